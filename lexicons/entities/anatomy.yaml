@@ -1,0 +1,1018 @@
+# Body sites. Rules add left and right.
+format: 1
+label: anatomy
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  # Regions and surface
+  - {id: "starter:全身", name: 全身}
+  - {id: "starter:半身", name: 半身}
+  - {id: "starter:上半身", name: 上半身}
+  - {id: "starter:下半身", name: 下半身}
+  - {id: "starter:体幹", name: 体幹, variants: [体幹部, 躯幹, 軀幹]}
+  - {id: "starter:体表", name: 体表}
+  - {id: "starter:頭部", name: 頭部, variants: [頭, あたま]}
+  - {id: "starter:頭頸部", name: 頭頸部}
+  - {id: "starter:前頭部", name: 前頭部}
+  - {id: "starter:後頭部", name: 後頭部}
+  - {id: "starter:側頭部", name: 側頭部}
+  - {id: "starter:頭頂部", name: 頭頂部}
+  - {id: "starter:こめかみ", name: こめかみ}
+  - {id: "starter:頭皮", name: 頭皮}
+  - {id: "starter:毛髪", name: 毛髪, variants: [頭髪, 髪の毛]}
+  - {id: "starter:顔面", name: 顔面, variants: [顔, 顔面部]}
+  - {id: "starter:前額部", name: 前額部, variants: [前額, 額, おでこ, ひたい]}
+  - {id: "starter:眉間", name: 眉間}
+  - {id: "starter:眉毛", name: 眉毛}
+  - {id: "starter:頬部", name: 頬部, variants: [頬, ほほ, ほっぺた]}
+  - {id: "starter:顎", name: 顎, variants: [あご]}
+  - {id: "starter:上顎", name: 上顎}
+  - {id: "starter:下顎", name: 下顎, variants: [下顎部]}
+  - {id: "starter:顎下部", name: 顎下部}
+  - {id: "starter:オトガイ", name: オトガイ, variants: [おとがい, 頤]}
+  - {id: "starter:口囲", name: 口囲, variants: [口周囲]}
+  - {id: "starter:頸部", name: 頸部, variants: [首, 頸]}
+  - {id: "starter:前頸部", name: 前頸部}
+  - {id: "starter:後頸部", name: 後頸部, variants: [項部, うなじ]}
+  - {id: "starter:側頸部", name: 側頸部}
+  - {id: "starter:首筋", name: 首筋}
+  - {id: "starter:鎖骨上窩", name: 鎖骨上窩}
+  - {id: "starter:鎖骨上", name: 鎖骨上}
+  - {id: "starter:鎖骨下", name: 鎖骨下}
+  - {id: "starter:肩", name: 肩, variants: [肩部]}
+  - {id: "starter:肩甲部", name: 肩甲部}
+  - {id: "starter:肩甲間部", name: 肩甲間部}
+  - {id: "starter:腋窩", name: 腋窩, variants: [腋窩部, 腋, 脇の下, わきの下, 腋下]}
+  - {id: "starter:胸部", name: 胸部, variants: [胸]}
+  - {id: "starter:前胸部", name: 前胸部}
+  - {id: "starter:側胸部", name: 側胸部}
+  - {id: "starter:胸背部", name: 胸背部}
+  - {id: "starter:胸腹部", name: 胸腹部}
+  - {id: "starter:胸壁", name: 胸壁}
+  - {id: "starter:胸郭", name: 胸郭}
+  - {id: "starter:心窩部", name: 心窩部, variants: [みぞおち, 鳩尾, 心窩]}
+  - {id: "starter:季肋部", name: 季肋部}
+  - {id: "starter:腹部", name: 腹部, variants: [腹, お腹, おなか]}
+  - {id: "starter:上腹部", name: 上腹部}
+  - {id: "starter:下腹部", name: 下腹部, variants: [下腹]}
+  - {id: "starter:側腹部", name: 側腹部, variants: [脇腹, わき腹]}
+  - {id: "starter:臍部", name: 臍部, variants: [臍, へそ, おへそ]}
+  - {id: "starter:臍周囲", name: 臍周囲}
+  - {id: "starter:腹壁", name: 腹壁}
+  - {id: "starter:背部", name: 背部, variants: [背中]}
+  - {id: "starter:腰部", name: 腰部, variants: [腰]}
+  - {id: "starter:腰背部", name: 腰背部}
+  - {id: "starter:腰臀部", name: 腰臀部, variants: [腰殿部]}
+  - {id: "starter:臀部", name: 臀部, variants: [殿部, お尻, おしり, 尻]}
+  - {id: "starter:臀裂", name: 臀裂, variants: [殿裂]}
+  - {id: "starter:仙骨部", name: 仙骨部}
+  - {id: "starter:尾骨部", name: 尾骨部}
+  - {id: "starter:坐骨部", name: 坐骨部}
+  - {id: "starter:大転子部", name: 大転子部}
+  - {id: "starter:腸骨部", name: 腸骨部}
+  - {id: "starter:鼠径部", name: 鼠径部, variants: [鼠径, 鼠蹊部, そけい部]}
+  - {id: "starter:鼠径管", name: 鼠径管}
+  - {id: "starter:会陰", name: 会陰, variants: [会陰部]}
+  - {id: "starter:陰部", name: 陰部}
+  - {id: "starter:骨盤部", name: 骨盤部}
+  - {id: "starter:骨盤内", name: 骨盤内}
+  - {id: "starter:肋間", name: 肋間}
+  - {id: "starter:肋骨弓", name: 肋骨弓}
+  - {id: "starter:四肢", name: 四肢, variants: [手足]}
+  - {id: "starter:四肢末梢", name: 四肢末梢, variants: [四肢末端]}
+  - {id: "starter:上下肢", name: 上下肢}
+  - {id: "starter:上肢", name: 上肢}
+  - {id: "starter:下肢", name: 下肢}
+  - {id: "starter:腕", name: 腕}
+  - {id: "starter:上腕", name: 上腕, variants: [上腕部, 二の腕]}
+  - {id: "starter:前腕", name: 前腕, variants: [前腕部]}
+  - {id: "starter:肘", name: 肘, variants: [肘部, ひじ]}
+  - {id: "starter:肘窩", name: 肘窩}
+  - {id: "starter:肘頭", name: 肘頭}
+  - {id: "starter:手", name: 手, variants: [手部]}
+  - {id: "starter:手首", name: 手首}
+  - {id: "starter:手掌", name: 手掌, variants: [手のひら, 掌]}
+  - {id: "starter:手背", name: 手背, variants: [手の甲]}
+  - {id: "starter:手指", name: 手指}
+  - {id: "starter:指", name: 指}
+  - {id: "starter:指先", name: 指先, variants: [指尖, 指尖部]}
+  - {id: "starter:指間", name: 指間}
+  - {id: "starter:母指", name: 母指, variants: [拇指, 親指]}
+  - {id: "starter:示指", name: 示指, variants: [人差し指]}
+  - {id: "starter:中指", name: 中指}
+  - {id: "starter:環指", name: 環指, variants: [薬指]}
+  - {id: "starter:小指", name: 小指}
+  - {id: "starter:母指球", name: 母指球}
+  - {id: "starter:爪", name: 爪, variants: [爪甲]}
+  - {id: "starter:爪床", name: 爪床}
+  - {id: "starter:爪郭", name: 爪郭}
+  - {id: "starter:爪周囲", name: 爪周囲}
+  - {id: "starter:大腿", name: 大腿, variants: [大腿部, 太もも, 太腿]}
+  - {id: "starter:膝", name: 膝, variants: [膝部, ひざ]}
+  - {id: "starter:膝窩", name: 膝窩, variants: [膝窩部, 膝裏]}
+  - {id: "starter:下腿", name: 下腿, variants: [下腿部]}
+  - {id: "starter:ふくらはぎ", name: ふくらはぎ, variants: [腓腹部]}
+  - {id: "starter:脛", name: 脛, variants: [すね]}
+  - {id: "starter:前脛骨部", name: 前脛骨部}
+  - {id: "starter:足", name: 足, variants: [足部]}
+  - {id: "starter:脚", name: 脚}
+  - {id: "starter:足首", name: 足首}
+  - {id: "starter:足背", name: 足背, variants: [足の甲]}
+  - {id: "starter:足底", name: 足底, variants: [足の裏, 足蹠, 足底部]}
+  - {id: "starter:掌蹠", name: 掌蹠}
+  - {id: "starter:踵", name: 踵, variants: [踵部, かかと]}
+  - {id: "starter:足趾", name: 足趾, variants: [趾, 足指, 足の指]}
+  - {id: "starter:趾間", name: 趾間}
+  - {id: "starter:母趾", name: 母趾, variants: [拇趾]}
+  - {id: "starter:足先", name: 足先, variants: [つま先, 爪先]}
+  - {id: "starter:内果", name: 内果}
+  - {id: "starter:外果", name: 外果}
+  - {id: "starter:くるぶし", name: くるぶし}
+  - {id: "starter:患肢", name: 患肢}
+  - {id: "starter:健肢", name: 健肢}
+  # Skin and soft tissue
+  - {id: "starter:皮膚", name: 皮膚, variants: [肌]}
+  - {id: "starter:表皮", name: 表皮}
+  - {id: "starter:真皮", name: 真皮}
+  - {id: "starter:真皮上層", name: 真皮上層, variants: [真皮浅層]}
+  - {id: "starter:真皮中層", name: 真皮中層}
+  - {id: "starter:真皮深層", name: 真皮深層, variants: [真皮下層]}
+  - {id: "starter:真皮乳頭", name: 真皮乳頭}
+  - {id: "starter:表皮真皮境界部", name: 表皮真皮境界部}
+  - {id: "starter:角層", name: 角層, variants: [角質層]}
+  - {id: "starter:有棘層", name: 有棘層}
+  - {id: "starter:基底層", name: 基底層}
+  - {id: "starter:基底膜", name: 基底膜}
+  - {id: "starter:皮下", name: 皮下}
+  - {id: "starter:皮下組織", name: 皮下組織}
+  - {id: "starter:皮下脂肪", name: 皮下脂肪, variants: [皮下脂肪織, 皮下脂肪組織]}
+  - {id: "starter:脂肪織", name: 脂肪織, variants: [脂肪組織]}
+  - {id: "starter:軟部組織", name: 軟部組織, variants: [軟部]}
+  - {id: "starter:結合組織", name: 結合組織, variants: [結合織]}
+  - {id: "starter:毛包", name: 毛包, variants: [毛嚢]}
+  - {id: "starter:汗腺", name: 汗腺}
+  - {id: "starter:脂腺", name: 脂腺, variants: [皮脂腺]}
+  - {id: "starter:粘膜", name: 粘膜}
+  - {id: "starter:粘膜下層", name: 粘膜下層}
+  - {id: "starter:粘膜固有層", name: 粘膜固有層}
+  - {id: "starter:粘膜筋板", name: 粘膜筋板}
+  - {id: "starter:固有筋層", name: 固有筋層}
+  - {id: "starter:筋層", name: 筋層}
+  - {id: "starter:漿膜", name: 漿膜}
+  - {id: "starter:漿膜下層", name: 漿膜下層}
+  - {id: "starter:上皮", name: 上皮}
+  - {id: "starter:間質", name: 間質}
+  - {id: "starter:被膜", name: 被膜}
+  # Brain and spinal cord
+  - {id: "starter:脳", name: 脳}
+  - {id: "starter:大脳", name: 大脳}
+  - {id: "starter:大脳半球", name: 大脳半球}
+  - {id: "starter:大脳皮質", name: 大脳皮質}
+  - {id: "starter:白質", name: 白質}
+  - {id: "starter:大脳白質", name: 大脳白質}
+  - {id: "starter:深部白質", name: 深部白質}
+  - {id: "starter:皮質下", name: 皮質下}
+  - {id: "starter:灰白質", name: 灰白質}
+  - {id: "starter:前頭葉", name: 前頭葉}
+  - {id: "starter:側頭葉", name: 側頭葉}
+  - {id: "starter:頭頂葉", name: 頭頂葉}
+  - {id: "starter:後頭葉", name: 後頭葉}
+  - {id: "starter:島皮質", name: 島皮質}
+  - {id: "starter:中心前回", name: 中心前回}
+  - {id: "starter:中心後回", name: 中心後回}
+  - {id: "starter:帯状回", name: 帯状回}
+  - {id: "starter:海馬", name: 海馬}
+  - {id: "starter:扁桃体", name: 扁桃体}
+  - {id: "starter:辺縁系", name: 辺縁系, variants: [大脳辺縁系]}
+  - {id: "starter:脳梁", name: 脳梁}
+  - {id: "starter:大脳基底核", name: 大脳基底核, variants: [基底核]}
+  - {id: "starter:被殻", name: 被殻}
+  - {id: "starter:尾状核", name: 尾状核}
+  - {id: "starter:淡蒼球", name: 淡蒼球}
+  - {id: "starter:線条体", name: 線条体}
+  - {id: "starter:レンズ核", name: レンズ核}
+  - {id: "starter:内包", name: 内包}
+  - {id: "starter:放線冠", name: 放線冠}
+  - {id: "starter:半卵円中心", name: 半卵円中心}
+  - {id: "starter:視床", name: 視床}
+  - {id: "starter:視床下部", name: 視床下部}
+  - {id: "starter:下垂体", name: 下垂体, variants: [脳下垂体]}
+  - {id: "starter:下垂体前葉", name: 下垂体前葉}
+  - {id: "starter:下垂体後葉", name: 下垂体後葉}
+  - {id: "starter:松果体", name: 松果体}
+  - {id: "starter:脳幹", name: 脳幹, variants: [脳幹部]}
+  - {id: "starter:中脳", name: 中脳}
+  - {id: "starter:黒質", name: 黒質}
+  - {id: "starter:大脳脚", name: 大脳脚}
+  - {id: "starter:橋", name: 橋}
+  - {id: "starter:延髄", name: 延髄}
+  - {id: "starter:小脳", name: 小脳}
+  - {id: "starter:小脳半球", name: 小脳半球}
+  - {id: "starter:小脳虫部", name: 小脳虫部}
+  - {id: "starter:小脳橋角部", name: 小脳橋角部}
+  - {id: "starter:小脳テント", name: 小脳テント}
+  - {id: "starter:大脳鎌", name: 大脳鎌}
+  - {id: "starter:脳室", name: 脳室}
+  - {id: "starter:側脳室", name: 側脳室}
+  - {id: "starter:第三脳室", name: 第三脳室, variants: ["第3脳室"]}
+  - {id: "starter:第四脳室", name: 第四脳室, variants: ["第4脳室"]}
+  - {id: "starter:中脳水道", name: 中脳水道}
+  - {id: "starter:脈絡叢", name: 脈絡叢}
+  - {id: "starter:脳溝", name: 脳溝}
+  - {id: "starter:脳槽", name: 脳槽}
+  - {id: "starter:脳表", name: 脳表}
+  - {id: "starter:脳実質", name: 脳実質}
+  - {id: "starter:シルビウス裂", name: シルビウス裂}
+  - {id: "starter:髄膜", name: 髄膜}
+  - {id: "starter:硬膜", name: 硬膜}
+  - {id: "starter:硬膜下", name: 硬膜下}
+  - {id: "starter:硬膜外", name: 硬膜外}
+  - {id: "starter:くも膜", name: くも膜, variants: [クモ膜]}
+  - {id: "starter:くも膜下腔", name: くも膜下腔, variants: [クモ膜下腔]}
+  - {id: "starter:頭蓋内", name: 頭蓋内}
+  - {id: "starter:頭蓋底", name: 頭蓋底}
+  - {id: "starter:後頭蓋窩", name: 後頭蓋窩}
+  - {id: "starter:中頭蓋窩", name: 中頭蓋窩}
+  - {id: "starter:前頭蓋窩", name: 前頭蓋窩}
+  - {id: "starter:トルコ鞍", name: トルコ鞍}
+  - {id: "starter:鞍上部", name: 鞍上部}
+  - {id: "starter:脊髄", name: 脊髄}
+  - {id: "starter:頸髄", name: 頸髄}
+  - {id: "starter:胸髄", name: 胸髄}
+  - {id: "starter:腰髄", name: 腰髄}
+  - {id: "starter:仙髄", name: 仙髄}
+  - {id: "starter:脊髄円錐", name: 脊髄円錐}
+  - {id: "starter:馬尾", name: 馬尾}
+  - {id: "starter:錐体路", name: 錐体路}
+  # Nerves
+  - {id: "starter:神経", name: 神経}
+  - {id: "starter:中枢神経", name: 中枢神経, variants: [中枢神経系]}
+  - {id: "starter:末梢神経", name: 末梢神経}
+  - {id: "starter:自律神経", name: 自律神経}
+  - {id: "starter:交感神経", name: 交感神経}
+  - {id: "starter:副交感神経", name: 副交感神経}
+  - {id: "starter:脳神経", name: 脳神経}
+  - {id: "starter:神経根", name: 神経根}
+  - {id: "starter:神経節", name: 神経節}
+  - {id: "starter:神経叢", name: 神経叢}
+  - {id: "starter:嗅神経", name: 嗅神経}
+  - {id: "starter:視神経", name: 視神経}
+  - {id: "starter:視交叉", name: 視交叉}
+  - {id: "starter:動眼神経", name: 動眼神経}
+  - {id: "starter:滑車神経", name: 滑車神経}
+  - {id: "starter:三叉神経", name: 三叉神経}
+  - {id: "starter:外転神経", name: 外転神経}
+  - {id: "starter:顔面神経", name: 顔面神経}
+  - {id: "starter:聴神経", name: 聴神経, variants: [内耳神経]}
+  - {id: "starter:前庭神経", name: 前庭神経}
+  - {id: "starter:舌咽神経", name: 舌咽神経}
+  - {id: "starter:迷走神経", name: 迷走神経}
+  - {id: "starter:副神経", name: 副神経}
+  - {id: "starter:舌下神経", name: 舌下神経}
+  - {id: "starter:反回神経", name: 反回神経}
+  - {id: "starter:横隔神経", name: 横隔神経}
+  - {id: "starter:後頭神経", name: 後頭神経}
+  - {id: "starter:肋間神経", name: 肋間神経}
+  - {id: "starter:腕神経叢", name: 腕神経叢}
+  - {id: "starter:腋窩神経", name: 腋窩神経}
+  - {id: "starter:正中神経", name: 正中神経}
+  - {id: "starter:尺骨神経", name: 尺骨神経}
+  - {id: "starter:橈骨神経", name: 橈骨神経}
+  - {id: "starter:大腿神経", name: 大腿神経}
+  - {id: "starter:閉鎖神経", name: 閉鎖神経}
+  - {id: "starter:坐骨神経", name: 坐骨神経}
+  - {id: "starter:脛骨神経", name: 脛骨神経}
+  - {id: "starter:腓骨神経", name: 腓骨神経}
+  - {id: "starter:総腓骨神経", name: 総腓骨神経}
+  - {id: "starter:腓腹神経", name: 腓腹神経}
+  - {id: "starter:陰部神経", name: 陰部神経}
+  # Eye, ear, nose, mouth and throat
+  - {id: "starter:眼", name: 眼, variants: [目, 眼部]}
+  - {id: "starter:眼球", name: 眼球}
+  - {id: "starter:眼窩", name: 眼窩}
+  - {id: "starter:眼瞼", name: 眼瞼, variants: [まぶた, 瞼]}
+  - {id: "starter:上眼瞼", name: 上眼瞼}
+  - {id: "starter:下眼瞼", name: 下眼瞼}
+  - {id: "starter:睫毛", name: 睫毛, variants: [まつげ]}
+  - {id: "starter:結膜", name: 結膜}
+  - {id: "starter:眼瞼結膜", name: 眼瞼結膜}
+  - {id: "starter:眼球結膜", name: 眼球結膜, variants: [球結膜]}
+  - {id: "starter:角膜", name: 角膜}
+  - {id: "starter:強膜", name: 強膜}
+  - {id: "starter:虹彩", name: 虹彩}
+  - {id: "starter:毛様体", name: 毛様体}
+  - {id: "starter:ぶどう膜", name: ぶどう膜, variants: [ブドウ膜]}
+  - {id: "starter:瞳孔", name: 瞳孔}
+  - {id: "starter:前房", name: 前房}
+  - {id: "starter:隅角", name: 隅角}
+  - {id: "starter:水晶体", name: 水晶体}
+  - {id: "starter:硝子体", name: 硝子体}
+  - {id: "starter:網膜", name: 網膜}
+  - {id: "starter:脈絡膜", name: 脈絡膜}
+  - {id: "starter:黄斑", name: 黄斑, variants: [黄斑部]}
+  - {id: "starter:中心窩", name: 中心窩}
+  - {id: "starter:視神経乳頭", name: 視神経乳頭}
+  - {id: "starter:眼底", name: 眼底}
+  - {id: "starter:涙腺", name: 涙腺}
+  - {id: "starter:涙嚢", name: 涙嚢}
+  - {id: "starter:涙道", name: 涙道}
+  - {id: "starter:鼻涙管", name: 鼻涙管}
+  - {id: "starter:外眼筋", name: 外眼筋}
+  - {id: "starter:耳", name: 耳}
+  - {id: "starter:耳介", name: 耳介}
+  - {id: "starter:耳垂", name: 耳垂, variants: [耳たぶ, 耳朶]}
+  - {id: "starter:耳前部", name: 耳前部}
+  - {id: "starter:耳後部", name: 耳後部}
+  - {id: "starter:外耳", name: 外耳}
+  - {id: "starter:外耳道", name: 外耳道}
+  - {id: "starter:鼓膜", name: 鼓膜}
+  - {id: "starter:中耳", name: 中耳}
+  - {id: "starter:鼓室", name: 鼓室}
+  - {id: "starter:耳管", name: 耳管}
+  - {id: "starter:耳小骨", name: 耳小骨}
+  - {id: "starter:内耳", name: 内耳}
+  - {id: "starter:内耳道", name: 内耳道}
+  - {id: "starter:蝸牛", name: 蝸牛}
+  - {id: "starter:半規管", name: 半規管, variants: [三半規管]}
+  - {id: "starter:乳突蜂巣", name: 乳突蜂巣}
+  - {id: "starter:乳様突起", name: 乳様突起}
+  - {id: "starter:鼻", name: 鼻, variants: [鼻部]}
+  - {id: "starter:鼻腔", name: 鼻腔}
+  - {id: "starter:鼻翼", name: 鼻翼}
+  - {id: "starter:鼻尖", name: 鼻尖}
+  - {id: "starter:鼻根部", name: 鼻根部}
+  - {id: "starter:鼻背", name: 鼻背}
+  - {id: "starter:鼻中隔", name: 鼻中隔}
+  - {id: "starter:鼻甲介", name: 鼻甲介}
+  - {id: "starter:鼻粘膜", name: 鼻粘膜}
+  - {id: "starter:副鼻腔", name: 副鼻腔}
+  - {id: "starter:上顎洞", name: 上顎洞}
+  - {id: "starter:前頭洞", name: 前頭洞}
+  - {id: "starter:篩骨洞", name: 篩骨洞}
+  - {id: "starter:蝶形骨洞", name: 蝶形骨洞}
+  - {id: "starter:口", name: 口}
+  - {id: "starter:口腔", name: 口腔, variants: [口腔内, 口の中]}
+  - {id: "starter:口腔粘膜", name: 口腔粘膜}
+  - {id: "starter:口腔底", name: 口腔底, variants: [口底]}
+  - {id: "starter:頬粘膜", name: 頬粘膜}
+  - {id: "starter:口唇", name: 口唇, variants: [唇, くちびる]}
+  - {id: "starter:上口唇", name: 上口唇}
+  - {id: "starter:下口唇", name: 下口唇}
+  - {id: "starter:口角", name: 口角}
+  - {id: "starter:舌", name: 舌}
+  - {id: "starter:舌根", name: 舌根, variants: [舌根部]}
+  - {id: "starter:舌縁", name: 舌縁}
+  - {id: "starter:舌尖", name: 舌尖}
+  - {id: "starter:歯", name: 歯, variants: [歯牙]}
+  - {id: "starter:歯肉", name: 歯肉, variants: [歯茎, 歯ぐき]}
+  - {id: "starter:歯根", name: 歯根}
+  - {id: "starter:歯髄", name: 歯髄}
+  - {id: "starter:臼歯", name: 臼歯, variants: [奥歯]}
+  - {id: "starter:前歯", name: 前歯}
+  - {id: "starter:智歯", name: 智歯}
+  - {id: "starter:口蓋", name: 口蓋}
+  - {id: "starter:硬口蓋", name: 硬口蓋}
+  - {id: "starter:軟口蓋", name: 軟口蓋}
+  - {id: "starter:口蓋垂", name: 口蓋垂}
+  - {id: "starter:扁桃", name: 扁桃, variants: [扁桃腺]}
+  - {id: "starter:口蓋扁桃", name: 口蓋扁桃}
+  - {id: "starter:唾液腺", name: 唾液腺}
+  - {id: "starter:耳下腺", name: 耳下腺}
+  - {id: "starter:顎下腺", name: 顎下腺}
+  - {id: "starter:舌下腺", name: 舌下腺}
+  - {id: "starter:のど", name: のど, variants: [喉, ノド]}
+  - {id: "starter:咽頭", name: 咽頭, variants: [咽頭部]}
+  - {id: "starter:咽喉頭", name: 咽喉頭}
+  - {id: "starter:上咽頭", name: 上咽頭, variants: [鼻咽頭]}
+  - {id: "starter:中咽頭", name: 中咽頭}
+  - {id: "starter:下咽頭", name: 下咽頭}
+  - {id: "starter:咽頭後壁", name: 咽頭後壁}
+  - {id: "starter:梨状陥凹", name: 梨状陥凹, variants: [梨状窩]}
+  - {id: "starter:喉頭", name: 喉頭}
+  - {id: "starter:喉頭蓋", name: 喉頭蓋}
+  - {id: "starter:声帯", name: 声帯}
+  - {id: "starter:声門", name: 声門}
+  - {id: "starter:声門下", name: 声門下}
+  - {id: "starter:甲状腺", name: 甲状腺}
+  - {id: "starter:副甲状腺", name: 副甲状腺, variants: [上皮小体]}
+  # Airways, lungs and mediastinum
+  - {id: "starter:気道", name: 気道}
+  - {id: "starter:上気道", name: 上気道}
+  - {id: "starter:下気道", name: 下気道}
+  - {id: "starter:気管", name: 気管}
+  - {id: "starter:気管分岐部", name: 気管分岐部}
+  - {id: "starter:気管支", name: 気管支}
+  - {id: "starter:主気管支", name: 主気管支}
+  - {id: "starter:中間気管支幹", name: 中間気管支幹, variants: [中間幹]}
+  - {id: "starter:葉気管支", name: 葉気管支}
+  - {id: "starter:上葉気管支", name: 上葉気管支, variants: [上葉支]}
+  - {id: "starter:中葉気管支", name: 中葉気管支, variants: [中葉支]}
+  - {id: "starter:下葉気管支", name: 下葉気管支, variants: [下葉支]}
+  - {id: "starter:区域気管支", name: 区域気管支}
+  - {id: "starter:細気管支", name: 細気管支}
+  - {id: "starter:気管支壁", name: 気管支壁}
+  - {id: "starter:気管支血管束", name: 気管支血管束}
+  - {id: "starter:肺", name: 肺, variants: [肺臓]}
+  - {id: "starter:肺野", name: 肺野}
+  - {id: "starter:上肺野", name: 上肺野}
+  - {id: "starter:中肺野", name: 中肺野}
+  - {id: "starter:下肺野", name: 下肺野}
+  - {id: "starter:中下肺野", name: 中下肺野}
+  - {id: "starter:全肺野", name: 全肺野}
+  - {id: "starter:肺葉", name: 肺葉}
+  - {id: "starter:上葉", name: 上葉, variants: [肺上葉]}
+  - {id: "starter:中葉", name: 中葉, variants: [肺中葉]}
+  - {id: "starter:下葉", name: 下葉, variants: [肺下葉]}
+  - {id: "starter:上中葉", name: 上中葉}
+  - {id: "starter:中下葉", name: 中下葉}
+  - {id: "starter:舌区", name: 舌区, variants: [舌区域]}
+  - {id: "starter:上区", name: 上区, variants: [上大区]}
+  - {id: "starter:底区", name: 底区, variants: [肺底区]}
+  - {id: "starter:肺尖", name: 肺尖, variants: [肺尖部]}
+  - {id: "starter:肺底部", name: 肺底部, variants: [肺底]}
+  - {id: "starter:肺門", name: 肺門, variants: [肺門部]}
+  - {id: "starter:肺胞", name: 肺胞}
+  - {id: "starter:肺実質", name: 肺実質}
+  - {id: "starter:小葉間隔壁", name: 小葉間隔壁}
+  - {id: "starter:葉間", name: 葉間}
+  - {id: "starter:葉間胸膜", name: 葉間胸膜}
+  - {id: "starter:葉間裂", name: 葉間裂}
+  - {id: "starter:大葉間裂", name: 大葉間裂}
+  - {id: "starter:小葉間裂", name: 小葉間裂}
+  - {id: "starter:胸膜", name: 胸膜}
+  - {id: "starter:臓側胸膜", name: 臓側胸膜}
+  - {id: "starter:壁側胸膜", name: 壁側胸膜}
+  - {id: "starter:胸膜下", name: 胸膜下, variants: [胸膜直下]}
+  - {id: "starter:胸腔", name: 胸腔, variants: [胸腔内]}
+  - {id: "starter:肋骨横隔膜角", name: 肋骨横隔膜角, variants: [肋横角, CP angle]}
+  - {id: "starter:縦隔", name: 縦隔}
+  - {id: "starter:上縦隔", name: 上縦隔}
+  - {id: "starter:前縦隔", name: 前縦隔}
+  - {id: "starter:中縦隔", name: 中縦隔}
+  - {id: "starter:後縦隔", name: 後縦隔}
+  - {id: "starter:胸腺", name: 胸腺}
+  - {id: "starter:横隔膜", name: 横隔膜}
+  - {id: "starter:横隔膜下", name: 横隔膜下}
+  - {id: "starter:食道裂孔", name: 食道裂孔}
+  - {id: "starter:乳房", name: 乳房}
+  - {id: "starter:乳腺", name: 乳腺}
+  - {id: "starter:乳頭", name: 乳頭}
+  - {id: "starter:乳輪", name: 乳輪}
+  - {id: "starter:乳管", name: 乳管}
+  # Heart
+  - {id: "starter:心臓", name: 心臓, variants: [心]}
+  - {id: "starter:心房", name: 心房}
+  - {id: "starter:心室", name: 心室}
+  - {id: "starter:左心房", name: 左心房, variants: [左房]}
+  - {id: "starter:右心房", name: 右心房, variants: [右房]}
+  - {id: "starter:左心室", name: 左心室, variants: [左室]}
+  - {id: "starter:右心室", name: 右心室, variants: [右室]}
+  - {id: "starter:心耳", name: 心耳}
+  - {id: "starter:心尖部", name: 心尖部, variants: [心尖]}
+  - {id: "starter:心基部", name: 心基部}
+  - {id: "starter:心房中隔", name: 心房中隔}
+  - {id: "starter:心室中隔", name: 心室中隔}
+  - {id: "starter:左室流出路", name: 左室流出路}
+  - {id: "starter:右室流出路", name: 右室流出路}
+  - {id: "starter:前壁", name: 前壁}
+  - {id: "starter:後壁", name: 後壁}
+  - {id: "starter:下壁", name: 下壁}
+  - {id: "starter:側壁", name: 側壁}
+  - {id: "starter:前壁中隔", name: 前壁中隔}
+  - {id: "starter:心筋", name: 心筋}
+  - {id: "starter:心内膜", name: 心内膜}
+  - {id: "starter:心外膜", name: 心外膜}
+  - {id: "starter:心膜", name: 心膜}
+  - {id: "starter:心嚢", name: 心嚢, variants: [心膜腔]}
+  - {id: "starter:乳頭筋", name: 乳頭筋}
+  - {id: "starter:腱索", name: 腱索}
+  - {id: "starter:心臓弁", name: 心臓弁}
+  - {id: "starter:僧帽弁", name: 僧帽弁}
+  - {id: "starter:三尖弁", name: 三尖弁}
+  - {id: "starter:大動脈弁", name: 大動脈弁}
+  - {id: "starter:肺動脈弁", name: 肺動脈弁}
+  - {id: "starter:弁輪", name: 弁輪}
+  - {id: "starter:洞結節", name: 洞結節}
+  - {id: "starter:房室結節", name: 房室結節}
+  - {id: "starter:ヒス束", name: ヒス束, variants: [His束]}
+  - {id: "starter:卵円孔", name: 卵円孔}
+  - {id: "starter:バルサルバ洞", name: バルサルバ洞, variants: [Valsalva洞]}
+  # Arteries
+  - {id: "starter:血管", name: 血管}
+  - {id: "starter:大血管", name: 大血管}
+  - {id: "starter:末梢血管", name: 末梢血管}
+  - {id: "starter:毛細血管", name: 毛細血管}
+  - {id: "starter:脳血管", name: 脳血管}
+  - {id: "starter:肺血管", name: 肺血管}
+  - {id: "starter:血管壁", name: 血管壁}
+  - {id: "starter:脈管", name: 脈管}
+  - {id: "starter:動脈", name: 動脈}
+  - {id: "starter:大動脈", name: 大動脈}
+  - {id: "starter:大動脈基部", name: 大動脈基部}
+  - {id: "starter:上行大動脈", name: 上行大動脈}
+  - {id: "starter:大動脈弓", name: 大動脈弓, variants: [弓部大動脈, 大動脈弓部]}
+  - {id: "starter:下行大動脈", name: 下行大動脈}
+  - {id: "starter:胸部大動脈", name: 胸部大動脈}
+  - {id: "starter:腹部大動脈", name: 腹部大動脈}
+  - {id: "starter:胸腹部大動脈", name: 胸腹部大動脈}
+  - {id: "starter:冠動脈", name: 冠動脈, variants: [冠状動脈]}
+  - {id: "starter:左冠動脈主幹部", name: 左冠動脈主幹部, variants: [左主幹部, LMT]}
+  - {id: "starter:前下行枝", name: 前下行枝, variants: [LAD]}
+  - {id: "starter:回旋枝", name: 回旋枝, variants: [LCX]}
+  - {id: "starter:対角枝", name: 対角枝}
+  - {id: "starter:肺動脈", name: 肺動脈}
+  - {id: "starter:肺動脈幹", name: 肺動脈幹, variants: [肺動脈本幹]}
+  - {id: "starter:動脈管", name: 動脈管}
+  - {id: "starter:気管支動脈", name: 気管支動脈}
+  - {id: "starter:腕頭動脈", name: 腕頭動脈}
+  - {id: "starter:鎖骨下動脈", name: 鎖骨下動脈}
+  - {id: "starter:内胸動脈", name: 内胸動脈}
+  - {id: "starter:肋間動脈", name: 肋間動脈}
+  - {id: "starter:頸動脈", name: 頸動脈}
+  - {id: "starter:総頸動脈", name: 総頸動脈}
+  - {id: "starter:内頸動脈", name: 内頸動脈}
+  - {id: "starter:外頸動脈", name: 外頸動脈}
+  - {id: "starter:椎骨動脈", name: 椎骨動脈}
+  - {id: "starter:脳底動脈", name: 脳底動脈}
+  - {id: "starter:脳動脈", name: 脳動脈}
+  - {id: "starter:前大脳動脈", name: 前大脳動脈}
+  - {id: "starter:中大脳動脈", name: 中大脳動脈, variants: [MCA]}
+  - {id: "starter:後大脳動脈", name: 後大脳動脈}
+  - {id: "starter:前交通動脈", name: 前交通動脈}
+  - {id: "starter:後交通動脈", name: 後交通動脈}
+  - {id: "starter:上小脳動脈", name: 上小脳動脈}
+  - {id: "starter:前下小脳動脈", name: 前下小脳動脈}
+  - {id: "starter:後下小脳動脈", name: 後下小脳動脈}
+  - {id: "starter:眼動脈", name: 眼動脈}
+  - {id: "starter:側頭動脈", name: 側頭動脈}
+  - {id: "starter:浅側頭動脈", name: 浅側頭動脈}
+  - {id: "starter:網膜中心動脈", name: 網膜中心動脈}
+  - {id: "starter:腋窩動脈", name: 腋窩動脈}
+  - {id: "starter:上腕動脈", name: 上腕動脈}
+  - {id: "starter:橈骨動脈", name: 橈骨動脈}
+  - {id: "starter:尺骨動脈", name: 尺骨動脈}
+  - {id: "starter:腹腔動脈", name: 腹腔動脈}
+  - {id: "starter:肝動脈", name: 肝動脈}
+  - {id: "starter:総肝動脈", name: 総肝動脈}
+  - {id: "starter:固有肝動脈", name: 固有肝動脈}
+  - {id: "starter:胆嚢動脈", name: 胆嚢動脈}
+  - {id: "starter:脾動脈", name: 脾動脈}
+  - {id: "starter:左胃動脈", name: 左胃動脈}
+  - {id: "starter:右胃動脈", name: 右胃動脈}
+  - {id: "starter:胃大網動脈", name: 胃大網動脈}
+  - {id: "starter:胃十二指腸動脈", name: 胃十二指腸動脈}
+  - {id: "starter:膵十二指腸動脈", name: 膵十二指腸動脈}
+  - {id: "starter:上腸間膜動脈", name: 上腸間膜動脈}
+  - {id: "starter:下腸間膜動脈", name: 下腸間膜動脈}
+  - {id: "starter:回結腸動脈", name: 回結腸動脈}
+  - {id: "starter:中結腸動脈", name: 中結腸動脈}
+  - {id: "starter:腎動脈", name: 腎動脈}
+  - {id: "starter:腸骨動脈", name: 腸骨動脈}
+  - {id: "starter:総腸骨動脈", name: 総腸骨動脈}
+  - {id: "starter:内腸骨動脈", name: 内腸骨動脈}
+  - {id: "starter:外腸骨動脈", name: 外腸骨動脈}
+  - {id: "starter:子宮動脈", name: 子宮動脈}
+  - {id: "starter:大腿動脈", name: 大腿動脈}
+  - {id: "starter:浅大腿動脈", name: 浅大腿動脈}
+  - {id: "starter:大腿深動脈", name: 大腿深動脈}
+  - {id: "starter:膝窩動脈", name: 膝窩動脈}
+  - {id: "starter:前脛骨動脈", name: 前脛骨動脈}
+  - {id: "starter:後脛骨動脈", name: 後脛骨動脈}
+  - {id: "starter:腓骨動脈", name: 腓骨動脈}
+  - {id: "starter:足背動脈", name: 足背動脈}
+  # Veins
+  - {id: "starter:静脈", name: 静脈}
+  - {id: "starter:大静脈", name: 大静脈}
+  - {id: "starter:上大静脈", name: 上大静脈, variants: [SVC]}
+  - {id: "starter:下大静脈", name: 下大静脈, variants: [IVC]}
+  - {id: "starter:肺静脈", name: 肺静脈}
+  - {id: "starter:上肺静脈", name: 上肺静脈}
+  - {id: "starter:下肺静脈", name: 下肺静脈}
+  - {id: "starter:奇静脈", name: 奇静脈}
+  - {id: "starter:腕頭静脈", name: 腕頭静脈, variants: [無名静脈]}
+  - {id: "starter:鎖骨下静脈", name: 鎖骨下静脈}
+  - {id: "starter:頸静脈", name: 頸静脈}
+  - {id: "starter:内頸静脈", name: 内頸静脈}
+  - {id: "starter:外頸静脈", name: 外頸静脈}
+  - {id: "starter:冠静脈洞", name: 冠静脈洞}
+  - {id: "starter:静脈洞", name: 静脈洞}
+  - {id: "starter:上矢状静脈洞", name: 上矢状静脈洞, variants: [上矢状洞]}
+  - {id: "starter:横静脈洞", name: 横静脈洞}
+  - {id: "starter:S状静脈洞", name: S状静脈洞}
+  - {id: "starter:海綿静脈洞", name: 海綿静脈洞}
+  - {id: "starter:門脈", name: 門脈}
+  - {id: "starter:門脈本幹", name: 門脈本幹}
+  - {id: "starter:門脈左枝", name: 門脈左枝}
+  - {id: "starter:門脈右枝", name: 門脈右枝}
+  - {id: "starter:門脈域", name: 門脈域}
+  - {id: "starter:肝静脈", name: 肝静脈}
+  - {id: "starter:中肝静脈", name: 中肝静脈}
+  - {id: "starter:脾静脈", name: 脾静脈}
+  - {id: "starter:左胃静脈", name: 左胃静脈}
+  - {id: "starter:上腸間膜静脈", name: 上腸間膜静脈, variants: [SMV]}
+  - {id: "starter:下腸間膜静脈", name: 下腸間膜静脈}
+  - {id: "starter:腎静脈", name: 腎静脈}
+  - {id: "starter:卵巣静脈", name: 卵巣静脈}
+  - {id: "starter:腸骨静脈", name: 腸骨静脈}
+  - {id: "starter:総腸骨静脈", name: 総腸骨静脈}
+  - {id: "starter:外腸骨静脈", name: 外腸骨静脈}
+  - {id: "starter:大腿静脈", name: 大腿静脈}
+  - {id: "starter:膝窩静脈", name: 膝窩静脈}
+  - {id: "starter:大伏在静脈", name: 大伏在静脈}
+  - {id: "starter:小伏在静脈", name: 小伏在静脈}
+  - {id: "starter:ヒラメ筋静脈", name: ヒラメ筋静脈, variants: [ヒラメ静脈]}
+  - {id: "starter:深部静脈", name: 深部静脈}
+  - {id: "starter:橈側皮静脈", name: 橈側皮静脈}
+  - {id: "starter:尺側皮静脈", name: 尺側皮静脈}
+  # Lymphatic system and blood-forming organs
+  - {id: "starter:リンパ節", name: リンパ節, variants: [リンパ腺]}
+  - {id: "starter:リンパ管", name: リンパ管}
+  - {id: "starter:胸管", name: 胸管}
+  - {id: "starter:所属リンパ節", name: 所属リンパ節, variants: [領域リンパ節]}
+  - {id: "starter:表在リンパ節", name: 表在リンパ節}
+  - {id: "starter:センチネルリンパ節", name: センチネルリンパ節}
+  - {id: "starter:頸部リンパ節", name: 頸部リンパ節}
+  - {id: "starter:顎下リンパ節", name: 顎下リンパ節}
+  - {id: "starter:鎖骨上リンパ節", name: 鎖骨上リンパ節, variants: [鎖骨上窩リンパ節]}
+  - {id: "starter:腋窩リンパ節", name: 腋窩リンパ節}
+  - {id: "starter:縦隔リンパ節", name: 縦隔リンパ節}
+  - {id: "starter:肺門リンパ節", name: 肺門リンパ節, variants: [肺門部リンパ節]}
+  - {id: "starter:肺門縦隔リンパ節", name: 肺門縦隔リンパ節, variants: [縦隔肺門リンパ節]}
+  - {id: "starter:気管傍リンパ節", name: 気管傍リンパ節, variants: [傍気管リンパ節]}
+  - {id: "starter:気管前リンパ節", name: 気管前リンパ節}
+  - {id: "starter:気管分岐下リンパ節", name: 気管分岐下リンパ節, variants: [気管分岐部リンパ節]}
+  - {id: "starter:大動脈下リンパ節", name: 大動脈下リンパ節}
+  - {id: "starter:葉間リンパ節", name: 葉間リンパ節}
+  - {id: "starter:肺内リンパ節", name: 肺内リンパ節}
+  - {id: "starter:傍胸骨リンパ節", name: 傍胸骨リンパ節, variants: [胸骨傍リンパ節]}
+  - {id: "starter:傍食道リンパ節", name: 傍食道リンパ節}
+  - {id: "starter:傍大動脈リンパ節", name: 傍大動脈リンパ節, variants: [大動脈周囲リンパ節, 大動脈傍リンパ節]}
+  - {id: "starter:腹腔内リンパ節", name: 腹腔内リンパ節}
+  - {id: "starter:腸間膜リンパ節", name: 腸間膜リンパ節}
+  - {id: "starter:骨盤リンパ節", name: 骨盤リンパ節, variants: [骨盤内リンパ節]}
+  - {id: "starter:側方リンパ節", name: 側方リンパ節}
+  - {id: "starter:閉鎖リンパ節", name: 閉鎖リンパ節}
+  - {id: "starter:鼠径リンパ節", name: 鼠径リンパ節, variants: [鼠径部リンパ節]}
+  - {id: "starter:脾臓", name: 脾臓, variants: [脾]}
+  - {id: "starter:脾門部", name: 脾門部}
+  - {id: "starter:骨髄", name: 骨髄}
+  # Digestive tract
+  - {id: "starter:消化管", name: 消化管}
+  - {id: "starter:上部消化管", name: 上部消化管}
+  - {id: "starter:下部消化管", name: 下部消化管}
+  - {id: "starter:胃腸", name: 胃腸}
+  - {id: "starter:食道", name: 食道}
+  - {id: "starter:頸部食道", name: 頸部食道}
+  - {id: "starter:胸部食道", name: 胸部食道}
+  - {id: "starter:胸部上部食道", name: 胸部上部食道}
+  - {id: "starter:胸部中部食道", name: 胸部中部食道}
+  - {id: "starter:胸部下部食道", name: 胸部下部食道}
+  - {id: "starter:腹部食道", name: 腹部食道}
+  - {id: "starter:上部食道", name: 上部食道}
+  - {id: "starter:中部食道", name: 中部食道}
+  - {id: "starter:下部食道", name: 下部食道}
+  - {id: "starter:食道胃接合部", name: 食道胃接合部, variants: [EGJ]}
+  - {id: "starter:胃", name: 胃}
+  - {id: "starter:噴門", name: 噴門, variants: [噴門部, 胃噴門部]}
+  - {id: "starter:穹窿部", name: 穹窿部, variants: [胃穹窿部, 胃底部, 穹隆部]}
+  - {id: "starter:胃体部", name: 胃体部}
+  - {id: "starter:胃体上部", name: 胃体上部}
+  - {id: "starter:胃体中部", name: 胃体中部}
+  - {id: "starter:胃体下部", name: 胃体下部}
+  - {id: "starter:胃角部", name: 胃角部, variants: [胃角]}
+  - {id: "starter:前庭部", name: 前庭部, variants: [胃前庭部, 幽門前庭部]}
+  - {id: "starter:幽門", name: 幽門, variants: [幽門部]}
+  - {id: "starter:幽門輪", name: 幽門輪}
+  - {id: "starter:小弯", name: 小弯, variants: [小弯側]}
+  - {id: "starter:大弯", name: 大弯, variants: [大弯側]}
+  - {id: "starter:胃壁", name: 胃壁}
+  - {id: "starter:胃粘膜", name: 胃粘膜}
+  - {id: "starter:残胃", name: 残胃}
+  - {id: "starter:十二指腸", name: 十二指腸}
+  - {id: "starter:十二指腸球部", name: 十二指腸球部}
+  - {id: "starter:十二指腸下行脚", name: 十二指腸下行脚, variants: [十二指腸下行部]}
+  - {id: "starter:十二指腸水平脚", name: 十二指腸水平脚, variants: [十二指腸水平部]}
+  - {id: "starter:十二指腸乳頭", name: 十二指腸乳頭, variants: [十二指腸乳頭部, Vater乳頭, ファーター乳頭, 主乳頭]}
+  - {id: "starter:副乳頭", name: 副乳頭}
+  - {id: "starter:トライツ靱帯", name: トライツ靱帯, variants: [Treitz靱帯, Treitz靭帯, トライツ靭帯]}
+  - {id: "starter:腸", name: 腸, variants: [腸管]}
+  - {id: "starter:腸管壁", name: 腸管壁}
+  - {id: "starter:小腸", name: 小腸}
+  - {id: "starter:空腸", name: 空腸}
+  - {id: "starter:回腸", name: 回腸}
+  - {id: "starter:回腸末端", name: 回腸末端, variants: [終末回腸, 回腸末端部]}
+  - {id: "starter:回盲部", name: 回盲部}
+  - {id: "starter:回盲弁", name: 回盲弁, variants: [バウヒン弁, Bauhin弁]}
+  - {id: "starter:大腸", name: 大腸}
+  - {id: "starter:盲腸", name: 盲腸}
+  - {id: "starter:虫垂", name: 虫垂}
+  - {id: "starter:結腸", name: 結腸}
+  - {id: "starter:上行結腸", name: 上行結腸}
+  - {id: "starter:横行結腸", name: 横行結腸}
+  - {id: "starter:下行結腸", name: 下行結腸}
+  - {id: "starter:S状結腸", name: S状結腸, variants: [S字結腸]}
+  - {id: "starter:肝弯曲部", name: 肝弯曲部, variants: [肝弯曲]}
+  - {id: "starter:脾弯曲部", name: 脾弯曲部, variants: [脾弯曲]}
+  - {id: "starter:直腸S状部", name: 直腸S状部}
+  - {id: "starter:直腸", name: 直腸}
+  - {id: "starter:上部直腸", name: 上部直腸}
+  - {id: "starter:下部直腸", name: 下部直腸}
+  - {id: "starter:肛門", name: 肛門, variants: [肛門部]}
+  - {id: "starter:肛門管", name: 肛門管}
+  - {id: "starter:肛門周囲", name: 肛門周囲}
+  - {id: "starter:肛門括約筋", name: 肛門括約筋}
+  - {id: "starter:歯状線", name: 歯状線}
+  - {id: "starter:吻合部", name: 吻合部}
+  # Liver, bile ducts, pancreas and peritoneum
+  - {id: "starter:肝臓", name: 肝臓, variants: [肝]}
+  - {id: "starter:肝内", name: 肝内}
+  - {id: "starter:肝実質", name: 肝実質}
+  - {id: "starter:肝右葉", name: 肝右葉}
+  - {id: "starter:肝左葉", name: 肝左葉}
+  - {id: "starter:右葉", name: 右葉}
+  - {id: "starter:左葉", name: 左葉}
+  - {id: "starter:両葉", name: 両葉}
+  - {id: "starter:尾状葉", name: 尾状葉}
+  - {id: "starter:外側区域", name: 外側区域, variants: [肝外側区域]}
+  - {id: "starter:内側区域", name: 内側区域, variants: [肝内側区域]}
+  - {id: "starter:前区域", name: 前区域, variants: [肝前区域]}
+  - {id: "starter:後区域", name: 後区域, variants: [肝後区域]}
+  - {id: "starter:肝門部", name: 肝門部, variants: [肝門]}
+  - {id: "starter:肝表面", name: 肝表面}
+  - {id: "starter:肝円索", name: 肝円索}
+  - {id: "starter:グリソン鞘", name: グリソン鞘, variants: [Glisson鞘]}
+  - {id: "starter:胆道", name: 胆道}
+  - {id: "starter:胆管", name: 胆管}
+  - {id: "starter:肝内胆管", name: 肝内胆管}
+  - {id: "starter:肝外胆管", name: 肝外胆管}
+  - {id: "starter:肝門部胆管", name: 肝門部胆管}
+  - {id: "starter:肝管", name: 肝管}
+  - {id: "starter:総肝管", name: 総肝管}
+  - {id: "starter:総胆管", name: 総胆管}
+  - {id: "starter:遠位胆管", name: 遠位胆管, variants: [下部胆管]}
+  - {id: "starter:胆嚢", name: 胆嚢}
+  - {id: "starter:胆嚢管", name: 胆嚢管}
+  - {id: "starter:胆嚢壁", name: 胆嚢壁}
+  - {id: "starter:胆嚢頸部", name: 胆嚢頸部}
+  - {id: "starter:胆嚢体部", name: 胆嚢体部}
+  - {id: "starter:胆嚢底部", name: 胆嚢底部}
+  - {id: "starter:胆嚢床", name: 胆嚢床}
+  - {id: "starter:膵臓", name: 膵臓, variants: [膵, すい臓]}
+  - {id: "starter:膵頭部", name: 膵頭部, variants: [膵頭]}
+  - {id: "starter:膵体部", name: 膵体部}
+  - {id: "starter:膵尾部", name: 膵尾部}
+  - {id: "starter:膵体尾部", name: 膵体尾部}
+  - {id: "starter:膵鉤部", name: 膵鉤部}
+  - {id: "starter:膵実質", name: 膵実質}
+  - {id: "starter:膵管", name: 膵管}
+  - {id: "starter:主膵管", name: 主膵管}
+  - {id: "starter:副膵管", name: 副膵管}
+  - {id: "starter:腹腔", name: 腹腔, variants: [腹腔内]}
+  - {id: "starter:腹膜", name: 腹膜}
+  - {id: "starter:後腹膜", name: 後腹膜, variants: [後腹膜腔]}
+  - {id: "starter:腸間膜", name: 腸間膜}
+  - {id: "starter:小腸間膜", name: 小腸間膜}
+  - {id: "starter:結腸間膜", name: 結腸間膜}
+  - {id: "starter:大網", name: 大網}
+  - {id: "starter:小網", name: 小網}
+  - {id: "starter:網嚢", name: 網嚢}
+  - {id: "starter:ダグラス窩", name: ダグラス窩, variants: [Douglas窩]}
+  - {id: "starter:モリソン窩", name: モリソン窩, variants: [Morison窩]}
+  - {id: "starter:骨盤腔", name: 骨盤腔}
+  - {id: "starter:骨盤底", name: 骨盤底}
+  - {id: "starter:閉鎖孔", name: 閉鎖孔}
+  # Urinary and reproductive organs
+  - {id: "starter:腎臓", name: 腎臓, variants: [腎]}
+  - {id: "starter:腎実質", name: 腎実質}
+  - {id: "starter:腎皮質", name: 腎皮質}
+  - {id: "starter:腎髄質", name: 腎髄質}
+  - {id: "starter:腎門部", name: 腎門部}
+  - {id: "starter:腎盂", name: 腎盂}
+  - {id: "starter:腎杯", name: 腎杯}
+  - {id: "starter:腎盂尿管移行部", name: 腎盂尿管移行部}
+  - {id: "starter:糸球体", name: 糸球体}
+  - {id: "starter:尿細管", name: 尿細管}
+  - {id: "starter:メサンギウム", name: メサンギウム}
+  - {id: "starter:副腎", name: 副腎}
+  - {id: "starter:副腎皮質", name: 副腎皮質}
+  - {id: "starter:副腎髄質", name: 副腎髄質}
+  - {id: "starter:尿路", name: 尿路}
+  - {id: "starter:上部尿路", name: 上部尿路}
+  - {id: "starter:下部尿路", name: 下部尿路}
+  - {id: "starter:尿管", name: 尿管}
+  - {id: "starter:尿管口", name: 尿管口}
+  - {id: "starter:膀胱", name: 膀胱}
+  - {id: "starter:膀胱壁", name: 膀胱壁}
+  - {id: "starter:膀胱頸部", name: 膀胱頸部}
+  - {id: "starter:膀胱三角部", name: 膀胱三角部}
+  - {id: "starter:尿膜管", name: 尿膜管}
+  - {id: "starter:尿道", name: 尿道}
+  - {id: "starter:尿道口", name: 尿道口, variants: [外尿道口]}
+  - {id: "starter:前立腺", name: 前立腺}
+  - {id: "starter:精嚢", name: 精嚢}
+  - {id: "starter:精管", name: 精管}
+  - {id: "starter:精索", name: 精索}
+  - {id: "starter:精巣", name: 精巣, variants: [睾丸]}
+  - {id: "starter:精巣上体", name: 精巣上体, variants: [副睾丸]}
+  - {id: "starter:陰嚢", name: 陰嚢}
+  - {id: "starter:陰茎", name: 陰茎}
+  - {id: "starter:亀頭", name: 亀頭}
+  - {id: "starter:包皮", name: 包皮}
+  - {id: "starter:性器", name: 性器}
+  - {id: "starter:外陰", name: 外陰, variants: [外陰部]}
+  - {id: "starter:大陰唇", name: 大陰唇}
+  - {id: "starter:小陰唇", name: 小陰唇}
+  - {id: "starter:陰核", name: 陰核}
+  - {id: "starter:バルトリン腺", name: バルトリン腺}
+  - {id: "starter:腟", name: 腟}
+  - {id: "starter:腟壁", name: 腟壁}
+  - {id: "starter:腟断端", name: 腟断端}
+  - {id: "starter:子宮", name: 子宮}
+  - {id: "starter:子宮頸部", name: 子宮頸部}
+  - {id: "starter:子宮頸管", name: 子宮頸管}
+  - {id: "starter:子宮腟部", name: 子宮腟部}
+  - {id: "starter:子宮体部", name: 子宮体部}
+  - {id: "starter:子宮底部", name: 子宮底部}
+  - {id: "starter:子宮内膜", name: 子宮内膜}
+  - {id: "starter:子宮筋層", name: 子宮筋層}
+  - {id: "starter:子宮腔", name: 子宮腔, variants: [子宮内腔]}
+  - {id: "starter:付属器", name: 付属器, variants: [子宮付属器]}
+  - {id: "starter:卵巣", name: 卵巣}
+  - {id: "starter:卵管", name: 卵管}
+  - {id: "starter:胎盤", name: 胎盤}
+  - {id: "starter:臍帯", name: 臍帯}
+  - {id: "starter:羊膜", name: 羊膜}
+  - {id: "starter:絨毛膜", name: 絨毛膜}
+  # Bones
+  - {id: "starter:骨", name: 骨}
+  - {id: "starter:骨皮質", name: 骨皮質, variants: [皮質骨]}
+  - {id: "starter:骨膜", name: 骨膜}
+  - {id: "starter:骨端", name: 骨端}
+  - {id: "starter:骨幹部", name: 骨幹部}
+  - {id: "starter:骨幹端", name: 骨幹端}
+  - {id: "starter:軟骨", name: 軟骨}
+  - {id: "starter:長管骨", name: 長管骨}
+  - {id: "starter:頭蓋骨", name: 頭蓋骨, variants: [頭蓋]}
+  - {id: "starter:前頭骨", name: 前頭骨}
+  - {id: "starter:側頭骨", name: 側頭骨}
+  - {id: "starter:頭頂骨", name: 頭頂骨}
+  - {id: "starter:後頭骨", name: 後頭骨}
+  - {id: "starter:蝶形骨", name: 蝶形骨}
+  - {id: "starter:鼻骨", name: 鼻骨}
+  - {id: "starter:頬骨", name: 頬骨}
+  - {id: "starter:顎骨", name: 顎骨}
+  - {id: "starter:上顎骨", name: 上顎骨}
+  - {id: "starter:下顎骨", name: 下顎骨}
+  - {id: "starter:舌骨", name: 舌骨}
+  - {id: "starter:甲状軟骨", name: 甲状軟骨}
+  - {id: "starter:輪状軟骨", name: 輪状軟骨}
+  - {id: "starter:脊椎", name: 脊椎, variants: [脊柱, 背骨]}
+  - {id: "starter:椎骨", name: 椎骨}
+  - {id: "starter:頸椎", name: 頸椎}
+  - {id: "starter:胸椎", name: 胸椎}
+  - {id: "starter:腰椎", name: 腰椎}
+  - {id: "starter:胸腰椎", name: 胸腰椎}
+  - {id: "starter:仙椎", name: 仙椎}
+  - {id: "starter:環椎", name: 環椎}
+  - {id: "starter:軸椎", name: 軸椎}
+  - {id: "starter:椎体", name: 椎体}
+  - {id: "starter:椎弓", name: 椎弓}
+  - {id: "starter:椎弓根", name: 椎弓根}
+  - {id: "starter:棘突起", name: 棘突起}
+  - {id: "starter:横突起", name: 横突起}
+  - {id: "starter:椎間板", name: 椎間板}
+  - {id: "starter:椎間孔", name: 椎間孔}
+  - {id: "starter:脊柱管", name: 脊柱管}
+  - {id: "starter:仙骨", name: 仙骨}
+  - {id: "starter:尾骨", name: 尾骨}
+  - {id: "starter:胸骨", name: 胸骨}
+  - {id: "starter:胸骨柄", name: 胸骨柄}
+  - {id: "starter:剣状突起", name: 剣状突起}
+  - {id: "starter:肋骨", name: 肋骨, variants: [あばら骨]}
+  - {id: "starter:肋軟骨", name: 肋軟骨}
+  - {id: "starter:鎖骨", name: 鎖骨}
+  - {id: "starter:肩甲骨", name: 肩甲骨}
+  - {id: "starter:肩峰", name: 肩峰}
+  - {id: "starter:烏口突起", name: 烏口突起}
+  - {id: "starter:上腕骨", name: 上腕骨}
+  - {id: "starter:上腕骨頭", name: 上腕骨頭}
+  - {id: "starter:橈骨", name: 橈骨}
+  - {id: "starter:橈骨遠位端", name: 橈骨遠位端}
+  - {id: "starter:尺骨", name: 尺骨}
+  - {id: "starter:手根骨", name: 手根骨}
+  - {id: "starter:舟状骨", name: 舟状骨}
+  - {id: "starter:月状骨", name: 月状骨}
+  - {id: "starter:中手骨", name: 中手骨}
+  - {id: "starter:指骨", name: 指骨}
+  - {id: "starter:基節骨", name: 基節骨}
+  - {id: "starter:中節骨", name: 中節骨}
+  - {id: "starter:末節骨", name: 末節骨}
+  - {id: "starter:骨盤", name: 骨盤}
+  - {id: "starter:骨盤骨", name: 骨盤骨}
+  - {id: "starter:寛骨臼", name: 寛骨臼, variants: [臼蓋]}
+  - {id: "starter:腸骨", name: 腸骨}
+  - {id: "starter:腸骨稜", name: 腸骨稜}
+  - {id: "starter:恥骨", name: 恥骨}
+  - {id: "starter:恥骨結合", name: 恥骨結合}
+  - {id: "starter:坐骨", name: 坐骨}
+  - {id: "starter:大腿骨", name: 大腿骨}
+  - {id: "starter:大腿骨頭", name: 大腿骨頭}
+  - {id: "starter:大腿骨頸部", name: 大腿骨頸部}
+  - {id: "starter:大腿骨転子部", name: 大腿骨転子部}
+  - {id: "starter:大転子", name: 大転子}
+  - {id: "starter:小転子", name: 小転子}
+  - {id: "starter:膝蓋骨", name: 膝蓋骨}
+  - {id: "starter:脛骨", name: 脛骨}
+  - {id: "starter:腓骨", name: 腓骨}
+  - {id: "starter:足根骨", name: 足根骨}
+  - {id: "starter:距骨", name: 距骨}
+  - {id: "starter:踵骨", name: 踵骨}
+  - {id: "starter:中足骨", name: 中足骨}
+  - {id: "starter:趾骨", name: 趾骨}
+  # Joints, ligaments and muscles
+  - {id: "starter:関節", name: 関節}
+  - {id: "starter:関節包", name: 関節包}
+  - {id: "starter:関節腔", name: 関節腔}
+  - {id: "starter:関節唇", name: 関節唇}
+  - {id: "starter:滑膜", name: 滑膜}
+  - {id: "starter:滑液包", name: 滑液包}
+  - {id: "starter:顎関節", name: 顎関節}
+  - {id: "starter:椎間関節", name: 椎間関節}
+  - {id: "starter:胸鎖関節", name: 胸鎖関節}
+  - {id: "starter:肩鎖関節", name: 肩鎖関節}
+  - {id: "starter:肩関節", name: 肩関節}
+  - {id: "starter:肘関節", name: 肘関節}
+  - {id: "starter:手関節", name: 手関節}
+  - {id: "starter:手指関節", name: 手指関節, variants: [指関節]}
+  - {id: "starter:DIP関節", name: DIP関節}
+  - {id: "starter:PIP関節", name: PIP関節}
+  - {id: "starter:MP関節", name: MP関節, variants: [MCP関節]}
+  - {id: "starter:CM関節", name: CM関節}
+  - {id: "starter:MTP関節", name: MTP関節}
+  - {id: "starter:仙腸関節", name: 仙腸関節}
+  - {id: "starter:股関節", name: 股関節}
+  - {id: "starter:膝関節", name: 膝関節}
+  - {id: "starter:足関節", name: 足関節}
+  - {id: "starter:半月板", name: 半月板}
+  - {id: "starter:内側半月板", name: 内側半月板}
+  - {id: "starter:外側半月板", name: 外側半月板}
+  - {id: "starter:靱帯", name: 靱帯, variants: [靭帯]}
+  - {id: "starter:前十字靱帯", name: 前十字靱帯, variants: [前十字靭帯]}
+  - {id: "starter:後十字靱帯", name: 後十字靱帯, variants: [後十字靭帯]}
+  - {id: "starter:内側側副靱帯", name: 内側側副靱帯, variants: [内側側副靭帯]}
+  - {id: "starter:外側側副靱帯", name: 外側側副靱帯, variants: [外側側副靭帯]}
+  - {id: "starter:後縦靱帯", name: 後縦靱帯, variants: [後縦靭帯]}
+  - {id: "starter:黄色靱帯", name: 黄色靱帯, variants: [黄色靭帯]}
+  - {id: "starter:手根管", name: 手根管}
+  - {id: "starter:肘部管", name: 肘部管}
+  - {id: "starter:腱", name: 腱}
+  - {id: "starter:腱鞘", name: 腱鞘}
+  - {id: "starter:腱板", name: 腱板}
+  - {id: "starter:アキレス腱", name: アキレス腱}
+  - {id: "starter:膝蓋腱", name: 膝蓋腱}
+  - {id: "starter:屈筋腱", name: 屈筋腱}
+  - {id: "starter:伸筋腱", name: 伸筋腱}
+  - {id: "starter:足底腱膜", name: 足底腱膜}
+  - {id: "starter:筋肉", name: 筋肉, variants: [筋]}
+  - {id: "starter:筋膜", name: 筋膜}
+  - {id: "starter:骨格筋", name: 骨格筋}
+  - {id: "starter:平滑筋", name: 平滑筋}
+  - {id: "starter:近位筋", name: 近位筋}
+  - {id: "starter:遠位筋", name: 遠位筋}
+  - {id: "starter:呼吸筋", name: 呼吸筋}
+  - {id: "starter:表情筋", name: 表情筋, variants: [顔面筋]}
+  - {id: "starter:咬筋", name: 咬筋}
+  - {id: "starter:側頭筋", name: 側頭筋}
+  - {id: "starter:眼輪筋", name: 眼輪筋}
+  - {id: "starter:胸鎖乳突筋", name: 胸鎖乳突筋}
+  - {id: "starter:僧帽筋", name: 僧帽筋}
+  - {id: "starter:三角筋", name: 三角筋}
+  - {id: "starter:棘上筋", name: 棘上筋}
+  - {id: "starter:大胸筋", name: 大胸筋}
+  - {id: "starter:小胸筋", name: 小胸筋}
+  - {id: "starter:前鋸筋", name: 前鋸筋}
+  - {id: "starter:肋間筋", name: 肋間筋}
+  - {id: "starter:広背筋", name: 広背筋}
+  - {id: "starter:脊柱起立筋", name: 脊柱起立筋}
+  - {id: "starter:傍脊柱筋", name: 傍脊柱筋}
+  - {id: "starter:上腕二頭筋", name: 上腕二頭筋}
+  - {id: "starter:上腕三頭筋", name: 上腕三頭筋}
+  - {id: "starter:腹筋", name: 腹筋}
+  - {id: "starter:腹直筋", name: 腹直筋}
+  - {id: "starter:外腹斜筋", name: 外腹斜筋}
+  - {id: "starter:内腹斜筋", name: 内腹斜筋}
+  - {id: "starter:腸腰筋", name: 腸腰筋}
+  - {id: "starter:大腰筋", name: 大腰筋}
+  - {id: "starter:腸骨筋", name: 腸骨筋}
+  - {id: "starter:梨状筋", name: 梨状筋}
+  - {id: "starter:大殿筋", name: 大殿筋, variants: [大臀筋]}
+  - {id: "starter:中殿筋", name: 中殿筋, variants: [中臀筋]}
+  - {id: "starter:肛門挙筋", name: 肛門挙筋}
+  - {id: "starter:骨盤底筋", name: 骨盤底筋}
+  - {id: "starter:内転筋", name: 内転筋}
+  - {id: "starter:大腿四頭筋", name: 大腿四頭筋}
+  - {id: "starter:大腿二頭筋", name: 大腿二頭筋}
+  - {id: "starter:ハムストリング", name: ハムストリング, variants: [ハムストリングス]}
+  - {id: "starter:下腿三頭筋", name: 下腿三頭筋}
+  - {id: "starter:腓腹筋", name: 腓腹筋}
+  - {id: "starter:ヒラメ筋", name: ヒラメ筋}
+  - {id: "starter:前脛骨筋", name: 前脛骨筋}
