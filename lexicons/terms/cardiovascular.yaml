@@ -1,0 +1,211 @@
+# Diseases of the heart and vessels.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:高血圧症", name: 高血圧症, variants: [高血圧, HT, HTN, hypertension], codes: {icd10: "I10"}}
+  - {id: "starter:本態性高血圧症", name: 本態性高血圧症, variants: [本態性高血圧], codes: {icd10: "I10"}}
+  - {id: "starter:二次性高血圧症", name: 二次性高血圧症, variants: [二次性高血圧], codes: {icd10: "I159"}}
+  - {id: "starter:腎血管性高血圧症", name: 腎血管性高血圧症, variants: [腎血管性高血圧], codes: {icd10: "I150"}}
+  - {id: "starter:腎性高血圧症", name: 腎性高血圧症, variants: [腎性高血圧], codes: {icd10: "I151"}}
+  - {id: "starter:悪性高血圧症", name: 悪性高血圧症, variants: [悪性高血圧], codes: {icd10: "I10"}}
+  - {id: "starter:高血圧性緊急症", name: 高血圧性緊急症, variants: [高血圧緊急症], codes: {icd10: "I10"}}
+  - {id: "starter:高血圧性心疾患", name: 高血圧性心疾患, codes: {icd10: "I119"}}
+  - {id: "starter:白衣高血圧", name: 白衣高血圧, codes: {icd10: "R030"}}
+  - {id: "starter:低血圧症", name: 低血圧症, codes: {icd10: "I959"}}
+  - {id: "starter:起立性低血圧症", name: 起立性低血圧症, variants: [起立性低血圧], codes: {icd10: "I951"}}
+  - {id: "starter:起立性調節障害", name: 起立性調節障害, codes: {icd10: "I951"}}
+  - {id: "starter:心疾患", name: 心疾患, variants: [心臓病, 心臓疾患], codes: {icd10: "I519"}}
+  - {id: "starter:心血管疾患", name: 心血管疾患, variants: [循環器疾患]}
+  - {id: "starter:虚血性心疾患", name: 虚血性心疾患, variants: [IHD], codes: {icd10: "I259"}}
+  - {id: "starter:冠動脈疾患", name: 冠動脈疾患, codes: {icd10: "I251"}}
+  - {id: "starter:狭心症", name: 狭心症, variants: [angina pectoris], codes: {icd10: "I209"}}
+  - {id: "starter:労作性狭心症", name: 労作性狭心症, variants: [労作狭心症], codes: {icd10: "I208"}}
+  - {id: "starter:不安定狭心症", name: 不安定狭心症, variants: [UAP, 不安定型狭心症], codes: {icd10: "I200"}}
+  - {id: "starter:安定狭心症", name: 安定狭心症, codes: {icd10: "I209"}}
+  - {id: "starter:冠攣縮性狭心症", name: 冠攣縮性狭心症, variants: [VSA], codes: {icd10: "I201"}}
+  - {id: "starter:異型狭心症", name: 異型狭心症, codes: {icd10: "I201"}}
+  - {id: "starter:急性冠症候群", name: 急性冠症候群, variants: [ACS, 急性冠動脈症候群], codes: {icd10: "I249"}}
+  - {id: "starter:心筋梗塞", name: 心筋梗塞, variants: [心筋梗塞症, myocardial infarction], codes: {icd10: "I219"}}
+  - {id: "starter:急性心筋梗塞", name: 急性心筋梗塞, variants: [AMI, 急性心筋梗塞症, acute myocardial infarction], codes: {icd10: "I219"}}
+  - {id: "starter:ST上昇型急性心筋梗塞", name: ST上昇型急性心筋梗塞, variants: [STEMI, ST上昇型心筋梗塞], codes: {icd10: "I219"}}
+  - {id: "starter:非ST上昇型心筋梗塞", name: 非ST上昇型心筋梗塞, variants: [NSTEMI, 非ST上昇型急性心筋梗塞], codes: {icd10: "I219"}}
+  - {id: "starter:急性前壁心筋梗塞", name: 急性前壁心筋梗塞, codes: {icd10: "I210"}}
+  - {id: "starter:急性下壁心筋梗塞", name: 急性下壁心筋梗塞, codes: {icd10: "I211"}}
+  - {id: "starter:急性前壁中隔心筋梗塞", name: 急性前壁中隔心筋梗塞, codes: {icd10: "I210"}}
+  - {id: "starter:陳旧性心筋梗塞", name: 陳旧性心筋梗塞, variants: [OMI], codes: {icd10: "I252"}}
+  - {id: "starter:無症候性心筋虚血", name: 無症候性心筋虚血, codes: {icd10: "I256"}}
+  - {id: "starter:心筋虚血", name: 心筋虚血, codes: {icd10: "I255"}}
+  - {id: "starter:冠状動脈狭窄症", name: 冠状動脈狭窄症, variants: [冠動脈狭窄症, 冠動脈狭窄], codes: {icd10: "I251"}}
+  - {id: "starter:冠状動脈硬化症", name: 冠状動脈硬化症, variants: [冠動脈硬化症, 冠動脈硬化], codes: {icd10: "I251"}}
+  - {id: "starter:冠状動脈瘤", name: 冠状動脈瘤, variants: [冠動脈瘤], codes: {icd10: "I254"}}
+  - {id: "starter:冠動脈解離", name: 冠動脈解離, codes: {icd10: "I254"}}
+  - {id: "starter:ステント内再狭窄", name: ステント内再狭窄}
+  - {id: "starter:ステント血栓症", name: ステント血栓症, codes: {icd10: "T828"}}
+  - {id: "starter:心室中隔穿孔", name: 心室中隔穿孔}
+  - {id: "starter:心臓破裂", name: 心臓破裂, variants: [心破裂], codes: {icd10: "I219"}}
+  - {id: "starter:心室瘤", name: 心室瘤, codes: {icd10: "I253"}}
+  - {id: "starter:心不全", name: 心不全, variants: [heart failure, HF], codes: {icd10: "I509"}}
+  - {id: "starter:急性心不全", name: 急性心不全, variants: [AHF], codes: {icd10: "I509"}}
+  - {id: "starter:慢性心不全", name: 慢性心不全, codes: {icd10: "I509"}}
+  - {id: "starter:うっ血性心不全", name: うっ血性心不全, variants: [鬱血性心不全], codes: {icd10: "I500"}}
+  - {id: "starter:慢性うっ血性心不全", name: 慢性うっ血性心不全, codes: {icd10: "I500"}}
+  - {id: "starter:左心不全", name: 左心不全, codes: {icd10: "I501"}}
+  - {id: "starter:右心不全", name: 右心不全, codes: {icd10: "I500"}}
+  - {id: "starter:両心不全", name: 両心不全, codes: {icd10: "I509"}}
+  - {id: "starter:左室駆出率の低下した心不全", name: 左室駆出率の低下した心不全, variants: [駆出率の低下した心不全, HFrEF], codes: {icd10: "I501"}}
+  - {id: "starter:左室駆出率の保たれた心不全", name: 左室駆出率の保たれた心不全, variants: [駆出率の保たれた心不全, HFpEF], codes: {icd10: "I501"}}
+  - {id: "starter:心原性肺水腫", name: 心原性肺水腫, codes: {icd10: "I501"}}
+  - {id: "starter:心臓喘息", name: 心臓喘息, codes: {icd10: "I501"}}
+  - {id: "starter:心原性ショック", name: 心原性ショック, codes: {icd10: "R570"}}
+  - {id: "starter:心筋症", name: 心筋症, variants: [cardiomyopathy], codes: {icd10: "I429"}}
+  - {id: "starter:特発性拡張型心筋症", name: 特発性拡張型心筋症, variants: [拡張型心筋症, DCM], codes: {icd10: "I420"}}
+  - {id: "starter:肥大型心筋症", name: 肥大型心筋症, variants: [HCM], codes: {icd10: "I422"}}
+  - {id: "starter:閉塞性肥大型心筋症", name: 閉塞性肥大型心筋症, variants: [HOCM, 肥大型閉塞性心筋症], codes: {icd10: "I421"}}
+  - {id: "starter:心尖部肥大型心筋症", name: 心尖部肥大型心筋症, codes: {icd10: "I422"}}
+  - {id: "starter:拘束型心筋症", name: 拘束型心筋症, codes: {icd10: "I425"}}
+  - {id: "starter:虚血性心筋症", name: 虚血性心筋症, codes: {icd10: "I255"}}
+  - {id: "starter:たこつぼ型心筋症", name: たこつぼ型心筋症, variants: [たこつぼ心筋症, タコツボ型心筋症, たこつぼ症候群], codes: {icd10: "I518"}}
+  - {id: "starter:不整脈原性右室心筋症", name: 不整脈原性右室心筋症, variants: [ARVC], codes: {icd10: "I428"}}
+  - {id: "starter:心アミロイドーシス", name: 心アミロイドーシス, codes: {icd10: "E854"}}
+  - {id: "starter:心サルコイドーシス", name: 心サルコイドーシス, codes: {icd10: "D868"}}
+  - {id: "starter:心筋炎", name: 心筋炎, codes: {icd10: "I514"}}
+  - {id: "starter:急性心筋炎", name: 急性心筋炎, codes: {icd10: "I409"}}
+  - {id: "starter:劇症型心筋炎", name: 劇症型心筋炎, codes: {icd10: "I408"}}
+  - {id: "starter:心膜炎", name: 心膜炎, codes: {icd10: "I319"}}
+  - {id: "starter:急性心膜炎", name: 急性心膜炎, codes: {icd10: "I309"}}
+  - {id: "starter:収縮性心膜炎", name: 収縮性心膜炎, codes: {icd10: "I311"}}
+  - {id: "starter:心タンポナーデ", name: 心タンポナーデ, codes: {icd10: "I319"}}
+  - {id: "starter:心内膜炎", name: 心内膜炎, codes: {icd10: "I38"}}
+  - {id: "starter:感染性心内膜炎", name: 感染性心内膜炎, variants: [infective endocarditis], codes: {icd10: "I330"}}
+  - {id: "starter:心臓弁膜症", name: 心臓弁膜症, variants: [弁膜症], codes: {icd10: "I38"}}
+  - {id: "starter:大動脈弁狭窄症", name: 大動脈弁狭窄症, variants: [大動脈弁狭窄, aortic stenosis], codes: {icd10: "I350"}}
+  - {id: "starter:大動脈弁閉鎖不全症", name: 大動脈弁閉鎖不全症, variants: [大動脈弁閉鎖不全, 大動脈弁逆流], codes: {icd10: "I351"}}
+  - {id: "starter:大動脈弁逆流症", name: 大動脈弁逆流症, codes: {icd10: "I351"}}
+  - {id: "starter:僧帽弁狭窄症", name: 僧帽弁狭窄症, variants: [僧帽弁狭窄], codes: {icd10: "I050"}}
+  - {id: "starter:僧帽弁閉鎖不全症", name: 僧帽弁閉鎖不全症, variants: [僧帽弁閉鎖不全, 僧帽弁逆流], codes: {icd10: "I340"}}
+  - {id: "starter:僧帽弁逆流症", name: 僧帽弁逆流症, codes: {icd10: "I340"}}
+  - {id: "starter:僧帽弁逸脱", name: 僧帽弁逸脱, variants: [僧帽弁逸脱症], codes: {icd10: "I341"}}
+  - {id: "starter:三尖弁閉鎖不全症", name: 三尖弁閉鎖不全症, variants: [三尖弁閉鎖不全, 三尖弁逆流症], codes: {icd10: "I071"}}
+  - {id: "starter:三尖弁逆流", name: 三尖弁逆流, codes: {icd10: "I071"}}
+  - {id: "starter:肺動脈弁狭窄症", name: 肺動脈弁狭窄症, variants: [肺動脈弁狭窄], codes: {icd10: "I370"}}
+  - {id: "starter:肺動脈弁閉鎖不全症", name: 肺動脈弁閉鎖不全症, variants: [肺動脈弁閉鎖不全], codes: {icd10: "I371"}}
+  - {id: "starter:連合弁膜症", name: 連合弁膜症, codes: {icd10: "I089"}}
+  - {id: "starter:不整脈", name: 不整脈, variants: [arrhythmia], codes: {icd10: "I499"}}
+  - {id: "starter:心房細動", name: 心房細動, variants: [AF, Afib, atrial fibrillation], codes: {icd10: "I489"}}
+  - {id: "starter:発作性心房細動", name: 発作性心房細動, variants: [PAF], codes: {icd10: "I480"}}
+  - {id: "starter:持続性心房細動", name: 持続性心房細動, codes: {icd10: "I481"}}
+  - {id: "starter:慢性心房細動", name: 慢性心房細動, codes: {icd10: "I482"}}
+  - {id: "starter:非弁膜症性心房細動", name: 非弁膜症性心房細動, variants: [NVAF], codes: {icd10: "I489"}}
+  - {id: "starter:心房粗動", name: 心房粗動, variants: [AFL], codes: {icd10: "I489"}}
+  - {id: "starter:心房頻拍", name: 心房頻拍, codes: {icd10: "I471"}}
+  - {id: "starter:上室頻拍", name: 上室頻拍, variants: [上室性頻拍, SVT], codes: {icd10: "I471"}}
+  - {id: "starter:発作性上室頻拍", name: 発作性上室頻拍, variants: [発作性上室性頻拍, PSVT], codes: {icd10: "I471"}}
+  - {id: "starter:房室結節リエントリー性頻拍", name: 房室結節リエントリー性頻拍, variants: [AVNRT], codes: {icd10: "I471"}}
+  - {id: "starter:心室頻拍", name: 心室頻拍, variants: [心室性頻拍], codes: {icd10: "I472"}}
+  - {id: "starter:非持続性心室頻拍", name: 非持続性心室頻拍, variants: [NSVT], codes: {icd10: "I472"}}
+  - {id: "starter:トルサードドポアント", name: トルサードドポアント, variants: [torsades de pointes, TdP], codes: {icd10: "I490"}}
+  - {id: "starter:心室細動", name: 心室細動, codes: {icd10: "I490"}}
+  - {id: "starter:期外収縮", name: 期外収縮, codes: {icd10: "I494"}}
+  - {id: "starter:心室期外収縮", name: 心室期外収縮, variants: [心室性期外収縮, PVC, VPC], codes: {icd10: "I493"}}
+  - {id: "starter:上室期外収縮", name: 上室期外収縮, variants: [上室性期外収縮, SVPC], codes: {icd10: "I494"}}
+  - {id: "starter:心房期外収縮", name: 心房期外収縮, variants: [心房性期外収縮], codes: {icd10: "I491"}}
+  - {id: "starter:洞不全症候群", name: 洞不全症候群, variants: [SSS, 洞機能不全症候群], codes: {icd10: "I495"}}
+  - {id: "starter:徐脈頻脈症候群", name: 徐脈頻脈症候群, codes: {icd10: "I495"}}
+  - {id: "starter:洞停止", name: 洞停止, codes: {icd10: "I455"}}
+  - {id: "starter:房室ブロック", name: 房室ブロック, variants: [AVブロック, AV block], codes: {icd10: "I443"}}
+  - {id: "starter:完全房室ブロック", name: 完全房室ブロック, variants: [CAVB], codes: {icd10: "I442"}}
+  - {id: "starter:第1度房室ブロック", name: "第1度房室ブロック", variants: ["1度房室ブロック", I度房室ブロック], codes: {icd10: "I440"}}
+  - {id: "starter:第2度房室ブロック", name: "第2度房室ブロック", variants: ["2度房室ブロック", II度房室ブロック], codes: {icd10: "I441"}}
+  - {id: "starter:高度房室ブロック", name: 高度房室ブロック, codes: {icd10: "I441"}}
+  - {id: "starter:右脚ブロック", name: 右脚ブロック, variants: [RBBB], codes: {icd10: "I451"}}
+  - {id: "starter:完全右脚ブロック", name: 完全右脚ブロック, variants: [CRBBB], codes: {icd10: "I451"}}
+  - {id: "starter:左脚ブロック", name: 左脚ブロック, variants: [LBBB], codes: {icd10: "I447"}}
+  - {id: "starter:完全左脚ブロック", name: 完全左脚ブロック, variants: [CLBBB], codes: {icd10: "I447"}}
+  - {id: "starter:WPW症候群", name: WPW症候群, codes: {icd10: "I456"}}
+  - {id: "starter:QT延長症候群", name: QT延長症候群, codes: {icd10: "I458"}}
+  - {id: "starter:ブルガダ症候群", name: ブルガダ症候群, variants: [Brugada症候群], codes: {icd10: "I490"}}
+  - {id: "starter:心停止", name: 心停止, variants: [cardiac arrest], codes: {icd10: "I469"}}
+  - {id: "starter:心肺停止", name: 心肺停止, codes: {icd10: "I469"}}
+  - {id: "starter:心臓急死", name: 心臓急死, variants: [心臓突然死], codes: {icd10: "I461"}}
+  - {id: "starter:心内血栓症", name: 心内血栓症, variants: [心内血栓], codes: {icd10: "I513"}}
+  - {id: "starter:左房内血栓", name: 左房内血栓, variants: [左房血栓], codes: {icd10: "I513"}}
+  - {id: "starter:左室内血栓", name: 左室内血栓, variants: [左室血栓], codes: {icd10: "I513"}}
+  - {id: "starter:肺高血圧症", name: 肺高血圧症, variants: [肺高血圧], codes: {icd10: "I270"}}
+  - {id: "starter:肺動脈性肺高血圧症", name: 肺動脈性肺高血圧症, variants: [PAH, 肺動脈性肺高血圧], codes: {icd10: "I270"}}
+  - {id: "starter:慢性血栓塞栓性肺高血圧症", name: 慢性血栓塞栓性肺高血圧症, variants: [CTEPH], codes: {icd10: "I272"}}
+  - {id: "starter:肺性心", name: 肺性心, codes: {icd10: "I279"}}
+  - {id: "starter:肺塞栓症", name: 肺塞栓症, variants: [肺塞栓, pulmonary embolism], codes: {icd10: "I269"}}
+  - {id: "starter:肺血栓塞栓症", name: 肺血栓塞栓症, variants: [PTE], codes: {icd10: "I269"}}
+  - {id: "starter:肺動脈血栓塞栓症", name: 肺動脈血栓塞栓症, codes: {icd10: "I269"}}
+  - {id: "starter:肺梗塞", name: 肺梗塞, codes: {icd10: "I269"}}
+  - {id: "starter:動脈硬化症", name: 動脈硬化症, variants: [動脈硬化], codes: {icd10: "I7090"}}
+  - {id: "starter:閉塞性動脈硬化症", name: 閉塞性動脈硬化症, codes: {icd10: "I7090"}}
+  - {id: "starter:下肢閉塞性動脈硬化症", name: 下肢閉塞性動脈硬化症, codes: {icd10: "I7020"}}
+  - {id: "starter:末梢動脈疾患", name: 末梢動脈疾患, variants: [PAD], codes: {icd10: "I739"}}
+  - {id: "starter:重症虚血肢", name: 重症虚血肢, variants: [重症下肢虚血, CLI], codes: {icd10: "I743"}}
+  - {id: "starter:急性動脈閉塞症", name: 急性動脈閉塞症, variants: [急性動脈閉塞], codes: {icd10: "I749"}}
+  - {id: "starter:バージャー病", name: バージャー病, variants: [Buerger病], codes: {icd10: "I731"}}
+  - {id: "starter:レイノー病", name: レイノー病, variants: [Raynaud病], codes: {icd10: "I730"}}
+  - {id: "starter:動脈瘤", name: 動脈瘤, variants: [aneurysm], codes: {icd10: "I729"}}
+  - {id: "starter:偽性動脈瘤", name: 偽性動脈瘤, variants: [仮性動脈瘤], codes: {icd10: "I729"}}
+  - {id: "starter:大動脈瘤", name: 大動脈瘤, codes: {icd10: "I719"}}
+  - {id: "starter:胸部大動脈瘤", name: 胸部大動脈瘤, variants: [TAA], codes: {icd10: "I712"}}
+  - {id: "starter:腹部大動脈瘤", name: 腹部大動脈瘤, variants: [AAA], codes: {icd10: "I714"}}
+  - {id: "starter:胸腹部大動脈瘤", name: 胸腹部大動脈瘤, codes: {icd10: "I716"}}
+  - {id: "starter:腹部大動脈瘤破裂", name: 腹部大動脈瘤破裂, codes: {icd10: "I713"}}
+  - {id: "starter:胸部大動脈瘤破裂", name: 胸部大動脈瘤破裂, codes: {icd10: "I711"}}
+  - {id: "starter:感染性大動脈瘤", name: 感染性大動脈瘤, codes: {icd10: "I719"}}
+  - {id: "starter:大動脈解離", name: 大動脈解離, variants: [aortic dissection], codes: {icd10: "I710"}}
+  - {id: "starter:急性大動脈解離", name: 急性大動脈解離, codes: {icd10: "I710"}}
+  - {id: "starter:解離性大動脈瘤", name: 解離性大動脈瘤, codes: {icd10: "I710"}}
+  - {id: "starter:大動脈弁輪拡張症", name: 大動脈弁輪拡張症, codes: {icd10: "I358"}}
+  - {id: "starter:総腸骨動脈瘤", name: 総腸骨動脈瘤, codes: {icd10: "I723"}}
+  - {id: "starter:脾動脈瘤", name: 脾動脈瘤, codes: {icd10: "I728"}}
+  - {id: "starter:腎動脈狭窄症", name: 腎動脈狭窄症, variants: [腎動脈狭窄], codes: {icd10: "I7010"}}
+  - {id: "starter:鎖骨下動脈盗血症候群", name: 鎖骨下動脈盗血症候群, codes: {icd10: "G458"}}
+  - {id: "starter:動静脈瘻", name: 動静脈瘻, codes: {icd10: "I770"}}
+  - {id: "starter:動静脈奇形", name: 動静脈奇形, codes: {icd10: "Q273"}}
+  - {id: "starter:血栓症", name: 血栓症, variants: [thrombosis]}
+  - {id: "starter:塞栓症", name: 塞栓症, variants: [embolism]}
+  - {id: "starter:血栓塞栓症", name: 血栓塞栓症, codes: {icd10: "I749"}}
+  - {id: "starter:コレステロール塞栓症", name: コレステロール塞栓症, variants: [コレステロール結晶塞栓症], codes: {icd10: "I749"}}
+  - {id: "starter:深部静脈血栓症", name: 深部静脈血栓症, variants: [DVT, 深部静脈血栓], codes: {icd10: "I802"}}
+  - {id: "starter:下肢深部静脈血栓症", name: 下肢深部静脈血栓症, codes: {icd10: "I802"}}
+  - {id: "starter:静脈血栓塞栓症", name: 静脈血栓塞栓症, variants: [VTE]}
+  - {id: "starter:静脈血栓症", name: 静脈血栓症, codes: {icd10: "I829"}}
+  - {id: "starter:静脈炎", name: 静脈炎, codes: {icd10: "I809"}}
+  - {id: "starter:血栓性静脈炎", name: 血栓性静脈炎, codes: {icd10: "I809"}}
+  - {id: "starter:静脈瘤", name: 静脈瘤, codes: {icd10: "I839"}}
+  - {id: "starter:下肢静脈瘤", name: 下肢静脈瘤, codes: {icd10: "I839"}}
+  - {id: "starter:上大静脈症候群", name: 上大静脈症候群, variants: [SVC症候群], codes: {icd10: "I871"}}
+  - {id: "starter:リンパ浮腫", name: リンパ浮腫, codes: {icd10: "I890"}}
+  - {id: "starter:リンパ管炎", name: リンパ管炎, codes: {icd10: "I891"}}
+  - {id: "starter:リウマチ熱", name: リウマチ熱, codes: {icd10: "I00"}}
+  - {id: "starter:慢性大動脈解離", name: 慢性大動脈解離, codes: {icd10: "I710"}}
+  - {id: "starter:胸部大動脈解離", name: 胸部大動脈解離, codes: {icd10: "I710"}}
+  - {id: "starter:上行大動脈瘤", name: 上行大動脈瘤, codes: {icd10: "I712"}}
+  - {id: "starter:弓部大動脈瘤", name: 弓部大動脈瘤, codes: {icd10: "I712"}}
+  - {id: "starter:大動脈瘤破裂", name: 大動脈瘤破裂, codes: {icd10: "I718"}}
+  - {id: "starter:人工弁感染", name: 人工弁感染, codes: {icd10: "T826"}}
+  - {id: "starter:心室内血栓症", name: 心室内血栓症, codes: {icd10: "I513"}}
+  - {id: "starter:心房内血栓症", name: 心房内血栓症, codes: {icd10: "I513"}}
+  - {id: "starter:下肢急性動脈閉塞症", name: 下肢急性動脈閉塞症, codes: {icd10: "I743"}}
+  - {id: "starter:左室緻密化障害", name: 左室緻密化障害}
+  - {id: "starter:洞房ブロック", name: 洞房ブロック, codes: {icd10: "I455"}}
+  - {id: "starter:脚ブロック", name: 脚ブロック, codes: {icd10: "I454"}}
+  - {id: "starter:AVM", name: AVM, codes: {icd10: "Q279"}}
+  - {id: "starter:AS", name: AS, note: "Ambiguous: aortic stenosis or ankylosing spondylitis."}
+  - {id: "starter:AR", name: AR, note: "Ambiguous: aortic regurgitation or allergic rhinitis."}
+  - {id: "starter:MS", name: MS, note: "Ambiguous: mitral stenosis or multiple sclerosis."}
+  - {id: "starter:MR", name: MR, note: "Ambiguous: mitral regurgitation, mental retardation or magnetic resonance."}
+  - {id: "starter:TR", name: TR, note: "Ambiguous: tricuspid regurgitation or repetition time in MRI."}
+  - {id: "starter:MI", name: MI, note: "Ambiguous: myocardial infarction or mitral insufficiency."}
+  - {id: "starter:PE", name: PE, note: "Ambiguous: pulmonary embolism, pleural or pericardial effusion, or plasma exchange."}
+  - {id: "starter:VT", name: VT, note: "Ambiguous: ventricular tachycardia or tidal volume."}
+  - {id: "starter:IE", name: IE, note: "Ambiguous: infective endocarditis or the inspiratory to expiratory ratio."}
+  - {id: "starter:ASO", name: ASO, note: "Ambiguous: arteriosclerosis obliterans or antistreptolysin O."}
+  - {id: "starter:CPA", name: CPA, note: "Ambiguous: cardiopulmonary arrest, chronic pulmonary aspergillosis or cyclophosphamide."}
+  - {id: "starter:CAD", name: CAD, note: "Ambiguous: coronary artery disease or cold agglutinin disease."}
+  - {id: "starter:VF", name: VF, note: "Ambiguous: ventricular fibrillation or videofluoroscopy of swallowing."}
+  - {id: "starter:CHF", name: CHF, note: "Ambiguous: congestive or chronic heart failure, or continuous haemofiltration."}

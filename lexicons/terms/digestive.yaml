@@ -1,0 +1,214 @@
+# Diseases of the digestive tract, liver, biliary tract, pancreas and peritoneum.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:食道炎", name: 食道炎, codes: {icd10: "K20"}}
+  - {id: "starter:逆流性食道炎", name: 逆流性食道炎, codes: {icd10: "K210"}}
+  - {id: "starter:胃食道逆流症", name: 胃食道逆流症, variants: [GERD, 胃食道逆流], codes: {icd10: "K219"}}
+  - {id: "starter:好酸球性食道炎", name: 好酸球性食道炎, codes: {icd10: "K20"}}
+  - {id: "starter:バレット食道", name: バレット食道, variants: [Barrett食道], codes: {icd10: "K227"}}
+  - {id: "starter:食道潰瘍", name: 食道潰瘍, codes: {icd10: "K221"}}
+  - {id: "starter:食道狭窄", name: 食道狭窄, variants: [食道狭窄症], codes: {icd10: "K222"}}
+  - {id: "starter:食道穿孔", name: 食道穿孔, codes: {icd10: "K223"}}
+  - {id: "starter:特発性食道破裂", name: 特発性食道破裂, variants: [Boerhaave症候群], codes: {icd10: "K223"}}
+  - {id: "starter:食道アカラシア", name: 食道アカラシア, variants: [アカラシア], codes: {icd10: "K220"}}
+  - {id: "starter:食道憩室", name: 食道憩室, codes: {icd10: "Q396"}}
+  - {id: "starter:食道静脈瘤", name: 食道静脈瘤, codes: {icd10: "I859"}}
+  - {id: "starter:食道静脈瘤破裂", name: 食道静脈瘤破裂, codes: {icd10: "I850"}}
+  - {id: "starter:胃静脈瘤", name: 胃静脈瘤, codes: {icd10: "I864"}}
+  - {id: "starter:食道裂孔ヘルニア", name: 食道裂孔ヘルニア, codes: {icd10: "K449"}}
+  - {id: "starter:マロリ・ワイス症候群", name: "マロリ・ワイス症候群", variants: ["マロリー・ワイス症候群", "Mallory-Weiss症候群", マロリーワイス症候群], codes: {icd10: "K226"}}
+  - {id: "starter:胃炎", name: 胃炎, variants: [gastritis], codes: {icd10: "K297"}}
+  - {id: "starter:急性胃炎", name: 急性胃炎, codes: {icd10: "K291"}}
+  - {id: "starter:慢性胃炎", name: 慢性胃炎, codes: {icd10: "K295"}}
+  - {id: "starter:萎縮性胃炎", name: 萎縮性胃炎, codes: {icd10: "K294"}}
+  - {id: "starter:びらん性胃炎", name: びらん性胃炎, codes: {icd10: "K296"}}
+  - {id: "starter:表層性胃炎", name: 表層性胃炎, codes: {icd10: "K293"}}
+  - {id: "starter:ヘリコバクター・ピロリ胃炎", name: "ヘリコバクター・ピロリ胃炎", codes: {icd10: "K296"}}
+  - {id: "starter:急性胃粘膜病変", name: 急性胃粘膜病変, variants: [AGML], codes: {icd10: "K250"}}
+  - {id: "starter:消化性潰瘍", name: 消化性潰瘍, codes: {icd10: "K279"}}
+  - {id: "starter:胃潰瘍", name: 胃潰瘍, variants: [胃かいよう, gastric ulcer], codes: {icd10: "K259"}}
+  - {id: "starter:出血性胃潰瘍", name: 出血性胃潰瘍, codes: {icd10: "K254"}}
+  - {id: "starter:胃潰瘍瘢痕", name: 胃潰瘍瘢痕, codes: {icd10: "K257"}}
+  - {id: "starter:十二指腸潰瘍", name: 十二指腸潰瘍, variants: [duodenal ulcer], codes: {icd10: "K269"}}
+  - {id: "starter:出血性十二指腸潰瘍", name: 出血性十二指腸潰瘍, codes: {icd10: "K264"}}
+  - {id: "starter:十二指腸潰瘍穿孔", name: 十二指腸潰瘍穿孔, codes: {icd10: "K265"}}
+  - {id: "starter:胃十二指腸潰瘍", name: 胃十二指腸潰瘍, codes: {icd10: "K279"}}
+  - {id: "starter:十二指腸炎", name: 十二指腸炎, codes: {icd10: "K298"}}
+  - {id: "starter:十二指腸狭窄症", name: 十二指腸狭窄症, variants: [十二指腸狭窄], codes: {icd10: "K315"}}
+  - {id: "starter:十二指腸憩室症", name: 十二指腸憩室症, variants: [十二指腸憩室], codes: {icd10: "K571"}}
+  - {id: "starter:胃穿孔", name: 胃穿孔, codes: {icd10: "K255"}}
+  - {id: "starter:胃ポリープ", name: 胃ポリープ, codes: {icd10: "K317"}}
+  - {id: "starter:胃底腺ポリープ", name: 胃底腺ポリープ, codes: {icd10: "K317"}}
+  - {id: "starter:胃軸捻症", name: 胃軸捻症, variants: [胃軸捻転, 胃軸捻転症], codes: {icd10: "K318"}}
+  - {id: "starter:幽門狭窄症", name: 幽門狭窄症, variants: [幽門狭窄], codes: {icd10: "K311"}}
+  - {id: "starter:機能性ディスペプシア", name: 機能性ディスペプシア, variants: [機能性胃腸症], codes: {icd10: "K30"}}
+  - {id: "starter:ダンピング症候群", name: ダンピング症候群, codes: {icd10: "K911"}}
+  - {id: "starter:輸入脚症候群", name: 輸入脚症候群, codes: {icd10: "K918"}}
+  - {id: "starter:上腸間膜動脈症候群", name: 上腸間膜動脈症候群, variants: [SMA症候群], codes: {icd10: "K315"}}
+  - {id: "starter:消化管出血", name: 消化管出血, variants: [GI bleeding], codes: {icd10: "K922"}}
+  - {id: "starter:上部消化管出血", name: 上部消化管出血, codes: {icd10: "K922"}}
+  - {id: "starter:下部消化管出血", name: 下部消化管出血, codes: {icd10: "K922"}}
+  - {id: "starter:消化管穿孔", name: 消化管穿孔}
+  - {id: "starter:小腸穿孔", name: 小腸穿孔, codes: {icd10: "K631"}}
+  - {id: "starter:大腸穿孔", name: 大腸穿孔, codes: {icd10: "K631"}}
+  - {id: "starter:S状結腸穿孔", name: S状結腸穿孔, codes: {icd10: "K631"}}
+  - {id: "starter:腸炎", name: 腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:胃腸炎", name: 胃腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:急性胃腸炎", name: 急性胃腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:急性腸炎", name: 急性腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:大腸炎", name: 大腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:虚血性腸炎", name: 虚血性腸炎, codes: {icd10: "K559"}}
+  - {id: "starter:虚血性大腸炎", name: 虚血性大腸炎, codes: {icd10: "K559"}}
+  - {id: "starter:好酸球性胃腸炎", name: 好酸球性胃腸炎, codes: {icd10: "K528"}}
+  - {id: "starter:放射線性腸炎", name: 放射線性腸炎, variants: [放射線腸炎], codes: {icd10: "K520"}}
+  - {id: "starter:炎症性腸疾患", name: 炎症性腸疾患, variants: [IBD], codes: {icd10: "A099"}}
+  - {id: "starter:潰瘍性大腸炎", name: 潰瘍性大腸炎, variants: [UC, ulcerative colitis], codes: {icd10: "K519"}}
+  - {id: "starter:クローン病", name: クローン病, variants: [Crohn病, "Crohn's disease"], codes: {icd10: "K509"}}
+  - {id: "starter:過敏性腸症候群", name: 過敏性腸症候群, variants: [IBS], codes: {icd10: "K589"}}
+  - {id: "starter:便秘症", name: 便秘症, codes: {icd10: "K590"}}
+  - {id: "starter:慢性便秘", name: 慢性便秘, variants: [慢性便秘症], codes: {icd10: "K590"}}
+  - {id: "starter:虫垂炎", name: 虫垂炎, variants: [appendicitis], codes: {icd10: "K37"}}
+  - {id: "starter:急性虫垂炎", name: 急性虫垂炎, codes: {icd10: "K358"}}
+  - {id: "starter:急性穿孔性虫垂炎", name: 急性穿孔性虫垂炎, variants: [穿孔性虫垂炎], codes: {icd10: "K353"}}
+  - {id: "starter:急性壊疽性虫垂炎", name: 急性壊疽性虫垂炎, variants: [壊疽性虫垂炎], codes: {icd10: "K358"}}
+  - {id: "starter:憩室炎", name: 憩室炎}
+  - {id: "starter:憩室症", name: 憩室症}
+  - {id: "starter:大腸憩室症", name: 大腸憩室症, variants: [大腸憩室], codes: {icd10: "K573"}}
+  - {id: "starter:大腸憩室炎", name: 大腸憩室炎, codes: {icd10: "K573"}}
+  - {id: "starter:大腸憩室出血", name: 大腸憩室出血, codes: {icd10: "K573"}}
+  - {id: "starter:S状結腸憩室炎", name: S状結腸憩室炎, codes: {icd10: "K573"}}
+  - {id: "starter:上行結腸憩室炎", name: 上行結腸憩室炎, codes: {icd10: "K573"}}
+  - {id: "starter:イレウス", name: イレウス, variants: [ileus], codes: {icd10: "K567"}}
+  - {id: "starter:腸閉塞", name: 腸閉塞, variants: [腸閉塞症], codes: {icd10: "K567"}}
+  - {id: "starter:癒着性イレウス", name: 癒着性イレウス, variants: [癒着性腸閉塞], codes: {icd10: "K565"}}
+  - {id: "starter:絞扼性イレウス", name: 絞扼性イレウス, variants: [絞扼性腸閉塞], codes: {icd10: "K562"}}
+  - {id: "starter:麻痺性イレウス", name: 麻痺性イレウス, codes: {icd10: "K560"}}
+  - {id: "starter:術後イレウス", name: 術後イレウス, variants: [術後腸閉塞], codes: {icd10: "K913"}}
+  - {id: "starter:亜イレウス", name: 亜イレウス, variants: [サブイレウス], codes: {icd10: "K567"}}
+  - {id: "starter:腸重積症", name: 腸重積症, variants: [腸重積], codes: {icd10: "K561"}}
+  - {id: "starter:S状結腸軸捻転", name: S状結腸軸捻転, variants: [S状結腸軸捻転症, S状結腸捻転], codes: {icd10: "K562"}}
+  - {id: "starter:腸軸捻転", name: 腸軸捻転, variants: [腸捻転]}
+  - {id: "starter:巨大結腸", name: 巨大結腸, variants: [巨大結腸症], codes: {icd10: "K593"}}
+  - {id: "starter:中毒性巨大結腸", name: 中毒性巨大結腸, variants: [中毒性巨大結腸症], codes: {icd10: "K593"}}
+  - {id: "starter:腸壊死", name: 腸壊死, variants: [腸管壊死], codes: {icd10: "K550"}}
+  - {id: "starter:腸管虚血", name: 腸管虚血, codes: {icd10: "K559"}}
+  - {id: "starter:上腸間膜動脈閉塞症", name: 上腸間膜動脈閉塞症, variants: [SMA閉塞症], codes: {icd10: "K550"}}
+  - {id: "starter:上腸間膜静脈血栓症", name: 上腸間膜静脈血栓症, codes: {icd10: "K550"}}
+  - {id: "starter:非閉塞性腸間膜虚血", name: 非閉塞性腸間膜虚血, variants: [NOMI, 非閉塞性腸管虚血], codes: {icd10: "K550"}}
+  - {id: "starter:腸管気腫症", name: 腸管気腫症, codes: {icd10: "K638"}}
+  - {id: "starter:短腸症候群", name: 短腸症候群, codes: {icd10: "K918"}}
+  - {id: "starter:吸収不良症候群", name: 吸収不良症候群, codes: {icd10: "K909"}}
+  - {id: "starter:蛋白漏出性胃腸症", name: 蛋白漏出性胃腸症, codes: {icd10: "K904"}}
+  - {id: "starter:大腸ポリープ", name: 大腸ポリープ, codes: {icd10: "K635"}}
+  - {id: "starter:直腸ポリープ", name: 直腸ポリープ, codes: {icd10: "K621"}}
+  - {id: "starter:直腸潰瘍", name: 直腸潰瘍, codes: {icd10: "K626"}}
+  - {id: "starter:直腸脱", name: 直腸脱, codes: {icd10: "K623"}}
+  - {id: "starter:直腸炎", name: 直腸炎, codes: {icd10: "K628"}}
+  - {id: "starter:痔核", name: 痔核, variants: [いぼ痔], codes: {icd10: "K649"}}
+  - {id: "starter:痔疾", name: 痔疾, variants: [痔], codes: {icd10: "K649"}}
+  - {id: "starter:内痔核", name: 内痔核, codes: {icd10: "K649"}}
+  - {id: "starter:外痔核", name: 外痔核, codes: {icd10: "K649"}}
+  - {id: "starter:痔瘻", name: 痔瘻, variants: [痔ろう], codes: {icd10: "K603"}}
+  - {id: "starter:裂肛", name: 裂肛, variants: [切れ痔], codes: {icd10: "K602"}}
+  - {id: "starter:肛門周囲膿瘍", name: 肛門周囲膿瘍, codes: {icd10: "K610"}}
+  - {id: "starter:ヘルニア", name: ヘルニア, variants: [hernia], codes: {icd10: "K469"}}
+  - {id: "starter:鼡径ヘルニア", name: 鼡径ヘルニア, variants: [そけいヘルニア, 脱腸], codes: {icd10: "K409"}}
+  - {id: "starter:外鼡径ヘルニア", name: 外鼡径ヘルニア, codes: {icd10: "K409"}}
+  - {id: "starter:内鼡径ヘルニア", name: 内鼡径ヘルニア, codes: {icd10: "K409"}}
+  - {id: "starter:鼡径ヘルニア嵌頓", name: 鼡径ヘルニア嵌頓, codes: {icd10: "K403"}}
+  - {id: "starter:大腿ヘルニア", name: 大腿ヘルニア, codes: {icd10: "K419"}}
+  - {id: "starter:閉鎖孔ヘルニア", name: 閉鎖孔ヘルニア, codes: {icd10: "K458"}}
+  - {id: "starter:臍ヘルニア", name: 臍ヘルニア, codes: {icd10: "K429"}}
+  - {id: "starter:腹壁瘢痕ヘルニア", name: 腹壁瘢痕ヘルニア, codes: {icd10: "K432"}}
+  - {id: "starter:横隔膜ヘルニア", name: 横隔膜ヘルニア, codes: {icd10: "K449"}}
+  - {id: "starter:内ヘルニア", name: 内ヘルニア, codes: {icd10: "K469"}}
+  - {id: "starter:腹膜炎", name: 腹膜炎, variants: [peritonitis], codes: {icd10: "K659"}}
+  - {id: "starter:急性腹膜炎", name: 急性腹膜炎, codes: {icd10: "K650"}}
+  - {id: "starter:汎発性腹膜炎", name: 汎発性腹膜炎, codes: {icd10: "K650"}}
+  - {id: "starter:急性汎発性腹膜炎", name: 急性汎発性腹膜炎, codes: {icd10: "K650"}}
+  - {id: "starter:穿孔性腹膜炎", name: 穿孔性腹膜炎, codes: {icd10: "K650"}}
+  - {id: "starter:特発性細菌性腹膜炎", name: 特発性細菌性腹膜炎, codes: {icd10: "K650"}}
+  - {id: "starter:腹腔内膿瘍", name: 腹腔内膿瘍, codes: {icd10: "K650"}}
+  - {id: "starter:横隔膜下膿瘍", name: 横隔膜下膿瘍, codes: {icd10: "K650"}}
+  - {id: "starter:後腹膜膿瘍", name: 後腹膜膿瘍, codes: {icd10: "K650"}}
+  - {id: "starter:腹腔内出血", name: 腹腔内出血, codes: {icd10: "K661"}}
+  - {id: "starter:後腹膜血腫", name: 後腹膜血腫, codes: {icd10: "K661"}}
+  - {id: "starter:後腹膜線維症", name: 後腹膜線維症, codes: {icd10: "N135"}}
+  - {id: "starter:急性腹症", name: 急性腹症, codes: {icd10: "R100"}}
+  - {id: "starter:肝疾患", name: 肝疾患, variants: [肝臓病], codes: {icd10: "K769"}}
+  - {id: "starter:肝障害", name: 肝障害, codes: {icd10: "K769"}}
+  - {id: "starter:肝炎", name: 肝炎, variants: [hepatitis], codes: {icd10: "K759"}}
+  - {id: "starter:急性肝炎", name: 急性肝炎, codes: {icd10: "B179"}}
+  - {id: "starter:慢性肝炎", name: 慢性肝炎, codes: {icd10: "K739"}}
+  - {id: "starter:劇症肝炎", name: 劇症肝炎, codes: {icd10: "B190"}}
+  - {id: "starter:自己免疫性肝炎", name: 自己免疫性肝炎, variants: [AIH], codes: {icd10: "K754"}}
+  - {id: "starter:アルコール性肝炎", name: アルコール性肝炎, codes: {icd10: "K701"}}
+  - {id: "starter:アルコール性肝障害", name: アルコール性肝障害, codes: {icd10: "K709"}}
+  - {id: "starter:アルコール性肝硬変", name: アルコール性肝硬変, codes: {icd10: "K703"}}
+  - {id: "starter:薬物性肝障害", name: 薬物性肝障害, variants: [薬剤性肝障害, DILI], codes: {icd10: "K719"}}
+  - {id: "starter:脂肪肝", name: 脂肪肝, variants: [fatty liver], codes: {icd10: "K760"}}
+  - {id: "starter:非アルコール性脂肪性肝炎", name: 非アルコール性脂肪性肝炎, variants: [NASH, 非アルコール性脂肪肝炎], codes: {icd10: "K758"}}
+  - {id: "starter:非アルコール性脂肪性肝疾患", name: 非アルコール性脂肪性肝疾患, variants: [NAFLD], codes: {icd10: "K760"}}
+  - {id: "starter:肝硬変症", name: 肝硬変症, variants: [肝硬変, liver cirrhosis], codes: {icd10: "K746"}}
+  - {id: "starter:非代償性肝硬変", name: 非代償性肝硬変, codes: {icd10: "K746"}}
+  - {id: "starter:原発性胆汁性胆管炎", name: 原発性胆汁性胆管炎, variants: [PBC], codes: {icd10: "K743"}}
+  - {id: "starter:原発性胆汁性肝硬変", name: 原発性胆汁性肝硬変, codes: {icd10: "K743"}}
+  - {id: "starter:原発性硬化性胆管炎", name: 原発性硬化性胆管炎, variants: [PSC], codes: {icd10: "K830"}}
+  - {id: "starter:肝不全", name: 肝不全, codes: {icd10: "K729"}}
+  - {id: "starter:急性肝不全", name: 急性肝不全, codes: {icd10: "K720"}}
+  - {id: "starter:肝性脳症", name: 肝性脳症, codes: {icd10: "K729"}}
+  - {id: "starter:肝腎症候群", name: 肝腎症候群, codes: {icd10: "K767"}}
+  - {id: "starter:うっ血肝", name: うっ血肝, codes: {icd10: "K761"}}
+  - {id: "starter:肝膿瘍", name: 肝膿瘍, codes: {icd10: "K750"}}
+  - {id: "starter:肝のう胞", name: 肝のう胞, codes: {icd10: "K768"}}
+  - {id: "starter:門脈圧亢進症", name: 門脈圧亢進症, variants: [門脈圧亢進], codes: {icd10: "K766"}}
+  - {id: "starter:門脈血栓症", name: 門脈血栓症, variants: [門脈血栓], codes: {icd10: "I81"}}
+  - {id: "starter:バッド・キアリ症候群", name: "バッド・キアリ症候群", variants: ["Budd-Chiari症候群"], codes: {icd10: "I820"}}
+  - {id: "starter:肝限局性結節性過形成", name: 肝限局性結節性過形成, variants: [FNH, 限局性結節性過形成], codes: {icd10: "K768"}}
+  - {id: "starter:胆石症", name: 胆石症, variants: [胆石], codes: {icd10: "K802"}}
+  - {id: "starter:胆のう結石症", name: 胆のう結石症, variants: [胆のう結石], codes: {icd10: "K802"}}
+  - {id: "starter:総胆管結石", name: 総胆管結石, variants: [総胆管結石症], codes: {icd10: "K805"}}
+  - {id: "starter:肝内結石症", name: 肝内結石症, variants: [肝内結石], codes: {icd10: "K805"}}
+  - {id: "starter:総胆管結石性胆管炎", name: 総胆管結石性胆管炎, codes: {icd10: "K803"}}
+  - {id: "starter:胆のう炎", name: 胆のう炎, variants: [cholecystitis], codes: {icd10: "K819"}}
+  - {id: "starter:急性胆のう炎", name: 急性胆のう炎, codes: {icd10: "K810"}}
+  - {id: "starter:慢性胆のう炎", name: 慢性胆のう炎, codes: {icd10: "K811"}}
+  - {id: "starter:胆石性胆のう炎", name: 胆石性胆のう炎, codes: {icd10: "K801"}}
+  - {id: "starter:胆管炎", name: 胆管炎, variants: [cholangitis], codes: {icd10: "K830"}}
+  - {id: "starter:急性胆管炎", name: 急性胆管炎, codes: {icd10: "K830"}}
+  - {id: "starter:急性閉塞性化膿性胆管炎", name: 急性閉塞性化膿性胆管炎, variants: [AOSC], codes: {icd10: "K830"}}
+  - {id: "starter:閉塞性黄疸", name: 閉塞性黄疸, codes: {icd10: "K831"}}
+  - {id: "starter:胆管狭窄症", name: 胆管狭窄症, variants: [胆管狭窄], codes: {icd10: "K831"}}
+  - {id: "starter:胆のうポリープ", name: 胆のうポリープ, codes: {icd10: "K828"}}
+  - {id: "starter:胆のう腺筋腫症", name: 胆のう腺筋腫症, variants: [胆のう腺筋症], codes: {icd10: "D135"}}
+  - {id: "starter:ミリッチ症候群", name: ミリッチ症候群, variants: [Mirizzi症候群], codes: {icd10: "K831"}}
+  - {id: "starter:胆汁漏", name: 胆汁漏}
+  - {id: "starter:膵炎", name: 膵炎, variants: [pancreatitis, すい炎], codes: {icd10: "K859"}}
+  - {id: "starter:急性膵炎", name: 急性膵炎, codes: {icd10: "K859"}}
+  - {id: "starter:重症急性膵炎", name: 重症急性膵炎, codes: {icd10: "K859"}}
+  - {id: "starter:慢性膵炎", name: 慢性膵炎, codes: {icd10: "K861"}}
+  - {id: "starter:アルコール性慢性膵炎", name: アルコール性慢性膵炎, codes: {icd10: "K860"}}
+  - {id: "starter:胆石性膵炎", name: 胆石性膵炎, codes: {icd10: "K851"}}
+  - {id: "starter:自己免疫性膵炎", name: 自己免疫性膵炎, codes: {icd10: "K861"}}
+  - {id: "starter:ERCP後膵炎", name: ERCP後膵炎, codes: {icd10: "K858"}}
+  - {id: "starter:膵のう胞", name: 膵のう胞, codes: {icd10: "K862"}}
+  - {id: "starter:仮性膵のう胞", name: 仮性膵のう胞, variants: [膵仮性のう胞], codes: {icd10: "K863"}}
+  - {id: "starter:膵石", name: 膵石, variants: [膵石症], codes: {icd10: "K868"}}
+  - {id: "starter:膵液瘻", name: 膵液瘻, variants: [膵液漏], codes: {icd10: "K868"}}
+  - {id: "starter:十二指腸穿孔", name: 十二指腸穿孔, codes: {icd10: "K265"}}
+  - {id: "starter:直腸穿孔", name: 直腸穿孔, codes: {icd10: "K631"}}
+  - {id: "starter:腸穿孔", name: 腸穿孔, variants: [腸管穿孔], codes: {icd10: "K631"}}
+  - {id: "starter:小腸潰瘍", name: 小腸潰瘍, codes: {icd10: "K633"}}
+  - {id: "starter:大腸潰瘍", name: 大腸潰瘍, codes: {icd10: "K633"}}
+  - {id: "starter:小腸イレウス", name: 小腸イレウス, codes: {icd10: "K566"}}
+  - {id: "starter:胃石", name: 胃石}
+  - {id: "starter:薬剤性腸炎", name: 薬剤性腸炎, codes: {icd10: "K521"}}
+  - {id: "starter:胆汁性腹膜炎", name: 胆汁性腹膜炎, codes: {icd10: "K658"}}
+  - {id: "starter:虫垂周囲膿瘍", name: 虫垂周囲膿瘍, codes: {icd10: "K353"}}
+  - {id: "starter:アルコール性急性膵炎", name: アルコール性急性膵炎, codes: {icd10: "K852"}}
+  - {id: "starter:壊死性膵炎", name: 壊死性膵炎, codes: {icd10: "K859"}}
+  - {id: "starter:食道胃静脈瘤", name: 食道胃静脈瘤, codes: {icd10: "I859"}}
+  - {id: "starter:LC", name: LC, note: "Ambiguous: liver cirrhosis, lung cancer or laparoscopic cholecystectomy."}
+  - {id: "starter:AIP", name: AIP, note: "Ambiguous: autoimmune pancreatitis, acute interstitial pneumonia or acute intermittent porphyria."}

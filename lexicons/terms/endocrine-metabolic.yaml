@@ -1,0 +1,111 @@
+# Endocrine, nutritional and metabolic diseases.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:糖尿病", name: 糖尿病, variants: [DM, diabetes mellitus, diabetes], codes: {icd10: "E14"}}
+  - {id: "starter:1型糖尿病", name: "1型糖尿病", variants: [I型糖尿病, "T1DM", "1型DM", IDDM], codes: {icd10: "E10"}}
+  - {id: "starter:2型糖尿病", name: "2型糖尿病", variants: [II型糖尿病, "T2DM", "2型DM", NIDDM], codes: {icd10: "E11"}}
+  - {id: "starter:劇症1型糖尿病", name: "劇症1型糖尿病", codes: {icd10: "E101"}}
+  - {id: "starter:緩徐進行1型糖尿病", name: "緩徐進行1型糖尿病", variants: [SPIDDM], codes: {icd10: "E10"}}
+  - {id: "starter:ステロイド糖尿病", name: ステロイド糖尿病, variants: [ステロイド性糖尿病], codes: {icd10: "E13"}}
+  - {id: "starter:膵性糖尿病", name: 膵性糖尿病, codes: {icd10: "E13"}}
+  - {id: "starter:境界型糖尿病", name: 境界型糖尿病, codes: {icd10: "R730"}}
+  - {id: "starter:耐糖能異常", name: 耐糖能異常, variants: [IGT, 耐糖能障害], codes: {icd10: "R730"}}
+  - {id: "starter:糖尿病性腎症", name: 糖尿病性腎症, variants: [糖尿病腎症], codes: {icd10: "E142"}}
+  - {id: "starter:糖尿病網膜症", name: 糖尿病網膜症, variants: [糖尿病性網膜症], codes: {icd10: "E143"}}
+  - {id: "starter:増殖性糖尿病性網膜症", name: 増殖性糖尿病性網膜症, variants: [増殖糖尿病網膜症], codes: {icd10: "E143"}}
+  - {id: "starter:糖尿病黄斑浮腫", name: 糖尿病黄斑浮腫, codes: {icd10: "E143"}}
+  - {id: "starter:糖尿病性神経障害", name: 糖尿病性神経障害, variants: [糖尿病神経障害], codes: {icd10: "E144"}}
+  - {id: "starter:糖尿病性末梢神経障害", name: 糖尿病性末梢神経障害, codes: {icd10: "E144"}}
+  - {id: "starter:糖尿病性壊疽", name: 糖尿病性壊疽, codes: {icd10: "E145"}}
+  - {id: "starter:糖尿病足病変", name: 糖尿病足病変, variants: [糖尿病性足病変], codes: {icd10: "E144"}}
+  - {id: "starter:糖尿病性ケトアシドーシス", name: 糖尿病性ケトアシドーシス, variants: [DKA, 糖尿病ケトアシドーシス], codes: {icd10: "E141"}}
+  - {id: "starter:高血糖高浸透圧症候群", name: 高血糖高浸透圧症候群, variants: [高浸透圧高血糖症候群, HHS], codes: {icd10: "E146"}}
+  - {id: "starter:糖尿病性昏睡", name: 糖尿病性昏睡, codes: {icd10: "E140"}}
+  - {id: "starter:低血糖発作", name: 低血糖発作, codes: {icd10: "E162"}}
+  - {id: "starter:低血糖昏睡", name: 低血糖昏睡, variants: [低血糖性昏睡], codes: {icd10: "E15"}}
+  - {id: "starter:脂質異常症", name: 脂質異常症, variants: [dyslipidemia], codes: {icd10: "E785"}}
+  - {id: "starter:高脂血症", name: 高脂血症, variants: [hyperlipidemia], codes: {icd10: "E785"}}
+  - {id: "starter:高コレステロール血症", name: 高コレステロール血症, codes: {icd10: "E780"}}
+  - {id: "starter:家族性高コレステロール血症", name: 家族性高コレステロール血症, codes: {icd10: "E780"}}
+  - {id: "starter:高トリグリセライド血症", name: 高トリグリセライド血症, variants: [高中性脂肪血症, 高TG血症], codes: {icd10: "E781"}}
+  - {id: "starter:高尿酸血症", name: 高尿酸血症, codes: {icd10: "E790"}}
+  - {id: "starter:肥満症", name: 肥満症, codes: {icd10: "E669"}}
+  - {id: "starter:メタボリックシンドローム", name: メタボリックシンドローム, variants: [メタボリック症候群, メタボ], codes: {icd10: "E889"}}
+  - {id: "starter:生活習慣病", name: 生活習慣病}
+  - {id: "starter:甲状腺疾患", name: 甲状腺疾患, codes: {icd10: "E079"}}
+  - {id: "starter:甲状腺機能亢進症", name: 甲状腺機能亢進症, variants: [甲状腺機能亢進, hyperthyroidism], codes: {icd10: "E059"}}
+  - {id: "starter:甲状腺機能低下症", name: 甲状腺機能低下症, variants: [甲状腺機能低下, hypothyroidism], codes: {icd10: "E039"}}
+  - {id: "starter:バセドウ病", name: バセドウ病, variants: [Basedow病, Graves病, バセドー病], codes: {icd10: "E050"}}
+  - {id: "starter:グレーブス病", name: グレーブス病, codes: {icd10: "E050"}}
+  - {id: "starter:甲状腺中毒症", name: 甲状腺中毒症, codes: {icd10: "E059"}}
+  - {id: "starter:甲状腺クリーゼ", name: 甲状腺クリーゼ, codes: {icd10: "E055"}}
+  - {id: "starter:甲状腺眼症", name: 甲状腺眼症, codes: {icd10: "E059"}}
+  - {id: "starter:橋本病", name: 橋本病, codes: {icd10: "E063"}}
+  - {id: "starter:慢性甲状腺炎", name: 慢性甲状腺炎, codes: {icd10: "E063"}}
+  - {id: "starter:甲状腺炎", name: 甲状腺炎, codes: {icd10: "E069"}}
+  - {id: "starter:亜急性甲状腺炎", name: 亜急性甲状腺炎, codes: {icd10: "E061"}}
+  - {id: "starter:無痛性甲状腺炎", name: 無痛性甲状腺炎, codes: {icd10: "E063"}}
+  - {id: "starter:甲状腺腫", name: 甲状腺腫, codes: {icd10: "E049"}}
+  - {id: "starter:腺腫様甲状腺腫", name: 腺腫様甲状腺腫, codes: {icd10: "E049"}}
+  - {id: "starter:甲状腺のう胞", name: 甲状腺のう胞, codes: {icd10: "E041"}}
+  - {id: "starter:粘液水腫性昏睡", name: 粘液水腫性昏睡, codes: {icd10: "E035"}}
+  - {id: "starter:副甲状腺機能亢進症", name: 副甲状腺機能亢進症, codes: {icd10: "E213"}}
+  - {id: "starter:原発性副甲状腺機能亢進症", name: 原発性副甲状腺機能亢進症, codes: {icd10: "E210"}}
+  - {id: "starter:続発性副甲状腺機能亢進症", name: 続発性副甲状腺機能亢進症, variants: [二次性副甲状腺機能亢進症], codes: {icd10: "E211"}}
+  - {id: "starter:副甲状腺機能低下症", name: 副甲状腺機能低下症, codes: {icd10: "E209"}}
+  - {id: "starter:下垂体機能低下症", name: 下垂体機能低下症, codes: {icd10: "E230"}}
+  - {id: "starter:汎下垂体機能低下症", name: 汎下垂体機能低下症, codes: {icd10: "E230"}}
+  - {id: "starter:下垂体炎", name: 下垂体炎, codes: {icd10: "E236"}}
+  - {id: "starter:下垂体卒中", name: 下垂体卒中, codes: {icd10: "E236"}}
+  - {id: "starter:ACTH単独欠損症", name: ACTH単独欠損症, codes: {icd10: "E230"}}
+  - {id: "starter:シーハン症候群", name: シーハン症候群, variants: [Sheehan症候群], codes: {icd10: "E230"}}
+  - {id: "starter:先端巨大症", name: 先端巨大症, variants: [末端肥大症, アクロメガリー], codes: {icd10: "E220"}}
+  - {id: "starter:高プロラクチン血症", name: 高プロラクチン血症, codes: {icd10: "E221"}}
+  - {id: "starter:尿崩症", name: 尿崩症, codes: {icd10: "E232"}}
+  - {id: "starter:中枢性尿崩症", name: 中枢性尿崩症, codes: {icd10: "E232"}}
+  - {id: "starter:腎性尿崩症", name: 腎性尿崩症, codes: {icd10: "N251"}}
+  - {id: "starter:抗利尿ホルモン不適合分泌症候群", name: 抗利尿ホルモン不適合分泌症候群, variants: [SIADH, ADH不適合分泌症候群], codes: {icd10: "E222"}}
+  - {id: "starter:ラトケのう胞", name: ラトケのう胞, codes: {icd10: "E236"}}
+  - {id: "starter:クッシング症候群", name: クッシング症候群, variants: [Cushing症候群], codes: {icd10: "E249"}}
+  - {id: "starter:クッシング病", name: クッシング病, variants: [Cushing病], codes: {icd10: "E240"}}
+  - {id: "starter:原発性アルドステロン症", name: 原発性アルドステロン症, codes: {icd10: "E260"}}
+  - {id: "starter:偽アルドステロン症", name: 偽アルドステロン症, variants: [偽性アルドステロン症], codes: {icd10: "I158"}}
+  - {id: "starter:副腎皮質機能低下症", name: 副腎皮質機能低下症, variants: [副腎不全, 副腎機能低下症], codes: {icd10: "E274"}}
+  - {id: "starter:副腎クリーゼ", name: 副腎クリーゼ, variants: [急性副腎不全], codes: {icd10: "E272"}}
+  - {id: "starter:アジソン病", name: アジソン病, variants: [Addison病], codes: {icd10: "E271"}}
+  - {id: "starter:バーター症候群", name: バーター症候群, variants: [Bartter症候群], codes: {icd10: "E268"}}
+  - {id: "starter:ギッテルマン症候群", name: ギッテルマン症候群, variants: [Gitelman症候群], codes: {icd10: "E268"}}
+  - {id: "starter:性腺機能低下症", name: 性腺機能低下症}
+  - {id: "starter:多発性内分泌腺腫症", name: 多発性内分泌腺腫症, variants: [多発性内分泌腫瘍症], codes: {icd10: "D448"}}
+  - {id: "starter:カルチノイド症候群", name: カルチノイド症候群, codes: {icd10: "E340"}}
+  - {id: "starter:脱水症", name: 脱水症, codes: {icd10: "E86"}}
+  - {id: "starter:栄養失調", name: 栄養失調, variants: [栄養失調症], codes: {icd10: "E46"}}
+  - {id: "starter:ビタミンB1欠乏症", name: "ビタミンB1欠乏症", variants: ["ビタミンB1欠乏"], codes: {icd10: "E519"}}
+  - {id: "starter:ビタミンB12欠乏症", name: "ビタミンB12欠乏症", variants: ["ビタミンB12欠乏"], codes: {icd10: "E538"}}
+  - {id: "starter:ビタミンD欠乏症", name: ビタミンD欠乏症, variants: [ビタミンD欠乏], codes: {icd10: "E559"}}
+  - {id: "starter:ビタミンK欠乏症", name: ビタミンK欠乏症, variants: [ビタミンK欠乏], codes: {icd10: "E561"}}
+  - {id: "starter:葉酸欠乏症", name: 葉酸欠乏症, variants: [葉酸欠乏], codes: {icd10: "E538"}}
+  - {id: "starter:亜鉛欠乏症", name: 亜鉛欠乏症, variants: [亜鉛欠乏], codes: {icd10: "E618"}}
+  - {id: "starter:脚気", name: 脚気, codes: {icd10: "E511"}}
+  - {id: "starter:ペラグラ", name: ペラグラ, codes: {icd10: "E52"}}
+  - {id: "starter:壊血病", name: 壊血病, codes: {icd10: "E54"}}
+  - {id: "starter:くる病", name: くる病, codes: {icd10: "E550"}}
+  - {id: "starter:リフィーディング症候群", name: リフィーディング症候群, variants: [refeeding症候群], codes: {icd10: "E878"}}
+  - {id: "starter:乳酸アシドーシス", name: 乳酸アシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:ケトアシドーシス", name: ケトアシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:アルコール性ケトアシドーシス", name: アルコール性ケトアシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:腫瘍崩壊症候群", name: 腫瘍崩壊症候群, variants: [TLS], codes: {icd10: "E883"}}
+  - {id: "starter:アミロイドーシス", name: アミロイドーシス, codes: {icd10: "E859"}}
+  - {id: "starter:ALアミロイドーシス", name: ALアミロイドーシス, codes: {icd10: "E858"}}
+  - {id: "starter:ヘモクロマトーシス", name: ヘモクロマトーシス, codes: {icd10: "E831"}}
+  - {id: "starter:ウイルソン病", name: ウイルソン病, variants: [ウィルソン病, Wilson病], codes: {icd10: "E830"}}
+  - {id: "starter:ファブリー病", name: ファブリー病, variants: [Fabry病], codes: {icd10: "E752"}}
+  - {id: "starter:ゴーシェ病", name: ゴーシェ病, variants: [Gaucher病], codes: {icd10: "E752"}}
+  - {id: "starter:ポルフィリン症", name: ポルフィリン症, codes: {icd10: "E802"}}
+  - {id: "starter:糖原病", name: 糖原病, codes: {icd10: "E740"}}
+  - {id: "starter:ミトコンドリア病", name: ミトコンドリア病, codes: {icd10: "E888"}}
+  - {id: "starter:乳糖不耐症", name: 乳糖不耐症, codes: {icd10: "E739"}}
+  - {id: "starter:ジルベール症候群", name: ジルベール症候群, variants: [Gilbert症候群], codes: {icd10: "E804"}}
+  - {id: "starter:HL", name: HL, note: "Ambiguous: hyperlipidaemia or Hodgkin lymphoma."}

@@ -1,0 +1,148 @@
+# Injuries, poisoning, and complications of care.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:外傷", name: 外傷, variants: [trauma], codes: {icd10: "T149"}}
+  - {id: "starter:多発性外傷", name: 多発性外傷, variants: [多発外傷], codes: {icd10: "T07"}}
+  - {id: "starter:骨折", name: 骨折, variants: [fracture], codes: {icd10: "T1420"}}
+  - {id: "starter:開放骨折", name: 開放骨折, variants: [開放性骨折], codes: {icd10: "T1421"}}
+  - {id: "starter:粉砕骨折", name: 粉砕骨折, codes: {icd10: "T1420"}}
+  - {id: "starter:剥離骨折", name: 剥離骨折, codes: {icd10: "T1420"}}
+  - {id: "starter:圧迫骨折", name: 圧迫骨折, codes: {icd10: "T1420"}}
+  - {id: "starter:病的骨折", name: 病的骨折, codes: {icd10: "M8449"}}
+  - {id: "starter:疲労骨折", name: 疲労骨折, codes: {icd10: "M8439"}}
+  - {id: "starter:頭蓋骨骨折", name: 頭蓋骨骨折, codes: {icd10: "S0290"}}
+  - {id: "starter:頭蓋底骨折", name: 頭蓋底骨折, codes: {icd10: "S0210"}}
+  - {id: "starter:鼻骨骨折", name: 鼻骨骨折, codes: {icd10: "S0220"}}
+  - {id: "starter:眼窩底骨折", name: 眼窩底骨折, codes: {icd10: "S0230"}}
+  - {id: "starter:頬骨骨折", name: 頬骨骨折, codes: {icd10: "S0240"}}
+  - {id: "starter:下顎骨骨折", name: 下顎骨骨折, variants: [下顎骨折], codes: {icd10: "S0260"}}
+  - {id: "starter:頚椎骨折", name: 頚椎骨折, codes: {icd10: "S1290"}}
+  - {id: "starter:椎体骨折", name: 椎体骨折, codes: {icd10: "T08-0"}}
+  - {id: "starter:脊椎圧迫骨折", name: 脊椎圧迫骨折, codes: {icd10: "T08-0"}}
+  - {id: "starter:椎体圧迫骨折", name: 椎体圧迫骨折, codes: {icd10: "T08-0"}}
+  - {id: "starter:胸椎圧迫骨折", name: 胸椎圧迫骨折, codes: {icd10: "S2200"}}
+  - {id: "starter:腰椎圧迫骨折", name: 腰椎圧迫骨折, codes: {icd10: "S3200"}}
+  - {id: "starter:肋骨骨折", name: 肋骨骨折, codes: {icd10: "S2230"}}
+  - {id: "starter:肋骨多発骨折", name: 肋骨多発骨折, variants: [多発肋骨骨折, 多発性肋骨骨折], codes: {icd10: "S2240"}}
+  - {id: "starter:胸骨骨折", name: 胸骨骨折, codes: {icd10: "S2220"}}
+  - {id: "starter:鎖骨骨折", name: 鎖骨骨折, codes: {icd10: "S4200"}}
+  - {id: "starter:肩甲骨骨折", name: 肩甲骨骨折, codes: {icd10: "S4210"}}
+  - {id: "starter:上腕骨骨折", name: 上腕骨骨折, codes: {icd10: "S4230"}}
+  - {id: "starter:上腕骨近位端骨折", name: 上腕骨近位端骨折, codes: {icd10: "S4220"}}
+  - {id: "starter:上腕骨顆上骨折", name: 上腕骨顆上骨折, codes: {icd10: "S4240"}}
+  - {id: "starter:肘頭骨折", name: 肘頭骨折, codes: {icd10: "S5200"}}
+  - {id: "starter:橈骨骨折", name: 橈骨骨折, codes: {icd10: "S5280"}}
+  - {id: "starter:橈骨遠位端骨折", name: 橈骨遠位端骨折, codes: {icd10: "S5250"}}
+  - {id: "starter:コーレス骨折", name: コーレス骨折, variants: [Colles骨折], codes: {icd10: "S5250"}}
+  - {id: "starter:尺骨骨折", name: 尺骨骨折, codes: {icd10: "S5220"}}
+  - {id: "starter:舟状骨骨折", name: 舟状骨骨折}
+  - {id: "starter:中手骨骨折", name: 中手骨骨折, codes: {icd10: "S6230"}}
+  - {id: "starter:骨盤骨折", name: 骨盤骨折, codes: {icd10: "S3280"}}
+  - {id: "starter:恥骨骨折", name: 恥骨骨折, codes: {icd10: "S3250"}}
+  - {id: "starter:仙骨骨折", name: 仙骨骨折, codes: {icd10: "S3210"}}
+  - {id: "starter:寛骨臼骨折", name: 寛骨臼骨折, codes: {icd10: "S3240"}}
+  - {id: "starter:大腿骨骨折", name: 大腿骨骨折, codes: {icd10: "S7290"}}
+  - {id: "starter:大腿骨頚部骨折", name: 大腿骨頚部骨折, codes: {icd10: "S7200"}}
+  - {id: "starter:大腿骨転子部骨折", name: 大腿骨転子部骨折, codes: {icd10: "S7210"}}
+  - {id: "starter:大腿骨近位部骨折", name: 大腿骨近位部骨折}
+  - {id: "starter:大腿骨骨幹部骨折", name: 大腿骨骨幹部骨折, codes: {icd10: "S7230"}}
+  - {id: "starter:膝蓋骨骨折", name: 膝蓋骨骨折, codes: {icd10: "S8200"}}
+  - {id: "starter:脛骨骨折", name: 脛骨骨折, codes: {icd10: "S8220"}}
+  - {id: "starter:脛骨高原骨折", name: 脛骨高原骨折, codes: {icd10: "S8210"}}
+  - {id: "starter:腓骨骨折", name: 腓骨骨折, codes: {icd10: "S8240"}}
+  - {id: "starter:足関節骨折", name: 足関節骨折, codes: {icd10: "S8280"}}
+  - {id: "starter:踵骨骨折", name: 踵骨骨折, codes: {icd10: "S9200"}}
+  - {id: "starter:中足骨骨折", name: 中足骨骨折, codes: {icd10: "S9230"}}
+  - {id: "starter:脱臼", name: 脱臼, codes: {icd10: "T143"}}
+  - {id: "starter:肩関節脱臼", name: 肩関節脱臼, codes: {icd10: "S430"}}
+  - {id: "starter:股関節脱臼", name: 股関節脱臼, codes: {icd10: "S730"}}
+  - {id: "starter:顎関節脱臼", name: 顎関節脱臼, codes: {icd10: "S030"}}
+  - {id: "starter:肘内障", name: 肘内障, codes: {icd10: "M2492"}}
+  - {id: "starter:捻挫", name: 捻挫, variants: [ねんざ], codes: {icd10: "T143"}}
+  - {id: "starter:足関節捻挫", name: 足関節捻挫, codes: {icd10: "S934"}}
+  - {id: "starter:頚椎捻挫", name: 頚椎捻挫, variants: [むち打ち症, むちうち], codes: {icd10: "S134"}}
+  - {id: "starter:靱帯損傷", name: 靱帯損傷, variants: [靭帯損傷], codes: {icd10: "T143"}}
+  - {id: "starter:前十字靱帯損傷", name: 前十字靱帯損傷, variants: [前十字靭帯損傷, ACL損傷], codes: {icd10: "S835"}}
+  - {id: "starter:半月板損傷", name: 半月板損傷, codes: {icd10: "S832"}}
+  - {id: "starter:肩腱板断裂", name: 肩腱板断裂, variants: [腱板断裂], codes: {icd10: "S460"}}
+  - {id: "starter:肩腱板損傷", name: 肩腱板損傷, variants: [腱板損傷], codes: {icd10: "S460"}}
+  - {id: "starter:アキレス腱断裂", name: アキレス腱断裂, codes: {icd10: "S860"}}
+  - {id: "starter:腱断裂", name: 腱断裂, codes: {icd10: "T146"}}
+  - {id: "starter:肉離れ", name: 肉離れ, codes: {icd10: "T146"}}
+  - {id: "starter:打撲傷", name: 打撲傷, variants: [打撲, 打ち身], codes: {icd10: "T140"}}
+  - {id: "starter:頭部打撲", name: 頭部打撲, codes: {icd10: "S000"}}
+  - {id: "starter:挫傷", name: 挫傷, codes: {icd10: "T140"}}
+  - {id: "starter:挫創", name: 挫創, codes: {icd10: "T141"}}
+  - {id: "starter:切創", name: 切創, variants: [切り傷], codes: {icd10: "T141"}}
+  - {id: "starter:裂創", name: 裂創, codes: {icd10: "T141"}}
+  - {id: "starter:裂傷", name: 裂傷, codes: {icd10: "T141"}}
+  - {id: "starter:刺創", name: 刺創, codes: {icd10: "T141"}}
+  - {id: "starter:擦過傷", name: 擦過傷, variants: [擦り傷, すり傷, 擦過創], codes: {icd10: "T140"}}
+  - {id: "starter:咬創", name: 咬創, variants: [咬傷], codes: {icd10: "T141"}}
+  - {id: "starter:マムシ咬傷", name: マムシ咬傷, codes: {icd10: "T630"}}
+  - {id: "starter:蜂刺症", name: 蜂刺症, variants: [ハチ刺傷, 蜂刺傷], codes: {icd10: "T634"}}
+  - {id: "starter:頭部外傷", name: 頭部外傷, codes: {icd10: "S099"}}
+  - {id: "starter:脳振盪", name: 脳振盪, variants: [脳震盪, 脳しんとう], codes: {icd10: "S060"}}
+  - {id: "starter:脳挫傷", name: 脳挫傷, codes: {icd10: "S062"}}
+  - {id: "starter:びまん性軸索損傷", name: びまん性軸索損傷, codes: {icd10: "S062"}}
+  - {id: "starter:急性硬膜下血腫", name: 急性硬膜下血腫, codes: {icd10: "S065"}}
+  - {id: "starter:急性硬膜外血腫", name: 急性硬膜外血腫, codes: {icd10: "S064"}}
+  - {id: "starter:硬膜外血腫", name: 硬膜外血腫, codes: {icd10: "S064"}}
+  - {id: "starter:外傷性くも膜下出血", name: 外傷性くも膜下出血, codes: {icd10: "S066"}}
+  - {id: "starter:脊髄損傷", name: 脊髄損傷, variants: [脊損], codes: {icd10: "T093"}}
+  - {id: "starter:頚髄損傷", name: 頚髄損傷, variants: [頚損], codes: {icd10: "S141"}}
+  - {id: "starter:神経損傷", name: 神経損傷, codes: {icd10: "T144"}}
+  - {id: "starter:血管損傷", name: 血管損傷, codes: {icd10: "T145"}}
+  - {id: "starter:肺挫傷", name: 肺挫傷, codes: {icd10: "S273"}}
+  - {id: "starter:外傷性気胸", name: 外傷性気胸, codes: {icd10: "S270"}}
+  - {id: "starter:肝損傷", name: 肝損傷, codes: {icd10: "S361"}}
+  - {id: "starter:脾損傷", name: 脾損傷, codes: {icd10: "S360"}}
+  - {id: "starter:腎損傷", name: 腎損傷, codes: {icd10: "S370"}}
+  - {id: "starter:膵損傷", name: 膵損傷, codes: {icd10: "S362"}}
+  - {id: "starter:尿管損傷", name: 尿管損傷, codes: {icd10: "S371"}}
+  - {id: "starter:コンパートメント症候群", name: コンパートメント症候群, codes: {icd10: "T796"}}
+  - {id: "starter:挫滅症候群", name: 挫滅症候群, variants: [クラッシュ症候群], codes: {icd10: "T795"}}
+  - {id: "starter:脂肪塞栓症", name: 脂肪塞栓症, variants: [脂肪塞栓], codes: {icd10: "T791"}}
+  - {id: "starter:空気塞栓症", name: 空気塞栓症, variants: [空気塞栓], codes: {icd10: "T790"}}
+  - {id: "starter:熱傷", name: 熱傷, variants: [やけど, 火傷], codes: {icd10: "T300"}}
+  - {id: "starter:気道熱傷", name: 気道熱傷, codes: {icd10: "T273"}}
+  - {id: "starter:化学熱傷", name: 化学熱傷, codes: {icd10: "T304"}}
+  - {id: "starter:凍傷", name: 凍傷, codes: {icd10: "T357"}}
+  - {id: "starter:電撃傷", name: 電撃傷, codes: {icd10: "T754"}}
+  - {id: "starter:熱中症", name: 熱中症, codes: {icd10: "T678"}}
+  - {id: "starter:熱射病", name: 熱射病, codes: {icd10: "T670"}}
+  - {id: "starter:低体温症", name: 低体温症, codes: {icd10: "T68"}}
+  - {id: "starter:偶発性低体温症", name: 偶発性低体温症, codes: {icd10: "T68"}}
+  - {id: "starter:溺水", name: 溺水, codes: {icd10: "T751"}}
+  - {id: "starter:高山病", name: 高山病, codes: {icd10: "T702"}}
+  - {id: "starter:減圧症", name: 減圧症, codes: {icd10: "T703"}}
+  - {id: "starter:気道内異物", name: 気道内異物, variants: [気道異物], codes: {icd10: "T179"}}
+  - {id: "starter:食道異物", name: 食道異物, codes: {icd10: "T181"}}
+  - {id: "starter:消化管内異物", name: 消化管内異物, variants: [消化管異物], codes: {icd10: "T189"}}
+  - {id: "starter:異物誤飲", name: 異物誤飲, codes: {icd10: "T189"}}
+  - {id: "starter:中毒", name: 中毒, codes: {icd10: "T659"}}
+  - {id: "starter:薬物中毒症", name: 薬物中毒症, variants: [薬物中毒], codes: {icd10: "T509"}}
+  - {id: "starter:急性薬物中毒", name: 急性薬物中毒, codes: {icd10: "T509"}}
+  - {id: "starter:一酸化炭素中毒", name: 一酸化炭素中毒, variants: [CO中毒], codes: {icd10: "T58"}}
+  - {id: "starter:有機リン中毒", name: 有機リン中毒, codes: {icd10: "T600"}}
+  - {id: "starter:ジギタリス中毒", name: ジギタリス中毒, codes: {icd10: "T460"}}
+  - {id: "starter:リチウム中毒", name: リチウム中毒, codes: {icd10: "T435"}}
+  - {id: "starter:アセトアミノフェン中毒", name: アセトアミノフェン中毒, codes: {icd10: "T391"}}
+  - {id: "starter:カフェイン中毒", name: カフェイン中毒, codes: {icd10: "F152"}}
+  - {id: "starter:水中毒", name: 水中毒, codes: {icd10: "E877"}}
+  - {id: "starter:悪性高熱症", name: 悪性高熱症, variants: [悪性高熱], codes: {icd10: "R509"}}
+  - {id: "starter:出血性ショック", name: 出血性ショック, codes: {icd10: "R571"}}
+  - {id: "starter:循環血液量減少性ショック", name: 循環血液量減少性ショック, codes: {icd10: "R571"}}
+  - {id: "starter:縫合不全", name: 縫合不全, codes: {icd10: "T813"}}
+  - {id: "starter:手術創離開", name: 手術創離開, variants: [創し開], codes: {icd10: "T813"}}
+  - {id: "starter:手術部位感染", name: 手術部位感染, variants: [SSI], codes: {icd10: "T814"}}
+  - {id: "starter:創感染", name: 創感染, variants: [創部感染]}
+  - {id: "starter:術後感染症", name: 術後感染症, variants: [術後感染], codes: {icd10: "T814"}}
+  - {id: "starter:術後出血", name: 術後出血, codes: {icd10: "T810"}}
+  - {id: "starter:吻合部狭窄", name: 吻合部狭窄, codes: {icd10: "T818"}}
+  - {id: "starter:吻合部潰瘍", name: 吻合部潰瘍, codes: {icd10: "K289"}}
+  - {id: "starter:人工関節感染", name: 人工関節感染, codes: {icd10: "T845"}}
+  - {id: "starter:移植人工血管感染", name: 移植人工血管感染, variants: [人工血管感染], codes: {icd10: "T827"}}
+  - {id: "starter:輸血関連急性肺障害", name: 輸血関連急性肺障害, variants: [TRALI], codes: {icd10: "J708"}}

@@ -1,0 +1,91 @@
+# Diseases of the kidneys, urinary tract and male genitals.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:腎疾患", name: 腎疾患, variants: [腎臓病], codes: {icd10: "N289"}}
+  - {id: "starter:腎障害", name: 腎障害, codes: {icd10: "N289"}}
+  - {id: "starter:腎症", name: 腎症}
+  - {id: "starter:腎不全", name: 腎不全, variants: [renal failure], codes: {icd10: "N19"}}
+  - {id: "starter:急性腎不全", name: 急性腎不全, codes: {icd10: "N179"}}
+  - {id: "starter:急性腎障害", name: 急性腎障害, variants: [AKI], codes: {icd10: "N288"}}
+  - {id: "starter:急性腎前性腎不全", name: 急性腎前性腎不全, variants: [腎前性腎不全], codes: {icd10: "N178"}}
+  - {id: "starter:腎後性腎不全", name: 腎後性腎不全}
+  - {id: "starter:慢性腎不全", name: 慢性腎不全, variants: [CRF], codes: {icd10: "N189"}}
+  - {id: "starter:慢性腎臓病", name: 慢性腎臓病, variants: [CKD], codes: {icd10: "N189"}}
+  - {id: "starter:末期腎不全", name: 末期腎不全, variants: [ESRD, ESKD], codes: {icd10: "N185"}}
+  - {id: "starter:尿毒症", name: 尿毒症, codes: {icd10: "N19"}}
+  - {id: "starter:腎炎", name: 腎炎, codes: {icd10: "N059"}}
+  - {id: "starter:糸球体腎炎", name: 糸球体腎炎, codes: {icd10: "N059"}}
+  - {id: "starter:急性糸球体腎炎", name: 急性糸球体腎炎, codes: {icd10: "N009"}}
+  - {id: "starter:慢性糸球体腎炎", name: 慢性糸球体腎炎, variants: [CGN], codes: {icd10: "N039"}}
+  - {id: "starter:慢性腎炎", name: 慢性腎炎, codes: {icd10: "N039"}}
+  - {id: "starter:急速進行性糸球体腎炎", name: 急速進行性糸球体腎炎, variants: [RPGN], codes: {icd10: "N019"}}
+  - {id: "starter:半月体形成性糸球体腎炎", name: 半月体形成性糸球体腎炎, codes: {icd10: "N057"}}
+  - {id: "starter:膜性増殖性糸球体腎炎", name: 膜性増殖性糸球体腎炎, variants: [MPGN], codes: {icd10: "N055"}}
+  - {id: "starter:溶連菌感染後急性糸球体腎炎", name: 溶連菌感染後急性糸球体腎炎, variants: [PSAGN], codes: {icd10: "N009"}}
+  - {id: "starter:IgA腎症", name: IgA腎症, codes: {icd10: "N028"}}
+  - {id: "starter:膜性腎症", name: 膜性腎症, codes: {icd10: "N052"}}
+  - {id: "starter:ネフローゼ症候群", name: ネフローゼ症候群, variants: [ネフローゼ], codes: {icd10: "N049"}}
+  - {id: "starter:微小変化型ネフローゼ症候群", name: 微小変化型ネフローゼ症候群, variants: [MCNS], codes: {icd10: "N040"}}
+  - {id: "starter:巣状分節性糸球体硬化症", name: 巣状分節性糸球体硬化症, variants: [FSGS], codes: {icd10: "N051"}}
+  - {id: "starter:紫斑病腎炎", name: 紫斑病腎炎, variants: [紫斑病性腎炎], codes: {icd10: "D690"}}
+  - {id: "starter:ループス腎炎", name: ループス腎炎, codes: {icd10: "M321"}}
+  - {id: "starter:間質性腎炎", name: 間質性腎炎, codes: {icd10: "N12"}}
+  - {id: "starter:尿細管間質性腎炎", name: 尿細管間質性腎炎, codes: {icd10: "N12"}}
+  - {id: "starter:急性尿細管壊死", name: 急性尿細管壊死, codes: {icd10: "N170"}}
+  - {id: "starter:尿細管性アシドーシス", name: 尿細管性アシドーシス, codes: {icd10: "N258"}}
+  - {id: "starter:ファンコニー症候群", name: ファンコニー症候群, variants: [Fanconi症候群], codes: {icd10: "E720"}}
+  - {id: "starter:薬剤性腎障害", name: 薬剤性腎障害, codes: {icd10: "N142"}}
+  - {id: "starter:造影剤腎症", name: 造影剤腎症, codes: {icd10: "N141"}}
+  - {id: "starter:腎硬化症", name: 腎硬化症, codes: {icd10: "N26"}}
+  - {id: "starter:腎梗塞", name: 腎梗塞, codes: {icd10: "N280"}}
+  - {id: "starter:腎のう胞", name: 腎のう胞, codes: {icd10: "N281"}}
+  - {id: "starter:多発性のう胞腎", name: 多発性のう胞腎, codes: {icd10: "Q613"}}
+  - {id: "starter:常染色体顕性(優性)多発性のう胞腎", name: "常染色体顕性(優性)多発性のう胞腎", variants: [常染色体優性多発性のう胞腎, ADPKD], codes: {icd10: "Q612"}}
+  - {id: "starter:水腎症", name: 水腎症, variants: [水腎], codes: {icd10: "N133"}}
+  - {id: "starter:水尿管症", name: 水尿管症, variants: [水尿管], codes: {icd10: "N134"}}
+  - {id: "starter:膿腎症", name: 膿腎症, codes: {icd10: "N136"}}
+  - {id: "starter:腎盂腎炎", name: 腎盂腎炎, variants: [腎盂炎, pyelonephritis], codes: {icd10: "N12"}}
+  - {id: "starter:急性腎盂腎炎", name: 急性腎盂腎炎, codes: {icd10: "N10"}}
+  - {id: "starter:気腫性腎盂腎炎", name: 気腫性腎盂腎炎, codes: {icd10: "N10"}}
+  - {id: "starter:腎膿瘍", name: 腎膿瘍, codes: {icd10: "N151"}}
+  - {id: "starter:尿路感染症", name: 尿路感染症, variants: [尿路感染, UTI], codes: {icd10: "N390"}}
+  - {id: "starter:複雑性尿路感染症", name: 複雑性尿路感染症, codes: {icd10: "N390"}}
+  - {id: "starter:膀胱炎", name: 膀胱炎, codes: {icd10: "N309"}}
+  - {id: "starter:急性膀胱炎", name: 急性膀胱炎, codes: {icd10: "N300"}}
+  - {id: "starter:出血性膀胱炎", name: 出血性膀胱炎, codes: {icd10: "N309"}}
+  - {id: "starter:間質性膀胱炎", name: 間質性膀胱炎, codes: {icd10: "N301"}}
+  - {id: "starter:尿道炎", name: 尿道炎, codes: {icd10: "N342"}}
+  - {id: "starter:尿路結石症", name: 尿路結石症, variants: [尿路結石], codes: {icd10: "N209"}}
+  - {id: "starter:腎結石症", name: 腎結石症, variants: [腎結石], codes: {icd10: "N200"}}
+  - {id: "starter:尿管結石症", name: 尿管結石症, variants: [尿管結石], codes: {icd10: "N201"}}
+  - {id: "starter:膀胱結石症", name: 膀胱結石症, variants: [膀胱結石], codes: {icd10: "N210"}}
+  - {id: "starter:尿管狭窄", name: 尿管狭窄, codes: {icd10: "N135"}}
+  - {id: "starter:尿道狭窄症", name: 尿道狭窄症, variants: [尿道狭窄], codes: {icd10: "N359"}}
+  - {id: "starter:膀胱尿管逆流", name: 膀胱尿管逆流, variants: [VUR, 膀胱尿管逆流症], codes: {icd10: "N137"}}
+  - {id: "starter:神経因性膀胱", name: 神経因性膀胱, codes: {icd10: "N319"}}
+  - {id: "starter:過活動膀胱", name: 過活動膀胱, variants: [OAB], codes: {icd10: "N328"}}
+  - {id: "starter:腹圧性尿失禁", name: 腹圧性尿失禁, codes: {icd10: "N393"}}
+  - {id: "starter:切迫性尿失禁", name: 切迫性尿失禁, codes: {icd10: "N394"}}
+  - {id: "starter:膀胱タンポナーデ", name: 膀胱タンポナーデ, codes: {icd10: "R33"}}
+  - {id: "starter:膀胱憩室", name: 膀胱憩室, codes: {icd10: "N323"}}
+  - {id: "starter:前立腺肥大症", name: 前立腺肥大症, variants: [前立腺肥大, BPH], codes: {icd10: "N40"}}
+  - {id: "starter:前立腺炎", name: 前立腺炎, codes: {icd10: "N419"}}
+  - {id: "starter:急性前立腺炎", name: 急性前立腺炎, codes: {icd10: "N410"}}
+  - {id: "starter:慢性前立腺炎", name: 慢性前立腺炎, codes: {icd10: "N411"}}
+  - {id: "starter:精巣上体炎", name: 精巣上体炎, variants: [副睾丸炎], codes: {icd10: "N459"}}
+  - {id: "starter:精巣炎", name: 精巣炎, variants: [睾丸炎], codes: {icd10: "N459"}}
+  - {id: "starter:精巣捻転症", name: 精巣捻転症, variants: [精巣捻転], codes: {icd10: "N44"}}
+  - {id: "starter:陰のう水腫", name: 陰のう水腫, codes: {icd10: "N433"}}
+  - {id: "starter:精索静脈瘤", name: 精索静脈瘤, codes: {icd10: "I861"}}
+  - {id: "starter:包茎", name: 包茎, codes: {icd10: "N47"}}
+  - {id: "starter:亀頭包皮炎", name: 亀頭包皮炎, codes: {icd10: "N481"}}
+  - {id: "starter:勃起不全", name: 勃起不全, variants: [勃起障害], codes: {icd10: "F522"}}
+  - {id: "starter:男性不妊症", name: 男性不妊症, variants: [男性不妊], codes: {icd10: "N46"}}
+  - {id: "starter:フルニエ壊疽", name: フルニエ壊疽, variants: [Fournier壊疽]}
+  - {id: "starter:透析アミロイドーシス", name: 透析アミロイドーシス, variants: [透析アミロイド症], codes: {icd10: "E853"}}
+  - {id: "starter:透析シャント狭窄", name: 透析シャント狭窄, variants: [シャント狭窄], codes: {icd10: "T828"}}
+  - {id: "starter:透析シャント閉塞", name: 透析シャント閉塞, variants: [シャント閉塞], codes: {icd10: "T828"}}
+  - {id: "starter:透析不均衡症候群", name: 透析不均衡症候群, variants: [不均衡症候群], codes: {icd10: "T809"}}
+  - {id: "starter:ARF", name: ARF, note: "Ambiguous: acute renal failure or acute respiratory failure."}

@@ -1,0 +1,92 @@
+# Diseases of the bones, joints, spine and soft tissue.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:関節リウマチ", name: 関節リウマチ, variants: [慢性関節リウマチ, リウマチ, rheumatoid arthritis], codes: {icd10: "M0690"}}
+  - {id: "starter:悪性関節リウマチ", name: 悪性関節リウマチ, codes: {icd10: "M0530"}}
+  - {id: "starter:若年性特発性関節炎", name: 若年性特発性関節炎, variants: [JIA], codes: {icd10: "M0800"}}
+  - {id: "starter:関節炎", name: 関節炎, variants: [arthritis], codes: {icd10: "M1399"}}
+  - {id: "starter:多発性関節炎", name: 多発性関節炎, variants: [多発関節炎], codes: {icd10: "M1300"}}
+  - {id: "starter:化膿性関節炎", name: 化膿性関節炎, codes: {icd10: "M0099"}}
+  - {id: "starter:化膿性膝関節炎", name: 化膿性膝関節炎, codes: {icd10: "M0096"}}
+  - {id: "starter:反応性関節炎", name: 反応性関節炎, codes: {icd10: "M0239"}}
+  - {id: "starter:乾癬性関節炎", name: 乾癬性関節炎, codes: {icd10: "L405"}}
+  - {id: "starter:強直性脊椎炎", name: 強直性脊椎炎, codes: {icd10: "M45-9"}}
+  - {id: "starter:脊椎関節炎", name: 脊椎関節炎, codes: {icd10: "M4690"}}
+  - {id: "starter:SAPHO症候群", name: SAPHO症候群, codes: {icd10: "D898"}}
+  - {id: "starter:痛風", name: 痛風, variants: [gout], codes: {icd10: "M1009"}}
+  - {id: "starter:痛風発作", name: 痛風発作, codes: {icd10: "M1009"}}
+  - {id: "starter:偽痛風", name: 偽痛風, codes: {icd10: "M1129"}}
+  - {id: "starter:変形性関節症", name: 変形性関節症, codes: {icd10: "M1999"}}
+  - {id: "starter:変形性膝関節症", name: 変形性膝関節症, variants: [膝OA], codes: {icd10: "M171"}}
+  - {id: "starter:変形性股関節症", name: 変形性股関節症, variants: [股OA], codes: {icd10: "M169"}}
+  - {id: "starter:変形性肩関節症", name: 変形性肩関節症, codes: {icd10: "M1991"}}
+  - {id: "starter:変形性足関節症", name: 変形性足関節症, codes: {icd10: "M1997"}}
+  - {id: "starter:ヘバーデン結節", name: ヘバーデン結節, codes: {icd10: "M151"}}
+  - {id: "starter:臼蓋形成不全", name: 臼蓋形成不全, variants: [寛骨臼形成不全], codes: {icd10: "Q658"}}
+  - {id: "starter:大腿骨頭壊死", name: 大腿骨頭壊死, variants: [大腿骨頭壊死症], codes: {icd10: "M8795"}}
+  - {id: "starter:特発性大腿骨頭壊死", name: 特発性大腿骨頭壊死, variants: [特発性大腿骨頭壊死症], codes: {icd10: "M8705"}}
+  - {id: "starter:骨壊死", name: 骨壊死, codes: {icd10: "M8799"}}
+  - {id: "starter:変形性脊椎症", name: 変形性脊椎症, codes: {icd10: "M4799"}}
+  - {id: "starter:変形性腰椎症", name: 変形性腰椎症, codes: {icd10: "M4786"}}
+  - {id: "starter:変形性頚椎症", name: 変形性頚椎症, codes: {icd10: "M4782"}}
+  - {id: "starter:頚椎症", name: 頚椎症, codes: {icd10: "M4782"}}
+  - {id: "starter:頚椎症性脊髄症", name: 頚椎症性脊髄症, codes: {icd10: "M4712"}}
+  - {id: "starter:頚椎症性神経根症", name: 頚椎症性神経根症, codes: {icd10: "M4722"}}
+  - {id: "starter:頚髄症", name: 頚髄症, codes: {icd10: "G959"}}
+  - {id: "starter:脊柱管狭窄症", name: 脊柱管狭窄症, variants: [脊柱管狭窄], codes: {icd10: "M4809"}}
+  - {id: "starter:腰部脊柱管狭窄症", name: 腰部脊柱管狭窄症, variants: [腰部脊柱管狭窄, LSCS, 腰椎脊柱管狭窄症], codes: {icd10: "M4806"}}
+  - {id: "starter:頚部脊柱管狭窄症", name: 頚部脊柱管狭窄症, codes: {icd10: "M4802"}}
+  - {id: "starter:椎間板ヘルニア", name: 椎間板ヘルニア, codes: {icd10: "M512"}}
+  - {id: "starter:腰椎椎間板ヘルニア", name: 腰椎椎間板ヘルニア, variants: [腰椎ヘルニア], codes: {icd10: "M512"}}
+  - {id: "starter:頚椎椎間板ヘルニア", name: 頚椎椎間板ヘルニア, variants: [頚椎ヘルニア], codes: {icd10: "M502"}}
+  - {id: "starter:腰椎すべり症", name: 腰椎すべり症, codes: {icd10: "M4316"}}
+  - {id: "starter:腰椎変性すべり症", name: 腰椎変性すべり症, codes: {icd10: "M4316"}}
+  - {id: "starter:腰椎分離症", name: 腰椎分離症, codes: {icd10: "M4306"}}
+  - {id: "starter:後縦靱帯骨化症", name: 後縦靱帯骨化症, variants: [OPLL, 後縦靭帯骨化症], codes: {icd10: "M4889"}}
+  - {id: "starter:黄色靱帯骨化症", name: 黄色靱帯骨化症, variants: [黄色靭帯骨化症], codes: {icd10: "M4889"}}
+  - {id: "starter:脊柱側弯症", name: 脊柱側弯症, variants: [側弯症], codes: {icd10: "M4199"}}
+  - {id: "starter:脊柱後弯", name: 脊柱後弯, variants: [脊柱後弯症], codes: {icd10: "M4029"}}
+  - {id: "starter:環軸椎亜脱臼", name: 環軸椎亜脱臼}
+  - {id: "starter:腰痛症", name: 腰痛症, codes: {icd10: "M5456"}}
+  - {id: "starter:急性腰痛症", name: 急性腰痛症, variants: [ぎっくり腰], codes: {icd10: "M5456"}}
+  - {id: "starter:頚肩腕症候群", name: 頚肩腕症候群, codes: {icd10: "M5312"}}
+  - {id: "starter:化膿性脊椎炎", name: 化膿性脊椎炎, codes: {icd10: "M4659"}}
+  - {id: "starter:椎間板炎", name: 椎間板炎, codes: {icd10: "M4649"}}
+  - {id: "starter:骨髄炎", name: 骨髄炎, codes: {icd10: "M8699"}}
+  - {id: "starter:腸腰筋膿瘍", name: 腸腰筋膿瘍, codes: {icd10: "K650"}}
+  - {id: "starter:骨粗鬆症", name: 骨粗鬆症, variants: [骨粗しょう症, osteoporosis], codes: {icd10: "M8199"}}
+  - {id: "starter:ステロイド性骨粗鬆症", name: ステロイド性骨粗鬆症, codes: {icd10: "M8149"}}
+  - {id: "starter:骨軟化症", name: 骨軟化症, codes: {icd10: "M8399"}}
+  - {id: "starter:線維性骨異形成症", name: 線維性骨異形成症, variants: [線維性骨異形成], codes: {icd10: "M8509"}}
+  - {id: "starter:肩関節周囲炎", name: 肩関節周囲炎, variants: [五十肩, 四十肩], codes: {icd10: "M750"}}
+  - {id: "starter:上腕骨外側上顆炎", name: 上腕骨外側上顆炎, codes: {icd10: "M7712"}}
+  - {id: "starter:テニス肘", name: テニス肘, codes: {icd10: "M7712"}}
+  - {id: "starter:腱鞘炎", name: 腱鞘炎, codes: {icd10: "M6599"}}
+  - {id: "starter:ばね指", name: ばね指, variants: [弾発指], codes: {icd10: "M6534"}}
+  - {id: "starter:ドゥ・ケルバン腱鞘炎", name: "ドゥ・ケルバン腱鞘炎", variants: [ドケルバン病], codes: {icd10: "M6543"}}
+  - {id: "starter:デュピュイトラン拘縮", name: デュピュイトラン拘縮, variants: [デュプイトラン拘縮, Dupuytren拘縮], codes: {icd10: "M7204"}}
+  - {id: "starter:滑膜炎", name: 滑膜炎, codes: {icd10: "M6599"}}
+  - {id: "starter:滑液包炎", name: 滑液包炎, codes: {icd10: "M7199"}}
+  - {id: "starter:ガングリオン", name: ガングリオン, codes: {icd10: "M674"}}
+  - {id: "starter:ベーカーのう腫", name: ベーカーのう腫, variants: [Baker嚢腫], codes: {icd10: "M7126"}}
+  - {id: "starter:足底筋膜炎", name: 足底筋膜炎, codes: {icd10: "M7227"}}
+  - {id: "starter:足底腱膜炎", name: 足底腱膜炎, codes: {icd10: "M7227"}}
+  - {id: "starter:アキレス腱炎", name: アキレス腱炎, codes: {icd10: "M7666"}}
+  - {id: "starter:外反母趾", name: 外反母趾, codes: {icd10: "M201"}}
+  - {id: "starter:扁平足", name: 扁平足, codes: {icd10: "M2147"}}
+  - {id: "starter:離断性骨軟骨炎", name: 離断性骨軟骨炎, codes: {icd10: "M932"}}
+  - {id: "starter:オスグッド・シュラッター病", name: "オスグッド・シュラッター病", variants: [オスグッド病], codes: {icd10: "M925"}}
+  - {id: "starter:ペルテス病", name: ペルテス病, variants: [Perthes病], codes: {icd10: "M9115"}}
+  - {id: "starter:筋炎", name: 筋炎, codes: {icd10: "M6099"}}
+  - {id: "starter:筋膜炎", name: 筋膜炎, codes: {icd10: "M7299"}}
+  - {id: "starter:壊死性筋膜炎", name: 壊死性筋膜炎, codes: {icd10: "M7269"}}
+  - {id: "starter:横紋筋融解", name: 横紋筋融解, variants: [横紋筋融解症], codes: {icd10: "M6289"}}
+  - {id: "starter:線維筋痛症", name: 線維筋痛症, codes: {icd10: "M7979"}}
+  - {id: "starter:サルコペニア", name: サルコペニア, codes: {icd10: "M6259"}}
+  - {id: "starter:廃用症候群", name: 廃用症候群, codes: {icd10: "M6259"}}
+  - {id: "starter:ロコモティブシンドローム", name: ロコモティブシンドローム, variants: [ロコモ]}
+  - {id: "starter:偽関節", name: 偽関節, codes: {icd10: "M8419"}}
+  - {id: "starter:RA", name: RA, note: "Ambiguous: rheumatoid arthritis, right atrium or room air."}
+  - {id: "starter:OA", name: OA, note: "Ambiguous: osteoarthritis or occipital artery."}

@@ -1,0 +1,78 @@
+# Diseases of pregnancy, the female genitals and the breast.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:子宮内膜症", name: 子宮内膜症, codes: {icd10: "N809"}}
+  - {id: "starter:子宮腺筋症", name: 子宮腺筋症, codes: {icd10: "N800"}}
+  - {id: "starter:チョコレートのう胞", name: チョコレートのう胞, variants: [卵巣チョコレートのう胞, 卵巣子宮内膜症性のう胞], codes: {icd10: "N801"}}
+  - {id: "starter:子宮内膜ポリープ", name: 子宮内膜ポリープ, codes: {icd10: "N840"}}
+  - {id: "starter:子宮頚管ポリープ", name: 子宮頚管ポリープ, codes: {icd10: "N841"}}
+  - {id: "starter:子宮内膜増殖症", name: 子宮内膜増殖症, codes: {icd10: "N850"}}
+  - {id: "starter:子宮頚部異形成", name: 子宮頚部異形成, codes: {icd10: "N879"}}
+  - {id: "starter:子宮内膜炎", name: 子宮内膜炎, codes: {icd10: "N719"}}
+  - {id: "starter:子宮留膿症", name: 子宮留膿症, variants: [子宮留膿腫], codes: {icd10: "N719"}}
+  - {id: "starter:子宮付属器炎", name: 子宮付属器炎, variants: [付属器炎], codes: {icd10: "N709"}}
+  - {id: "starter:骨盤内炎症性疾患", name: 骨盤内炎症性疾患, variants: [PID], codes: {icd10: "N739"}}
+  - {id: "starter:骨盤腹膜炎", name: 骨盤腹膜炎, codes: {icd10: "N735"}}
+  - {id: "starter:卵巣出血", name: 卵巣出血, codes: {icd10: "N838"}}
+  - {id: "starter:卵巣のう胞", name: 卵巣のう胞, codes: {icd10: "N832"}}
+  - {id: "starter:卵巣腫瘍茎捻転", name: 卵巣腫瘍茎捻転, codes: {icd10: "D27"}}
+  - {id: "starter:多のう胞性卵巣症候群", name: 多のう胞性卵巣症候群, variants: [PCOS], codes: {icd10: "E282"}}
+  - {id: "starter:卵巣過剰刺激症候群", name: 卵巣過剰刺激症候群, variants: [OHSS], codes: {icd10: "N981"}}
+  - {id: "starter:卵巣機能不全", name: 卵巣機能不全, codes: {icd10: "E283"}}
+  - {id: "starter:腟炎", name: 腟炎, codes: {icd10: "N760"}}
+  - {id: "starter:細菌性腟症", name: 細菌性腟症, codes: {icd10: "N898"}}
+  - {id: "starter:腟カンジダ症", name: 腟カンジダ症, variants: [カンジダ腟炎], codes: {icd10: "B373"}}
+  - {id: "starter:萎縮性腟炎", name: 萎縮性腟炎, codes: {icd10: "N952"}}
+  - {id: "starter:バルトリン腺のう胞", name: バルトリン腺のう胞, codes: {icd10: "N750"}}
+  - {id: "starter:子宮脱", name: 子宮脱, codes: {icd10: "N814"}}
+  - {id: "starter:骨盤臓器脱", name: 骨盤臓器脱, codes: {icd10: "N819"}}
+  - {id: "starter:膀胱瘤", name: 膀胱瘤, codes: {icd10: "N811"}}
+  - {id: "starter:直腸腟瘻", name: 直腸腟瘻, codes: {icd10: "N823"}}
+  - {id: "starter:月経困難症", name: 月経困難症, codes: {icd10: "N946"}}
+  - {id: "starter:月経前症候群", name: 月経前症候群, variants: [PMS], codes: {icd10: "N943"}}
+  - {id: "starter:機能性子宮出血", name: 機能性子宮出血, codes: {icd10: "N921"}}
+  - {id: "starter:更年期症候群", name: 更年期症候群, variants: [更年期障害], codes: {icd10: "N951"}}
+  - {id: "starter:不妊症", name: 不妊症}
+  - {id: "starter:乳腺症", name: 乳腺症, codes: {icd10: "N649"}}
+  - {id: "starter:乳腺炎", name: 乳腺炎, codes: {icd10: "N61"}}
+  - {id: "starter:女性化乳房症", name: 女性化乳房症, variants: [女性化乳房], codes: {icd10: "N62"}}
+  - {id: "starter:異所性妊娠", name: 異所性妊娠, variants: [子宮外妊娠], codes: {icd10: "O009"}}
+  - {id: "starter:卵管妊娠", name: 卵管妊娠, codes: {icd10: "O001"}}
+  - {id: "starter:胞状奇胎", name: 胞状奇胎, codes: {icd10: "O019"}}
+  - {id: "starter:流産", name: 流産, codes: {icd10: "O039"}}
+  - {id: "starter:切迫流産", name: 切迫流産, codes: {icd10: "O200"}}
+  - {id: "starter:稽留流産", name: 稽留流産, codes: {icd10: "O021"}}
+  - {id: "starter:早産", name: 早産}
+  - {id: "starter:切迫早産", name: 切迫早産, codes: {icd10: "O600"}}
+  - {id: "starter:妊娠悪阻", name: 妊娠悪阻, codes: {icd10: "O210"}}
+  - {id: "starter:妊娠高血圧症候群", name: 妊娠高血圧症候群, variants: [HDP, 妊娠中毒症], codes: {icd10: "O149"}}
+  - {id: "starter:妊娠高血圧腎症", name: 妊娠高血圧腎症, codes: {icd10: "O149"}}
+  - {id: "starter:子癇", name: 子癇, codes: {icd10: "O159"}}
+  - {id: "starter:HELLP症候群", name: HELLP症候群, codes: {icd10: "O142"}}
+  - {id: "starter:妊娠糖尿病", name: 妊娠糖尿病, variants: [GDM], codes: {icd10: "O244"}}
+  - {id: "starter:前置胎盤", name: 前置胎盤, codes: {icd10: "O441"}}
+  - {id: "starter:癒着胎盤", name: 癒着胎盤, codes: {icd10: "O720"}}
+  - {id: "starter:常位胎盤早期剥離", name: 常位胎盤早期剥離, codes: {icd10: "O459"}}
+  - {id: "starter:胎盤早期剥離", name: 胎盤早期剥離, codes: {icd10: "O459"}}
+  - {id: "starter:前期破水", name: 前期破水, codes: {icd10: "O429"}}
+  - {id: "starter:絨毛膜羊膜炎", name: 絨毛膜羊膜炎, codes: {icd10: "O411"}}
+  - {id: "starter:子宮頚管無力症", name: 子宮頚管無力症, variants: [頚管無力症], codes: {icd10: "N883"}}
+  - {id: "starter:羊水過多症", name: 羊水過多症, variants: [羊水過多], codes: {icd10: "O40"}}
+  - {id: "starter:羊水過少症", name: 羊水過少症, variants: [羊水過少], codes: {icd10: "O410"}}
+  - {id: "starter:羊水塞栓症", name: 羊水塞栓症, codes: {icd10: "O881"}}
+  - {id: "starter:胎児発育不全", name: 胎児発育不全, variants: [FGR, IUGR, 子宮内胎児発育遅延]}
+  - {id: "starter:胎児機能不全", name: 胎児機能不全, variants: [NRFS], codes: {icd10: "O680"}}
+  - {id: "starter:子宮内胎児死亡", name: 子宮内胎児死亡, variants: [IUFD], codes: {icd10: "O364"}}
+  - {id: "starter:双胎児間輸血症候群", name: 双胎児間輸血症候群, variants: [双胎間輸血症候群, TTTS], codes: {icd10: "O430"}}
+  - {id: "starter:骨盤位", name: 骨盤位, variants: [逆子], codes: {icd10: "O321"}}
+  - {id: "starter:微弱陣痛", name: 微弱陣痛, codes: {icd10: "O622"}}
+  - {id: "starter:分娩停止", name: 分娩停止, codes: {icd10: "O669"}}
+  - {id: "starter:子宮破裂", name: 子宮破裂, codes: {icd10: "O711"}}
+  - {id: "starter:弛緩出血", name: 弛緩出血, codes: {icd10: "O721"}}
+  - {id: "starter:会陰裂傷", name: 会陰裂傷, codes: {icd10: "S314"}}
+  - {id: "starter:産褥熱", name: 産褥熱, codes: {icd10: "O85"}}
+  - {id: "starter:産褥性心筋症", name: 産褥性心筋症, variants: [周産期心筋症, 産褥心筋症], codes: {icd10: "O903"}}
+  - {id: "starter:習慣流産", name: 習慣流産, variants: [習慣性流産], codes: {icd10: "N96"}}
+  - {id: "starter:PROM", name: PROM, note: "Ambiguous: premature rupture of membranes or passive range of motion."}

@@ -1,0 +1,108 @@
+# Diseases of newborns and children, and congenital conditions.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:低出生体重児", name: 低出生体重児, codes: {icd10: "P071b"}}
+  - {id: "starter:極低出生体重児", name: 極低出生体重児, codes: {icd10: "P071a"}}
+  - {id: "starter:超低出生体重児", name: 超低出生体重児, codes: {icd10: "P070"}}
+  - {id: "starter:早産児", name: 早産児, codes: {icd10: "P073"}}
+  - {id: "starter:新生児仮死", name: 新生児仮死, codes: {icd10: "P219"}}
+  - {id: "starter:新生児黄疸", name: 新生児黄疸, codes: {icd10: "P599"}}
+  - {id: "starter:新生児特発性呼吸窮迫症候群", name: 新生児特発性呼吸窮迫症候群, variants: [新生児呼吸窮迫症候群], codes: {icd10: "P220"}}
+  - {id: "starter:新生児一過性多呼吸", name: 新生児一過性多呼吸, codes: {icd10: "P221"}}
+  - {id: "starter:胎便吸引症候群", name: 胎便吸引症候群, codes: {icd10: "P240"}}
+  - {id: "starter:新生児慢性肺疾患", name: 新生児慢性肺疾患, codes: {icd10: "P279"}}
+  - {id: "starter:新生児遷延性肺高血圧症", name: 新生児遷延性肺高血圧症, variants: [PPHN], codes: {icd10: "P293"}}
+  - {id: "starter:新生児低血糖", name: 新生児低血糖, codes: {icd10: "P704"}}
+  - {id: "starter:新生児壊死性腸炎", name: 新生児壊死性腸炎, codes: {icd10: "P77"}}
+  - {id: "starter:低酸素性虚血性脳症", name: 低酸素性虚血性脳症, variants: [HIE]}
+  - {id: "starter:新生児脳室周囲白質軟化", name: 新生児脳室周囲白質軟化, variants: [脳室周囲白質軟化症], codes: {icd10: "P912"}}
+  - {id: "starter:未熟児網膜症", name: 未熟児網膜症, variants: [ROP], codes: {icd10: "H351"}}
+  - {id: "starter:胎児水腫", name: 胎児水腫, codes: {icd10: "P832"}}
+  - {id: "starter:乳児突然死症候群", name: 乳児突然死症候群, variants: [乳幼児突然死症候群, SIDS], codes: {icd10: "R959"}}
+  - {id: "starter:川崎病", name: 川崎病, codes: {icd10: "M303"}}
+  - {id: "starter:熱性痙攣", name: 熱性痙攣, variants: [熱性けいれん], codes: {icd10: "R560"}}
+  - {id: "starter:クループ症候群", name: クループ症候群, variants: [クループ], codes: {icd10: "J050"}}
+  - {id: "starter:小児喘息", name: 小児喘息, codes: {icd10: "J450"}}
+  - {id: "starter:ウエスト症候群", name: ウエスト症候群, variants: [West症候群], codes: {icd10: "G404"}}
+  - {id: "starter:点頭てんかん", name: 点頭てんかん, codes: {icd10: "G404"}}
+  - {id: "starter:脳性麻痺", name: 脳性麻痺, codes: {icd10: "G809"}}
+  - {id: "starter:夜尿症", name: 夜尿症, codes: {icd10: "R32"}}
+  - {id: "starter:低身長症", name: 低身長症, codes: {icd10: "E343"}}
+  - {id: "starter:思春期早発症", name: 思春期早発症, codes: {icd10: "E301"}}
+  - {id: "starter:アセトン血性嘔吐症", name: アセトン血性嘔吐症, variants: [自家中毒], codes: {icd10: "R11"}}
+  - {id: "starter:先天性心疾患", name: 先天性心疾患, codes: {icd10: "Q249"}}
+  - {id: "starter:心房中隔欠損症", name: 心房中隔欠損症, variants: [心房中隔欠損], codes: {icd10: "Q211"}}
+  - {id: "starter:心室中隔欠損症", name: 心室中隔欠損症, variants: [心室中隔欠損, VSD], codes: {icd10: "Q210"}}
+  - {id: "starter:房室中隔欠損症", name: 房室中隔欠損症, variants: [AVSD], codes: {icd10: "Q212"}}
+  - {id: "starter:卵円孔開存症", name: 卵円孔開存症, variants: [卵円孔開存, PFO], codes: {icd10: "Q211"}}
+  - {id: "starter:動脈管開存症", name: 動脈管開存症, variants: [動脈管開存], codes: {icd10: "Q250"}}
+  - {id: "starter:ファロー四徴症", name: ファロー四徴症, variants: [Fallot四徴症], codes: {icd10: "Q213"}}
+  - {id: "starter:完全大血管転位症", name: 完全大血管転位症, variants: [完全大血管転位], codes: {icd10: "Q203"}}
+  - {id: "starter:両大血管右室起始症", name: 両大血管右室起始症, variants: [DORV], codes: {icd10: "Q201"}}
+  - {id: "starter:総肺静脈還流異常", name: 総肺静脈還流異常, variants: [総肺静脈還流異常症, TAPVC], codes: {icd10: "Q262"}}
+  - {id: "starter:左心低形成症候群", name: 左心低形成症候群, variants: [HLHS], codes: {icd10: "Q234"}}
+  - {id: "starter:大動脈縮窄症", name: 大動脈縮窄症, variants: [大動脈縮窄], codes: {icd10: "Q251"}}
+  - {id: "starter:二尖大動脈弁", name: 二尖大動脈弁, variants: [大動脈二尖弁], codes: {icd10: "Q231"}}
+  - {id: "starter:エプスタイン病", name: エプスタイン病, variants: [エプスタイン奇形, Ebstein奇形], codes: {icd10: "Q225"}}
+  - {id: "starter:アイゼンメンゲル症候群", name: アイゼンメンゲル症候群, variants: [アイゼンメンジャー症候群, Eisenmenger症候群], codes: {icd10: "I278"}}
+  - {id: "starter:内臓逆位", name: 内臓逆位, variants: [内臓逆位症], codes: {icd10: "Q893"}}
+  - {id: "starter:肺分画症", name: 肺分画症, codes: {icd10: "Q332"}}
+  - {id: "starter:気管支原性のう胞", name: 気管支原性のう胞}
+  - {id: "starter:食道閉鎖", name: 食道閉鎖, variants: [先天性食道閉鎖症, 食道閉鎖症], codes: {icd10: "Q390"}}
+  - {id: "starter:肥厚性幽門狭窄症", name: 肥厚性幽門狭窄症, codes: {icd10: "Q400"}}
+  - {id: "starter:腸回転異常", name: 腸回転異常, variants: [腸回転異常症], codes: {icd10: "Q433a"}}
+  - {id: "starter:メッケル憩室", name: メッケル憩室, variants: [Meckel憩室], codes: {icd10: "Q430"}}
+  - {id: "starter:ヒルシュスプルング病", name: ヒルシュスプルング病, variants: [Hirschsprung病], codes: {icd10: "Q431"}}
+  - {id: "starter:鎖肛", name: 鎖肛, codes: {icd10: "Q423b"}}
+  - {id: "starter:胆道閉鎖症", name: 胆道閉鎖症, codes: {icd10: "Q442"}}
+  - {id: "starter:先天性胆道拡張症", name: 先天性胆道拡張症, codes: {icd10: "Q444"}}
+  - {id: "starter:膵管胆管合流異常", name: 膵管胆管合流異常, variants: [膵胆管合流異常, "膵・胆管合流異常", "膵・胆管合流異常症"], codes: {icd10: "Q445"}}
+  - {id: "starter:異所性膵", name: 異所性膵, variants: [迷入膵], codes: {icd10: "Q453"}}
+  - {id: "starter:先天性横隔膜ヘルニア", name: 先天性横隔膜ヘルニア, codes: {icd10: "Q790"}}
+  - {id: "starter:臍帯ヘルニア", name: 臍帯ヘルニア, codes: {icd10: "Q792"}}
+  - {id: "starter:尿膜管遺残", name: 尿膜管遺残, variants: [尿膜管遺残症], codes: {icd10: "Q644"}}
+  - {id: "starter:馬蹄腎", name: 馬蹄腎, codes: {icd10: "Q631"}}
+  - {id: "starter:重複尿管", name: 重複尿管, codes: {icd10: "Q625"}}
+  - {id: "starter:尿道下裂", name: 尿道下裂, codes: {icd10: "Q549"}}
+  - {id: "starter:停留精巣", name: 停留精巣, variants: [停留睾丸], codes: {icd10: "Q539"}}
+  - {id: "starter:唇裂", name: 唇裂, variants: [口唇裂], codes: {icd10: "Q369"}}
+  - {id: "starter:口蓋裂", name: 口蓋裂, codes: {icd10: "Q359"}}
+  - {id: "starter:唇顎口蓋裂", name: 唇顎口蓋裂, codes: {icd10: "Q379"}}
+  - {id: "starter:正中頚のう胞", name: 正中頚のう胞, codes: {icd10: "Q892"}}
+  - {id: "starter:漏斗胸", name: 漏斗胸, codes: {icd10: "Q676"}}
+  - {id: "starter:多指症", name: 多指症, codes: {icd10: "Q699"}}
+  - {id: "starter:合指症", name: 合指症, codes: {icd10: "Q709"}}
+  - {id: "starter:先天性内反足", name: 先天性内反足, codes: {icd10: "Q668"}}
+  - {id: "starter:発育性股関節形成不全", name: 発育性股関節形成不全, codes: {icd10: "Q658"}}
+  - {id: "starter:先天性股関節脱臼", name: 先天性股関節脱臼, codes: {icd10: "Q652"}}
+  - {id: "starter:二分脊椎", name: 二分脊椎, variants: [二分脊椎症], codes: {icd10: "Q059"}}
+  - {id: "starter:脊髄髄膜瘤", name: 脊髄髄膜瘤, codes: {icd10: "Q059"}}
+  - {id: "starter:キアリ奇形", name: キアリ奇形, variants: [Chiari奇形]}
+  - {id: "starter:小頭症", name: 小頭症, codes: {icd10: "Q02"}}
+  - {id: "starter:ダウン症候群", name: ダウン症候群, variants: [ダウン症, Down症候群, Down症], codes: {icd10: "Q909"}}
+  - {id: "starter:トリソミー18", name: "トリソミー18", variants: ["18トリソミー"], codes: {icd10: "Q913"}}
+  - {id: "starter:トリソミー13", name: "トリソミー13", variants: ["13トリソミー"], codes: {icd10: "Q917"}}
+  - {id: "starter:ターナー症候群", name: ターナー症候群, variants: [Turner症候群], codes: {icd10: "Q969"}}
+  - {id: "starter:クラインフェルター症候群", name: クラインフェルター症候群, variants: [Klinefelter症候群], codes: {icd10: "Q984"}}
+  - {id: "starter:22q11.2欠失症候群", name: "22q11.2欠失症候群", codes: {icd10: "Q938"}}
+  - {id: "starter:プラダー・ウィリー症候群", name: "プラダー・ウィリー症候群", variants: ["Prader-Willi症候群"], codes: {icd10: "Q871"}}
+  - {id: "starter:ヌーナン症候群", name: ヌーナン症候群, variants: [Noonan症候群], codes: {icd10: "Q871"}}
+  - {id: "starter:マルファン症候群", name: マルファン症候群, variants: [Marfan症候群], codes: {icd10: "Q874"}}
+  - {id: "starter:エーラス・ダンロス症候群", name: "エーラス・ダンロス症候群", variants: ["Ehlers-Danlos症候群"], codes: {icd10: "Q796"}}
+  - {id: "starter:アルポート症候群", name: アルポート症候群, variants: [Alport症候群], codes: {icd10: "Q878"}}
+  - {id: "starter:骨形成不全症", name: 骨形成不全症, codes: {icd10: "Q780"}}
+  - {id: "starter:軟骨無形成症", name: 軟骨無形成症, codes: {icd10: "Q774"}}
+  - {id: "starter:神経線維腫症1型", name: "神経線維腫症1型", variants: ["NF1", "von Recklinghausen病", レックリングハウゼン病], codes: {icd10: "Q850"}}
+  - {id: "starter:結節性硬化症", name: 結節性硬化症, codes: {icd10: "Q851"}}
+  - {id: "starter:フォンヒッペル・リンダウ病", name: "フォンヒッペル・リンダウ病", variants: ["フォン・ヒッペル・リンドウ病", "von Hippel-Lindau病", VHL病], codes: {icd10: "Q858"}}
+  - {id: "starter:ポイツ・ジェガース症候群", name: "ポイツ・ジェガース症候群", variants: ["Peutz-Jeghers症候群"], codes: {icd10: "Q858"}}
+  - {id: "starter:オスラー病", name: オスラー病, variants: [遺伝性出血性毛細血管拡張症, Osler病], codes: {icd10: "I780"}}
+  - {id: "starter:先天性甲状腺機能低下症", name: 先天性甲状腺機能低下症, variants: [クレチン症], codes: {icd10: "E031"}}
+  - {id: "starter:先天性副腎過形成", name: 先天性副腎過形成, codes: {icd10: "E250"}}
+  - {id: "starter:フェニルケトン尿症", name: フェニルケトン尿症, codes: {icd10: "E701"}}
+  - {id: "starter:のう胞性線維症", name: のう胞性線維症, codes: {icd10: "E849"}}
+  - {id: "starter:ASD", name: ASD, note: "Ambiguous: atrial septal defect or autism spectrum disorder."}
+  - {id: "starter:PDA", name: PDA, note: "Ambiguous: patent ductus arteriosus or posterior descending artery."}
+  - {id: "starter:PVL", name: PVL, note: "Ambiguous: periventricular leukomalacia or paravalvular leak."}

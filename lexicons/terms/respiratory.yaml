@@ -1,0 +1,123 @@
+# Diseases of the airways, lungs and pleura.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  - {id: "starter:感冒", name: 感冒, variants: [かぜ症候群, 風邪症候群, 風邪, 普通感冒], codes: {icd10: "J00"}}
+  - {id: "starter:上気道炎", name: 上気道炎, variants: [上気道感染, 上気道感染症, URI], codes: {icd10: "J069"}}
+  - {id: "starter:急性上気道炎", name: 急性上気道炎, codes: {icd10: "J069"}}
+  - {id: "starter:咽頭炎", name: 咽頭炎, codes: {icd10: "J029"}}
+  - {id: "starter:急性咽頭炎", name: 急性咽頭炎, codes: {icd10: "J029"}}
+  - {id: "starter:喉頭炎", name: 喉頭炎, codes: {icd10: "J040"}}
+  - {id: "starter:扁桃炎", name: 扁桃炎, variants: [扁桃腺炎], codes: {icd10: "J039"}}
+  - {id: "starter:急性扁桃炎", name: 急性扁桃炎, codes: {icd10: "J039"}}
+  - {id: "starter:慢性扁桃炎", name: 慢性扁桃炎, codes: {icd10: "J350"}}
+  - {id: "starter:扁桃周囲膿瘍", name: 扁桃周囲膿瘍, codes: {icd10: "J36"}}
+  - {id: "starter:急性喉頭蓋炎", name: 急性喉頭蓋炎, codes: {icd10: "J051"}}
+  - {id: "starter:気管支炎", name: 気管支炎, variants: [bronchitis], codes: {icd10: "J40"}}
+  - {id: "starter:急性気管支炎", name: 急性気管支炎, codes: {icd10: "J209"}}
+  - {id: "starter:慢性気管支炎", name: 慢性気管支炎, codes: {icd10: "J42"}}
+  - {id: "starter:細気管支炎", name: 細気管支炎, codes: {icd10: "J219"}}
+  - {id: "starter:びまん性汎細気管支炎", name: びまん性汎細気管支炎, variants: [DPB], codes: {icd10: "J448"}}
+  - {id: "starter:閉塞性細気管支炎", name: 閉塞性細気管支炎, codes: {icd10: "J448"}}
+  - {id: "starter:気道感染症", name: 気道感染症, variants: [気道感染, 呼吸器感染症], codes: {icd10: "J988"}}
+  - {id: "starter:肺炎", name: 肺炎, variants: [pneumonia], codes: {icd10: "J189"}}
+  - {id: "starter:急性肺炎", name: 急性肺炎, codes: {icd10: "J189"}}
+  - {id: "starter:市中肺炎", name: 市中肺炎, codes: {icd10: "J189"}}
+  - {id: "starter:院内肺炎", name: 院内肺炎, codes: {icd10: "J189"}}
+  - {id: "starter:医療・介護関連肺炎", name: "医療・介護関連肺炎", variants: [NHCAP, 医療介護関連肺炎]}
+  - {id: "starter:人工呼吸器関連肺炎", name: 人工呼吸器関連肺炎, variants: [VAP], codes: {icd10: "J958"}}
+  - {id: "starter:細菌性肺炎", name: 細菌性肺炎, codes: {icd10: "J159"}}
+  - {id: "starter:ウイルス性肺炎", name: ウイルス性肺炎, codes: {icd10: "J129"}}
+  - {id: "starter:気管支肺炎", name: 気管支肺炎, codes: {icd10: "J180"}}
+  - {id: "starter:大葉性肺炎", name: 大葉性肺炎, codes: {icd10: "J181"}}
+  - {id: "starter:非定型肺炎", name: 非定型肺炎, codes: {icd10: "J189"}}
+  - {id: "starter:誤嚥性肺炎", name: 誤嚥性肺炎, variants: [嚥下性肺炎, aspiration pneumonia], codes: {icd10: "J690"}}
+  - {id: "starter:肺炎球菌肺炎", name: 肺炎球菌肺炎, variants: [肺炎球菌性肺炎], codes: {icd10: "J13"}}
+  - {id: "starter:マイコプラズマ肺炎", name: マイコプラズマ肺炎, codes: {icd10: "J157"}}
+  - {id: "starter:クラミジア肺炎", name: クラミジア肺炎, codes: {icd10: "J160"}}
+  - {id: "starter:MRSA肺炎", name: MRSA肺炎, codes: {icd10: "J152"}}
+  - {id: "starter:緑膿菌肺炎", name: 緑膿菌肺炎, codes: {icd10: "J151"}}
+  - {id: "starter:インフルエンザ肺炎", name: インフルエンザ肺炎, codes: {icd10: "J110"}}
+  - {id: "starter:閉塞性肺炎", name: 閉塞性肺炎, codes: {icd10: "J188"}}
+  - {id: "starter:器質化肺炎", name: 器質化肺炎}
+  - {id: "starter:特発性器質化肺炎", name: 特発性器質化肺炎, variants: [COP], codes: {icd10: "J841"}}
+  - {id: "starter:間質性肺炎", name: 間質性肺炎, variants: [interstitial pneumonia], codes: {icd10: "J849"}}
+  - {id: "starter:間質性肺疾患", name: 間質性肺疾患, variants: [ILD], codes: {icd10: "J849"}}
+  - {id: "starter:特発性間質性肺炎", name: 特発性間質性肺炎, variants: [IIPs], codes: {icd10: "J841"}}
+  - {id: "starter:急性間質性肺炎", name: 急性間質性肺炎, codes: {icd10: "J841"}}
+  - {id: "starter:非特異性間質性肺炎", name: 非特異性間質性肺炎, variants: [NSIP], codes: {icd10: "J841"}}
+  - {id: "starter:通常型間質性肺炎", name: 通常型間質性肺炎, variants: [UIP], codes: {icd10: "J841"}}
+  - {id: "starter:肺線維症", name: 肺線維症, codes: {icd10: "J841"}}
+  - {id: "starter:特発性肺線維症", name: 特発性肺線維症, variants: [IPF], codes: {icd10: "J841"}}
+  - {id: "starter:気腫合併肺線維症", name: 気腫合併肺線維症, variants: [CPFE], codes: {icd10: "J841"}}
+  - {id: "starter:薬剤性肺炎", name: 薬剤性肺炎, codes: {icd10: "J704"}}
+  - {id: "starter:薬剤性間質性肺炎", name: 薬剤性間質性肺炎, codes: {icd10: "J704"}}
+  - {id: "starter:薬剤性肺障害", name: 薬剤性肺障害}
+  - {id: "starter:放射線肺炎", name: 放射線肺炎, variants: [放射線肺臓炎, 放射線性肺炎, 放射線性肺臓炎], codes: {icd10: "J700"}}
+  - {id: "starter:肺臓炎", name: 肺臓炎}
+  - {id: "starter:過敏性肺炎", name: 過敏性肺炎, variants: [過敏性肺臓炎], codes: {icd10: "J679"}}
+  - {id: "starter:夏型過敏性肺炎", name: 夏型過敏性肺炎, codes: {icd10: "J678"}}
+  - {id: "starter:好酸球性肺炎", name: 好酸球性肺炎, codes: {icd10: "J82"}}
+  - {id: "starter:急性好酸球性肺炎", name: 急性好酸球性肺炎, codes: {icd10: "J82"}}
+  - {id: "starter:慢性好酸球性肺炎", name: 慢性好酸球性肺炎, codes: {icd10: "J82"}}
+  - {id: "starter:肺胞蛋白症", name: 肺胞蛋白症, codes: {icd10: "J840"}}
+  - {id: "starter:肺胞出血", name: 肺胞出血, codes: {icd10: "R048"}}
+  - {id: "starter:リンパ脈管筋腫症", name: リンパ脈管筋腫症, variants: [LAM], codes: {icd10: "D219"}}
+  - {id: "starter:塵肺症", name: 塵肺症, variants: [じん肺症, じん肺, 塵肺], codes: {icd10: "J64"}}
+  - {id: "starter:珪肺症", name: 珪肺症, variants: [珪肺], codes: {icd10: "J628"}}
+  - {id: "starter:石綿肺", name: 石綿肺, variants: [アスベスト肺], codes: {icd10: "J61"}}
+  - {id: "starter:肺膿瘍", name: 肺膿瘍, codes: {icd10: "J852"}}
+  - {id: "starter:肺化膿症", name: 肺化膿症, codes: {icd10: "J852"}}
+  - {id: "starter:膿胸", name: 膿胸, codes: {icd10: "J869"}}
+  - {id: "starter:慢性閉塞性肺疾患", name: 慢性閉塞性肺疾患, variants: [COPD], codes: {icd10: "J449"}}
+  - {id: "starter:肺気腫", name: 肺気腫, variants: [emphysema], codes: {icd10: "J439"}}
+  - {id: "starter:気腫性肺のう胞", name: 気腫性肺のう胞, codes: {icd10: "J439"}}
+  - {id: "starter:肺のう胞", name: 肺のう胞, codes: {icd10: "J984"}}
+  - {id: "starter:気管支喘息", name: 気管支喘息, variants: [喘息, ぜんそく, ぜん息, asthma, bronchial asthma], codes: {icd10: "J459"}}
+  - {id: "starter:気管支喘息発作", name: 気管支喘息発作, variants: [喘息発作], codes: {icd10: "J46"}}
+  - {id: "starter:気管支喘息重積発作", name: 気管支喘息重積発作, variants: [喘息重積発作, 喘息重積], codes: {icd10: "J46"}}
+  - {id: "starter:咳喘息", name: 咳喘息, codes: {icd10: "J459"}}
+  - {id: "starter:アスピリン喘息", name: アスピリン喘息, codes: {icd10: "J451"}}
+  - {id: "starter:喘息性気管支炎", name: 喘息性気管支炎, codes: {icd10: "J459"}}
+  - {id: "starter:気管支拡張症", name: 気管支拡張症, codes: {icd10: "J47"}}
+  - {id: "starter:副鼻腔気管支症候群", name: 副鼻腔気管支症候群, codes: {icd10: "J398"}}
+  - {id: "starter:アレルギー性気管支肺アスペルギルス症", name: アレルギー性気管支肺アスペルギルス症, variants: [ABPA], codes: {icd10: "B441"}}
+  - {id: "starter:呼吸不全", name: 呼吸不全, variants: [respiratory failure], codes: {icd10: "J9699"}}
+  - {id: "starter:急性呼吸不全", name: 急性呼吸不全, codes: {icd10: "J9609"}}
+  - {id: "starter:慢性呼吸不全", name: 慢性呼吸不全, codes: {icd10: "J9619"}}
+  - {id: "starter:1型呼吸不全", name: "1型呼吸不全", variants: [I型呼吸不全], codes: {icd10: "J9690"}}
+  - {id: "starter:2型呼吸不全", name: "2型呼吸不全", variants: [II型呼吸不全], codes: {icd10: "J9691"}}
+  - {id: "starter:急性呼吸窮迫症候群", name: 急性呼吸窮迫症候群, variants: [ARDS, 急性呼吸促迫症候群], codes: {icd10: "J80"}}
+  - {id: "starter:急性肺損傷", name: 急性肺損傷, variants: [急性肺障害]}
+  - {id: "starter:CO2ナルコーシス", name: "CO2ナルコーシス", variants: [炭酸ガスナルコーシス], codes: {icd10: "R068"}}
+  - {id: "starter:肺水腫", name: 肺水腫, codes: {icd10: "J81"}}
+  - {id: "starter:急性肺水腫", name: 急性肺水腫, codes: {icd10: "J81"}}
+  - {id: "starter:気胸", name: 気胸, variants: [pneumothorax], codes: {icd10: "J939"}}
+  - {id: "starter:自然気胸", name: 自然気胸, codes: {icd10: "J931"}}
+  - {id: "starter:緊張性気胸", name: 緊張性気胸, codes: {icd10: "J930"}}
+  - {id: "starter:続発性気胸", name: 続発性気胸, codes: {icd10: "J938"}}
+  - {id: "starter:血胸", name: 血胸, codes: {icd10: "J942"}}
+  - {id: "starter:血気胸", name: 血気胸, codes: {icd10: "J942"}}
+  - {id: "starter:乳び胸", name: 乳び胸, variants: [乳糜胸], codes: {icd10: "I898"}}
+  - {id: "starter:胸膜炎", name: 胸膜炎, variants: [肋膜炎], codes: {icd10: "R091"}}
+  - {id: "starter:縦隔炎", name: 縦隔炎, codes: {icd10: "J985"}}
+  - {id: "starter:縦隔気腫", name: 縦隔気腫, codes: {icd10: "J982"}}
+  - {id: "starter:気管狭窄症", name: 気管狭窄症, variants: [気管狭窄], codes: {icd10: "J398"}}
+  - {id: "starter:気管支狭窄症", name: 気管支狭窄症, variants: [気管支狭窄], codes: {icd10: "J980"}}
+  - {id: "starter:気道狭窄", name: 気道狭窄, codes: {icd10: "J988"}}
+  - {id: "starter:気管支瘻", name: 気管支瘻, codes: {icd10: "J980"}}
+  - {id: "starter:気管軟化症", name: 気管軟化症, codes: {icd10: "J398"}}
+  - {id: "starter:横隔神経麻痺", name: 横隔神経麻痺, codes: {icd10: "G588"}}
+  - {id: "starter:肺動静脈瘻", name: 肺動静脈瘻, codes: {icd10: "I280"}}
+  - {id: "starter:睡眠時無呼吸症候群", name: 睡眠時無呼吸症候群, variants: [SAS, 睡眠時無呼吸], codes: {icd10: "G473"}}
+  - {id: "starter:閉塞性睡眠時無呼吸", name: 閉塞性睡眠時無呼吸, variants: [閉塞性睡眠時無呼吸症候群, OSAS, OSA], codes: {icd10: "G473"}}
+  - {id: "starter:過換気症候群", name: 過換気症候群, variants: [過呼吸症候群], codes: {icd10: "F453"}}
+  - {id: "starter:肺疾患", name: 肺疾患, variants: [呼吸器疾患], codes: {icd10: "J984"}}
+  - {id: "starter:重症肺炎", name: 重症肺炎, codes: {icd10: "J189"}}
+  - {id: "starter:急性細気管支炎", name: 急性細気管支炎, codes: {icd10: "J219"}}
+  - {id: "starter:気管食道瘻", name: 気管食道瘻, codes: {icd10: "J980"}}
+  - {id: "starter:中葉症候群", name: 中葉症候群, codes: {icd10: "J981"}}
+  - {id: "starter:有瘻性膿胸", name: 有瘻性膿胸, codes: {icd10: "J860"}}
+  - {id: "starter:月経随伴性気胸", name: 月経随伴性気胸, codes: {icd10: "N948"}}
+  - {id: "starter:IP", name: IP, note: "Ambiguous: interstitial pneumonia or inorganic phosphorus."}
