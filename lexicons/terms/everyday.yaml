@@ -1,0 +1,121 @@
+# Patients' own words that have no formal concept.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  # Feeling unwell
+  - {id: "starter:しんどい", name: しんどい, variants: [しんどさ]}
+  - {id: "starter:つらい", name: つらい, variants: [辛い, つらさ]}
+  - {id: "starter:苦しい", name: 苦しい, variants: [苦しさ, くるしい]}
+  - {id: "starter:気持ち悪い", name: 気持ち悪い, variants: [気持ちが悪い, きもちわるい, 気持ちわるい, 気持ち悪さ]}
+  - {id: "starter:体が重い", name: 体が重い, variants: [身体が重い]}
+  - {id: "starter:重だるい", name: 重だるい, variants: [重だるさ]}
+  - {id: "starter:重苦しい", name: 重苦しい, variants: [重苦しさ]}
+  - {id: "starter:体が熱い", name: 体が熱い, variants: [身体が熱い]}
+  - {id: "starter:熱が下がらない", name: 熱が下がらない}
+  - {id: "starter:起き上がれない", name: 起き上がれない, variants: [起きられない]}
+  - {id: "starter:疲れが取れない", name: 疲れが取れない, variants: [疲れがとれない]}
+  - {id: "starter:ばてる", name: ばてる, variants: [バテる]}
+  - {id: "starter:夏バテ", name: 夏バテ, variants: [夏ばて]}
+  - {id: "starter:へとへと", name: へとへと, variants: [ヘトヘト, くたくた, クタクタ]}
+  - {id: "starter:ぼーっとする", name: ぼーっとする, variants: [ボーッとする, ボーっとする, ぼうっとする, ぼんやりする]}
+  - {id: "starter:くらくらする", name: くらくらする, variants: [クラクラする]}
+  - {id: "starter:血の気が引く", name: 血の気が引く}
+  - {id: "starter:汗が止まらない", name: 汗が止まらない}
+  - {id: "starter:二日酔い", name: 二日酔い}
+  # Kinds of pain
+  - {id: "starter:ずきずきする", name: ずきずきする, variants: [ズキズキする, ズキズキ, ずきずき]}
+  - {id: "starter:ちくちくする", name: ちくちくする, variants: [チクチクする, チクチク, ちくちく]}
+  - {id: "starter:ひりひりする", name: ひりひりする, variants: [ヒリヒリする, ヒリヒリ, ひりひり]}
+  - {id: "starter:ぴりぴりする", name: ぴりぴりする, variants: [ピリピリする, ピリピリ, ぴりぴり]}
+  - {id: "starter:びりびりする", name: びりびりする, variants: [ビリビリする, ビリビリ]}
+  - {id: "starter:じんじんする", name: じんじんする, variants: [ジンジンする, ジンジン]}
+  - {id: "starter:きりきりする", name: きりきりする, variants: [キリキリする, キリキリ]}
+  - {id: "starter:しくしくする", name: しくしくする, variants: [シクシクする]}
+  - {id: "starter:頭がガンガンする", name: 頭がガンガンする}
+  - {id: "starter:ずきんずきんする", name: ずきんずきんする, variants: [ズキンズキンする]}
+  - {id: "starter:うずく", name: うずく, variants: [疼く, 疼き]}
+  - {id: "starter:しみる", name: しみる, variants: [沁みる]}
+  - {id: "starter:突っ張る", name: 突っ張る, variants: [つっぱる, つっぱり感, 突っ張り感]}
+  - {id: "starter:むずむずする", name: むずむずする, variants: [ムズムズする]}
+  - {id: "starter:寝違え", name: 寝違え, variants: [寝違える]}
+  - {id: "starter:首こり", name: 首こり, variants: [首がこる, 首が凝る]}
+  - {id: "starter:腰が重い", name: 腰が重い}
+  - {id: "starter:足が重い", name: 足が重い}
+  - {id: "starter:足がだるい", name: 足がだるい}
+  - {id: "starter:手が痛い", name: 手が痛い, variants: [手の痛み]}
+  - {id: "starter:指が痛い", name: 指が痛い}
+  - {id: "starter:口の中が痛い", name: 口の中が痛い}
+  - {id: "starter:体が痛い", name: 体が痛い, variants: [身体が痛い, 体中が痛い]}
+  # Chest, throat and stomach
+  - {id: "starter:咳が止まらない", name: 咳が止まらない, variants: [せきが止まらない]}
+  - {id: "starter:息が詰まる", name: 息が詰まる, variants: [息がつまる]}
+  - {id: "starter:息が荒い", name: 息が荒い}
+  - {id: "starter:胸がざわざわする", name: 胸がざわざわする, variants: [胸がザワザワする]}
+  - {id: "starter:胸がもやもやする", name: 胸がもやもやする, variants: [胸がモヤモヤする]}
+  - {id: "starter:のどが詰まる", name: のどが詰まる, variants: [喉が詰まる, のどがつまる]}
+  - {id: "starter:いがらっぽい", name: いがらっぽい}
+  - {id: "starter:声が出にくい", name: 声が出にくい}
+  - {id: "starter:鼻がむずむずする", name: 鼻がむずむずする, variants: [鼻がムズムズする]}
+  - {id: "starter:食べられない", name: 食べられない, variants: [食べれない, 食事がとれない, 食事が取れない, ご飯が食べられない]}
+  - {id: "starter:食が細い", name: 食が細い, variants: [食が進まない, 箸が進まない]}
+  - {id: "starter:水分がとれない", name: 水分がとれない, variants: [水分が取れない]}
+  - {id: "starter:口が苦い", name: 口が苦い}
+  - {id: "starter:口が開かない", name: 口が開かない, variants: [口が開きにくい]}
+  - {id: "starter:胃がむかつく", name: 胃がむかつく, variants: [胃がムカムカする, 胃がむかむかする]}
+  - {id: "starter:胃の調子が悪い", name: 胃の調子が悪い}
+  - {id: "starter:お腹の調子が悪い", name: お腹の調子が悪い, variants: [おなかの調子が悪い]}
+  - {id: "starter:お腹がゴロゴロする", name: お腹がゴロゴロする, variants: [おなかがゴロゴロする]}
+  - {id: "starter:お腹が苦しい", name: お腹が苦しい, variants: [おなかが苦しい]}
+  - {id: "starter:ガスがたまる", name: ガスがたまる, variants: [ガスが溜まる]}
+  - {id: "starter:便が出にくい", name: 便が出にくい}
+  - {id: "starter:尿の切れが悪い", name: 尿の切れが悪い, variants: [尿のキレが悪い]}
+  - {id: "starter:おねしょ", name: おねしょ}
+  - {id: "starter:生理が来ない", name: 生理が来ない, variants: [生理がこない]}
+  - {id: "starter:生理が遅れる", name: 生理が遅れる}
+  # Limbs, eyes and skin
+  - {id: "starter:手がしびれる", name: 手がしびれる, variants: [手が痺れる, 手のしびれ, 手の痺れ]}
+  - {id: "starter:手が震える", name: 手が震える, variants: [手がふるえる, 手の震え, 手のふるえ]}
+  - {id: "starter:腕が上がらない", name: 腕が上がらない, variants: [肩が上がらない]}
+  - {id: "starter:足が上がらない", name: 足が上がらない}
+  - {id: "starter:足がもつれる", name: 足がもつれる}
+  - {id: "starter:よろける", name: よろける, variants: [よろめく]}
+  - {id: "starter:つまずく", name: つまずく, variants: [つまづく]}
+  - {id: "starter:足を引きずる", name: 足を引きずる}
+  - {id: "starter:膝がガクガクする", name: 膝がガクガクする, variants: [膝が笑う]}
+  - {id: "starter:首が回らない", name: 首が回らない}
+  - {id: "starter:動かしにくい", name: 動かしにくい, variants: [動かしづらい]}
+  - {id: "starter:感覚がない", name: 感覚がない}
+  - {id: "starter:ぴくぴくする", name: ぴくぴくする, variants: [ピクピクする, ぴくつき, ピクつき]}
+  - {id: "starter:しゃべりにくい", name: しゃべりにくい, variants: [話しにくい, しゃべりづらい]}
+  - {id: "starter:見えにくい", name: 見えにくい, variants: [見えづらい, 見えにくさ]}
+  - {id: "starter:目がチカチカする", name: 目がチカチカする, variants: [目がちかちかする]}
+  - {id: "starter:目がゴロゴロする", name: 目がゴロゴロする, variants: [目がごろごろする]}
+  - {id: "starter:目がしょぼしょぼする", name: 目がしょぼしょぼする, variants: [目がショボショボする]}
+  - {id: "starter:目がかゆい", name: 目がかゆい, variants: [目が痒い, 目のかゆみ]}
+  - {id: "starter:まぶたが重い", name: まぶたが重い}
+  - {id: "starter:まぶたが下がる", name: まぶたが下がる}
+  - {id: "starter:歯がぐらぐらする", name: 歯がぐらぐらする, variants: [歯がグラグラする]}
+  - {id: "starter:肌荒れ", name: 肌荒れ, variants: [肌が荒れる]}
+  - {id: "starter:手荒れ", name: 手荒れ}
+  - {id: "starter:あかぎれ", name: あかぎれ}
+  - {id: "starter:かぶれる", name: かぶれる}
+  - {id: "starter:かさつき", name: かさつき, variants: [カサカサする, かさかさする]}
+  - {id: "starter:じゅくじゅくする", name: じゅくじゅくする, variants: [ジュクジュクする]}
+  - {id: "starter:できもの", name: できもの, variants: [出来物]}
+  - {id: "starter:吹き出物", name: 吹き出物}
+  - {id: "starter:あざ", name: あざ, variants: [痣]}
+  - {id: "starter:たんこぶ", name: たんこぶ, variants: [こぶができる]}
+  - {id: "starter:みみず腫れ", name: みみず腫れ, variants: [ミミズ腫れ]}
+  - {id: "starter:靴ずれ", name: 靴ずれ, variants: [靴擦れ]}
+  - {id: "starter:血が止まらない", name: 血が止まらない}
+  # Mood
+  - {id: "starter:気が滅入る", name: 気が滅入る, variants: [気がめいる]}
+  - {id: "starter:気が重い", name: 気が重い}
+  - {id: "starter:何もしたくない", name: 何もしたくない}
+  - {id: "starter:おっくう", name: おっくう, variants: [億劫]}
+  - {id: "starter:涙が止まらない", name: 涙が止まらない}
+  - {id: "starter:心細い", name: 心細い}
+  - {id: "starter:頭が回らない", name: 頭が回らない, variants: [頭が働かない]}
+  - {id: "starter:寝た気がしない", name: 寝た気がしない}
+  - {id: "starter:うなされる", name: うなされる}

@@ -1,0 +1,374 @@
+# Findings on X-ray, CT, MRI, ultrasound and endoscopy.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  # Any organ
+  - {id: "starter:腫瘤", name: 腫瘤, variants: [腫瘤性病変, mass, 腫瘤形成]}
+  - {id: "starter:腫瘤影", name: 腫瘤影, variants: [腫瘤陰影, 腫瘤状陰影, 腫瘤状影, 腫瘤像]}
+  - {id: "starter:結節", name: 結節, variants: [結節性病変, nodule, 結節病変]}
+  - {id: "starter:結節影", name: 結節影, variants: [結節陰影, 結節状陰影, 結節状影, 結節像]}
+  - {id: "starter:小結節", name: 小結節}
+  - {id: "starter:小結節影", name: 小結節影}
+  - {id: "starter:微小結節", name: 微小結節}
+  - {id: "starter:多発結節", name: 多発結節}
+  - {id: "starter:多発結節影", name: 多発結節影}
+  - {id: "starter:病変", name: 病変}
+  - {id: "starter:病巣", name: 病巣}
+  - {id: "starter:原発巣", name: 原発巣}
+  - {id: "starter:腫瘍性病変", name: 腫瘍性病変}
+  - {id: "starter:占拠性病変", name: 占拠性病変, variants: [占居性病変, SOL]}
+  - {id: "starter:充実性腫瘤", name: 充実性腫瘤}
+  - {id: "starter:充実性病変", name: 充実性病変}
+  - {id: "starter:充実成分", name: 充実成分, variants: [充実性成分, 充実部]}
+  - {id: "starter:嚢胞", name: 嚢胞, variants: [cyst]}
+  - {id: "starter:嚢胞性病変", name: 嚢胞性病変}
+  - {id: "starter:嚢胞性腫瘤", name: 嚢胞性腫瘤}
+  - {id: "starter:多房性嚢胞", name: 多房性嚢胞}
+  - {id: "starter:壁在結節", name: 壁在結節}
+  - {id: "starter:軟部影", name: 軟部影, variants: [軟部陰影, 軟部組織影, 軟部濃度]}
+  - {id: "starter:軟部腫瘤", name: 軟部腫瘤}
+  - {id: "starter:異常陰影", name: 異常陰影, variants: [異常影]}
+  - {id: "starter:陰影", name: 陰影}
+  - {id: "starter:転移", name: 転移, variants: [転移巣, 転移性病変, metastasis, meta]}
+  - {id: "starter:遠隔転移", name: 遠隔転移}
+  - {id: "starter:多発転移", name: 多発転移}
+  - {id: "starter:リンパ節転移", name: リンパ節転移, codes: {icd10: "C779"}}
+  - {id: "starter:播種", name: 播種, variants: [播種巣, 播種性病変]}
+  - {id: "starter:播種結節", name: 播種結節}
+  - {id: "starter:浸潤", name: 浸潤, variants: [invasion]}
+  - {id: "starter:直接浸潤", name: 直接浸潤}
+  - {id: "starter:血管浸潤", name: 血管浸潤}
+  - {id: "starter:再発", name: 再発, variants: [再発巣]}
+  - {id: "starter:局所再発", name: 局所再発}
+  - {id: "starter:狭窄", name: 狭窄, variants: [stenosis]}
+  - {id: "starter:狭小化", name: 狭小化}
+  - {id: "starter:閉塞", name: 閉塞, variants: [occlusion]}
+  - {id: "starter:途絶", name: 途絶}
+  - {id: "starter:拡張", name: 拡張}
+  - {id: "starter:腫大", name: 腫大}
+  - {id: "starter:肥大", name: 肥大}
+  - {id: "starter:萎縮", name: 萎縮, variants: [atrophy]}
+  - {id: "starter:肥厚", name: 肥厚}
+  - {id: "starter:壁肥厚", name: 壁肥厚}
+  - {id: "starter:菲薄化", name: 菲薄化}
+  - {id: "starter:石灰化", name: 石灰化, variants: [石灰化巣, calcification, 石灰沈着]}
+  - {id: "starter:微細石灰化", name: 微細石灰化, variants: [微小石灰化]}
+  - {id: "starter:粗大石灰化", name: 粗大石灰化}
+  - {id: "starter:骨化", name: 骨化}
+  - {id: "starter:圧排", name: 圧排, variants: [圧排像]}
+  - {id: "starter:偏位", name: 偏位}
+  - {id: "starter:癒着", name: 癒着}
+  - {id: "starter:穿孔", name: 穿孔}
+  - {id: "starter:穿通", name: 穿通}
+  - {id: "starter:破裂", name: 破裂}
+  - {id: "starter:捻転", name: 捻転}
+  - {id: "starter:嵌頓", name: 嵌頓}
+  - {id: "starter:断裂", name: 断裂}
+  - {id: "starter:欠損", name: 欠損}
+  - {id: "starter:陰影欠損", name: 陰影欠損, variants: [充盈欠損, filling defect]}
+  - {id: "starter:液体貯留", name: 液体貯留, variants: [液貯留, 液体成分貯留]}
+  - {id: "starter:ガス像", name: ガス像}
+  - {id: "starter:結石", name: 結石}
+  - {id: "starter:異物", name: 異物}
+  - {id: "starter:炎症性変化", name: 炎症性変化}
+  - {id: "starter:炎症後変化", name: 炎症後変化, variants: [炎症性瘢痕, 炎症瘢痕]}
+  - {id: "starter:陳旧性炎症性変化", name: 陳旧性炎症性変化, variants: [陳旧性炎症]}
+  - {id: "starter:陳旧性変化", name: 陳旧性変化}
+  - {id: "starter:線維性変化", name: 線維性変化}
+  - {id: "starter:浮腫性変化", name: 浮腫性変化, variants: [浮腫状変化]}
+  - {id: "starter:嚢胞性変化", name: 嚢胞性変化, variants: [嚢胞変性]}
+  - {id: "starter:虚血性変化", name: 虚血性変化}
+  - {id: "starter:内部壊死", name: 内部壊死, variants: [中心壊死]}
+  - {id: "starter:辺縁不整", name: 辺縁不整}
+  - {id: "starter:壁不整", name: 壁不整}
+  - {id: "starter:mass effect", name: mass effect}
+  # Density, signal, echo and uptake
+  - {id: "starter:低吸収域", name: 低吸収域, variants: [低吸収, 低濃度域, LDA, low density area, 低吸収領域]}
+  - {id: "starter:高吸収域", name: 高吸収域, variants: [高吸収, 高濃度域, HDA, high density area]}
+  - {id: "starter:低吸収腫瘤", name: 低吸収腫瘤}
+  - {id: "starter:低吸収結節", name: 低吸収結節}
+  - {id: "starter:高信号域", name: 高信号域, variants: [高信号, 高信号領域]}
+  - {id: "starter:低信号域", name: 低信号域, variants: [低信号, 低信号領域]}
+  - {id: "starter:異常信号", name: 異常信号, variants: [信号異常, 異常信号域]}
+  - {id: "starter:拡散制限", name: 拡散制限, variants: [拡散低下]}
+  - {id: "starter:低エコー域", name: 低エコー域, variants: [低エコー, 低エコー領域]}
+  - {id: "starter:高エコー域", name: 高エコー域, variants: [高エコー, 高エコー領域]}
+  - {id: "starter:低エコー腫瘤", name: 低エコー腫瘤}
+  - {id: "starter:高エコー腫瘤", name: 高エコー腫瘤}
+  - {id: "starter:無エコー域", name: 無エコー域, variants: [echo free space, エコーフリースペース]}
+  - {id: "starter:音響陰影", name: 音響陰影, variants: [acoustic shadow]}
+  - {id: "starter:濃染", name: 濃染, variants: [濃染像]}
+  - {id: "starter:早期濃染", name: 早期濃染}
+  - {id: "starter:異常濃染", name: 異常濃染}
+  - {id: "starter:腫瘍濃染", name: 腫瘍濃染}
+  - {id: "starter:リング状濃染", name: リング状濃染, variants: [リング状増強効果, リング状造影効果]}
+  - {id: "starter:造影不良域", name: 造影不良域, variants: [造影不良]}
+  - {id: "starter:造影欠損", name: 造影欠損}
+  - {id: "starter:washout", name: washout, variants: [洗い出し]}
+  - {id: "starter:血管外漏出像", name: 血管外漏出像, variants: [extravasation, 造影剤漏出]}
+  - {id: "starter:異常集積", name: 異常集積}
+  - {id: "starter:集積亢進", name: 集積亢進, variants: [高集積]}
+  - {id: "starter:集積低下", name: 集積低下}
+  - {id: "starter:集積欠損", name: 集積欠損}
+  - {id: "starter:FDG集積", name: FDG集積}
+  - {id: "starter:血流低下", name: 血流低下}
+  - {id: "starter:灌流欠損", name: 灌流欠損, variants: [血流欠損]}
+  - {id: "starter:脂肪織濃度上昇", name: 脂肪織濃度上昇, variants: [脂肪織混濁, dirty fat sign, 脂肪濃度上昇]}
+  # Lungs
+  - {id: "starter:胸部異常陰影", name: 胸部異常陰影, variants: [胸部異常影], codes: {icd10: "R91"}}
+  - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, スリガラス影, スリガラス陰影, スリガラス状陰影, スリガラス様陰影, スリガラス状影, 磨りガラス影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, スリガラス濃度, GGO, GGA, ground glass opacity, "ground-glass opacity"]}
+  - {id: "starter:すりガラス結節", name: すりガラス結節, variants: [すりガラス状結節, すりガラス型結節, すりガラス様結節, スリガラス結節, スリガラス状結節, すりガラス結節影, GGN, ground glass nodule]}
+  - {id: "starter:純すりガラス結節", name: 純すりガラス結節, variants: [pure GGN, pure GGO]}
+  - {id: "starter:部分充実型結節", name: 部分充実型結節, variants: [部分充実性結節, "part-solid nodule", part solid nodule, "part-solid GGN", part solid GGN, mixed GGO]}
+  - {id: "starter:充実性結節", name: 充実性結節, variants: [充実型結節, solid nodule]}
+  - {id: "starter:不整形結節", name: 不整形結節}
+  - {id: "starter:不整形腫瘤", name: 不整形腫瘤}
+  - {id: "starter:分葉状腫瘤", name: 分葉状腫瘤}
+  - {id: "starter:石灰化結節", name: 石灰化結節}
+  - {id: "starter:炎症性結節", name: 炎症性結節}
+  - {id: "starter:肺結節", name: 肺結節}
+  - {id: "starter:肺腫瘤", name: 肺腫瘤}
+  - {id: "starter:浸潤影", name: 浸潤影, variants: [浸潤陰影, 浸潤性陰影]}
+  - {id: "starter:コンソリデーション", name: コンソリデーション, variants: [consolidation, 均等影]}
+  - {id: "starter:濃度上昇", name: 濃度上昇, variants: [濃度上昇域, 吸収値上昇]}
+  - {id: "starter:粒状影", name: 粒状影, variants: [粒状陰影]}
+  - {id: "starter:小粒状影", name: 小粒状影, variants: [微細粒状影]}
+  - {id: "starter:小葉中心性粒状影", name: 小葉中心性粒状影}
+  - {id: "starter:粟粒影", name: 粟粒影, variants: [粟粒状陰影]}
+  - {id: "starter:分岐状影", name: 分岐状影, variants: [分枝状影]}
+  - {id: "starter:tree-in-bud", name: "tree-in-bud", variants: ["tree-in-bud appearance"]}
+  - {id: "starter:斑状影", name: 斑状影, variants: [斑状陰影]}
+  - {id: "starter:線状影", name: 線状影, variants: [線状陰影]}
+  - {id: "starter:索状影", name: 索状影, variants: [索状陰影]}
+  - {id: "starter:帯状影", name: 帯状影}
+  - {id: "starter:網状影", name: 網状影, variants: [網状陰影]}
+  - {id: "starter:網状粒状影", name: 網状粒状影, variants: [網状結節影]}
+  - {id: "starter:輪状影", name: 輪状影}
+  - {id: "starter:楔状影", name: 楔状影}
+  - {id: "starter:円形陰影", name: 円形陰影, variants: [coin lesion]}
+  - {id: "starter:間質影", name: 間質影, variants: [間質性陰影, 間質陰影]}
+  - {id: "starter:間質性変化", name: 間質性変化}
+  - {id: "starter:蜂巣肺", name: 蜂巣肺, variants: [蜂窩肺, honeycombing, honeycomb lung]}
+  - {id: "starter:crazy-paving", name: "crazy-paving", variants: ["crazy-paving pattern", crazy paving]}
+  - {id: "starter:モザイクパターン", name: モザイクパターン, variants: [mosaic pattern, モザイク灌流]}
+  - {id: "starter:エアトラッピング", name: エアトラッピング, variants: [air trapping]}
+  - {id: "starter:空洞", name: 空洞, variants: [空洞形成, 空洞化, cavity]}
+  - {id: "starter:空洞影", name: 空洞影, variants: [空洞性陰影]}
+  - {id: "starter:空洞性病変", name: 空洞性病変}
+  - {id: "starter:空洞性結節", name: 空洞性結節}
+  - {id: "starter:空洞性腫瘤", name: 空洞性腫瘤}
+  - {id: "starter:薄壁空洞", name: 薄壁空洞}
+  - {id: "starter:菌球", name: 菌球, variants: [fungus ball]}
+  - {id: "starter:spicula", name: spicula, variants: [スピキュラ, spiculation, スピクラ, 棘状突起, スピキュレーション, spicule]}
+  - {id: "starter:毛羽立ち", name: 毛羽立ち, variants: [けば立ち, ケバ立ち]}
+  - {id: "starter:notch", name: notch, variants: [ノッチ, notching]}
+  - {id: "starter:胸膜陥入像", name: 胸膜陥入像, variants: [胸膜陥入, 胸膜嵌入像, 胸膜嵌入, pleural indentation, 胸膜陥凹, 胸膜の引き込み, 胸膜引き込み]}
+  - {id: "starter:血管収束像", name: 血管収束像, variants: [血管収束, 血管集束像, 血管集束, 血管の収束]}
+  - {id: "starter:収束像", name: 収束像, variants: [集束像]}
+  - {id: "starter:引きつれ", name: 引きつれ, variants: [ひきつれ]}
+  - {id: "starter:気管支透亮像", name: 気管支透亮像, variants: [エアブロンコグラム, air bronchogram, エアーブロンコグラム]}
+  - {id: "starter:透亮像", name: 透亮像}
+  - {id: "starter:halo sign", name: halo sign, variants: [ハローサイン]}
+  - {id: "starter:reversed halo sign", name: reversed halo sign}
+  - {id: "starter:air crescent sign", name: air crescent sign}
+  - {id: "starter:シルエットサイン", name: シルエットサイン}
+  - {id: "starter:気腫性変化", name: 気腫性変化, variants: [気腫状変化, 気腫化]}
+  - {id: "starter:気腫", name: 気腫}
+  - {id: "starter:ブラ", name: ブラ, variants: [bulla, bullae]}
+  - {id: "starter:ブレブ", name: ブレブ, variants: [bleb]}
+  - {id: "starter:過膨張", name: 過膨張, variants: [肺過膨張]}
+  - {id: "starter:透過性低下", name: 透過性低下, variants: [透過性の低下]}
+  - {id: "starter:透過性亢進", name: 透過性亢進}
+  - {id: "starter:含気低下", name: 含気低下, variants: [含気不良]}
+  - {id: "starter:容積減少", name: 容積減少, variants: [容量減少, 体積減少, volume loss]}
+  - {id: "starter:虚脱", name: 虚脱}
+  - {id: "starter:肺虚脱", name: 肺虚脱}
+  - {id: "starter:板状無気肺", name: 板状無気肺, variants: [線状無気肺]}
+  - {id: "starter:円形無気肺", name: 円形無気肺}
+  - {id: "starter:圧排性無気肺", name: 圧排性無気肺, variants: [受動性無気肺, 受動無気肺]}
+  - {id: "starter:閉塞性無気肺", name: 閉塞性無気肺}
+  - {id: "starter:気管支拡張", name: 気管支拡張, variants: [気管支拡張像]}
+  - {id: "starter:牽引性気管支拡張", name: 牽引性気管支拡張}
+  - {id: "starter:気管支壁肥厚", name: 気管支壁肥厚}
+  - {id: "starter:気管支閉塞", name: 気管支閉塞}
+  - {id: "starter:気管支途絶", name: 気管支途絶}
+  - {id: "starter:粘液栓", name: 粘液栓, variants: [mucoid impaction]}
+  - {id: "starter:小葉間隔壁肥厚", name: 小葉間隔壁肥厚, variants: [小葉間隔壁の肥厚]}
+  - {id: "starter:気管支血管束肥厚", name: 気管支血管束肥厚, variants: [気管支血管束の肥厚]}
+  - {id: "starter:Kerley線", name: Kerley線, variants: [カーリー線, Kerley B line]}
+  - {id: "starter:蝶形陰影", name: 蝶形陰影, variants: [butterfly shadow]}
+  - {id: "starter:肺うっ血", name: 肺うっ血, variants: [肺鬱血]}
+  - {id: "starter:肺血管陰影増強", name: 肺血管陰影増強, variants: [肺紋理増強]}
+  - {id: "starter:肺内転移", name: 肺内転移}
+  - {id: "starter:副腫瘍結節", name: 副腫瘍結節}
+  # Pleura and mediastinum
+  - {id: "starter:胸水貯留", name: 胸水貯留, variants: [胸水, pleural effusion], codes: {icd10: "J90"}}
+  - {id: "starter:被包化胸水", name: 被包化胸水}
+  - {id: "starter:葉間胸水", name: 葉間胸水}
+  - {id: "starter:血性胸水", name: 血性胸水}
+  - {id: "starter:胸膜肥厚", name: 胸膜肥厚}
+  - {id: "starter:胸膜斑", name: 胸膜斑, variants: [胸膜プラーク]}
+  - {id: "starter:胸膜石灰化", name: 胸膜石灰化}
+  - {id: "starter:胸膜癒着", name: 胸膜癒着}
+  - {id: "starter:胸膜結節", name: 胸膜結節}
+  - {id: "starter:胸膜浸潤", name: 胸膜浸潤}
+  - {id: "starter:胸壁浸潤", name: 胸壁浸潤}
+  - {id: "starter:縦隔浸潤", name: 縦隔浸潤}
+  - {id: "starter:肋骨横隔膜角鈍化", name: 肋骨横隔膜角鈍化, variants: ["CP angle鈍化", 肋横角鈍化]}
+  - {id: "starter:横隔膜挙上", name: 横隔膜挙上}
+  - {id: "starter:横隔膜平低化", name: 横隔膜平低化}
+  - {id: "starter:縦隔偏位", name: 縦隔偏位}
+  - {id: "starter:縦隔拡大", name: 縦隔拡大}
+  - {id: "starter:気管偏位", name: 気管偏位}
+  - {id: "starter:肺門部腫大", name: 肺門部腫大, variants: [肺門腫大]}
+  - {id: "starter:縦隔リンパ節腫脹", name: 縦隔リンパ節腫脹, variants: [縦隔リンパ節腫大], codes: {icd10: "R590"}}
+  - {id: "starter:肺門リンパ節腫脹", name: 肺門リンパ節腫脹, variants: [肺門リンパ節腫大, 肺門部リンパ節腫大], codes: {icd10: "R590"}}
+  - {id: "starter:両側肺門リンパ節腫脹", name: 両側肺門リンパ節腫脹, variants: [BHL], codes: {icd10: "R590"}}
+  # Heart and vessels
+  - {id: "starter:心拡大", name: 心拡大, variants: [心陰影拡大, 心胸郭比拡大], codes: {icd10: "I517"}}
+  - {id: "starter:心膜液貯留", name: 心膜液貯留, variants: [心嚢液貯留, 心嚢液, 心嚢水, 心嚢水貯留, 心膜液], codes: {icd10: "I319"}}
+  - {id: "starter:左房拡大", name: 左房拡大}
+  - {id: "starter:左室拡大", name: 左室拡大}
+  - {id: "starter:右室拡大", name: 右室拡大}
+  - {id: "starter:右房拡大", name: 右房拡大}
+  - {id: "starter:壁運動低下", name: 壁運動低下, variants: [hypokinesis]}
+  - {id: "starter:壁運動異常", name: 壁運動異常, variants: [asynergy]}
+  - {id: "starter:無収縮", name: 無収縮, variants: [akinesis]}
+  - {id: "starter:左室収縮能低下", name: 左室収縮能低下, variants: [収縮能低下, EF低下, 左室駆出率低下]}
+  - {id: "starter:心機能低下", name: 心機能低下}
+  - {id: "starter:拡張障害", name: 拡張障害}
+  - {id: "starter:弁逆流", name: 弁逆流}
+  - {id: "starter:逆流", name: 逆流}
+  - {id: "starter:疣贅", name: 疣贅, variants: [疣腫, vegetation]}
+  - {id: "starter:もやもやエコー", name: もやもやエコー}
+  - {id: "starter:血栓", name: 血栓, variants: [thrombus, 血栓形成]}
+  - {id: "starter:壁在血栓", name: 壁在血栓}
+  - {id: "starter:塞栓", name: 塞栓}
+  - {id: "starter:腫瘍栓", name: 腫瘍栓, variants: [腫瘍塞栓]}
+  - {id: "starter:プラーク", name: プラーク, variants: [粥腫]}
+  - {id: "starter:不安定プラーク", name: 不安定プラーク}
+  - {id: "starter:冠動脈石灰化", name: 冠動脈石灰化}
+  - {id: "starter:大動脈石灰化", name: 大動脈石灰化}
+  - {id: "starter:動脈硬化性変化", name: 動脈硬化性変化}
+  - {id: "starter:有意狭窄", name: 有意狭窄}
+  - {id: "starter:完全閉塞", name: 完全閉塞}
+  - {id: "starter:再狭窄", name: 再狭窄}
+  - {id: "starter:攣縮", name: 攣縮, variants: [スパズム]}
+  - {id: "starter:蛇行", name: 蛇行}
+  - {id: "starter:瘤状拡張", name: 瘤状拡張}
+  - {id: "starter:解離", name: 解離}
+  - {id: "starter:偽腔", name: 偽腔}
+  - {id: "starter:内膜フラップ", name: 内膜フラップ, variants: [intimal flap]}
+  - {id: "starter:エンドリーク", name: エンドリーク, variants: [endoleak]}
+  - {id: "starter:側副血行路", name: 側副血行路, variants: [側副路]}
+  - {id: "starter:肺動脈拡張", name: 肺動脈拡張}
+  - {id: "starter:下大静脈拡張", name: 下大静脈拡張}
+  # Abdomen and endoscopy
+  - {id: "starter:遊離ガス", name: 遊離ガス, variants: [free air, フリーエア, フリーエアー, 遊離ガス像, 腹腔内遊離ガス, 腹腔内遊離ガス像]}
+  - {id: "starter:鏡面像", name: 鏡面像, variants: [ニボー, niveau, ニボー像, 鏡面形成, "air-fluid level", 液面形成]}
+  - {id: "starter:腸管拡張", name: 腸管拡張}
+  - {id: "starter:小腸拡張", name: 小腸拡張}
+  - {id: "starter:腸管壁肥厚", name: 腸管壁肥厚}
+  - {id: "starter:腸管浮腫", name: 腸管浮腫}
+  - {id: "starter:腸管気腫", name: 腸管気腫}
+  - {id: "starter:門脈ガス", name: 門脈ガス, variants: [門脈ガス像]}
+  - {id: "starter:caliber change", name: caliber change}
+  - {id: "starter:whirl sign", name: whirl sign}
+  - {id: "starter:target sign", name: target sign}
+  - {id: "starter:closed loop", name: closed loop}
+  - {id: "starter:apple core sign", name: apple core sign}
+  - {id: "starter:便塊貯留", name: 便塊貯留, variants: [宿便]}
+  - {id: "starter:糞石", name: 糞石}
+  - {id: "starter:虫垂腫大", name: 虫垂腫大}
+  - {id: "starter:通過障害", name: 通過障害}
+  - {id: "starter:胆管拡張", name: 胆管拡張}
+  - {id: "starter:肝内胆管拡張", name: 肝内胆管拡張}
+  - {id: "starter:総胆管拡張", name: 総胆管拡張}
+  - {id: "starter:胆道気腫", name: 胆道気腫, variants: [pneumobilia]}
+  - {id: "starter:胆嚢腫大", name: 胆嚢腫大}
+  - {id: "starter:胆嚢壁肥厚", name: 胆嚢壁肥厚}
+  - {id: "starter:胆泥", name: 胆泥, variants: [デブリ, sludge]}
+  - {id: "starter:主膵管拡張", name: 主膵管拡張}
+  - {id: "starter:膵管拡張", name: 膵管拡張}
+  - {id: "starter:膵管狭窄", name: 膵管狭窄}
+  - {id: "starter:膵腫大", name: 膵腫大}
+  - {id: "starter:膵萎縮", name: 膵萎縮}
+  - {id: "starter:肝萎縮", name: 肝萎縮}
+  - {id: "starter:肝腫瘤", name: 肝腫瘤}
+  - {id: "starter:肝腎コントラスト", name: 肝腎コントラスト}
+  - {id: "starter:腎盂拡張", name: 腎盂拡張}
+  - {id: "starter:尿管拡張", name: 尿管拡張}
+  - {id: "starter:腎腫大", name: 腎腫大}
+  - {id: "starter:副腎腫大", name: 副腎腫大}
+  - {id: "starter:副腎結節", name: 副腎結節}
+  - {id: "starter:副脾", name: 副脾}
+  - {id: "starter:膀胱壁肥厚", name: 膀胱壁肥厚}
+  - {id: "starter:前立腺腫大", name: 前立腺腫大}
+  - {id: "starter:子宮内膜肥厚", name: 子宮内膜肥厚}
+  - {id: "starter:卵巣腫大", name: 卵巣腫大}
+  - {id: "starter:隆起性病変", name: 隆起性病変}
+  - {id: "starter:陥凹性病変", name: 陥凹性病変}
+  - {id: "starter:潰瘍性病変", name: 潰瘍性病変}
+  - {id: "starter:隆起", name: 隆起}
+  - {id: "starter:陥凹", name: 陥凹}
+  - {id: "starter:周堤", name: 周堤}
+  - {id: "starter:ポリープ", name: ポリープ}
+  - {id: "starter:憩室", name: 憩室}
+  - {id: "starter:潰瘍瘢痕", name: 潰瘍瘢痕}
+  - {id: "starter:露出血管", name: 露出血管}
+  - {id: "starter:活動性出血", name: 活動性出血}
+  - {id: "starter:湧出性出血", name: 湧出性出血, variants: [oozing]}
+  - {id: "starter:噴出性出血", name: 噴出性出血}
+  - {id: "starter:凝血塊", name: 凝血塊, variants: [コアグラ, 血餅]}
+  - {id: "starter:粘膜不整", name: 粘膜不整}
+  - {id: "starter:粘膜浮腫", name: 粘膜浮腫}
+  - {id: "starter:粘膜萎縮", name: 粘膜萎縮}
+  - {id: "starter:粘膜発赤", name: 粘膜発赤}
+  - {id: "starter:ひだ集中", name: ひだ集中, variants: [襞集中, 皺襞集中]}
+  - {id: "starter:縦走潰瘍", name: 縦走潰瘍}
+  - {id: "starter:輪状潰瘍", name: 輪状潰瘍}
+  - {id: "starter:打ち抜き潰瘍", name: 打ち抜き潰瘍}
+  - {id: "starter:敷石像", name: 敷石像, variants: [敷石状外観]}
+  - {id: "starter:偽膜", name: 偽膜}
+  - {id: "starter:ヨード不染帯", name: ヨード不染帯, variants: [ルゴール不染帯]}
+  - {id: "starter:RC sign", name: RC sign, variants: [red color sign]}
+  - {id: "starter:壁外性圧排", name: 壁外性圧排}
+  - {id: "starter:伸展不良", name: 伸展不良}
+  - {id: "starter:ニッシェ", name: ニッシェ}
+  # Brain, bone and breast
+  - {id: "starter:脳萎縮", name: 脳萎縮}
+  - {id: "starter:海馬萎縮", name: 海馬萎縮}
+  - {id: "starter:小脳萎縮", name: 小脳萎縮}
+  - {id: "starter:脳室拡大", name: 脳室拡大}
+  - {id: "starter:脳溝消失", name: 脳溝消失}
+  - {id: "starter:正中偏位", name: 正中偏位, variants: [midline shift]}
+  - {id: "starter:白質病変", name: 白質病変}
+  - {id: "starter:慢性虚血性変化", name: 慢性虚血性変化}
+  - {id: "starter:梗塞", name: 梗塞, variants: [梗塞巣]}
+  - {id: "starter:出血巣", name: 出血巣}
+  - {id: "starter:微小出血", name: 微小出血, variants: [microbleeds]}
+  - {id: "starter:脳室穿破", name: 脳室穿破}
+  - {id: "starter:early CT sign", name: early CT sign}
+  - {id: "starter:脊髄圧迫", name: 脊髄圧迫}
+  - {id: "starter:椎間板膨隆", name: 椎間板膨隆}
+  - {id: "starter:椎間板腔狭小化", name: 椎間板腔狭小化, variants: [椎間腔狭小化]}
+  - {id: "starter:骨棘", name: 骨棘, variants: [骨棘形成]}
+  - {id: "starter:骨破壊", name: 骨破壊, variants: [骨破壊像]}
+  - {id: "starter:骨融解", name: 骨融解, variants: [骨融解像, 溶骨性変化, 骨溶解像]}
+  - {id: "starter:溶骨性病変", name: 溶骨性病変}
+  - {id: "starter:骨硬化", name: 骨硬化, variants: [骨硬化像, 骨硬化性変化, 造骨性変化]}
+  - {id: "starter:骨透亮像", name: 骨透亮像}
+  - {id: "starter:骨びらん", name: 骨びらん}
+  - {id: "starter:骨膜反応", name: 骨膜反応}
+  - {id: "starter:骨浸潤", name: 骨浸潤}
+  - {id: "starter:骨髄浮腫", name: 骨髄浮腫}
+  - {id: "starter:骨折線", name: 骨折線}
+  - {id: "starter:転位", name: 転位}
+  - {id: "starter:打ち抜き像", name: 打ち抜き像, variants: ["punched-out lesion"]}
+  - {id: "starter:楔状変形", name: 楔状変形}
+  - {id: "starter:関節裂隙狭小化", name: 関節裂隙狭小化}
+  - {id: "starter:関節液貯留", name: 関節液貯留}
+  - {id: "starter:退行性変化", name: 退行性変化, variants: [変性性変化]}
+  - {id: "starter:構築の乱れ", name: 構築の乱れ}
+  - {id: "starter:局所的非対称性陰影", name: 局所的非対称性陰影}

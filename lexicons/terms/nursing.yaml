@@ -1,0 +1,251 @@
+# Findings as nursing records word them.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  # General state
+  - {id: "starter:熱発", name: 熱発, codes: {icd10: "R509"}}
+  - {id: "starter:体熱感", name: 体熱感}
+  - {id: "starter:熱感", name: 熱感}
+  - {id: "starter:うつ熱", name: うつ熱, variants: [こもり熱]}
+  - {id: "starter:体温上昇", name: 体温上昇}
+  - {id: "starter:顔色不良", name: 顔色不良, variants: [顔色が悪い, 顔色悪い]}
+  - {id: "starter:口唇色不良", name: 口唇色不良}
+  - {id: "starter:爪色不良", name: 爪色不良}
+  - {id: "starter:末梢冷感", name: 末梢冷感, variants: [四肢冷感, 四肢末梢冷感, 末梢冷汗]}
+  - {id: "starter:下肢冷感", name: 下肢冷感}
+  - {id: "starter:末梢チアノーゼ", name: 末梢チアノーゼ, variants: [末梢性チアノーゼ], codes: {icd10: "R230"}}
+  - {id: "starter:口唇チアノーゼ", name: 口唇チアノーゼ, codes: {icd10: "R230"}}
+  - {id: "starter:皮膚湿潤", name: 皮膚湿潤}
+  - {id: "starter:活気低下", name: 活気低下, variants: [活気不良, 活気がない, 元気がない]}
+  - {id: "starter:ぐったり", name: ぐったり, variants: [ぐったりする]}
+  - {id: "starter:苦痛", name: 苦痛}
+  - {id: "starter:苦痛表情", name: 苦痛表情, variants: [苦痛様表情, 苦悶様表情, 苦悶表情, 苦顔, 苦悶様顔貌]}
+  - {id: "starter:呻吟", name: 呻吟, variants: [うめき声]}
+  - {id: "starter:急変", name: 急変}
+  - {id: "starter:状態悪化", name: 状態悪化, variants: [全身状態悪化]}
+  - {id: "starter:全身状態不良", name: 全身状態不良}
+  - {id: "starter:血圧変動", name: 血圧変動}
+  - {id: "starter:脱水傾向", name: 脱水傾向, variants: [脱水症状]}
+  - {id: "starter:低血糖症状", name: 低血糖症状}
+  - {id: "starter:貧血症状", name: 貧血症状}
+  - {id: "starter:心不全症状", name: 心不全症状}
+  - {id: "starter:消化器症状", name: 消化器症状}
+  - {id: "starter:呼吸器症状", name: 呼吸器症状}
+  - {id: "starter:胸部症状", name: 胸部症状}
+  - {id: "starter:腹部症状", name: 腹部症状}
+  - {id: "starter:神経症状", name: 神経症状}
+  - {id: "starter:皮膚症状", name: 皮膚症状}
+  - {id: "starter:精神症状", name: 精神症状}
+  - {id: "starter:アレルギー症状", name: アレルギー症状}
+  - {id: "starter:離脱症状", name: 離脱症状}
+  - {id: "starter:感染徴候", name: 感染徴候, variants: [感染兆候]}
+  - {id: "starter:炎症徴候", name: 炎症徴候, variants: [炎症兆候]}
+  - {id: "starter:出血徴候", name: 出血徴候, variants: [出血兆候]}
+  - {id: "starter:副作用", name: 副作用}
+  - {id: "starter:有害事象", name: 有害事象}
+  # Breathing
+  - {id: "starter:呼吸苦", name: 呼吸苦, variants: [呼吸苦感], codes: {icd10: "R060"}}
+  - {id: "starter:労作時呼吸苦", name: 労作時呼吸苦, variants: [体動時呼吸苦], codes: {icd10: "R060"}}
+  - {id: "starter:肩呼吸", name: 肩呼吸}
+  - {id: "starter:浅表性呼吸", name: 浅表性呼吸, variants: [浅呼吸, 浅い呼吸, 浅速呼吸]}
+  - {id: "starter:不規則呼吸", name: 不規則呼吸, variants: [呼吸不整]}
+  - {id: "starter:あえぎ呼吸", name: あえぎ呼吸, variants: [喘ぎ呼吸, 死戦期呼吸]}
+  - {id: "starter:死前喘鳴", name: 死前喘鳴}
+  - {id: "starter:舌根沈下", name: 舌根沈下}
+  - {id: "starter:呼吸状態悪化", name: 呼吸状態悪化}
+  - {id: "starter:SpO2低下", name: "SpO2低下", variants: [サチュレーション低下, サット低下, 酸素飽和度低下, SAT低下, desaturation]}
+  - {id: "starter:酸素化不良", name: 酸素化不良, variants: [酸素化低下, 酸素化悪化]}
+  - {id: "starter:肺雑", name: 肺雑, variants: [肺雑音, 肺副雑音]}
+  - {id: "starter:エア入り不良", name: エア入り不良, variants: [エアー入り不良, air入り不良, エア入り弱い, エア入り弱め, air入り弱め, エア入り減弱, air入り減弱, エアー入り弱め]}
+  - {id: "starter:痰がらみ", name: 痰がらみ, variants: [痰絡み, 痰がからむ, 痰が絡む, たんがからむ, 痰からみ]}
+  - {id: "starter:痰貯留", name: 痰貯留, variants: [喀痰貯留, 痰の貯留]}
+  - {id: "starter:咽頭ゴロ音", name: 咽頭ゴロ音, variants: [ゴロ音, 咽頭貯留音]}
+  - {id: "starter:喀痰喀出困難", name: 喀痰喀出困難, variants: [痰喀出困難, 排痰困難, 喀出困難, 痰が切れない, 自己喀痰困難]}
+  - {id: "starter:粘稠痰", name: 粘稠痰, variants: [粘調痰, 粘性痰]}
+  - {id: "starter:黄色痰", name: 黄色痰, variants: [黄色粘稠痰]}
+  - {id: "starter:白色痰", name: 白色痰, variants: [白色粘稠痰]}
+  - {id: "starter:血性痰", name: 血性痰}
+  - {id: "starter:湿性嗄声", name: 湿性嗄声}
+  - {id: "starter:バッキング", name: バッキング}
+  - {id: "starter:ファイティング", name: ファイティング}
+  - {id: "starter:エアリーク", name: エアリーク, variants: [エアーリーク, air leak]}
+  # Eating and elimination
+  - {id: "starter:むせ", name: むせ, variants: [むせる, ムセ, ムセる, むせ込み, むせこみ, ムセ込み, むせ込む, むせこむ]}
+  - {id: "starter:誤嚥", name: 誤嚥}
+  - {id: "starter:嚥下機能低下", name: 嚥下機能低下, variants: [嚥下不良]}
+  - {id: "starter:食事摂取不良", name: 食事摂取不良, variants: [食事摂取量低下, 摂取量低下, 食事量低下, 食事量減少, 摂食不良]}
+  - {id: "starter:経口摂取困難", name: 経口摂取困難, variants: [経口摂取不良, 経口摂取不能, 食事摂取困難]}
+  - {id: "starter:水分摂取不良", name: 水分摂取不良, variants: [飲水不良, 飲水困難]}
+  - {id: "starter:拒食", name: 拒食, variants: [食事拒否]}
+  - {id: "starter:異食", name: 異食}
+  - {id: "starter:食べこぼし", name: 食べこぼし}
+  - {id: "starter:口腔内残渣", name: 口腔内残渣}
+  - {id: "starter:口腔内汚染", name: 口腔内汚染}
+  - {id: "starter:舌苔", name: 舌苔}
+  - {id: "starter:口唇乾燥", name: 口唇乾燥}
+  - {id: "starter:義歯不適合", name: 義歯不適合}
+  - {id: "starter:栄養状態不良", name: 栄養状態不良, variants: [栄養状態低下]}
+  - {id: "starter:腹満", name: 腹満, variants: [腹部緊満, 腹緊]}
+  - {id: "starter:緊満", name: 緊満, variants: [緊満感]}
+  - {id: "starter:グル音低下", name: グル音低下, variants: [グル音微弱, グル音減弱, 腸蠕動低下, 腸蠕動微弱, 腸蠕動音微弱, 腸蠕動不良]}
+  - {id: "starter:グル音亢進", name: グル音亢進, variants: [腸蠕動亢進]}
+  - {id: "starter:排ガス停止", name: 排ガス停止}
+  - {id: "starter:コーヒー残渣様嘔吐", name: コーヒー残渣様嘔吐, variants: [コーヒー様嘔吐]}
+  - {id: "starter:軟便", name: 軟便, variants: [便がゆるい, 便が緩い]}
+  - {id: "starter:泥状便", name: 泥状便}
+  - {id: "starter:水様便", name: 水様便, variants: [水様性便]}
+  - {id: "starter:硬便", name: 硬便, variants: [便が硬い]}
+  - {id: "starter:兎糞状便", name: 兎糞状便, variants: [コロコロ便, 兎糞便]}
+  - {id: "starter:未消化便", name: 未消化便, variants: [不消化便]}
+  - {id: "starter:頻便", name: 頻便, variants: [頻回便]}
+  - {id: "starter:嵌入便", name: 嵌入便}
+  - {id: "starter:失禁", name: 失禁}
+  - {id: "starter:便失禁", name: 便失禁, variants: [便漏れ, 便もれ], codes: {icd10: "R15"}}
+  - {id: "starter:便汚染", name: 便汚染}
+  - {id: "starter:尿汚染", name: 尿汚染}
+  - {id: "starter:尿量減少", name: 尿量減少, variants: [尿量低下, 尿量少なめ, 尿量減]}
+  - {id: "starter:尿流出不良", name: 尿流出不良}
+  - {id: "starter:残尿", name: 残尿}
+  - {id: "starter:尿浮遊物", name: 尿浮遊物}
+  - {id: "starter:尿臭", name: 尿臭}
+  - {id: "starter:血性尿", name: 血性尿}
+  - {id: "starter:膀胱刺激症状", name: 膀胱刺激症状}
+  - {id: "starter:放尿", name: 放尿}
+  - {id: "starter:弄便", name: 弄便}
+  # Skin, wounds and lines
+  - {id: "starter:発赤", name: 発赤, variants: [赤み, 赤くなる]}
+  - {id: "starter:持続発赤", name: 持続発赤, variants: [消退しない発赤]}
+  - {id: "starter:仙骨部発赤", name: 仙骨部発赤}
+  - {id: "starter:臀部発赤", name: 臀部発赤, variants: [殿部発赤]}
+  - {id: "starter:刺入部発赤", name: 刺入部発赤}
+  - {id: "starter:創部発赤", name: 創部発赤}
+  - {id: "starter:表皮剥離", name: 表皮剥離, variants: [皮膚剥離, 皮むけ, 皮がむける]}
+  - {id: "starter:スキンテア", name: スキンテア, variants: ["スキン-テア", 皮膚裂傷]}
+  - {id: "starter:皮膚トラブル", name: 皮膚トラブル, variants: [スキントラブル]}
+  - {id: "starter:皮膚損傷", name: 皮膚損傷}
+  - {id: "starter:皮膚脆弱", name: 皮膚脆弱}
+  - {id: "starter:浸軟", name: 浸軟, variants: [ふやけ]}
+  - {id: "starter:圧迫痕", name: 圧迫痕}
+  - {id: "starter:圧痕", name: 圧痕}
+  - {id: "starter:水疱破綻", name: 水疱破綻, variants: [破疱]}
+  - {id: "starter:掻き傷", name: 掻き傷, variants: [ひっかき傷, 引っかき傷, 掻破傷]}
+  - {id: "starter:テープかぶれ", name: テープかぶれ}
+  - {id: "starter:おむつかぶれ", name: おむつかぶれ, variants: [オムツかぶれ]}
+  - {id: "starter:医療関連機器圧迫創傷", name: 医療関連機器圧迫創傷, variants: [MDRPU]}
+  - {id: "starter:失禁関連皮膚炎", name: 失禁関連皮膚炎, variants: [IAD]}
+  - {id: "starter:骨突出", name: 骨突出}
+  - {id: "starter:壊死組織", name: 壊死組織}
+  - {id: "starter:黒色壊死", name: 黒色壊死}
+  - {id: "starter:不良肉芽", name: 不良肉芽}
+  - {id: "starter:過剰肉芽", name: 過剰肉芽}
+  - {id: "starter:ポケット形成", name: ポケット形成}
+  - {id: "starter:浸出液", name: 浸出液, variants: [滲出液]}
+  - {id: "starter:膿性浸出液", name: 膿性浸出液, variants: [膿性滲出液]}
+  - {id: "starter:血性浸出液", name: 血性浸出液, variants: [血性滲出液]}
+  - {id: "starter:膿汁", name: 膿汁, variants: [膿]}
+  - {id: "starter:悪臭", name: 悪臭}
+  - {id: "starter:創部痛", name: 創部痛, variants: [創痛, 傷が痛い, 傷の痛み, 創部疼痛]}
+  - {id: "starter:創部出血", name: 創部出血, variants: [創出血]}
+  - {id: "starter:創部腫脹", name: 創部腫脹}
+  - {id: "starter:創離開", name: 創離開, variants: [創部離開, 創哆開]}
+  - {id: "starter:後出血", name: 後出血}
+  - {id: "starter:再出血", name: 再出血}
+  - {id: "starter:ガーゼ汚染", name: ガーゼ汚染}
+  - {id: "starter:血性排液", name: 血性排液}
+  - {id: "starter:膿性排液", name: 膿性排液}
+  - {id: "starter:排液混濁", name: 排液混濁}
+  - {id: "starter:穿刺部痛", name: 穿刺部痛, variants: [刺入部痛]}
+  - {id: "starter:血管痛", name: 血管痛}
+  - {id: "starter:点滴漏れ", name: 点滴漏れ, variants: [点滴もれ]}
+  - {id: "starter:血管外漏出", name: 血管外漏出}
+  - {id: "starter:ルート閉塞", name: ルート閉塞}
+  - {id: "starter:カテーテル閉塞", name: カテーテル閉塞}
+  - {id: "starter:ドレーン閉塞", name: ドレーン閉塞}
+  - {id: "starter:シャント音減弱", name: シャント音減弱}
+  - {id: "starter:スリル減弱", name: スリル減弱}
+  - {id: "starter:脱血不良", name: 脱血不良}
+  - {id: "starter:止血困難", name: 止血困難}
+  - {id: "starter:ストーマ脱出", name: ストーマ脱出}
+  - {id: "starter:ストーマ陥没", name: ストーマ陥没}
+  - {id: "starter:足背浮腫", name: 足背浮腫, codes: {icd10: "R600"}}
+  - {id: "starter:手背浮腫", name: 手背浮腫, codes: {icd10: "R600"}}
+  - {id: "starter:四肢浮腫", name: 四肢浮腫, codes: {icd10: "R600"}}
+  - {id: "starter:体動時痛", name: 体動時痛, variants: [体動痛]}
+  - {id: "starter:下肢倦怠感", name: 下肢倦怠感}
+  - {id: "starter:下肢しびれ", name: 下肢しびれ, variants: [足のしびれ, 足がしびれる]}
+  - {id: "starter:手指しびれ", name: 手指しびれ, variants: [手指のしびれ, 指のしびれ]}
+  # Movement and safety
+  - {id: "starter:体動困難", name: 体動困難, variants: [体動不能, 動けない]}
+  - {id: "starter:寝たきり", name: 寝たきり}
+  - {id: "starter:ADL低下", name: ADL低下}
+  - {id: "starter:活動性低下", name: 活動性低下, variants: [活動量低下]}
+  - {id: "starter:体力低下", name: 体力低下}
+  - {id: "starter:耐久性低下", name: 耐久性低下}
+  - {id: "starter:下肢筋力低下", name: 下肢筋力低下}
+  - {id: "starter:歩行不安定", name: 歩行不安定, variants: [歩行時ふらつき]}
+  - {id: "starter:立位不安定", name: 立位不安定}
+  - {id: "starter:立位困難", name: 立位困難, variants: [立位保持困難]}
+  - {id: "starter:座位保持困難", name: 座位保持困難, variants: [坐位保持困難]}
+  - {id: "starter:膝折れ", name: 膝折れ}
+  - {id: "starter:すり足", name: すり足}
+  - {id: "starter:易転倒性", name: 易転倒性, variants: [転びやすい]}
+  - {id: "starter:転倒", name: 転倒, variants: [転ぶ, ころぶ]}
+  - {id: "starter:転落", name: 転落}
+  - {id: "starter:尻もち", name: 尻もち, variants: [尻餅, しりもち]}
+  - {id: "starter:ずり落ち", name: ずり落ち}
+  - {id: "starter:自己抜去", name: 自己抜去, variants: [自己抜針]}
+  - {id: "starter:自己抜管", name: 自己抜管}
+  - {id: "starter:セルフケア不足", name: セルフケア不足}
+  # Mind and behaviour
+  - {id: "starter:不穏状態", name: 不穏状態, variants: [不穏, 不穏行動, 不穏症状], codes: {icd10: "R451"}}
+  - {id: "starter:夜間不穏", name: 夜間不穏}
+  - {id: "starter:興奮状態", name: 興奮状態, variants: [興奮]}
+  - {id: "starter:易怒性", name: 易怒性, variants: [怒りっぽい, 易怒的]}
+  - {id: "starter:易刺激性", name: 易刺激性}
+  - {id: "starter:多弁", name: 多弁}
+  - {id: "starter:多動", name: 多動}
+  - {id: "starter:独語", name: 独語, variants: [独り言]}
+  - {id: "starter:空笑", name: 空笑}
+  - {id: "starter:奇声", name: 奇声}
+  - {id: "starter:暴言", name: 暴言}
+  - {id: "starter:暴力行為", name: 暴力行為, variants: [粗暴行為]}
+  - {id: "starter:徘徊", name: 徘徊}
+  - {id: "starter:帰宅願望", name: 帰宅願望, variants: [帰宅欲求]}
+  - {id: "starter:危険行動", name: 危険行動, variants: [危険行為]}
+  - {id: "starter:異常行動", name: 異常行動}
+  - {id: "starter:異常言動", name: 異常言動}
+  - {id: "starter:介護抵抗", name: 介護抵抗, variants: [ケア拒否, 介護拒否]}
+  - {id: "starter:拒薬", name: 拒薬, variants: [服薬拒否, 内服拒否]}
+  - {id: "starter:怠薬", name: 怠薬}
+  - {id: "starter:昼夜逆転", name: 昼夜逆転}
+  - {id: "starter:睡眠不足", name: 睡眠不足, variants: [寝不足]}
+  - {id: "starter:覚醒不良", name: 覚醒不良}
+  - {id: "starter:反応低下", name: 反応低下, variants: [反応不良, 反応が鈍い, 反応鈍い]}
+  - {id: "starter:過鎮静", name: 過鎮静}
+  - {id: "starter:混乱", name: 混乱}
+  - {id: "starter:錯乱", name: 錯乱}
+  - {id: "starter:つじつまが合わない", name: つじつまが合わない, variants: [辻褄が合わない, つじつまの合わない言動, 辻褄の合わない言動]}
+  - {id: "starter:意思疎通困難", name: 意思疎通困難, variants: [疎通不良, 疎通困難]}
+  - {id: "starter:理解力低下", name: 理解力低下}
+  - {id: "starter:判断力低下", name: 判断力低下}
+  - {id: "starter:短期記憶障害", name: 短期記憶障害}
+  - {id: "starter:自発性低下", name: 自発性低下}
+  - {id: "starter:発語低下", name: 発語低下, variants: [発語減少]}
+  - {id: "starter:無表情", name: 無表情, variants: [表情が乏しい, 表情乏しい]}
+  - {id: "starter:感情失禁", name: 感情失禁}
+  - {id: "starter:落ち着きがない", name: 落ち着きがない, variants: [そわそわする, ソワソワする]}
+  - {id: "starter:閉じこもり", name: 閉じこもり, variants: [引きこもり, ひきこもり]}
+  - {id: "starter:自傷", name: 自傷, variants: [自傷行為]}
+  # Mother and child
+  - {id: "starter:後陣痛", name: 後陣痛}
+  - {id: "starter:子宮収縮不良", name: 子宮収縮不良}
+  - {id: "starter:悪露過多", name: 悪露過多}
+  - {id: "starter:乳頭亀裂", name: 乳頭亀裂}
+  - {id: "starter:乳頭痛", name: 乳頭痛}
+  - {id: "starter:胎動減少", name: 胎動減少}
+  - {id: "starter:吐乳", name: 吐乳}
+  - {id: "starter:溢乳", name: 溢乳}
+  - {id: "starter:不機嫌", name: 不機嫌, variants: [機嫌不良, 機嫌が悪い]}
+  - {id: "starter:啼泣不良", name: 啼泣不良}
+  - {id: "starter:夜泣き", name: 夜泣き}

@@ -1,0 +1,505 @@
+# Physical signs, and abnormal ECG, laboratory and pathology findings.
+format: 1
+label: disease
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  # Vital signs and general state
+  - {id: "starter:頻脈", name: 頻脈, variants: [タキカルディア, tachycardia, 脈が速い], codes: {icd10: "R000"}}
+  - {id: "starter:徐脈", name: 徐脈, variants: [bradycardia, 脈が遅い], codes: {icd10: "R001"}}
+  - {id: "starter:脈不整", name: 脈不整, variants: [脈拍不整, リズム不整]}
+  - {id: "starter:結滞", name: 結滞, variants: [結代, 脈拍欠損]}
+  - {id: "starter:奇脈", name: 奇脈}
+  - {id: "starter:交互脈", name: 交互脈}
+  - {id: "starter:脈拍微弱", name: 脈拍微弱}
+  - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降]}
+  - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い]}
+  - {id: "starter:血圧左右差", name: 血圧左右差}
+  - {id: "starter:頻呼吸", name: 頻呼吸, variants: [呼吸速迫], codes: {icd10: "R068"}}
+  - {id: "starter:多呼吸", name: 多呼吸, codes: {icd10: "R068"}}
+  - {id: "starter:呼吸促迫", name: 呼吸促迫, codes: {icd10: "R060"}}
+  - {id: "starter:徐呼吸", name: 徐呼吸}
+  - {id: "starter:無呼吸", name: 無呼吸, codes: {icd10: "R068"}}
+  - {id: "starter:過呼吸", name: 過呼吸, variants: [過換気], codes: {icd10: "R064"}}
+  - {id: "starter:低換気", name: 低換気}
+  - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸]}
+  - {id: "starter:陥没呼吸", name: 陥没呼吸}
+  - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸}
+  - {id: "starter:下顎呼吸", name: 下顎呼吸}
+  - {id: "starter:奇異呼吸", name: 奇異呼吸, variants: [シーソー呼吸]}
+  - {id: "starter:チェーン・ストークス呼吸", name: "チェーン・ストークス呼吸", variants: [チェーンストークス呼吸, "Cheyne-Stokes呼吸"], codes: {icd10: "R063"}}
+  - {id: "starter:クスマウル呼吸", name: クスマウル呼吸, variants: [Kussmaul呼吸]}
+  - {id: "starter:呼吸抑制", name: 呼吸抑制}
+  - {id: "starter:呼吸停止", name: 呼吸停止, codes: {icd10: "R092"}}
+  - {id: "starter:呼気延長", name: 呼気延長}
+  - {id: "starter:低体温", name: 低体温, codes: {icd10: "T68"}}
+  - {id: "starter:高体温", name: 高体温}
+  - {id: "starter:チアノーゼ", name: チアノーゼ, variants: [cyanosis], codes: {icd10: "R230"}}
+  - {id: "starter:蒼白", name: 蒼白}
+  - {id: "starter:顔面蒼白", name: 顔面蒼白, codes: {icd10: "R231"}}
+  - {id: "starter:顔面紅潮", name: 顔面紅潮, codes: {icd10: "R232"}}
+  - {id: "starter:黄疸", name: 黄疸, variants: [jaundice], codes: {icd10: "R17"}}
+  - {id: "starter:黄染", name: 黄染}
+  - {id: "starter:眼球結膜黄染", name: 眼球結膜黄染, variants: [眼球黄染]}
+  - {id: "starter:皮膚黄染", name: 皮膚黄染}
+  - {id: "starter:眼瞼結膜蒼白", name: 眼瞼結膜蒼白, variants: [結膜蒼白]}
+  - {id: "starter:るいそう", name: るいそう, variants: [るい痩, 羸痩]}
+  - {id: "starter:悪液質", name: 悪液質, variants: [カヘキシア], codes: {icd10: "R64"}}
+  - {id: "starter:ツルゴール低下", name: ツルゴール低下}
+  - {id: "starter:満月様顔貌", name: 満月様顔貌, variants: [ムーンフェイス]}
+  - {id: "starter:中心性肥満", name: 中心性肥満}
+  - {id: "starter:仮面様顔貌", name: 仮面様顔貌}
+  - {id: "starter:発育不良", name: 発育不良}
+  - {id: "starter:体重増加不良", name: 体重増加不良}
+  - {id: "starter:哺乳力低下", name: 哺乳力低下, variants: [哺乳不良]}
+  - {id: "starter:大泉門膨隆", name: 大泉門膨隆}
+  # Chest and circulation
+  - {id: "starter:心雑音", name: 心雑音, codes: {icd10: "R011"}}
+  - {id: "starter:収縮期雑音", name: 収縮期雑音, variants: [収縮期心雑音]}
+  - {id: "starter:拡張期雑音", name: 拡張期雑音, variants: [拡張期心雑音]}
+  - {id: "starter:汎収縮期雑音", name: 汎収縮期雑音, variants: [全収縮期雑音]}
+  - {id: "starter:駆出性雑音", name: 駆出性雑音, variants: [収縮期駆出性雑音]}
+  - {id: "starter:連続性雑音", name: 連続性雑音}
+  - {id: "starter:血管雑音", name: 血管雑音, variants: [bruit]}
+  - {id: "starter:奔馬調律", name: 奔馬調律, variants: [ギャロップ, gallop]}
+  - {id: "starter:過剰心音", name: 過剰心音}
+  - {id: "starter:心音減弱", name: 心音減弱}
+  - {id: "starter:心膜摩擦音", name: 心膜摩擦音}
+  - {id: "starter:胸膜摩擦音", name: 胸膜摩擦音}
+  - {id: "starter:ラ音", name: ラ音, variants: [副雑音]}
+  - {id: "starter:湿性ラ音", name: 湿性ラ音}
+  - {id: "starter:乾性ラ音", name: 乾性ラ音}
+  - {id: "starter:断続性ラ音", name: 断続性ラ音}
+  - {id: "starter:連続性ラ音", name: 連続性ラ音}
+  - {id: "starter:捻髪音", name: 捻髪音, variants: [fine crackles, fine crackle, ベルクロラ音]}
+  - {id: "starter:水泡音", name: 水泡音, variants: [coarse crackles, coarse crackle]}
+  - {id: "starter:笛音", name: 笛音, variants: [wheeze, wheezes, wheezing, 笛声音]}
+  - {id: "starter:いびき音", name: いびき音, variants: [rhonchi, 類鼾音]}
+  - {id: "starter:吸気性喘鳴", name: 吸気性喘鳴, variants: [stridor, ストライダー], codes: {icd10: "R061"}}
+  - {id: "starter:呼吸音減弱", name: 呼吸音減弱, variants: [呼吸音低下]}
+  - {id: "starter:呼吸音消失", name: 呼吸音消失}
+  - {id: "starter:頸静脈怒張", name: 頸静脈怒張}
+  - {id: "starter:怒張", name: 怒張}
+  - {id: "starter:ばち指", name: ばち指, variants: [ばち状指, バチ指], codes: {icd10: "R683"}}
+  - {id: "starter:樽状胸郭", name: 樽状胸郭}
+  - {id: "starter:下腿浮腫", name: 下腿浮腫, codes: {icd10: "R600"}}
+  - {id: "starter:下肢浮腫", name: 下肢浮腫, variants: [足のむくみ, 足がむくむ], codes: {icd10: "R600"}}
+  - {id: "starter:顔面浮腫", name: 顔面浮腫, variants: [顔のむくみ, 顔がむくむ], codes: {icd10: "R600"}}
+  - {id: "starter:眼瞼浮腫", name: 眼瞼浮腫}
+  - {id: "starter:全身性浮腫", name: 全身性浮腫, variants: [全身浮腫], codes: {icd10: "R601"}}
+  - {id: "starter:圧痕性浮腫", name: 圧痕性浮腫, variants: [pitting edema]}
+  - {id: "starter:非圧痕性浮腫", name: 非圧痕性浮腫}
+  - {id: "starter:うっ血", name: うっ血, variants: [鬱血]}
+  - {id: "starter:虚血", name: 虚血}
+  - {id: "starter:循環不全", name: 循環不全}
+  - {id: "starter:末梢循環不全", name: 末梢循環不全}
+  - {id: "starter:握雪感", name: 握雪感}
+  # Abdomen
+  - {id: "starter:圧痛", name: 圧痛, variants: [tenderness]}
+  - {id: "starter:腹部圧痛", name: 腹部圧痛}
+  - {id: "starter:反跳痛", name: 反跳痛, variants: [Blumberg徴候, ブルンベルグ徴候]}
+  - {id: "starter:筋性防御", name: 筋性防御, variants: [デファンス]}
+  - {id: "starter:板状硬", name: 板状硬}
+  - {id: "starter:腹膜刺激症状", name: 腹膜刺激症状, variants: [腹膜刺激徴候]}
+  - {id: "starter:叩打痛", name: 叩打痛}
+  - {id: "starter:肋骨脊柱角叩打痛", name: 肋骨脊柱角叩打痛, variants: [CVA叩打痛]}
+  - {id: "starter:把握痛", name: 把握痛}
+  - {id: "starter:Murphy徴候", name: Murphy徴候, variants: [マーフィー徴候]}
+  - {id: "starter:McBurney圧痛", name: McBurney圧痛, variants: [McBurney点圧痛]}
+  - {id: "starter:腹部膨満", name: 腹部膨満, variants: [腹部膨隆], codes: {icd10: "R14"}}
+  - {id: "starter:膨隆", name: 膨隆}
+  - {id: "starter:鼓音", name: 鼓音}
+  - {id: "starter:腸蠕動音低下", name: 腸蠕動音低下, variants: [腸蠕動音減弱, 腸雑音低下, 腸音減弱, 腸雑音減弱]}
+  - {id: "starter:腸音亢進", name: 腸音亢進, variants: [腸蠕動音亢進, 腸雑音亢進]}
+  - {id: "starter:金属音", name: 金属音}
+  - {id: "starter:腹水", name: 腹水, variants: [腹水貯留], codes: {icd10: "R18"}}
+  - {id: "starter:血性腹水", name: 血性腹水, codes: {icd10: "R18"}}
+  - {id: "starter:肝腫大", name: 肝腫大, variants: [肝腫], codes: {icd10: "R160"}}
+  - {id: "starter:脾腫", name: 脾腫, variants: [脾腫大], codes: {icd10: "R161"}}
+  - {id: "starter:肝脾腫", name: 肝脾腫, variants: [肝脾腫大], codes: {icd10: "R162"}}
+  - {id: "starter:腹部腫瘤", name: 腹部腫瘤, codes: {icd10: "R190"}}
+  - {id: "starter:腹壁静脈怒張", name: 腹壁静脈怒張, variants: [メデューサの頭]}
+  - {id: "starter:くも状血管腫", name: くも状血管腫, variants: [クモ状血管腫]}
+  - {id: "starter:手掌紅斑", name: 手掌紅斑}
+  # Head and neck
+  - {id: "starter:リンパ節腫大", name: リンパ節腫大, variants: [リンパ節腫脹, 腫大リンパ節, リンパ節の腫大, リンパ節の腫れ], codes: {icd10: "R599"}}
+  - {id: "starter:頸部リンパ節腫脹", name: 頸部リンパ節腫脹, variants: [頸部リンパ節腫大], codes: {icd10: "R590"}}
+  - {id: "starter:甲状腺腫大", name: 甲状腺腫大}
+  - {id: "starter:頸部腫瘤", name: 頸部腫瘤, codes: {icd10: "R221"}}
+  - {id: "starter:咽頭発赤", name: 咽頭発赤}
+  - {id: "starter:扁桃腫大", name: 扁桃腫大, variants: [扁桃腫脹]}
+  - {id: "starter:白苔", name: 白苔}
+  - {id: "starter:いちご舌", name: いちご舌, variants: [イチゴ舌, 苺舌]}
+  - {id: "starter:巨舌", name: 巨舌}
+  - {id: "starter:アフタ", name: アフタ}
+  - {id: "starter:開口障害", name: 開口障害}
+  - {id: "starter:充血", name: 充血}
+  - {id: "starter:結膜充血", name: 結膜充血, variants: [眼球結膜充血, 目の充血, 目が赤い]}
+  - {id: "starter:毛様充血", name: 毛様充血}
+  - {id: "starter:眼球突出", name: 眼球突出, codes: {icd10: "H052"}}
+  - {id: "starter:眼球陥凹", name: 眼球陥凹}
+  - {id: "starter:角膜混濁", name: 角膜混濁}
+  - {id: "starter:硝子体混濁", name: 硝子体混濁}
+  - {id: "starter:前房蓄膿", name: 前房蓄膿}
+  - {id: "starter:乳頭浮腫", name: 乳頭浮腫}
+  - {id: "starter:軟性白斑", name: 軟性白斑}
+  - {id: "starter:硬性白斑", name: 硬性白斑}
+  - {id: "starter:眼圧上昇", name: 眼圧上昇}
+  # Nervous system
+  - {id: "starter:意識障害", name: 意識障害, codes: {icd10: "R402"}}
+  - {id: "starter:意識レベル低下", name: 意識レベル低下, variants: [意識低下, レベル低下, 意識レベルの低下]}
+  - {id: "starter:意識混濁", name: 意識混濁, codes: {icd10: "R401"}}
+  - {id: "starter:意識変容", name: 意識変容}
+  - {id: "starter:意識朦朧", name: 意識朦朧, variants: [朦朧, もうろう]}
+  - {id: "starter:傾眠", name: 傾眠, variants: [傾眠傾向, 傾眠がち], codes: {icd10: "R400"}}
+  - {id: "starter:嗜眠", name: 嗜眠}
+  - {id: "starter:昏迷", name: 昏迷, codes: {icd10: "R401"}}
+  - {id: "starter:昏睡", name: 昏睡, codes: {icd10: "R402"}}
+  - {id: "starter:見当識障害", name: 見当識障害, variants: [失見当識, 見当識低下], codes: {icd10: "R410"}}
+  - {id: "starter:記銘力低下", name: 記銘力低下, variants: [記銘力障害]}
+  - {id: "starter:記憶障害", name: 記憶障害, codes: {icd10: "R413"}}
+  - {id: "starter:認知機能低下", name: 認知機能低下}
+  - {id: "starter:注意障害", name: 注意障害}
+  - {id: "starter:遂行機能障害", name: 遂行機能障害}
+  - {id: "starter:失語", name: 失語, codes: {icd10: "R470"}}
+  - {id: "starter:失行", name: 失行, codes: {icd10: "R482"}}
+  - {id: "starter:失認", name: 失認, codes: {icd10: "R481"}}
+  - {id: "starter:失書", name: 失書}
+  - {id: "starter:失読", name: 失読}
+  - {id: "starter:失算", name: 失算}
+  - {id: "starter:半側空間無視", name: 半側空間無視}
+  - {id: "starter:構音障害", name: 構音障害, codes: {icd10: "R471"}}
+  - {id: "starter:構語障害", name: 構語障害, codes: {icd10: "R471"}}
+  - {id: "starter:麻痺", name: 麻痺, variants: [まひ, マヒ]}
+  - {id: "starter:不全麻痺", name: 不全麻痺}
+  - {id: "starter:運動麻痺", name: 運動麻痺}
+  - {id: "starter:弛緩性麻痺", name: 弛緩性麻痺}
+  - {id: "starter:痙性麻痺", name: 痙性麻痺}
+  - {id: "starter:筋力低下", name: 筋力低下}
+  - {id: "starter:握力低下", name: 握力低下}
+  - {id: "starter:筋緊張低下", name: 筋緊張低下}
+  - {id: "starter:筋緊張亢進", name: 筋緊張亢進}
+  - {id: "starter:筋強剛", name: 筋強剛, variants: [筋固縮, 固縮]}
+  - {id: "starter:歯車様固縮", name: 歯車様固縮, variants: [歯車現象]}
+  - {id: "starter:痙縮", name: 痙縮, variants: [痙性]}
+  - {id: "starter:無動", name: 無動}
+  - {id: "starter:寡動", name: 寡動, variants: [動作緩慢]}
+  - {id: "starter:姿勢反射障害", name: 姿勢反射障害}
+  - {id: "starter:静止時振戦", name: 静止時振戦, variants: [安静時振戦]}
+  - {id: "starter:企図振戦", name: 企図振戦}
+  - {id: "starter:姿勢時振戦", name: 姿勢時振戦}
+  - {id: "starter:手指振戦", name: 手指振戦}
+  - {id: "starter:羽ばたき振戦", name: 羽ばたき振戦}
+  - {id: "starter:不随意運動", name: 不随意運動}
+  - {id: "starter:ミオクローヌス", name: ミオクローヌス, codes: {icd10: "G253"}}
+  - {id: "starter:アテトーゼ", name: アテトーゼ}
+  - {id: "starter:舞踏運動", name: 舞踏運動}
+  - {id: "starter:線維束性収縮", name: 線維束性収縮, variants: [線維束攣縮]}
+  - {id: "starter:テタニー", name: テタニー, codes: {icd10: "R290"}}
+  - {id: "starter:強直性痙攣", name: 強直性痙攣, variants: [強直性けいれん]}
+  - {id: "starter:間代性痙攣", name: 間代性痙攣, variants: [間代性けいれん]}
+  - {id: "starter:強直間代性痙攣", name: 強直間代性痙攣, variants: [強直間代性けいれん]}
+  - {id: "starter:運動失調", name: 運動失調, variants: [失調], codes: {icd10: "R270"}}
+  - {id: "starter:体幹失調", name: 体幹失調}
+  - {id: "starter:測定障害", name: 測定障害}
+  - {id: "starter:巧緻運動障害", name: 巧緻運動障害}
+  - {id: "starter:歩行障害", name: 歩行障害, codes: {icd10: "R262"}}
+  - {id: "starter:失調性歩行", name: 失調性歩行, variants: [失調歩行], codes: {icd10: "R260"}}
+  - {id: "starter:痙性歩行", name: 痙性歩行}
+  - {id: "starter:小刻み歩行", name: 小刻み歩行}
+  - {id: "starter:突進歩行", name: 突進歩行}
+  - {id: "starter:すくみ足", name: すくみ足}
+  - {id: "starter:鶏歩", name: 鶏歩}
+  - {id: "starter:跛行", name: 跛行}
+  - {id: "starter:下垂足", name: 下垂足}
+  - {id: "starter:下垂手", name: 下垂手}
+  - {id: "starter:知覚障害", name: 知覚障害, variants: [感覚障害]}
+  - {id: "starter:感覚消失", name: 感覚消失, variants: [感覚脱失]}
+  - {id: "starter:アロディニア", name: アロディニア}
+  - {id: "starter:腱反射亢進", name: 腱反射亢進, variants: [深部腱反射亢進]}
+  - {id: "starter:腱反射低下", name: 腱反射低下, variants: [深部腱反射低下, 腱反射減弱]}
+  - {id: "starter:腱反射消失", name: 腱反射消失, variants: [深部腱反射消失]}
+  - {id: "starter:病的反射", name: 病的反射}
+  - {id: "starter:Babinski徴候", name: Babinski徴候, variants: [バビンスキー徴候, Babinski反射, バビンスキー反射]}
+  - {id: "starter:Barre徴候", name: Barre徴候, variants: [バレー徴候, "Barré徴候"]}
+  - {id: "starter:Romberg徴候", name: Romberg徴候, variants: [ロンベルグ徴候]}
+  - {id: "starter:Kernig徴候", name: Kernig徴候, variants: [ケルニッヒ徴候]}
+  - {id: "starter:Lasegue徴候", name: Lasegue徴候, variants: [ラセーグ徴候]}
+  - {id: "starter:Tinel徴候", name: Tinel徴候, variants: [ティネル徴候]}
+  - {id: "starter:Homans徴候", name: Homans徴候, variants: [ホーマンズ徴候]}
+  - {id: "starter:クローヌス", name: クローヌス}
+  - {id: "starter:項部硬直", name: 項部硬直, codes: {icd10: "R298"}}
+  - {id: "starter:髄膜刺激症状", name: 髄膜刺激症状, variants: [髄膜刺激徴候]}
+  - {id: "starter:錐体路徴候", name: 錐体路徴候}
+  - {id: "starter:錐体外路症状", name: 錐体外路症状}
+  - {id: "starter:神経脱落症状", name: 神経脱落症状, variants: [神経学的脱落所見]}
+  - {id: "starter:巣症状", name: 巣症状}
+  - {id: "starter:除脳硬直", name: 除脳硬直}
+  - {id: "starter:除皮質硬直", name: 除皮質硬直}
+  - {id: "starter:眼振", name: 眼振, codes: {icd10: "H55"}}
+  - {id: "starter:瞳孔不同", name: 瞳孔不同, codes: {icd10: "H570"}}
+  - {id: "starter:散瞳", name: 散瞳, variants: [瞳孔散大], codes: {icd10: "H570"}}
+  - {id: "starter:縮瞳", name: 縮瞳, codes: {icd10: "H570"}}
+  - {id: "starter:対光反射消失", name: 対光反射消失}
+  - {id: "starter:対光反射減弱", name: 対光反射減弱, variants: [対光反射遅鈍]}
+  - {id: "starter:共同偏視", name: 共同偏視}
+  - {id: "starter:眼球運動障害", name: 眼球運動障害}
+  - {id: "starter:半盲", name: 半盲}
+  - {id: "starter:同名半盲", name: 同名半盲, codes: {icd10: "H534"}}
+  - {id: "starter:口角下垂", name: 口角下垂}
+  - {id: "starter:舌偏位", name: 舌偏位}
+  - {id: "starter:膀胱直腸障害", name: 膀胱直腸障害}
+  # Bones and joints
+  - {id: "starter:関節腫脹", name: 関節腫脹, variants: [関節の腫れ]}
+  - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限]}
+  - {id: "starter:拘縮", name: 拘縮}
+  - {id: "starter:強直", name: 強直}
+  - {id: "starter:変形", name: 変形}
+  - {id: "starter:脚長差", name: 脚長差}
+  - {id: "starter:円背", name: 円背, variants: [亀背]}
+  - {id: "starter:動揺性", name: 動揺性}
+  - {id: "starter:筋萎縮", name: 筋萎縮}
+  - {id: "starter:運動制限", name: 運動制限}
+  # Skin
+  - {id: "starter:紅斑", name: 紅斑}
+  - {id: "starter:浮腫性紅斑", name: 浮腫性紅斑}
+  - {id: "starter:環状紅斑", name: 環状紅斑}
+  - {id: "starter:蝶形紅斑", name: 蝶形紅斑}
+  - {id: "starter:浸潤性紅斑", name: 浸潤性紅斑}
+  - {id: "starter:紅色丘疹", name: 紅色丘疹}
+  - {id: "starter:丘疹", name: 丘疹}
+  - {id: "starter:小丘疹", name: 小丘疹}
+  - {id: "starter:膨疹", name: 膨疹}
+  - {id: "starter:水疱", name: 水疱, variants: [水ぶくれ, 水泡, 水疱形成]}
+  - {id: "starter:小水疱", name: 小水疱}
+  - {id: "starter:緊満性水疱", name: 緊満性水疱}
+  - {id: "starter:弛緩性水疱", name: 弛緩性水疱}
+  - {id: "starter:血疱", name: 血疱, variants: [血豆]}
+  - {id: "starter:膿疱", name: 膿疱}
+  - {id: "starter:紫斑", name: 紫斑}
+  - {id: "starter:点状出血", name: 点状出血, codes: {icd10: "R233"}}
+  - {id: "starter:斑状出血", name: 斑状出血}
+  - {id: "starter:皮下出血", name: 皮下出血, variants: [皮下出血斑, 青あざ]}
+  - {id: "starter:内出血", name: 内出血}
+  - {id: "starter:出血斑", name: 出血斑}
+  - {id: "starter:出血傾向", name: 出血傾向, variants: [易出血性], codes: {icd10: "D699"}}
+  - {id: "starter:血腫", name: 血腫}
+  - {id: "starter:色素沈着", name: 色素沈着}
+  - {id: "starter:色素斑", name: 色素斑}
+  - {id: "starter:色素脱失", name: 色素脱失, variants: [脱色素斑]}
+  - {id: "starter:褐色斑", name: 褐色斑}
+  - {id: "starter:黒色斑", name: 黒色斑}
+  - {id: "starter:カフェオレ斑", name: カフェオレ斑}
+  - {id: "starter:網状皮斑", name: 網状皮斑, variants: [リベド]}
+  - {id: "starter:毛細血管拡張", name: 毛細血管拡張}
+  - {id: "starter:潮紅", name: 潮紅}
+  - {id: "starter:鱗屑", name: 鱗屑}
+  - {id: "starter:落屑", name: 落屑}
+  - {id: "starter:痂皮", name: 痂皮, variants: [かさぶた, 痂皮化]}
+  - {id: "starter:びらん", name: びらん, variants: [糜爛, ただれ, ただれる]}
+  - {id: "starter:潰瘍", name: 潰瘍, variants: [潰瘍形成]}
+  - {id: "starter:亀裂", name: 亀裂, variants: [ひび割れ]}
+  - {id: "starter:硬結", name: 硬結}
+  - {id: "starter:皮下硬結", name: 皮下硬結}
+  - {id: "starter:皮下結節", name: 皮下結節}
+  - {id: "starter:皮下腫瘤", name: 皮下腫瘤, codes: {icd10: "R229"}}
+  - {id: "starter:苔癬化", name: 苔癬化}
+  - {id: "starter:角化性局面", name: 角化性局面}
+  - {id: "starter:紅斑局面", name: 紅斑局面, variants: [紅色局面]}
+  - {id: "starter:皮膚硬化", name: 皮膚硬化}
+  - {id: "starter:瘢痕", name: 瘢痕}
+  - {id: "starter:掻破痕", name: 掻破痕}
+  - {id: "starter:壊死", name: 壊死}
+  - {id: "starter:壊疽", name: 壊疽, codes: {icd10: "R02"}}
+  - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成]}
+  - {id: "starter:瘻孔", name: 瘻孔, variants: [瘻孔形成]}
+  - {id: "starter:排膿", name: 排膿}
+  - {id: "starter:化膿", name: 化膿, variants: [膿む]}
+  - {id: "starter:多毛", name: 多毛}
+  - {id: "starter:匙状爪", name: 匙状爪, variants: [さじ状爪]}
+  - {id: "starter:ヘリオトロープ疹", name: ヘリオトロープ疹}
+  - {id: "starter:Gottron徴候", name: Gottron徴候, variants: [ゴットロン徴候]}
+  - {id: "starter:Nikolsky現象", name: Nikolsky現象, variants: [ニコルスキー現象]}
+  - {id: "starter:レイノー現象", name: レイノー現象, variants: [Raynaud現象, レイノー症状], codes: {icd10: "I730"}}
+  - {id: "starter:光線過敏", name: 光線過敏}
+  - {id: "starter:炎症", name: 炎症}
+  - {id: "starter:感染", name: 感染}
+  # Electrocardiogram and electroencephalogram
+  - {id: "starter:心電図異常", name: 心電図異常, codes: {icd10: "R943"}}
+  - {id: "starter:ST上昇", name: ST上昇}
+  - {id: "starter:ST低下", name: ST低下, variants: [ST下降]}
+  - {id: "starter:ST変化", name: ST変化, variants: ["ST-T変化", "ST-T異常"]}
+  - {id: "starter:陰性T波", name: 陰性T波, variants: [T波陰転化, T波陰転]}
+  - {id: "starter:巨大陰性T波", name: 巨大陰性T波}
+  - {id: "starter:冠性T波", name: 冠性T波}
+  - {id: "starter:テント状T波", name: テント状T波, variants: [T波増高]}
+  - {id: "starter:T波平低化", name: T波平低化, variants: [平低T波]}
+  - {id: "starter:異常Q波", name: 異常Q波}
+  - {id: "starter:R波増高不良", name: R波増高不良, variants: [poor R progression]}
+  - {id: "starter:QT延長", name: QT延長, variants: [QTc延長]}
+  - {id: "starter:QT短縮", name: QT短縮}
+  - {id: "starter:PQ延長", name: PQ延長, variants: [PR延長]}
+  - {id: "starter:QRS幅延長", name: QRS幅延長, variants: [wide QRS]}
+  - {id: "starter:デルタ波", name: デルタ波}
+  - {id: "starter:左軸偏位", name: 左軸偏位}
+  - {id: "starter:右軸偏位", name: 右軸偏位}
+  - {id: "starter:低電位", name: 低電位}
+  - {id: "starter:左室高電位", name: 左室高電位}
+  - {id: "starter:肺性P波", name: 肺性P波}
+  - {id: "starter:左房負荷", name: 左房負荷}
+  - {id: "starter:右心負荷", name: 右心負荷}
+  - {id: "starter:心静止", name: 心静止, variants: [asystole]}
+  - {id: "starter:無脈性電気活動", name: 無脈性電気活動, variants: [PEA]}
+  - {id: "starter:洞性頻脈", name: 洞性頻脈, codes: {icd10: "R000"}}
+  - {id: "starter:洞性徐脈", name: 洞性徐脈, codes: {icd10: "R001"}}
+  - {id: "starter:脳波異常", name: 脳波異常, codes: {icd10: "R940"}}
+  - {id: "starter:棘波", name: 棘波}
+  - {id: "starter:棘徐波", name: 棘徐波, variants: [棘徐波複合]}
+  - {id: "starter:鋭波", name: 鋭波}
+  - {id: "starter:徐波化", name: 徐波化}
+  - {id: "starter:三相波", name: 三相波}
+  # Laboratory findings
+  - {id: "starter:白血球増多", name: 白血球増多, variants: [白血球増加, 白血球上昇, 白血球数増加, 白血球高値, WBC上昇, 白血球数上昇]}
+  - {id: "starter:白血球減少", name: 白血球減少, variants: [白血球低下, 白血球数減少, WBC低下]}
+  - {id: "starter:好中球増多", name: 好中球増多, variants: [好中球増加]}
+  - {id: "starter:好中球減少", name: 好中球減少}
+  - {id: "starter:好酸球増多", name: 好酸球増多, variants: [好酸球増加]}
+  - {id: "starter:リンパ球減少", name: リンパ球減少}
+  - {id: "starter:リンパ球増多", name: リンパ球増多, variants: [リンパ球増加]}
+  - {id: "starter:血小板減少", name: 血小板減少, variants: [血小板低下, 血小板数低下, 血小板数減少]}
+  - {id: "starter:血小板増多", name: 血小板増多, variants: [血小板増加]}
+  - {id: "starter:汎血球減少", name: 汎血球減少}
+  - {id: "starter:血球減少", name: 血球減少}
+  - {id: "starter:Hb低下", name: Hb低下, variants: [ヘモグロビン低下]}
+  - {id: "starter:核左方移動", name: 核左方移動, variants: [左方移動]}
+  - {id: "starter:異型リンパ球", name: 異型リンパ球}
+  - {id: "starter:破砕赤血球", name: 破砕赤血球}
+  - {id: "starter:溶血", name: 溶血}
+  - {id: "starter:骨髄抑制", name: 骨髄抑制}
+  - {id: "starter:凝固異常", name: 凝固異常, variants: [凝固能異常]}
+  - {id: "starter:PT延長", name: PT延長}
+  - {id: "starter:APTT延長", name: APTT延長}
+  - {id: "starter:Dダイマー上昇", name: Dダイマー上昇, variants: ["D-dimer上昇", Dダイマー高値, "D-ダイマー上昇"]}
+  - {id: "starter:炎症反応上昇", name: 炎症反応上昇, variants: [炎症反応高値, 炎症反応亢進, 炎症反応の上昇]}
+  - {id: "starter:炎症所見", name: 炎症所見}
+  - {id: "starter:CRP高値", name: CRP高値, variants: [CRP上昇]}
+  - {id: "starter:赤沈亢進", name: 赤沈亢進, variants: [血沈亢進], codes: {icd10: "R700"}}
+  - {id: "starter:肝酵素上昇", name: 肝酵素上昇, variants: [肝逸脱酵素上昇]}
+  - {id: "starter:トランスアミナーゼ上昇", name: トランスアミナーゼ上昇, variants: [トランスアミナーゼ高値]}
+  - {id: "starter:肝胆道系酵素上昇", name: 肝胆道系酵素上昇, variants: [肝胆道系酵素の上昇]}
+  - {id: "starter:胆道系酵素上昇", name: 胆道系酵素上昇}
+  - {id: "starter:肝機能異常", name: 肝機能異常}
+  - {id: "starter:肝機能低下", name: 肝機能低下}
+  - {id: "starter:ビリルビン上昇", name: ビリルビン上昇, variants: [ビリルビン高値]}
+  - {id: "starter:膵酵素上昇", name: 膵酵素上昇}
+  - {id: "starter:アミラーゼ上昇", name: アミラーゼ上昇, variants: [アミラーゼ高値]}
+  - {id: "starter:CK上昇", name: CK上昇, variants: [CPK上昇, CK高値, CPK高値]}
+  - {id: "starter:LDH上昇", name: LDH上昇, variants: [LDH高値]}
+  - {id: "starter:ALP上昇", name: ALP上昇, variants: [ALP高値]}
+  - {id: "starter:心筋逸脱酵素上昇", name: 心筋逸脱酵素上昇}
+  - {id: "starter:トロポニン上昇", name: トロポニン上昇}
+  - {id: "starter:BNP上昇", name: BNP上昇, variants: [BNP高値]}
+  - {id: "starter:腎機能低下", name: 腎機能低下, variants: [腎機能悪化]}
+  - {id: "starter:クレアチニン上昇", name: クレアチニン上昇, variants: [Cr上昇, Cre上昇]}
+  - {id: "starter:BUN上昇", name: BUN上昇}
+  - {id: "starter:電解質異常", name: 電解質異常}
+  - {id: "starter:高血糖", name: 高血糖, variants: [血糖高値, 血糖上昇, 血糖値が高い], codes: {icd10: "R739"}}
+  - {id: "starter:アルブミン低下", name: アルブミン低下, variants: [Alb低下]}
+  - {id: "starter:補体低下", name: 補体低下, variants: [低補体]}
+  - {id: "starter:腫瘍マーカー上昇", name: 腫瘍マーカー上昇, variants: [腫瘍マーカー高値, 腫瘍マーカーの上昇]}
+  - {id: "starter:CEA高値", name: CEA高値, variants: [CEA上昇]}
+  - {id: "starter:CA19-9高値", name: "CA19-9高値", variants: ["CA19-9上昇"]}
+  - {id: "starter:PSA高値", name: PSA高値, variants: [PSA上昇]}
+  - {id: "starter:AFP高値", name: AFP高値, variants: [AFP上昇]}
+  - {id: "starter:低酸素", name: 低酸素, variants: [低酸素状態]}
+  - {id: "starter:CO2貯留", name: "CO2貯留"}
+  - {id: "starter:蛋白尿", name: 蛋白尿, codes: {icd10: "R80"}}
+  - {id: "starter:アルブミン尿", name: アルブミン尿, variants: [微量アルブミン尿]}
+  - {id: "starter:顕微鏡的血尿", name: 顕微鏡的血尿, codes: {icd10: "R31"}}
+  - {id: "starter:尿潜血陽性", name: 尿潜血陽性}
+  - {id: "starter:糖尿", name: 糖尿}
+  - {id: "starter:ケトン尿", name: ケトン尿}
+  - {id: "starter:膿尿", name: 膿尿}
+  - {id: "starter:細菌尿", name: 細菌尿}
+  - {id: "starter:ミオグロビン尿", name: ミオグロビン尿, codes: {icd10: "R821"}}
+  - {id: "starter:ヘモグロビン尿", name: ヘモグロビン尿, variants: [血色素尿], codes: {icd10: "R823"}}
+  - {id: "starter:便潜血陽性", name: 便潜血陽性}
+  - {id: "starter:髄液細胞増多", name: 髄液細胞増多, variants: [髄液細胞数増多]}
+  - {id: "starter:蛋白細胞解離", name: 蛋白細胞解離}
+  - {id: "starter:キサントクロミー", name: キサントクロミー}
+  - {id: "starter:閉塞性換気障害", name: 閉塞性換気障害}
+  - {id: "starter:拘束性換気障害", name: 拘束性換気障害}
+  - {id: "starter:混合性換気障害", name: 混合性換気障害}
+  - {id: "starter:拡散能低下", name: 拡散能低下, variants: [拡散障害]}
+  - {id: "starter:骨密度低下", name: 骨密度低下, variants: [骨量減少]}
+  # Pathology
+  - {id: "starter:異型細胞", name: 異型細胞}
+  - {id: "starter:異型", name: 異型, variants: [異型性]}
+  - {id: "starter:核異型", name: 核異型}
+  - {id: "starter:細胞異型", name: 細胞異型}
+  - {id: "starter:構造異型", name: 構造異型}
+  - {id: "starter:異形成", name: 異形成, variants: [dysplasia]}
+  - {id: "starter:過形成", name: 過形成, variants: [hyperplasia]}
+  - {id: "starter:低形成", name: 低形成}
+  - {id: "starter:化生", name: 化生}
+  - {id: "starter:腸上皮化生", name: 腸上皮化生}
+  - {id: "starter:扁平上皮化生", name: 扁平上皮化生}
+  - {id: "starter:腫瘍細胞", name: 腫瘍細胞}
+  - {id: "starter:悪性細胞", name: 悪性細胞}
+  - {id: "starter:癌細胞", name: 癌細胞}
+  - {id: "starter:悪性所見", name: 悪性所見, variants: [悪性像]}
+  - {id: "starter:核腫大", name: 核腫大}
+  - {id: "starter:核分裂像", name: 核分裂像}
+  - {id: "starter:紡錘形細胞", name: 紡錘形細胞}
+  - {id: "starter:印環細胞", name: 印環細胞}
+  - {id: "starter:多核巨細胞", name: 多核巨細胞}
+  - {id: "starter:ラングハンス巨細胞", name: ラングハンス巨細胞, variants: [Langhans巨細胞, Langhans型巨細胞]}
+  - {id: "starter:泡沫細胞", name: 泡沫細胞}
+  - {id: "starter:封入体", name: 封入体}
+  - {id: "starter:核内封入体", name: 核内封入体}
+  - {id: "starter:細胞浸潤", name: 細胞浸潤}
+  - {id: "starter:炎症細胞浸潤", name: 炎症細胞浸潤, variants: [炎症性細胞浸潤]}
+  - {id: "starter:リンパ球浸潤", name: リンパ球浸潤}
+  - {id: "starter:好中球浸潤", name: 好中球浸潤}
+  - {id: "starter:好酸球浸潤", name: 好酸球浸潤}
+  - {id: "starter:形質細胞浸潤", name: 形質細胞浸潤}
+  - {id: "starter:肉芽腫", name: 肉芽腫}
+  - {id: "starter:類上皮細胞肉芽腫", name: 類上皮細胞肉芽腫, variants: [類上皮肉芽腫]}
+  - {id: "starter:非乾酪性肉芽腫", name: 非乾酪性肉芽腫, variants: [非乾酪性類上皮細胞肉芽腫]}
+  - {id: "starter:乾酪壊死", name: 乾酪壊死}
+  - {id: "starter:凝固壊死", name: 凝固壊死}
+  - {id: "starter:フィブリノイド壊死", name: フィブリノイド壊死, variants: [フィブリノイド変性]}
+  - {id: "starter:線維化", name: 線維化, variants: [線維増生, fibrosis]}
+  - {id: "starter:硝子化", name: 硝子化, variants: [硝子様変性]}
+  - {id: "starter:変性", name: 変性}
+  - {id: "starter:脂肪変性", name: 脂肪変性}
+  - {id: "starter:空胞変性", name: 空胞変性}
+  - {id: "starter:液状変性", name: 液状変性}
+  - {id: "starter:粘液変性", name: 粘液変性}
+  - {id: "starter:脱髄", name: 脱髄}
+  - {id: "starter:グリオーシス", name: グリオーシス}
+  - {id: "starter:過角化", name: 過角化, variants: [角質増殖, 角質増生]}
+  - {id: "starter:錯角化", name: 錯角化, variants: [不全角化]}
+  - {id: "starter:異常角化", name: 異常角化}
+  - {id: "starter:表皮肥厚", name: 表皮肥厚}
+  - {id: "starter:棘融解", name: 棘融解}
+  - {id: "starter:海綿状態", name: 海綿状態}
+  - {id: "starter:表皮下水疱", name: 表皮下水疱}
+  - {id: "starter:表皮内水疱", name: 表皮内水疱}
+  - {id: "starter:アミロイド沈着", name: アミロイド沈着}
+  - {id: "starter:ヘモジデリン沈着", name: ヘモジデリン沈着}
+  - {id: "starter:ムチン沈着", name: ムチン沈着}
+  - {id: "starter:脂肪沈着", name: 脂肪沈着}
+  - {id: "starter:鉄沈着", name: 鉄沈着}
+  - {id: "starter:半月体形成", name: 半月体形成}
+  - {id: "starter:メサンギウム増殖", name: メサンギウム増殖}
+  - {id: "starter:糸球体硬化", name: 糸球体硬化}
+  - {id: "starter:陰窩膿瘍", name: 陰窩膿瘍}
+  - {id: "starter:胆汁うっ滞", name: 胆汁うっ滞, variants: [胆汁鬱滞]}
+  - {id: "starter:血球貪食像", name: 血球貪食像, variants: [血球貪食]}
+  - {id: "starter:脈管侵襲", name: 脈管侵襲}
+  - {id: "starter:リンパ管侵襲", name: リンパ管侵襲}
+  - {id: "starter:静脈侵襲", name: 静脈侵襲}
+  - {id: "starter:神経周囲浸潤", name: 神経周囲浸潤}
+  - {id: "starter:断端陽性", name: 断端陽性}
+  - {id: "starter:遺伝子変異", name: 遺伝子変異}
+  - {id: "starter:染色体異常", name: 染色体異常}
