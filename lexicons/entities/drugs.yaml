@@ -1,0 +1,958 @@
+# Drugs by generic name, with brand names and chart abbreviations as variants.
+format: 1
+label: drug
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  # Classes
+  - {id: "starter:抗菌薬", name: 抗菌薬, variants: [抗菌剤, 抗生剤, 抗生物質, 抗生薬]}
+  - {id: "starter:抗真菌薬", name: 抗真菌薬, variants: [抗真菌剤]}
+  - {id: "starter:抗ウイルス薬", name: 抗ウイルス薬, variants: [抗ウイルス剤]}
+  - {id: "starter:抗結核薬", name: 抗結核薬, variants: [抗結核剤]}
+  - {id: "starter:ニューキノロン", name: ニューキノロン, variants: [ニューキノロン系抗菌薬]}
+  - {id: "starter:マクロライド", name: マクロライド, variants: [マクロライド系抗菌薬]}
+  - {id: "starter:カルバペネム", name: カルバペネム, variants: [カルバペネム系抗菌薬]}
+  - {id: "starter:セフェム系抗菌薬", name: セフェム系抗菌薬}
+  - {id: "starter:ペニシリン系抗菌薬", name: ペニシリン系抗菌薬}
+  - {id: "starter:ステロイド", name: ステロイド, variants: [ステロイド剤, ステロイド薬, 副腎皮質ステロイド, 副腎皮質ホルモン剤, 副腎皮質ステロイド薬, steroid]}
+  - {id: "starter:ステロイド外用薬", name: ステロイド外用薬, variants: [ステロイド外用剤, ステロイド軟膏, 外用ステロイド]}
+  - {id: "starter:吸入ステロイド", name: 吸入ステロイド, variants: [吸入ステロイド薬, ICS]}
+  - {id: "starter:免疫抑制薬", name: 免疫抑制薬, variants: [免疫抑制剤]}
+  - {id: "starter:免疫調節薬", name: 免疫調節薬, variants: [免疫調整薬, 免疫調節剤]}
+  - {id: "starter:生物学的製剤", name: 生物学的製剤}
+  - {id: "starter:抗リウマチ薬", name: 抗リウマチ薬, variants: [DMARDs]}
+  - {id: "starter:TNF阻害薬", name: TNF阻害薬, variants: ["抗TNF-α抗体"]}
+  - {id: "starter:JAK阻害薬", name: JAK阻害薬}
+  - {id: "starter:抗癌剤", name: 抗癌剤, variants: [抗癌薬, 抗悪性腫瘍薬, 抗腫瘍薬, 抗悪性腫瘍剤]}
+  - {id: "starter:分子標的薬", name: 分子標的薬, variants: [分子標的治療薬]}
+  - {id: "starter:免疫チェックポイント阻害薬", name: 免疫チェックポイント阻害薬, variants: [免疫チェックポイント阻害剤, ICI]}
+  - {id: "starter:チロシンキナーゼ阻害薬", name: チロシンキナーゼ阻害薬, variants: [TKI]}
+  - {id: "starter:EGFR-TKI", name: "EGFR-TKI", variants: [EGFR阻害薬]}
+  - {id: "starter:アロマターゼ阻害薬", name: アロマターゼ阻害薬, variants: [アロマターゼ阻害剤]}
+  - {id: "starter:プラチナ製剤", name: プラチナ製剤, variants: [白金製剤]}
+  - {id: "starter:ホルモン剤", name: ホルモン剤, variants: [ホルモン薬]}
+  - {id: "starter:鎮痛薬", name: 鎮痛薬, variants: [鎮痛剤, 痛み止め]}
+  - {id: "starter:解熱薬", name: 解熱薬, variants: [解熱剤, 熱さまし]}
+  - {id: "starter:解熱鎮痛薬", name: 解熱鎮痛薬, variants: [解熱鎮痛剤]}
+  - {id: "starter:消炎鎮痛薬", name: 消炎鎮痛薬, variants: [消炎鎮痛剤]}
+  - {id: "starter:非ステロイド性抗炎症薬", name: 非ステロイド性抗炎症薬, variants: [NSAIDs, NSAID, 非ステロイド性消炎鎮痛薬]}
+  - {id: "starter:オピオイド", name: オピオイド}
+  - {id: "starter:麻薬", name: 麻薬, variants: [医療用麻薬]}
+  - {id: "starter:麻酔薬", name: 麻酔薬}
+  - {id: "starter:局所麻酔薬", name: 局所麻酔薬, variants: [局麻薬]}
+  - {id: "starter:筋弛緩薬", name: 筋弛緩薬, variants: [筋弛緩剤]}
+  - {id: "starter:鎮静薬", name: 鎮静薬, variants: [鎮静剤]}
+  - {id: "starter:睡眠薬", name: 睡眠薬, variants: [睡眠剤, 眠剤, 睡眠導入剤, 睡眠導入薬]}
+  - {id: "starter:抗不安薬", name: 抗不安薬, variants: [精神安定剤, 安定剤]}
+  - {id: "starter:抗うつ薬", name: 抗うつ薬, variants: [抗うつ剤]}
+  - {id: "starter:抗精神病薬", name: 抗精神病薬}
+  - {id: "starter:向精神薬", name: 向精神薬}
+  - {id: "starter:抗てんかん薬", name: 抗てんかん薬, variants: [抗てんかん剤]}
+  - {id: "starter:抗痙攣薬", name: 抗痙攣薬, variants: [抗けいれん薬, 抗痙攣剤, 抗けいれん剤]}
+  - {id: "starter:抗パーキンソン病薬", name: 抗パーキンソン病薬, variants: [抗パーキンソン薬]}
+  - {id: "starter:ベンゾジアゼピン", name: ベンゾジアゼピン, variants: [ベンゾジアゼピン系薬]}
+  - {id: "starter:SSRI", name: SSRI}
+  - {id: "starter:SNRI", name: SNRI}
+  - {id: "starter:抗コリン薬", name: 抗コリン薬, variants: [抗コリン剤]}
+  - {id: "starter:降圧薬", name: 降圧薬, variants: [降圧剤]}
+  - {id: "starter:昇圧薬", name: 昇圧薬, variants: [昇圧剤]}
+  - {id: "starter:強心薬", name: 強心薬, variants: [強心剤]}
+  - {id: "starter:カテコラミン", name: カテコラミン, variants: [カテコールアミン]}
+  - {id: "starter:利尿薬", name: 利尿薬, variants: [利尿剤]}
+  - {id: "starter:ループ利尿薬", name: ループ利尿薬}
+  - {id: "starter:サイアザイド", name: サイアザイド, variants: [サイアザイド系利尿薬]}
+  - {id: "starter:β遮断薬", name: "β遮断薬", variants: ["βブロッカー", ベータ遮断薬, "β-blocker"]}
+  - {id: "starter:α遮断薬", name: "α遮断薬", variants: ["α1遮断薬", "αブロッカー"]}
+  - {id: "starter:カルシウム拮抗薬", name: カルシウム拮抗薬, variants: [Ca拮抗薬, Ca拮抗剤, カルシウム拮抗剤, CCB]}
+  - {id: "starter:ACE阻害薬", name: ACE阻害薬, variants: [ACE阻害剤]}
+  - {id: "starter:アンジオテンシンII受容体拮抗薬", name: アンジオテンシンII受容体拮抗薬, variants: [ARB]}
+  - {id: "starter:硝酸薬", name: 硝酸薬, variants: [硝酸剤]}
+  - {id: "starter:血管拡張薬", name: 血管拡張薬, variants: [血管拡張剤]}
+  - {id: "starter:抗不整脈薬", name: 抗不整脈薬, variants: [抗不整脈剤]}
+  - {id: "starter:抗凝固薬", name: 抗凝固薬, variants: [抗凝固剤]}
+  - {id: "starter:直接経口抗凝固薬", name: 直接経口抗凝固薬, variants: [DOAC, NOAC]}
+  - {id: "starter:抗血小板薬", name: 抗血小板薬, variants: [抗血小板剤]}
+  - {id: "starter:抗血栓薬", name: 抗血栓薬}
+  - {id: "starter:血栓溶解薬", name: 血栓溶解薬, variants: [血栓溶解剤]}
+  - {id: "starter:止血薬", name: 止血薬, variants: [止血剤]}
+  - {id: "starter:スタチン", name: スタチン}
+  - {id: "starter:血糖降下薬", name: 血糖降下薬, variants: [経口血糖降下薬, 血糖降下剤, 経口血糖降下剤, 糖尿病治療薬]}
+  - {id: "starter:SU薬", name: SU薬, variants: [SU剤, スルホニル尿素薬]}
+  - {id: "starter:DPP-4阻害薬", name: "DPP-4阻害薬", variants: ["DPP4阻害薬"]}
+  - {id: "starter:SGLT2阻害薬", name: "SGLT2阻害薬"}
+  - {id: "starter:GLP-1受容体作動薬", name: "GLP-1受容体作動薬"}
+  - {id: "starter:抗甲状腺薬", name: 抗甲状腺薬, variants: [抗甲状腺剤]}
+  - {id: "starter:ビスホスホネート", name: ビスホスホネート, variants: [ビスホスホネート製剤, ビスフォスフォネート, BP製剤]}
+  - {id: "starter:プロトンポンプ阻害薬", name: プロトンポンプ阻害薬, variants: [PPI, プロトンポンプ阻害剤, プロトンポンプインヒビター]}
+  - {id: "starter:H2ブロッカー", name: "H2ブロッカー", variants: ["H2受容体拮抗薬"]}
+  - {id: "starter:制酸薬", name: 制酸薬, variants: [制酸剤]}
+  - {id: "starter:胃薬", name: 胃薬, variants: [胃腸薬]}
+  - {id: "starter:制吐薬", name: 制吐薬, variants: [制吐剤, 吐き気止め]}
+  - {id: "starter:下剤", name: 下剤, variants: [緩下剤, 緩下薬, 便秘薬]}
+  - {id: "starter:止痢薬", name: 止痢薬, variants: [止痢剤, 止瀉薬, 下痢止め]}
+  - {id: "starter:整腸剤", name: 整腸剤, variants: [整腸薬]}
+  - {id: "starter:鎮痙薬", name: 鎮痙薬, variants: [鎮痙剤]}
+  - {id: "starter:鎮咳薬", name: 鎮咳薬, variants: [鎮咳剤, 咳止め]}
+  - {id: "starter:去痰薬", name: 去痰薬, variants: [去痰剤]}
+  - {id: "starter:気管支拡張薬", name: 気管支拡張薬, variants: [気管支拡張剤]}
+  - {id: "starter:β2刺激薬", name: "β2刺激薬", variants: ["β刺激薬"]}
+  - {id: "starter:感冒薬", name: 感冒薬, variants: [総合感冒薬, 風邪薬, かぜ薬]}
+  - {id: "starter:抗ヒスタミン薬", name: 抗ヒスタミン薬, variants: [抗ヒスタミン剤]}
+  - {id: "starter:抗アレルギー薬", name: 抗アレルギー薬, variants: [抗アレルギー剤]}
+  - {id: "starter:かゆみ止め", name: かゆみ止め, variants: [痒み止め]}
+  - {id: "starter:保湿剤", name: 保湿剤}
+  - {id: "starter:点眼薬", name: 点眼薬, variants: [点眼剤, 目薬]}
+  - {id: "starter:点鼻薬", name: 点鼻薬}
+  - {id: "starter:吸入薬", name: 吸入薬}
+  - {id: "starter:坐薬", name: 坐薬, variants: [座薬, 坐剤]}
+  - {id: "starter:湿布", name: 湿布, variants: [湿布薬, シップ]}
+  - {id: "starter:含嗽薬", name: 含嗽薬, variants: [うがい薬, 含嗽剤]}
+  - {id: "starter:漢方薬", name: 漢方薬}
+  - {id: "starter:鉄剤", name: 鉄剤}
+  - {id: "starter:ビタミン剤", name: ビタミン剤}
+  - {id: "starter:カリウム製剤", name: カリウム製剤}
+  - {id: "starter:カルシウム製剤", name: カルシウム製剤}
+  - {id: "starter:造影剤", name: 造影剤}
+  - {id: "starter:ヨード造影剤", name: ヨード造影剤}
+  - {id: "starter:経口避妊薬", name: 経口避妊薬, variants: [低用量ピル, ピル]}
+  - {id: "starter:蛋白分解酵素阻害薬", name: 蛋白分解酵素阻害薬, variants: [蛋白分解酵素阻害剤]}
+  # Pain, fever and anaesthesia
+  - {id: "starter:アセトアミノフェン", name: アセトアミノフェン, variants: [カロナール, アセリオ, アンヒバ, アルピニー]}
+  - {id: "starter:ロキソプロフェン", name: ロキソプロフェン, variants: [ロキソニン, ロキソプロフェンナトリウム]}
+  - {id: "starter:ジクロフェナク", name: ジクロフェナク, variants: [ボルタレン, ジクロフェナクナトリウム]}
+  - {id: "starter:セレコキシブ", name: セレコキシブ, variants: [セレコックス]}
+  - {id: "starter:イブプロフェン", name: イブプロフェン, variants: [ブルフェン]}
+  - {id: "starter:ナプロキセン", name: ナプロキセン, variants: [ナイキサン]}
+  - {id: "starter:インドメタシン", name: インドメタシン, variants: [インダシン]}
+  - {id: "starter:メロキシカム", name: メロキシカム, variants: [モービック]}
+  - {id: "starter:エトドラク", name: エトドラク, variants: [ハイペン]}
+  - {id: "starter:メフェナム酸", name: メフェナム酸, variants: [ポンタール]}
+  - {id: "starter:フルルビプロフェン", name: フルルビプロフェン, variants: [ロピオン]}
+  - {id: "starter:ケトプロフェン", name: ケトプロフェン, variants: [モーラス]}
+  - {id: "starter:トラマドール", name: トラマドール, variants: [トラマール, ワントラム]}
+  - {id: "starter:トラムセット", name: トラムセット, variants: [トアラセット]}
+  - {id: "starter:ペンタゾシン", name: ペンタゾシン, variants: [ソセゴン, ペンタジン]}
+  - {id: "starter:ブプレノルフィン", name: ブプレノルフィン, variants: [レペタン, ノルスパン]}
+  - {id: "starter:モルヒネ", name: モルヒネ, variants: [塩酸モルヒネ, モルヒネ塩酸塩, MSコンチン, オプソ, アンペック, 塩モヒ]}
+  - {id: "starter:オキシコドン", name: オキシコドン, variants: [オキシコンチン, オキノーム, オキファスト]}
+  - {id: "starter:フェンタニル", name: フェンタニル, variants: [フェントス, デュロテップ, アブストラル]}
+  - {id: "starter:ヒドロモルフォン", name: ヒドロモルフォン, variants: [ナルサス, ナルラピド, ナルベイン]}
+  - {id: "starter:タペンタドール", name: タペンタドール, variants: [タペンタ]}
+  - {id: "starter:メサドン", name: メサドン, variants: [メサペイン]}
+  - {id: "starter:レミフェンタニル", name: レミフェンタニル, variants: [アルチバ]}
+  - {id: "starter:ペチジン", name: ペチジン}
+  - {id: "starter:ナロキソン", name: ナロキソン}
+  - {id: "starter:プレガバリン", name: プレガバリン, variants: [リリカ]}
+  - {id: "starter:ミロガバリン", name: ミロガバリン, variants: [タリージェ]}
+  - {id: "starter:ノイロトロピン", name: ノイロトロピン}
+  - {id: "starter:スマトリプタン", name: スマトリプタン, variants: [イミグラン]}
+  - {id: "starter:ゾルミトリプタン", name: ゾルミトリプタン, variants: [ゾーミッグ]}
+  - {id: "starter:リザトリプタン", name: リザトリプタン, variants: [マクサルト]}
+  - {id: "starter:エペリゾン", name: エペリゾン, variants: [ミオナール]}
+  - {id: "starter:チザニジン", name: チザニジン, variants: [テルネリン]}
+  - {id: "starter:バクロフェン", name: バクロフェン, variants: [ギャバロン, リオレサール]}
+  - {id: "starter:ダントロレン", name: ダントロレン, variants: [ダントリウム]}
+  - {id: "starter:リドカイン", name: リドカイン, variants: [キシロカイン]}
+  - {id: "starter:ロピバカイン", name: ロピバカイン, variants: [アナペイン]}
+  - {id: "starter:ブピバカイン", name: ブピバカイン, variants: [マーカイン]}
+  - {id: "starter:レボブピバカイン", name: レボブピバカイン, variants: [ポプスカイン]}
+  - {id: "starter:メピバカイン", name: メピバカイン, variants: [カルボカイン]}
+  - {id: "starter:プロポフォール", name: プロポフォール, variants: [ディプリバン]}
+  - {id: "starter:ミダゾラム", name: ミダゾラム, variants: [ドルミカム]}
+  - {id: "starter:デクスメデトミジン", name: デクスメデトミジン, variants: [プレセデックス]}
+  - {id: "starter:ケタミン", name: ケタミン, variants: [ケタラール]}
+  - {id: "starter:チオペンタール", name: チオペンタール, variants: [ラボナール]}
+  - {id: "starter:セボフルラン", name: セボフルラン}
+  - {id: "starter:デスフルラン", name: デスフルラン}
+  - {id: "starter:ロクロニウム", name: ロクロニウム, variants: [エスラックス]}
+  - {id: "starter:ベクロニウム", name: ベクロニウム}
+  - {id: "starter:スガマデクス", name: スガマデクス, variants: [ブリディオン]}
+  - {id: "starter:フルマゼニル", name: フルマゼニル, variants: [アネキセート]}
+  - {id: "starter:ドロペリドール", name: ドロペリドール, variants: [ドロレプタン]}
+  # Antibacterials
+  - {id: "starter:ペニシリン", name: ペニシリン}
+  - {id: "starter:ベンジルペニシリン", name: ベンジルペニシリン, variants: [ペニシリンG, PCG]}
+  - {id: "starter:アンピシリン", name: アンピシリン, variants: [ビクシリン, ABPC]}
+  - {id: "starter:アモキシシリン", name: アモキシシリン, variants: [サワシリン, AMPC]}
+  - {id: "starter:ピペラシリン", name: ピペラシリン, variants: [ペントシリン, PIPC]}
+  - {id: "starter:スルバクタム・アンピシリン", name: "スルバクタム・アンピシリン", variants: ["アンピシリン・スルバクタム", "スルバクタム/アンピシリン", "アンピシリン/スルバクタム", ユナシン, スルバシリン, "SBT/ABPC", "ABPC/SBT"]}
+  - {id: "starter:タゾバクタム・ピペラシリン", name: "タゾバクタム・ピペラシリン", variants: ["ピペラシリン・タゾバクタム", "タゾバクタム/ピペラシリン", "ピペラシリン/タゾバクタム", ゾシン, タゾピペ, "TAZ/PIPC", "PIPC/TAZ"]}
+  - {id: "starter:クラブラン酸・アモキシシリン", name: "クラブラン酸・アモキシシリン", variants: [オーグメンチン, クラバモックス, "CVA/AMPC", "AMPC/CVA"]}
+  - {id: "starter:セファゾリン", name: セファゾリン, variants: [セファメジン, CEZ]}
+  - {id: "starter:セファレキシン", name: セファレキシン, variants: [ケフレックス]}
+  - {id: "starter:セファクロル", name: セファクロル, variants: [ケフラール]}
+  - {id: "starter:セフォチアム", name: セフォチアム, variants: [パンスポリン, CTM]}
+  - {id: "starter:セフメタゾール", name: セフメタゾール, variants: [セフメタゾン, CMZ]}
+  - {id: "starter:フロモキセフ", name: フロモキセフ, variants: [フルマリン, FMOX]}
+  - {id: "starter:セフトリアキソン", name: セフトリアキソン, variants: [ロセフィン, CTRX]}
+  - {id: "starter:セフォタキシム", name: セフォタキシム, variants: [クラフォラン]}
+  - {id: "starter:セフタジジム", name: セフタジジム, variants: [モダシン, CAZ]}
+  - {id: "starter:セフェピム", name: セフェピム, variants: [マキシピーム, CFPM]}
+  - {id: "starter:セフォゾプラン", name: セフォゾプラン, variants: [ファーストシン, CZOP]}
+  - {id: "starter:スルバクタム・セフォペラゾン", name: "スルバクタム・セフォペラゾン", variants: [スルペラゾン, ワイスタール, "SBT/CPZ", "CPZ/SBT"]}
+  - {id: "starter:セフカペン", name: セフカペン, variants: [フロモックス, セフカペンピボキシル, "CFPN-PI"]}
+  - {id: "starter:セフジトレン", name: セフジトレン, variants: [メイアクト, "CDTR-PI"]}
+  - {id: "starter:セフジニル", name: セフジニル, variants: [セフゾン, CFDN]}
+  - {id: "starter:メロペネム", name: メロペネム, variants: [メロペン, MEPM]}
+  - {id: "starter:イミペネム", name: イミペネム, variants: [チエナム, "IPM/CS"]}
+  - {id: "starter:ドリペネム", name: ドリペネム, variants: [フィニバックス, DRPM]}
+  - {id: "starter:パニペネム", name: パニペネム, variants: [カルベニン, "PAPM/BP"]}
+  - {id: "starter:ゲンタマイシン", name: ゲンタマイシン, variants: [ゲンタシン]}
+  - {id: "starter:アミカシン", name: アミカシン, variants: [AMK]}
+  - {id: "starter:トブラマイシン", name: トブラマイシン}
+  - {id: "starter:ストレプトマイシン", name: ストレプトマイシン}
+  - {id: "starter:カナマイシン", name: カナマイシン}
+  - {id: "starter:アルベカシン", name: アルベカシン, variants: [ハベカシン]}
+  - {id: "starter:エリスロマイシン", name: エリスロマイシン, variants: [エリスロシン]}
+  - {id: "starter:クラリスロマイシン", name: クラリスロマイシン, variants: [クラリス, クラリシッド, CAM]}
+  - {id: "starter:アジスロマイシン", name: アジスロマイシン, variants: [ジスロマック, AZM]}
+  - {id: "starter:ミノサイクリン", name: ミノサイクリン, variants: [ミノマイシン, MINO, 塩酸ミノサイクリン]}
+  - {id: "starter:ドキシサイクリン", name: ドキシサイクリン, variants: [ビブラマイシン, DOXY]}
+  - {id: "starter:テトラサイクリン", name: テトラサイクリン}
+  - {id: "starter:クリンダマイシン", name: クリンダマイシン, variants: [ダラシン, CLDM]}
+  - {id: "starter:レボフロキサシン", name: レボフロキサシン, variants: [クラビット, LVFX]}
+  - {id: "starter:シプロフロキサシン", name: シプロフロキサシン, variants: [シプロキサン, CPFX]}
+  - {id: "starter:モキシフロキサシン", name: モキシフロキサシン, variants: [アベロックス, MFLX]}
+  - {id: "starter:ガレノキサシン", name: ガレノキサシン, variants: [ジェニナック, GRNX]}
+  - {id: "starter:シタフロキサシン", name: シタフロキサシン, variants: [グレースビット, STFX]}
+  - {id: "starter:トスフロキサシン", name: トスフロキサシン, variants: [オゼックス]}
+  - {id: "starter:オフロキサシン", name: オフロキサシン, variants: [タリビッド]}
+  - {id: "starter:バンコマイシン", name: バンコマイシン, variants: [VCM]}
+  - {id: "starter:テイコプラニン", name: テイコプラニン, variants: [タゴシッド, TEIC]}
+  - {id: "starter:リネゾリド", name: リネゾリド, variants: [ザイボックス, LZD]}
+  - {id: "starter:ダプトマイシン", name: ダプトマイシン, variants: [キュビシン]}
+  - {id: "starter:ホスホマイシン", name: ホスホマイシン, variants: [ホスミシン, FOM]}
+  - {id: "starter:メトロニダゾール", name: メトロニダゾール, variants: [フラジール, アネメトロ, MNZ]}
+  - {id: "starter:ST合剤", name: ST合剤, variants: [バクタ, ダイフェン, バクトラミン]}
+  - {id: "starter:リファキシミン", name: リファキシミン, variants: [リフキシマ]}
+  - {id: "starter:イソニアジド", name: イソニアジド, variants: [イスコチン, INH]}
+  - {id: "starter:リファンピシン", name: リファンピシン, variants: [リファジン, RFP]}
+  - {id: "starter:エタンブトール", name: エタンブトール, variants: [エブトール]}
+  - {id: "starter:ピラジナミド", name: ピラジナミド, variants: [ピラマイド, PZA]}
+  - {id: "starter:ジアフェニルスルホン", name: ジアフェニルスルホン, variants: [レクチゾール, ダプソン, DDS]}
+  # Antifungals, antivirals and vaccines
+  - {id: "starter:アムホテリシンB", name: アムホテリシンB, variants: [アムビゾーム, ファンギゾン, "AMPH-B", "L-AMB"]}
+  - {id: "starter:フルコナゾール", name: フルコナゾール, variants: [ジフルカン, FLCZ]}
+  - {id: "starter:イトラコナゾール", name: イトラコナゾール, variants: [イトリゾール, ITCZ]}
+  - {id: "starter:ボリコナゾール", name: ボリコナゾール, variants: [ブイフェンド, VRCZ]}
+  - {id: "starter:ミカファンギン", name: ミカファンギン, variants: [ファンガード, MCFG]}
+  - {id: "starter:カスポファンギン", name: カスポファンギン, variants: [カンサイダス]}
+  - {id: "starter:テルビナフィン", name: テルビナフィン, variants: [ラミシール]}
+  - {id: "starter:ケトコナゾール", name: ケトコナゾール, variants: [ニゾラール]}
+  - {id: "starter:ルリコナゾール", name: ルリコナゾール, variants: [ルリコン]}
+  - {id: "starter:アトバコン", name: アトバコン, variants: [サムチレール]}
+  - {id: "starter:ペンタミジン", name: ペンタミジン, variants: [ベナンバックス]}
+  - {id: "starter:イベルメクチン", name: イベルメクチン, variants: [ストロメクトール]}
+  - {id: "starter:アシクロビル", name: アシクロビル, variants: [ゾビラックス, ACV]}
+  - {id: "starter:バラシクロビル", name: バラシクロビル, variants: [バルトレックス]}
+  - {id: "starter:ファムシクロビル", name: ファムシクロビル, variants: [ファムビル]}
+  - {id: "starter:アメナメビル", name: アメナメビル, variants: [アメナリーフ]}
+  - {id: "starter:ガンシクロビル", name: ガンシクロビル, variants: [デノシン, GCV]}
+  - {id: "starter:バルガンシクロビル", name: バルガンシクロビル, variants: [バリキサ]}
+  - {id: "starter:オセルタミビル", name: オセルタミビル, variants: [タミフル]}
+  - {id: "starter:ザナミビル", name: ザナミビル, variants: [リレンザ]}
+  - {id: "starter:ラニナミビル", name: ラニナミビル, variants: [イナビル]}
+  - {id: "starter:ペラミビル", name: ペラミビル, variants: [ラピアクタ]}
+  - {id: "starter:バロキサビル", name: バロキサビル, variants: [ゾフルーザ]}
+  - {id: "starter:レムデシビル", name: レムデシビル, variants: [ベクルリー]}
+  - {id: "starter:モルヌピラビル", name: モルヌピラビル, variants: [ラゲブリオ]}
+  - {id: "starter:ニルマトレルビル・リトナビル", name: "ニルマトレルビル・リトナビル", variants: [パキロビッド]}
+  - {id: "starter:エンシトレルビル", name: エンシトレルビル, variants: [ゾコーバ]}
+  - {id: "starter:ファビピラビル", name: ファビピラビル, variants: [アビガン]}
+  - {id: "starter:エンテカビル", name: エンテカビル, variants: [バラクルード]}
+  - {id: "starter:テノホビル", name: テノホビル, variants: [ベムリディ, テノゼット]}
+  - {id: "starter:ラミブジン", name: ラミブジン, variants: [ゼフィックス]}
+  - {id: "starter:リバビリン", name: リバビリン, variants: [レベトール]}
+  - {id: "starter:ソホスブビル", name: ソホスブビル, variants: [ソバルディ]}
+  - {id: "starter:グレカプレビル・ピブレンタスビル", name: "グレカプレビル・ピブレンタスビル", variants: [マヴィレット]}
+  - {id: "starter:インターフェロン", name: インターフェロン, variants: [IFN]}
+  - {id: "starter:インターフェロンα", name: "インターフェロンα", variants: ["IFN-α", "IFNα"]}
+  - {id: "starter:インターフェロンβ", name: "インターフェロンβ", variants: ["IFN-β", "IFNβ"]}
+  - {id: "starter:ペグインターフェロン", name: ペグインターフェロン, variants: ["PEG-IFN", ペガシス]}
+  - {id: "starter:インフルエンザワクチン", name: インフルエンザワクチン}
+  - {id: "starter:肺炎球菌ワクチン", name: 肺炎球菌ワクチン, variants: [ニューモバックス, プレベナー]}
+  - {id: "starter:新型コロナワクチン", name: 新型コロナワクチン, variants: [コロナワクチン]}
+  - {id: "starter:破傷風トキソイド", name: 破傷風トキソイド}
+  # Steroids and immunology
+  - {id: "starter:プレドニゾロン", name: プレドニゾロン, variants: [プレドニン, PSL, prednisolone, predonine, プレドニソロン]}
+  - {id: "starter:メチルプレドニゾロン", name: メチルプレドニゾロン, variants: ["ソル・メドロール", ソルメドロール, メドロール, mPSL, methylprednisolone]}
+  - {id: "starter:デキサメタゾン", name: デキサメタゾン, variants: [デカドロン, デキサート, dexamethasone, デキサメサゾン]}
+  - {id: "starter:ベタメタゾン", name: ベタメタゾン, variants: [リンデロン, betamethasone]}
+  - {id: "starter:ヒドロコルチゾン", name: ヒドロコルチゾン, variants: [ハイドロコルチゾン, "ソル・コーテフ", ソルコーテフ, コートリル, サクシゾン, hydrocortisone]}
+  - {id: "starter:トリアムシノロン", name: トリアムシノロン, variants: [ケナコルト]}
+  - {id: "starter:フルドロコルチゾン", name: フルドロコルチゾン, variants: [フロリネフ]}
+  - {id: "starter:シクロスポリン", name: シクロスポリン, variants: [ネオーラル, サンディミュン, CyA, CsA, cyclosporine]}
+  - {id: "starter:タクロリムス", name: タクロリムス, variants: [プログラフ, プロトピック, "FK506", tacrolimus]}
+  - {id: "starter:アザチオプリン", name: アザチオプリン, variants: [イムラン, アザニン, AZA, azathioprine]}
+  - {id: "starter:ミコフェノール酸モフェチル", name: ミコフェノール酸モフェチル, variants: [セルセプト, MMF]}
+  - {id: "starter:ミゾリビン", name: ミゾリビン, variants: [ブレディニン]}
+  - {id: "starter:メトトレキサート", name: メトトレキサート, variants: [メソトレキセート, リウマトレックス, MTX, methotrexate, メトトレキセート]}
+  - {id: "starter:サラゾスルファピリジン", name: サラゾスルファピリジン, variants: [アザルフィジン, サラゾピリン, SASP]}
+  - {id: "starter:ブシラミン", name: ブシラミン, variants: [リマチル]}
+  - {id: "starter:イグラチモド", name: イグラチモド, variants: [ケアラム]}
+  - {id: "starter:ヒドロキシクロロキン", name: ヒドロキシクロロキン, variants: [プラケニル, HCQ]}
+  - {id: "starter:インフリキシマブ", name: インフリキシマブ, variants: [レミケード, IFX, infliximab]}
+  - {id: "starter:アダリムマブ", name: アダリムマブ, variants: [ヒュミラ, adalimumab]}
+  - {id: "starter:エタネルセプト", name: エタネルセプト, variants: [エンブレル]}
+  - {id: "starter:ゴリムマブ", name: ゴリムマブ, variants: [シンポニー]}
+  - {id: "starter:トシリズマブ", name: トシリズマブ, variants: [アクテムラ, TCZ, tocilizumab]}
+  - {id: "starter:アバタセプト", name: アバタセプト, variants: [オレンシア]}
+  - {id: "starter:ウステキヌマブ", name: ウステキヌマブ, variants: [ステラーラ]}
+  - {id: "starter:ベドリズマブ", name: ベドリズマブ, variants: [エンタイビオ]}
+  - {id: "starter:セクキヌマブ", name: セクキヌマブ, variants: [コセンティクス]}
+  - {id: "starter:デュピルマブ", name: デュピルマブ, variants: [デュピクセント]}
+  - {id: "starter:オマリズマブ", name: オマリズマブ, variants: [ゾレア]}
+  - {id: "starter:メポリズマブ", name: メポリズマブ, variants: [ヌーカラ]}
+  - {id: "starter:エクリズマブ", name: エクリズマブ, variants: [ソリリス]}
+  - {id: "starter:トファシチニブ", name: トファシチニブ, variants: [ゼルヤンツ]}
+  - {id: "starter:バリシチニブ", name: バリシチニブ, variants: [オルミエント]}
+  - {id: "starter:ウパダシチニブ", name: ウパダシチニブ, variants: [リンヴォック]}
+  - {id: "starter:コルヒチン", name: コルヒチン}
+  - {id: "starter:免疫グロブリン製剤", name: 免疫グロブリン製剤, variants: [ガンマグロブリン製剤, "γグロブリン製剤", IVIG, ヴェノグロブリン]}
+  - {id: "starter:抗胸腺細胞グロブリン", name: 抗胸腺細胞グロブリン, variants: [サイモグロブリン, ATG]}
+  # Cytotoxic drugs and regimens
+  - {id: "starter:シスプラチン", name: シスプラチン, variants: [ランダ, ブリプラチン, CDDP, cisplatin]}
+  - {id: "starter:カルボプラチン", name: カルボプラチン, variants: [パラプラチン, CBDCA, carboplatin]}
+  - {id: "starter:オキサリプラチン", name: オキサリプラチン, variants: [エルプラット, "L-OHP", oxaliplatin]}
+  - {id: "starter:ネダプラチン", name: ネダプラチン, variants: [アクプラ, CDGP]}
+  - {id: "starter:フルオロウラシル", name: フルオロウラシル, variants: ["5-FU", "5FU", "5-フルオロウラシル", fluorouracil, "5-fluorouracil"]}
+  - {id: "starter:テガフール・ギメラシル・オテラシル", name: "テガフール・ギメラシル・オテラシル", variants: ["S-1", "TS-1", ティーエスワン]}
+  - {id: "starter:テガフール・ウラシル", name: "テガフール・ウラシル", variants: [UFT, ユーエフティ]}
+  - {id: "starter:カペシタビン", name: カペシタビン, variants: [ゼローダ, capecitabine]}
+  - {id: "starter:トリフルリジン・チピラシル", name: "トリフルリジン・チピラシル", variants: [ロンサーフ, "TAS-102"]}
+  - {id: "starter:ゲムシタビン", name: ゲムシタビン, variants: [ジェムザール, GEM, gemcitabine, 塩酸ゲムシタビン]}
+  - {id: "starter:シタラビン", name: シタラビン, variants: [キロサイド, "Ara-C"]}
+  - {id: "starter:ペメトレキセド", name: ペメトレキセド, variants: [アリムタ, pemetrexed]}
+  - {id: "starter:フルダラビン", name: フルダラビン, variants: [フルダラ]}
+  - {id: "starter:メルカプトプリン", name: メルカプトプリン, variants: [ロイケリン, "6-MP"]}
+  - {id: "starter:ヒドロキシカルバミド", name: ヒドロキシカルバミド, variants: [ハイドレア, ハイドロキシウレア]}
+  - {id: "starter:アザシチジン", name: アザシチジン, variants: [ビダーザ]}
+  - {id: "starter:パクリタキセル", name: パクリタキセル, variants: [タキソール, PTX, paclitaxel]}
+  - {id: "starter:ナブパクリタキセル", name: ナブパクリタキセル, variants: [アブラキサン, "nab-PTX", "nab-paclitaxel"]}
+  - {id: "starter:ドセタキセル", name: ドセタキセル, variants: [タキソテール, DTX, docetaxel]}
+  - {id: "starter:カバジタキセル", name: カバジタキセル, variants: [ジェブタナ]}
+  - {id: "starter:ビンクリスチン", name: ビンクリスチン, variants: [オンコビン, VCR, vincristine]}
+  - {id: "starter:ビンブラスチン", name: ビンブラスチン, variants: [エクザール]}
+  - {id: "starter:ビノレルビン", name: ビノレルビン, variants: [ナベルビン, VNR, vinorelbine]}
+  - {id: "starter:エリブリン", name: エリブリン, variants: [ハラヴェン, eribulin]}
+  - {id: "starter:イリノテカン", name: イリノテカン, variants: [カンプト, トポテシン, "CPT-11", irinotecan]}
+  - {id: "starter:エトポシド", name: エトポシド, variants: [ラステット, ベプシド, "VP-16", etoposide]}
+  - {id: "starter:ノギテカン", name: ノギテカン, variants: [ハイカムチン]}
+  - {id: "starter:ドキソルビシン", name: ドキソルビシン, variants: [アドリアマイシン, アドリアシン, DXR, doxorubicin, adriamycin]}
+  - {id: "starter:エピルビシン", name: エピルビシン, variants: [ファルモルビシン, epirubicin]}
+  - {id: "starter:アムルビシン", name: アムルビシン, variants: [カルセド]}
+  - {id: "starter:ダウノルビシン", name: ダウノルビシン, variants: [ダウノマイシン]}
+  - {id: "starter:イダルビシン", name: イダルビシン, variants: [イダマイシン]}
+  - {id: "starter:ピラルビシン", name: ピラルビシン, variants: [テラルビシン]}
+  - {id: "starter:ブレオマイシン", name: ブレオマイシン, variants: [BLM]}
+  - {id: "starter:マイトマイシンC", name: マイトマイシンC, variants: [マイトマイシン, MMC]}
+  - {id: "starter:アクチノマイシンD", name: アクチノマイシンD, variants: [コスメゲン]}
+  - {id: "starter:シクロホスファミド", name: シクロホスファミド, variants: [エンドキサン, シクロフォスファミド, サイクロフォスファマイド, cyclophosphamide]}
+  - {id: "starter:イホスファミド", name: イホスファミド, variants: [イホマイド, IFM, ifosfamide]}
+  - {id: "starter:メルファラン", name: メルファラン, variants: [アルケラン]}
+  - {id: "starter:ブスルファン", name: ブスルファン}
+  - {id: "starter:ベンダムスチン", name: ベンダムスチン, variants: [トレアキシン]}
+  - {id: "starter:ダカルバジン", name: ダカルバジン, variants: [DTIC]}
+  - {id: "starter:テモゾロミド", name: テモゾロミド, variants: [テモダール, TMZ]}
+  - {id: "starter:ニムスチン", name: ニムスチン, variants: [ニドラン, ACNU]}
+  - {id: "starter:L-アスパラギナーゼ", name: "L-アスパラギナーゼ", variants: [ロイナーゼ]}
+  - {id: "starter:トレチノイン", name: トレチノイン, variants: [ベサノイド, ATRA]}
+  - {id: "starter:レボホリナート", name: レボホリナート, variants: [アイソボリン, "l-LV"]}
+  - {id: "starter:ホリナート", name: ホリナート, variants: [ロイコボリン, ユーゼル]}
+  - {id: "starter:FOLFOX", name: FOLFOX}
+  - {id: "starter:mFOLFOX6", name: "mFOLFOX6"}
+  - {id: "starter:FOLFIRI", name: FOLFIRI}
+  - {id: "starter:FOLFIRINOX", name: FOLFIRINOX}
+  - {id: "starter:XELOX", name: XELOX, variants: [CapeOX]}
+  - {id: "starter:CHOP", name: CHOP}
+  - {id: "starter:R-CHOP", name: "R-CHOP"}
+  - {id: "starter:ABVD", name: ABVD}
+  # Targeted and hormonal cancer drugs
+  - {id: "starter:ベバシズマブ", name: ベバシズマブ, variants: [アバスチン, bevacizumab, BEV, Bmab]}
+  - {id: "starter:ラムシルマブ", name: ラムシルマブ, variants: [サイラムザ, ramucirumab]}
+  - {id: "starter:セツキシマブ", name: セツキシマブ, variants: [アービタックス, cetuximab, Cmab]}
+  - {id: "starter:パニツムマブ", name: パニツムマブ, variants: [ベクティビックス, panitumumab, Pmab]}
+  - {id: "starter:トラスツズマブ", name: トラスツズマブ, variants: [ハーセプチン, trastuzumab]}
+  - {id: "starter:ペルツズマブ", name: ペルツズマブ, variants: [パージェタ, pertuzumab]}
+  - {id: "starter:トラスツズマブ デルクステカン", name: "トラスツズマブ デルクステカン", variants: [エンハーツ, "T-DXd"]}
+  - {id: "starter:トラスツズマブ エムタンシン", name: "トラスツズマブ エムタンシン", variants: [カドサイラ, "T-DM1"]}
+  - {id: "starter:リツキシマブ", name: リツキシマブ, variants: [リツキサン, rituximab, RTX]}
+  - {id: "starter:ダラツムマブ", name: ダラツムマブ, variants: [ダラザレックス]}
+  - {id: "starter:ニボルマブ", name: ニボルマブ, variants: [オプジーボ, nivolumab]}
+  - {id: "starter:ペムブロリズマブ", name: ペムブロリズマブ, variants: [キイトルーダ, pembrolizumab, ペンブロリズマブ]}
+  - {id: "starter:アテゾリズマブ", name: アテゾリズマブ, variants: [テセントリク, atezolizumab]}
+  - {id: "starter:デュルバルマブ", name: デュルバルマブ, variants: [イミフィンジ, durvalumab]}
+  - {id: "starter:アベルマブ", name: アベルマブ, variants: [バベンチオ]}
+  - {id: "starter:イピリムマブ", name: イピリムマブ, variants: [ヤーボイ, ipilimumab]}
+  - {id: "starter:ゲフィチニブ", name: ゲフィチニブ, variants: [イレッサ, gefitinib]}
+  - {id: "starter:エルロチニブ", name: エルロチニブ, variants: [タルセバ, erlotinib]}
+  - {id: "starter:アファチニブ", name: アファチニブ, variants: [ジオトリフ, afatinib]}
+  - {id: "starter:オシメルチニブ", name: オシメルチニブ, variants: [タグリッソ, osimertinib]}
+  - {id: "starter:クリゾチニブ", name: クリゾチニブ, variants: [ザーコリ, crizotinib]}
+  - {id: "starter:アレクチニブ", name: アレクチニブ, variants: [アレセンサ, alectinib]}
+  - {id: "starter:ロルラチニブ", name: ロルラチニブ, variants: [ローブレナ]}
+  - {id: "starter:イマチニブ", name: イマチニブ, variants: [グリベック, imatinib, メシル酸イマチニブ]}
+  - {id: "starter:ダサチニブ", name: ダサチニブ, variants: [スプリセル]}
+  - {id: "starter:ニロチニブ", name: ニロチニブ, variants: [タシグナ]}
+  - {id: "starter:イブルチニブ", name: イブルチニブ, variants: [イムブルビカ]}
+  - {id: "starter:ルキソリチニブ", name: ルキソリチニブ, variants: [ジャカビ]}
+  - {id: "starter:ソラフェニブ", name: ソラフェニブ, variants: [ネクサバール, sorafenib]}
+  - {id: "starter:レンバチニブ", name: レンバチニブ, variants: [レンビマ, lenvatinib]}
+  - {id: "starter:スニチニブ", name: スニチニブ, variants: [スーテント, sunitinib]}
+  - {id: "starter:パゾパニブ", name: パゾパニブ, variants: [ヴォトリエント, pazopanib]}
+  - {id: "starter:アキシチニブ", name: アキシチニブ, variants: [インライタ]}
+  - {id: "starter:カボザンチニブ", name: カボザンチニブ, variants: [カボメティクス]}
+  - {id: "starter:レゴラフェニブ", name: レゴラフェニブ, variants: [スチバーガ, regorafenib]}
+  - {id: "starter:ラパチニブ", name: ラパチニブ, variants: [タイケルブ]}
+  - {id: "starter:エベロリムス", name: エベロリムス, variants: [アフィニトール, everolimus]}
+  - {id: "starter:パルボシクリブ", name: パルボシクリブ, variants: [イブランス]}
+  - {id: "starter:アベマシクリブ", name: アベマシクリブ, variants: [ベージニオ]}
+  - {id: "starter:オラパリブ", name: オラパリブ, variants: [リムパーザ]}
+  - {id: "starter:ベネトクラクス", name: ベネトクラクス, variants: [ベネクレクスタ]}
+  - {id: "starter:ボルテゾミブ", name: ボルテゾミブ, variants: [ベルケイド, bortezomib]}
+  - {id: "starter:レナリドミド", name: レナリドミド, variants: [レブラミド]}
+  - {id: "starter:サリドマイド", name: サリドマイド}
+  - {id: "starter:タモキシフェン", name: タモキシフェン, variants: [ノルバデックス, tamoxifen]}
+  - {id: "starter:アナストロゾール", name: アナストロゾール, variants: [アリミデックス, anastrozole]}
+  - {id: "starter:レトロゾール", name: レトロゾール, variants: [フェマーラ, letrozole]}
+  - {id: "starter:エキセメスタン", name: エキセメスタン, variants: [アロマシン]}
+  - {id: "starter:フルベストラント", name: フルベストラント, variants: [フェソロデックス]}
+  - {id: "starter:リュープロレリン", name: リュープロレリン, variants: [リュープリン]}
+  - {id: "starter:ゴセレリン", name: ゴセレリン, variants: [ゾラデックス]}
+  - {id: "starter:デガレリクス", name: デガレリクス, variants: [ゴナックス]}
+  - {id: "starter:ビカルタミド", name: ビカルタミド, variants: [カソデックス]}
+  - {id: "starter:エンザルタミド", name: エンザルタミド, variants: [イクスタンジ]}
+  - {id: "starter:アビラテロン", name: アビラテロン, variants: [ザイティガ]}
+  # Heart and circulation
+  - {id: "starter:アムロジピン", name: アムロジピン, variants: [ノルバスク, アムロジン]}
+  - {id: "starter:ニフェジピン", name: ニフェジピン, variants: [アダラート]}
+  - {id: "starter:ベニジピン", name: ベニジピン, variants: [コニール]}
+  - {id: "starter:シルニジピン", name: シルニジピン, variants: [アテレック]}
+  - {id: "starter:アゼルニジピン", name: アゼルニジピン, variants: [カルブロック]}
+  - {id: "starter:ニカルジピン", name: ニカルジピン, variants: [ペルジピン]}
+  - {id: "starter:ジルチアゼム", name: ジルチアゼム, variants: [ヘルベッサー]}
+  - {id: "starter:ベラパミル", name: ベラパミル, variants: [ワソラン]}
+  - {id: "starter:エナラプリル", name: エナラプリル, variants: [レニベース]}
+  - {id: "starter:イミダプリル", name: イミダプリル, variants: [タナトリル]}
+  - {id: "starter:カプトプリル", name: カプトプリル}
+  - {id: "starter:ペリンドプリル", name: ペリンドプリル, variants: [コバシル]}
+  - {id: "starter:カンデサルタン", name: カンデサルタン, variants: [ブロプレス]}
+  - {id: "starter:バルサルタン", name: バルサルタン, variants: [ディオバン]}
+  - {id: "starter:オルメサルタン", name: オルメサルタン, variants: [オルメテック]}
+  - {id: "starter:テルミサルタン", name: テルミサルタン, variants: [ミカルディス]}
+  - {id: "starter:ロサルタン", name: ロサルタン, variants: [ニューロタン]}
+  - {id: "starter:アジルサルタン", name: アジルサルタン, variants: [アジルバ]}
+  - {id: "starter:イルベサルタン", name: イルベサルタン, variants: [アバプロ, イルベタン]}
+  - {id: "starter:サクビトリルバルサルタン", name: サクビトリルバルサルタン, variants: [エンレスト, ARNI]}
+  - {id: "starter:ビソプロロール", name: ビソプロロール, variants: [メインテート, ビソノ]}
+  - {id: "starter:カルベジロール", name: カルベジロール, variants: [アーチスト]}
+  - {id: "starter:アテノロール", name: アテノロール, variants: [テノーミン]}
+  - {id: "starter:メトプロロール", name: メトプロロール, variants: [セロケン]}
+  - {id: "starter:プロプラノロール", name: プロプラノロール, variants: [インデラル]}
+  - {id: "starter:ランジオロール", name: ランジオロール, variants: [オノアクト]}
+  - {id: "starter:ドキサゾシン", name: ドキサゾシン, variants: [カルデナリン]}
+  - {id: "starter:メチルドパ", name: メチルドパ, variants: [アルドメット]}
+  - {id: "starter:ヒドララジン", name: ヒドララジン, variants: [アプレゾリン]}
+  - {id: "starter:フロセミド", name: フロセミド, variants: [ラシックス, furosemide]}
+  - {id: "starter:アゾセミド", name: アゾセミド, variants: [ダイアート]}
+  - {id: "starter:トラセミド", name: トラセミド, variants: [ルプラック]}
+  - {id: "starter:スピロノラクトン", name: スピロノラクトン, variants: [アルダクトン]}
+  - {id: "starter:エプレレノン", name: エプレレノン, variants: [セララ]}
+  - {id: "starter:エサキセレノン", name: エサキセレノン, variants: [ミネブロ]}
+  - {id: "starter:カンレノ酸カリウム", name: カンレノ酸カリウム, variants: [ソルダクトン]}
+  - {id: "starter:トリクロルメチアジド", name: トリクロルメチアジド, variants: [フルイトラン]}
+  - {id: "starter:ヒドロクロロチアジド", name: ヒドロクロロチアジド}
+  - {id: "starter:インダパミド", name: インダパミド, variants: [ナトリックス]}
+  - {id: "starter:トルバプタン", name: トルバプタン, variants: [サムスカ]}
+  - {id: "starter:アセタゾラミド", name: アセタゾラミド, variants: [ダイアモックス]}
+  - {id: "starter:カルペリチド", name: カルペリチド, variants: [ハンプ, hANP]}
+  - {id: "starter:ニトログリセリン", name: ニトログリセリン, variants: [ニトロペン, ミオコール, ミリスロール, NTG, ニトロ]}
+  - {id: "starter:硝酸イソソルビド", name: 硝酸イソソルビド, variants: [ニトロール, フランドル, ISDN]}
+  - {id: "starter:一硝酸イソソルビド", name: 一硝酸イソソルビド, variants: [アイトロール]}
+  - {id: "starter:ニコランジル", name: ニコランジル, variants: [シグマート]}
+  - {id: "starter:ジゴキシン", name: ジゴキシン, variants: [ジゴシン]}
+  - {id: "starter:ジギタリス", name: ジギタリス}
+  - {id: "starter:アミオダロン", name: アミオダロン, variants: [アンカロン]}
+  - {id: "starter:ピルシカイニド", name: ピルシカイニド, variants: [サンリズム]}
+  - {id: "starter:フレカイニド", name: フレカイニド, variants: [タンボコール]}
+  - {id: "starter:シベンゾリン", name: シベンゾリン, variants: [シベノール]}
+  - {id: "starter:ジソピラミド", name: ジソピラミド, variants: [リスモダン]}
+  - {id: "starter:メキシレチン", name: メキシレチン, variants: [メキシチール]}
+  - {id: "starter:ベプリジル", name: ベプリジル, variants: [ベプリコール]}
+  - {id: "starter:プロカインアミド", name: プロカインアミド, variants: [アミサリン]}
+  - {id: "starter:アデノシン三リン酸", name: アデノシン三リン酸, variants: [アデホス]}
+  - {id: "starter:イバブラジン", name: イバブラジン, variants: [コララン]}
+  - {id: "starter:アドレナリン", name: アドレナリン, variants: [エピネフリン, ボスミン, エピペン]}
+  - {id: "starter:ノルアドレナリン", name: ノルアドレナリン, variants: [ノルエピネフリン, ノルアド]}
+  - {id: "starter:ドパミン", name: ドパミン, variants: [ドーパミン, イノバン]}
+  - {id: "starter:ドブタミン", name: ドブタミン, variants: [ドブトレックス, DOB]}
+  - {id: "starter:ミルリノン", name: ミルリノン, variants: [ミルリーラ]}
+  - {id: "starter:ピモベンダン", name: ピモベンダン, variants: [アカルディ]}
+  - {id: "starter:イソプレナリン", name: イソプレナリン, variants: [イソプロテレノール, プロタノール]}
+  - {id: "starter:エフェドリン", name: エフェドリン}
+  - {id: "starter:フェニレフリン", name: フェニレフリン, variants: [ネオシネジン]}
+  - {id: "starter:バソプレシン", name: バソプレシン, variants: [ピトレシン]}
+  - {id: "starter:アトロピン", name: アトロピン, variants: [硫酸アトロピン]}
+  - {id: "starter:ミドドリン", name: ミドドリン, variants: [メトリジン]}
+  - {id: "starter:ドロキシドパ", name: ドロキシドパ, variants: [ドプス]}
+  - {id: "starter:アメジニウム", name: アメジニウム, variants: [リズミック]}
+  - {id: "starter:ボセンタン", name: ボセンタン, variants: [トラクリア]}
+  - {id: "starter:マシテンタン", name: マシテンタン, variants: [オプスミット]}
+  - {id: "starter:シルデナフィル", name: シルデナフィル, variants: [レバチオ, バイアグラ]}
+  - {id: "starter:タダラフィル", name: タダラフィル, variants: [ザルティア, アドシルカ, シアリス]}
+  - {id: "starter:エポプロステノール", name: エポプロステノール, variants: [フローラン]}
+  - {id: "starter:ベラプロスト", name: ベラプロスト, variants: [ドルナー, プロサイリン]}
+  - {id: "starter:リマプロスト", name: リマプロスト, variants: [オパルモン]}
+  - {id: "starter:アルプロスタジル", name: アルプロスタジル, variants: [パルクス, リプル, プロスタンディン, "PGE1"]}
+  # Clotting and blood
+  - {id: "starter:アスピリン", name: アスピリン, variants: [バイアスピリン, アセチルサリチル酸, aspirin]}
+  - {id: "starter:クロピドグレル", name: クロピドグレル, variants: [プラビックス]}
+  - {id: "starter:プラスグレル", name: プラスグレル, variants: [エフィエント]}
+  - {id: "starter:チクロピジン", name: チクロピジン, variants: [パナルジン]}
+  - {id: "starter:シロスタゾール", name: シロスタゾール, variants: [プレタール]}
+  - {id: "starter:サルポグレラート", name: サルポグレラート, variants: [アンプラーグ]}
+  - {id: "starter:ジピリダモール", name: ジピリダモール, variants: [ペルサンチン]}
+  - {id: "starter:オザグレル", name: オザグレル, variants: [カタクロット, キサンボン]}
+  - {id: "starter:ワルファリン", name: ワルファリン, variants: [ワーファリン, warfarin, ワルファリンカリウム]}
+  - {id: "starter:ダビガトラン", name: ダビガトラン, variants: [プラザキサ]}
+  - {id: "starter:リバーロキサバン", name: リバーロキサバン, variants: [イグザレルト]}
+  - {id: "starter:アピキサバン", name: アピキサバン, variants: [エリキュース]}
+  - {id: "starter:エドキサバン", name: エドキサバン, variants: [リクシアナ]}
+  - {id: "starter:ヘパリン", name: ヘパリン, variants: [ヘパリンナトリウム, 未分画ヘパリン, heparin]}
+  - {id: "starter:低分子ヘパリン", name: 低分子ヘパリン}
+  - {id: "starter:エノキサパリン", name: エノキサパリン, variants: [クレキサン]}
+  - {id: "starter:ダルテパリン", name: ダルテパリン, variants: [フラグミン]}
+  - {id: "starter:フォンダパリヌクス", name: フォンダパリヌクス, variants: [アリクストラ]}
+  - {id: "starter:アルガトロバン", name: アルガトロバン, variants: [ノバスタン, スロンノン]}
+  - {id: "starter:アルテプラーゼ", name: アルテプラーゼ, variants: ["t-PA", "rt-PA", グルトパ, アクチバシン]}
+  - {id: "starter:ウロキナーゼ", name: ウロキナーゼ}
+  - {id: "starter:トロンボモデュリン アルファ", name: "トロンボモデュリン アルファ", variants: [リコモジュリン, トロンボモジュリン製剤]}
+  - {id: "starter:プロタミン", name: プロタミン}
+  - {id: "starter:トラネキサム酸", name: トラネキサム酸, variants: [トランサミン]}
+  - {id: "starter:カルバゾクロム", name: カルバゾクロム, variants: [アドナ]}
+  - {id: "starter:メナテトレノン", name: メナテトレノン, variants: [ケイツー, グラケー]}
+  - {id: "starter:クエン酸第一鉄", name: クエン酸第一鉄, variants: [フェロミア, クエン酸第一鉄ナトリウム]}
+  - {id: "starter:含糖酸化鉄", name: 含糖酸化鉄, variants: [フェジン]}
+  - {id: "starter:硫酸鉄", name: 硫酸鉄, variants: ["フェロ・グラデュメット"]}
+  - {id: "starter:エリスロポエチン製剤", name: エリスロポエチン製剤, variants: [エポジン, エスポー]}
+  - {id: "starter:ダルベポエチン", name: ダルベポエチン, variants: [ネスプ]}
+  - {id: "starter:エポエチン ベータ ペゴル", name: "エポエチン ベータ ペゴル", variants: [ミルセラ]}
+  - {id: "starter:ロキサデュスタット", name: ロキサデュスタット, variants: [エベレンゾ]}
+  - {id: "starter:ダプロデュスタット", name: ダプロデュスタット, variants: [ダーブロック]}
+  - {id: "starter:G-CSF製剤", name: "G-CSF製剤", variants: ["G-CSF"]}
+  - {id: "starter:フィルグラスチム", name: フィルグラスチム}
+  - {id: "starter:レノグラスチム", name: レノグラスチム, variants: [ノイトロジン]}
+  - {id: "starter:ペグフィルグラスチム", name: ペグフィルグラスチム, variants: [ジーラスタ]}
+  - {id: "starter:エルトロンボパグ", name: エルトロンボパグ, variants: [レボレード]}
+  - {id: "starter:赤血球液", name: 赤血球液, variants: [赤血球濃厚液, 濃厚赤血球, 赤血球製剤]}
+  - {id: "starter:新鮮凍結血漿", name: 新鮮凍結血漿, variants: [FFP]}
+  - {id: "starter:濃厚血小板", name: 濃厚血小板, variants: [血小板濃厚液, 血小板製剤]}
+  - {id: "starter:アルブミン製剤", name: アルブミン製剤, variants: [アルブミナー, 献血アルブミン]}
+  - {id: "starter:アンチトロンビン製剤", name: アンチトロンビン製剤, variants: [ノイアート]}
+  # Metabolism, hormones and kidney
+  - {id: "starter:アトルバスタチン", name: アトルバスタチン, variants: [リピトール]}
+  - {id: "starter:ロスバスタチン", name: ロスバスタチン, variants: [クレストール]}
+  - {id: "starter:プラバスタチン", name: プラバスタチン, variants: [メバロチン]}
+  - {id: "starter:ピタバスタチン", name: ピタバスタチン, variants: [リバロ]}
+  - {id: "starter:シンバスタチン", name: シンバスタチン, variants: [リポバス]}
+  - {id: "starter:エゼチミブ", name: エゼチミブ, variants: [ゼチーア]}
+  - {id: "starter:ベザフィブラート", name: ベザフィブラート, variants: [ベザトール]}
+  - {id: "starter:フェノフィブラート", name: フェノフィブラート, variants: [リピディル]}
+  - {id: "starter:ペマフィブラート", name: ペマフィブラート, variants: [パルモディア]}
+  - {id: "starter:イコサペント酸エチル", name: イコサペント酸エチル, variants: [エパデール]}
+  - {id: "starter:エボロクマブ", name: エボロクマブ, variants: [レパーサ]}
+  - {id: "starter:メトホルミン", name: メトホルミン, variants: [メトグルコ]}
+  - {id: "starter:グリメピリド", name: グリメピリド, variants: [アマリール]}
+  - {id: "starter:グリクラジド", name: グリクラジド, variants: [グリミクロン]}
+  - {id: "starter:グリベンクラミド", name: グリベンクラミド, variants: [オイグルコン, ダオニール]}
+  - {id: "starter:シタグリプチン", name: シタグリプチン, variants: [ジャヌビア, グラクティブ]}
+  - {id: "starter:ビルダグリプチン", name: ビルダグリプチン, variants: [エクア]}
+  - {id: "starter:リナグリプチン", name: リナグリプチン, variants: [トラゼンタ]}
+  - {id: "starter:テネリグリプチン", name: テネリグリプチン, variants: [テネリア]}
+  - {id: "starter:アログリプチン", name: アログリプチン, variants: [ネシーナ]}
+  - {id: "starter:ダパグリフロジン", name: ダパグリフロジン, variants: [フォシーガ]}
+  - {id: "starter:エンパグリフロジン", name: エンパグリフロジン, variants: [ジャディアンス]}
+  - {id: "starter:カナグリフロジン", name: カナグリフロジン, variants: [カナグル]}
+  - {id: "starter:イプラグリフロジン", name: イプラグリフロジン, variants: [スーグラ]}
+  - {id: "starter:ピオグリタゾン", name: ピオグリタゾン, variants: [アクトス]}
+  - {id: "starter:ボグリボース", name: ボグリボース, variants: [ベイスン]}
+  - {id: "starter:ミグリトール", name: ミグリトール, variants: [セイブル]}
+  - {id: "starter:アカルボース", name: アカルボース}
+  - {id: "starter:レパグリニド", name: レパグリニド, variants: [シュアポスト]}
+  - {id: "starter:ミチグリニド", name: ミチグリニド, variants: [グルファスト]}
+  - {id: "starter:リラグルチド", name: リラグルチド, variants: [ビクトーザ]}
+  - {id: "starter:デュラグルチド", name: デュラグルチド, variants: [トルリシティ]}
+  - {id: "starter:セマグルチド", name: セマグルチド, variants: [オゼンピック, リベルサス]}
+  - {id: "starter:チルゼパチド", name: チルゼパチド, variants: [マンジャロ]}
+  - {id: "starter:インスリン", name: インスリン, variants: [インシュリン, インスリン製剤]}
+  - {id: "starter:ヒトインスリン", name: ヒトインスリン, variants: [ヒューマリン, ヒューマリンR, ノボリン, ノボリンR]}
+  - {id: "starter:インスリン アスパルト", name: "インスリン アスパルト", variants: [ノボラピッド, フィアスプ]}
+  - {id: "starter:インスリン リスプロ", name: "インスリン リスプロ", variants: [ヒューマログ, ルムジェブ, リスプロ]}
+  - {id: "starter:インスリン グルリジン", name: "インスリン グルリジン", variants: [アピドラ]}
+  - {id: "starter:インスリン グラルギン", name: "インスリン グラルギン", variants: [ランタス, グラルギン]}
+  - {id: "starter:インスリン デグルデク", name: "インスリン デグルデク", variants: [トレシーバ, デグルデク]}
+  - {id: "starter:グルカゴン", name: グルカゴン}
+  - {id: "starter:レボチロキシン", name: レボチロキシン, variants: [チラーヂン, チラージン, チラーヂンS]}
+  - {id: "starter:チアマゾール", name: チアマゾール, variants: [メルカゾール, MMI]}
+  - {id: "starter:プロピルチオウラシル", name: プロピルチオウラシル, variants: [プロパジール, チウラジール, PTU]}
+  - {id: "starter:ヨウ化カリウム", name: ヨウ化カリウム}
+  - {id: "starter:デスモプレシン", name: デスモプレシン, variants: [ミニリンメルト, DDAVP]}
+  - {id: "starter:オクトレオチド", name: オクトレオチド, variants: [サンドスタチン]}
+  - {id: "starter:カベルゴリン", name: カベルゴリン, variants: [カバサール]}
+  - {id: "starter:ブロモクリプチン", name: ブロモクリプチン, variants: [パーロデル]}
+  - {id: "starter:アロプリノール", name: アロプリノール, variants: [ザイロリック]}
+  - {id: "starter:フェブキソスタット", name: フェブキソスタット, variants: [フェブリク]}
+  - {id: "starter:ベンズブロマロン", name: ベンズブロマロン, variants: [ユリノーム]}
+  - {id: "starter:ラスブリカーゼ", name: ラスブリカーゼ, variants: [ラスリテック]}
+  - {id: "starter:アレンドロン酸", name: アレンドロン酸, variants: [アレンドロネート, ボナロン, フォサマック]}
+  - {id: "starter:リセドロン酸", name: リセドロン酸, variants: [アクトネル, ベネット]}
+  - {id: "starter:ミノドロン酸", name: ミノドロン酸, variants: [ボノテオ, リカルボン]}
+  - {id: "starter:ゾレドロン酸", name: ゾレドロン酸, variants: [ゾメタ]}
+  - {id: "starter:デノスマブ", name: デノスマブ, variants: [プラリア, ランマーク, denosumab]}
+  - {id: "starter:テリパラチド", name: テリパラチド, variants: [フォルテオ, テリボン]}
+  - {id: "starter:ロモソズマブ", name: ロモソズマブ, variants: [イベニティ]}
+  - {id: "starter:ラロキシフェン", name: ラロキシフェン, variants: [エビスタ]}
+  - {id: "starter:エルカトニン", name: エルカトニン, variants: [エルシトニン]}
+  - {id: "starter:アルファカルシドール", name: アルファカルシドール, variants: [ワンアルファ, アルファロール]}
+  - {id: "starter:エルデカルシトール", name: エルデカルシトール, variants: [エディロール]}
+  - {id: "starter:カルシトリオール", name: カルシトリオール, variants: [ロカルトロール]}
+  - {id: "starter:シナカルセト", name: シナカルセト, variants: [レグパラ]}
+  - {id: "starter:エボカルセト", name: エボカルセト, variants: [オルケディア]}
+  - {id: "starter:沈降炭酸カルシウム", name: 沈降炭酸カルシウム, variants: [カルタン, 炭酸カルシウム]}
+  - {id: "starter:炭酸ランタン", name: 炭酸ランタン, variants: [ホスレノール]}
+  - {id: "starter:ポリスチレンスルホン酸カルシウム", name: ポリスチレンスルホン酸カルシウム, variants: [カリメート, アーガメイト]}
+  - {id: "starter:ジルコニウムシクロケイ酸ナトリウム", name: ジルコニウムシクロケイ酸ナトリウム, variants: [ロケルマ]}
+  - {id: "starter:球形吸着炭", name: 球形吸着炭, variants: [クレメジン]}
+  - {id: "starter:ナルフラフィン", name: ナルフラフィン, variants: [レミッチ]}
+  - {id: "starter:メコバラミン", name: メコバラミン, variants: [メチコバール]}
+  - {id: "starter:葉酸製剤", name: 葉酸製剤, variants: [フォリアミン]}
+  - {id: "starter:フルスルチアミン", name: フルスルチアミン, variants: [アリナミン]}
+  - {id: "starter:ビタメジン", name: ビタメジン}
+  - {id: "starter:シナール", name: シナール}
+  - {id: "starter:トコフェロール", name: トコフェロール, variants: [ユベラ]}
+  - {id: "starter:レボカルニチン", name: レボカルニチン, variants: [エルカルチン]}
+  - {id: "starter:酢酸亜鉛", name: 酢酸亜鉛, variants: [ノベルジン]}
+  # Stomach, bowel and liver
+  - {id: "starter:オメプラゾール", name: オメプラゾール, variants: [オメプラール]}
+  - {id: "starter:ランソプラゾール", name: ランソプラゾール, variants: [タケプロン]}
+  - {id: "starter:ラベプラゾール", name: ラベプラゾール, variants: [パリエット]}
+  - {id: "starter:エソメプラゾール", name: エソメプラゾール, variants: [ネキシウム]}
+  - {id: "starter:ボノプラザン", name: ボノプラザン, variants: [タケキャブ]}
+  - {id: "starter:ファモチジン", name: ファモチジン, variants: [ガスター]}
+  - {id: "starter:ラニチジン", name: ラニチジン, variants: [ザンタック]}
+  - {id: "starter:シメチジン", name: シメチジン, variants: [タガメット]}
+  - {id: "starter:ラフチジン", name: ラフチジン, variants: [プロテカジン]}
+  - {id: "starter:レバミピド", name: レバミピド, variants: [ムコスタ]}
+  - {id: "starter:テプレノン", name: テプレノン, variants: [セルベックス]}
+  - {id: "starter:スクラルファート", name: スクラルファート, variants: [アルサルミン]}
+  - {id: "starter:ポラプレジンク", name: ポラプレジンク, variants: [プロマック]}
+  - {id: "starter:アルギン酸ナトリウム", name: アルギン酸ナトリウム, variants: [アルロイドG]}
+  - {id: "starter:メトクロプラミド", name: メトクロプラミド, variants: [プリンペラン]}
+  - {id: "starter:ドンペリドン", name: ドンペリドン, variants: [ナウゼリン]}
+  - {id: "starter:モサプリド", name: モサプリド, variants: [ガスモチン]}
+  - {id: "starter:アコチアミド", name: アコチアミド, variants: [アコファイド]}
+  - {id: "starter:トリメブチン", name: トリメブチン, variants: [セレキノン]}
+  - {id: "starter:プロクロルペラジン", name: プロクロルペラジン, variants: [ノバミン]}
+  - {id: "starter:グラニセトロン", name: グラニセトロン, variants: [カイトリル]}
+  - {id: "starter:オンダンセトロン", name: オンダンセトロン}
+  - {id: "starter:パロノセトロン", name: パロノセトロン, variants: [アロキシ]}
+  - {id: "starter:アプレピタント", name: アプレピタント, variants: [イメンド]}
+  - {id: "starter:ブチルスコポラミン", name: ブチルスコポラミン, variants: [ブスコパン]}
+  - {id: "starter:ジメチコン", name: ジメチコン, variants: [ガスコン]}
+  - {id: "starter:酸化マグネシウム", name: 酸化マグネシウム, variants: [マグミット, マグラックス, カマグ, 酸化Mg]}
+  - {id: "starter:センノシド", name: センノシド, variants: [プルゼニド, センノサイド]}
+  - {id: "starter:センナ", name: センナ, variants: [アローゼン]}
+  - {id: "starter:ピコスルファート", name: ピコスルファート, variants: [ラキソベロン, ピコスルファートナトリウム, ラキソ]}
+  - {id: "starter:ビサコジル", name: ビサコジル, variants: [テレミンソフト, テレミン]}
+  - {id: "starter:新レシカルボン", name: 新レシカルボン, variants: [レシカルボン]}
+  - {id: "starter:グリセリン浣腸", name: グリセリン浣腸}
+  - {id: "starter:ルビプロストン", name: ルビプロストン, variants: [アミティーザ]}
+  - {id: "starter:リナクロチド", name: リナクロチド, variants: [リンゼス]}
+  - {id: "starter:エロビキシバット", name: エロビキシバット, variants: [グーフィス]}
+  - {id: "starter:マクロゴール", name: マクロゴール, variants: [モビコール]}
+  - {id: "starter:ナルデメジン", name: ナルデメジン, variants: [スインプロイク]}
+  - {id: "starter:ラクツロース", name: ラクツロース, variants: [モニラック, ラグノス]}
+  - {id: "starter:ラクチトール", name: ラクチトール, variants: [ポルトラック]}
+  - {id: "starter:ニフレック", name: ニフレック}
+  - {id: "starter:モビプレップ", name: モビプレップ}
+  - {id: "starter:クエン酸マグネシウム", name: クエン酸マグネシウム, variants: [マグコロール]}
+  - {id: "starter:ロペラミド", name: ロペラミド, variants: [ロペミン]}
+  - {id: "starter:タンニン酸アルブミン", name: タンニン酸アルブミン, variants: [タンナルビン]}
+  - {id: "starter:酪酸菌製剤", name: 酪酸菌製剤, variants: [ミヤBM]}
+  - {id: "starter:ビオフェルミン", name: ビオフェルミン}
+  - {id: "starter:ラックビー", name: ラックビー}
+  - {id: "starter:ビオスリー", name: ビオスリー}
+  - {id: "starter:ポリカルボフィル", name: ポリカルボフィル, variants: [ポリフル, コロネル]}
+  - {id: "starter:ラモセトロン", name: ラモセトロン, variants: [イリボー]}
+  - {id: "starter:パンテノール", name: パンテノール, variants: [パントール]}
+  - {id: "starter:メサラジン", name: メサラジン, variants: [ペンタサ, アサコール, リアルダ, "5-ASA"]}
+  - {id: "starter:ウルソデオキシコール酸", name: ウルソデオキシコール酸, variants: [ウルソ, UDCA]}
+  - {id: "starter:グリチルリチン製剤", name: グリチルリチン製剤, variants: [強力ネオミノファーゲンシー, 強ミノ, SNMC]}
+  - {id: "starter:分岐鎖アミノ酸製剤", name: 分岐鎖アミノ酸製剤, variants: [分枝鎖アミノ酸製剤, BCAA製剤, リーバクト]}
+  - {id: "starter:アミノレバン", name: アミノレバン}
+  - {id: "starter:カモスタット", name: カモスタット, variants: [フオイパン]}
+  - {id: "starter:ナファモスタット", name: ナファモスタット, variants: [フサン, メシル酸ナファモスタット]}
+  - {id: "starter:ガベキサート", name: ガベキサート, variants: [エフオーワイ, FOY, メシル酸ガベキサート]}
+  - {id: "starter:ウリナスタチン", name: ウリナスタチン, variants: [ミラクリッド]}
+  - {id: "starter:パンクレリパーゼ", name: パンクレリパーゼ, variants: [リパクレオン]}
+  # Airways and allergy
+  - {id: "starter:サルブタモール", name: サルブタモール, variants: [ベネトリン, サルタノール]}
+  - {id: "starter:プロカテロール", name: プロカテロール, variants: [メプチン]}
+  - {id: "starter:ツロブテロール", name: ツロブテロール, variants: [ホクナリン]}
+  - {id: "starter:チオトロピウム", name: チオトロピウム, variants: [スピリーバ]}
+  - {id: "starter:ブデソニド", name: ブデソニド, variants: [パルミコート]}
+  - {id: "starter:フルチカゾン", name: フルチカゾン, variants: [フルタイド, アラミスト]}
+  - {id: "starter:シムビコート", name: シムビコート}
+  - {id: "starter:アドエア", name: アドエア}
+  - {id: "starter:レルベア", name: レルベア}
+  - {id: "starter:テリルジー", name: テリルジー}
+  - {id: "starter:スピオルト", name: スピオルト}
+  - {id: "starter:テオフィリン", name: テオフィリン, variants: [テオドール, ユニフィル]}
+  - {id: "starter:アミノフィリン", name: アミノフィリン, variants: [ネオフィリン]}
+  - {id: "starter:モンテルカスト", name: モンテルカスト, variants: [キプレス, シングレア]}
+  - {id: "starter:プランルカスト", name: プランルカスト, variants: [オノン]}
+  - {id: "starter:カルボシステイン", name: カルボシステイン, variants: [ムコダイン]}
+  - {id: "starter:アンブロキソール", name: アンブロキソール, variants: [ムコソルバン]}
+  - {id: "starter:ブロムヘキシン", name: ブロムヘキシン, variants: [ビソルボン]}
+  - {id: "starter:デキストロメトルファン", name: デキストロメトルファン, variants: [メジコン]}
+  - {id: "starter:チペピジン", name: チペピジン, variants: [アスベリン]}
+  - {id: "starter:コデイン", name: コデイン, variants: [リン酸コデイン, コデインリン酸塩, リンコデ]}
+  - {id: "starter:フスコデ", name: フスコデ}
+  - {id: "starter:PL配合顆粒", name: PL配合顆粒, variants: [PL顆粒]}
+  - {id: "starter:ピルフェニドン", name: ピルフェニドン, variants: [ピレスパ]}
+  - {id: "starter:ニンテダニブ", name: ニンテダニブ, variants: [オフェブ]}
+  - {id: "starter:シベレスタット", name: シベレスタット, variants: [エラスポール]}
+  - {id: "starter:フェキソフェナジン", name: フェキソフェナジン, variants: [アレグラ]}
+  - {id: "starter:ロラタジン", name: ロラタジン, variants: [クラリチン]}
+  - {id: "starter:デスロラタジン", name: デスロラタジン, variants: [デザレックス]}
+  - {id: "starter:セチリジン", name: セチリジン, variants: [ジルテック]}
+  - {id: "starter:レボセチリジン", name: レボセチリジン, variants: [ザイザル]}
+  - {id: "starter:オロパタジン", name: オロパタジン, variants: [アレロック, 塩酸オロパタジン]}
+  - {id: "starter:エピナスチン", name: エピナスチン, variants: [アレジオン]}
+  - {id: "starter:ベポタスチン", name: ベポタスチン, variants: [タリオン]}
+  - {id: "starter:ビラスチン", name: ビラスチン, variants: [ビラノア]}
+  - {id: "starter:ルパタジン", name: ルパタジン, variants: [ルパフィン]}
+  - {id: "starter:クロルフェニラミン", name: クロルフェニラミン, variants: [ポララミン]}
+  - {id: "starter:ジフェンヒドラミン", name: ジフェンヒドラミン, variants: [レスタミン]}
+  - {id: "starter:ヒドロキシジン", name: ヒドロキシジン, variants: [アタラックス, アタラックスP, "アタラックス-P", アタP]}
+  - {id: "starter:プロメタジン", name: プロメタジン, variants: [ピレチア, ヒベルナ]}
+  - {id: "starter:トラニラスト", name: トラニラスト, variants: [リザベン]}
+  # Brain and mind
+  - {id: "starter:ゾルピデム", name: ゾルピデム, variants: [マイスリー]}
+  - {id: "starter:ゾピクロン", name: ゾピクロン, variants: [アモバン]}
+  - {id: "starter:エスゾピクロン", name: エスゾピクロン, variants: [ルネスタ]}
+  - {id: "starter:ブロチゾラム", name: ブロチゾラム, variants: [レンドルミン]}
+  - {id: "starter:トリアゾラム", name: トリアゾラム, variants: [ハルシオン]}
+  - {id: "starter:フルニトラゼパム", name: フルニトラゼパム, variants: [サイレース, ロヒプノール]}
+  - {id: "starter:ニトラゼパム", name: ニトラゼパム, variants: [ベンザリン]}
+  - {id: "starter:リルマザホン", name: リルマザホン, variants: [リスミー]}
+  - {id: "starter:ラメルテオン", name: ラメルテオン, variants: [ロゼレム]}
+  - {id: "starter:スボレキサント", name: スボレキサント, variants: [ベルソムラ]}
+  - {id: "starter:レンボレキサント", name: レンボレキサント, variants: [デエビゴ]}
+  - {id: "starter:エチゾラム", name: エチゾラム, variants: [デパス]}
+  - {id: "starter:アルプラゾラム", name: アルプラゾラム, variants: [ソラナックス, コンスタン]}
+  - {id: "starter:ロラゼパム", name: ロラゼパム, variants: [ワイパックス]}
+  - {id: "starter:ジアゼパム", name: ジアゼパム, variants: [セルシン, ホリゾン, ダイアップ]}
+  - {id: "starter:クロチアゼパム", name: クロチアゼパム, variants: [リーゼ]}
+  - {id: "starter:ブロマゼパム", name: ブロマゼパム, variants: [レキソタン]}
+  - {id: "starter:ロフラゼプ酸エチル", name: ロフラゼプ酸エチル, variants: [メイラックス]}
+  - {id: "starter:ハロペリドール", name: ハロペリドール, variants: [セレネース]}
+  - {id: "starter:クロルプロマジン", name: クロルプロマジン, variants: [コントミン, ウインタミン]}
+  - {id: "starter:レボメプロマジン", name: レボメプロマジン, variants: [ヒルナミン, レボトミン]}
+  - {id: "starter:リスペリドン", name: リスペリドン, variants: [リスパダール]}
+  - {id: "starter:クエチアピン", name: クエチアピン, variants: [セロクエル]}
+  - {id: "starter:オランザピン", name: オランザピン, variants: [ジプレキサ]}
+  - {id: "starter:アリピプラゾール", name: アリピプラゾール, variants: [エビリファイ]}
+  - {id: "starter:ブレクスピプラゾール", name: ブレクスピプラゾール, variants: [レキサルティ]}
+  - {id: "starter:ペロスピロン", name: ペロスピロン, variants: [ルーラン]}
+  - {id: "starter:ブロナンセリン", name: ブロナンセリン, variants: [ロナセン]}
+  - {id: "starter:クロザピン", name: クロザピン, variants: [クロザリル]}
+  - {id: "starter:スルピリド", name: スルピリド, variants: [ドグマチール]}
+  - {id: "starter:チアプリド", name: チアプリド, variants: [グラマリール]}
+  - {id: "starter:パロキセチン", name: パロキセチン, variants: [パキシル]}
+  - {id: "starter:セルトラリン", name: セルトラリン, variants: [ジェイゾロフト]}
+  - {id: "starter:エスシタロプラム", name: エスシタロプラム, variants: [レクサプロ]}
+  - {id: "starter:フルボキサミン", name: フルボキサミン, variants: [ルボックス, デプロメール]}
+  - {id: "starter:デュロキセチン", name: デュロキセチン, variants: [サインバルタ]}
+  - {id: "starter:ベンラファキシン", name: ベンラファキシン, variants: [イフェクサー]}
+  - {id: "starter:ミルタザピン", name: ミルタザピン, variants: [リフレックス, レメロン]}
+  - {id: "starter:トラゾドン", name: トラゾドン, variants: [レスリン, デジレル]}
+  - {id: "starter:ミアンセリン", name: ミアンセリン, variants: [テトラミド]}
+  - {id: "starter:アミトリプチリン", name: アミトリプチリン, variants: [トリプタノール]}
+  - {id: "starter:イミプラミン", name: イミプラミン, variants: [トフラニール]}
+  - {id: "starter:クロミプラミン", name: クロミプラミン, variants: [アナフラニール]}
+  - {id: "starter:炭酸リチウム", name: 炭酸リチウム, variants: [リーマス]}
+  - {id: "starter:メチルフェニデート", name: メチルフェニデート, variants: [コンサータ]}
+  - {id: "starter:アトモキセチン", name: アトモキセチン, variants: [ストラテラ]}
+  - {id: "starter:バルプロ酸", name: バルプロ酸, variants: [バルプロ酸ナトリウム, デパケン, セレニカ, VPA]}
+  - {id: "starter:カルバマゼピン", name: カルバマゼピン, variants: [テグレトール, CBZ]}
+  - {id: "starter:フェニトイン", name: フェニトイン, variants: [アレビアチン, PHT]}
+  - {id: "starter:ホスフェニトイン", name: ホスフェニトイン, variants: [ホストイン]}
+  - {id: "starter:フェノバルビタール", name: フェノバルビタール, variants: [フェノバール]}
+  - {id: "starter:レベチラセタム", name: レベチラセタム, variants: [イーケプラ, LEV]}
+  - {id: "starter:ラモトリギン", name: ラモトリギン, variants: [ラミクタール, LTG]}
+  - {id: "starter:ラコサミド", name: ラコサミド, variants: [ビムパット]}
+  - {id: "starter:ペランパネル", name: ペランパネル, variants: [フィコンパ]}
+  - {id: "starter:ゾニサミド", name: ゾニサミド, variants: [エクセグラン, トレリーフ, ZNS]}
+  - {id: "starter:トピラマート", name: トピラマート, variants: [トピナ]}
+  - {id: "starter:ガバペンチン", name: ガバペンチン, variants: [ガバペン]}
+  - {id: "starter:クロナゼパム", name: クロナゼパム, variants: [リボトリール, ランドセン]}
+  - {id: "starter:クロバザム", name: クロバザム, variants: [マイスタン]}
+  - {id: "starter:レボドパ", name: レボドパ, variants: ["L-dopa", "L-ドパ", ドパストン]}
+  - {id: "starter:レボドパ・カルビドパ", name: "レボドパ・カルビドパ", variants: [メネシット, ネオドパストン, ドパコール]}
+  - {id: "starter:レボドパ・ベンセラジド", name: "レボドパ・ベンセラジド", variants: [マドパー]}
+  - {id: "starter:プラミペキソール", name: プラミペキソール, variants: ["ビ・シフロール", ミラペックス]}
+  - {id: "starter:ロピニロール", name: ロピニロール, variants: [レキップ]}
+  - {id: "starter:ロチゴチン", name: ロチゴチン, variants: [ニュープロ]}
+  - {id: "starter:セレギリン", name: セレギリン, variants: [エフピー]}
+  - {id: "starter:エンタカポン", name: エンタカポン, variants: [コムタン]}
+  - {id: "starter:アマンタジン", name: アマンタジン, variants: [シンメトレル]}
+  - {id: "starter:トリヘキシフェニジル", name: トリヘキシフェニジル, variants: [アーテン]}
+  - {id: "starter:ビペリデン", name: ビペリデン, variants: [アキネトン]}
+  - {id: "starter:ドネペジル", name: ドネペジル, variants: [アリセプト]}
+  - {id: "starter:ガランタミン", name: ガランタミン, variants: [レミニール]}
+  - {id: "starter:リバスチグミン", name: リバスチグミン, variants: [イクセロン, リバスタッチ]}
+  - {id: "starter:メマンチン", name: メマンチン, variants: [メマリー]}
+  - {id: "starter:エダラボン", name: エダラボン, variants: [ラジカット]}
+  - {id: "starter:ファスジル", name: ファスジル, variants: [エリル]}
+  - {id: "starter:リルゾール", name: リルゾール, variants: [リルテック]}
+  - {id: "starter:ピリドスチグミン", name: ピリドスチグミン, variants: [メスチノン]}
+  - {id: "starter:ネオスチグミン", name: ネオスチグミン, variants: [ワゴスチグミン]}
+  - {id: "starter:ベタヒスチン", name: ベタヒスチン, variants: [メリスロン]}
+  - {id: "starter:ジフェニドール", name: ジフェニドール, variants: [セファドール]}
+  - {id: "starter:ボツリヌス毒素製剤", name: ボツリヌス毒素製剤, variants: [ボトックス]}
+  # Urology and obstetrics
+  - {id: "starter:タムスロシン", name: タムスロシン, variants: [ハルナール]}
+  - {id: "starter:シロドシン", name: シロドシン, variants: [ユリーフ]}
+  - {id: "starter:ナフトピジル", name: ナフトピジル, variants: [フリバス]}
+  - {id: "starter:ウラピジル", name: ウラピジル, variants: [エブランチル]}
+  - {id: "starter:デュタステリド", name: デュタステリド, variants: [アボルブ]}
+  - {id: "starter:ソリフェナシン", name: ソリフェナシン, variants: [ベシケア]}
+  - {id: "starter:ミラベグロン", name: ミラベグロン, variants: [ベタニス]}
+  - {id: "starter:ビベグロン", name: ビベグロン, variants: [ベオーバ]}
+  - {id: "starter:イミダフェナシン", name: イミダフェナシン, variants: [ウリトス]}
+  - {id: "starter:プロピベリン", name: プロピベリン, variants: [バップフォー]}
+  - {id: "starter:ジスチグミン", name: ジスチグミン, variants: [ウブレチド]}
+  - {id: "starter:ベタネコール", name: ベタネコール, variants: [ベサコリン]}
+  - {id: "starter:リトドリン", name: リトドリン, variants: [ウテメリン, 塩酸リトドリン]}
+  - {id: "starter:オキシトシン", name: オキシトシン, variants: [アトニン]}
+  - {id: "starter:メチルエルゴメトリン", name: メチルエルゴメトリン}
+  - {id: "starter:ジノプロスト", name: ジノプロスト}
+  - {id: "starter:硫酸マグネシウム", name: 硫酸マグネシウム, variants: [マグセント]}
+  - {id: "starter:ジエノゲスト", name: ジエノゲスト, variants: [ディナゲスト]}
+  - {id: "starter:結合型エストロゲン", name: 結合型エストロゲン, variants: [プレマリン]}
+  - {id: "starter:メドロキシプロゲステロン", name: メドロキシプロゲステロン, variants: [ヒスロン]}
+  - {id: "starter:クロミフェン", name: クロミフェン, variants: [クロミッド]}
+  # Skin, eye and mouth
+  - {id: "starter:ワセリン", name: ワセリン, variants: [白色ワセリン, プロペト]}
+  - {id: "starter:ヘパリン類似物質", name: ヘパリン類似物質, variants: [ヒルドイド]}
+  - {id: "starter:亜鉛華軟膏", name: 亜鉛華軟膏, variants: [亜鉛華単軟膏]}
+  - {id: "starter:アズノール", name: アズノール}
+  - {id: "starter:アズレン", name: アズレン}
+  - {id: "starter:尿素軟膏", name: 尿素軟膏, variants: [ウレパール, ケラチナミン]}
+  - {id: "starter:クロベタゾール", name: クロベタゾール, variants: [デルモベート]}
+  - {id: "starter:ジフルプレドナート", name: ジフルプレドナート, variants: [マイザー]}
+  - {id: "starter:アンテベート", name: アンテベート}
+  - {id: "starter:ジフルコルトロン", name: ジフルコルトロン, variants: [ネリゾナ]}
+  - {id: "starter:ロコイド", name: ロコイド}
+  - {id: "starter:クロタミトン", name: クロタミトン, variants: [オイラックス]}
+  - {id: "starter:スルファジアジン銀", name: スルファジアジン銀, variants: [ゲーベン]}
+  - {id: "starter:ポビドンヨード", name: ポビドンヨード, variants: [イソジン]}
+  - {id: "starter:精製白糖・ポビドンヨード", name: "精製白糖・ポビドンヨード", variants: [ユーパスタ]}
+  - {id: "starter:カデキソマーヨウ素", name: カデキソマーヨウ素, variants: [カデックス]}
+  - {id: "starter:トラフェルミン", name: トラフェルミン, variants: [フィブラスト]}
+  - {id: "starter:ブクラデシン", name: ブクラデシン, variants: [アクトシン]}
+  - {id: "starter:クロルヘキシジン", name: クロルヘキシジン, variants: [ヒビテン]}
+  - {id: "starter:エトレチナート", name: エトレチナート, variants: [チガソン]}
+  - {id: "starter:マキサカルシトール", name: マキサカルシトール, variants: [オキサロール]}
+  - {id: "starter:アダパレン", name: アダパレン, variants: [ディフェリン]}
+  - {id: "starter:ヒアルロン酸ナトリウム", name: ヒアルロン酸ナトリウム, variants: [ヒアレイン, アルツ]}
+  - {id: "starter:ラタノプロスト", name: ラタノプロスト, variants: [キサラタン]}
+  - {id: "starter:チモロール", name: チモロール, variants: [チモプトール]}
+  - {id: "starter:フルオロメトロン", name: フルオロメトロン, variants: [フルメトロン]}
+  - {id: "starter:ピロカルピン", name: ピロカルピン, variants: [サンピロ, サラジェン]}
+  - {id: "starter:アフリベルセプト", name: アフリベルセプト, variants: [アイリーア]}
+  - {id: "starter:ラニビズマブ", name: ラニビズマブ, variants: [ルセンティス]}
+  # Kampo
+  - {id: "starter:大建中湯", name: 大建中湯}
+  - {id: "starter:六君子湯", name: 六君子湯}
+  - {id: "starter:抑肝散", name: 抑肝散}
+  - {id: "starter:芍薬甘草湯", name: 芍薬甘草湯}
+  - {id: "starter:葛根湯", name: 葛根湯}
+  - {id: "starter:五苓散", name: 五苓散}
+  - {id: "starter:補中益気湯", name: 補中益気湯}
+  - {id: "starter:十全大補湯", name: 十全大補湯}
+  - {id: "starter:麦門冬湯", name: 麦門冬湯}
+  - {id: "starter:半夏厚朴湯", name: 半夏厚朴湯}
+  - {id: "starter:半夏瀉心湯", name: 半夏瀉心湯}
+  - {id: "starter:牛車腎気丸", name: 牛車腎気丸}
+  - {id: "starter:八味地黄丸", name: 八味地黄丸}
+  - {id: "starter:小柴胡湯", name: 小柴胡湯}
+  - {id: "starter:柴苓湯", name: 柴苓湯}
+  - {id: "starter:小青竜湯", name: 小青竜湯}
+  - {id: "starter:麻黄湯", name: 麻黄湯}
+  - {id: "starter:麻子仁丸", name: 麻子仁丸}
+  - {id: "starter:当帰芍薬散", name: 当帰芍薬散}
+  - {id: "starter:加味逍遙散", name: 加味逍遙散, variants: [加味逍遥散]}
+  - {id: "starter:桂枝茯苓丸", name: 桂枝茯苓丸}
+  - {id: "starter:人参養栄湯", name: 人参養栄湯}
+  - {id: "starter:茵蔯蒿湯", name: 茵蔯蒿湯, variants: [茵ちん蒿湯]}
+  # Infusions, nutrition and contrast media
+  - {id: "starter:生理食塩液", name: 生理食塩液, variants: [生理食塩水, 生食, 生食水]}
+  - {id: "starter:ヘパリン加生理食塩液", name: ヘパリン加生理食塩液, variants: [ヘパ生, ヘパリン生食]}
+  - {id: "starter:ブドウ糖液", name: ブドウ糖液, variants: [ブドウ糖, ぶどう糖, 糖液]}
+  - {id: "starter:注射用水", name: 注射用水}
+  - {id: "starter:細胞外液", name: 細胞外液}
+  - {id: "starter:維持液", name: 維持液, variants: [維持輸液, "3号液"]}
+  - {id: "starter:開始液", name: 開始液, variants: ["1号液"]}
+  - {id: "starter:リンゲル液", name: リンゲル液}
+  - {id: "starter:乳酸リンゲル液", name: 乳酸リンゲル液, variants: [ラクテック, ソルラクト, ハルトマン液]}
+  - {id: "starter:酢酸リンゲル液", name: 酢酸リンゲル液, variants: [ソルアセト, ソルアセトF, ヴィーンF]}
+  - {id: "starter:重炭酸リンゲル液", name: 重炭酸リンゲル液, variants: [ビカーボン, ビカネイト]}
+  - {id: "starter:ヴィーンD", name: ヴィーンD}
+  - {id: "starter:フィジオ", name: フィジオ}
+  - {id: "starter:ポタコール", name: ポタコール}
+  - {id: "starter:ソルデム", name: ソルデム}
+  - {id: "starter:ソルデム1", name: "ソルデム1"}
+  - {id: "starter:ソルデム3A", name: "ソルデム3A"}
+  - {id: "starter:ソルデム3AG", name: "ソルデム3AG"}
+  - {id: "starter:ソリタ", name: ソリタ}
+  - {id: "starter:ソリタT1", name: "ソリタT1", variants: ["ソリタ-T1"]}
+  - {id: "starter:ソリタT3", name: "ソリタT3", variants: ["ソリタ-T3"]}
+  - {id: "starter:KN3号", name: "KN3号"}
+  - {id: "starter:ビーフリード", name: ビーフリード}
+  - {id: "starter:パレプラス", name: パレプラス}
+  - {id: "starter:高カロリー輸液", name: 高カロリー輸液}
+  - {id: "starter:エルネオパ", name: エルネオパ}
+  - {id: "starter:フルカリック", name: フルカリック}
+  - {id: "starter:ハイカリック", name: ハイカリック}
+  - {id: "starter:ネオパレン", name: ネオパレン}
+  - {id: "starter:アミノ酸製剤", name: アミノ酸製剤}
+  - {id: "starter:アミパレン", name: アミパレン}
+  - {id: "starter:キドミン", name: キドミン}
+  - {id: "starter:脂肪乳剤", name: 脂肪乳剤, variants: [イントラリポス]}
+  - {id: "starter:ヒドロキシエチルデンプン", name: ヒドロキシエチルデンプン, variants: [ボルベン, ヘスパンダー]}
+  - {id: "starter:デキストラン", name: デキストラン, variants: [低分子デキストラン]}
+  - {id: "starter:マンニトール", name: マンニトール, variants: [マンニットール]}
+  - {id: "starter:濃グリセリン", name: 濃グリセリン, variants: [グリセオール, グリセレブ]}
+  - {id: "starter:炭酸水素ナトリウム", name: 炭酸水素ナトリウム, variants: [メイロン, 重曹]}
+  - {id: "starter:塩化カリウム", name: 塩化カリウム, variants: [KCl]}
+  - {id: "starter:アスパラギン酸カリウム", name: アスパラギン酸カリウム, variants: [アスパラカリウム, アスパラK]}
+  - {id: "starter:グルコン酸カルシウム", name: グルコン酸カルシウム, variants: [カルチコール]}
+  - {id: "starter:塩化ナトリウム", name: 塩化ナトリウム, variants: [NaCl]}
+  - {id: "starter:栄養剤", name: 栄養剤, variants: [経腸栄養剤, 経管栄養剤]}
+  - {id: "starter:エンシュア", name: エンシュア, variants: ["エンシュア・リキッド", エンシュアリキッド]}
+  - {id: "starter:ラコール", name: ラコール}
+  - {id: "starter:エレンタール", name: エレンタール}
+  - {id: "starter:エネーボ", name: エネーボ}
+  - {id: "starter:イノラス", name: イノラス}
+  - {id: "starter:経口補水液", name: 経口補水液, variants: ["OS-1"]}
+  - {id: "starter:イオパミドール", name: イオパミドール, variants: [イオパミロン]}
+  - {id: "starter:イオヘキソール", name: イオヘキソール, variants: [オムニパーク]}
+  - {id: "starter:ガストログラフィン", name: ガストログラフィン}
+  - {id: "starter:リピオドール", name: リピオドール}
+  - {id: "starter:ガドリニウム造影剤", name: ガドリニウム造影剤}
+  - {id: "starter:硫酸バリウム", name: 硫酸バリウム, variants: [バリウム]}
+  - {id: "starter:モノエタノールアミンオレイン酸塩", name: モノエタノールアミンオレイン酸塩, variants: [オルダミン, エタノラミンオレイト]}
+  - {id: "starter:ピシバニール", name: ピシバニール, variants: ["OK-432"]}
+  - {id: "starter:活性炭", name: 活性炭}
+  - {id: "starter:アセチルシステイン", name: アセチルシステイン}

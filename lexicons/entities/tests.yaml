@@ -1,0 +1,283 @@
+# Examinations.
+format: 1
+label: test
+source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+concepts:
+  # General
+  - {id: "starter:画像検査", name: 画像検査, variants: [画像診断]}
+  - {id: "starter:健康診断", name: 健康診断, variants: [健診]}
+  - {id: "starter:検診", name: 検診}
+  - {id: "starter:人間ドック", name: 人間ドック}
+  - {id: "starter:癌検診", name: 癌検診}
+  - {id: "starter:スクリーニング検査", name: スクリーニング検査}
+  - {id: "starter:身体診察", name: 身体診察, variants: [理学的検査]}
+  - {id: "starter:視診", name: 視診}
+  - {id: "starter:触診", name: 触診}
+  - {id: "starter:聴診", name: 聴診}
+  - {id: "starter:打診", name: 打診}
+  - {id: "starter:直腸診", name: 直腸診, variants: [直腸指診]}
+  - {id: "starter:内診", name: 内診}
+  - {id: "starter:神経学的検査", name: 神経学的検査, variants: [神経学的診察]}
+  # Specimens
+  - {id: "starter:血液検査", name: 血液検査, variants: [採血, 採血検査, 血液学的検査]}
+  - {id: "starter:血算", name: 血算, variants: [血球計算, CBC, 末梢血検査, 血液一般検査]}
+  - {id: "starter:生化学検査", name: 生化学検査, variants: [血液生化学検査, 血液生化学的検査, 生化学的検査]}
+  - {id: "starter:凝固検査", name: 凝固検査, variants: [血液凝固検査, 凝固系検査, 凝固機能検査]}
+  - {id: "starter:血清学的検査", name: 血清学的検査, variants: [血清検査]}
+  - {id: "starter:免疫学的検査", name: 免疫学的検査}
+  - {id: "starter:内分泌検査", name: 内分泌検査, variants: [内分泌学的検査, ホルモン検査]}
+  - {id: "starter:肝機能検査", name: 肝機能検査}
+  - {id: "starter:腎機能検査", name: 腎機能検査}
+  - {id: "starter:甲状腺機能検査", name: 甲状腺機能検査}
+  - {id: "starter:血液ガス分析", name: 血液ガス分析, variants: [血液ガス, 血ガス, 血液ガス検査]}
+  - {id: "starter:動脈血ガス分析", name: 動脈血ガス分析, variants: [動脈血液ガス分析, 動脈血ガス, 動脈血液ガス, ABG, BGA]}
+  - {id: "starter:末梢血塗抹検査", name: 末梢血塗抹検査, variants: [末梢血塗抹標本]}
+  - {id: "starter:血糖測定", name: 血糖測定, variants: [血糖チェック, BSチェック, デキスター]}
+  - {id: "starter:経口ブドウ糖負荷試験", name: 経口ブドウ糖負荷試験, variants: [OGTT, "75gOGTT", 糖負荷試験]}
+  - {id: "starter:ACTH負荷試験", name: ACTH負荷試験, variants: [迅速ACTH負荷試験]}
+  - {id: "starter:デキサメタゾン抑制試験", name: デキサメタゾン抑制試験}
+  - {id: "starter:水制限試験", name: 水制限試験}
+  - {id: "starter:ICG試験", name: ICG試験, variants: [ICG負荷試験]}
+  - {id: "starter:クームス試験", name: クームス試験, variants: [Coombs試験]}
+  - {id: "starter:交差適合試験", name: 交差適合試験, variants: [クロスマッチ]}
+  - {id: "starter:免疫電気泳動", name: 免疫電気泳動}
+  - {id: "starter:蛋白電気泳動", name: 蛋白電気泳動}
+  - {id: "starter:フローサイトメトリー", name: フローサイトメトリー}
+  - {id: "starter:尿検査", name: 尿検査, variants: [検尿, 尿一般検査, 尿定性]}
+  - {id: "starter:尿沈渣", name: 尿沈渣}
+  - {id: "starter:蓄尿検査", name: 蓄尿検査}
+  - {id: "starter:便検査", name: 便検査, variants: [検便]}
+  - {id: "starter:便潜血検査", name: 便潜血検査}
+  - {id: "starter:髄液検査", name: 髄液検査, variants: [脳脊髄液検査]}
+  - {id: "starter:腰椎穿刺", name: 腰椎穿刺, variants: [ルンバール]}
+  - {id: "starter:胸水検査", name: 胸水検査}
+  - {id: "starter:腹水検査", name: 腹水検査}
+  - {id: "starter:関節液検査", name: 関節液検査}
+  - {id: "starter:喀痰検査", name: 喀痰検査}
+  - {id: "starter:骨髄検査", name: 骨髄検査}
+  - {id: "starter:骨髄穿刺", name: 骨髄穿刺, variants: [マルク]}
+  - {id: "starter:試験穿刺", name: 試験穿刺}
+  - {id: "starter:培養検査", name: 培養検査, variants: [培養, 細菌培養, 細菌培養検査]}
+  - {id: "starter:細菌検査", name: 細菌検査, variants: [細菌学的検査]}
+  - {id: "starter:血液培養", name: 血液培養, variants: [血培, 血液培養検査]}
+  - {id: "starter:尿培養", name: 尿培養}
+  - {id: "starter:喀痰培養", name: 喀痰培養, variants: [痰培養, 痰培]}
+  - {id: "starter:便培養", name: 便培養}
+  - {id: "starter:髄液培養", name: 髄液培養}
+  - {id: "starter:咽頭培養", name: 咽頭培養}
+  - {id: "starter:抗酸菌培養", name: 抗酸菌培養}
+  - {id: "starter:抗酸菌検査", name: 抗酸菌検査}
+  - {id: "starter:真菌培養", name: 真菌培養}
+  - {id: "starter:塗抹検査", name: 塗抹検査}
+  - {id: "starter:直接鏡検", name: 直接鏡検, variants: [KOH直接鏡検, 鏡検]}
+  - {id: "starter:薬剤感受性試験", name: 薬剤感受性試験}
+  - {id: "starter:PCR検査", name: PCR検査, variants: [PCR, PCR法]}
+  - {id: "starter:RT-PCR", name: "RT-PCR"}
+  - {id: "starter:抗原検査", name: 抗原検査, variants: [迅速抗原検査]}
+  - {id: "starter:抗体検査", name: 抗体検査}
+  - {id: "starter:迅速検査", name: 迅速検査}
+  - {id: "starter:インターフェロンγ遊離試験", name: "インターフェロンγ遊離試験", variants: [IGRA]}
+  - {id: "starter:T-SPOT", name: "T-SPOT"}
+  - {id: "starter:クォンティフェロン", name: クォンティフェロン, variants: [QFT]}
+  - {id: "starter:ツベルクリン反応", name: ツベルクリン反応, variants: [ツ反]}
+  - {id: "starter:尿素呼気試験", name: 尿素呼気試験}
+  - {id: "starter:迅速ウレアーゼ試験", name: 迅速ウレアーゼ試験}
+  - {id: "starter:遺伝子検査", name: 遺伝子検査, variants: [遺伝子解析, 遺伝学的検査]}
+  - {id: "starter:染色体検査", name: 染色体検査}
+  - {id: "starter:FISH法", name: FISH法}
+  - {id: "starter:ELISA", name: ELISA, variants: [ELISA法]}
+  - {id: "starter:ウエスタンブロット", name: ウエスタンブロット, variants: [Western blot]}
+  - {id: "starter:薬剤リンパ球刺激試験", name: 薬剤リンパ球刺激試験, variants: [DLST, 薬剤誘発性リンパ球刺激試験]}
+  - {id: "starter:パッチテスト", name: パッチテスト, variants: [貼付試験]}
+  - {id: "starter:プリックテスト", name: プリックテスト}
+  - {id: "starter:皮内テスト", name: 皮内テスト, variants: [皮内反応]}
+  - {id: "starter:スクラッチテスト", name: スクラッチテスト}
+  - {id: "starter:内服誘発試験", name: 内服誘発試験, variants: [内服テスト]}
+  - {id: "starter:食物経口負荷試験", name: 食物経口負荷試験}
+  # Pathology
+  - {id: "starter:生検", name: 生検, variants: [biopsy, バイオプシー, 組織生検]}
+  - {id: "starter:針生検", name: 針生検, variants: [CNB]}
+  - {id: "starter:切除生検", name: 切除生検}
+  - {id: "starter:CTガイド下生検", name: CTガイド下生検}
+  - {id: "starter:肝生検", name: 肝生検}
+  - {id: "starter:腎生検", name: 腎生検}
+  - {id: "starter:肺生検", name: 肺生検}
+  - {id: "starter:経気管支肺生検", name: 経気管支肺生検, variants: [TBLB]}
+  - {id: "starter:経気管支生検", name: 経気管支生検, variants: [TBB]}
+  - {id: "starter:皮膚生検", name: 皮膚生検}
+  - {id: "starter:筋生検", name: 筋生検}
+  - {id: "starter:神経生検", name: 神経生検}
+  - {id: "starter:心筋生検", name: 心筋生検}
+  - {id: "starter:骨髄生検", name: 骨髄生検}
+  - {id: "starter:リンパ節生検", name: リンパ節生検}
+  - {id: "starter:センチネルリンパ節生検", name: センチネルリンパ節生検}
+  - {id: "starter:前立腺生検", name: 前立腺生検}
+  - {id: "starter:細胞診", name: 細胞診, variants: [細胞診検査]}
+  - {id: "starter:穿刺吸引細胞診", name: 穿刺吸引細胞診, variants: [FNA, FNAC]}
+  - {id: "starter:喀痰細胞診", name: 喀痰細胞診}
+  - {id: "starter:尿細胞診", name: 尿細胞診}
+  - {id: "starter:胸水細胞診", name: 胸水細胞診}
+  - {id: "starter:腹水細胞診", name: 腹水細胞診}
+  - {id: "starter:擦過細胞診", name: 擦過細胞診}
+  - {id: "starter:洗浄細胞診", name: 洗浄細胞診}
+  - {id: "starter:EUS-FNA", name: "EUS-FNA", variants: [超音波内視鏡下穿刺吸引法]}
+  - {id: "starter:EBUS-TBNA", name: "EBUS-TBNA"}
+  - {id: "starter:病理検査", name: 病理検査, variants: [病理組織検査, 病理組織学的検査, 病理学的検査, 組織検査, 組織診, 組織学的検査]}
+  - {id: "starter:術中迅速病理診断", name: 術中迅速病理診断, variants: [術中迅速診断, 迅速病理, 迅速病理診断, 術中迅速病理検査]}
+  - {id: "starter:免疫染色", name: 免疫染色, variants: [免疫組織化学染色, 免疫組織染色, 免疫組織化学的検査, 免疫組織学的検査]}
+  - {id: "starter:HE染色", name: HE染色}
+  - {id: "starter:PAS染色", name: PAS染色}
+  - {id: "starter:グラム染色", name: グラム染色, variants: [Gram染色]}
+  - {id: "starter:抗酸菌染色", name: 抗酸菌染色, variants: ["チール・ネルゼン染色", "Ziehl-Neelsen染色"]}
+  - {id: "starter:グロコット染色", name: グロコット染色, variants: [Grocott染色]}
+  - {id: "starter:コンゴーレッド染色", name: コンゴーレッド染色, variants: ["Congo red染色"]}
+  - {id: "starter:蛍光抗体法", name: 蛍光抗体法}
+  - {id: "starter:蛍光抗体直接法", name: 蛍光抗体直接法}
+  - {id: "starter:蛍光抗体間接法", name: 蛍光抗体間接法}
+  - {id: "starter:電子顕微鏡検査", name: 電子顕微鏡検査, variants: [電顕]}
+  - {id: "starter:剖検", name: 剖検, variants: [病理解剖]}
+  # X-ray, CT and MRI
+  - {id: "starter:X線検査", name: X線検査, variants: [X線, レントゲン, レントゲン検査, X線写真, X線撮影, 単純X線, 単純X線検査, 単純X線写真, Xp, "X-P", "X-ray", レントゲン写真, エックス線検査]}
+  - {id: "starter:胸部X線検査", name: 胸部X線検査, variants: [胸部X線, 胸部レントゲン, 胸部X線写真, 胸部単純X線, 胸部単純X線写真, 胸部単純X線検査, 胸部単純写真, 胸部Xp, "胸部X-P", 胸写, CXR]}
+  - {id: "starter:腹部X線検査", name: 腹部X線検査, variants: [腹部X線, 腹部レントゲン, 腹部単純X線, 腹部単純X線写真, 腹部単純X線検査, 腹部Xp, "腹部X-P"]}
+  - {id: "starter:KUB", name: KUB}
+  - {id: "starter:パノラマX線写真", name: パノラマX線写真, variants: [パノラマX線]}
+  - {id: "starter:マンモグラフィ", name: マンモグラフィ, variants: [マンモグラフィー, MMG]}
+  - {id: "starter:骨密度検査", name: 骨密度検査, variants: [骨塩定量, DXA, DEXA]}
+  - {id: "starter:CT", name: CT, variants: [CT検査, CTスキャン, コンピュータ断層撮影]}
+  - {id: "starter:単純CT", name: 単純CT, variants: [単純CT検査]}
+  - {id: "starter:造影CT", name: 造影CT, variants: [造影CT検査, CECT]}
+  - {id: "starter:ダイナミックCT", name: ダイナミックCT, variants: [dynamic CT]}
+  - {id: "starter:高分解能CT", name: 高分解能CT, variants: [HRCT]}
+  - {id: "starter:薄層CT", name: 薄層CT, variants: ["thin-section CT", TSCT, thin slice CT]}
+  - {id: "starter:3D-CT", name: "3D-CT", variants: ["3DCT"]}
+  - {id: "starter:MDCT", name: MDCT}
+  - {id: "starter:CT血管造影", name: CT血管造影, variants: [CTA, CTアンギオ, "3D-CTA"]}
+  - {id: "starter:頭部CT", name: 頭部CT, variants: [頭部CT検査]}
+  - {id: "starter:頸部CT", name: 頸部CT}
+  - {id: "starter:胸部CT", name: 胸部CT, variants: [胸部CT検査]}
+  - {id: "starter:胸部造影CT", name: 胸部造影CT, variants: [胸部造影CT検査]}
+  - {id: "starter:腹部CT", name: 腹部CT, variants: [腹部CT検査]}
+  - {id: "starter:腹部単純CT", name: 腹部単純CT, variants: [腹部単純CT検査]}
+  - {id: "starter:腹部造影CT", name: 腹部造影CT, variants: [腹部造影CT検査]}
+  - {id: "starter:胸腹部CT", name: 胸腹部CT, variants: [胸腹部CT検査]}
+  - {id: "starter:胸腹部造影CT", name: 胸腹部造影CT}
+  - {id: "starter:冠動脈CT", name: 冠動脈CT}
+  - {id: "starter:MRI", name: MRI, variants: [MRI検査, 磁気共鳴画像]}
+  - {id: "starter:造影MRI", name: 造影MRI, variants: [造影MRI検査]}
+  - {id: "starter:EOB-MRI", name: "EOB-MRI"}
+  - {id: "starter:頭部MRI", name: 頭部MRI, variants: [頭部MRI検査, 脳MRI]}
+  - {id: "starter:腹部MRI", name: 腹部MRI, variants: [腹部MRI検査]}
+  - {id: "starter:骨盤MRI", name: 骨盤MRI}
+  - {id: "starter:心臓MRI", name: 心臓MRI}
+  - {id: "starter:MRA", name: MRA}
+  - {id: "starter:MRCP", name: MRCP, variants: [MRCP検査]}
+  - {id: "starter:T1強調画像", name: "T1強調画像", variants: ["T1強調像", "T1WI"]}
+  - {id: "starter:T2強調画像", name: "T2強調画像", variants: ["T2強調像", "T2WI"]}
+  - {id: "starter:拡散強調画像", name: 拡散強調画像, variants: [拡散強調像, DWI]}
+  - {id: "starter:FLAIR画像", name: FLAIR画像, variants: [FLAIR, FLAIR像]}
+  # Contrast studies and nuclear medicine
+  - {id: "starter:造影検査", name: 造影検査}
+  - {id: "starter:血管造影", name: 血管造影, variants: [血管造影検査, アンギオ, アンギオグラフィー, 血管撮影]}
+  - {id: "starter:DSA", name: DSA}
+  - {id: "starter:脳血管造影", name: 脳血管造影, variants: [脳血管撮影]}
+  - {id: "starter:腹部血管造影", name: 腹部血管造影}
+  - {id: "starter:冠動脈造影", name: 冠動脈造影, variants: [冠動脈造影検査, CAG]}
+  - {id: "starter:左室造影", name: 左室造影, variants: [LVG]}
+  - {id: "starter:肺動脈造影", name: 肺動脈造影}
+  - {id: "starter:門脈造影", name: 門脈造影}
+  - {id: "starter:心臓カテーテル検査", name: 心臓カテーテル検査, variants: [心カテ]}
+  - {id: "starter:右心カテーテル検査", name: 右心カテーテル検査, variants: [右心カテーテル]}
+  - {id: "starter:上部消化管造影", name: 上部消化管造影, variants: [上部消化管造影検査, 胃透視, 上部消化管透視, バリウム検査]}
+  - {id: "starter:食道造影", name: 食道造影}
+  - {id: "starter:小腸造影", name: 小腸造影}
+  - {id: "starter:注腸造影", name: 注腸造影, variants: [注腸検査, 注腸造影検査]}
+  - {id: "starter:嚥下造影", name: 嚥下造影, variants: [嚥下造影検査]}
+  - {id: "starter:胆道造影", name: 胆道造影, variants: [胆管造影]}
+  - {id: "starter:瘻孔造影", name: 瘻孔造影}
+  - {id: "starter:排泄性尿路造影", name: 排泄性尿路造影, variants: [静脈性腎盂造影, IVP]}
+  - {id: "starter:逆行性腎盂造影", name: 逆行性腎盂造影}
+  - {id: "starter:膀胱造影", name: 膀胱造影}
+  - {id: "starter:子宮卵管造影", name: 子宮卵管造影}
+  - {id: "starter:脊髄造影", name: 脊髄造影, variants: [ミエログラフィー]}
+  - {id: "starter:PET", name: PET, variants: [PET検査]}
+  - {id: "starter:FDG-PET", name: "FDG-PET"}
+  - {id: "starter:PET-CT", name: "PET-CT", variants: ["PET/CT", "PET-CT検査", "FDG-PET/CT"]}
+  - {id: "starter:SPECT", name: SPECT}
+  - {id: "starter:シンチグラフィ", name: シンチグラフィ, variants: [シンチグラフィー, シンチ, シンチグラム]}
+  - {id: "starter:骨シンチグラフィ", name: 骨シンチグラフィ, variants: [骨シンチ, 骨シンチグラフィー]}
+  - {id: "starter:ガリウムシンチグラフィ", name: ガリウムシンチグラフィ, variants: [ガリウムシンチ, Gaシンチ, Gaシンチグラフィ]}
+  - {id: "starter:心筋シンチグラフィ", name: 心筋シンチグラフィ, variants: [心筋シンチ]}
+  - {id: "starter:肺血流シンチグラフィ", name: 肺血流シンチグラフィ, variants: [肺血流シンチ]}
+  - {id: "starter:脳血流シンチグラフィ", name: 脳血流シンチグラフィ, variants: [脳血流シンチ, 脳血流SPECT]}
+  - {id: "starter:MIBGシンチグラフィ", name: MIBGシンチグラフィ, variants: [MIBGシンチ]}
+  # Ultrasound and endoscopy
+  - {id: "starter:超音波検査", name: 超音波検査, variants: [エコー, エコー検査, 超音波, US]}
+  - {id: "starter:腹部超音波検査", name: 腹部超音波検査, variants: [腹部エコー, 腹部超音波, 腹部エコー検査, 腹部US]}
+  - {id: "starter:心臓超音波検査", name: 心臓超音波検査, variants: [心エコー, 心エコー検査, 心エコー図, 心エコー図検査, 心臓超音波, UCG]}
+  - {id: "starter:経胸壁心エコー", name: 経胸壁心エコー, variants: [経胸壁心臓超音波検査, TTE]}
+  - {id: "starter:経食道心エコー", name: 経食道心エコー, variants: [経食道心臓超音波検査, TEE]}
+  - {id: "starter:頸動脈超音波検査", name: 頸動脈超音波検査, variants: [頸動脈エコー]}
+  - {id: "starter:甲状腺超音波検査", name: 甲状腺超音波検査, variants: [甲状腺エコー]}
+  - {id: "starter:乳腺超音波検査", name: 乳腺超音波検査, variants: [乳腺エコー, 乳房超音波検査]}
+  - {id: "starter:下肢静脈超音波検査", name: 下肢静脈超音波検査, variants: [下肢静脈エコー]}
+  - {id: "starter:経腟超音波検査", name: 経腟超音波検査, variants: [経腟エコー, 経腟超音波]}
+  - {id: "starter:造影超音波検査", name: 造影超音波検査, variants: [造影エコー]}
+  - {id: "starter:ドプラ検査", name: ドプラ検査, variants: [ドプラ, ドップラー, ドプラー]}
+  - {id: "starter:カラードプラ", name: カラードプラ, variants: [カラードップラー]}
+  - {id: "starter:血管内超音波", name: 血管内超音波, variants: [IVUS]}
+  - {id: "starter:内視鏡検査", name: 内視鏡検査, variants: [内視鏡]}
+  - {id: "starter:上部消化管内視鏡検査", name: 上部消化管内視鏡検査, variants: [上部消化管内視鏡, 上部内視鏡検査, 上部内視鏡, 胃カメラ, 胃内視鏡検査, EGD, GIF]}
+  - {id: "starter:下部消化管内視鏡検査", name: 下部消化管内視鏡検査, variants: [下部消化管内視鏡, 下部内視鏡検査, 大腸内視鏡検査, 大腸内視鏡, 大腸カメラ, 大腸ファイバー, TCS]}
+  - {id: "starter:小腸内視鏡検査", name: 小腸内視鏡検査, variants: [小腸内視鏡]}
+  - {id: "starter:ダブルバルーン内視鏡", name: ダブルバルーン内視鏡}
+  - {id: "starter:カプセル内視鏡", name: カプセル内視鏡, variants: [カプセル内視鏡検査]}
+  - {id: "starter:拡大内視鏡", name: 拡大内視鏡}
+  - {id: "starter:狭帯域光観察", name: 狭帯域光観察, variants: [NBI]}
+  - {id: "starter:超音波内視鏡検査", name: 超音波内視鏡検査, variants: [超音波内視鏡, EUS]}
+  - {id: "starter:内視鏡的逆行性胆管膵管造影", name: 内視鏡的逆行性胆管膵管造影, variants: [ERCP, 内視鏡的逆行性膵胆管造影]}
+  - {id: "starter:気管支鏡検査", name: 気管支鏡検査, variants: [気管支鏡, 気管支内視鏡検査, 気管支ファイバー]}
+  - {id: "starter:気管支肺胞洗浄", name: 気管支肺胞洗浄, variants: [BAL]}
+  - {id: "starter:喉頭内視鏡検査", name: 喉頭内視鏡検査, variants: [喉頭ファイバー, 喉頭鏡検査]}
+  - {id: "starter:嚥下内視鏡検査", name: 嚥下内視鏡検査}
+  - {id: "starter:膀胱鏡検査", name: 膀胱鏡検査, variants: [膀胱鏡]}
+  - {id: "starter:子宮鏡検査", name: 子宮鏡検査}
+  - {id: "starter:コルポスコピー", name: コルポスコピー}
+  - {id: "starter:肛門鏡検査", name: 肛門鏡検査, variants: [肛門鏡]}
+  - {id: "starter:胸腔鏡検査", name: 胸腔鏡検査}
+  - {id: "starter:審査腹腔鏡", name: 審査腹腔鏡}
+  - {id: "starter:関節鏡検査", name: 関節鏡検査}
+  - {id: "starter:ダーモスコピー", name: ダーモスコピー}
+  # Function tests
+  - {id: "starter:心電図", name: 心電図, variants: [心電図検査, ECG, EKG]}
+  - {id: "starter:12誘導心電図", name: "12誘導心電図", variants: [十二誘導心電図]}
+  - {id: "starter:ホルター心電図", name: ホルター心電図, variants: [Holter心電図]}
+  - {id: "starter:モニター心電図", name: モニター心電図, variants: [心電図モニター]}
+  - {id: "starter:運動負荷心電図", name: 運動負荷心電図, variants: [負荷心電図]}
+  - {id: "starter:トレッドミル検査", name: トレッドミル検査}
+  - {id: "starter:電気生理学的検査", name: 電気生理学的検査, variants: [電気生理検査]}
+  - {id: "starter:ヘッドアップティルト試験", name: ヘッドアップティルト試験}
+  - {id: "starter:呼吸機能検査", name: 呼吸機能検査, variants: [肺機能検査, スパイロメトリー]}
+  - {id: "starter:6分間歩行試験", name: "6分間歩行試験"}
+  - {id: "starter:終夜睡眠ポリグラフ検査", name: 終夜睡眠ポリグラフ検査, variants: [ポリソムノグラフィー, PSG]}
+  - {id: "starter:脳波", name: 脳波, variants: [脳波検査, EEG]}
+  - {id: "starter:筋電図", name: 筋電図, variants: [筋電図検査, 針筋電図, EMG]}
+  - {id: "starter:神経伝導検査", name: 神経伝導検査, variants: [神経伝導速度検査, NCS]}
+  - {id: "starter:聴性脳幹反応", name: 聴性脳幹反応, variants: [ABR]}
+  - {id: "starter:聴力検査", name: 聴力検査, variants: [純音聴力検査]}
+  - {id: "starter:平衡機能検査", name: 平衡機能検査}
+  - {id: "starter:視力検査", name: 視力検査}
+  - {id: "starter:視野検査", name: 視野検査}
+  - {id: "starter:眼底検査", name: 眼底検査}
+  - {id: "starter:眼圧検査", name: 眼圧検査}
+  - {id: "starter:細隙灯顕微鏡検査", name: 細隙灯顕微鏡検査}
+  - {id: "starter:蛍光眼底造影", name: 蛍光眼底造影, variants: [蛍光眼底造影検査]}
+  - {id: "starter:光干渉断層計", name: 光干渉断層計, variants: [OCT]}
+  - {id: "starter:尿流測定", name: 尿流測定, variants: [ウロフロメトリー]}
+  - {id: "starter:残尿測定", name: 残尿測定}
+  - {id: "starter:食道内圧検査", name: 食道内圧検査}
+  - {id: "starter:改訂水飲みテスト", name: 改訂水飲みテスト, variants: [水飲みテスト]}
+  - {id: "starter:反復唾液嚥下テスト", name: 反復唾液嚥下テスト, variants: [RSST]}
+  - {id: "starter:神経心理学的検査", name: 神経心理学的検査, variants: [神経心理検査]}
+  - {id: "starter:ノンストレステスト", name: ノンストレステスト}
+  - {id: "starter:胎児心拍数モニタリング", name: 胎児心拍数モニタリング, variants: [CTG]}
