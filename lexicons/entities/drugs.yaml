@@ -104,7 +104,7 @@ concepts:
   - {id: "starter:点鼻薬", name: 点鼻薬}
   - {id: "starter:吸入薬", name: 吸入薬}
   - {id: "starter:坐薬", name: 坐薬, variants: [座薬, 坐剤]}
-  - {id: "starter:湿布", name: 湿布, variants: [湿布薬, シップ]}
+  - {id: "starter:湿布", name: 湿布, variants: [湿布薬]}
   - {id: "starter:含嗽薬", name: 含嗽薬, variants: [うがい薬, 含嗽剤]}
   - {id: "starter:漢方薬", name: 漢方薬}
   - {id: "starter:鉄剤", name: 鉄剤}
@@ -310,7 +310,7 @@ concepts:
   - {id: "starter:免疫グロブリン製剤", name: 免疫グロブリン製剤, variants: [ガンマグロブリン製剤, "γグロブリン製剤", IVIG, ヴェノグロブリン]}
   - {id: "starter:抗胸腺細胞グロブリン", name: 抗胸腺細胞グロブリン, variants: [サイモグロブリン, ATG]}
   # Cytotoxic drugs and regimens
-  - {id: "starter:シスプラチン", name: シスプラチン, variants: [ランダ, ブリプラチン, CDDP, cisplatin]}
+  - {id: "starter:シスプラチン", name: シスプラチン, variants: [ブリプラチン, CDDP, cisplatin]}
   - {id: "starter:カルボプラチン", name: カルボプラチン, variants: [パラプラチン, CBDCA, carboplatin]}
   - {id: "starter:オキサリプラチン", name: オキサリプラチン, variants: [エルプラット, "L-OHP", oxaliplatin]}
   - {id: "starter:ネダプラチン", name: ネダプラチン, variants: [アクプラ, CDGP]}
@@ -502,7 +502,7 @@ concepts:
   - {id: "starter:エポプロステノール", name: エポプロステノール, variants: [フローラン]}
   - {id: "starter:ベラプロスト", name: ベラプロスト, variants: [ドルナー, プロサイリン]}
   - {id: "starter:リマプロスト", name: リマプロスト, variants: [オパルモン]}
-  - {id: "starter:アルプロスタジル", name: アルプロスタジル, variants: [パルクス, リプル, プロスタンディン, "PGE1"]}
+  - {id: "starter:アルプロスタジル", name: アルプロスタジル, variants: [パルクス, プロスタンディン, "PGE1"]}
   # Clotting and blood
   - {id: "starter:アスピリン", name: アスピリン, variants: [バイアスピリン, アセチルサリチル酸, aspirin]}
   - {id: "starter:クロピドグレル", name: クロピドグレル, variants: [プラビックス]}
@@ -749,7 +749,7 @@ concepts:
   - {id: "starter:スボレキサント", name: スボレキサント, variants: [ベルソムラ]}
   - {id: "starter:レンボレキサント", name: レンボレキサント, variants: [デエビゴ]}
   - {id: "starter:エチゾラム", name: エチゾラム, variants: [デパス]}
-  - {id: "starter:アルプラゾラム", name: アルプラゾラム, variants: [ソラナックス, コンスタン]}
+  - {id: "starter:アルプラゾラム", name: アルプラゾラム, variants: [ソラナックス]}
   - {id: "starter:ロラゼパム", name: ロラゼパム, variants: [ワイパックス]}
   - {id: "starter:ジアゼパム", name: ジアゼパム, variants: [セルシン, ホリゾン, ダイアップ]}
   - {id: "starter:クロチアゼパム", name: クロチアゼパム, variants: [リーゼ]}
@@ -865,7 +865,7 @@ concepts:
   - {id: "starter:エトレチナート", name: エトレチナート, variants: [チガソン]}
   - {id: "starter:マキサカルシトール", name: マキサカルシトール, variants: [オキサロール]}
   - {id: "starter:アダパレン", name: アダパレン, variants: [ディフェリン]}
-  - {id: "starter:ヒアルロン酸ナトリウム", name: ヒアルロン酸ナトリウム, variants: [ヒアレイン, アルツ]}
+  - {id: "starter:ヒアルロン酸ナトリウム", name: ヒアルロン酸ナトリウム, variants: [ヒアレイン]}
   - {id: "starter:ラタノプロスト", name: ラタノプロスト, variants: [キサラタン]}
   - {id: "starter:チモロール", name: チモロール, variants: [チモプトール]}
   - {id: "starter:フルオロメトロン", name: フルオロメトロン, variants: [フルメトロン]}

@@ -12,7 +12,7 @@ concepts:
   - {id: "starter:顔色不良", name: 顔色不良, variants: [顔色が悪い, 顔色悪い]}
   - {id: "starter:口唇色不良", name: 口唇色不良}
   - {id: "starter:爪色不良", name: 爪色不良}
-  - {id: "starter:末梢冷感", name: 末梢冷感, variants: [四肢冷感, 四肢末梢冷感, 末梢冷汗]}
+  - {id: "starter:末梢冷感", name: 末梢冷感, variants: [四肢冷感, 四肢末梢冷感]}
   - {id: "starter:下肢冷感", name: 下肢冷感}
   - {id: "starter:末梢チアノーゼ", name: 末梢チアノーゼ, variants: [末梢性チアノーゼ], codes: {icd10: "R230"}}
   - {id: "starter:口唇チアノーゼ", name: 口唇チアノーゼ, codes: {icd10: "R230"}}
