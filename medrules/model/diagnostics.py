@@ -1,0 +1,53 @@
+"""One type for every problem that points at a place in a user's file."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal
+
+from msgspec import Struct
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Location(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """Lines and columns count from 1, in code points; 0 means unknown."""
+
+    path: str
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.path, self.line, self.column) if part)
+
+
+class Diagnostic(Struct, frozen=True):
+    name: str
+    message: str
+    at: Location
+    hint: str = ""
+    severity: Severity = "error"
+    source_line: str = ""
+    related: tuple[Location, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.at}: {self.message}" + (f" ({self.hint})" if self.hint else "")
+
+
+class MedrulesError(Exception):
+    """Unusable input or usage, with a message for the user. Commands exit 2 on it."""
+
+    def __init__(self, message: str, diagnostics: Iterable[Diagnostic] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.diagnostics = tuple(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.diagnostics), self.message])
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A hint for a mistyped name: the nearest known one, or all of them when they are few."""
+    names = sorted(known)
+    if close := get_close_matches(word, names, n=1, cutoff=0.5):
+        return f"did you mean {close[0]}?"
+    return f"choose from {', '.join(names)}" if 0 < len(names) <= 20 else ""

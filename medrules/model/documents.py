@@ -1,0 +1,21 @@
+"""A text to read, with its gold labels if it has any."""
+
+from msgspec import Struct
+
+
+class Annotation(Struct, frozen=True, order=True):
+    """A labelled span, in medrules' own labels and modalities. `modality` is None where none is given."""
+
+    start: int
+    end: int
+    label: str
+    modality: str | None = None
+
+
+class Document(Struct, frozen=True):
+    """`gold` is None for unlabelled text. `fields` holds kept columns, or an XML article's attributes."""
+
+    id: str
+    text: str
+    gold: tuple[Annotation, ...] | None = None
+    fields: dict[str, str] = {}

@@ -1,0 +1,34 @@
+"""Which spellings count as one, and where sentences end. The values come from lexicons."""
+
+from msgspec import Struct
+
+
+class Variant(Struct, frozen=True):
+    """`not_after` and `not_before` are character sets, such as "ァ-ヶー", that keep a spelling as it is."""
+
+    to: str
+    spellings: tuple[str, ...]
+    not_after: str = ""
+    not_before: str = ""
+
+
+class Wrapping(Struct, frozen=True):
+    """When a line break is only a wrap in running text.
+
+    A line of `width` characters continues when it ends with one of `ends_with` or the next starts with one
+    of `starts_with`. A line of `prose_width` also continues when the next reaches a full stop before any of
+    `never_next`.
+    """
+
+    width: int
+    ends_with: str
+    starts_with: str
+    prose_width: int
+    never_next: str
+
+
+class Folding(Struct, frozen=True):
+    variants: tuple[Variant, ...] = ()
+    keep_case: tuple[str, ...] = ()
+    sentence_ends: str = ""
+    wrapping: Wrapping | None = None

@@ -1,0 +1,1 @@
+"""Folding, sentences and tokens; text files and text on terminals."""

@@ -1,0 +1,53 @@
+"""Reading and writing whole text files."""
+
+import os
+import shutil
+from pathlib import Path
+from uuid import uuid4
+
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
+
+
+def detect_encoding(data: bytes) -> str:
+    """Which of the encodings that Japanese users save in fits `data`; UTF-8 when none does."""
+    import chardet
+
+    found = chardet.detect(
+        data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, no_match_encoding="utf-8"
+    )
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes, path: str, encoding: str | None = None) -> str:
+    """The text of a file, with its line ends as they are. No byte is ever replaced."""
+    encoding = encoding or detect_encoding(data)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        at = Location(path, data.count(b"\n", 0, error.start) + 1)
+        problem = Diagnostic("encoding", f"this line is not valid {encoding}", at, "save the file as UTF-8")
+        raise MedrulesError(f"cannot read {path}", [problem]) from None
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace `path` so that a reader, or a crash, sees either the old content or the new."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, partial)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as an editor numbers them; `str.splitlines` also breaks at form feeds and the like."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -1,0 +1,126 @@
+"""Tokens from fugashi and unidic-lite, shared between all occurrences of a word."""
+
+import re
+from functools import cache
+from itertools import accumulate
+from operator import attrgetter
+from pathlib import Path
+
+import fugashi
+import unidic_lite
+
+# MeCab crashes on very long input, so a long sentence is read in overlapping windows.
+_WINDOW = 4000
+_OVERLAP = 100
+_SYMBOL = re.compile(r"([\W_])")
+_FORMAT = r"%m\s%phl\t"
+
+
+class Token:
+    """A word as the dictionary knows it. `form` and `base` are empty unless it inflects."""
+
+    __slots__ = ("base", "form", "length", "pos", "surface")
+
+    def __init__(self, surface: str, pos: str, form: str = "", base: str = "") -> None:
+        self.surface = surface
+        self.length = len(surface)
+        self.pos = pos
+        self.form = form
+        self.base = base
+
+    def __repr__(self) -> str:
+        return f"{self.surface}/{self.pos}"
+
+
+# A sentence's tokens stand between START and END. Nothing matches GUARD, which closes the list and is also
+# what index -1 gives, so a scan in either direction stops without a bounds check.
+START = Token("", "start")
+END = Token("", "end")
+GUARD = Token("", "")
+
+_length = attrgetter("length")
+
+
+@cache
+def _tags() -> dict[str, tuple[str, str]]:
+    """Part of speech and inflected form, by MeCab's left context id."""
+    tags = {}
+    for line in Path(unidic_lite.DICDIR, "left-id.def").read_text(encoding="utf-8").splitlines():
+        number, features = line.split(" ", 1)
+        fields = features.split(",", 6)
+        tags[number] = ("-".join(fields[:4]).replace("-*", ""), fields[5].replace("*", ""))
+    return tags
+
+
+def _with_parents(tags: set[str]) -> frozenset[str]:
+    return frozenset(tag.rsplit("-", cut)[0] for tag in tags if tag for cut in range(4))
+
+
+@cache
+def known_parts_of_speech() -> frozenset[str]:
+    return _with_parents({pos for pos, _ in _tags().values()} - {"BOS/EOS"})
+
+
+@cache
+def known_forms() -> frozenset[str]:
+    return _with_parents({form for _, form in _tags().values()})
+
+
+def _tagger(options: str) -> fugashi.GenericTagger:
+    folder = Path(unidic_lite.DICDIR).as_posix()
+    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -B "" -E "" {options}')
+
+
+class _Vocabulary(dict[str, Token]):
+    """Tokens by MeCab's output for them."""
+
+    def __init__(self) -> None:
+        self._readings = _tagger(r'-a -F "%m\s%phl\s%f[10]\t" -U ""')
+
+    def __missing__(self, output: str) -> Token:
+        surface, _, tag = output.rpartition(" ")
+        pos, form = _tags()[tag]
+        token = self[output] = Token(surface, pos, form, self._base(output, surface) if form else "")
+        if len(surface) > 1 and _SYMBOL.search(surface):
+            # MeCab glues runs of symbols into one unknown word. A wrong total length exposes that at no cost.
+            token.length = 0
+        return token
+
+    def _base(self, output: str, surface: str) -> str:
+        # Printing the dictionary form of every token would double the tokenizer's time; asking once per
+        # distinct word costs nothing, and the answer does not depend on the sentence that it came from.
+        readings = (reading.rpartition(" ") for reading in self._readings.parse(surface).split("\t"))
+        return str(min((base for word, _, base in readings if word == output), default=surface))
+
+
+class Tokenizer:
+    def __init__(self) -> None:
+        self._parse = _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"').parse
+        self.vocabulary = _Vocabulary()
+
+    def __call__(self, sentence: str) -> tuple[list[Token], list[int]]:
+        """Tokens of a folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
+        if len(sentence) <= _WINDOW:
+            tokens = [START, *self._read(sentence), END, GUARD]
+            bounds = [0, *accumulate(map(_length, tokens))]
+            if bounds[-1] == len(sentence):
+                return tokens, bounds
+        tokens = [START, *self._read_carefully(sentence), END, GUARD]
+        return tokens, [0, *accumulate(map(_length, tokens))]
+
+    def _read(self, text: str) -> "map[Token]":
+        return map(self.vocabulary.__getitem__, self._parse(text).split("\t"))
+
+    def _read_carefully(self, sentence: str) -> list[Token]:
+        tokens = []
+        done = 0
+        while done < len(sentence):
+            window = sentence[done : done + _WINDOW]
+            enough = done + (len(window) if done + _WINDOW >= len(sentence) else _WINDOW - _OVERLAP)
+            for token in self._read(_SYMBOL.sub(r" \1 ", window)):
+                tokens.append(token)
+                done += token.length
+                if done >= enough:
+                    break
+            assert done >= enough, "the tokenizer dropped text"
+        return tokens
