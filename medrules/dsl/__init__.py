@@ -1,0 +1,1 @@
+"""The rule language: grammar, parser and name checks."""

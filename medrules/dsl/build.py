@@ -1,0 +1,161 @@
+"""From Lark's tree for one statement to the syntax tree."""
+
+import re
+from typing import Any
+
+from lark import Token, Transformer_NonRecursive, v_args
+
+from medrules.dsl import syntax
+from medrules.dsl.marks import read_marks
+from medrules.dsl.regex import SyntaxProblem, parse_regex, repeated
+from medrules.dsl.syntax import Clause, Context, Pattern, Rule, Word
+from medrules.model.diagnostics import Diagnostic, Location
+
+_ESCAPE = re.compile(r"\\(.)")
+_ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
+_Contexts = tuple[Context, ...]
+
+
+class Rejected(Exception):
+    def __init__(self, message: str, at: Location, hint: str) -> None:
+        self.diagnostic = Diagnostic("syntax", message, at, hint)
+
+
+@v_args(inline=True)
+class Builder(Transformer_NonRecursive[Token, Any]):
+    """`at` is where the statement starts."""
+
+    def __init__(self, at: Location) -> None:
+        super().__init__(visit_tokens=False)
+        self.at = at
+
+    def _place(self, token: Token, offset: int = 0) -> Location:
+        return Location(self.at.path, self.at.line + (token.line or 1) - 1, (token.column or 1) + offset)
+
+    def _name(self, token: Token) -> Word:
+        return Word(str(token), self._place(token))
+
+    def _optional(self, token: Token | None) -> Word | None:
+        return self._name(token) if token else None
+
+    def _marked(self, token: Token) -> str:
+        # Other escapes, and a doubled backslash, are left for `read_marks`.
+        text = _ESCAPE.sub(lambda m: _ESCAPED[m[1]] if m[1] in 'nt"' else m[0], token[1:-1])
+        try:
+            read_marks(text)
+        except ValueError as error:
+            raise Rejected(str(error), self._place(token), r"write \[ or \] for the character") from None
+        return text
+
+    def format(self, number: Token) -> None:
+        if int(number) != syntax.FORMAT:
+            message = f"this file is in format {number}; this medrules reads format {syntax.FORMAT}"
+            raise Rejected(message, self._place(number), "upgrade medrules")
+
+    def word_list(self, name: Token, *words: Token) -> syntax.WordList:
+        return syntax.WordList(str(name), self._place(name), tuple(map(self.word, words)))
+
+    def named_pattern(self, name: Token, pattern: Pattern) -> syntax.NamedPattern:
+        return syntax.NamedPattern(str(name), self._place(name), pattern)
+
+    def match_header(self, name: Token, label: Token, subtype: Token | None) -> Rule:
+        return Rule("match", str(name), self._place(name), (self._name(label),), subtype and str(subtype))
+
+    def header(self, kind: str, name: Token, labels: tuple[Word, ...] | None = None) -> Rule:
+        return Rule(kind, str(name), self._place(name), labels or ())
+
+    def template_header(self, name: Token, parent: Token | None) -> Rule:
+        return Rule("template", str(name), self._place(name), extends=self._optional(parent))
+
+    def side(self, keyword: Token) -> str:
+        return str(keyword)
+
+    labelled_kind = plain_kind = side
+
+    def match_clause(self, pattern: Pattern, contexts: _Contexts) -> Clause:
+        return Clause("match", self.at, pattern, contexts)
+
+    def simple_clause(self, verb: Token, pattern: Pattern | None, contexts: _Contexts) -> Clause:
+        if pattern is None and not contexts:
+            raise Rejected("`drop` needs a pattern or a context", self.at, 'such as: drop before "word"')
+        return Clause(str(verb), self.at, pattern, contexts)
+
+    def ignore_clause(self, pattern: Pattern, source: Token) -> Clause:
+        return Clause("ignore", self.at, pattern, name=self._name(source))
+
+    def sided_clause(self, verb: Token, side: str | None, pattern: Pattern, contexts: _Contexts) -> Clause:
+        return Clause(str(verb), self.at, pattern, contexts, side or "")
+
+    def absorb_clause(self, side: str, label: Token, gap: Pattern | None, contexts: _Contexts) -> Clause:
+        return Clause("absorb", self.at, gap, contexts, side, self._name(label))
+
+    def when_clause(self, value: Token, pattern: Pattern, contexts: _Contexts, scope: Token | None) -> Clause:
+        return Clause("when", self.at, pattern, contexts, name=self._name(value), scope=self._optional(scope))
+
+    def negated_clause(self, value: Token) -> Clause:
+        return Clause("negated", self.at, name=self._name(value))
+
+    def barrier_clause(
+        self, verb: Token, pattern: Pattern, contexts: _Contexts, scope: Token | None, axis: Token | None
+    ) -> Clause:
+        return Clause(str(verb), self.at, pattern, contexts, "", self._optional(axis), self._optional(scope))
+
+    def sets_clause(self, value: Token) -> Clause:
+        return Clause("sets", self.at, name=self._name(value))
+
+    def attach_clause(self, pattern: Pattern, target: Pattern) -> Clause:
+        return Clause("attach", self.at, pattern, target=target)
+
+    def units_clause(self, verb: Token, *units: Token) -> Clause:
+        return Clause(str(verb), self.at, units=self.names(*units))
+
+    def example(self, text: Token, gives: Token | None, fails: Token | None) -> syntax.Example:
+        return syntax.Example(
+            self._marked(text), self.at, gives and self._marked(gives), fails and fails[1:-1]
+        )
+
+    def contexts(self, *contexts: Context) -> _Contexts:
+        return contexts
+
+    def context(self, negated: Token | None, where: Token, pattern: Pattern) -> Context:
+        return Context(str(where), pattern, negated is None)
+
+    def names(self, *names: Token) -> tuple[Word, ...]:
+        return tuple(map(self._name, names))
+
+    def choice(self, *items: Pattern) -> Pattern:
+        return syntax.Choice(items)
+
+    def sequence(self, *items: Pattern) -> Pattern:
+        return syntax.Sequence(items)
+
+    def repeat(self, item: Pattern, quantifier: Token) -> Pattern:
+        try:
+            return repeated(item, quantifier)
+        except SyntaxProblem as problem:
+            raise Rejected(problem.message, self._place(quantifier), problem.hint) from None
+
+    def filter(self, first: Pattern, operator: Token, second: Pattern) -> Pattern:
+        return syntax.Filter(first, second, operator == "and")
+
+    def word(self, token: Token) -> Word:
+        if len(token) == 2:
+            raise Rejected(
+                "a word cannot be empty", self._place(token), "remove it, or use ? for an optional part"
+            )
+        return Word(_ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[1]), token[1:-1]), self._place(token))
+
+    def ref(self, token: Token) -> Pattern:
+        return syntax.Ref(token[1:], self._place(token))
+
+    def regex(self, token: Token) -> Pattern:
+        try:
+            return syntax.Regex(token[1:-1], parse_regex(token[1:-1]), self._place(token))
+        except SyntaxProblem as problem:
+            raise Rejected(problem.message, self._place(token, 1 + problem.offset), problem.hint) from None
+
+    def tag(self, feature: Token, values: tuple[Word, ...]) -> Pattern:
+        return syntax.Tag(str(feature), values)
+
+    def special(self, name: Token) -> Pattern:
+        return syntax.Special(str(name))

@@ -1,0 +1,147 @@
+"""Checks of the names that rules use, across the files of a profile."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from medrules.dsl import syntax
+from medrules.dsl.syntax import Clause, NamedPattern, Pattern, Rule, RuleFile, Word
+from medrules.model.diagnostics import Diagnostic, Location, suggest
+from medrules.model.results import AXES, AXIS_OF
+from medrules.text.tokens import known_forms, known_parts_of_speech
+
+MAX_SIZE = 20_000
+MAX_DEPTH = 100
+
+
+def check_names(
+    files: Sequence[RuleFile], lists: Collection[str], labels: Collection[str]
+) -> list[Diagnostic]:
+    """`lists` names every word list, from rule files and lexicons alike."""
+    rules = [rule for file in files for rule in file.rules]
+    named = [pattern for file in files for pattern in file.patterns]
+    patterns = {pattern.name: pattern for pattern in reversed(named)}
+    known = {*lists, *labels, *patterns}
+    problems = [*_repeated(rules, "rule"), *_repeated(named, "pattern")]
+    for pattern in named:
+        if pattern.name in lists or pattern.name in labels:
+            message = f"{pattern.name} is already the name of a list or label"
+            problems.append(Diagnostic("duplicate-name", message, pattern.at, "rename the pattern"))
+
+    sizes = _Sizes(patterns)
+    used = [(pattern.at, pattern.pattern) for pattern in named]
+    used += [(clause.at, part) for rule in rules for clause in rule.clauses for part in clause.patterns()]
+    for at, part in used:
+        problems += _check_pattern(part, known)
+        problems += sizes.check(part, at)
+    templates = {rule.name: rule for rule in rules if rule.kind == "template"}
+    for rule in rules:
+        problems += _unknown(rule.labels, labels, "label")
+        problems += _check_parent(rule, templates)
+        for clause in rule.clauses:
+            problems += _check_clause(clause, rule.kind, labels)
+    return list(dict.fromkeys(problems))
+
+
+def _unknown(
+    words: Iterable[Word | None], known: Collection[str], what: str, name: str = ""
+) -> list[Diagnostic]:
+    return [
+        Diagnostic(
+            name or f"unknown-{what}", f"unknown {what} {word.text}", word.at, suggest(word.text, known)
+        )
+        for word in words
+        if word and word.text not in known
+    ]
+
+
+def _repeated(items: Iterable[Rule | NamedPattern], what: str) -> Iterator[Diagnostic]:
+    first: dict[str, Location] = {}
+    for item in items:
+        if first.setdefault(item.name, item.at) != item.at:
+            message = f"there is already a {what} named {item.name}"
+            yield Diagnostic("duplicate-name", message, item.at, "rename one", related=(first[item.name],))
+
+
+def _check_pattern(pattern: Pattern, known: Collection[str]) -> Iterator[Diagnostic]:
+    for part in syntax.walk(pattern):
+        if isinstance(part, syntax.Ref) and part.name not in known:
+            hint = suggest(f"@{part.name}", (f"@{name}" for name in known))
+            hint = hint or f'define it: list {part.name} = "word"'
+            yield Diagnostic("undefined-list", f"there is no list or pattern @{part.name}", part.at, hint)
+        elif isinstance(part, syntax.Tag) and part.feature == "pos":
+            yield from _unknown(part.values, known_parts_of_speech(), "part of speech", "unknown-pos")
+        elif isinstance(part, syntax.Tag):
+            yield from _unknown(part.values, known_forms(), "inflected form", "unknown-pos")
+
+
+def _check_clause(clause: Clause, kind: str, labels: Collection[str]) -> Iterator[Diagnostic]:
+    yield from _unknown([clause.scope], syntax.SCOPES, "scope", "unknown-value")
+    yield from _unknown(clause.units, syntax.UNITS, "unit", "unknown-value")
+    yield from _unknown([clause.negated], AXES["certainty"], "certainty", "unknown-value")
+    name = clause.name
+    if clause.verb == "absorb":
+        yield from _unknown([name], labels, "label")
+    elif clause.verb in ("when", "sets"):
+        yield from _unknown([name], AXIS_OF, "value")
+    elif kind == "modality":
+        yield from _unknown([name], AXES, "axis", "unknown-value")
+    in_predicate = clause.scope is None or clause.scope.text == "predicate"
+    if kind == "modality" and name and in_predicate:
+        axis = AXIS_OF.get(name.text, name.text)
+        if axis in AXES and axis != "certainty":
+            hint = "say where the cue stands, such as `in earlier` or `in next`"
+            yield Diagnostic("unknown-value", f"a predicate sets certainty, not {axis}", name.at, hint)
+
+
+def _check_parent(rule: Rule, templates: Mapping[str, Rule]) -> Iterator[Diagnostic]:
+    yield from _unknown([rule.extends], templates, "template", "unknown-value")
+    parent: Rule | None = rule
+    for _ in templates:
+        parent = templates.get(parent.extends.text) if parent and parent.extends else None
+        if parent is rule:
+            yield Diagnostic(
+                "circular-pattern", f"{rule.name} extends itself", rule.at, "remove one `extends`"
+            )
+            return
+
+
+class _Refused(Exception):
+    pass
+
+
+class _Sizes:
+    """Sizes of patterns with their references and repeats written out, which is what gets compiled."""
+
+    def __init__(self, patterns: Mapping[str, NamedPattern]) -> None:
+        self._patterns = patterns
+        self._measured: dict[str, tuple[int, int]] = {}
+
+    def check(self, pattern: Pattern, at: Location) -> list[Diagnostic]:
+        try:
+            size, depth = self._measure(pattern, (), 0)
+        except _Refused as refused:
+            if refused.args:
+                return list(refused.args)
+            size, depth = 0, MAX_DEPTH + 1
+        if size <= MAX_SIZE and depth <= MAX_DEPTH:
+            return []
+        message = f"written out, this pattern has over {MAX_SIZE:,} parts or nests over {MAX_DEPTH} deep"
+        return [Diagnostic("pattern-too-large", message, at, "use fewer nested repeats and references")]
+
+    def _measure(self, pattern: Pattern, within: tuple[str, ...], level: int) -> tuple[int, int]:
+        if level > MAX_DEPTH:
+            raise _Refused
+        if isinstance(pattern, syntax.Ref) and (named := self._patterns.get(pattern.name)):
+            if named.name in within:
+                message = f"@{named.name} is defined through itself"
+                raise _Refused(Diagnostic("circular-pattern", message, pattern.at, "use + or * to repeat"))
+            if named.name not in self._measured:
+                self._measured[named.name] = self._measure(named.pattern, (*within, named.name), level + 1)
+            size, depth = self._measured[named.name]
+            return size, depth + 1
+        size, depth = 1, 0
+        for child in syntax.children(pattern):
+            child_size, child_depth = self._measure(child, within, level + 1)
+            size, depth = size + child_size, max(depth, child_depth)
+        if isinstance(pattern, syntax.Repeat):
+            size *= pattern.most or pattern.least + 1
+        return size, depth + 1

@@ -1,0 +1,1 @@
+"""YAML lexicons: the model, the reader and edits."""
