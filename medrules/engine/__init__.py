@@ -1,0 +1,1 @@
+"""Compiled tables and the stages of the pipeline, one file each."""

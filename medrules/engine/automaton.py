@@ -1,0 +1,208 @@
+"""Running patterns over tokens, at one dictionary look-up per token.
+
+States of the deterministic automaton are made when text first reaches them. Nothing backtracks, and a match
+is at most `MAX_TOKENS` long, so time is linear in the text whatever the rules say.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import compress, count
+from typing import Any, Final
+
+from medrules.dsl.syntax import Clause, Rule
+from medrules.engine.nfa import Items, Nfa, TokenTest
+from medrules.text.tokens import Token
+
+MAX_TOKENS: Final = 64
+_NOTHING: Items = frozenset()
+
+
+class Entry:
+    """A compiled clause. A lower `order` was written earlier."""
+
+    __slots__ = ("clause", "contexts", "name", "negated", "order", "rule", "value", "verb")
+
+    def __init__(
+        self, order: int, rule: Rule, clause: Clause, contexts: list[tuple[Automaton, bool]]
+    ) -> None:
+        self.order = order
+        self.rule = rule
+        self.clause = clause
+        self.contexts = contexts
+        self.name = rule.name
+        self.verb = clause.verb
+        self.value = clause.name.text if clause.name else ""
+        self.negated = clause.negated.text if clause.negated else ""
+
+    def allows(self, tokens: list[Token], first: int, last: int) -> bool:
+        """Whether the contexts hold around `tokens[first:last]`."""
+        for context, wanted in self.contexts:
+            if context.holds(tokens, first if context.backward else last) is not wanted:
+                return False
+        return True
+
+
+class State(dict[Token | None, "State | None"]):
+    """Maps a token to the next state, or to None where no pattern can go on."""
+
+    __slots__ = ("accepts", "automaton", "edges", "members", "steps")
+
+    def __init__(self, automaton: Automaton, members: Items) -> None:
+        self[None] = None  # Keeps a state truthy, so that `compress` can pick the live ones.
+        self.automaton = automaton
+        self.members = members
+        self.accepts = tuple(automaton.entries[number] for number in sorted(automaton.accepted(members)))
+        self.steps: dict[tuple[str, bool], State | None] = {}
+        self.edges: list[tuple[TokenTest, Items]] | None = None
+
+    def __missing__(self, token: Token) -> State | None:
+        state = self[token] = self.automaton.follow(self, token)
+        return state
+
+
+class Automaton:
+    """Matches the patterns of `entries` together. The longest match wins, then the first entry.
+
+    Positions lie between tokens: position i is just before token i. When `loose`, a match may start and end
+    inside a token, and words are matched only as they are written.
+    """
+
+    __slots__ = ("_build", "_nfa", "_start", "_states", "backward", "entries", "loose", "size")
+
+    def __init__(self, entries: list[Any], build: Callable[[], Nfa], *, backward: bool, loose: bool) -> None:
+        self.entries = entries
+        self.backward = backward
+        self.loose = loose
+        self.size = 0
+        self._build = build
+        self._nfa: Nfa | None = None
+        self._start: State | None = None
+        self._states: dict[Items, State] = {}
+
+    @property
+    def nfa(self) -> Nfa:
+        self._nfa = self._nfa or self._build()
+        return self._nfa
+
+    def start(self) -> State:
+        self._start = self._start or State(self, self.nfa.start)
+        return self._start
+
+    def forget(self) -> None:
+        """Drop the states made so far, to bound memory. Results do not change."""
+        for state in self._states.values():
+            state.clear()
+            state.steps.clear()
+        self._states.clear()
+        self._start = None
+        self.size = 0
+
+    def starts(self, tokens: list[Token]) -> Iterator[int]:
+        """The positions from which a match is possible at all."""
+        return compress(count(), map((self._start or self.start()).__getitem__, tokens))
+
+    def longest(self, tokens: list[Token], at: int, limit: int = MAX_TOKENS) -> tuple[int, Entry] | None:
+        """The winning match of 1 to `limit` tokens from position `at`, and the position that it reaches."""
+        step = -1 if self.backward else 1
+        index = at - 1 if self.backward else at
+        state = (self._start or self.start())[tokens[index]]
+        found: Any = None
+        while state is not None and limit > 0:
+            index += step
+            limit -= 1
+            if state.accepts:
+                found = index, state.accepts, found
+            state = state[tokens[index]]
+        while found:
+            index, accepts, found = found
+            first, last = (index + 1, at) if self.backward else (at, index)
+            for entry in accepts:
+                if not entry.contexts or entry.allows(tokens, first, last):
+                    return first if self.backward else last, entry
+        return None
+
+    def matches(self, tokens: list[Token], at: int) -> list[tuple[int, Entry]]:
+        """Every match from position `at`, the winner first."""
+        found: list[tuple[int, Entry]] = []
+        state: State | None = self._start or self.start()
+        for length in range(1, MAX_TOKENS + 1):
+            first, last = (at - length, at) if self.backward else (at, at + length)
+            if state is None or (state := state[tokens[first if self.backward else last - 1]]) is None:
+                break
+            if state.accepts:
+                reach = first if self.backward else last
+                found[:0] = [(reach, entry) for entry in state.accepts if entry.allows(tokens, first, last)]
+        return found
+
+    def holds(self, tokens: list[Token], at: int) -> bool:
+        """Whether anything, even an empty pattern, matches from position `at`."""
+        state: State | None = self._start or self.start()
+        step = -1 if self.backward else 1
+        index = at - 1 if self.backward else at
+        stop = index + step * MAX_TOKENS
+        while state is not None:
+            if state.accepts:
+                return True
+            if index == stop:
+                break
+            state = state[tokens[index]]
+            index += step
+        return False
+
+    def spanning(self, tokens: list[Token], first: int, last: int) -> tuple[Entry, ...]:
+        """The entries whose pattern matches exactly `tokens[first:last]`, contexts aside."""
+        state: State | None = self._start or self.start()
+        if last - first > MAX_TOKENS:
+            return ()
+        for token in tokens[first:last]:
+            if state is None or (state := state[token]) is None:
+                return ()
+        return state.accepts if state else ()
+
+    def accepted(self, members: Items) -> frozenset[int]:
+        return frozenset(item for item in members if isinstance(item, int) and item < self.nfa.accepting)
+
+    def follow(self, state: State, token: Token) -> State | None:
+        self.size += 1
+        reached = _NOTHING
+        surface = token.surface[::-1] if self.backward else token.surface
+        if self.loose:
+            for skipped in range(len(surface) if state is self._start else bool(surface)):
+                reached |= self._read(state, surface[skipped:], words_only=False)
+        elif surface:
+            reached = self._read(state, surface, words_only=False)
+            if token.base and token.base != token.surface:
+                reached |= self._read(
+                    state, token.base[::-1] if self.backward else token.base, words_only=True
+                )
+        if state.edges is None:
+            state.edges = self.nfa.token_edges(state.members)
+        for test, following in state.edges:
+            if test(token):
+                reached |= following
+        return self._state(reached)
+
+    def _read(self, state: State, text: str, *, words_only: bool) -> Items:
+        passed = _NOTHING
+        for char in text:
+            key = char, words_only
+            if key not in state.steps:
+                self.size += 1
+                state.steps[key] = self._state(
+                    self.nfa.after_character(state.members, char, words_only=words_only)
+                )
+            if (following := state.steps[key]) is None:
+                return passed
+            state = following
+            if self.loose:
+                passed |= self.accepted(state.members)
+        return state.members | passed if passed else state.members
+
+    def _state(self, members: Items) -> State | None:
+        if not members:
+            return None
+        if members not in self._states:
+            self.size += 6 + len(members) // 2
+            self._states[members] = State(self, members)
+        return self._states[members]

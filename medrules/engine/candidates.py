@@ -1,0 +1,98 @@
+"""Finding candidates: lexicon terms by Aho-Corasick, and match rules."""
+
+from bisect import bisect_left, bisect_right
+from typing import TypeAlias
+
+from medrules.engine.automaton import Entry
+from medrules.engine.sentence import Sentence, Span
+from medrules.engine.tables import INFLECTED, Tables
+from medrules.engine.terms import Origin
+
+# Sorting gives the order of precedence: (-length, rule order, start, label, end, what found it).
+# A term has order -1, so it beats a rule of the same length.
+Candidate: TypeAlias = tuple[int, int, int, str, int, Origin | Entry]
+
+# The tokenizer often cuts medical words in the wrong place, so a term this long is trusted over it.
+_TRUSTED_KANJI = 3
+_TRUSTED_KANA = 5
+
+
+def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
+    text, tokens, bounds = sentence.text, sentence.tokens, sentence.bounds
+    found: list[Candidate] = []
+    if len(tables.terms):
+        edges = set(bounds)
+        for last, (length, origin) in tables.terms.automaton.iter(text):
+            end = last + 1
+            start = end - length
+            if (start in edges and end in edges) or tables.loose or _stands_alone(text, start, end, edges):
+                found.append((-length, -1, start, origin.label, end, origin))
+            elif sentence.events is not None:
+                sentence.note(
+                    "misaligned", start, end, origin.label, at=tables.terms.location(text[start:end])
+                )
+    for label, automaton in tables.matching:
+        for first in automaton.starts(tokens):
+            if match := automaton.longest(tokens, first):
+                last, entry = match
+                start, end = bounds[first], bounds[last]
+                if entry is INFLECTED:
+                    if (
+                        text[start:end] not in tables.terms
+                        and _dictionary_form(sentence, start, last) in tables.terms
+                    ):
+                        found.append((start - end, -1, start, label, end, entry))
+                elif start < end:
+                    found.append((start - end, entry.order, start, label, end, entry))
+    return found
+
+
+def _stands_alone(text: str, start: int, end: int, edges: set[int]) -> bool:
+    """Whether a term that starts or ends inside a token is still a word of its own."""
+    length = end - start
+    if start not in edges and not _may_cut(text[start], text[start - 1], length + (end in edges)):
+        return False
+    return end in edges or _may_cut(text[end - 1], text[end], length)
+
+
+def _may_cut(inner: str, outer: str, length: int) -> bool:
+    if inner >= "\u3400":
+        return length >= _TRUSTED_KANJI
+    if inner.isascii():
+        return not outer.isascii()
+    return length >= _TRUSTED_KANA and not ("ァ" <= inner <= "ー" and "ァ" <= outer <= "ー")
+
+
+def _dictionary_form(sentence: Sentence, start: int, last: int) -> str:
+    base = sentence.tokens[last - 1].base
+    return base and sentence.text[start : sentence.bounds[last - 1]] + base
+
+
+def term_key(sentence: Sentence, candidate: Candidate) -> str:
+    """The lexicon term behind a candidate; empty when a rule found it."""
+    _, order, start, _, end, finder = candidate
+    if finder is INFLECTED:
+        return _dictionary_form(sentence, start, bisect_left(sentence.bounds, end))
+    return sentence.text[start:end] if order < 0 else ""
+
+
+def make_span(sentence: Sentence, start: int, end: int, label: str, rule: str, key: str = "") -> Span:
+    bounds = sentence.bounds
+    return Span(start, end, bisect_right(bounds, start) - 1, bisect_left(bounds, end), label, rule, key)
+
+
+def span_of(sentence: Sentence, candidate: Candidate, tables: Tables) -> Span:
+    _, _, start, label, end, finder = candidate
+    span = make_span(sentence, start, end, label, finder.name, sentence.text[start:end])
+    token = sentence.tokens[span.last - 1]
+    if finder is INFLECTED:
+        span.key = term_key(sentence, candidate)
+        span.rules = (tables.terms.entries(span.key)[0][0].path,)
+        span.predicate = True
+    elif isinstance(finder, Entry):
+        span.type = finder.rule.type
+        span.predicate = bool(token.base)
+    else:
+        # A term that is listed as it stands, like a noun made from a verb, is one only in dictionary form.
+        span.predicate = token.base == token.surface
+    return span

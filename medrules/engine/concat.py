@@ -1,0 +1,97 @@
+"""Growing mentions into compound terms."""
+
+from medrules.engine.automaton import MAX_TOKENS, Automaton, Entry
+from medrules.engine.sentence import Sentence, Span
+from medrules.engine.tables import LabelTables
+
+
+def concatenate(sentence: Sentence, spans: list[Span], own: LabelTables) -> list[Span]:
+    """Grow each span of one label, leftwards and then rightwards. `join` never enters another mention."""
+    done: list[Span] = []
+    pending = spans[::-1]
+    while pending:
+        span = pending.pop()
+        if span.label == own.label:
+            while _grow(sentence, span, done, own.join.left, own.absorb.left, "left"):
+                pass
+            while _grow(sentence, span, pending, own.join.right, own.absorb.right, "right"):
+                pass
+        done.append(span)
+    return done
+
+
+def _grow(
+    sentence: Sentence,
+    span: Span,
+    beside: list[Span],
+    join: Automaton | None,
+    absorb: Automaton | None,
+    side: str,
+) -> bool:
+    """One step. `beside` holds the mentions on that side, the nearest last."""
+    neighbour = beside[-1] if beside else None
+    if absorb and neighbour and (entry := _absorbing(sentence, span, neighbour, absorb)):
+        beside.pop()
+        for rule in neighbour.rules:
+            span.credit(rule)
+        if side == "left":
+            _extend(sentence, span, neighbour.start, neighbour.first, entry, side)
+        else:
+            _extend(sentence, span, neighbour.end, neighbour.last, entry, side)
+            span.predicate = neighbour.predicate
+            span.type = neighbour.type or span.type
+        return True
+    if join is None:
+        return False
+
+    # A mention that ends inside a token is offered the rest of that token first.
+    bounds = sentence.bounds
+    if side == "left":
+        at = span.first + (bounds[span.first] < span.start)
+        room = at - (neighbour.last if neighbour else 1)
+    else:
+        at = span.last - (bounds[span.last] > span.end)
+        room = (neighbour.first if neighbour else len(bounds) - 3) - at
+    match = join.longest(sentence.tokens, at, room if room < MAX_TOKENS else MAX_TOKENS)
+    if match is None:
+        return False
+    reach, entry = match
+    if sentence.events is not None:
+        _note_rivals(sentence, span, join, at, match)
+    if entry.verb == "stop":
+        if sentence.events is not None:
+            start, end = sorted((bounds[at], bounds[reach]))
+            sentence.note("stop", start, end, span.label, entry, detail=side, about=span)
+        return False
+    _extend(sentence, span, bounds[reach], reach, entry, side)
+    if side == "right":
+        span.predicate = bool(sentence.tokens[reach - 1].base)
+    return True
+
+
+def _absorbing(sentence: Sentence, span: Span, neighbour: Span, absorb: Automaton) -> Entry | None:
+    left, right = (neighbour, span) if neighbour.start < span.start else (span, neighbour)
+    first, last = left.last, max(right.first, left.last)
+    for entry in absorb.spanning(sentence.tokens, first, last):
+        if entry.value == neighbour.label and entry.allows(sentence.tokens, first, last):
+            return entry
+    return None
+
+
+def _extend(sentence: Sentence, span: Span, edge: int, position: int, entry: Entry, side: str) -> None:
+    if sentence.events is not None:
+        added = (edge, span.start) if side == "left" else (span.end, edge)
+        sentence.note(entry.verb, *added, span.label, entry, detail=side, about=span)
+    if side == "left":
+        span.start, span.first = edge, position
+    else:
+        span.end, span.last = edge, position
+    span.key = ""
+    span.credit(entry.name)
+
+
+def _note_rivals(sentence: Sentence, span: Span, join: Automaton, at: int, winner: tuple[int, Entry]) -> None:
+    for reach, entry in join.matches(sentence.tokens, at):
+        if entry is not winner[1]:
+            start, end = sorted((sentence.bounds[at], sentence.bounds[reach]))
+            sentence.note("overridden", start, end, span.label, entry, detail=winner[1].name, about=span)

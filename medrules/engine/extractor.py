@@ -1,0 +1,160 @@
+"""The pipeline, from text to mentions."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter, itemgetter
+
+from medrules.engine import phrases
+from medrules.engine.candidates import find_candidates, make_span
+from medrules.engine.concat import concatenate
+from medrules.engine.concepts import resolve
+from medrules.engine.mentions import make_mention
+from medrules.engine.modality import Decisions, apply_section, decide, note_decisions
+from medrules.engine.scopes import Chunker
+from medrules.engine.sections import section_changes
+from medrules.engine.selection import select
+from medrules.engine.sentence import Phrase, Sentence, Span
+from medrules.engine.tables import Tables
+from medrules.engine.trace import Event
+from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Annotation
+from medrules.model.results import Mention
+from medrules.project.sources import Sources
+from medrules.text.sentences import sentence_pattern
+from medrules.text.tokens import Tokenizer
+
+# Picks a sentence's mentions, disjoint and from left to right.
+Finder = Callable[[Sentence], list[Span]]
+
+# What the automata and the tokenizer may remember about words, in dictionary entries: about 100 MB.
+_MEMORY_BUDGET = 1_500_000
+_CHECK_MEMORY_EVERY = 20_000
+
+
+@dataclass(frozen=True)
+class Analysis:
+    mentions: list[Mention]
+    sentences: list[Sentence]
+    events: list[Event]
+
+
+class Extractor:
+    """A compiled profile. Call it on a text. Use one extractor in one thread at a time."""
+
+    def __init__(self, sources: Sources) -> None:
+        if errors := sources.diagnostics:
+            count = f"{len(errors)} error{'s' * (len(errors) > 1)}"
+            raise MedrulesError(f"profile {sources.name} cannot run: {count} in its files", errors)
+        self.sources = sources
+        self.ruleset = sources.ruleset
+        self.tables = Tables(sources)
+        self._growing = [own for own in self.tables.labels.values() if own.grows]
+        self._tokenize = Tokenizer()
+        self._split = sentence_pattern(sources.folder.sentence_ends).finditer
+        self._since_check = 0
+        self._chunk: Chunker = partial(phrases.chunk, tables=self.tables)
+        if sources.profile.phrases == "ginza":
+            from medrules.engine.ginza import ginza_chunker
+
+            self._chunk = ginza_chunker(self._chunk)
+
+    def __call__(self, text: str) -> list[Mention]:
+        """The mentions in `text`, from left to right. They never overlap."""
+        return self.read(self.sentences(text))
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
+        """The mentions of each text in turn, lazily."""
+        return map(self, texts)
+
+    def analyse(self, text: str, find: Finder | None = None) -> Analysis:
+        """Extract by the same code as a plain call, keeping the sentences and a trace of every step."""
+        events: list[Event] = []
+        sentences = list(self.sentences(text))
+        for sentence in sentences:
+            sentence.events = events
+        return Analysis(self.read(sentences, find), sentences, events)
+
+    def sentences(self, text: str) -> Iterator[Sentence]:
+        document = self.sources.folder(text)
+        for found in self._split(document.text):
+            part = found[0]
+            self._since_check += len(part)
+            if self._since_check > _CHECK_MEMORY_EVERY:
+                self._bound_memory()
+            yield Sentence(document, found.start(), part, *self._tokenize(part))
+
+    def phrases(self, sentence: Sentence) -> list[Phrase]:
+        if sentence.phrases is None:
+            sentence.phrases = self._chunk(sentence)
+        return sentence.phrases
+
+    def find(self, sentence: Sentence) -> list[Span]:
+        """Candidates, exclusions and concat: the spans that the rules give."""
+        candidates = find_candidates(sentence, self.tables)
+        return self.grow(sentence, select(sentence, candidates, self.tables)) if candidates else []
+
+    def grow(self, sentence: Sentence, spans: list[Span]) -> list[Span]:
+        for own in self._growing:
+            spans = concatenate(sentence, spans, own)
+        return spans
+
+    def given(self, annotations: Sequence[Annotation], origin: str, *, grow: bool) -> Finder:
+        """A finder that takes its spans from the disjoint `annotations`, in place of the candidates."""
+        ordered = sorted(annotations, key=attrgetter("start"))
+
+        def find(sentence: Sentence) -> list[Span]:
+            start, end = sentence.original(0, len(sentence.text))
+            places = range(len(sentence.text))
+            spans = []
+            low = bisect_right(ordered, start, key=attrgetter("end"))
+            for it in ordered[low : bisect_left(ordered, end, key=attrgetter("start"))]:
+                first = bisect_left(places, it.start, key=lambda at: sentence.original(at, at + 1)[0])
+                last = bisect_left(places, it.end, key=lambda at: sentence.original(at, at + 1)[0])
+                if first < last and it.label in self.tables.labels:
+                    spans.append(make_span(sentence, first, last, it.label, origin))
+            return self.grow(sentence, spans) if grow else spans
+
+        return find
+
+    def read(self, sentences: Iterable[Sentence], find: Finder | None = None) -> list[Mention]:
+        """Give the spans of one document's sentences their section, modality and concept."""
+        find = find or self.find
+        tables = self.tables
+        mentions: list[Mention] = []
+        section: str | None = None
+        for sentence in sentences:
+            changes = section_changes(sentence, tables.headings, section) if tables.headings else []
+            spans = find(sentence)
+            for span, decided in zip(spans, self._decide(sentence, spans), strict=True) if spans else ():
+                passed = bisect_right(changes, span.start, key=itemgetter(0)) if changes else 0
+                current = changes[passed - 1][1] if passed else section
+                if current in tables.section_values:
+                    apply_section(sentence, span, decided, tables.section_values[current])
+                if sentence.events is not None:
+                    note_decisions(sentence, span, decided)
+                concept = resolve(sentence, span, tables.labels[span.label], tables.terms)
+                mention = make_mention(sentence, span, decided, concept, current)
+                # One character such as ㎎ folds to several, which two spans could share.
+                if not mentions or mentions[-1].end <= mention.start:
+                    mentions.append(mention)
+            if changes:
+                section = changes[-1][1]
+        return mentions
+
+    def _decide(self, sentence: Sentence, spans: list[Span]) -> list[Decisions]:
+        labels = self.tables.labels
+        if len(labels) == 1:
+            return decide(sentence, spans, labels[spans[0].label], self.phrases)
+        decided: dict[Span, Decisions] = {}
+        for label in dict.fromkeys(span.label for span in spans):
+            own = [span for span in spans if span.label == label]
+            decided.update(zip(own, decide(sentence, own, labels[label], self.phrases), strict=True))
+        return [decided[span] for span in spans]
+
+    def _bound_memory(self) -> None:
+        self._since_check = 0
+        if self.tables.patterns.size() + 4 * len(self._tokenize.vocabulary) > _MEMORY_BUDGET:
+            self.tables.patterns.forget()
+            self._tokenize.vocabulary.clear()

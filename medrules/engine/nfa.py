@@ -1,0 +1,168 @@
+"""Patterns as a nondeterministic automaton whose edges read a character or a whole token."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from typing import Protocol, TypeAlias
+
+from medrules.dsl import syntax
+from medrules.dsl.syntax import Pattern
+from medrules.text.fold import Folder
+from medrules.text.tokens import END, START, Token
+
+TokenTest: TypeAlias = Callable[[Token], bool]
+# A node, or a word node with the characters that it has read so far.
+Item: TypeAlias = int | tuple[int, str]
+Items: TypeAlias = frozenset[Item]
+
+
+class WordSet:
+    """A sorted list serves as a trie, so a list of any size is ready at once."""
+
+    __slots__ = ("_words", "firsts")
+
+    def __init__(self, words: Iterable[str], *, backward: bool) -> None:
+        self._words = sorted({word[::-1] if backward else word for word in words if word})
+        self.firsts = {word[0] for word in self._words}
+
+    def probe(self, prefix: str) -> tuple[bool, bool]:
+        """Whether `prefix` is a word, and whether a longer word starts with it."""
+        at = bisect_left(self._words, prefix)
+        whole = self._words[at : at + 1] == [prefix]
+        at += whole
+        return whole, at < len(self._words) and self._words[at].startswith(prefix)
+
+
+class CharSet:
+    """A regex's character class. Ranges are written for plain text, so both widths and cases are tried."""
+
+    __slots__ = ("_negated", "_ranges", "_singles")
+
+    def __init__(self, chars: syntax.Chars, folder: Folder) -> None:
+        self._singles = {folder.characters(low) for low, high in chars.ranges if low == high}
+        self._ranges = [(low, high) for low, high in chars.ranges if low != high]
+        self._ranges += [(folder.characters(low), folder.characters(high)) for low, high in self._ranges]
+        self._negated = chars.negated
+
+    def __contains__(self, char: str) -> bool:
+        found = char in self._singles
+        if self._ranges and not found:
+            narrow = unicodedata.normalize("NFKC", char).lower()
+            found = any(low <= char <= high or low <= narrow <= high for low, high in self._ranges)
+        return found != self._negated
+
+
+class Names(Protocol):
+    """What the names and words in a pattern stand for."""
+
+    folder: Folder
+
+    def resolve(self, name: str, *, backward: bool) -> Pattern | WordSet: ...
+
+    def whole_token(self, pattern: Pattern) -> TokenTest: ...
+
+
+class Nfa:
+    """Node n < len(patterns) accepts pattern n. A `backward` automaton reads from right to left."""
+
+    def __init__(self, patterns: list[Pattern | WordSet], names: Names, *, backward: bool) -> None:
+        self._names = names
+        self._backward = backward
+        self.accepting = len(patterns)
+        self._edges: list[WordSet | CharSet | TokenTest | None] = [None] * len(patterns)
+        self._next: list[list[int]] = [[] for _ in patterns]
+        self._closures: dict[int, Items] = {}
+        starts = [self._build(pattern, number) for number, pattern in enumerate(patterns)]
+        self.start = self._closure(self._node(None, *starts))
+
+    def after_character(self, items: Items, char: str, *, words_only: bool) -> Items:
+        reached: set[Item] = set()
+        for item in items:
+            node, read = (item, "") if isinstance(item, int) else item
+            edge = self._edges[node]
+            if isinstance(edge, WordSet):
+                if read or char in edge.firsts:
+                    whole, longer = edge.probe(read + char)
+                    if whole:
+                        reached |= self._closure(self._next[node][0])
+                    if longer:
+                        reached.add((node, read + char))
+            elif isinstance(edge, CharSet) and not words_only and char in edge:
+                reached |= self._closure(self._next[node][0])
+        return frozenset(reached)
+
+    def token_edges(self, items: Items) -> list[tuple[TokenTest, Items]]:
+        """The tests on a whole token that lead on from `items`, each with where it leads."""
+        edges: dict[TokenTest, Items] = {}
+        for item in items:
+            if isinstance(item, int) and callable(test := self._edges[item]):
+                edges[test] = edges.get(test, frozenset()) | self._closure(self._next[item][0])
+        return list(edges.items())
+
+    def _closure(self, node: int) -> Items:
+        if node not in self._closures:
+            seen, pending = {node}, [node]
+            while pending:
+                if self._edges[current := pending.pop()] is None:
+                    pending += set(self._next[current]) - seen
+                    seen.update(self._next[current])
+            self._closures[node] = frozenset(
+                n for n in seen if n < self.accepting or self._edges[n] is not None
+            )
+        return self._closures[node]
+
+    def _node(self, edge: WordSet | CharSet | TokenTest | None, *following: int) -> int:
+        self._edges.append(edge)
+        self._next.append(list(following))
+        return len(self._edges) - 1
+
+    def _build(self, pattern: Pattern | WordSet, then: int) -> int:
+        """The node at which `pattern` starts, given the node that follows it."""
+        match pattern:
+            case WordSet():
+                return self._node(pattern, then)
+            case syntax.Word():
+                return self._node(self._words([pattern]), then)
+            case syntax.Ref():
+                return self._build(self._names.resolve(pattern.name, backward=self._backward), then)
+            case syntax.Regex():
+                return self._build(pattern.tree, then)
+            case syntax.Chars():
+                return self._node(CharSet(pattern, self._names.folder), then)
+            case syntax.Sequence():
+                for item in pattern.items if self._backward else reversed(pattern.items):
+                    then = self._build(item, then)
+                return then
+            case syntax.Choice():
+                words = [item for item in pattern.items if isinstance(item, syntax.Word)]
+                starts = [
+                    self._build(item, then) for item in pattern.items if not isinstance(item, syntax.Word)
+                ]
+                return self._node(None, *starts, *([self._node(self._words(words), then)] if words else []))
+            case syntax.Repeat():
+                return self._repeat(pattern, then)
+            case _:
+                return self._node(self._names.whole_token(pattern), then)
+
+    def _words(self, words: list[syntax.Word]) -> WordSet:
+        return WordSet((self._names.folder.key(word.text) for word in words), backward=self._backward)
+
+    def _repeat(self, pattern: syntax.Repeat, then: int) -> int:
+        start = then
+        if pattern.most is None:
+            start = self._node(None, then)
+            self._next[start].append(self._build(pattern.item, start))
+        else:
+            for _ in range(pattern.most - pattern.least):
+                start = self._node(None, self._build(pattern.item, start), then)
+        for _ in range(pattern.least):
+            start = self._build(pattern.item, start)
+        return start
+
+
+def feature_test(pattern: syntax.Tag | syntax.Special) -> TokenTest:
+    if isinstance(pattern, syntax.Special):
+        edge = {"start": START, "end": END}.get(pattern.name)
+        return (lambda token: token is edge) if edge else (lambda token: bool(token.surface))
+    prefixes = tuple(f"{value.text}-" for value in pattern.values)
+    return lambda token: f"{getattr(token, pattern.feature)}-".startswith(prefixes)

@@ -1,0 +1,109 @@
+"""Turning a profile's patterns into automata."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from medrules.dsl import syntax
+from medrules.dsl.syntax import Clause, Pattern, Rule
+from medrules.engine.automaton import Automaton, Entry
+from medrules.engine.nfa import Nfa, TokenTest, WordSet, feature_test
+from medrules.project.sources import Sources
+from medrules.text.tokens import Token
+
+EMPTY = syntax.Sequence(())
+
+
+class _Verdicts(dict[Token, bool]):
+    """A token test with its answers remembered."""
+
+    def __init__(self, test: TokenTest) -> None:
+        self._test = test
+
+    def __missing__(self, token: Token) -> bool:
+        self[token] = self._test(token)
+        return self[token]
+
+
+class Patterns:
+    """Makes automata, which share word sets and token tests. Patterns must have passed the name checks."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.folder = sources.folder
+        self._sources = sources
+        self._automata: list[Automaton] = []
+        self._contexts: dict[tuple[object, bool], Automaton] = {}
+        self._word_sets: dict[tuple[str, bool], WordSet] = {}
+        self._tests: dict[Pattern, TokenTest] = {}
+        self._verdicts: list[_Verdicts] = []
+
+    def entry(self, order: int, rule: Rule, clause: Clause) -> Entry:
+        contexts = [
+            (self.plain(it.pattern, backward=it.where == "after"), it.wanted) for it in clause.contexts
+        ]
+        return Entry(order, rule, clause, contexts)
+
+    def automaton(
+        self, entries: Iterable[Entry], *, backward: bool = False, loose: bool = False
+    ) -> Automaton:
+        listed = list(entries)
+        return self.custom([(entry.clause.pattern or EMPTY, entry) for entry in listed], backward, loose)
+
+    def plain(self, pattern: Pattern, *, backward: bool = False) -> Automaton:
+        """An automaton for one pattern, for `holds` and `spanning`."""
+        key = pattern.name if isinstance(pattern, syntax.Ref) else msgspec.msgpack.encode(pattern), backward
+        if key not in self._contexts:
+            self._contexts[key] = self.custom([(pattern, None)], backward, False)
+        return self._contexts[key]
+
+    def custom(
+        self, pairs: list[tuple[Pattern | WordSet, Entry | None]], backward: bool, loose: bool
+    ) -> Automaton:
+        def build() -> Nfa:
+            return Nfa([pattern for pattern, _ in pairs], self, backward=backward)
+
+        self._automata.append(Automaton([entry for _, entry in pairs], build, backward=backward, loose=loose))
+        return self._automata[-1]
+
+    def words(self, name: str) -> list[str]:
+        """The folded words of a list, with the terms of the label of that name."""
+        words = [self.folder.key(word.text) for word in self._sources.lists.get(name, ())]
+        if name in self._sources.project.config.labels:
+            for lexicon in self._sources.lexicons:
+                if any(concept.label == name for concept in lexicon.concepts):
+                    keys = self._sources.keys(lexicon)
+                    pairs = zip(keys.keys, keys.rows, strict=True)
+                    words += [key for key, row in pairs if lexicon.concepts[row].label == name]
+        return words
+
+    def resolve(self, name: str, *, backward: bool) -> Pattern | WordSet:
+        if named := self._sources.patterns.get(name):
+            return named.pattern
+        if (name, backward) not in self._word_sets:
+            self._word_sets[name, backward] = WordSet(self.words(name), backward=backward)
+        return self._word_sets[name, backward]
+
+    def whole_token(self, pattern: Pattern) -> TokenTest:
+        if pattern not in self._tests:
+            self._verdicts.append(verdicts := _Verdicts(self._test(pattern)))
+            self._tests[pattern] = verdicts.__getitem__
+        return self._tests[pattern]
+
+    def size(self) -> int:
+        """Roughly, the number of dictionary entries that matching has made so far."""
+        return sum(automaton.size for automaton in self._automata) + sum(map(len, self._verdicts))
+
+    def forget(self) -> None:
+        for automaton in self._automata:
+            automaton.forget()
+        for verdicts in self._verdicts:
+            verdicts.clear()
+
+    def _test(self, pattern: Pattern) -> TokenTest:
+        if isinstance(pattern, syntax.Tag | syntax.Special):
+            return feature_test(pattern)
+        if isinstance(pattern, syntax.Filter):
+            first, second, wanted = self._test(pattern.first), self._test(pattern.second), pattern.wanted
+            return lambda token: first(token) and second(token) is wanted
+        automaton = self.plain(pattern)
+        return lambda token: bool(automaton.spanning([token], 0, 1))

@@ -1,0 +1,102 @@
+"""Certainty by composition: find the predicate that governs a mention, then apply what governs that."""
+
+from typing import TypeAlias
+
+from medrules.engine.automaton import Automaton, Entry
+from medrules.engine.sentence import Sentence, Span
+
+# A clause that matched `tokens[first:last]`.
+Hit: TypeAlias = tuple[int, int, Entry]
+# The clause that decided, the value, and all cues that took part.
+Verdict: TypeAlias = tuple[Entry, str, list[Hit]]
+
+_MAX_CHAIN = 32
+
+
+def governing(
+    sentence: Sentence, spans: list[Span], cues: Automaton, chain: Automaton
+) -> list[Verdict | None]:
+    """The verdict of the first cue after each span, all of one label.
+
+    Words that are no cue are passed over, so each item of a list reaches the list's predicate. Working from
+    the right lets an item take the next one's verdict, which keeps a long list linear.
+    """
+    tokens = sentence.tokens
+    start = cues.start()
+    verdicts: list[Verdict | None] = []
+    shared: Verdict | None = None
+    limit = len(tokens) - 1
+    for span in reversed(spans):
+        at = span.last
+        verdict = None
+        if span.predicate:
+            verdict = _compose(sentence, span, at, chain, [])
+            at = limit + 1
+        while at < limit:
+            if start[tokens[at]] is None or (match := cues.longest(tokens, at)) is None:
+                at += 1
+                continue
+            reach, entry = match
+            if sentence.events is not None:
+                _note(sentence, span, cues, at, match)
+            if entry.verb == "skip":
+                at = reach
+                continue
+            if entry.verb == "when":
+                verdict = _compose(sentence, span, reach, chain, [(at, reach, entry)])
+            break
+        else:
+            if not span.predicate:
+                verdict = shared
+        verdicts.append(verdict)
+        shared = None if span.predicate else verdict
+        limit = span.first
+    return verdicts[::-1]
+
+
+def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: list[Hit]) -> Verdict | None:
+    """Follow cues and links for as long as they touch, then read the cues from the outermost in."""
+    tokens = sentence.tokens
+    for _ in range(_MAX_CHAIN):
+        match = chain.longest(tokens, at)
+        if match is None:
+            break
+        reach, entry = match
+        if sentence.events is not None:
+            _note(sentence, span, chain, at, match)
+        if entry.verb == "stop":
+            break
+        if entry.verb == "when":
+            hits.append((at, reach, entry))
+        at = reach
+    if not hits:
+        return None
+    value = "positive"
+    for _, _, entry in reversed(hits):
+        value = under(entry, value)
+    return hits[0][2], value, hits
+
+
+def under(cue: Entry, outer: str) -> str:
+    """The value that a cue gives when the cues after it amount to `outer`."""
+    if outer == "general":
+        return outer
+    # A cue with no reading under negation takes the finding for granted, so doubt does not reach it either.
+    if not cue.negated or outer == "positive":
+        return cue.value
+    if outer == "negation":
+        return cue.negated
+    return outer if cue.value == "positive" else cue.value
+
+
+def _note(sentence: Sentence, span: Span, cues: Automaton, at: int, match: tuple[int, Entry]) -> None:
+    bounds = sentence.bounds
+    reach, winner = match
+    if winner.verb != "when":
+        kind = "barrier" if winner.verb == "stop" else winner.verb
+        sentence.note(kind, bounds[at], bounds[reach], span.label, winner, about=span)
+    for end, entry in cues.matches(sentence.tokens, at):
+        if entry is not winner:
+            sentence.note(
+                "overridden", bounds[at], bounds[end], span.label, entry, detail=winner.name, about=span
+            )

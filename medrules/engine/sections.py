@@ -1,0 +1,29 @@
+"""Section headings. A section lasts until the next heading, or a `stop` clause of its own."""
+
+from medrules.engine.automaton import Automaton
+from medrules.engine.sentence import Sentence
+
+
+def section_changes(
+    sentence: Sentence, headings: Automaton, section: str | None
+) -> list[tuple[int, str | None]]:
+    """Where in the sentence the section changes, and to what, given the one in force at its start."""
+    changes = []
+    read = 0
+    for at in headings.starts(sentence.tokens):
+        for reach, entry in headings.matches(sentence.tokens, at) if at >= read else ():
+            if entry.verb == "heading" or entry.name == section:
+                read = reach
+                section = entry.name if entry.verb == "heading" else None
+                changes.append((sentence.bounds[at], section))
+                if sentence.events is not None:
+                    sentence.note(
+                        "section",
+                        sentence.bounds[at],
+                        sentence.bounds[reach],
+                        "",
+                        entry,
+                        detail=section or "",
+                    )
+                break
+    return changes

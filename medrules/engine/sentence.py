@@ -1,0 +1,89 @@
+"""What the stages of the pipeline pass along."""
+
+from medrules.engine.automaton import Entry
+from medrules.engine.trace import Event
+from medrules.model.diagnostics import Location
+from medrules.text.fold import Folded
+from medrules.text.tokens import Token
+
+
+class Span:
+    """A mention in the making: `text[start:end]` of its sentence, touching `tokens[first:last]`.
+
+    `key` is the lexicon term that it spells, if any, in dictionary form. `predicate` marks a verb or
+    adjective, whose own ending decides its modality.
+    """
+
+    __slots__ = ("end", "first", "key", "label", "last", "predicate", "rules", "start", "type")
+
+    def __init__(self, start: int, end: int, first: int, last: int, label: str, rule: str, key: str) -> None:
+        self.start = start
+        self.end = end
+        self.first = first
+        self.last = last
+        self.label = label
+        self.rules: tuple[str, ...] = (rule,)
+        self.key = key
+        self.predicate = False
+        self.type: str | None = None
+
+    def credit(self, rule: str) -> None:
+        if rule not in self.rules:
+            self.rules += (rule,)
+
+
+class Sentence:
+    """Folded text at `offset` in its document. Token i is `text[bounds[i]:bounds[i + 1]]`.
+
+    The first token is START and the last two are END and GUARD, all empty.
+    """
+
+    __slots__ = ("bounds", "document", "events", "offset", "phrases", "text", "tokens")
+
+    def __init__(
+        self, document: Folded, offset: int, text: str, tokens: list[Token], bounds: list[int]
+    ) -> None:
+        self.document = document
+        self.offset = offset
+        self.text = text
+        self.tokens = tokens
+        self.bounds = bounds
+        self.phrases: list[Phrase] | None = None
+        self.events: list[Event] | None = None
+
+    def original(self, start: int, end: int) -> tuple[int, int]:
+        """From offsets in this sentence to offsets in the text as given."""
+        return self.document.span(self.offset + start, self.offset + end)
+
+    def token_span(self, first: int, last: int) -> tuple[int, int]:
+        """Where `tokens[first:last]` stand in the text as given."""
+        return self.original(self.bounds[first], self.bounds[last])
+
+    def note(
+        self,
+        kind: str,
+        start: int,
+        end: int,
+        label: str = "",
+        entry: Entry | None = None,
+        *,
+        at: Location | None = None,
+        detail: str = "",
+        about: Span | None = None,
+    ) -> None:
+        """Add to the trace. Callers test `events` first, so that tracing costs nothing when off."""
+        assert self.events is not None
+        target = self.original(about.start, about.end) if about else None
+        rule, at = (entry.name, entry.clause.at) if entry else ("", at)
+        self.events.append(Event(kind, *self.original(start, end), label, rule, at, detail, target))
+
+
+class Phrase:
+    """A bunsetsu: `tokens[first:last]`. `head` is the index of the phrase that it depends on, or -1."""
+
+    __slots__ = ("first", "head", "last")
+
+    def __init__(self, first: int, last: int, head: int = -1) -> None:
+        self.first = first
+        self.last = last
+        self.head = head

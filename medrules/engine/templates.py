@@ -1,0 +1,63 @@
+"""Extract templates: which stretches of text around a term make a pattern for bootstrapping."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from operator import attrgetter
+
+from msgspec import Struct
+
+from medrules.dsl.syntax import Clause, Rule
+from medrules.engine.sentence import Phrase
+
+Units = tuple[str, ...]
+_first = attrgetter("first")
+_last = attrgetter("last")
+
+
+class Template(Struct, frozen=True):
+    """Each head and each tail is one alternative, in reading order. `terms` say what may stand between."""
+
+    name: str
+    heads: tuple[Units, ...]
+    tails: tuple[Units, ...]
+    terms: tuple[Clause, ...]
+
+
+def templates(rules: Iterable[Rule]) -> dict[str, Template]:
+    """The templates among `rules`, each with what it inherits."""
+    own = {rule.name: rule for rule in rules if rule.kind == "template"}
+
+    def clauses(rule: Rule, verb: str) -> list[Clause]:
+        parent = own.get(rule.extends.text) if rule.extends else None
+        return (clauses(parent, verb) if parent else []) + [it for it in rule.clauses if it.verb == verb]
+
+    def sides(rule: Rule, verb: str) -> tuple[Units, ...]:
+        return tuple(dict.fromkeys(tuple(unit.text for unit in it.units) for it in clauses(rule, verb))) or (
+            (),
+        )
+
+    return {
+        name: Template(name, sides(rule, "head"), sides(rule, "tail"), tuple(clauses(rule, "term")))
+        for name, rule in own.items()
+    }
+
+
+def head_start(units: Units, phrases: list[Phrase], at: int) -> int | None:
+    """Where a head that ends at position `at` starts; None if the sentence is too short.
+
+    A `phrase` unit reaches the next phrase edge, so inside a phrase it is the rest of that phrase.
+    """
+    for unit in reversed(units):
+        if at <= 1:
+            return None
+        at = at - 1 if unit == "morph" else phrases[bisect_left(phrases, at, key=_first) - 1].first
+    return at
+
+
+def tail_end(units: Units, phrases: list[Phrase], at: int) -> int | None:
+    """Where a tail that starts at position `at` ends; None if the sentence is too short."""
+    for unit in units:
+        if at >= phrases[-1].last:
+            return None
+        at = at + 1 if unit == "morph" else phrases[bisect_right(phrases, at, key=_last)].last
+    return at

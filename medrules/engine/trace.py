@@ -1,0 +1,37 @@
+"""The record of what the pipeline did, for `explain`, `test`, `diff` and `check`."""
+
+from msgspec import Struct
+
+from medrules.model.diagnostics import Location
+
+
+class Event(Struct, frozen=True):
+    """One step. Offsets are into the text as given; `at` is the clause or the lexicon entry behind it.
+
+    `rule` is empty for a lexicon entry. `about` is the span of the mention that the step worked on.
+
+    candidate   a term or a match rule found the span
+    misaligned  a term was found, but it starts or ends inside a word
+    ignored     an `ignore` clause set a term aside
+    excluded    a `drop` clause dropped the candidate
+    overlapped  the candidate lost to the one in `about`
+    selected    the candidate was kept
+    join, absorb, stop   concat; the span is what was added, or refused, and `detail` the side
+    skip, link, barrier  on the way to a cue: words passed over, words joining two cues, or a `stop`
+    cue         a cue that took part; `detail` is the value that it gave
+    overridden  a clause that matched but lost to a longer or earlier one
+    decided     `detail` is `axis=value`; the span is the deciding cue, or else the mention
+    section     a heading; `detail` is the section's name, empty where one ends
+    strip       words set aside to find the core concept
+    concept     the entry that gave the concept; `detail` is exact or core
+    phrase      a clause that began, continued or attached a phrase
+    """
+
+    kind: str
+    start: int
+    end: int
+    label: str
+    rule: str
+    at: Location | None
+    detail: str
+    about: tuple[int, int] | None

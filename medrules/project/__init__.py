@@ -1,0 +1,1 @@
+"""medrules.toml, profiles, and the cache of parsed files."""

@@ -1,0 +1,194 @@
+"""A profile's rule files and lexicons, parsed and checked against each other."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.dsl.names import check_names
+from medrules.dsl.syntax import NamedPattern, Rule, RuleFile, Word
+from medrules.lexicon.model import Lexicon
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
+from medrules.model.folding import Folding
+from medrules.project.cache import cached, digest
+from medrules.project.config import Profile, Project
+from medrules.text.files import decode, split_lines
+from medrules.text.fold import Folder
+
+T = TypeVar("T")
+
+
+class Keys(Struct, frozen=True):
+    """A lexicon's folded surfaces, all names first, and the index of the concept that each belongs to."""
+
+    keys: list[str]
+    rows: list[int]
+
+
+@dataclass(frozen=True)
+class Sources:
+    """`overlay` holds unsaved text by path. It is read in place of the file and never cached."""
+
+    project: Project
+    name: str
+    profile: Profile
+    rule_files: list[RuleFile]
+    lexicons: list[Lexicon]
+    digests: dict[str, str]
+    overlay: Mapping[str, str]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.profile.labels or ()
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The rules in force, in order of precedence."""
+        return [
+            rule for file in self.rule_files for rule in file.rules if rule.name not in self.profile.disable
+        ]
+
+    @cached_property
+    def patterns(self) -> dict[str, NamedPattern]:
+        return {pattern.name: pattern for file in reversed(self.rule_files) for pattern in file.patterns}
+
+    @cached_property
+    def lists(self) -> dict[str, list[Word]]:
+        """Word lists by name. Lists that share a name add up, so a project can extend a shipped one."""
+        lists: dict[str, list[Word]] = {}
+        for file in self.rule_files:
+            for own in file.lists:
+                lists.setdefault(own.name, []).extend(own.words)
+        for lexicon in self.lexicons:
+            for listed in lexicon.lists:
+                lists.setdefault(listed.name, []).extend(Word(word.text, word.at) for word in listed.words)
+        return lists
+
+    @cached_property
+    def folding(self) -> Folding:
+        parts = [lexicon.folding for lexicon in self.lexicons if lexicon.folding]
+        return Folding(
+            tuple(variant for part in parts for variant in part.variants),
+            tuple(word for part in parts for word in part.keep_case),
+            "".join(part.sentence_ends for part in parts),
+            next((part.wrapping for part in parts if part.wrapping), None),
+        )
+
+    @cached_property
+    def folder(self) -> Folder:
+        return Folder(self.folding)
+
+    @cached_property
+    def ruleset(self) -> str:
+        """Changes whenever a file or a setting that can change a result does."""
+        settings = replace(self.profile, rules=(), lexicons=(), cases=())
+        return digest(msgspec.json.encode([settings, self.digests]))[:16]
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Every syntax and name error. A profile that has any cannot run."""
+        found = [problem for file in self.rule_files for problem in file.diagnostics]
+        found += [problem for lexicon in self.lexicons for problem in lexicon.diagnostics]
+        found += check_names(self.rule_files, self.lists, self.project.config.labels)
+        found += self._unknown_settings()
+        return self.with_source_lines(sorted(found, key=lambda problem: problem.at))
+
+    def keys(self, lexicon: Lexicon) -> Keys:
+        def build() -> Keys:
+            concepts = lexicon.concepts
+            pairs = [(concept.name, row) for row, concept in enumerate(concepts)]
+            pairs += [(variant, row) for row, concept in enumerate(concepts) for variant in concept.variants]
+            return Keys([self.folder.key(surface.strip()) for surface, _ in pairs], [row for _, row in pairs])
+
+        if lexicon.path in self.overlay or not lexicon.concepts:
+            return build()
+        return cached(
+            digest(self.digests[lexicon.path].encode(), msgspec.json.encode(self.folding)), Keys, build
+        )
+
+    def text(self, path: str) -> str:
+        if path in self.overlay:
+            return self.overlay[path]
+        return decode((self.project.root / path).read_bytes(), path)
+
+    def with_source_lines(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+        lines: dict[str, list[str]] = {}
+        filled = []
+        for problem in diagnostics:
+            path, number = problem.at.path, problem.at.line
+            if number and path in self.digests and problem.name != "encoding":
+                if path not in lines:
+                    lines[path] = split_lines(self.text(path))
+                problem = replace(problem, source_line="".join(lines[path][number - 1 : number]))
+            filled.append(problem)
+        return filled
+
+    def _unknown_settings(self) -> Iterator[Diagnostic]:
+        known = self.project.config.labels
+        for label in self.labels:
+            if label not in known:
+                yield self.project.problem(
+                    "unknown-label", f"unknown label {label}", label, suggest(label, known)
+                )
+        names = {rule.name for file in self.rule_files for rule in file.rules}
+        for name in self.profile.disable:
+            if name not in names:
+                yield self.project.problem(
+                    "unknown-value", f"there is no rule {name}", name, suggest(name, names)
+                )
+        for lexicon in self.lexicons:
+            places = {
+                (concept.line, concept.label) for concept in lexicon.concepts if concept.label not in known
+            }
+            if lexicon.label and lexicon.label not in known:
+                lines = enumerate(split_lines(self.text(lexicon.path)), 1)
+                header = next((number for number, line in lines if line.startswith("label")), 1)
+                places = {place for place in places if place[1] != lexicon.label} | {(header, lexicon.label)}
+            for line, label in places:
+                at = Location(lexicon.path, line)
+                yield Diagnostic("unknown-label", f"unknown label {label}", at, suggest(label, known))
+
+
+def load_sources(
+    project: Project, name: str = "default", overlay: Mapping[str, str] | None = None
+) -> Sources:
+    """Faults in rule files and lexicons do not raise: they are in `Sources.diagnostics`."""
+    overlay = dict(overlay or {})
+    profile = project.profile(name)
+    digests: dict[str, str] = {}
+
+    def load(path: str, kind: type[T], parse: Callable[[str, str], T]) -> T:
+        data = (
+            overlay[path].encode(errors="replace") if path in overlay else (project.root / path).read_bytes()
+        )
+        # Git on Windows may change line ends, which must not change the ruleset's hash.
+        digests[path] = digest(path.encode(), data.replace(b"\r\n", b"\n"))
+        if path in overlay:
+            return parse(data.decode(), path)
+        try:
+            return cached(digests[path], kind, lambda: parse(decode(data, path), path))
+        except MedrulesError as error:
+            return msgspec.convert({"path": path, "diagnostics": error.diagnostics}, kind)
+
+    rule_files = [load(path, RuleFile, _parse_rules) for path in project.files(profile.rules, tuple(overlay))]
+    lexicons = [
+        load(path, Lexicon, _parse_lexicon) for path in project.files(profile.lexicons, tuple(overlay))
+    ]
+    return Sources(project, name, profile, rule_files, lexicons, digests, overlay)
+
+
+# The parsers are imported only on a cache miss, which keeps a warm start short.
+def _parse_rules(text: str, path: str) -> RuleFile:
+    from medrules.dsl.parser import parse_rules
+
+    return parse_rules(text, path)
+
+
+def _parse_lexicon(text: str, path: str) -> Lexicon:
+    from medrules.lexicon.reader import parse_lexicon
+
+    return parse_lexicon(text, path)
