@@ -77,6 +77,9 @@ def _check_clause(clause: Clause, kind: str, labels: Collection[str]) -> Iterato
     yield from _unknown([clause.scope], syntax.SCOPES, "scope", "unknown-value")
     yield from _unknown(clause.units, syntax.UNITS, "unit", "unknown-value")
     yield from _unknown([clause.negated], AXES["certainty"], "certainty", "unknown-value")
+    if kind != "modality" and syntax.MENTION in clause.patterns():
+        message = "only a modality rule knows where the mentions are"
+        yield Diagnostic("unknown-value", message, clause.at, "write a pattern in place of `mention`")
     name = clause.name
     if clause.verb == "absorb":
         yield from _unknown([name], labels, "label")

@@ -53,7 +53,7 @@ class Tag(_Node, frozen=True):
 
 
 class Special(_Node, frozen=True):
-    """`any` token, or the sentence's `start` or `end`."""
+    """`any` token, the sentence's `start` or `end`, or, as a whole context, the edge of a `mention`."""
 
     name: str
 
@@ -81,6 +81,9 @@ class Repeat(_Node, frozen=True):
 
 
 Pattern: TypeAlias = Word | Ref | Chars | Regex | Tag | Special | Filter | Sequence | Choice | Repeat
+
+
+MENTION: Final = Special("mention")
 
 
 class Context(Struct, frozen=True, array_like=True):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import compress, count
-from typing import Any, Final
+from typing import Any, Final, Protocol
 
 from medrules.dsl.syntax import Clause, Rule
 from medrules.engine.nfa import Items, Nfa, TokenTest
@@ -18,13 +18,19 @@ MAX_TOKENS: Final = 64
 _NOTHING: Items = frozenset()
 
 
+class Lookaround(Protocol):
+    backward: bool
+
+    def holds(self, tokens: list[Token], at: int) -> bool: ...
+
+
 class Entry:
     """A compiled clause. A lower `order` was written earlier."""
 
     __slots__ = ("clause", "contexts", "name", "negated", "order", "rule", "value", "verb")
 
     def __init__(
-        self, order: int, rule: Rule, clause: Clause, contexts: list[tuple[Automaton, bool]]
+        self, order: int, rule: Rule, clause: Clause, contexts: list[tuple[Lookaround, bool]]
     ) -> None:
         self.order = order
         self.rule = rule

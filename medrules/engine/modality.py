@@ -14,6 +14,8 @@ Decisions: TypeAlias = dict[str, Verdict]
 
 def decide(sentence: Sentence, spans: list[Span], own: LabelTables, chunk: Chunker) -> list[Decisions]:
     """The winning verdict on each axis that has one, for spans of one label."""
+    own.patterns.mention_starts.positions = {span.first for span in spans}
+    own.patterns.mention_ends.positions = {span.last for span in spans}
     if own.predicate and own.chain:
         verdicts = governing(sentence, spans, own.predicate, own.chain)
         decisions = [{"certainty": verdict} if verdict else {} for verdict in verdicts]

@@ -6,7 +6,7 @@ import msgspec
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Clause, Pattern, Rule
-from medrules.engine.automaton import Automaton, Entry
+from medrules.engine.automaton import Automaton, Entry, Lookaround
 from medrules.engine.nfa import Nfa, TokenTest, WordSet, feature_test
 from medrules.project.sources import Sources
 from medrules.text.tokens import Token
@@ -25,11 +25,26 @@ class _Verdicts(dict[Token, bool]):
         return self[token]
 
 
+class MentionEdges:
+    """The contexts `after mention` and `before mention`. The modality stage fills in `positions`."""
+
+    __slots__ = ("backward", "positions")
+
+    def __init__(self, *, backward: bool) -> None:
+        self.backward = backward
+        self.positions: set[int] = set()
+
+    def holds(self, tokens: list[Token], at: int) -> bool:
+        return at in self.positions
+
+
 class Patterns:
     """Makes automata, which share word sets and token tests. Patterns must have passed the name checks."""
 
     def __init__(self, sources: Sources) -> None:
         self.folder = sources.folder
+        self.mention_starts = MentionEdges(backward=False)
+        self.mention_ends = MentionEdges(backward=True)
         self._sources = sources
         self._automata: list[Automaton] = []
         self._contexts: dict[tuple[object, bool], Automaton] = {}
@@ -38,10 +53,12 @@ class Patterns:
         self._verdicts: list[_Verdicts] = []
 
     def entry(self, order: int, rule: Rule, clause: Clause) -> Entry:
-        contexts = [
-            (self.plain(it.pattern, backward=it.where == "after"), it.wanted) for it in clause.contexts
-        ]
-        return Entry(order, rule, clause, contexts)
+        return Entry(order, rule, clause, [(self._lookaround(it), it.wanted) for it in clause.contexts])
+
+    def _lookaround(self, context: syntax.Context) -> Lookaround:
+        if context.pattern == syntax.MENTION:
+            return self.mention_ends if context.where == "after" else self.mention_starts
+        return self.plain(context.pattern, backward=context.where == "after")
 
     def automaton(
         self, entries: Iterable[Entry], *, backward: bool = False, loose: bool = False

@@ -27,6 +27,7 @@ class LabelTables:
     """The rules for one label. A table is None where no rule fills it."""
 
     label: str
+    patterns: Patterns
     match: Automaton | None
     drop_inside: Automaton | None
     drop_beside: list[Entry]
@@ -114,6 +115,7 @@ class Tables:
         signals = sorted((it for group in scopes.values() for it in group if it.verb == "when"), key=_order)
         return LabelTables(
             label=label,
+            patterns=self.patterns,
             match=self.patterns.custom(matches, False, False) if matches else None,
             drop_inside=self._automaton([entry for entry in drops if entry.clause.pattern]),
             drop_beside=[entry for entry in drops if not entry.clause.pattern],
