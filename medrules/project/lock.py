@@ -1,0 +1,31 @@
+"""One writer at a time in a project, across threads and processes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.config import PRIVATE, Project
+
+# Long enough for the import of a large dictionary to end.
+_WAIT_SECONDS = 90.0
+
+
+@contextmanager
+def project_lock(project: Project, wait: float = _WAIT_SECONDS) -> Iterator[None]:
+    """Hold this from reading a file to writing it. A thread may take it again while it holds it.
+
+    The system frees the lock when its process ends, so a crash leaves none behind.
+    """
+    from filelock import FileLock, Timeout
+
+    project.require_writable()
+    (project.root / PRIVATE).mkdir(exist_ok=True)
+    lock = FileLock(project.root / PRIVATE / "lock", is_singleton=True)
+    try:
+        lock.acquire(timeout=wait)
+    except Timeout:
+        raise MedrulesError(f"another medrules is changing {project.root}; try again when it ends") from None
+    try:
+        yield
+    finally:
+        lock.release()
