@@ -98,7 +98,7 @@ class Clause(Struct, frozen=True, omit_defaults=True):
     """One line of a rule. Which fields are set depends on `verb`.
 
     match, drop, heading, stop, skip, link, begin, continue, term: `pattern`, `contexts`
-    join, stop (concat), strip: also `side`
+    join, take, stop (concat), strip: also `side`
     absorb: `side`, the label in `name`, the gap in `pattern`
     ignore: `pattern`, the source in `name`
     when: the value in `name`, `pattern`, `scope`, and the value under negation in `negated`

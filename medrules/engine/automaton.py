@@ -108,12 +108,13 @@ class Automaton:
         """The positions from which a match is possible at all."""
         return compress(count(), map((self._start or self.start()).__getitem__, tokens))
 
-    def longest(self, tokens: list[Token], at: int, limit: int = MAX_TOKENS) -> tuple[int, Entry] | None:
-        """The winning match of 1 to `limit` tokens from position `at`, and the position that it reaches."""
+    def longest(self, tokens: list[Token], at: int) -> tuple[int, Entry] | None:
+        """The winning match of at least one token from position `at`, and the position that it reaches."""
         step = -1 if self.backward else 1
         index = at - 1 if self.backward else at
         state = (self._start or self.start())[tokens[index]]
         found: Any = None
+        limit = MAX_TOKENS
         while state is not None and limit > 0:
             index += step
             limit -= 1

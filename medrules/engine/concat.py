@@ -1,6 +1,6 @@
 """Growing mentions into compound terms."""
 
-from medrules.engine.automaton import MAX_TOKENS, Automaton, Entry
+from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.sentence import Sentence, Span
 from medrules.engine.tables import LabelTables
 
@@ -52,8 +52,11 @@ def _grow(
     else:
         at = span.last - (bounds[span.last] > span.end)
         room = (neighbour.first if neighbour else len(bounds) - 3) - at
-    match = join.longest(sentence.tokens, at, room if room < MAX_TOKENS else MAX_TOKENS)
-    if match is None:
+    match = join.longest(sentence.tokens, at)
+    if match and abs(match[0] - at) > room and match[1].verb == "join":
+        matches = join.matches(sentence.tokens, at)
+        match = next((it for it in matches if abs(it[0] - at) <= room or it[1].verb != "join"), None)
+    if match is None or not 0 < match[0] < len(bounds) - 2:
         return False
     reach, entry = match
     if sentence.events is not None:
@@ -63,9 +66,15 @@ def _grow(
             start, end = sorted((bounds[at], bounds[reach]))
             sentence.note("stop", start, end, span.label, entry, detail=side, about=span)
         return False
-    _extend(sentence, span, bounds[reach], reach, entry, side)
-    if side == "right":
+    edge = bounds[reach]
+    if side == "left":
+        while beside and beside[-1].end > edge:
+            edge, reach = min((edge, reach), (beside[-1].start, beside.pop().first))
+    else:
+        while beside and beside[-1].start < edge:
+            edge, reach = max((edge, reach), (beside[-1].end, beside.pop().last))
         span.predicate = bool(sentence.tokens[reach - 1].base)
+    _extend(sentence, span, edge, reach, entry, side)
     return True
 
 
