@@ -34,6 +34,7 @@ folding:
     - {to: 青, from: [⻘]}
     - {to: "-", from: ["‐", "–", "—", "―", "−"]}
     - {to: "~", from: ["〜"]}
+    - {to: ":", from: ["……", "…", "‥", "・・・"]}
     - {to: バ, from: [ヴァ]}
     - {to: ビ, from: [ヴィ]}
     - {to: ベ, from: [ヴェ]}
@@ -41,6 +42,12 @@ folding:
     - {to: 癌, from: [がん], not_before: "ばじこもぐ"}
     - {to: 癌, from: [ガン], not_after: "ァ-ヶー", not_before: "ァ-ヶー"}
     - {to: 蛋白, from: [タンパク, たんぱく, たん白]}
+    - {to: 膀胱, from: [ぼうこう]}
+    - {to: 梗塞, from: [こうそく]}
+    - {to: 腫瘍, from: [しゅよう]}
+    - {to: 潰瘍, from: [かいよう]}
+    - {to: 扁桃, from: [へんとう]}
+    - {to: 麻痺, from: [麻ひ]}
     - {to: 攣縮, from: [れん縮]}
     - {to: 嚢胞, from: [のう胞]}
     - {to: 嚢腫, from: [のう腫]}

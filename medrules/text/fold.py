@@ -33,11 +33,12 @@ class Folder:
         longer = []
         for variant in folding.variants:
             for spelling in variant.spellings:
-                if len(spelling) == len(variant.to) == 1 and not (variant.not_after or variant.not_before):
-                    singles.setdefault(spelling.translate(plain), variant.to.translate(plain))
+                key, to = spelling.translate(plain), variant.to.translate(plain)
+                if len(key + to) == 2 and "\0" not in key + to and not (variant.not_after or variant.not_before):
+                    singles.setdefault(key, to)
                 else:
                     longer.append((spelling, variant))
-        self._table = CharacterTable({key: to for key, to in singles.items() if "\0" not in key + to})
+        self._table = CharacterTable(singles)
         self.sentence_ends = self.characters(folding.sentence_ends)
         self._keep_case: dict[str, set[str]] = {}
         for word in folding.keep_case:
