@@ -1,0 +1,1 @@
+"""Reading notes and labelled text as users saved them, and writing results."""

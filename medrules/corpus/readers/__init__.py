@@ -1,0 +1,1 @@
+"""One module per input format, each with `read(source)`. `corpus.reading.READERS` lists them."""

@@ -1,0 +1,203 @@
+"""Documents from files, folders and standard input, in any format, one at a time."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from medrules.corpus.columns import names_id, names_text
+from medrules.corpus.readers.brat import partner
+from medrules.corpus.source import Item, ReadOptions, Record, Source
+from medrules.corpus.streams import unusable
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.model.documents import Document
+
+__all__ = ["READERS", "STDIN", "ReadOptions", "find_files", "read_documents", "read_records", "read_stream"]
+
+Paths = Iterable[str | PathLike[str]]
+
+STDIN = "-"
+# Each format's function in medrules.corpus.readers, imported only when used, and its extensions.
+READERS = {
+    "text": ("plain.read", ".txt .text"),
+    "jsonl": ("jsonl.read", ".jsonl .ndjson .json"),
+    "csv": ("table.read", ".csv"),
+    "tsv": ("table.read", ".tsv .tab"),
+    "xlsx": ("table.read_workbook", ".xlsx .xlsm"),
+    "parquet": ("parquet.read", ".parquet"),
+    "xml": ("xml.read", ".xml"),
+    "brat": ("brat.read", ".ann"),
+    "iob": ("iob.read", ".iob .iob2 .bio .conll"),
+}
+_FORMAT_OF = {suffix: name for name, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
+_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet"}
+_FOREIGN = (b"%PDF-", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf", b"7z\xbc\xaf", b"\xfd7zXZ")
+_GOLD_TAG = re.compile(r"</(c|d|article)>")
+_IOB_ROWS = re.compile(r"-DOCSTART-|(?:\S+[\t ](?:O|[BI]-\S+)\r?\n){2}")
+
+
+def read_documents(
+    paths: Paths, options: ReadOptions | None = None, on_problem: Callable[[Diagnostic], None] | None = None
+) -> Iterator[Document]:
+    """The documents in order. A bad record goes to `on_problem`; without one, it raises."""
+    for item in read_records(paths, options):
+        if isinstance(item, Record):
+            yield item.document
+        elif on_problem:
+            on_problem(item)
+        elif item.severity == "error":
+            raise MedrulesError(f"cannot read {item.at.path}", [item])
+
+
+def read_records(
+    paths: Paths, options: ReadOptions | None = None, on_open: Callable[[IO[bytes]], None] | None = None
+) -> Iterator[Item]:
+    """Every record and every problem, in order. Only a missing path or a wrong option raises."""
+    options = options or ReadOptions()
+    for found in find_files(paths, options):
+        if isinstance(found, Diagnostic):
+            yield found
+            continue
+        try:
+            with _open(found) as stream:
+                if on_open:
+                    on_open(stream)
+                yield from read_stream(stream, "stdin" if found == STDIN else found, options)
+        except OSError as error:
+            yield Diagnostic("bad-file", error.strerror or "cannot be read", Location(found))
+
+
+def read_stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[Item]:
+    """The records of one open file, such as an upload. `name` gives the format and names it in messages."""
+    _check_encoding(options.encoding)
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    source = Source(name, buffered, options)
+    try:
+        module, function = READERS[_format(source, buffered.peek(8))][0].split(".")
+        yield from getattr(import_module(f"medrules.corpus.readers.{module}"), function)(source)
+    except MedrulesError as error:
+        if not error.diagnostics:
+            raise
+        yield from error.diagnostics
+    except UnicodeError:
+        yield Diagnostic("bad-file", f"this file is not in {options.encoding}", Location(name))
+
+
+def find_files(paths: Paths, options: ReadOptions) -> Iterator[str | Diagnostic]:
+    """The files that `paths` stand for, in reading order, and warnings on what a folder also holds."""
+    names = [name for path in paths for name in _expand(os.fspath(path))]
+    given = set(names)
+    for name in names:
+        if name != STDIN and Path(name).is_dir():
+            others: Counter[str] = Counter()
+            yield from _walk(Path(name), options, others, frozenset())
+            if others:
+                kinds = ", ".join(f"{count} {suffix}" for suffix, count in sorted(others.items()))
+                hint = "name them one by one, or pass --input-format"
+                yield Diagnostic(
+                    "skipped", f"files of other types were not read: {kinds}", Location(name), hint, "warning"
+                )
+        elif (
+            _suffix(name) != ".ann" or (text := partner(name, ".txt")) is None or text.as_posix() not in given
+        ):
+            yield name
+
+
+def _expand(name: str) -> list[str]:
+    path = Path(name)
+    if name == STDIN or path.exists():
+        return [path.as_posix()]
+    # Shells on Windows leave wildcards to the program.
+    if re.search(r"[*?]", path.name) and (
+        matches := sorted(path.parent.glob(re.sub(r"\*+", "*", path.name)))
+    ):
+        return [match.as_posix() for match in matches]
+    raise MedrulesError(f"there is no file or folder {name}")
+
+
+def _walk(
+    folder: Path, options: ReadOptions, others: Counter[str], above: frozenset[Path]
+) -> Iterator[str | Diagnostic]:
+    if (real := folder.resolve()) in above:
+        return
+    try:
+        with os.scandir(folder) as entries:
+            listing = sorted((entry.name, entry.is_dir()) for entry in entries)
+    except OSError as error:
+        yield Diagnostic("bad-file", error.strerror or "cannot be read", Location(folder.as_posix()))
+        return
+    for name, is_folder in listing:
+        # Hidden files, Office's lock files and the markers of Spark and Hadoop hold no notes.
+        if name.startswith((".", "~$")) or name in (
+            "_SUCCESS",
+            "annotation.conf",
+            "Thumbs.db",
+            "desktop.ini",
+        ):
+            continue
+        path, suffix = (folder / name).as_posix(), _suffix(name)
+        if is_folder:
+            yield from _walk(folder / name, options, others, above | {real})
+        elif suffix == ".ann" and partner(path, ".txt"):
+            continue
+        elif options.format or suffix in _FORMAT_OF:
+            yield path
+        else:
+            others[suffix or "without an extension"] += 1
+
+
+def _suffix(name: str) -> str:
+    return Path(name.lower().removesuffix(".gz")).suffix
+
+
+def _open(name: str) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer) if name == STDIN else Path(name).open("rb")
+
+
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        "a".encode(encoding or "utf-8")
+        codecs.getincrementaldecoder(encoding or "utf-8")
+    except (LookupError, UnicodeError):
+        raise MedrulesError(f"there is no encoding {encoding}: try utf-8, cp932, utf-16 or euc-jp") from None
+
+
+def _format(source: Source, start: bytes) -> str:
+    options = source.options
+    if options.format:
+        return options.format
+    named = _FORMAT_OF.get(_suffix(source.path))
+    if signed := next((name for mark, name in _SIGNATURES.items() if start.startswith(mark)), None):
+        return signed
+    if named in ("xlsx", "parquet"):
+        return named
+    if start.startswith(_FOREIGN):
+        raise unusable(source.path, 0, "this kind of file is not read", "save it as text, CSV or XLSX")
+    if named not in (None, "text"):
+        return named
+    if options.gold:
+        if named and partner(source.path, ".ann"):
+            return "brat"
+        if _GOLD_TAG.search(source.head):
+            return "xml"
+    # Records systems often name a table .txt, but a note that happens to look like JSON or XML is a note.
+    head = source.head.lstrip()
+    if re.match(r'\{\s*"', head) and (not named or re.match(r'.*"text"\s*:.*\}\s*$', head, re.MULTILINE)):
+        return "jsonl"
+    if not named and re.match(r"<\?xml|<!DOCTYPE|<root>|<article", head):
+        return "xml"
+    if (not named or options.gold) and _IOB_ROWS.match(head):
+        return "iob"
+    cells = re.split(r'"?[,;\t]"?', re.split(r"[\r\n]", head, maxsplit=1)[0].strip('"'))
+    is_header = len(cells) > 1 and names_text(cells, options) and names_id(cells, options)
+    return (
+        "csv" if is_header or (options.text_columns and (not named or names_text(cells, options))) else "text"
+    )

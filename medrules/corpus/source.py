@@ -1,0 +1,102 @@
+"""What every reader is given, and what it yields."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import IO
+
+from msgspec import Struct
+
+from medrules.corpus import limits
+from medrules.corpus.streams import byte_blocks, is_damaged, lines_of, text_blocks
+from medrules.model.diagnostics import Diagnostic, Location
+from medrules.model.documents import Annotation, Document
+
+# The field that says which column a text came from, when several hold text.
+COLUMN = "column"
+ENCODING_HINT = "if the whole file is in another encoding, name it with --encoding"
+TOO_LONG = f"the text is over {limits.DOCUMENT_CHARACTERS:,} characters long"
+_HEAD = 20_000
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What is left unset is worked out from each file. `gold` asks for the labels as well."""
+
+    format: str | None = None
+    encoding: str | None = None
+    text_columns: tuple[str, ...] = ()
+    id_column: str | None = None
+    keep: tuple[str, ...] = ()
+    sheet: str | None = None
+    gold: bool = False
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The names of the fields that go with each document into the results."""
+        return self.keep + (COLUMN,) * (len(self.text_columns) > 1 and COLUMN not in self.keep)
+
+
+class Record(Struct, frozen=True):
+    """A document and where it stands. `metadata` is that of its MedTxt file."""
+
+    document: Document
+    at: Location
+    metadata: tuple[tuple[str, str], ...] = ()
+
+
+# A diagnostic is an error when a record was refused, and a warning when something else was passed over.
+Item = Record | Diagnostic
+
+
+@dataclass
+class Source:
+    """One open input. Its text can be read once, as `blocks` or as `lines`."""
+
+    path: str
+    stream: IO[bytes]
+    options: ReadOptions
+
+    @cached_property
+    def _text(self) -> tuple[str, Iterator[str]]:
+        blocks = text_blocks(byte_blocks(self.stream, self.path), self.options.encoding)
+        head = ""
+        for block in blocks:
+            head += block
+            if len(head) >= _HEAD:
+                break
+        return head, blocks
+
+    @property
+    def head(self) -> str:
+        """The start of the text, which can be looked at without using it up."""
+        return self._text[0]
+
+    def blocks(self) -> Iterator[str]:
+        return chain([self.head], self._text[1])
+
+    def lines(self) -> Iterator[str]:
+        return lines_of(self.blocks(), self.path)
+
+    def refuse(self, line: int, message: str, hint: str = "") -> Diagnostic:
+        """Report a bad record. The message must not quote it, as it may be a patient's."""
+        return Diagnostic("bad-record", message, Location(self.path, line), hint)
+
+    def record(
+        self,
+        line: int,
+        name: str,
+        text: str,
+        gold: tuple[Annotation, ...] | None = None,
+        fields: dict[str, str] | None = None,
+    ) -> Item:
+        """A checked record. One with no id is named after its place."""
+        at = Location(self.path, line)
+        if len(text) > limits.DOCUMENT_CHARACTERS:
+            return self.refuse(line, TOO_LONG)
+        if is_damaged(text) or is_damaged(name) or (fields and any(map(is_damaged, fields.values()))):
+            return self.refuse(line, "this record has bytes that are not valid text", ENCODING_HINT)
+        # A file's name may itself be undecodable.
+        name = name or str(at).encode(errors="backslashreplace").decode()
+        return Record(Document(name, text, gold, fields or {}), at)

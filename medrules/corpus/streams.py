@@ -1,0 +1,110 @@
+"""Text from a file or a pipe of any size, block by block."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, cast
+
+from medrules.corpus import limits
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.text.files import detect_encoding
+
+_BLOCK = 1 << 16
+# Marks undecodable bytes, so that only the record that holds them is refused. No valid text has it.
+BAD_BYTE = "\udcff"
+codecs.register_error("medrules-mark", lambda error: (BAD_BYTE, cast(UnicodeDecodeError, error).end))
+# Python's CP932 codec lets five unassigned bytes through.
+_UNASSIGNED_IN_CP932 = re.compile("[\x80\uf8f0-\uf8f3]")
+_CONTROLS = bytes(range(0x20))
+
+
+def unusable(path: str, line: int, message: str, hint: str = "") -> MedrulesError:
+    """The error for a file that cannot be read from `line` on."""
+    return MedrulesError(f"cannot read {path}", [Diagnostic("bad-file", message, Location(path, line), hint)])
+
+
+def is_damaged(text: str) -> bool:
+    """Whether `text` holds an undecodable byte or half a surrogate pair."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
+
+
+def byte_blocks(stream: IO[bytes], path: str) -> Iterator[bytes]:
+    """The bytes of `stream`, unpacked if they are gzip."""
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(cast(io.FileIO, stream))
+    if buffered.peek(2)[:2] != b"\x1f\x8b":
+        yield from iter(partial(buffered.read, _BLOCK), b"")
+        return
+    try:
+        # `read` would throw away what it had unpacked on meeting a damaged end.
+        yield from iter(partial(gzip.GzipFile(fileobj=buffered).read1, _BLOCK), b"")
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise unusable(path, 0, "the gzip data is cut short or damaged, and the rest was not read") from None
+
+
+def text_blocks(blocks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
+    """Decode `blocks`, with line ends as they are and `BAD_BYTE` where decoding fails."""
+    sample = b""
+    if encoding is None:
+        # Plain ASCII says nothing about the encoding, so the sample starts where it ends.
+        for sample in blocks:
+            if not sample.isascii() or b"\0" in sample:
+                break
+            yield sample.decode("ascii")
+        else:
+            return
+        sample += next(blocks, b"")
+        encoding = _encoding_of(sample)
+    decoder = codecs.getincrementaldecoder(encoding)("medrules-mark")
+    is_cp932 = codecs.lookup(encoding).name == "cp932"
+    started = False
+    for block in chain([sample], blocks, [None]):
+        text = decoder.decode(block or b"", final=block is None)
+        if text and not started:
+            text, started = text.removeprefix("\ufeff"), True
+        if text:
+            yield _UNASSIGNED_IN_CP932.sub(BAD_BYTE, text) if is_cp932 else text
+
+
+def _encoding_of(sample: bytes) -> str:
+    """A damaged record or a control character would make chardet reject the true encoding: leave them out."""
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    lines = [line for line in sample.splitlines() if not line.isascii()]
+    others = [line for line in lines if not _fits(line, "utf-8")]
+    sound = [line.translate(None, _CONTROLS) for line in others if _fits(line, "cp932")]
+    # Loading chardet takes a quarter of the start-up time, which UTF-8 need not pay.
+    return detect_encoding(b"\n".join(sound)) if len(sound) > len(lines) - len(others) else "utf-8"
+
+
+def _fits(line: bytes, encoding: str) -> bool:
+    try:
+        return not _UNASSIGNED_IN_CP932.search(codecs.getincrementaldecoder(encoding)().decode(line))
+    except UnicodeDecodeError:
+        return False
+
+
+def lines_of(blocks: Iterable[str], path: str) -> Iterator[str]:
+    """Lines with their ends, which are LF, CRLF or CR."""
+    pending: list[str] = []
+    size = count = 0
+    for block in blocks:
+        pending.append(block)
+        size += len(block)
+        if "\n" in block or "\r" in block:
+            lines = io.StringIO("".join(pending), newline="").readlines()
+            pending = [] if lines[-1].endswith("\n") else [lines.pop()]
+            size = sum(map(len, pending))
+            count += len(lines)
+            yield from lines
+        if size > limits.LINE_CHARACTERS:
+            raise unusable(path, count + 1, f"this line is over {limits.LINE_CHARACTERS:,} characters long")
+    yield from io.StringIO("".join(pending), newline="")
