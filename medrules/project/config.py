@@ -93,10 +93,10 @@ class Project(Struct, frozen=True):
     def files(self, patterns: tuple[str, ...], extra: tuple[str, ...] = ()) -> list[str]:
         """The paths that `patterns` name, in order, among those on disk and `extra`.
 
-        A file that several patterns match stands where the longest of them puts it.
+        A file that several patterns match stands where its own name, else the longest of them, puts it.
         """
         rank: dict[str, int] = {}
-        for pattern in sorted(patterns, key=len, reverse=True):
+        for pattern in sorted(patterns, key=lambda it: ("*" in it, -len(it))):
             if Path(pattern).anchor or not Path(pattern).name:
                 raise self.error(f"{pattern!r} is not a path relative to the project", pattern)
             if "*" in pattern:

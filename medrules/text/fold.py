@@ -34,7 +34,11 @@ class Folder:
         for variant in folding.variants:
             for spelling in variant.spellings:
                 key, to = spelling.translate(plain), variant.to.translate(plain)
-                if len(key + to) == 2 and "\0" not in key + to and not (variant.not_after or variant.not_before):
+                if (
+                    len(key + to) == 2
+                    and "\0" not in key + to
+                    and not (variant.not_after or variant.not_before)
+                ):
                     singles.setdefault(key, to)
                 else:
                     longer.append((spelling, variant))
