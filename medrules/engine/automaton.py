@@ -11,7 +11,7 @@ from itertools import compress, count
 from typing import Any, Final, Protocol
 
 from medrules.dsl.syntax import Clause, Rule
-from medrules.engine.nfa import Items, Nfa, TokenTest
+from medrules.engine.nfa import Exits, Items, Nfa
 from medrules.text.tokens import Token
 
 MAX_TOKENS: Final = 64
@@ -52,15 +52,15 @@ class Entry:
 class State(dict[Token | None, "State | None"]):
     """Maps a token to the next state, or to None where no pattern can go on."""
 
-    __slots__ = ("accepts", "automaton", "edges", "members", "steps")
+    __slots__ = ("accepts", "automaton", "exits", "members", "steps")
 
     def __init__(self, automaton: Automaton, members: Items) -> None:
         self[None] = None  # Keeps a state truthy, so that `compress` can pick the live ones.
         self.automaton = automaton
         self.members = members
         self.accepts = tuple(automaton.entries[number] for number in sorted(automaton.accepted(members)))
-        self.steps: dict[tuple[str, bool], State | None] = {}
-        self.edges: list[tuple[TokenTest, Items]] | None = None
+        self.steps: dict[str, State | None] = {}
+        self.exits: Exits | None = None
 
     def __missing__(self, token: Token) -> State | None:
         state = self[token] = self.automaton.follow(self, token)
@@ -131,15 +131,32 @@ class Automaton:
 
     def matches(self, tokens: list[Token], at: int) -> list[tuple[int, Entry]]:
         """Every match from position `at`, the winner first."""
+        step = -1 if self.backward else 1
+        index = at - 1 if self.backward else at
+        stop = index + step * MAX_TOKENS
+        state = (self._start or self.start())[tokens[index]]
         found: list[tuple[int, Entry]] = []
-        state: State | None = self._start or self.start()
-        for length in range(1, MAX_TOKENS + 1):
-            first, last = (at - length, at) if self.backward else (at, at + length)
-            if state is None or (state := state[tokens[first if self.backward else last - 1]]) is None:
-                break
+        while state is not None and index != stop:
+            index += step
             if state.accepts:
+                first, last = (index + 1, at) if self.backward else (at, index)
                 reach = first if self.backward else last
                 found[:0] = [(reach, entry) for entry in state.accepts if entry.allows(tokens, first, last)]
+            state = state[tokens[index]]
+        return found
+
+    def scan(self, tokens: list[Token]) -> list[tuple[int, int, tuple[Any, ...]]]:
+        """Every stretch that some patterns match, contexts aside: by its start, then the shortest first."""
+        found = []
+        firsts = list(map((self._start or self.start()).__getitem__, tokens))
+        for at in compress(count(), firsts):
+            state = firsts[at]
+            index = at
+            while state is not None and index - at < MAX_TOKENS:
+                index += 1
+                if state.accepts:
+                    found.append((at, index, state.accepts))
+                state = state[tokens[index]]
         return found
 
     def holds(self, tokens: list[Token], at: int) -> bool:
@@ -180,25 +197,28 @@ class Automaton:
         elif surface:
             reached = self._read(state, surface, words_only=False)
             if token.base and token.base != token.surface:
-                reached |= self._read(
-                    state, token.base[::-1] if self.backward else token.base, words_only=True
-                )
-        if state.edges is None:
-            state.edges = self.nfa.token_edges(state.members)
-        for test, following in state.edges:
+                base = token.base[::-1] if self.backward else token.base
+                reached |= self._read(state, base, words_only=True)
+        for test, following in (state.exits or self._exits(state)).tests.items():
             if test(token):
-                reached |= following
-        return self._state(reached)
+                reached = reached | following if reached else following
+        return self._state(reached) if reached else None
+
+    def _exits(self, state: State) -> Exits:
+        state.exits = self.nfa.exits(state.members)
+        self.size += 8 + len(state.exits.letters) // 2 + 2 * len(state.exits.words)
+        return state.exits
 
     def _read(self, state: State, text: str, *, words_only: bool) -> Items:
         passed = _NOTHING
         for char in text:
-            key = char, words_only
+            exits = state.exits or self._exits(state)
+            if char not in exits.letters and (words_only or not exits.classes):
+                return passed
+            key = char + "\0" if words_only else char
             if key not in state.steps:
                 self.size += 1
-                state.steps[key] = self._state(
-                    self.nfa.after_character(state.members, char, words_only=words_only)
-                )
+                state.steps[key] = self._state(self.nfa.after_character(exits, char, words_only=words_only))
             if (following := state.steps[key]) is None:
                 return passed
             state = following

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from medrules.engine.automaton import Entry
 from medrules.engine.sentence import Sentence, Span
+from medrules.engine.survey import winners
 from medrules.engine.tables import INFLECTED, Tables
 from medrules.engine.terms import Origin
 
@@ -31,19 +32,18 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
                 sentence.note(
                     "misaligned", start, end, origin.label, at=tables.terms.location(text[start:end])
                 )
-    for label, automaton in tables.matching:
-        for first in automaton.starts(tokens):
-            if match := automaton.longest(tokens, first):
-                last, entry = match
-                start, end = bounds[first], bounds[last]
-                if entry is INFLECTED:
-                    if (
-                        text[start:end] not in tables.terms
-                        and _dictionary_form(sentence, start, last) in tables.terms
-                    ):
-                        found.append((start - end, -1, start, label, end, entry))
-                elif start < end:
+    surveyed = sentence.surveyed(tables.surveys)
+    for label, own in tables.labels.items():
+        for first, last, entry in winners(tokens, surveyed[own.matches]) if own.matches in surveyed else ():
+            start, end = bounds[first], bounds[last]
+            if entry is not INFLECTED:
+                if start < end:
                     found.append((start - end, entry.order, start, label, end, entry))
+            elif (
+                text[start:end] not in tables.terms
+                and _dictionary_form(sentence, start, last) in tables.terms
+            ):
+                found.append((start - end, -1, start, label, end, entry))
     return found
 
 

@@ -125,7 +125,9 @@ class Extractor:
         mentions: list[Mention] = []
         section: str | None = None
         for sentence in sentences:
-            changes = section_changes(sentence, tables.headings, section) if tables.headings else []
+            changes = []
+            if (headings := tables.headings) in sentence.surveyed(tables.surveys) and headings:
+                changes = section_changes(sentence, headings, section)
             spans = find(sentence)
             for span, decided in zip(spans, self._decide(sentence, spans), strict=True) if spans else ():
                 passed = bisect_right(changes, span.start, key=itemgetter(0)) if changes else 0

@@ -1,7 +1,7 @@
 """Patterns as a nondeterministic automaton whose edges read a character or a whole token."""
 
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeAlias
 
@@ -17,26 +17,41 @@ Items: TypeAlias = frozenset[Item]
 
 
 class WordSet:
-    """A sorted list serves as a trie, so a list of any size is ready at once."""
+    """A sorted list serves as a trie, which is opened only where text leads."""
 
-    __slots__ = ("_words", "firsts")
+    __slots__ = ("_branches", "_words", "members")
 
     def __init__(self, words: Iterable[str], *, backward: bool) -> None:
-        self._words = sorted({word[::-1] if backward else word for word in words if word})
-        self.firsts = {word[0] for word in self._words}
+        self.members = {word[::-1] if backward else word for word in words if word}
+        self._words = sorted(self.members)
+        self._branches: dict[str, frozenset[str]] = {}
 
-    def probe(self, prefix: str) -> tuple[bool, bool]:
-        """Whether `prefix` is a word, and whether a longer word starts with it."""
-        at = bisect_left(self._words, prefix)
-        whole = self._words[at : at + 1] == [prefix]
-        at += whole
-        return whole, at < len(self._words) and self._words[at].startswith(prefix)
+    def branches(self, prefix: str) -> frozenset[str]:
+        """The characters that can follow `prefix` in a word."""
+        if prefix not in self._branches:
+            low, high = bisect_right(self._words, prefix), bisect_left(self._words, prefix + "\U0010ffff")
+            self._branches[prefix] = frozenset(word[len(prefix)] for word in self._words[low:high])
+        return self._branches[prefix]
 
 
-class CharSet:
+class Exits:
+    """The ways out of a set of items, arranged so that most characters and tokens are refused at once."""
+
+    __slots__ = ("classes", "letters", "tests", "words")
+
+    def __init__(self) -> None:
+        self.letters: set[str] = set()
+        self.words: list[tuple[frozenset[str], WordSet, int, str]] = []
+        self.classes: dict[CharSet, Items] = {}
+        self.tests: dict[TokenTest, Items] = {}
+
+
+class CharSet(dict[str, bool]):
     """A regex's character class. Ranges are written for plain text, so both widths and cases are tried."""
 
     __slots__ = ("_negated", "_ranges", "_singles")
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
 
     def __init__(self, chars: syntax.Chars, folder: Folder) -> None:
         self._singles = {folder.characters(low) for low, high in chars.ranges if low == high}
@@ -44,12 +59,13 @@ class CharSet:
         self._ranges += [(folder.characters(low), folder.characters(high)) for low, high in self._ranges]
         self._negated = chars.negated
 
-    def __contains__(self, char: str) -> bool:
+    def __missing__(self, char: str) -> bool:
         found = char in self._singles
         if self._ranges and not found:
             narrow = unicodedata.normalize("NFKC", char).lower()
             found = any(low <= char <= high or low <= narrow <= high for low, high in self._ranges)
-        return found != self._negated
+        self[char] = found != self._negated
+        return self[char]
 
 
 class Names(Protocol):
@@ -60,6 +76,8 @@ class Names(Protocol):
     def resolve(self, name: str, *, backward: bool) -> Pattern | WordSet: ...
 
     def whole_token(self, pattern: Pattern) -> TokenTest: ...
+
+    def characters(self, chars: syntax.Chars) -> CharSet: ...
 
 
 class Nfa:
@@ -75,29 +93,34 @@ class Nfa:
         starts = [self._build(pattern, number) for number, pattern in enumerate(patterns)]
         self.start = self._closure(self._node(None, *starts))
 
-    def after_character(self, items: Items, char: str, *, words_only: bool) -> Items:
-        reached: set[Item] = set()
+    def exits(self, items: Items) -> Exits:
+        exits = Exits()
         for item in items:
             node, read = (item, "") if isinstance(item, int) else item
             edge = self._edges[node]
             if isinstance(edge, WordSet):
-                if read or char in edge.firsts:
-                    whole, longer = edge.probe(read + char)
-                    if whole:
-                        reached |= self._closure(self._next[node][0])
-                    if longer:
-                        reached.add((node, read + char))
-            elif isinstance(edge, CharSet) and not words_only and char in edge:
-                reached |= self._closure(self._next[node][0])
-        return frozenset(reached)
+                exits.words.append((edge.branches(read), edge, node, read))
+                exits.letters |= edge.branches(read)
+            elif isinstance(edge, CharSet):
+                exits.classes[edge] = self._closure(self._next[node][0]).union(exits.classes.get(edge, ()))
+            elif edge is not None:
+                exits.tests[edge] = self._closure(self._next[node][0]).union(exits.tests.get(edge, ()))
+        return exits
 
-    def token_edges(self, items: Items) -> list[tuple[TokenTest, Items]]:
-        """The tests on a whole token that lead on from `items`, each with where it leads."""
-        edges: dict[TokenTest, Items] = {}
-        for item in items:
-            if isinstance(item, int) and callable(test := self._edges[item]):
-                edges[test] = edges.get(test, frozenset()) | self._closure(self._next[item][0])
-        return list(edges.items())
+    def after_character(self, exits: Exits, char: str, *, words_only: bool) -> Items:
+        reached: set[Item] = set()
+        if char in exits.letters:
+            for letters, words, node, read in exits.words:
+                if char in letters:
+                    if read + char in words.members:
+                        reached |= self._closure(self._next[node][0])
+                    if words.branches(read + char):
+                        reached.add((node, read + char))
+        if not words_only:
+            for chars, following in exits.classes.items():
+                if chars[char]:
+                    reached |= following
+        return frozenset(reached)
 
     def _closure(self, node: int) -> Items:
         if node not in self._closures:
@@ -128,7 +151,7 @@ class Nfa:
             case syntax.Regex():
                 return self._build(pattern.tree, then)
             case syntax.Chars():
-                return self._node(CharSet(pattern, self._names.folder), then)
+                return self._node(self._names.characters(pattern), then)
             case syntax.Sequence():
                 for item in pattern.items if self._backward else reversed(pattern.items):
                     then = self._build(item, then)

@@ -1,13 +1,13 @@
 """Turning a profile's patterns into automata."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Clause, Pattern, Rule
 from medrules.engine.automaton import Automaton, Entry, Lookaround
-from medrules.engine.nfa import Nfa, TokenTest, WordSet, feature_test
+from medrules.engine.nfa import CharSet, Nfa, TokenTest, WordSet, feature_test
 from medrules.project.sources import Sources
 from medrules.text.tokens import Token
 
@@ -50,10 +50,12 @@ class Patterns:
         self._contexts: dict[tuple[object, bool], Automaton] = {}
         self._word_sets: dict[tuple[str, bool], WordSet] = {}
         self._tests: dict[Pattern, TokenTest] = {}
+        self._classes: dict[syntax.Chars, CharSet] = {}
         self._verdicts: list[_Verdicts] = []
 
     def entry(self, order: int, rule: Rule, clause: Clause) -> Entry:
-        return Entry(order, rule, clause, [(self._lookaround(it), it.wanted) for it in clause.contexts])
+        cheapest_first = sorted(clause.contexts, key=lambda it: (it.pattern != syntax.MENTION, not it.wanted))
+        return Entry(order, rule, clause, [(self._lookaround(it), it.wanted) for it in cheapest_first])
 
     def _lookaround(self, context: syntax.Context) -> Lookaround:
         if context.pattern == syntax.MENTION:
@@ -74,7 +76,7 @@ class Patterns:
         return self._contexts[key]
 
     def custom(
-        self, pairs: list[tuple[Pattern | WordSet, Entry | None]], backward: bool, loose: bool
+        self, pairs: Sequence[tuple[Pattern | WordSet, object]], backward: bool, loose: bool
     ) -> Automaton:
         def build() -> Nfa:
             return Nfa([pattern for pattern, _ in pairs], self, backward=backward)
@@ -100,6 +102,11 @@ class Patterns:
             self._word_sets[name, backward] = WordSet(self.words(name), backward=backward)
         return self._word_sets[name, backward]
 
+    def characters(self, chars: syntax.Chars) -> CharSet:
+        if chars not in self._classes:
+            self._classes[chars] = CharSet(chars, self.folder)
+        return self._classes[chars]
+
     def whole_token(self, pattern: Pattern) -> TokenTest:
         if pattern not in self._tests:
             self._verdicts.append(verdicts := _Verdicts(self._test(pattern)))
@@ -122,5 +129,21 @@ class Patterns:
         if isinstance(pattern, syntax.Filter):
             first, second, wanted = self._test(pattern.first), self._test(pattern.second), pattern.wanted
             return lambda token: first(token) and second(token) is wanted
+        if isinstance(pattern, syntax.Choice):
+            tests = [self._test(item) for item in pattern.items if not isinstance(item, syntax.Word)]
+            listed = _is_one_of(
+                {self.folder.key(it.text) for it in pattern.items if isinstance(it, syntax.Word)}
+            )
+            return lambda token: listed(token) or any(test(token) for test in tests)
+        if isinstance(pattern, syntax.Word):
+            return _is_one_of({self.folder.key(pattern.text)})
+        if isinstance(pattern, syntax.Ref):
+            named = self.resolve(pattern.name, backward=False)
+            return _is_one_of(named.members) if isinstance(named, WordSet) else self.whole_token(named)
         automaton = self.plain(pattern)
         return lambda token: bool(automaton.spanning([token], 0, 1))
+
+
+def _is_one_of(words: set[str]) -> TokenTest:
+    words.discard("")
+    return lambda token: token.surface in words or token.base in words

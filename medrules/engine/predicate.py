@@ -4,9 +4,8 @@ from typing import TypeAlias
 
 from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.sentence import Sentence, Span
+from medrules.engine.survey import Hit
 
-# A clause that matched `tokens[first:last]`.
-Hit: TypeAlias = tuple[int, int, Entry]
 # The clause that decided, the value, and all cues that took part.
 Verdict: TypeAlias = tuple[Entry, str, list[Hit]]
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter, itemgetter
 
 from medrules.engine.automaton import Automaton
-from medrules.engine.predicate import Hit
 from medrules.engine.sentence import Phrase, Sentence, Span
-from medrules.engine.tables import LabelTables, axis_and_scope
+from medrules.engine.survey import Hit
+from medrules.engine.tables import LabelTables
 
 Chunker = Callable[[Sentence], list[Phrase]]
 # For each span, the clause that decides it in one scope.
@@ -21,14 +21,20 @@ def scoped_cues(
     sentence: Sentence, spans: list[Span], own: LabelTables, chunk: Chunker
 ) -> list[tuple[str, list[Hit | None]]]:
     """For each axis and scope that has a cue in the sentence: the axis, and each span's cue."""
-    signals, tokens = own.signals, sentence.tokens
-    if signals is None:
-        return []
-    live = {entry for at in signals.starts(tokens) for _, entry in signals.matches(tokens, at)}
+    tokens, surveyed = sentence.tokens, sentence.survey
+    assert surveyed is not None
+    followed = False
+    if following := own.following:
+        for span in spans:
+            followed = followed or following.longest(tokens, span.last) is not None
     results = []
-    for key in sorted({axis_and_scope(entry.clause) for entry in live}) if live else ():
-        axis, scope = key
-        cues = own.scopes[key]
+    for table in own.scopes:
+        if table in surveyed:
+            if not any(entry.allows(tokens, first, last) for first, last, entry in surveyed[table]):
+                continue
+        elif not followed or table.name != "next":
+            continue
+        axis, scope, cues = table.axis, table.name, table.cues
         if scope in ("phrase", "head"):
             found = _in_phrases(sentence, spans, cues, chunk(sentence), scope)
         elif scope in ("earlier", "later"):

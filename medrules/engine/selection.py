@@ -5,6 +5,7 @@ from operator import attrgetter, itemgetter
 from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.candidates import Candidate, span_of, term_key
 from medrules.engine.sentence import Sentence, Span
+from medrules.engine.survey import Hit, winners
 from medrules.engine.tables import LabelTables, Tables
 from medrules.engine.terms import Origin
 
@@ -18,6 +19,7 @@ def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> l
     """The candidates that no exclusion drops and no longer one overlaps, from left to right."""
     candidates.sort(key=_precedence)
     tracing = sentence.events is not None
+    surveyed = sentence.surveyed(tables.surveys)
     taken = bytearray(len(sentence.text))
     covers: dict[str, dict[int, _Cover]] = {}
     spans: list[Span] = []
@@ -41,7 +43,7 @@ def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> l
                 sentence.note("ignored", start, end, label, entry)
             continue
         if label not in covers:
-            covers[label] = _covers(sentence, own.drop_inside) if own.drop_inside else {}
+            covers[label] = _covers(sentence, surveyed[own.drops]) if own.drops in surveyed else {}
         if entry := _excluding(sentence, span, own, covers[label]):
             if tracing:
                 sentence.note("excluded", start, end, label, entry)
@@ -61,12 +63,11 @@ def _ignoring(sentence: Sentence, span: Span, origin: Origin, ignore: Automaton)
     return None
 
 
-def _covers(sentence: Sentence, drop: Automaton) -> dict[int, _Cover]:
+def _covers(sentence: Sentence, hits: list[Hit]) -> dict[int, _Cover]:
     """For each character that an exclusion covers, the cover that reaches furthest."""
     covers: dict[int, _Cover] = {}
-    for first in drop.starts(sentence.tokens):
-        if match := drop.longest(sentence.tokens, first):
-            _cover(covers, sentence.bounds[first], sentence.bounds[match[0]], match[1])
+    for first, last, entry in winners(sentence.tokens, hits):
+        _cover(covers, sentence.bounds[first], sentence.bounds[last], entry)
     return covers
 
 
@@ -79,8 +80,11 @@ def _cover(covers: dict[int, _Cover], start: int, end: int, entry: Entry) -> Non
 def _excluding(sentence: Sentence, span: Span, own: LabelTables, covers: dict[int, _Cover]) -> Entry | None:
     if (cover := covers.get(span.start)) and span.end <= cover[0]:
         return cover[1]
+    left, right, tokens = own.beside.left, own.beside.right, sentence.tokens
+    if not ((right and right.holds(tokens, span.last)) or (left and left.holds(tokens, span.first))):
+        return None
     for entry in own.drop_beside:
-        if entry.allows(sentence.tokens, span.first, span.last):
+        if entry.allows(tokens, span.first, span.last):
             # The shorter candidates inside it go with it.
             _cover(covers, span.start, span.end, entry)
             return entry

@@ -1,6 +1,7 @@
 """What the stages of the pipeline pass along."""
 
-from medrules.engine.automaton import Entry
+from medrules.engine.automaton import Automaton, Entry
+from medrules.engine.survey import Survey, survey
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location
 from medrules.text.fold import Folded
@@ -38,7 +39,7 @@ class Sentence:
     The first token is START and the last two are END and GUARD, all empty.
     """
 
-    __slots__ = ("bounds", "document", "events", "offset", "phrases", "text", "tokens")
+    __slots__ = ("bounds", "document", "events", "offset", "phrases", "survey", "text", "tokens")
 
     def __init__(
         self, document: Folded, offset: int, text: str, tokens: list[Token], bounds: list[int]
@@ -48,8 +49,14 @@ class Sentence:
         self.text = text
         self.tokens = tokens
         self.bounds = bounds
+        self.survey: Survey | None = None
         self.phrases: list[Phrase] | None = None
         self.events: list[Event] | None = None
+
+    def surveyed(self, automata: list[Automaton]) -> Survey:
+        if self.survey is None:
+            self.survey = survey(self.tokens, automata)
+        return self.survey
 
     def original(self, start: int, end: int) -> tuple[int, int]:
         """From offsets in this sentence to offsets in the text as given."""

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from medrules.dsl.syntax import Clause, Pattern, Rule
+from medrules.dsl.syntax import Choice, Clause, Context, Pattern, Rule
 from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.nfa import WordSet
-from medrules.engine.patterns import Patterns
+from medrules.engine.patterns import EMPTY, Patterns
+from medrules.engine.survey import in_context
 from medrules.engine.terms import Terms
 from medrules.model.diagnostics import Location
 from medrules.model.results import AXIS_OF, DISEASE
@@ -22,25 +23,38 @@ class Sides:
     right: Automaton | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
+class Scope:
+    """The cues of one axis and scope, with their `stop` and `skip` clauses."""
+
+    axis: str
+    name: str
+    cues: Automaton
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class LabelTables:
-    """The rules for one label. A table is None where no rule fills it."""
+    """The rules for one label. A table is None where no rule fills it.
+
+    `matches`, `drops` and each of `scopes` are the keys under which a sentence's survey has their hits.
+    """
 
     label: str
     patterns: Patterns
-    match: Automaton | None
-    drop_inside: Automaton | None
+    matches: object
+    drops: object
     drop_beside: list[Entry]
+    # Holds on some side of a candidate whenever one of `drop_beside` does.
+    beside: Sides
     ignore: Automaton | None
     join: Sides
     absorb: Sides
     grows: bool
     predicate: Automaton | None
     chain: Automaton | None
-    # Every cue outside the predicate, in one automaton: most sentences have none and stop there.
-    signals: Automaton | None
-    # Cues with their `stop` and `skip` clauses, by axis and scope.
-    scopes: dict[tuple[str, str], Automaton]
+    scopes: list[Scope]
+    # The cues of scope `next`, which need no survey.
+    following: Automaton | None
     strip: Sides
 
 
@@ -61,11 +75,14 @@ class Tables:
         self.loose = sources.profile.boundaries == "characters"
         clauses = ((rule, clause) for rule in sources.rules for clause in rule.clauses)
         self.entries = [self.patterns.entry(order, *pair) for order, pair in enumerate(clauses)]
+        self._surveyed: dict[bool, list[tuple[Pattern | WordSet, tuple[object, Entry]]]] = defaultdict(list)
         self.labels = {label: self._label(label) for label in sources.labels}
-        self.matching = [(tables.label, tables.match) for tables in self.labels.values() if tables.match]
 
         sections = self._of_kind("section")
-        self.headings = self._automaton([entry for entry in sections if entry.verb != "sets"])
+        headings = [entry for entry in sections if entry.verb != "sets"]
+        self.headings = self._automaton(headings)
+        self._surveyed[False] += [(in_context(entry.clause), (self.headings, entry)) for entry in headings]
+        self.surveys = [self.patterns.custom(pairs, False, loose) for loose, pairs in self._surveyed.items()]
         self.section_values: dict[str, list[Entry]] = defaultdict(list)
         for entry in sections:
             if entry.verb == "sets":
@@ -101,35 +118,56 @@ class Tables:
             if label in labels_of(entry.rule):
                 by_kind[entry.rule.kind].append(entry)
 
-        matches: list[tuple[Pattern | WordSet, Entry | None]] = []
+        matches, drops = object(), object()
         if self.terms.inflecting[label] and not self.loose:
-            matches.append((WordSet(self.terms.inflecting[label], backward=False), INFLECTED))
-        matches += [(entry.clause.pattern, entry) for entry in by_kind["match"] if entry.clause.pattern]
-        drops = [entry for entry in by_kind["exclude"] if entry.verb == "drop"]
+            inflecting = WordSet(self.terms.inflecting[label], backward=False)
+            self._surveyed[False].append((inflecting, (matches, INFLECTED)))
+        self._survey(matches, by_kind["match"])
+        self._survey(drops, [entry for entry in by_kind["exclude"] if entry.verb == "drop"])
+        drop_beside = [entry for entry in by_kind["exclude"] if not entry.clause.pattern]
         concat = by_kind["concat"]
 
-        scopes: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        groups: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in by_kind["modality"]:
-            scopes[axis_and_scope(entry.clause)].append(entry)
-        predicate = scopes.pop(("certainty", "predicate"), [])
-        signals = sorted((it for group in scopes.values() for it in group if it.verb == "when"), key=_order)
+            groups[axis_and_scope(entry.clause)].append(entry)
+        predicate = groups.pop(("certainty", "predicate"), [])
+        scopes = []
+        following = []
+        for (axis, name), group in sorted(groups.items()):
+            scopes.append(Scope(axis, name, self.patterns.automaton(group, loose=self.loose)))
+            cues = [entry for entry in group if entry.verb == "when"]
+            if name == "next":
+                following += cues
+            else:
+                self._survey(scopes[-1], cues, loose=self.loose)
         return LabelTables(
             label=label,
             patterns=self.patterns,
-            match=self.patterns.custom(matches, False, False) if matches else None,
-            drop_inside=self._automaton([entry for entry in drops if entry.clause.pattern]),
-            drop_beside=[entry for entry in drops if not entry.clause.pattern],
+            matches=matches,
+            drops=drops,
+            drop_beside=drop_beside,
+            beside=self._beside(drop_beside),
             ignore=self._automaton([entry for entry in by_kind["exclude"] if entry.verb == "ignore"]),
             join=self._sides([entry for entry in concat if entry.verb != "absorb"], outward=True),
             absorb=self._sides([entry for entry in concat if entry.verb == "absorb"], outward=None),
             grows=bool(concat),
             predicate=self._automaton([entry for entry in predicate if entry.verb != "link"]),
             chain=self._automaton([entry for entry in predicate if entry.verb != "skip"]),
-            signals=self._automaton(signals, loose=self.loose),
-            scopes={key: self.patterns.automaton(group, loose=self.loose) for key, group in scopes.items()},
+            scopes=scopes,
+            following=self._automaton(following, loose=self.loose),
             strip=self._sides(by_kind["core"], outward=False),
         )
 
+    def _survey(self, table: object, entries: list[Entry], *, loose: bool = False) -> None:
+        self._surveyed[loose] += [(it.clause.pattern, (table, it)) for it in entries if it.clause.pattern]
 
-def _order(entry: Entry) -> int:
-    return entry.order
+    def _beside(self, entries: list[Entry]) -> Sides:
+        sides: dict[str, list[Pattern]] = defaultdict(list)
+        for entry in entries:
+            required = next((it for it in entry.clause.contexts if it.wanted), Context("before", EMPTY, True))
+            sides[required.where].append(required.pattern)
+        gates = {
+            where: self.patterns.plain(Choice(tuple(patterns)), backward=where == "after")
+            for where, patterns in sides.items()
+        }
+        return Sides(gates.get("after"), gates.get("before"))
