@@ -61,4 +61,4 @@ folding:
     - {to: 毛嚢, from: [毛のう]}
     - {to: 結膜嚢, from: [結膜のう], not_before: "っ"}
   # Abbreviations that are something else in lower case, such as an English word or a unit.
-  keep_case: [ACT, AD, ALL, AS, BE, CAD, COP, HIT, LAP, MCI, MG, MM, MS, NET, OCT, PAD, SAT, TEN]
+  keep_case: [ACT, AD, ALL, AS, BE, CAD, COP, HIT, LAP, MCI, MG, MM, MS, NET, OCT, PAD, SAT, TEN, HT, Vf]

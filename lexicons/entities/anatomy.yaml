@@ -40,6 +40,51 @@ concepts:
   - {id: "starter:鎖骨下", name: 鎖骨下}
   - {id: "starter:肩", name: 肩, variants: [肩部]}
   - {id: "starter:肩甲部", name: 肩甲部}
+  - {id: "starter:肩甲骨部", name: 肩甲骨部}
+  - {id: "starter:頸肩部", name: 頸肩部}
+  - {id: "starter:胸骨部", name: 胸骨部}
+  - {id: "starter:胸骨後部", name: 胸骨後部}
+  - {id: "starter:胸骨左縁", name: 胸骨左縁}
+  - {id: "starter:胸骨右縁", name: 胸骨右縁}
+  - {id: "starter:上胸部", name: 上胸部}
+  - {id: "starter:乳房下", name: 乳房下}
+  - {id: "starter:上背部", name: 上背部}
+  - {id: "starter:臍下部", name: 臍下部, variants: [臍下]}
+  - {id: "starter:臍上部", name: 臍上部}
+  - {id: "starter:恥骨上部", name: 恥骨上部, variants: [恥骨上]}
+  - {id: "starter:恥骨部", name: 恥骨部}
+  - {id: "starter:腸骨窩", name: 腸骨窩}
+  - {id: "starter:肋骨脊柱角", name: 肋骨脊柱角}
+  - {id: "starter:マックバーニー点", name: マックバーニー点, variants: [McBurney点]}
+  - {id: "starter:仙尾部", name: 仙尾部}
+  - {id: "starter:肛囲", name: 肛囲}
+  - {id: "starter:陰股部", name: 陰股部}
+  - {id: "starter:頭蓋冠", name: 頭蓋冠}
+  - {id: "starter:耳下部", name: 耳下部}
+  - {id: "starter:耳周囲", name: 耳周囲}
+  - {id: "starter:眼周囲", name: 眼周囲, variants: [目の周り]}
+  - {id: "starter:内眼角", name: 内眼角, variants: [目頭]}
+  - {id: "starter:外眼角", name: 外眼角, variants: [目尻]}
+  - {id: "starter:鼻唇溝", name: 鼻唇溝}
+  - {id: "starter:鼻孔", name: 鼻孔}
+  - {id: "starter:鼻前庭", name: 鼻前庭}
+  - {id: "starter:下顎角", name: 下顎角}
+  - {id: "starter:顎先", name: 顎先}
+  - {id: "starter:胸骨上窩", name: 胸骨上窩}
+  - {id: "starter:鎖骨部", name: 鎖骨部}
+  - {id: "starter:小指球", name: 小指球}
+  - {id: "starter:内股", name: 内股, variants: [内もも]}
+  - {id: "starter:足関節部", name: 足関節部}
+  - {id: "starter:前足部", name: 前足部}
+  - {id: "starter:足縁", name: 足縁}
+  - {id: "starter:小趾", name: 小趾}
+  - {id: "starter:第1趾", name: 第1趾}
+  - {id: "starter:第2趾", name: 第2趾}
+  - {id: "starter:第3趾", name: 第3趾}
+  - {id: "starter:第4趾", name: 第4趾}
+  - {id: "starter:第5趾", name: 第5趾}
+  - {id: "starter:土踏まず", name: 土踏まず}
+  - {id: "starter:残存肢", name: 残存肢}
   - {id: "starter:肩甲間部", name: 肩甲間部}
   - {id: "starter:腋窩", name: 腋窩, variants: [腋窩部, 腋, 脇の下, わきの下, 腋下]}
   - {id: "starter:胸部", name: 胸部, variants: [胸]}
@@ -194,6 +239,45 @@ concepts:
   - {id: "starter:放線冠", name: 放線冠}
   - {id: "starter:半卵円中心", name: 半卵円中心}
   - {id: "starter:視床", name: 視床}
+  - {id: "starter:外包", name: 外包}
+  - {id: "starter:島回", name: 島回}
+  - {id: "starter:楔前部", name: 楔前部}
+  - {id: "starter:角回", name: 角回}
+  - {id: "starter:縁上回", name: 縁上回}
+  - {id: "starter:弁蓋部", name: 弁蓋部}
+  - {id: "starter:側脳室周囲", name: 側脳室周囲, variants: [脳室周囲]}
+  - {id: "starter:透明中隔", name: 透明中隔}
+  - {id: "starter:脳弓", name: 脳弓}
+  - {id: "starter:乳頭体", name: 乳頭体}
+  - {id: "starter:下垂体柄", name: 下垂体柄}
+  - {id: "starter:中小脳脚", name: 中小脳脚}
+  - {id: "starter:小脳扁桃", name: 小脳扁桃}
+  - {id: "starter:歯状核", name: 歯状核}
+  - {id: "starter:赤核", name: 赤核}
+  - {id: "starter:四丘体", name: 四丘体}
+  - {id: "starter:脳底槽", name: 脳底槽}
+  - {id: "starter:迂回槽", name: 迂回槽}
+  - {id: "starter:大槽", name: 大槽}
+  - {id: "starter:大後頭孔", name: 大後頭孔, variants: [大孔]}
+  - {id: "starter:斜台", name: 斜台}
+  - {id: "starter:錐体骨", name: 錐体骨}
+  - {id: "starter:モンロー孔", name: モンロー孔, variants: [Monro孔]}
+  - {id: "starter:ウィリス動脈輪", name: ウィリス動脈輪, variants: [Willis動脈輪]}
+  - {id: "starter:穿通枝", name: 穿通枝}
+  - {id: "starter:軟膜", name: 軟膜}
+  - {id: "starter:硬膜嚢", name: 硬膜嚢}
+  - {id: "starter:後索", name: 後索}
+  - {id: "starter:側索", name: 側索}
+  - {id: "starter:前角", name: 前角}
+  - {id: "starter:後角", name: 後角}
+  - {id: "starter:星状神経節", name: 星状神経節}
+  - {id: "starter:腹腔神経叢", name: 腹腔神経叢}
+  - {id: "starter:上喉頭神経", name: 上喉頭神経}
+  - {id: "starter:筋皮神経", name: 筋皮神経}
+  - {id: "starter:伏在神経", name: 伏在神経}
+  - {id: "starter:外側大腿皮神経", name: 外側大腿皮神経}
+  - {id: "starter:下歯槽神経", name: 下歯槽神経}
+  - {id: "starter:舌神経", name: 舌神経}
   - {id: "starter:視床下部", name: 視床下部}
   - {id: "starter:下垂体", name: 下垂体, variants: [脳下垂体]}
   - {id: "starter:下垂体前葉", name: 下垂体前葉}
@@ -381,6 +465,20 @@ concepts:
   - {id: "starter:舌下腺", name: 舌下腺}
   - {id: "starter:のど", name: のど, variants: [喉, ノド]}
   - {id: "starter:咽頭", name: 咽頭, variants: [咽頭部]}
+  - {id: "starter:喉頭蓋谷", name: 喉頭蓋谷}
+  - {id: "starter:披裂部", name: 披裂部}
+  - {id: "starter:仮声帯", name: 仮声帯}
+  - {id: "starter:舌扁桃", name: 舌扁桃}
+  - {id: "starter:咽頭側壁", name: 咽頭側壁}
+  - {id: "starter:傍咽頭間隙", name: 傍咽頭間隙, variants: [副咽頭間隙]}
+  - {id: "starter:咽頭後間隙", name: 咽頭後間隙}
+  - {id: "starter:下鼻甲介", name: 下鼻甲介}
+  - {id: "starter:中鼻道", name: 中鼻道}
+  - {id: "starter:歯槽骨", name: 歯槽骨}
+  - {id: "starter:舌背", name: 舌背}
+  - {id: "starter:甲状腺右葉", name: 甲状腺右葉}
+  - {id: "starter:甲状腺左葉", name: 甲状腺左葉}
+  - {id: "starter:甲状腺峡部", name: 甲状腺峡部}
   - {id: "starter:咽喉頭", name: 咽喉頭}
   - {id: "starter:上咽頭", name: 上咽頭, variants: [鼻咽頭]}
   - {id: "starter:中咽頭", name: 中咽頭}
@@ -413,6 +511,15 @@ concepts:
   - {id: "starter:気管支血管束", name: 気管支血管束}
   - {id: "starter:肺", name: 肺, variants: [肺臓]}
   - {id: "starter:肺野", name: 肺野}
+  - {id: "starter:上葉枝", name: 上葉枝}
+  - {id: "starter:下葉枝", name: 下葉枝}
+  - {id: "starter:肺尖区", name: 肺尖区}
+  - {id: "starter:気管支内腔", name: 気管支内腔}
+  - {id: "starter:胸膜腔", name: 胸膜腔}
+  - {id: "starter:心横隔膜角", name: 心横隔膜角}
+  - {id: "starter:大動脈肺動脈窓", name: 大動脈肺動脈窓, variants: ["AP window"]}
+  - {id: "starter:横隔膜脚", name: 横隔膜脚}
+  - {id: "starter:縦隔胸膜", name: 縦隔胸膜}
   - {id: "starter:上肺野", name: 上肺野}
   - {id: "starter:中肺野", name: 中肺野}
   - {id: "starter:下肺野", name: 下肺野}
@@ -515,6 +622,40 @@ concepts:
   - {id: "starter:腹部大動脈", name: 腹部大動脈}
   - {id: "starter:胸腹部大動脈", name: 胸腹部大動脈}
   - {id: "starter:冠動脈", name: 冠動脈, variants: [冠状動脈]}
+  - {id: "starter:右冠動脈", name: 右冠動脈, variants: [RCA]}
+  - {id: "starter:左冠動脈", name: 左冠動脈, variants: [LCA]}
+  - {id: "starter:後下行枝", name: 後下行枝}
+  - {id: "starter:鈍縁枝", name: 鈍縁枝}
+  - {id: "starter:中隔枝", name: 中隔枝}
+  - {id: "starter:左心耳", name: 左心耳}
+  - {id: "starter:後側壁", name: 後側壁}
+  - {id: "starter:下後壁", name: 下後壁}
+  - {id: "starter:前尖", name: 前尖}
+  - {id: "starter:後尖", name: 後尖}
+  - {id: "starter:無冠尖", name: 無冠尖}
+  - {id: "starter:大動脈峡部", name: 大動脈峡部}
+  - {id: "starter:遠位弓部", name: 遠位弓部}
+  - {id: "starter:頸動脈分岐部", name: 頸動脈分岐部}
+  - {id: "starter:前脈絡叢動脈", name: 前脈絡叢動脈}
+  - {id: "starter:下横隔動脈", name: 下横隔動脈}
+  - {id: "starter:腰動脈", name: 腰動脈}
+  - {id: "starter:下腹壁動脈", name: 下腹壁動脈}
+  - {id: "starter:上直腸動脈", name: 上直腸動脈}
+  - {id: "starter:右結腸動脈", name: 右結腸動脈}
+  - {id: "starter:左結腸動脈", name: 左結腸動脈}
+  - {id: "starter:上殿動脈", name: 上殿動脈}
+  - {id: "starter:総大腿動脈", name: 総大腿動脈}
+  - {id: "starter:上甲状腺動脈", name: 上甲状腺動脈}
+  - {id: "starter:顎動脈", name: 顎動脈}
+  - {id: "starter:顔面動脈", name: 顔面動脈}
+  - {id: "starter:半奇静脈", name: 半奇静脈}
+  - {id: "starter:腋窩静脈", name: 腋窩静脈}
+  - {id: "starter:肘正中皮静脈", name: 肘正中皮静脈}
+  - {id: "starter:内腸骨静脈", name: 内腸骨静脈}
+  - {id: "starter:精巣静脈", name: 精巣静脈}
+  - {id: "starter:短胃静脈", name: 短胃静脈}
+  - {id: "starter:臍静脈", name: 臍静脈}
+  - {id: "starter:臍動脈", name: 臍動脈}
   - {id: "starter:左冠動脈主幹部", name: 左冠動脈主幹部, variants: [左主幹部, LMT]}
   - {id: "starter:前下行枝", name: 前下行枝, variants: [LAD]}
   - {id: "starter:回旋枝", name: 回旋枝, variants: [LCX]}
@@ -525,23 +666,23 @@ concepts:
   - {id: "starter:気管支動脈", name: 気管支動脈}
   - {id: "starter:腕頭動脈", name: 腕頭動脈}
   - {id: "starter:鎖骨下動脈", name: 鎖骨下動脈}
-  - {id: "starter:内胸動脈", name: 内胸動脈}
+  - {id: "starter:内胸動脈", name: 内胸動脈, variants: [LITA, RITA]}
   - {id: "starter:肋間動脈", name: 肋間動脈}
   - {id: "starter:頸動脈", name: 頸動脈}
   - {id: "starter:総頸動脈", name: 総頸動脈}
-  - {id: "starter:内頸動脈", name: 内頸動脈}
+  - {id: "starter:内頸動脈", name: 内頸動脈, variants: [ICA]}
   - {id: "starter:外頸動脈", name: 外頸動脈}
   - {id: "starter:椎骨動脈", name: 椎骨動脈}
   - {id: "starter:脳底動脈", name: 脳底動脈}
   - {id: "starter:脳動脈", name: 脳動脈}
-  - {id: "starter:前大脳動脈", name: 前大脳動脈}
+  - {id: "starter:前大脳動脈", name: 前大脳動脈, variants: [ACA]}
   - {id: "starter:中大脳動脈", name: 中大脳動脈, variants: [MCA]}
   - {id: "starter:後大脳動脈", name: 後大脳動脈}
   - {id: "starter:前交通動脈", name: 前交通動脈}
   - {id: "starter:後交通動脈", name: 後交通動脈}
   - {id: "starter:上小脳動脈", name: 上小脳動脈}
-  - {id: "starter:前下小脳動脈", name: 前下小脳動脈}
-  - {id: "starter:後下小脳動脈", name: 後下小脳動脈}
+  - {id: "starter:前下小脳動脈", name: 前下小脳動脈, variants: [AICA]}
+  - {id: "starter:後下小脳動脈", name: 後下小脳動脈, variants: [PICA]}
   - {id: "starter:眼動脈", name: 眼動脈}
   - {id: "starter:側頭動脈", name: 側頭動脈}
   - {id: "starter:浅側頭動脈", name: 浅側頭動脈}
@@ -559,10 +700,10 @@ concepts:
   - {id: "starter:左胃動脈", name: 左胃動脈}
   - {id: "starter:右胃動脈", name: 右胃動脈}
   - {id: "starter:胃大網動脈", name: 胃大網動脈}
-  - {id: "starter:胃十二指腸動脈", name: 胃十二指腸動脈}
+  - {id: "starter:胃十二指腸動脈", name: 胃十二指腸動脈, variants: [GDA]}
   - {id: "starter:膵十二指腸動脈", name: 膵十二指腸動脈}
   - {id: "starter:上腸間膜動脈", name: 上腸間膜動脈}
-  - {id: "starter:下腸間膜動脈", name: 下腸間膜動脈}
+  - {id: "starter:下腸間膜動脈", name: 下腸間膜動脈, variants: [IMA]}
   - {id: "starter:回結腸動脈", name: 回結腸動脈}
   - {id: "starter:中結腸動脈", name: 中結腸動脈}
   - {id: "starter:腎動脈", name: 腎動脈}
@@ -572,7 +713,7 @@ concepts:
   - {id: "starter:外腸骨動脈", name: 外腸骨動脈}
   - {id: "starter:子宮動脈", name: 子宮動脈}
   - {id: "starter:大腿動脈", name: 大腿動脈}
-  - {id: "starter:浅大腿動脈", name: 浅大腿動脈}
+  - {id: "starter:浅大腿動脈", name: 浅大腿動脈, variants: [SFA]}
   - {id: "starter:大腿深動脈", name: 大腿深動脈}
   - {id: "starter:膝窩動脈", name: 膝窩動脈}
   - {id: "starter:前脛骨動脈", name: 前脛骨動脈}
@@ -609,7 +750,7 @@ concepts:
   - {id: "starter:脾静脈", name: 脾静脈}
   - {id: "starter:左胃静脈", name: 左胃静脈}
   - {id: "starter:上腸間膜静脈", name: 上腸間膜静脈, variants: [SMV]}
-  - {id: "starter:下腸間膜静脈", name: 下腸間膜静脈}
+  - {id: "starter:下腸間膜静脈", name: 下腸間膜静脈, variants: [IMV]}
   - {id: "starter:腎静脈", name: 腎静脈}
   - {id: "starter:卵巣静脈", name: 卵巣静脈}
   - {id: "starter:腸骨静脈", name: 腸骨静脈}
@@ -635,6 +776,17 @@ concepts:
   - {id: "starter:鎖骨上リンパ節", name: 鎖骨上リンパ節, variants: [鎖骨上窩リンパ節]}
   - {id: "starter:腋窩リンパ節", name: 腋窩リンパ節}
   - {id: "starter:縦隔リンパ節", name: 縦隔リンパ節}
+  - {id: "starter:深頸リンパ節", name: 深頸リンパ節}
+  - {id: "starter:オトガイ下リンパ節", name: オトガイ下リンパ節}
+  - {id: "starter:鎖骨下リンパ節", name: 鎖骨下リンパ節}
+  - {id: "starter:内胸リンパ節", name: 内胸リンパ節}
+  - {id: "starter:肝門部リンパ節", name: 肝門部リンパ節}
+  - {id: "starter:後腹膜リンパ節", name: 後腹膜リンパ節}
+  - {id: "starter:総腸骨リンパ節", name: 総腸骨リンパ節}
+  - {id: "starter:外腸骨リンパ節", name: 外腸骨リンパ節}
+  - {id: "starter:内腸骨リンパ節", name: 内腸骨リンパ節}
+  - {id: "starter:膝窩リンパ節", name: 膝窩リンパ節}
+  - {id: "starter:Virchowリンパ節", name: Virchowリンパ節}
   - {id: "starter:肺門リンパ節", name: 肺門リンパ節, variants: [肺門部リンパ節]}
   - {id: "starter:肺門縦隔リンパ節", name: 肺門縦隔リンパ節, variants: [縦隔肺門リンパ節]}
   - {id: "starter:気管傍リンパ節", name: 気管傍リンパ節, variants: [傍気管リンパ節]}
@@ -693,7 +845,7 @@ concepts:
   - {id: "starter:十二指腸水平脚", name: 十二指腸水平脚, variants: [十二指腸水平部]}
   - {id: "starter:十二指腸乳頭", name: 十二指腸乳頭, variants: [十二指腸乳頭部, Vater乳頭, ファーター乳頭, 主乳頭]}
   - {id: "starter:副乳頭", name: 副乳頭}
-  - {id: "starter:トライツ靱帯", name: トライツ靱帯, variants: [Treitz靱帯, Treitz靭帯, トライツ靭帯]}
+  - {id: "starter:トライツ靱帯", name: トライツ靱帯, variants: [Treitz靱帯]}
   - {id: "starter:腸", name: 腸, variants: [腸管]}
   - {id: "starter:腸管壁", name: 腸管壁}
   - {id: "starter:小腸", name: 小腸}
@@ -726,6 +878,47 @@ concepts:
   - {id: "starter:肝臓", name: 肝臓, variants: [肝]}
   - {id: "starter:肝内", name: 肝内}
   - {id: "starter:肝実質", name: 肝実質}
+  - {id: "starter:肝下面", name: 肝下面}
+  - {id: "starter:肝ドーム", name: 肝ドーム, variants: [肝ドーム下]}
+  - {id: "starter:肝被膜", name: 肝被膜}
+  - {id: "starter:肝鎌状間膜", name: 肝鎌状間膜}
+  - {id: "starter:肝十二指腸間膜", name: 肝十二指腸間膜}
+  - {id: "starter:中部胆管", name: 中部胆管}
+  - {id: "starter:上部胆管", name: 上部胆管}
+  - {id: "starter:膵内胆管", name: 膵内胆管}
+  - {id: "starter:膵頸部", name: 膵頸部}
+  - {id: "starter:膵周囲", name: 膵周囲}
+  - {id: "starter:オッディ括約筋", name: オッディ括約筋, variants: [Oddi括約筋]}
+  - {id: "starter:食道入口部", name: 食道入口部}
+  - {id: "starter:下部食道括約筋", name: 下部食道括約筋}
+  - {id: "starter:胃小弯", name: 胃小弯}
+  - {id: "starter:胃大弯", name: 胃大弯}
+  - {id: "starter:輸入脚", name: 輸入脚}
+  - {id: "starter:輸出脚", name: 輸出脚}
+  - {id: "starter:挙上空腸", name: 挙上空腸}
+  - {id: "starter:直腸膨大部", name: 直腸膨大部}
+  - {id: "starter:直腸間膜", name: 直腸間膜}
+  - {id: "starter:肛門縁", name: 肛門縁}
+  - {id: "starter:坐骨直腸窩", name: 坐骨直腸窩}
+  - {id: "starter:傍結腸溝", name: 傍結腸溝}
+  - {id: "starter:膀胱直腸窩", name: 膀胱直腸窩, variants: [直腸膀胱窩]}
+  - {id: "starter:膀胱子宮窩", name: 膀胱子宮窩}
+  - {id: "starter:仙骨前面", name: 仙骨前面}
+  - {id: "starter:前腎傍腔", name: 前腎傍腔}
+  - {id: "starter:腎周囲", name: 腎周囲}
+  - {id: "starter:腎上極", name: 腎上極}
+  - {id: "starter:腎下極", name: 腎下極}
+  - {id: "starter:腎洞", name: 腎洞}
+  - {id: "starter:腎被膜", name: 腎被膜}
+  - {id: "starter:Gerota筋膜", name: Gerota筋膜}
+  - {id: "starter:尿管膀胱移行部", name: 尿管膀胱移行部}
+  - {id: "starter:膀胱頂部", name: 膀胱頂部}
+  - {id: "starter:前立腺部尿道", name: 前立腺部尿道}
+  - {id: "starter:子宮広間膜", name: 子宮広間膜}
+  - {id: "starter:子宮傍組織", name: 子宮傍組織}
+  - {id: "starter:子宮口", name: 子宮口}
+  - {id: "starter:腟円蓋", name: 腟円蓋}
+  - {id: "starter:卵管采", name: 卵管采}
   - {id: "starter:肝右葉", name: 肝右葉}
   - {id: "starter:肝左葉", name: 肝左葉}
   - {id: "starter:右葉", name: 右葉}
@@ -747,7 +940,7 @@ concepts:
   - {id: "starter:肝門部胆管", name: 肝門部胆管}
   - {id: "starter:肝管", name: 肝管}
   - {id: "starter:総肝管", name: 総肝管}
-  - {id: "starter:総胆管", name: 総胆管}
+  - {id: "starter:総胆管", name: 総胆管, variants: [CBD]}
   - {id: "starter:遠位胆管", name: 遠位胆管, variants: [下部胆管]}
   - {id: "starter:胆嚢", name: 胆嚢}
   - {id: "starter:胆嚢管", name: 胆嚢管}
@@ -764,7 +957,7 @@ concepts:
   - {id: "starter:膵鉤部", name: 膵鉤部}
   - {id: "starter:膵実質", name: 膵実質}
   - {id: "starter:膵管", name: 膵管}
-  - {id: "starter:主膵管", name: 主膵管}
+  - {id: "starter:主膵管", name: 主膵管, variants: [MPD]}
   - {id: "starter:副膵管", name: 副膵管}
   - {id: "starter:腹腔", name: 腹腔, variants: [腹腔内]}
   - {id: "starter:腹膜", name: 腹膜}
@@ -875,6 +1068,74 @@ concepts:
   - {id: "starter:環椎", name: 環椎}
   - {id: "starter:軸椎", name: 軸椎}
   - {id: "starter:椎体", name: 椎体}
+  - {id: "starter:終板", name: 終板}
+  - {id: "starter:椎弓板", name: 椎弓板}
+  - {id: "starter:歯突起", name: 歯突起}
+  - {id: "starter:髄核", name: 髄核}
+  - {id: "starter:線維輪", name: 線維輪}
+  - {id: "starter:環軸関節", name: 環軸関節}
+  - {id: "starter:腰仙部", name: 腰仙部}
+  - {id: "starter:腰仙椎", name: 腰仙椎}
+  - {id: "starter:頭蓋頸椎移行部", name: 頭蓋頸椎移行部}
+  - {id: "starter:胸腰椎移行部", name: 胸腰椎移行部}
+  - {id: "starter:関節窩", name: 関節窩}
+  - {id: "starter:大結節", name: 大結節}
+  - {id: "starter:上腕骨外側上顆", name: 上腕骨外側上顆}
+  - {id: "starter:上腕骨内側上顆", name: 上腕骨内側上顆}
+  - {id: "starter:橈骨頭", name: 橈骨頭}
+  - {id: "starter:橈骨茎状突起", name: 橈骨茎状突起}
+  - {id: "starter:尺骨茎状突起", name: 尺骨茎状突起}
+  - {id: "starter:有鉤骨", name: 有鉤骨}
+  - {id: "starter:上前腸骨棘", name: 上前腸骨棘}
+  - {id: "starter:坐骨結節", name: 坐骨結節}
+  - {id: "starter:大腿骨顆部", name: 大腿骨顆部}
+  - {id: "starter:大腿骨内顆", name: 大腿骨内顆}
+  - {id: "starter:大腿骨外顆", name: 大腿骨外顆}
+  - {id: "starter:脛骨粗面", name: 脛骨粗面}
+  - {id: "starter:脛骨高原", name: 脛骨高原}
+  - {id: "starter:腓骨頭", name: 腓骨頭}
+  - {id: "starter:立方骨", name: 立方骨}
+  - {id: "starter:楔状骨", name: 楔状骨}
+  - {id: "starter:種子骨", name: 種子骨}
+  - {id: "starter:関節軟骨", name: 関節軟骨}
+  - {id: "starter:軟骨下骨", name: 軟骨下骨}
+  - {id: "starter:海綿骨", name: 海綿骨}
+  - {id: "starter:膝蓋大腿関節", name: 膝蓋大腿関節}
+  - {id: "starter:距骨下関節", name: 距骨下関節}
+  - {id: "starter:リスフラン関節", name: リスフラン関節}
+  - {id: "starter:ショパール関節", name: ショパール関節}
+  - {id: "starter:IP関節", name: IP関節}
+  - {id: "starter:前距腓靱帯", name: 前距腓靱帯}
+  - {id: "starter:鼠径靱帯", name: 鼠径靱帯}
+  - {id: "starter:腸脛靱帯", name: 腸脛靱帯}
+  - {id: "starter:三角線維軟骨複合体", name: 三角線維軟骨複合体, variants: [TFCC]}
+  - {id: "starter:棘下筋", name: 棘下筋}
+  - {id: "starter:肩甲下筋", name: 肩甲下筋}
+  - {id: "starter:小円筋", name: 小円筋}
+  - {id: "starter:大円筋", name: 大円筋}
+  - {id: "starter:肩甲挙筋", name: 肩甲挙筋}
+  - {id: "starter:菱形筋", name: 菱形筋}
+  - {id: "starter:斜角筋", name: 斜角筋}
+  - {id: "starter:腕橈骨筋", name: 腕橈骨筋}
+  - {id: "starter:円回内筋", name: 円回内筋}
+  - {id: "starter:母指球筋", name: 母指球筋}
+  - {id: "starter:骨間筋", name: 骨間筋}
+  - {id: "starter:腹横筋", name: 腹横筋}
+  - {id: "starter:腰方形筋", name: 腰方形筋}
+  - {id: "starter:多裂筋", name: 多裂筋}
+  - {id: "starter:殿筋", name: 殿筋, variants: [臀筋]}
+  - {id: "starter:小殿筋", name: 小殿筋}
+  - {id: "starter:内閉鎖筋", name: 内閉鎖筋}
+  - {id: "starter:大腿直筋", name: 大腿直筋}
+  - {id: "starter:内側広筋", name: 内側広筋}
+  - {id: "starter:外側広筋", name: 外側広筋}
+  - {id: "starter:縫工筋", name: 縫工筋}
+  - {id: "starter:大腿筋膜張筋", name: 大腿筋膜張筋}
+  - {id: "starter:半腱様筋", name: 半腱様筋}
+  - {id: "starter:後脛骨筋", name: 後脛骨筋}
+  - {id: "starter:腓骨筋", name: 腓骨筋}
+  - {id: "starter:長母趾伸筋", name: 長母趾伸筋}
+  - {id: "starter:口輪筋", name: 口輪筋}
   - {id: "starter:椎弓", name: 椎弓}
   - {id: "starter:椎弓根", name: 椎弓根}
   - {id: "starter:棘突起", name: 棘突起}
@@ -955,13 +1216,13 @@ concepts:
   - {id: "starter:半月板", name: 半月板}
   - {id: "starter:内側半月板", name: 内側半月板}
   - {id: "starter:外側半月板", name: 外側半月板}
-  - {id: "starter:靱帯", name: 靱帯, variants: [靭帯]}
-  - {id: "starter:前十字靱帯", name: 前十字靱帯, variants: [前十字靭帯]}
-  - {id: "starter:後十字靱帯", name: 後十字靱帯, variants: [後十字靭帯]}
-  - {id: "starter:内側側副靱帯", name: 内側側副靱帯, variants: [内側側副靭帯]}
-  - {id: "starter:外側側副靱帯", name: 外側側副靱帯, variants: [外側側副靭帯]}
-  - {id: "starter:後縦靱帯", name: 後縦靱帯, variants: [後縦靭帯]}
-  - {id: "starter:黄色靱帯", name: 黄色靱帯, variants: [黄色靭帯]}
+  - {id: "starter:靱帯", name: 靱帯}
+  - {id: "starter:前十字靱帯", name: 前十字靱帯, variants: [ACL]}
+  - {id: "starter:後十字靱帯", name: 後十字靱帯, variants: [PCL]}
+  - {id: "starter:内側側副靱帯", name: 内側側副靱帯}
+  - {id: "starter:外側側副靱帯", name: 外側側副靱帯}
+  - {id: "starter:後縦靱帯", name: 後縦靱帯}
+  - {id: "starter:黄色靱帯", name: 黄色靱帯}
   - {id: "starter:手根管", name: 手根管}
   - {id: "starter:肘部管", name: 肘部管}
   - {id: "starter:腱", name: 腱}

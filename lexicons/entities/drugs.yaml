@@ -5,6 +5,63 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # Classes
   - {id: "starter:抗菌薬", name: 抗菌薬, variants: [抗菌剤, 抗生剤, 抗生物質, 抗生薬]}
+  - {id: "starter:抗MRSA薬", name: 抗MRSA薬}
+  - {id: "starter:アミノグリコシド", name: アミノグリコシド, variants: [アミノグリコシド系抗菌薬]}
+  - {id: "starter:抗インフルエンザ薬", name: 抗インフルエンザ薬}
+  - {id: "starter:抗HIV薬", name: 抗HIV薬}
+  - {id: "starter:核酸アナログ", name: 核酸アナログ, variants: [核酸アナログ製剤]}
+  - {id: "starter:直接作用型抗ウイルス薬", name: 直接作用型抗ウイルス薬, variants: [DAA]}
+  - {id: "starter:抗炎症薬", name: 抗炎症薬, variants: [抗炎症剤, 消炎剤]}
+  - {id: "starter:抗認知症薬", name: 抗認知症薬, variants: [認知症治療薬]}
+  - {id: "starter:コリンエステラーゼ阻害薬", name: コリンエステラーゼ阻害薬}
+  - {id: "starter:気分安定薬", name: 気分安定薬}
+  - {id: "starter:三環系抗うつ薬", name: 三環系抗うつ薬}
+  - {id: "starter:ドパミンアゴニスト", name: ドパミンアゴニスト, variants: [ドパミン作動薬]}
+  - {id: "starter:トリプタン", name: トリプタン, variants: [トリプタン製剤]}
+  - {id: "starter:ビグアナイド", name: ビグアナイド, variants: [ビグアナイド薬]}
+  - {id: "starter:αグルコシダーゼ阻害薬", name: αグルコシダーゼ阻害薬, variants: [α-GI, α-グルコシダーゼ阻害薬]}
+  - {id: "starter:フィブラート", name: フィブラート, variants: [フィブラート系薬]}
+  - {id: "starter:尿酸降下薬", name: 尿酸降下薬}
+  - {id: "starter:ミネラルコルチコイド受容体拮抗薬", name: ミネラルコルチコイド受容体拮抗薬, variants: [MR拮抗薬, 抗アルドステロン薬]}
+  - {id: "starter:ロイコトリエン受容体拮抗薬", name: ロイコトリエン受容体拮抗薬, variants: [LTRA]}
+  - {id: "starter:LAMA", name: LAMA}
+  - {id: "starter:LABA", name: LABA}
+  - {id: "starter:SABA", name: SABA}
+  - {id: "starter:ICS/LABA", name: "ICS/LABA"}
+  - {id: "starter:胃粘膜保護薬", name: 胃粘膜保護薬, variants: [胃粘膜保護剤, 粘膜保護剤]}
+  - {id: "starter:酸分泌抑制薬", name: 酸分泌抑制薬}
+  - {id: "starter:消化酵素薬", name: 消化酵素薬, variants: [消化酵素剤]}
+  - {id: "starter:肝庇護薬", name: 肝庇護薬, variants: [肝庇護剤]}
+  - {id: "starter:利胆薬", name: 利胆薬, variants: [利胆剤]}
+  - {id: "starter:リン吸着薬", name: リン吸着薬, variants: [リン吸着剤]}
+  - {id: "starter:赤血球造血刺激因子製剤", name: 赤血球造血刺激因子製剤, variants: [ESA製剤]}
+  - {id: "starter:活性型ビタミンD製剤", name: 活性型ビタミンD製剤, variants: [活性型ビタミンD3製剤, ビタミンD製剤]}
+  - {id: "starter:甲状腺ホルモン製剤", name: 甲状腺ホルモン製剤, variants: [甲状腺ホルモン剤]}
+  - {id: "starter:子宮収縮薬", name: 子宮収縮薬, variants: [子宮収縮剤, 陣痛促進剤]}
+  - {id: "starter:子宮収縮抑制薬", name: 子宮収縮抑制薬, variants: [子宮収縮抑制剤, 張り止め]}
+  - {id: "starter:GnRHアゴニスト", name: GnRHアゴニスト, variants: [LH-RHアゴニスト]}
+  - {id: "starter:抗アンドロゲン薬", name: 抗アンドロゲン薬, variants: [抗アンドロゲン剤]}
+  - {id: "starter:抗VEGF薬", name: 抗VEGF薬}
+  - {id: "starter:抗PD-1抗体", name: 抗PD-1抗体}
+  - {id: "starter:ALK阻害薬", name: ALK阻害薬}
+  - {id: "starter:PARP阻害薬", name: PARP阻害薬}
+  - {id: "starter:タキサン", name: タキサン, variants: [タキサン系薬剤]}
+  - {id: "starter:アントラサイクリン", name: アントラサイクリン, variants: [アンスラサイクリン]}
+  - {id: "starter:血液製剤", name: 血液製剤}
+  - {id: "starter:凝固因子製剤", name: 凝固因子製剤}
+  - {id: "starter:第VIII因子製剤", name: 第VIII因子製剤}
+  - {id: "starter:消毒薬", name: 消毒薬, variants: [消毒液]}
+  - {id: "starter:散瞳薬", name: 散瞳薬}
+  - {id: "starter:人工涙液", name: 人工涙液}
+  - {id: "starter:眼軟膏", name: 眼軟膏}
+  - {id: "starter:トローチ", name: トローチ, variants: [SPトローチ]}
+  - {id: "starter:浣腸液", name: 浣腸液}
+  - {id: "starter:ワクチン", name: ワクチン}
+  - {id: "starter:BCG", name: BCG}
+  - {id: "starter:B型肝炎ワクチン", name: B型肝炎ワクチン}
+  - {id: "starter:帯状疱疹ワクチン", name: 帯状疱疹ワクチン, variants: [シングリックス]}
+  - {id: "starter:HPVワクチン", name: HPVワクチン}
+  - {id: "starter:MRワクチン", name: MRワクチン}
   - {id: "starter:抗真菌薬", name: 抗真菌薬, variants: [抗真菌剤]}
   - {id: "starter:抗ウイルス薬", name: 抗ウイルス薬, variants: [抗ウイルス剤]}
   - {id: "starter:抗結核薬", name: 抗結核薬, variants: [抗結核剤]}
@@ -116,9 +173,9 @@ concepts:
   - {id: "starter:経口避妊薬", name: 経口避妊薬, variants: [低用量ピル, ピル]}
   - {id: "starter:蛋白分解酵素阻害薬", name: 蛋白分解酵素阻害薬, variants: [蛋白分解酵素阻害剤]}
   # Pain, fever and anaesthesia
-  - {id: "starter:アセトアミノフェン", name: アセトアミノフェン, variants: [カロナール, アセリオ, アンヒバ, アルピニー]}
-  - {id: "starter:ロキソプロフェン", name: ロキソプロフェン, variants: [ロキソニン, ロキソプロフェンナトリウム]}
-  - {id: "starter:ジクロフェナク", name: ジクロフェナク, variants: [ボルタレン, ジクロフェナクナトリウム]}
+  - {id: "starter:アセトアミノフェン", name: アセトアミノフェン, variants: [カロナール, アセリオ, アンヒバ, アルピニー, コカール, acetaminophen]}
+  - {id: "starter:ロキソプロフェン", name: ロキソプロフェン, variants: [ロキソニン, ロキソプロフェンナトリウム, ロキソプロフェンNa]}
+  - {id: "starter:ジクロフェナク", name: ジクロフェナク, variants: [ボルタレン, ジクロフェナクナトリウム, ジクロフェナクNa, ジクトル]}
   - {id: "starter:セレコキシブ", name: セレコキシブ, variants: [セレコックス]}
   - {id: "starter:イブプロフェン", name: イブプロフェン, variants: [ブルフェン]}
   - {id: "starter:ナプロキセン", name: ナプロキセン, variants: [ナイキサン]}
@@ -128,13 +185,13 @@ concepts:
   - {id: "starter:メフェナム酸", name: メフェナム酸, variants: [ポンタール]}
   - {id: "starter:フルルビプロフェン", name: フルルビプロフェン, variants: [ロピオン]}
   - {id: "starter:ケトプロフェン", name: ケトプロフェン, variants: [モーラス]}
-  - {id: "starter:トラマドール", name: トラマドール, variants: [トラマール, ワントラム]}
+  - {id: "starter:トラマドール", name: トラマドール, variants: [トラマール, ワントラム, ツートラム]}
   - {id: "starter:トラムセット", name: トラムセット, variants: [トアラセット]}
   - {id: "starter:ペンタゾシン", name: ペンタゾシン, variants: [ソセゴン, ペンタジン]}
   - {id: "starter:ブプレノルフィン", name: ブプレノルフィン, variants: [レペタン, ノルスパン]}
-  - {id: "starter:モルヒネ", name: モルヒネ, variants: [塩酸モルヒネ, モルヒネ塩酸塩, MSコンチン, オプソ, アンペック, 塩モヒ]}
+  - {id: "starter:モルヒネ", name: モルヒネ, variants: [塩酸モルヒネ, モルヒネ塩酸塩, MSコンチン, オプソ, アンペック, 塩モヒ, モルペス, パシーフ, morphine]}
   - {id: "starter:オキシコドン", name: オキシコドン, variants: [オキシコンチン, オキノーム, オキファスト]}
-  - {id: "starter:フェンタニル", name: フェンタニル, variants: [フェントス, デュロテップ, アブストラル]}
+  - {id: "starter:フェンタニル", name: フェンタニル, variants: [フェントス, デュロテップ, アブストラル, フェンタネスト, ワンデュロ, イーフェン]}
   - {id: "starter:ヒドロモルフォン", name: ヒドロモルフォン, variants: [ナルサス, ナルラピド, ナルベイン]}
   - {id: "starter:タペンタドール", name: タペンタドール, variants: [タペンタ]}
   - {id: "starter:メサドン", name: メサドン, variants: [メサペイン]}
@@ -172,18 +229,18 @@ concepts:
   - {id: "starter:ペニシリン", name: ペニシリン}
   - {id: "starter:ベンジルペニシリン", name: ベンジルペニシリン, variants: [ペニシリンG, PCG]}
   - {id: "starter:アンピシリン", name: アンピシリン, variants: [ビクシリン, ABPC]}
-  - {id: "starter:アモキシシリン", name: アモキシシリン, variants: [サワシリン, AMPC]}
+  - {id: "starter:アモキシシリン", name: アモキシシリン, variants: [サワシリン, AMPC, パセトシン, アモリン]}
   - {id: "starter:ピペラシリン", name: ピペラシリン, variants: [ペントシリン, PIPC]}
-  - {id: "starter:スルバクタム・アンピシリン", name: "スルバクタム・アンピシリン", variants: ["アンピシリン・スルバクタム", "スルバクタム/アンピシリン", "アンピシリン/スルバクタム", ユナシン, スルバシリン, "SBT/ABPC", "ABPC/SBT"]}
-  - {id: "starter:タゾバクタム・ピペラシリン", name: "タゾバクタム・ピペラシリン", variants: ["ピペラシリン・タゾバクタム", "タゾバクタム/ピペラシリン", "ピペラシリン/タゾバクタム", ゾシン, タゾピペ, "TAZ/PIPC", "PIPC/TAZ"]}
+  - {id: "starter:スルバクタム・アンピシリン", name: スルバクタム・アンピシリン, variants: [アンピシリン・スルバクタム, "スルバクタム/アンピシリン", "アンピシリン/スルバクタム", ユナシン, スルバシリン, "SBT/ABPC", "ABPC/SBT", ユナシンS, ユナシン-S, ABPC・SBT, SBT・ABPC]}
+  - {id: "starter:タゾバクタム・ピペラシリン", name: タゾバクタム・ピペラシリン, variants: [ピペラシリン・タゾバクタム, "タゾバクタム/ピペラシリン", "ピペラシリン/タゾバクタム", ゾシン, タゾピペ, "TAZ/PIPC", "PIPC/TAZ", TAZ・PIPC]}
   - {id: "starter:クラブラン酸・アモキシシリン", name: "クラブラン酸・アモキシシリン", variants: [オーグメンチン, クラバモックス, "CVA/AMPC", "AMPC/CVA"]}
   - {id: "starter:セファゾリン", name: セファゾリン, variants: [セファメジン, CEZ]}
-  - {id: "starter:セファレキシン", name: セファレキシン, variants: [ケフレックス]}
-  - {id: "starter:セファクロル", name: セファクロル, variants: [ケフラール]}
+  - {id: "starter:セファレキシン", name: セファレキシン, variants: [ケフレックス, CEX]}
+  - {id: "starter:セファクロル", name: セファクロル, variants: [ケフラール, CCL]}
   - {id: "starter:セフォチアム", name: セフォチアム, variants: [パンスポリン, CTM]}
   - {id: "starter:セフメタゾール", name: セフメタゾール, variants: [セフメタゾン, CMZ]}
   - {id: "starter:フロモキセフ", name: フロモキセフ, variants: [フルマリン, FMOX]}
-  - {id: "starter:セフトリアキソン", name: セフトリアキソン, variants: [ロセフィン, CTRX]}
+  - {id: "starter:セフトリアキソン", name: セフトリアキソン, variants: [ロセフィン, CTRX, ceftriaxone]}
   - {id: "starter:セフォタキシム", name: セフォタキシム, variants: [クラフォラン]}
   - {id: "starter:セフタジジム", name: セフタジジム, variants: [モダシン, CAZ]}
   - {id: "starter:セフェピム", name: セフェピム, variants: [マキシピーム, CFPM]}
@@ -192,8 +249,52 @@ concepts:
   - {id: "starter:セフカペン", name: セフカペン, variants: [フロモックス, セフカペンピボキシル, "CFPN-PI"]}
   - {id: "starter:セフジトレン", name: セフジトレン, variants: [メイアクト, "CDTR-PI"]}
   - {id: "starter:セフジニル", name: セフジニル, variants: [セフゾン, CFDN]}
-  - {id: "starter:メロペネム", name: メロペネム, variants: [メロペン, MEPM]}
-  - {id: "starter:イミペネム", name: イミペネム, variants: [チエナム, "IPM/CS"]}
+  - {id: "starter:メロペネム", name: メロペネム, variants: [メロペン, MEPM, meropenem]}
+  - {id: "starter:ビアペネム", name: ビアペネム, variants: [オメガシン, BIPM]}
+  - {id: "starter:ファロペネム", name: ファロペネム, variants: [ファロム, FRPM]}
+  - {id: "starter:アズトレオナム", name: アズトレオナム, variants: [アザクタム]}
+  - {id: "starter:セフポドキシム", name: セフポドキシム, variants: [バナン, CPDX-PR]}
+  - {id: "starter:セフテラム", name: セフテラム, variants: [トミロン, CFTM-PI]}
+  - {id: "starter:セフィキシム", name: セフィキシム, variants: [セフスパン, CFIX]}
+  - {id: "starter:セフロキシム", name: セフロキシム, variants: [オラセフ]}
+  - {id: "starter:セフピロム", name: セフピロム, variants: [ブロアクト]}
+  - {id: "starter:セフォペラゾン", name: セフォペラゾン}
+  - {id: "starter:ラタモキセフ", name: ラタモキセフ, variants: [シオマリン, LMOX]}
+  - {id: "starter:タゾバクタム・セフトロザン", name: タゾバクタム・セフトロザン, variants: [ザバクサ, "TAZ/CTLZ"]}
+  - {id: "starter:スルタミシリン", name: スルタミシリン, variants: [SBTPC]}
+  - {id: "starter:パズフロキサシン", name: パズフロキサシン, variants: [パシル, パズクロス, PZFX]}
+  - {id: "starter:ラスクフロキサシン", name: ラスクフロキサシン, variants: [ラスビック, LSFX]}
+  - {id: "starter:ノルフロキサシン", name: ノルフロキサシン, variants: [バクシダール, NFLX]}
+  - {id: "starter:ガチフロキサシン", name: ガチフロキサシン, variants: [ガチフロ, GFLX]}
+  - {id: "starter:ロキシスロマイシン", name: ロキシスロマイシン, variants: [ルリッド, RXM]}
+  - {id: "starter:イセパマイシン", name: イセパマイシン}
+  - {id: "starter:チゲサイクリン", name: チゲサイクリン, variants: [タイガシル]}
+  - {id: "starter:コリスチン", name: コリスチン}
+  - {id: "starter:ポリミキシンB", name: ポリミキシンB}
+  - {id: "starter:クロラムフェニコール", name: クロラムフェニコール, variants: [クロマイ]}
+  - {id: "starter:フィダキソマイシン", name: フィダキソマイシン, variants: [ダフクリア]}
+  - {id: "starter:テジゾリド", name: テジゾリド}
+  - {id: "starter:ムピロシン", name: ムピロシン, variants: [バクトロバン]}
+  - {id: "starter:フシジン酸", name: フシジン酸, variants: [フシジンレオ]}
+  - {id: "starter:ナジフロキサシン", name: ナジフロキサシン, variants: [アクアチム]}
+  - {id: "starter:リファブチン", name: リファブチン, variants: [ミコブティン]}
+  - {id: "starter:フルシトシン", name: フルシトシン, variants: ["5-FC"]}
+  - {id: "starter:ホスフルコナゾール", name: ホスフルコナゾール, variants: [プロジフ, F-FLCZ]}
+  - {id: "starter:ポサコナゾール", name: ポサコナゾール, variants: [ノクサフィル]}
+  - {id: "starter:ミコナゾール", name: ミコナゾール, variants: [フロリード]}
+  - {id: "starter:ラノコナゾール", name: ラノコナゾール, variants: [アスタット]}
+  - {id: "starter:エフィナコナゾール", name: エフィナコナゾール, variants: [クレナフィン]}
+  - {id: "starter:ビダラビン", name: ビダラビン, variants: [アラセナ]}
+  - {id: "starter:ホスカルネット", name: ホスカルネット, variants: [ホスカビル]}
+  - {id: "starter:レテルモビル", name: レテルモビル, variants: [プレバイミス]}
+  - {id: "starter:パリビズマブ", name: パリビズマブ, variants: [シナジス]}
+  - {id: "starter:ハーボニー", name: ハーボニー}
+  - {id: "starter:エプクルーサ", name: エプクルーサ}
+  - {id: "starter:ドルテグラビル", name: ドルテグラビル, variants: [テビケイ]}
+  - {id: "starter:ビクタルビ", name: ビクタルビ}
+  - {id: "starter:アルベンダゾール", name: アルベンダゾール}
+  - {id: "starter:プラジカンテル", name: プラジカンテル}
+  - {id: "starter:イミペネム", name: イミペネム, variants: [チエナム, "IPM/CS", イミペネム・シラスタチン, IPM]}
   - {id: "starter:ドリペネム", name: ドリペネム, variants: [フィニバックス, DRPM]}
   - {id: "starter:パニペネム", name: パニペネム, variants: [カルベニン, "PAPM/BP"]}
   - {id: "starter:ゲンタマイシン", name: ゲンタマイシン, variants: [ゲンタシン]}
@@ -201,7 +302,7 @@ concepts:
   - {id: "starter:トブラマイシン", name: トブラマイシン}
   - {id: "starter:ストレプトマイシン", name: ストレプトマイシン}
   - {id: "starter:カナマイシン", name: カナマイシン}
-  - {id: "starter:アルベカシン", name: アルベカシン, variants: [ハベカシン]}
+  - {id: "starter:アルベカシン", name: アルベカシン, variants: [ハベカシン, ABK]}
   - {id: "starter:エリスロマイシン", name: エリスロマイシン, variants: [エリスロシン]}
   - {id: "starter:クラリスロマイシン", name: クラリスロマイシン, variants: [クラリス, クラリシッド, CAM]}
   - {id: "starter:アジスロマイシン", name: アジスロマイシン, variants: [ジスロマック, AZM]}
@@ -214,15 +315,15 @@ concepts:
   - {id: "starter:モキシフロキサシン", name: モキシフロキサシン, variants: [アベロックス, MFLX]}
   - {id: "starter:ガレノキサシン", name: ガレノキサシン, variants: [ジェニナック, GRNX]}
   - {id: "starter:シタフロキサシン", name: シタフロキサシン, variants: [グレースビット, STFX]}
-  - {id: "starter:トスフロキサシン", name: トスフロキサシン, variants: [オゼックス]}
-  - {id: "starter:オフロキサシン", name: オフロキサシン, variants: [タリビッド]}
-  - {id: "starter:バンコマイシン", name: バンコマイシン, variants: [VCM]}
+  - {id: "starter:トスフロキサシン", name: トスフロキサシン, variants: [オゼックス, TFLX]}
+  - {id: "starter:オフロキサシン", name: オフロキサシン, variants: [タリビッド, OFLX]}
+  - {id: "starter:バンコマイシン", name: バンコマイシン, variants: [VCM, 塩酸バンコマイシン, vancomycin]}
   - {id: "starter:テイコプラニン", name: テイコプラニン, variants: [タゴシッド, TEIC]}
   - {id: "starter:リネゾリド", name: リネゾリド, variants: [ザイボックス, LZD]}
   - {id: "starter:ダプトマイシン", name: ダプトマイシン, variants: [キュビシン]}
   - {id: "starter:ホスホマイシン", name: ホスホマイシン, variants: [ホスミシン, FOM]}
   - {id: "starter:メトロニダゾール", name: メトロニダゾール, variants: [フラジール, アネメトロ, MNZ]}
-  - {id: "starter:ST合剤", name: ST合剤, variants: [バクタ, ダイフェン, バクトラミン]}
+  - {id: "starter:ST合剤", name: ST合剤, variants: [バクタ, ダイフェン, バクトラミン, "SMX/TMP", "TMP/SMX", スルファメトキサゾール・トリメトプリム]}
   - {id: "starter:リファキシミン", name: リファキシミン, variants: [リフキシマ]}
   - {id: "starter:イソニアジド", name: イソニアジド, variants: [イスコチン, INH]}
   - {id: "starter:リファンピシン", name: リファンピシン, variants: [リファジン, RFP]}
@@ -235,7 +336,7 @@ concepts:
   - {id: "starter:イトラコナゾール", name: イトラコナゾール, variants: [イトリゾール, ITCZ]}
   - {id: "starter:ボリコナゾール", name: ボリコナゾール, variants: [ブイフェンド, VRCZ]}
   - {id: "starter:ミカファンギン", name: ミカファンギン, variants: [ファンガード, MCFG]}
-  - {id: "starter:カスポファンギン", name: カスポファンギン, variants: [カンサイダス]}
+  - {id: "starter:カスポファンギン", name: カスポファンギン, variants: [カンサイダス, CPFG]}
   - {id: "starter:テルビナフィン", name: テルビナフィン, variants: [ラミシール]}
   - {id: "starter:ケトコナゾール", name: ケトコナゾール, variants: [ニゾラール]}
   - {id: "starter:ルリコナゾール", name: ルリコナゾール, variants: [ルリコン]}
@@ -243,11 +344,11 @@ concepts:
   - {id: "starter:ペンタミジン", name: ペンタミジン, variants: [ベナンバックス]}
   - {id: "starter:イベルメクチン", name: イベルメクチン, variants: [ストロメクトール]}
   - {id: "starter:アシクロビル", name: アシクロビル, variants: [ゾビラックス, ACV]}
-  - {id: "starter:バラシクロビル", name: バラシクロビル, variants: [バルトレックス]}
+  - {id: "starter:バラシクロビル", name: バラシクロビル, variants: [バルトレックス, VACV]}
   - {id: "starter:ファムシクロビル", name: ファムシクロビル, variants: [ファムビル]}
   - {id: "starter:アメナメビル", name: アメナメビル, variants: [アメナリーフ]}
   - {id: "starter:ガンシクロビル", name: ガンシクロビル, variants: [デノシン, GCV]}
-  - {id: "starter:バルガンシクロビル", name: バルガンシクロビル, variants: [バリキサ]}
+  - {id: "starter:バルガンシクロビル", name: バルガンシクロビル, variants: [バリキサ, VGCV]}
   - {id: "starter:オセルタミビル", name: オセルタミビル, variants: [タミフル]}
   - {id: "starter:ザナミビル", name: ザナミビル, variants: [リレンザ]}
   - {id: "starter:ラニナミビル", name: ラニナミビル, variants: [イナビル]}
@@ -273,11 +374,11 @@ concepts:
   - {id: "starter:新型コロナワクチン", name: 新型コロナワクチン, variants: [コロナワクチン]}
   - {id: "starter:破傷風トキソイド", name: 破傷風トキソイド}
   # Steroids and immunology
-  - {id: "starter:プレドニゾロン", name: プレドニゾロン, variants: [プレドニン, PSL, prednisolone, predonine, プレドニソロン]}
+  - {id: "starter:プレドニゾロン", name: プレドニゾロン, variants: [プレドニン, PSL, prednisolone, predonine, プレドニソロン, 水溶性プレドニン]}
   - {id: "starter:メチルプレドニゾロン", name: メチルプレドニゾロン, variants: ["ソル・メドロール", ソルメドロール, メドロール, mPSL, methylprednisolone]}
-  - {id: "starter:デキサメタゾン", name: デキサメタゾン, variants: [デカドロン, デキサート, dexamethasone, デキサメサゾン]}
+  - {id: "starter:デキサメタゾン", name: デキサメタゾン, variants: [デカドロン, デキサート, dexamethasone, デキサメサゾン, DEX, オルガドロン]}
   - {id: "starter:ベタメタゾン", name: ベタメタゾン, variants: [リンデロン, betamethasone]}
-  - {id: "starter:ヒドロコルチゾン", name: ヒドロコルチゾン, variants: [ハイドロコルチゾン, "ソル・コーテフ", ソルコーテフ, コートリル, サクシゾン, hydrocortisone]}
+  - {id: "starter:ヒドロコルチゾン", name: ヒドロコルチゾン, variants: [ハイドロコルチゾン, ソル・コーテフ, ソルコーテフ, コートリル, サクシゾン, hydrocortisone, ハイドロコートン]}
   - {id: "starter:トリアムシノロン", name: トリアムシノロン, variants: [ケナコルト]}
   - {id: "starter:フルドロコルチゾン", name: フルドロコルチゾン, variants: [フロリネフ]}
   - {id: "starter:シクロスポリン", name: シクロスポリン, variants: [ネオーラル, サンディミュン, CyA, CsA, cyclosporine]}
@@ -295,6 +396,21 @@ concepts:
   - {id: "starter:エタネルセプト", name: エタネルセプト, variants: [エンブレル]}
   - {id: "starter:ゴリムマブ", name: ゴリムマブ, variants: [シンポニー]}
   - {id: "starter:トシリズマブ", name: トシリズマブ, variants: [アクテムラ, TCZ, tocilizumab]}
+  - {id: "starter:サリルマブ", name: サリルマブ, variants: [ケブザラ]}
+  - {id: "starter:セルトリズマブ ペゴル", name: "セルトリズマブ ペゴル", variants: [シムジア]}
+  - {id: "starter:ベリムマブ", name: ベリムマブ, variants: [ベンリスタ]}
+  - {id: "starter:グセルクマブ", name: グセルクマブ, variants: [トレムフィア]}
+  - {id: "starter:リサンキズマブ", name: リサンキズマブ, variants: [スキリージ]}
+  - {id: "starter:イキセキズマブ", name: イキセキズマブ, variants: [トルツ]}
+  - {id: "starter:ベンラリズマブ", name: ベンラリズマブ, variants: [ファセンラ]}
+  - {id: "starter:ラブリズマブ", name: ラブリズマブ, variants: [ユルトミリス]}
+  - {id: "starter:バシリキシマブ", name: バシリキシマブ, variants: [シムレクト]}
+  - {id: "starter:レフルノミド", name: レフルノミド, variants: [アラバ]}
+  - {id: "starter:アプレミラスト", name: アプレミラスト, variants: [オテズラ]}
+  - {id: "starter:ペニシラミン", name: ペニシラミン, variants: [D-ペニシラミン, メタルカプターゼ]}
+  - {id: "starter:プレドニゾン", name: プレドニゾン}
+  - {id: "starter:フィンゴリモド", name: フィンゴリモド}
+  - {id: "starter:ナタリズマブ", name: ナタリズマブ, variants: [タイサブリ]}
   - {id: "starter:アバタセプト", name: アバタセプト, variants: [オレンシア]}
   - {id: "starter:ウステキヌマブ", name: ウステキヌマブ, variants: [ステラーラ]}
   - {id: "starter:ベドリズマブ", name: ベドリズマブ, variants: [エンタイビオ]}
@@ -310,43 +426,57 @@ concepts:
   - {id: "starter:免疫グロブリン製剤", name: 免疫グロブリン製剤, variants: [ガンマグロブリン製剤, "γグロブリン製剤", IVIG, ヴェノグロブリン]}
   - {id: "starter:抗胸腺細胞グロブリン", name: 抗胸腺細胞グロブリン, variants: [サイモグロブリン, ATG]}
   # Cytotoxic drugs and regimens
-  - {id: "starter:シスプラチン", name: シスプラチン, variants: [ブリプラチン, CDDP, cisplatin]}
+  - {id: "starter:シスプラチン", name: シスプラチン, variants: [ブリプラチン, CDDP, cisplatin, ランダ, アイエーコール]}
   - {id: "starter:カルボプラチン", name: カルボプラチン, variants: [パラプラチン, CBDCA, carboplatin]}
   - {id: "starter:オキサリプラチン", name: オキサリプラチン, variants: [エルプラット, "L-OHP", oxaliplatin]}
   - {id: "starter:ネダプラチン", name: ネダプラチン, variants: [アクプラ, CDGP]}
   - {id: "starter:フルオロウラシル", name: フルオロウラシル, variants: ["5-FU", "5FU", "5-フルオロウラシル", fluorouracil, "5-fluorouracil"]}
-  - {id: "starter:テガフール・ギメラシル・オテラシル", name: "テガフール・ギメラシル・オテラシル", variants: ["S-1", "TS-1", ティーエスワン]}
+  - {id: "starter:テガフール・ギメラシル・オテラシル", name: テガフール・ギメラシル・オテラシル, variants: [S-1, TS-1, ティーエスワン, TS1, エスワン]}
   - {id: "starter:テガフール・ウラシル", name: "テガフール・ウラシル", variants: [UFT, ユーエフティ]}
   - {id: "starter:カペシタビン", name: カペシタビン, variants: [ゼローダ, capecitabine]}
+  - {id: "starter:テガフール", name: テガフール, variants: [フトラフール]}
+  - {id: "starter:ドキシフルリジン", name: ドキシフルリジン, variants: [フルツロン, "5'-DFUR"]}
+  - {id: "starter:ミリプラチン", name: ミリプラチン, variants: [ミリプラ]}
+  - {id: "starter:ビンデシン", name: ビンデシン, variants: [VDS]}
+  - {id: "starter:ミトキサントロン", name: ミトキサントロン, variants: [ノバントロン]}
+  - {id: "starter:アクラルビシン", name: アクラルビシン}
+  - {id: "starter:ラニムスチン", name: ラニムスチン, variants: [MCNU]}
+  - {id: "starter:プロカルバジン", name: プロカルバジン}
+  - {id: "starter:クラドリビン", name: クラドリビン}
+  - {id: "starter:トラベクテジン", name: トラベクテジン, variants: [ヨンデリス]}
+  - {id: "starter:エストラムスチン", name: エストラムスチン}
+  - {id: "starter:ミトタン", name: ミトタン}
+  - {id: "starter:クレスチン", name: クレスチン, variants: [PSK]}
+  - {id: "starter:レンチナン", name: レンチナン}
   - {id: "starter:トリフルリジン・チピラシル", name: "トリフルリジン・チピラシル", variants: [ロンサーフ, "TAS-102"]}
   - {id: "starter:ゲムシタビン", name: ゲムシタビン, variants: [ジェムザール, GEM, gemcitabine, 塩酸ゲムシタビン]}
   - {id: "starter:シタラビン", name: シタラビン, variants: [キロサイド, "Ara-C"]}
-  - {id: "starter:ペメトレキセド", name: ペメトレキセド, variants: [アリムタ, pemetrexed]}
+  - {id: "starter:ペメトレキセド", name: ペメトレキセド, variants: [アリムタ, pemetrexed, PEM]}
   - {id: "starter:フルダラビン", name: フルダラビン, variants: [フルダラ]}
   - {id: "starter:メルカプトプリン", name: メルカプトプリン, variants: [ロイケリン, "6-MP"]}
   - {id: "starter:ヒドロキシカルバミド", name: ヒドロキシカルバミド, variants: [ハイドレア, ハイドロキシウレア]}
   - {id: "starter:アザシチジン", name: アザシチジン, variants: [ビダーザ]}
-  - {id: "starter:パクリタキセル", name: パクリタキセル, variants: [タキソール, PTX, paclitaxel]}
+  - {id: "starter:パクリタキセル", name: パクリタキセル, variants: [タキソール, PTX, paclitaxel, TXL]}
   - {id: "starter:ナブパクリタキセル", name: ナブパクリタキセル, variants: [アブラキサン, "nab-PTX", "nab-paclitaxel"]}
-  - {id: "starter:ドセタキセル", name: ドセタキセル, variants: [タキソテール, DTX, docetaxel]}
+  - {id: "starter:ドセタキセル", name: ドセタキセル, variants: [タキソテール, DTX, docetaxel, ドセタキセル水和物, TXT]}
   - {id: "starter:カバジタキセル", name: カバジタキセル, variants: [ジェブタナ]}
   - {id: "starter:ビンクリスチン", name: ビンクリスチン, variants: [オンコビン, VCR, vincristine]}
-  - {id: "starter:ビンブラスチン", name: ビンブラスチン, variants: [エクザール]}
+  - {id: "starter:ビンブラスチン", name: ビンブラスチン, variants: [エクザール, VBL]}
   - {id: "starter:ビノレルビン", name: ビノレルビン, variants: [ナベルビン, VNR, vinorelbine]}
   - {id: "starter:エリブリン", name: エリブリン, variants: [ハラヴェン, eribulin]}
-  - {id: "starter:イリノテカン", name: イリノテカン, variants: [カンプト, トポテシン, "CPT-11", irinotecan]}
+  - {id: "starter:イリノテカン", name: イリノテカン, variants: [カンプト, トポテシン, CPT-11, irinotecan, CPT11, 塩酸イリノテカン]}
   - {id: "starter:エトポシド", name: エトポシド, variants: [ラステット, ベプシド, "VP-16", etoposide]}
   - {id: "starter:ノギテカン", name: ノギテカン, variants: [ハイカムチン]}
-  - {id: "starter:ドキソルビシン", name: ドキソルビシン, variants: [アドリアマイシン, アドリアシン, DXR, doxorubicin, adriamycin]}
+  - {id: "starter:ドキソルビシン", name: ドキソルビシン, variants: [アドリアマイシン, アドリアシン, DXR, doxorubicin, adriamycin, ADM, ドキシル]}
   - {id: "starter:エピルビシン", name: エピルビシン, variants: [ファルモルビシン, epirubicin]}
   - {id: "starter:アムルビシン", name: アムルビシン, variants: [カルセド]}
-  - {id: "starter:ダウノルビシン", name: ダウノルビシン, variants: [ダウノマイシン]}
+  - {id: "starter:ダウノルビシン", name: ダウノルビシン, variants: [ダウノマイシン, ダウノルビシン塩酸塩]}
   - {id: "starter:イダルビシン", name: イダルビシン, variants: [イダマイシン]}
   - {id: "starter:ピラルビシン", name: ピラルビシン, variants: [テラルビシン]}
   - {id: "starter:ブレオマイシン", name: ブレオマイシン, variants: [BLM]}
   - {id: "starter:マイトマイシンC", name: マイトマイシンC, variants: [マイトマイシン, MMC]}
   - {id: "starter:アクチノマイシンD", name: アクチノマイシンD, variants: [コスメゲン]}
-  - {id: "starter:シクロホスファミド", name: シクロホスファミド, variants: [エンドキサン, シクロフォスファミド, サイクロフォスファマイド, cyclophosphamide]}
+  - {id: "starter:シクロホスファミド", name: シクロホスファミド, variants: [エンドキサン, シクロフォスファミド, サイクロフォスファマイド, cyclophosphamide, IVCY, シクロフォスファマイド]}
   - {id: "starter:イホスファミド", name: イホスファミド, variants: [イホマイド, IFM, ifosfamide]}
   - {id: "starter:メルファラン", name: メルファラン, variants: [アルケラン]}
   - {id: "starter:ブスルファン", name: ブスルファン}
@@ -359,10 +489,26 @@ concepts:
   - {id: "starter:レボホリナート", name: レボホリナート, variants: [アイソボリン, "l-LV"]}
   - {id: "starter:ホリナート", name: ホリナート, variants: [ロイコボリン, ユーゼル]}
   - {id: "starter:FOLFOX", name: FOLFOX}
+  - {id: "starter:FOLFOX4", name: FOLFOX4}
+  - {id: "starter:FOLFOXIRI", name: FOLFOXIRI}
+  - {id: "starter:SOX療法", name: SOX療法}
+  - {id: "starter:FP療法", name: FP療法}
+  - {id: "starter:DCF療法", name: DCF療法}
+  - {id: "starter:TC療法", name: TC療法}
+  - {id: "starter:GC療法", name: GC療法}
+  - {id: "starter:EC療法", name: EC療法}
+  - {id: "starter:AC療法", name: AC療法}
+  - {id: "starter:FEC療法", name: FEC療法}
+  - {id: "starter:BEP療法", name: BEP療法}
+  - {id: "starter:M-VAC", name: M-VAC, variants: [MVAC]}
+  - {id: "starter:THP-COP", name: THP-COP}
+  - {id: "starter:EPOCH", name: EPOCH}
+  - {id: "starter:hyper-CVAD", name: hyper-CVAD}
+  - {id: "starter:Pola-R-CHP", name: Pola-R-CHP}
   - {id: "starter:mFOLFOX6", name: "mFOLFOX6"}
   - {id: "starter:FOLFIRI", name: FOLFIRI}
   - {id: "starter:FOLFIRINOX", name: FOLFIRINOX}
-  - {id: "starter:XELOX", name: XELOX, variants: [CapeOX]}
+  - {id: "starter:XELOX", name: XELOX, variants: [CapeOX, CAPOX]}
   - {id: "starter:CHOP", name: CHOP}
   - {id: "starter:R-CHOP", name: "R-CHOP"}
   - {id: "starter:ABVD", name: ABVD}
@@ -376,9 +522,37 @@ concepts:
   - {id: "starter:トラスツズマブ デルクステカン", name: "トラスツズマブ デルクステカン", variants: [エンハーツ, "T-DXd"]}
   - {id: "starter:トラスツズマブ エムタンシン", name: "トラスツズマブ エムタンシン", variants: [カドサイラ, "T-DM1"]}
   - {id: "starter:リツキシマブ", name: リツキシマブ, variants: [リツキサン, rituximab, RTX]}
+  - {id: "starter:オビヌツズマブ", name: オビヌツズマブ, variants: [ガザイバ]}
+  - {id: "starter:ブレンツキシマブ ベドチン", name: "ブレンツキシマブ ベドチン", variants: [アドセトリス]}
+  - {id: "starter:ポラツズマブ ベドチン", name: "ポラツズマブ ベドチン", variants: [ポライビー]}
+  - {id: "starter:モガムリズマブ", name: モガムリズマブ, variants: [ポテリジオ]}
+  - {id: "starter:エンホルツマブ ベドチン", name: "エンホルツマブ ベドチン", variants: [パドセブ]}
+  - {id: "starter:トレメリムマブ", name: トレメリムマブ, variants: [イジュド]}
+  - {id: "starter:カルフィルゾミブ", name: カルフィルゾミブ, variants: [カイプロリス]}
+  - {id: "starter:イキサゾミブ", name: イキサゾミブ, variants: [ニンラーロ]}
+  - {id: "starter:ポマリドミド", name: ポマリドミド, variants: [ポマリスト]}
+  - {id: "starter:ボスチニブ", name: ボスチニブ, variants: [ボシュリフ]}
+  - {id: "starter:ポナチニブ", name: ポナチニブ, variants: [アイクルシグ]}
+  - {id: "starter:ギルテリチニブ", name: ギルテリチニブ, variants: [ゾスパタ]}
+  - {id: "starter:ダブラフェニブ", name: ダブラフェニブ, variants: [タフィンラー]}
+  - {id: "starter:トラメチニブ", name: トラメチニブ, variants: [メキニスト]}
+  - {id: "starter:エンコラフェニブ", name: エンコラフェニブ, variants: [ビラフトビ]}
+  - {id: "starter:ニラパリブ", name: ニラパリブ, variants: [ゼジューラ]}
+  - {id: "starter:テムシロリムス", name: テムシロリムス, variants: [トーリセル]}
+  - {id: "starter:シロリムス", name: シロリムス, variants: [ラパリムス]}
+  - {id: "starter:アパルタミド", name: アパルタミド, variants: [アーリーダ]}
+  - {id: "starter:ダロルタミド", name: ダロルタミド, variants: [ニュベクオ]}
+  - {id: "starter:フルタミド", name: フルタミド, variants: [オダイン]}
+  - {id: "starter:クロルマジノン", name: クロルマジノン, variants: [プロスタール]}
+  - {id: "starter:トレミフェン", name: トレミフェン, variants: [フェアストン]}
+  - {id: "starter:レルゴリクス", name: レルゴリクス, variants: [レルミナ]}
+  - {id: "starter:メスナ", name: メスナ, variants: [ウロミテキサン]}
+  - {id: "starter:ホスアプレピタント", name: ホスアプレピタント, variants: [プロイメンド]}
+  - {id: "starter:アナモレリン", name: アナモレリン, variants: [エドルミズ]}
+  - {id: "starter:ランレオチド", name: ランレオチド, variants: [ソマチュリン]}
   - {id: "starter:ダラツムマブ", name: ダラツムマブ, variants: [ダラザレックス]}
-  - {id: "starter:ニボルマブ", name: ニボルマブ, variants: [オプジーボ, nivolumab]}
-  - {id: "starter:ペムブロリズマブ", name: ペムブロリズマブ, variants: [キイトルーダ, pembrolizumab, ペンブロリズマブ]}
+  - {id: "starter:ニボルマブ", name: ニボルマブ, variants: [オプジーボ, nivolumab, Nivo]}
+  - {id: "starter:ペムブロリズマブ", name: ペムブロリズマブ, variants: [キイトルーダ, pembrolizumab, ペンブロリズマブ, Pembro]}
   - {id: "starter:アテゾリズマブ", name: アテゾリズマブ, variants: [テセントリク, atezolizumab]}
   - {id: "starter:デュルバルマブ", name: デュルバルマブ, variants: [イミフィンジ, durvalumab]}
   - {id: "starter:アベルマブ", name: アベルマブ, variants: [バベンチオ]}
@@ -424,6 +598,50 @@ concepts:
   - {id: "starter:アビラテロン", name: アビラテロン, variants: [ザイティガ]}
   # Heart and circulation
   - {id: "starter:アムロジピン", name: アムロジピン, variants: [ノルバスク, アムロジン]}
+  - {id: "starter:ザクラス", name: ザクラス}
+  - {id: "starter:ミカムロ", name: ミカムロ}
+  - {id: "starter:ミコンビ", name: ミコンビ}
+  - {id: "starter:レザルタス", name: レザルタス}
+  - {id: "starter:エックスフォージ", name: エックスフォージ}
+  - {id: "starter:アイミクス", name: アイミクス}
+  - {id: "starter:ユニシア", name: ユニシア}
+  - {id: "starter:プレミネント", name: プレミネント}
+  - {id: "starter:カデュエット", name: カデュエット}
+  - {id: "starter:リシノプリル", name: リシノプリル, variants: [ロンゲス]}
+  - {id: "starter:テモカプリル", name: テモカプリル, variants: [エースコール]}
+  - {id: "starter:マニジピン", name: マニジピン, variants: [カルスロット]}
+  - {id: "starter:ニルバジピン", name: ニルバジピン, variants: [ニバジール]}
+  - {id: "starter:プラゾシン", name: プラゾシン, variants: [ミニプレス]}
+  - {id: "starter:クロニジン", name: クロニジン, variants: [カタプレス]}
+  - {id: "starter:アロチノロール", name: アロチノロール}
+  - {id: "starter:エスモロール", name: エスモロール, variants: [ブレビブロック]}
+  - {id: "starter:ニトロプルシド", name: ニトロプルシド}
+  - {id: "starter:フェントラミン", name: フェントラミン, variants: [レギチーン]}
+  - {id: "starter:メチルジゴキシン", name: メチルジゴキシン, variants: [ラニラピッド]}
+  - {id: "starter:デノパミン", name: デノパミン}
+  - {id: "starter:オルプリノン", name: オルプリノン, variants: [コアテック]}
+  - {id: "starter:エチレフリン", name: エチレフリン, variants: [エホチール]}
+  - {id: "starter:ニフェカラント", name: ニフェカラント, variants: [シンビット]}
+  - {id: "starter:ソタロール", name: ソタロール, variants: [ソタコール]}
+  - {id: "starter:アプリンジン", name: アプリンジン, variants: [アスペノン]}
+  - {id: "starter:プロパフェノン", name: プロパフェノン, variants: [プロノン]}
+  - {id: "starter:ベルイシグアト", name: ベルイシグアト, variants: [ベリキューボ]}
+  - {id: "starter:アンブリセンタン", name: アンブリセンタン, variants: [ヴォリブリス]}
+  - {id: "starter:セレキシパグ", name: セレキシパグ, variants: [ウプトラビ]}
+  - {id: "starter:リオシグアト", name: リオシグアト, variants: [アデムパス]}
+  - {id: "starter:タファミジス", name: タファミジス, variants: [ビンダケル, ビンマック]}
+  - {id: "starter:チカグレロル", name: チカグレロル, variants: [ブリリンタ]}
+  - {id: "starter:コンプラビン", name: コンプラビン}
+  - {id: "starter:タケルダ", name: タケルダ}
+  - {id: "starter:キャブピリン", name: キャブピリン}
+  - {id: "starter:イダルシズマブ", name: イダルシズマブ, variants: [プリズバインド]}
+  - {id: "starter:ケイセントラ", name: ケイセントラ}
+  - {id: "starter:トロンビン", name: トロンビン}
+  - {id: "starter:ダナパロイド", name: ダナパロイド, variants: [オルガラン]}
+  - {id: "starter:フルバスタチン", name: フルバスタチン, variants: [ローコール]}
+  - {id: "starter:オメガ-3脂肪酸エチル", name: オメガ-3脂肪酸エチル, variants: [ロトリガ]}
+  - {id: "starter:ロスーゼット", name: ロスーゼット}
+  - {id: "starter:アトーゼット", name: アトーゼット}
   - {id: "starter:ニフェジピン", name: ニフェジピン, variants: [アダラート]}
   - {id: "starter:ベニジピン", name: ベニジピン, variants: [コニール]}
   - {id: "starter:シルニジピン", name: シルニジピン, variants: [アテレック]}
@@ -465,7 +683,7 @@ concepts:
   - {id: "starter:トルバプタン", name: トルバプタン, variants: [サムスカ]}
   - {id: "starter:アセタゾラミド", name: アセタゾラミド, variants: [ダイアモックス]}
   - {id: "starter:カルペリチド", name: カルペリチド, variants: [ハンプ, hANP]}
-  - {id: "starter:ニトログリセリン", name: ニトログリセリン, variants: [ニトロペン, ミオコール, ミリスロール, NTG, ニトロ]}
+  - {id: "starter:ニトログリセリン", name: ニトログリセリン, variants: [ニトロペン, ミオコール, ミリスロール, NTG, ニトロ, ニトロダーム]}
   - {id: "starter:硝酸イソソルビド", name: 硝酸イソソルビド, variants: [ニトロール, フランドル, ISDN]}
   - {id: "starter:一硝酸イソソルビド", name: 一硝酸イソソルビド, variants: [アイトロール]}
   - {id: "starter:ニコランジル", name: ニコランジル, variants: [シグマート]}
@@ -482,8 +700,8 @@ concepts:
   - {id: "starter:アデノシン三リン酸", name: アデノシン三リン酸, variants: [アデホス]}
   - {id: "starter:イバブラジン", name: イバブラジン, variants: [コララン]}
   - {id: "starter:アドレナリン", name: アドレナリン, variants: [エピネフリン, ボスミン, エピペン]}
-  - {id: "starter:ノルアドレナリン", name: ノルアドレナリン, variants: [ノルエピネフリン, ノルアド]}
-  - {id: "starter:ドパミン", name: ドパミン, variants: [ドーパミン, イノバン]}
+  - {id: "starter:ノルアドレナリン", name: ノルアドレナリン, variants: [ノルエピネフリン, ノルアド, ノルアドリナリン, NAd, ノルアドレ]}
+  - {id: "starter:ドパミン", name: ドパミン, variants: [ドーパミン, イノバン, カタボン, カコージン, 塩酸ドパミン]}
   - {id: "starter:ドブタミン", name: ドブタミン, variants: [ドブトレックス, DOB]}
   - {id: "starter:ミルリノン", name: ミルリノン, variants: [ミルリーラ]}
   - {id: "starter:ピモベンダン", name: ピモベンダン, variants: [アカルディ]}
@@ -504,7 +722,7 @@ concepts:
   - {id: "starter:リマプロスト", name: リマプロスト, variants: [オパルモン]}
   - {id: "starter:アルプロスタジル", name: アルプロスタジル, variants: [パルクス, プロスタンディン, "PGE1"]}
   # Clotting and blood
-  - {id: "starter:アスピリン", name: アスピリン, variants: [バイアスピリン, アセチルサリチル酸, aspirin]}
+  - {id: "starter:アスピリン", name: アスピリン, variants: [バイアスピリン, アセチルサリチル酸, aspirin, バファリン]}
   - {id: "starter:クロピドグレル", name: クロピドグレル, variants: [プラビックス]}
   - {id: "starter:プラスグレル", name: プラスグレル, variants: [エフィエント]}
   - {id: "starter:チクロピジン", name: チクロピジン, variants: [パナルジン]}
@@ -517,7 +735,7 @@ concepts:
   - {id: "starter:リバーロキサバン", name: リバーロキサバン, variants: [イグザレルト]}
   - {id: "starter:アピキサバン", name: アピキサバン, variants: [エリキュース]}
   - {id: "starter:エドキサバン", name: エドキサバン, variants: [リクシアナ]}
-  - {id: "starter:ヘパリン", name: ヘパリン, variants: [ヘパリンナトリウム, 未分画ヘパリン, heparin]}
+  - {id: "starter:ヘパリン", name: ヘパリン, variants: [ヘパリンナトリウム, 未分画ヘパリン, heparin, ヘパリンNa, ヘパリンカルシウム, ヘパリンCa]}
   - {id: "starter:低分子ヘパリン", name: 低分子ヘパリン}
   - {id: "starter:エノキサパリン", name: エノキサパリン, variants: [クレキサン]}
   - {id: "starter:ダルテパリン", name: ダルテパリン, variants: [フラグミン]}
@@ -543,7 +761,7 @@ concepts:
   - {id: "starter:レノグラスチム", name: レノグラスチム, variants: [ノイトロジン]}
   - {id: "starter:ペグフィルグラスチム", name: ペグフィルグラスチム, variants: [ジーラスタ]}
   - {id: "starter:エルトロンボパグ", name: エルトロンボパグ, variants: [レボレード]}
-  - {id: "starter:赤血球液", name: 赤血球液, variants: [赤血球濃厚液, 濃厚赤血球, 赤血球製剤]}
+  - {id: "starter:赤血球液", name: 赤血球液, variants: [赤血球濃厚液, 濃厚赤血球, 赤血球製剤, RCC-LR, RBC-LR, Ir-RBC-LR, MAP血]}
   - {id: "starter:新鮮凍結血漿", name: 新鮮凍結血漿, variants: [FFP]}
   - {id: "starter:濃厚血小板", name: 濃厚血小板, variants: [血小板濃厚液, 血小板製剤]}
   - {id: "starter:アルブミン製剤", name: アルブミン製剤, variants: [アルブミナー, 献血アルブミン]}
@@ -561,6 +779,59 @@ concepts:
   - {id: "starter:イコサペント酸エチル", name: イコサペント酸エチル, variants: [エパデール]}
   - {id: "starter:エボロクマブ", name: エボロクマブ, variants: [レパーサ]}
   - {id: "starter:メトホルミン", name: メトホルミン, variants: [メトグルコ]}
+  - {id: "starter:エクメット", name: エクメット}
+  - {id: "starter:イニシンク", name: イニシンク}
+  - {id: "starter:メトアナ", name: メトアナ}
+  - {id: "starter:カナリア配合錠", name: カナリア配合錠}
+  - {id: "starter:トラディアンス", name: トラディアンス}
+  - {id: "starter:スージャヌ", name: スージャヌ}
+  - {id: "starter:イメグリミン", name: イメグリミン, variants: [ツイミーグ]}
+  - {id: "starter:サキサグリプチン", name: サキサグリプチン, variants: [オングリザ]}
+  - {id: "starter:アナグリプチン", name: アナグリプチン, variants: [スイニー]}
+  - {id: "starter:トレラグリプチン", name: トレラグリプチン, variants: [ザファテック]}
+  - {id: "starter:オマリグリプチン", name: オマリグリプチン, variants: [マリゼブ]}
+  - {id: "starter:トホグリフロジン", name: トホグリフロジン, variants: [デベルザ]}
+  - {id: "starter:ルセオグリフロジン", name: ルセオグリフロジン, variants: [ルセフィ]}
+  - {id: "starter:ナテグリニド", name: ナテグリニド, variants: [スターシス, ファスティック]}
+  - {id: "starter:インスリン デテミル", name: "インスリン デテミル", variants: [レベミル]}
+  - {id: "starter:ライゾデグ", name: ライゾデグ}
+  - {id: "starter:ゾルトファイ", name: ゾルトファイ}
+  - {id: "starter:ソリクア", name: ソリクア}
+  - {id: "starter:エパルレスタット", name: エパルレスタット, variants: [キネダック]}
+  - {id: "starter:フィネレノン", name: フィネレノン, variants: [ケレンディア]}
+  - {id: "starter:トピロキソスタット", name: トピロキソスタット, variants: [トピロリック, ウリアデック]}
+  - {id: "starter:ドチヌラド", name: ドチヌラド, variants: [ユリス]}
+  - {id: "starter:プロベネシド", name: プロベネシド}
+  - {id: "starter:ウラリット", name: ウラリット}
+  - {id: "starter:イバンドロン酸", name: イバンドロン酸, variants: [ボンビバ]}
+  - {id: "starter:パミドロン酸", name: パミドロン酸, variants: [アレディア]}
+  - {id: "starter:バゼドキシフェン", name: バゼドキシフェン, variants: [ビビアント]}
+  - {id: "starter:アスパラギン酸カルシウム", name: アスパラギン酸カルシウム, variants: [アスパラCA]}
+  - {id: "starter:乳酸カルシウム", name: 乳酸カルシウム}
+  - {id: "starter:デノタス", name: デノタス}
+  - {id: "starter:セベラマー", name: セベラマー, variants: [レナジェル, フォスブロック]}
+  - {id: "starter:クエン酸第二鉄", name: クエン酸第二鉄, variants: [リオナ]}
+  - {id: "starter:スクロオキシ水酸化鉄", name: スクロオキシ水酸化鉄, variants: [ピートル]}
+  - {id: "starter:エテルカルセチド", name: エテルカルセチド, variants: [パーサビブ]}
+  - {id: "starter:ポリスチレンスルホン酸ナトリウム", name: ポリスチレンスルホン酸ナトリウム, variants: [ケイキサレート]}
+  - {id: "starter:カルボキシマルトース第二鉄", name: カルボキシマルトース第二鉄, variants: [フェインジェクト]}
+  - {id: "starter:フマル酸第一鉄", name: フマル酸第一鉄, variants: [フェルム]}
+  - {id: "starter:溶性ピロリン酸第二鉄", name: 溶性ピロリン酸第二鉄, variants: [インクレミン]}
+  - {id: "starter:デフェラシロクス", name: デフェラシロクス, variants: [ジャドニュ]}
+  - {id: "starter:ロミプロスチム", name: ロミプロスチム, variants: [ロミプレート]}
+  - {id: "starter:エミシズマブ", name: エミシズマブ, variants: [ヘムライブラ]}
+  - {id: "starter:メチラポン", name: メチラポン, variants: [メトピロン]}
+  - {id: "starter:ソマトロピン", name: ソマトロピン}
+  - {id: "starter:リオチロニン", name: リオチロニン, variants: [チロナミン]}
+  - {id: "starter:チアミン", name: チアミン, variants: [メタボリン]}
+  - {id: "starter:アスコルビン酸", name: アスコルビン酸}
+  - {id: "starter:ピリドキサール", name: ピリドキサール, variants: [ピドキサール]}
+  - {id: "starter:シアノコバラミン", name: シアノコバラミン}
+  - {id: "starter:フィトナジオン", name: フィトナジオン}
+  - {id: "starter:パンビタン", name: パンビタン}
+  - {id: "starter:ノイロビタン", name: ノイロビタン}
+  - {id: "starter:パンテチン", name: パンテチン, variants: [パントシン]}
+  - {id: "starter:グルタチオン", name: グルタチオン, variants: [タチオン]}
   - {id: "starter:グリメピリド", name: グリメピリド, variants: [アマリール]}
   - {id: "starter:グリクラジド", name: グリクラジド, variants: [グリミクロン]}
   - {id: "starter:グリベンクラミド", name: グリベンクラミド, variants: [オイグルコン, ダオニール]}
@@ -583,13 +854,13 @@ concepts:
   - {id: "starter:デュラグルチド", name: デュラグルチド, variants: [トルリシティ]}
   - {id: "starter:セマグルチド", name: セマグルチド, variants: [オゼンピック, リベルサス]}
   - {id: "starter:チルゼパチド", name: チルゼパチド, variants: [マンジャロ]}
-  - {id: "starter:インスリン", name: インスリン, variants: [インシュリン, インスリン製剤]}
-  - {id: "starter:ヒトインスリン", name: ヒトインスリン, variants: [ヒューマリン, ヒューマリンR, ノボリン, ノボリンR]}
-  - {id: "starter:インスリン アスパルト", name: "インスリン アスパルト", variants: [ノボラピッド, フィアスプ]}
-  - {id: "starter:インスリン リスプロ", name: "インスリン リスプロ", variants: [ヒューマログ, ルムジェブ, リスプロ]}
+  - {id: "starter:インスリン", name: インスリン, variants: [インシュリン, インスリン製剤, insulin]}
+  - {id: "starter:ヒトインスリン", name: ヒトインスリン, variants: [ヒューマリン, ヒューマリンR, ノボリン, ノボリンR, ヒューマリンN, ノボリンN, イノレット]}
+  - {id: "starter:インスリン アスパルト", name: "インスリン アスパルト", variants: [ノボラピッド, フィアスプ, インスリンアスパルト]}
+  - {id: "starter:インスリン リスプロ", name: "インスリン リスプロ", variants: [ヒューマログ, ルムジェブ, リスプロ, インスリンリスプロ]}
   - {id: "starter:インスリン グルリジン", name: "インスリン グルリジン", variants: [アピドラ]}
-  - {id: "starter:インスリン グラルギン", name: "インスリン グラルギン", variants: [ランタス, グラルギン]}
-  - {id: "starter:インスリン デグルデク", name: "インスリン デグルデク", variants: [トレシーバ, デグルデク]}
+  - {id: "starter:インスリン グラルギン", name: "インスリン グラルギン", variants: [ランタス, グラルギン, インスリングラルギン, ランタスXR]}
+  - {id: "starter:インスリン デグルデク", name: "インスリン デグルデク", variants: [トレシーバ, デグルデク, インスリンデグルデク]}
   - {id: "starter:グルカゴン", name: グルカゴン}
   - {id: "starter:レボチロキシン", name: レボチロキシン, variants: [チラーヂン, チラージン, チラーヂンS]}
   - {id: "starter:チアマゾール", name: チアマゾール, variants: [メルカゾール, MMI]}
@@ -632,12 +903,40 @@ concepts:
   - {id: "starter:レボカルニチン", name: レボカルニチン, variants: [エルカルチン]}
   - {id: "starter:酢酸亜鉛", name: 酢酸亜鉛, variants: [ノベルジン]}
   # Stomach, bowel and liver
-  - {id: "starter:オメプラゾール", name: オメプラゾール, variants: [オメプラール]}
-  - {id: "starter:ランソプラゾール", name: ランソプラゾール, variants: [タケプロン]}
+  - {id: "starter:オメプラゾール", name: オメプラゾール, variants: [オメプラール, オメプラゾン, OPZ]}
+  - {id: "starter:ランソプラゾール", name: ランソプラゾール, variants: [タケプロン, LPZ]}
   - {id: "starter:ラベプラゾール", name: ラベプラゾール, variants: [パリエット]}
   - {id: "starter:エソメプラゾール", name: エソメプラゾール, variants: [ネキシウム]}
   - {id: "starter:ボノプラザン", name: ボノプラザン, variants: [タケキャブ]}
   - {id: "starter:ファモチジン", name: ファモチジン, variants: [ガスター]}
+  - {id: "starter:ニザチジン", name: ニザチジン, variants: [アシノン]}
+  - {id: "starter:ミソプロストール", name: ミソプロストール, variants: [サイトテック]}
+  - {id: "starter:イルソグラジン", name: イルソグラジン, variants: [ガスロン]}
+  - {id: "starter:エカベト", name: エカベト, variants: [ガストローム]}
+  - {id: "starter:マーズレン", name: マーズレン}
+  - {id: "starter:マーロックス", name: マーロックス}
+  - {id: "starter:イトプリド", name: イトプリド, variants: [ガナトン]}
+  - {id: "starter:チキジウム", name: チキジウム, variants: [チアトン]}
+  - {id: "starter:フロプロピオン", name: フロプロピオン, variants: [コスパノン]}
+  - {id: "starter:ベリチーム", name: ベリチーム}
+  - {id: "starter:エクセラーゼ", name: エクセラーゼ}
+  - {id: "starter:ボノサップ", name: ボノサップ}
+  - {id: "starter:ランサップ", name: ランサップ}
+  - {id: "starter:天然ケイ酸アルミニウム", name: 天然ケイ酸アルミニウム, variants: [アドソルビン]}
+  - {id: "starter:フェロベリン", name: フェロベリン}
+  - {id: "starter:ヨーデル", name: ヨーデル}
+  - {id: "starter:サリンヘス", name: サリンヘス}
+  - {id: "starter:ポステリザン", name: ポステリザン, variants: [強力ポステリザン]}
+  - {id: "starter:ネリプロクト", name: ネリプロクト}
+  - {id: "starter:ボラザ", name: ボラザ}
+  - {id: "starter:ヘモクロン", name: ヘモクロン}
+  - {id: "starter:プロナーゼ", name: プロナーゼ}
+  - {id: "starter:インジゴカルミン", name: インジゴカルミン}
+  - {id: "starter:インドシアニングリーン", name: インドシアニングリーン}
+  - {id: "starter:ポリドカノール", name: ポリドカノール, variants: [エトキシスクレロール]}
+  - {id: "starter:ヒストアクリル", name: ヒストアクリル}
+  - {id: "starter:フィブリン糊", name: フィブリン糊, variants: [ベリプラスト, ボルヒール]}
+  - {id: "starter:タルク", name: タルク, variants: [ユニタルク]}
   - {id: "starter:ラニチジン", name: ラニチジン, variants: [ザンタック]}
   - {id: "starter:シメチジン", name: シメチジン, variants: [タガメット]}
   - {id: "starter:ラフチジン", name: ラフチジン, variants: [プロテカジン]}
@@ -658,13 +957,13 @@ concepts:
   - {id: "starter:アプレピタント", name: アプレピタント, variants: [イメンド]}
   - {id: "starter:ブチルスコポラミン", name: ブチルスコポラミン, variants: [ブスコパン]}
   - {id: "starter:ジメチコン", name: ジメチコン, variants: [ガスコン]}
-  - {id: "starter:酸化マグネシウム", name: 酸化マグネシウム, variants: [マグミット, マグラックス, カマグ, 酸化Mg]}
+  - {id: "starter:酸化マグネシウム", name: 酸化マグネシウム, variants: [マグミット, マグラックス, カマグ, 酸化Mg, MgO, 重カマ]}
   - {id: "starter:センノシド", name: センノシド, variants: [プルゼニド, センノサイド]}
   - {id: "starter:センナ", name: センナ, variants: [アローゼン]}
   - {id: "starter:ピコスルファート", name: ピコスルファート, variants: [ラキソベロン, ピコスルファートナトリウム, ラキソ]}
   - {id: "starter:ビサコジル", name: ビサコジル, variants: [テレミンソフト, テレミン]}
-  - {id: "starter:新レシカルボン", name: 新レシカルボン, variants: [レシカルボン]}
-  - {id: "starter:グリセリン浣腸", name: グリセリン浣腸}
+  - {id: "starter:新レシカルボン", name: 新レシカルボン, variants: [レシカルボン, レシカル]}
+  - {id: "starter:グリセリン浣腸", name: グリセリン浣腸, variants: [GE浣腸]}
   - {id: "starter:ルビプロストン", name: ルビプロストン, variants: [アミティーザ]}
   - {id: "starter:リナクロチド", name: リナクロチド, variants: [リンゼス]}
   - {id: "starter:エロビキシバット", name: エロビキシバット, variants: [グーフィス]}
@@ -711,6 +1010,28 @@ concepts:
   - {id: "starter:モンテルカスト", name: モンテルカスト, variants: [キプレス, シングレア]}
   - {id: "starter:プランルカスト", name: プランルカスト, variants: [オノン]}
   - {id: "starter:カルボシステイン", name: カルボシステイン, variants: [ムコダイン]}
+  - {id: "starter:ジメモルファン", name: ジメモルファン, variants: [アストミン]}
+  - {id: "starter:エプラジノン", name: エプラジノン, variants: [レスプレン]}
+  - {id: "starter:ベンプロペリン", name: ベンプロペリン, variants: [フラベリック]}
+  - {id: "starter:フドステイン", name: フドステイン, variants: [クリアナール]}
+  - {id: "starter:サルメテロール", name: サルメテロール, variants: [セレベント]}
+  - {id: "starter:インダカテロール", name: インダカテロール, variants: [オンブレス]}
+  - {id: "starter:フルティフォーム", name: フルティフォーム}
+  - {id: "starter:ビレーズトリ", name: ビレーズトリ}
+  - {id: "starter:エナジア", name: エナジア}
+  - {id: "starter:アノーロ", name: アノーロ}
+  - {id: "starter:ウルティブロ", name: ウルティブロ}
+  - {id: "starter:シクレソニド", name: シクレソニド, variants: [オルベスコ]}
+  - {id: "starter:ベクロメタゾン", name: ベクロメタゾン, variants: [キュバール]}
+  - {id: "starter:モメタゾン", name: モメタゾン, variants: [ナゾネックス, フルメタ, アズマネックス]}
+  - {id: "starter:クロモグリク酸", name: クロモグリク酸, variants: [インタール]}
+  - {id: "starter:ケトチフェン", name: ケトチフェン, variants: [ザジテン]}
+  - {id: "starter:エバスチン", name: エバスチン, variants: [エバステル]}
+  - {id: "starter:メキタジン", name: メキタジン, variants: [ゼスラン]}
+  - {id: "starter:シプロヘプタジン", name: シプロヘプタジン, variants: [ペリアクチン]}
+  - {id: "starter:セレスタミン", name: セレスタミン}
+  - {id: "starter:サーファクテン", name: サーファクテン}
+  - {id: "starter:デカリニウム", name: デカリニウム}
   - {id: "starter:アンブロキソール", name: アンブロキソール, variants: [ムコソルバン]}
   - {id: "starter:ブロムヘキシン", name: ブロムヘキシン, variants: [ビソルボン]}
   - {id: "starter:デキストロメトルファン", name: デキストロメトルファン, variants: [メジコン]}
@@ -738,6 +1059,76 @@ concepts:
   - {id: "starter:トラニラスト", name: トラニラスト, variants: [リザベン]}
   # Brain and mind
   - {id: "starter:ゾルピデム", name: ゾルピデム, variants: [マイスリー]}
+  - {id: "starter:エスタゾラム", name: エスタゾラム, variants: [ユーロジン]}
+  - {id: "starter:クアゼパム", name: クアゼパム, variants: [ドラール]}
+  - {id: "starter:ロルメタゼパム", name: ロルメタゼパム, variants: [エバミール]}
+  - {id: "starter:クロキサゾラム", name: クロキサゾラム, variants: [セパゾン]}
+  - {id: "starter:タンドスピロン", name: タンドスピロン, variants: [セディール]}
+  - {id: "starter:トフィソパム", name: トフィソパム, variants: [グランダキシン]}
+  - {id: "starter:抱水クロラール", name: 抱水クロラール, variants: [エスクレ]}
+  - {id: "starter:トリクロホス", name: トリクロホス, variants: [トリクロリール]}
+  - {id: "starter:チアミラール", name: チアミラール, variants: [イソゾール]}
+  - {id: "starter:レミマゾラム", name: レミマゾラム, variants: [アネレム]}
+  - {id: "starter:イソフルラン", name: イソフルラン}
+  - {id: "starter:亜酸化窒素", name: 亜酸化窒素, variants: [笑気]}
+  - {id: "starter:スキサメトニウム", name: スキサメトニウム}
+  - {id: "starter:プロカイン", name: プロカイン}
+  - {id: "starter:パリペリドン", name: パリペリドン, variants: [インヴェガ, ゼプリオン]}
+  - {id: "starter:アセナピン", name: アセナピン, variants: [シクレスト]}
+  - {id: "starter:ルラシドン", name: ルラシドン, variants: [ラツーダ]}
+  - {id: "starter:ゾテピン", name: ゾテピン, variants: [ロドピン]}
+  - {id: "starter:ボルチオキセチン", name: ボルチオキセチン, variants: [トリンテリックス]}
+  - {id: "starter:ミルナシプラン", name: ミルナシプラン, variants: [トレドミン]}
+  - {id: "starter:アモキサピン", name: アモキサピン, variants: [アモキサン]}
+  - {id: "starter:ノルトリプチリン", name: ノルトリプチリン, variants: [ノリトレン]}
+  - {id: "starter:マプロチリン", name: マプロチリン, variants: [ルジオミール]}
+  - {id: "starter:グアンファシン", name: グアンファシン, variants: [インチュニブ]}
+  - {id: "starter:アカンプロサート", name: アカンプロサート, variants: [レグテクト]}
+  - {id: "starter:バレニクリン", name: バレニクリン, variants: [チャンピックス]}
+  - {id: "starter:エトスクシミド", name: エトスクシミド}
+  - {id: "starter:プリミドン", name: プリミドン}
+  - {id: "starter:ラサギリン", name: ラサギリン, variants: [アジレクト]}
+  - {id: "starter:サフィナミド", name: サフィナミド, variants: [エクフィナ]}
+  - {id: "starter:オピカポン", name: オピカポン, variants: [オンジェンティス]}
+  - {id: "starter:イストラデフィリン", name: イストラデフィリン, variants: [ノウリアスト]}
+  - {id: "starter:スタレボ", name: スタレボ}
+  - {id: "starter:ペルゴリド", name: ペルゴリド, variants: [ペルマックス]}
+  - {id: "starter:タルチレリン", name: タルチレリン, variants: [セレジスト]}
+  - {id: "starter:レカネマブ", name: レカネマブ, variants: [レケンビ]}
+  - {id: "starter:ニセルゴリン", name: ニセルゴリン, variants: [サアミオン]}
+  - {id: "starter:イフェンプロジル", name: イフェンプロジル, variants: [セロクラール]}
+  - {id: "starter:イブジラスト", name: イブジラスト, variants: [ケタス]}
+  - {id: "starter:シチコリン", name: シチコリン, variants: [ニコリン]}
+  - {id: "starter:クラゾセンタン", name: クラゾセンタン, variants: [ピヴラッツ]}
+  - {id: "starter:ロメリジン", name: ロメリジン, variants: [ミグシス]}
+  - {id: "starter:エレトリプタン", name: エレトリプタン, variants: [レルパックス]}
+  - {id: "starter:ガルカネズマブ", name: ガルカネズマブ, variants: [エムガルティ]}
+  - {id: "starter:エドロホニウム", name: エドロホニウム, variants: [アンチレクス, テンシロン]}
+  - {id: "starter:イソソルビド", name: イソソルビド, variants: [イソバイド]}
+  - {id: "starter:トラベルミン", name: トラベルミン}
+  - {id: "starter:プラリドキシム", name: プラリドキシム}
+  - {id: "starter:SG配合顆粒", name: SG配合顆粒, variants: [SG顆粒]}
+  - {id: "starter:スルピリン", name: スルピリン, variants: [メチロン]}
+  - {id: "starter:ロルノキシカム", name: ロルノキシカム, variants: [ロルカム]}
+  - {id: "starter:ザルトプロフェン", name: ザルトプロフェン, variants: [ソレトン]}
+  - {id: "starter:フェルビナク", name: フェルビナク, variants: [セルタッチ]}
+  - {id: "starter:エスフルルビプロフェン", name: エスフルルビプロフェン, variants: [ロコア]}
+  - {id: "starter:MS冷シップ", name: MS冷シップ}
+  - {id: "starter:MS温シップ", name: MS温シップ}
+  - {id: "starter:ペンレス", name: ペンレス}
+  - {id: "starter:エムラ", name: エムラ}
+  - {id: "starter:アフロクアロン", name: アフロクアロン, variants: [アロフト]}
+  - {id: "starter:フェソテロジン", name: フェソテロジン, variants: [トビエース]}
+  - {id: "starter:オキシブチニン", name: オキシブチニン, variants: [ポラキス, ネオキシ]}
+  - {id: "starter:フラボキサート", name: フラボキサート, variants: [ブラダロン]}
+  - {id: "starter:エビプロスタット", name: エビプロスタット}
+  - {id: "starter:セルニルトン", name: セルニルトン}
+  - {id: "starter:エストリオール", name: エストリオール, variants: [エストリール]}
+  - {id: "starter:ジドロゲステロン", name: ジドロゲステロン, variants: [デュファストン]}
+  - {id: "starter:プラノバール", name: プラノバール}
+  - {id: "starter:ルナベル", name: ルナベル}
+  - {id: "starter:ジノプロストン", name: ジノプロストン}
+  - {id: "starter:ダナゾール", name: ダナゾール}
   - {id: "starter:ゾピクロン", name: ゾピクロン, variants: [アモバン]}
   - {id: "starter:エスゾピクロン", name: エスゾピクロン, variants: [ルネスタ]}
   - {id: "starter:ブロチゾラム", name: ブロチゾラム, variants: [レンドルミン]}
@@ -844,6 +1235,51 @@ concepts:
   - {id: "starter:クロミフェン", name: クロミフェン, variants: [クロミッド]}
   # Skin, eye and mouth
   - {id: "starter:ワセリン", name: ワセリン, variants: [白色ワセリン, プロペト]}
+  - {id: "starter:リンデロンVG", name: リンデロンVG, variants: [リンデロン-VG]}
+  - {id: "starter:キンダベート", name: キンダベート}
+  - {id: "starter:リドメックス", name: リドメックス}
+  - {id: "starter:メサデルム", name: メサデルム}
+  - {id: "starter:ボアラ", name: ボアラ}
+  - {id: "starter:アルメタ", name: アルメタ}
+  - {id: "starter:トプシム", name: トプシム}
+  - {id: "starter:ダイアコート", name: ダイアコート}
+  - {id: "starter:フルコート", name: フルコート}
+  - {id: "starter:エキザルベ", name: エキザルベ}
+  - {id: "starter:オルテキサー", name: オルテキサー, variants: [ケナログ]}
+  - {id: "starter:デキサルチン", name: デキサルチン}
+  - {id: "starter:アフタッチ", name: アフタッチ}
+  - {id: "starter:デルゴシチニブ", name: デルゴシチニブ, variants: [コレクチム]}
+  - {id: "starter:カルシポトリオール", name: カルシポトリオール, variants: [ドボネックス]}
+  - {id: "starter:ドボベット", name: ドボベット}
+  - {id: "starter:過酸化ベンゾイル", name: 過酸化ベンゾイル, variants: [ベピオ]}
+  - {id: "starter:サリチル酸ワセリン", name: サリチル酸ワセリン}
+  - {id: "starter:ザーネ", name: ザーネ}
+  - {id: "starter:パスタロン", name: パスタロン}
+  - {id: "starter:ブロメライン", name: ブロメライン}
+  - {id: "starter:オルセノン", name: オルセノン}
+  - {id: "starter:ヨードホルム", name: ヨードホルム}
+  - {id: "starter:アクリノール", name: アクリノール}
+  - {id: "starter:ベンザルコニウム", name: ベンザルコニウム}
+  - {id: "starter:オキシドール", name: オキシドール}
+  - {id: "starter:ハチアズレ", name: ハチアズレ}
+  - {id: "starter:ネオステリングリーン", name: ネオステリングリーン}
+  - {id: "starter:サリベート", name: サリベート}
+  - {id: "starter:ドルゾラミド", name: ドルゾラミド, variants: [トルソプト]}
+  - {id: "starter:ブリンゾラミド", name: ブリンゾラミド, variants: [エイゾプト]}
+  - {id: "starter:ブリモニジン", name: ブリモニジン, variants: [アイファガン]}
+  - {id: "starter:カルテオロール", name: カルテオロール, variants: [ミケラン]}
+  - {id: "starter:タフルプロスト", name: タフルプロスト, variants: [タプロス]}
+  - {id: "starter:ビマトプロスト", name: ビマトプロスト, variants: [ルミガン]}
+  - {id: "starter:トラボプロスト", name: トラボプロスト, variants: [トラバタンズ]}
+  - {id: "starter:コソプト", name: コソプト}
+  - {id: "starter:ジクアホソル", name: ジクアホソル, variants: [ジクアス]}
+  - {id: "starter:ピレノキシン", name: ピレノキシン, variants: [カリーユニ, カタリン]}
+  - {id: "starter:ブロムフェナク", name: ブロムフェナク, variants: [ブロナック]}
+  - {id: "starter:トロピカミド", name: トロピカミド, variants: [ミドリン, ミドリンP]}
+  - {id: "starter:オキシブプロカイン", name: オキシブプロカイン, variants: [ベノキシール]}
+  - {id: "starter:サンコバ", name: サンコバ}
+  - {id: "starter:パタノール", name: パタノール}
+  - {id: "starter:ベストロン", name: ベストロン}
   - {id: "starter:ヘパリン類似物質", name: ヘパリン類似物質, variants: [ヒルドイド]}
   - {id: "starter:亜鉛華軟膏", name: 亜鉛華軟膏, variants: [亜鉛華単軟膏]}
   - {id: "starter:アズノール", name: アズノール}
@@ -878,6 +1314,26 @@ concepts:
   - {id: "starter:抑肝散", name: 抑肝散}
   - {id: "starter:芍薬甘草湯", name: 芍薬甘草湯}
   - {id: "starter:葛根湯", name: 葛根湯}
+  - {id: "starter:猪苓湯", name: 猪苓湯}
+  - {id: "starter:防風通聖散", name: 防風通聖散}
+  - {id: "starter:防已黄耆湯", name: 防已黄耆湯}
+  - {id: "starter:大黄甘草湯", name: 大黄甘草湯}
+  - {id: "starter:桂枝加芍薬湯", name: 桂枝加芍薬湯}
+  - {id: "starter:黄連解毒湯", name: 黄連解毒湯}
+  - {id: "starter:加味帰脾湯", name: 加味帰脾湯}
+  - {id: "starter:釣藤散", name: 釣藤散}
+  - {id: "starter:呉茱萸湯", name: 呉茱萸湯}
+  - {id: "starter:苓桂朮甘湯", name: 苓桂朮甘湯}
+  - {id: "starter:柴胡桂枝湯", name: 柴胡桂枝湯}
+  - {id: "starter:柴朴湯", name: 柴朴湯}
+  - {id: "starter:麻黄附子細辛湯", name: 麻黄附子細辛湯}
+  - {id: "starter:真武湯", name: 真武湯}
+  - {id: "starter:桃核承気湯", name: 桃核承気湯}
+  - {id: "starter:潤腸湯", name: 潤腸湯}
+  - {id: "starter:十味敗毒湯", name: 十味敗毒湯}
+  - {id: "starter:清肺湯", name: 清肺湯}
+  - {id: "starter:桔梗湯", name: 桔梗湯}
+  - {id: "starter:乙字湯", name: 乙字湯}
   - {id: "starter:五苓散", name: 五苓散}
   - {id: "starter:補中益気湯", name: 補中益気湯}
   - {id: "starter:十全大補湯", name: 十全大補湯}
@@ -897,21 +1353,62 @@ concepts:
   - {id: "starter:人参養栄湯", name: 人参養栄湯}
   - {id: "starter:茵蔯蒿湯", name: 茵蔯蒿湯, variants: [茵ちん蒿湯]}
   # Infusions, nutrition and contrast media
-  - {id: "starter:生理食塩液", name: 生理食塩液, variants: [生理食塩水, 生食, 生食水]}
-  - {id: "starter:ヘパリン加生理食塩液", name: ヘパリン加生理食塩液, variants: [ヘパ生, ヘパリン生食]}
-  - {id: "starter:ブドウ糖液", name: ブドウ糖液, variants: [ブドウ糖, ぶどう糖, 糖液]}
+  - {id: "starter:生理食塩液", name: 生理食塩液, variants: [生理食塩水, 生食, 生食水, 大塚生食, 生食注]}
+  - {id: "starter:ヘパリン加生理食塩液", name: ヘパリン加生理食塩液, variants: [ヘパ生, ヘパリン生食, ヘパフラッシュ, ヘパリンロック液]}
+  - {id: "starter:ブドウ糖液", name: ブドウ糖液, variants: [ブドウ糖, ぶどう糖, 糖液, ツッカー, ブドウ糖注射液]}
   - {id: "starter:注射用水", name: 注射用水}
   - {id: "starter:細胞外液", name: 細胞外液}
   - {id: "starter:維持液", name: 維持液, variants: [維持輸液, "3号液"]}
   - {id: "starter:開始液", name: 開始液, variants: ["1号液"]}
   - {id: "starter:リンゲル液", name: リンゲル液}
-  - {id: "starter:乳酸リンゲル液", name: 乳酸リンゲル液, variants: [ラクテック, ソルラクト, ハルトマン液]}
+  - {id: "starter:乳酸リンゲル液", name: 乳酸リンゲル液, variants: [ラクテック, ソルラクト, ハルトマン液, ハルトマン輸液]}
   - {id: "starter:酢酸リンゲル液", name: 酢酸リンゲル液, variants: [ソルアセト, ソルアセトF, ヴィーンF]}
   - {id: "starter:重炭酸リンゲル液", name: 重炭酸リンゲル液, variants: [ビカーボン, ビカネイト]}
   - {id: "starter:ヴィーンD", name: ヴィーンD}
   - {id: "starter:フィジオ", name: フィジオ}
   - {id: "starter:ポタコール", name: ポタコール}
   - {id: "starter:ソルデム", name: ソルデム}
+  - {id: "starter:ソリューゲン", name: ソリューゲン, variants: [ソリューゲンF]}
+  - {id: "starter:ラクテックG", name: ラクテックG}
+  - {id: "starter:ラクテックD", name: ラクテックD}
+  - {id: "starter:フィジオ35", name: フィジオ35}
+  - {id: "starter:フィジオ140", name: フィジオ140}
+  - {id: "starter:ソリタT3G", name: ソリタT3G, variants: [ソリタ-T3G]}
+  - {id: "starter:ソルアセトD", name: ソルアセトD}
+  - {id: "starter:ソルマルト", name: ソルマルト}
+  - {id: "starter:トリフリード", name: トリフリード}
+  - {id: "starter:KN1号", name: KN1号}
+  - {id: "starter:リプラス", name: リプラス}
+  - {id: "starter:YDソリタ", name: YDソリタ}
+  - {id: "starter:アミノフリード", name: アミノフリード}
+  - {id: "starter:ツインパル", name: ツインパル}
+  - {id: "starter:エネフリード", name: エネフリード}
+  - {id: "starter:ピーエヌツイン", name: ピーエヌツイン}
+  - {id: "starter:ワンパル", name: ワンパル}
+  - {id: "starter:ネオアミユー", name: ネオアミユー}
+  - {id: "starter:モリヘパミン", name: モリヘパミン}
+  - {id: "starter:ビタジェクト", name: ビタジェクト}
+  - {id: "starter:オーツカMV", name: オーツカMV}
+  - {id: "starter:エレメンミック", name: エレメンミック, variants: [ミネラリン, 微量元素製剤]}
+  - {id: "starter:リン酸ナトリウム", name: リン酸ナトリウム}
+  - {id: "starter:サヴィオゾール", name: サヴィオゾール}
+  - {id: "starter:蒸留水", name: 蒸留水}
+  - {id: "starter:ツインライン", name: ツインライン}
+  - {id: "starter:ヘパンED", name: ヘパンED}
+  - {id: "starter:メイバランス", name: メイバランス}
+  - {id: "starter:ペプタメン", name: ペプタメン}
+  - {id: "starter:アイソカル", name: アイソカル}
+  - {id: "starter:グルセルナ", name: グルセルナ}
+  - {id: "starter:ハイネイーゲル", name: ハイネイーゲル}
+  - {id: "starter:テルミール", name: テルミール}
+  - {id: "starter:GFO", name: GFO}
+  - {id: "starter:イオメプロール", name: イオメプロール, variants: [イオメロン]}
+  - {id: "starter:イオベルソール", name: イオベルソール, variants: [オプチレイ]}
+  - {id: "starter:ウログラフィン", name: ウログラフィン}
+  - {id: "starter:ガドキセト酸ナトリウム", name: ガドキセト酸ナトリウム, variants: [プリモビスト, Gd-EOB-DTPA]}
+  - {id: "starter:マグネビスト", name: マグネビスト, variants: [Gd-DTPA]}
+  - {id: "starter:ソナゾイド", name: ソナゾイド}
+  - {id: "starter:フルオレセイン", name: フルオレセイン}
   - {id: "starter:ソルデム1", name: "ソルデム1"}
   - {id: "starter:ソルデム3A", name: "ソルデム3A"}
   - {id: "starter:ソルデム3AG", name: "ソルデム3AG"}
@@ -940,7 +1437,7 @@ concepts:
   - {id: "starter:グルコン酸カルシウム", name: グルコン酸カルシウム, variants: [カルチコール]}
   - {id: "starter:塩化ナトリウム", name: 塩化ナトリウム, variants: [NaCl]}
   - {id: "starter:栄養剤", name: 栄養剤, variants: [経腸栄養剤, 経管栄養剤]}
-  - {id: "starter:エンシュア", name: エンシュア, variants: ["エンシュア・リキッド", エンシュアリキッド]}
+  - {id: "starter:エンシュア", name: エンシュア, variants: [エンシュア・リキッド, エンシュアリキッド, エンシュアH, エンシュア・H]}
   - {id: "starter:ラコール", name: ラコール}
   - {id: "starter:エレンタール", name: エレンタール}
   - {id: "starter:エネーボ", name: エネーボ}

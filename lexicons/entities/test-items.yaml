@@ -5,21 +5,42 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # Vital signs and bedside measures
   - {id: "starter:バイタルサイン", name: バイタルサイン, variants: [バイタル, "V/S"]}
-  - {id: "starter:体温", name: 体温, variants: [BT, KT]}
+  - {id: "starter:体温", name: 体温, variants: [BT, KT, 腋窩温]}
   - {id: "starter:血圧", name: 血圧, variants: [BP, 血圧値]}
   - {id: "starter:収縮期血圧", name: 収縮期血圧, variants: [SBP, 最高血圧]}
   - {id: "starter:拡張期血圧", name: 拡張期血圧, variants: [DBP, 最低血圧]}
   - {id: "starter:平均血圧", name: 平均血圧, variants: [平均動脈圧]}
   - {id: "starter:脈圧", name: 脈圧}
-  - {id: "starter:脈拍", name: 脈拍, variants: [脈拍数, PR]}
+  - {id: "starter:脈拍", name: 脈拍, variants: [脈拍数, PR, pulse]}
   - {id: "starter:心拍数", name: 心拍数, variants: [HR, 心拍]}
   - {id: "starter:呼吸数", name: 呼吸数, variants: [RR, 呼吸回数]}
-  - {id: "starter:SpO2", name: "SpO2", variants: [酸素飽和度, 経皮的酸素飽和度, 経皮的動脈血酸素飽和度, サチュレーション, SAT]}
+  - {id: "starter:SpO2", name: SpO2, variants: [酸素飽和度, 経皮的酸素飽和度, 経皮的動脈血酸素飽和度, サチュレーション, SAT, SPO2値, Sp02]}
   - {id: "starter:身長", name: 身長}
-  - {id: "starter:体重", name: 体重, variants: [BW]}
+  - {id: "starter:体重", name: 体重, variants: [BW, Wt]}
   - {id: "starter:出生体重", name: 出生体重, variants: [出生時体重]}
   - {id: "starter:BMI", name: BMI}
   - {id: "starter:体表面積", name: 体表面積}
+  - {id: "starter:標準体重", name: 標準体重, variants: [理想体重]}
+  - {id: "starter:ドライウェイト", name: ドライウェイト}
+  - {id: "starter:除水量", name: 除水量}
+  - {id: "starter:体脂肪率", name: 体脂肪率}
+  - {id: "starter:骨格筋量", name: 骨格筋量}
+  - {id: "starter:上腕周囲長", name: 上腕周囲長}
+  - {id: "starter:下腿周囲長", name: 下腿周囲長}
+  - {id: "starter:直腸温", name: 直腸温}
+  - {id: "starter:膀胱温", name: 膀胱温}
+  - {id: "starter:深部体温", name: 深部体温}
+  - {id: "starter:排便量", name: 排便量}
+  - {id: "starter:胃残量", name: 胃残量, variants: [胃内残量]}
+  - {id: "starter:摂取カロリー", name: 摂取カロリー}
+  - {id: "starter:睡眠時間", name: 睡眠時間}
+  - {id: "starter:歩行速度", name: 歩行速度}
+  - {id: "starter:歩行距離", name: 歩行距離}
+  - {id: "starter:子宮底長", name: 子宮底長}
+  - {id: "starter:推定胎児体重", name: 推定胎児体重, variants: [推定体重, EFW]}
+  - {id: "starter:羊水量", name: 羊水量, variants: [AFI]}
+  - {id: "starter:胎児心拍数", name: 胎児心拍数, variants: [FHR]}
+  - {id: "starter:哺乳量", name: 哺乳量}
   - {id: "starter:腹囲", name: 腹囲}
   - {id: "starter:頭囲", name: 頭囲}
   - {id: "starter:胸囲", name: 胸囲}
@@ -54,6 +75,45 @@ concepts:
   - {id: "starter:HDS-R", name: "HDS-R", variants: [長谷川式簡易知能評価スケール, 改訂長谷川式簡易知能評価スケール, 長谷川式]}
   - {id: "starter:MMSE", name: MMSE}
   - {id: "starter:FIM", name: FIM}
+  - {id: "starter:Brunnstrom stage", name: "Brunnstrom stage", variants: [ブルンストロームステージ, "Br.stage", BRS]}
+  - {id: "starter:Modified Ashworth Scale", name: "Modified Ashworth Scale"}
+  - {id: "starter:Berg Balance Scale", name: "Berg Balance Scale", variants: [BBS]}
+  - {id: "starter:Timed Up and Go", name: "Timed Up and Go", variants: [TUG]}
+  - {id: "starter:SIAS", name: SIAS}
+  - {id: "starter:SPPB", name: SPPB}
+  - {id: "starter:Borgスケール", name: Borgスケール, variants: [ボルグスケール, 修正Borgスケール]}
+  - {id: "starter:JOAスコア", name: JOAスコア}
+  - {id: "starter:Frankel分類", name: Frankel分類}
+  - {id: "starter:UPDRS", name: UPDRS}
+  - {id: "starter:EDSS", name: EDSS}
+  - {id: "starter:MoCA", name: MoCA, variants: [MoCA-J]}
+  - {id: "starter:FAB", name: FAB}
+  - {id: "starter:CDR", name: CDR}
+  - {id: "starter:ADAS", name: ADAS, variants: [ADAS-cog]}
+  - {id: "starter:GDS", name: GDS}
+  - {id: "starter:HAM-D", name: HAM-D}
+  - {id: "starter:CAM-ICU", name: CAM-ICU}
+  - {id: "starter:ICDSC", name: ICDSC}
+  - {id: "starter:CPOT", name: CPOT}
+  - {id: "starter:Karnofsky Performance Status", name: "Karnofsky Performance Status", variants: [KPS]}
+  - {id: "starter:CONUT", name: CONUT, variants: [CONUTスコア]}
+  - {id: "starter:GNRI", name: GNRI}
+  - {id: "starter:PNI", name: PNI}
+  - {id: "starter:MNA", name: MNA}
+  - {id: "starter:CHA2DS2-VAScスコア", name: CHA2DS2-VAScスコア, variants: [CHA2DS2-VASc]}
+  - {id: "starter:HAS-BLEDスコア", name: HAS-BLEDスコア}
+  - {id: "starter:TIMI grade", name: "TIMI grade"}
+  - {id: "starter:Fontaine分類", name: Fontaine分類}
+  - {id: "starter:Forrester分類", name: Forrester分類}
+  - {id: "starter:Hunt and Kosnik分類", name: "Hunt and Kosnik分類"}
+  - {id: "starter:WFNS分類", name: WFNS分類}
+  - {id: "starter:CURB-65", name: CURB-65}
+  - {id: "starter:PASI", name: PASI}
+  - {id: "starter:SLEDAI", name: SLEDAI}
+  - {id: "starter:CDAI", name: CDAI}
+  - {id: "starter:IPSS", name: IPSS}
+  - {id: "starter:OABSS", name: OABSS}
+  - {id: "starter:Bishopスコア", name: Bishopスコア}
   - {id: "starter:Barthel Index", name: Barthel Index, variants: [バーセルインデックス]}
   - {id: "starter:NRS", name: NRS}
   - {id: "starter:VAS", name: VAS}
@@ -85,31 +145,48 @@ concepts:
   - {id: "starter:白血球数", name: 白血球数, variants: [白血球, WBC]}
   - {id: "starter:赤血球数", name: 赤血球数, variants: [赤血球, RBC]}
   - {id: "starter:ヘモグロビン", name: ヘモグロビン, variants: [Hb, Hgb, 血色素量, ヘモグロビン値, Hb値]}
-  - {id: "starter:ヘマトクリット", name: ヘマトクリット, variants: [Hct]}
-  - {id: "starter:血小板数", name: 血小板数, variants: [血小板, Plt]}
+  - {id: "starter:ヘマトクリット", name: ヘマトクリット, variants: [Hct, Ht, ヘマトクリット値]}
+  - {id: "starter:血小板数", name: 血小板数, variants: [血小板, Plt, Plts, platelet]}
   - {id: "starter:MCV", name: MCV}
   - {id: "starter:MCH", name: MCH}
   - {id: "starter:MCHC", name: MCHC}
-  - {id: "starter:網赤血球", name: 網赤血球, variants: [網状赤血球, 網赤血球数, Ret]}
+  - {id: "starter:網赤血球", name: 網赤血球, variants: [網状赤血球, 網赤血球数, Ret, Reti, Retic]}
   - {id: "starter:白血球分画", name: 白血球分画}
-  - {id: "starter:好中球", name: 好中球, variants: [好中球数, Neut, Neu]}
-  - {id: "starter:リンパ球", name: リンパ球, variants: [リンパ球数, Lym, Lymph]}
-  - {id: "starter:単球", name: 単球, variants: [単球数]}
+  - {id: "starter:桿状核球", name: 桿状核球, variants: [Stab]}
+  - {id: "starter:分葉核球", name: 分葉核球, variants: [Seg]}
+  - {id: "starter:後骨髄球", name: 後骨髄球}
+  - {id: "starter:骨髄球", name: 骨髄球}
+  - {id: "starter:赤芽球", name: 赤芽球}
+  - {id: "starter:有核細胞数", name: 有核細胞数}
+  - {id: "starter:巨核球数", name: 巨核球数}
+  - {id: "starter:RDW", name: RDW}
+  - {id: "starter:MPV", name: MPV}
+  - {id: "starter:好中球リンパ球比", name: 好中球リンパ球比, variants: [NLR]}
+  - {id: "starter:CD4/CD8比", name: "CD4/CD8比", variants: ["CD4/8比"]}
+  - {id: "starter:好中球", name: 好中球, variants: [好中球数, Neut, Neu, Neutro, Neutrophil]}
+  - {id: "starter:リンパ球", name: リンパ球, variants: [リンパ球数, Lym, Lymph, Lympho]}
+  - {id: "starter:単球", name: 単球, variants: [単球数, Mono]}
   - {id: "starter:好酸球", name: 好酸球, variants: [好酸球数, Eos, Eosino]}
   - {id: "starter:好塩基球", name: 好塩基球, variants: [Baso]}
-  - {id: "starter:芽球", name: 芽球}
+  - {id: "starter:芽球", name: 芽球, variants: [blast]}
   - {id: "starter:CD4陽性リンパ球数", name: "CD4陽性リンパ球数", variants: ["CD4"]}
   - {id: "starter:赤沈", name: 赤沈, variants: [血沈, ESR, 赤血球沈降速度]}
   - {id: "starter:プロトロンビン時間", name: プロトロンビン時間, variants: [PT]}
   - {id: "starter:PT-INR", name: "PT-INR", variants: [INR]}
-  - {id: "starter:PT活性", name: PT活性, variants: [プロトロンビン活性]}
+  - {id: "starter:PT活性", name: PT活性, variants: [プロトロンビン活性, "PT%"]}
   - {id: "starter:APTT", name: APTT, variants: [活性化部分トロンボプラスチン時間]}
   - {id: "starter:活性化凝固時間", name: 活性化凝固時間, variants: [ACT]}
   - {id: "starter:フィブリノゲン", name: フィブリノゲン, variants: [フィブリノーゲン, Fib, Fbg]}
   - {id: "starter:FDP", name: FDP}
-  - {id: "starter:Dダイマー", name: Dダイマー, variants: ["D-ダイマー", "D-dimer"]}
+  - {id: "starter:Dダイマー", name: Dダイマー, variants: [D-ダイマー, D-dimer, D-Dダイマー]}
   - {id: "starter:アンチトロンビン", name: アンチトロンビン, variants: ["AT-III", ATIII, アンチトロンビンIII]}
   - {id: "starter:TAT", name: TAT}
+  - {id: "starter:トロンボテスト", name: トロンボテスト}
+  - {id: "starter:可溶性フィブリン", name: 可溶性フィブリン, variants: [SFMC]}
+  - {id: "starter:プラスミノゲン", name: プラスミノゲン}
+  - {id: "starter:vWF", name: vWF, variants: ["von Willebrand因子"]}
+  - {id: "starter:第XIII因子", name: 第XIII因子}
+  - {id: "starter:血小板凝集能", name: 血小板凝集能}
   - {id: "starter:プロテインC", name: プロテインC}
   - {id: "starter:プロテインS", name: プロテインS}
   - {id: "starter:出血時間", name: 出血時間}
@@ -118,12 +195,12 @@ concepts:
   - {id: "starter:ADAMTS13活性", name: "ADAMTS13活性"}
   - {id: "starter:凝固能", name: 凝固能}
   # Chemistry
-  - {id: "starter:総蛋白", name: 総蛋白, variants: [TP, 血清総蛋白]}
+  - {id: "starter:総蛋白", name: 総蛋白, variants: [TP, 血清総蛋白, "T.P"]}
   - {id: "starter:アルブミン", name: アルブミン, variants: [Alb, 血清アルブミン, アルブミン値, 血清アルブミン値]}
   - {id: "starter:プレアルブミン", name: プレアルブミン, variants: [トランスサイレチン]}
   - {id: "starter:A/G比", name: "A/G比"}
   - {id: "starter:γグロブリン", name: "γグロブリン", variants: ["γ-グロブリン"]}
-  - {id: "starter:総ビリルビン", name: 総ビリルビン, variants: ["T-Bil", "T.Bil", TBil, 総ビリルビン値]}
+  - {id: "starter:総ビリルビン", name: 総ビリルビン, variants: [T-Bil, "T.Bil", TBil, 総ビリルビン値, T-Bill, "T Bil"]}
   - {id: "starter:直接ビリルビン", name: 直接ビリルビン, variants: ["D-Bil", "D.Bil"]}
   - {id: "starter:間接ビリルビン", name: 間接ビリルビン, variants: ["I-Bil"]}
   - {id: "starter:ビリルビン", name: ビリルビン, variants: [ビリルビン値]}
@@ -131,9 +208,45 @@ concepts:
   - {id: "starter:ALT", name: ALT, variants: [GPT]}
   - {id: "starter:LDH", name: LDH, variants: [乳酸脱水素酵素]}
   - {id: "starter:ALP", name: ALP, variants: [アルカリホスファターゼ, "Al-P"]}
-  - {id: "starter:γ-GTP", name: "γ-GTP", variants: ["γGTP", "γ-GT", GGT]}
+  - {id: "starter:γ-GTP", name: γ-GTP, variants: [γGTP, γ-GT, GGT, γGT, G-GTP, r-GTP, rGTP]}
   - {id: "starter:LAP", name: LAP}
-  - {id: "starter:コリンエステラーゼ", name: コリンエステラーゼ, variants: [ChE]}
+  - {id: "starter:TTT", name: TTT, variants: [チモール混濁試験]}
+  - {id: "starter:ZTT", name: ZTT, variants: [硫酸亜鉛混濁試験, クンケル試験]}
+  - {id: "starter:ICG", name: ICG, variants: [ICG停滞率, ICG-R15, ICG値]}
+  - {id: "starter:ICG消失率", name: ICG消失率, variants: [KICG, ICG-K]}
+  - {id: "starter:黄疸指数", name: 黄疸指数}
+  - {id: "starter:Fischer比", name: Fischer比, variants: [フィッシャー比]}
+  - {id: "starter:BTR", name: BTR}
+  - {id: "starter:FIB-4 index", name: "FIB-4 index", variants: [FIB-4]}
+  - {id: "starter:ALBIスコア", name: ALBIスコア}
+  - {id: "starter:プロコラーゲンIIIペプチド", name: プロコラーゲンIIIペプチド, variants: [P-III-P]}
+  - {id: "starter:PSTI", name: PSTI}
+  - {id: "starter:ホスホリパーゼA2", name: ホスホリパーゼA2}
+  - {id: "starter:アポ蛋白", name: アポ蛋白}
+  - {id: "starter:リポ蛋白(a)", name: "リポ蛋白(a)", variants: ["Lp(a)"]}
+  - {id: "starter:non-HDLコレステロール", name: non-HDLコレステロール, variants: [non-HDL-C]}
+  - {id: "starter:遊離脂肪酸", name: 遊離脂肪酸, variants: [FFA, NEFA]}
+  - {id: "starter:リン脂質", name: リン脂質}
+  - {id: "starter:フルクトサミン", name: フルクトサミン}
+  - {id: "starter:尿中Cペプチド", name: 尿中Cペプチド, variants: [尿中CPR]}
+  - {id: "starter:レチノール結合蛋白", name: レチノール結合蛋白, variants: [RBP]}
+  - {id: "starter:トランスフェリン", name: トランスフェリン}
+  - {id: "starter:ビタミンD", name: ビタミンD, variants: ["25(OH)D"]}
+  - {id: "starter:ビタミンA", name: ビタミンA}
+  - {id: "starter:セレン", name: セレン}
+  - {id: "starter:骨型ALP", name: 骨型ALP}
+  - {id: "starter:TRACP-5b", name: TRACP-5b}
+  - {id: "starter:P1NP", name: P1NP}
+  - {id: "starter:オステオカルシン", name: オステオカルシン}
+  - {id: "starter:NTx", name: NTx}
+  - {id: "starter:心房性ナトリウム利尿ペプチド", name: 心房性ナトリウム利尿ペプチド, variants: [ANP]}
+  - {id: "starter:ミオシン軽鎖", name: ミオシン軽鎖}
+  - {id: "starter:蛋白分画", name: 蛋白分画}
+  - {id: "starter:総ケトン体", name: 総ケトン体}
+  - {id: "starter:β-ヒドロキシ酪酸", name: β-ヒドロキシ酪酸, variants: ["3-ヒドロキシ酪酸"]}
+  - {id: "starter:浸透圧", name: 浸透圧}
+  - {id: "starter:血中エタノール濃度", name: 血中エタノール濃度, variants: [血中アルコール濃度]}
+  - {id: "starter:コリンエステラーゼ", name: コリンエステラーゼ, variants: [ChE, Ch-E, Cho-E]}
   - {id: "starter:トランスアミナーゼ", name: トランスアミナーゼ}
   - {id: "starter:肝酵素", name: 肝酵素, variants: [肝逸脱酵素]}
   - {id: "starter:肝胆道系酵素", name: 肝胆道系酵素}
@@ -146,7 +259,7 @@ concepts:
   - {id: "starter:ヒアルロン酸", name: ヒアルロン酸}
   - {id: "starter:IV型コラーゲン", name: IV型コラーゲン}
   - {id: "starter:M2BPGi", name: "M2BPGi"}
-  - {id: "starter:アミラーゼ", name: アミラーゼ, variants: [AMY, 血清アミラーゼ, アミラーゼ値]}
+  - {id: "starter:アミラーゼ", name: アミラーゼ, variants: [AMY, 血清アミラーゼ, アミラーゼ値, S-Amy, Amylase]}
   - {id: "starter:膵型アミラーゼ", name: 膵型アミラーゼ, variants: ["P-AMY"]}
   - {id: "starter:リパーゼ", name: リパーゼ}
   - {id: "starter:エラスターゼ1", name: "エラスターゼ1"}
@@ -163,7 +276,7 @@ concepts:
   - {id: "starter:BNP", name: BNP}
   - {id: "starter:NT-proBNP", name: "NT-proBNP"}
   - {id: "starter:尿素窒素", name: 尿素窒素, variants: [BUN, 血中尿素窒素]}
-  - {id: "starter:クレアチニン", name: クレアチニン, variants: [Cr, Cre, 血清クレアチニン, クレアチニン値, 血清クレアチニン値, 血清Cr, sCr]}
+  - {id: "starter:クレアチニン", name: クレアチニン, variants: [Cr, Cre, 血清クレアチニン, クレアチニン値, 血清クレアチニン値, 血清Cr, sCr, Crea, Creat, CRTN, CRN, S-Cr]}
   - {id: "starter:eGFR", name: eGFR, variants: [推算糸球体濾過量]}
   - {id: "starter:GFR", name: GFR}
   - {id: "starter:クレアチニンクリアランス", name: クレアチニンクリアランス, variants: [Ccr]}
@@ -171,12 +284,12 @@ concepts:
   - {id: "starter:腎機能", name: 腎機能}
   - {id: "starter:尿酸", name: 尿酸, variants: [尿酸値, UA]}
   - {id: "starter:電解質", name: 電解質}
-  - {id: "starter:ナトリウム", name: ナトリウム, variants: [Na, 血清Na, 血清ナトリウム]}
-  - {id: "starter:カリウム", name: カリウム, variants: [K, 血清K, 血清カリウム]}
+  - {id: "starter:ナトリウム", name: ナトリウム, variants: [Na, 血清Na, 血清ナトリウム, Na値]}
+  - {id: "starter:カリウム", name: カリウム, variants: [K, 血清K, 血清カリウム, K値]}
   - {id: "starter:クロール", name: クロール, variants: [Cl]}
-  - {id: "starter:カルシウム", name: カルシウム, variants: [Ca, 血清Ca, 血清カルシウム]}
+  - {id: "starter:カルシウム", name: カルシウム, variants: [Ca, 血清Ca, 血清カルシウム, Ca値]}
   - {id: "starter:補正Ca", name: 補正Ca, variants: [補正カルシウム]}
-  - {id: "starter:無機リン", name: 無機リン, variants: [血清リン]}
+  - {id: "starter:無機リン", name: 無機リン, variants: [血清リン, リン値, 血清P]}
   - {id: "starter:マグネシウム", name: マグネシウム, variants: [血清Mg]}
   - {id: "starter:血清鉄", name: 血清鉄, variants: [Fe]}
   - {id: "starter:TIBC", name: TIBC, variants: [総鉄結合能]}
@@ -188,17 +301,18 @@ concepts:
   - {id: "starter:セルロプラスミン", name: セルロプラスミン}
   - {id: "starter:ハプトグロビン", name: ハプトグロビン}
   - {id: "starter:血清浸透圧", name: 血清浸透圧, variants: [血漿浸透圧]}
-  - {id: "starter:血糖", name: 血糖, variants: [血糖値, BS, Glu, グルコース]}
-  - {id: "starter:空腹時血糖", name: 空腹時血糖, variants: [空腹時血糖値, FBS, FPG]}
+  - {id: "starter:血糖", name: 血糖, variants: [血糖値, BS, Glu, グルコース, glucose]}
+  - {id: "starter:空腹時血糖", name: 空腹時血糖, variants: [空腹時血糖値, FBS, FPG, 早朝空腹時血糖]}
   - {id: "starter:随時血糖", name: 随時血糖, variants: [随時血糖値]}
   - {id: "starter:食後血糖", name: 食後血糖}
   - {id: "starter:HbA1c", name: "HbA1c", variants: ["ヘモグロビンA1c"]}
   - {id: "starter:グリコアルブミン", name: グリコアルブミン}
+  - {id: "starter:1,5-AG", name: "1,5-AG"}
   - {id: "starter:Cペプチド", name: Cペプチド, variants: ["C-ペプチド"]}
   - {id: "starter:血中インスリン", name: 血中インスリン, variants: [IRI]}
   - {id: "starter:HOMA-IR", name: "HOMA-IR", variants: ["HOMA-R"]}
   - {id: "starter:ケトン体", name: ケトン体}
-  - {id: "starter:総コレステロール", name: 総コレステロール, variants: ["T-Cho", "T-Chol", TC]}
+  - {id: "starter:総コレステロール", name: 総コレステロール, variants: [T-Cho, T-Chol, TC, "T.Cho", TCho, "T.Chol"]}
   - {id: "starter:コレステロール", name: コレステロール}
   - {id: "starter:LDLコレステロール", name: LDLコレステロール, variants: ["LDL-C", LDL]}
   - {id: "starter:HDLコレステロール", name: HDLコレステロール, variants: ["HDL-C", HDL]}
@@ -222,6 +336,14 @@ concepts:
   - {id: "starter:アニオンギャップ", name: アニオンギャップ}
   - {id: "starter:SaO2", name: "SaO2"}
   - {id: "starter:FiO2", name: "FiO2"}
+  - {id: "starter:SvO2", name: SvO2, variants: [混合静脈血酸素飽和度]}
+  - {id: "starter:ScvO2", name: ScvO2}
+  - {id: "starter:PvCO2", name: PvCO2}
+  - {id: "starter:MetHb", name: MetHb}
+  - {id: "starter:PEEP", name: PEEP}
+  - {id: "starter:分時換気量", name: 分時換気量}
+  - {id: "starter:気道内圧", name: 気道内圧, variants: [最高気道内圧]}
+  - {id: "starter:酸素流量", name: 酸素流量}
   - {id: "starter:P/F比", name: "P/F比"}
   - {id: "starter:A-aDO2", name: "A-aDO2"}
   - {id: "starter:EtCO2", name: "EtCO2"}
@@ -233,7 +355,7 @@ concepts:
   - {id: "starter:プレセプシン", name: プレセプシン}
   - {id: "starter:血清アミロイドA", name: 血清アミロイドA}
   - {id: "starter:IL-6", name: "IL-6"}
-  - {id: "starter:可溶性IL-2受容体", name: "可溶性IL-2受容体", variants: ["sIL-2R", "可溶性IL-2レセプター"]}
+  - {id: "starter:可溶性IL-2受容体", name: 可溶性IL-2受容体, variants: [sIL-2R, 可溶性IL-2レセプター, sIL2R, sIL-2レセプター, IL-2R]}
   - {id: "starter:KL-6", name: "KL-6"}
   - {id: "starter:SP-D", name: "SP-D"}
   - {id: "starter:SP-A", name: "SP-A"}
@@ -247,7 +369,7 @@ concepts:
   - {id: "starter:IgE", name: IgE, variants: [総IgE, 血清IgE]}
   - {id: "starter:特異的IgE", name: 特異的IgE}
   - {id: "starter:TARC", name: TARC}
-  - {id: "starter:補体価", name: 補体価, variants: ["CH50"]}
+  - {id: "starter:補体価", name: 補体価, variants: [CH50, 血清補体価]}
   - {id: "starter:補体", name: 補体}
   - {id: "starter:C3", name: "C3"}
   - {id: "starter:C4", name: "C4"}
@@ -257,7 +379,7 @@ concepts:
   - {id: "starter:β2ミクログロブリン", name: "β2ミクログロブリン", variants: ["β2MG", "β2-MG"]}
   - {id: "starter:自己抗体", name: 自己抗体}
   - {id: "starter:抗核抗体", name: 抗核抗体, variants: [ANA]}
-  - {id: "starter:リウマトイド因子", name: リウマトイド因子, variants: [リウマチ因子, RF]}
+  - {id: "starter:リウマトイド因子", name: リウマトイド因子, variants: [リウマチ因子, RF, RAテスト, RA因子]}
   - {id: "starter:抗CCP抗体", name: 抗CCP抗体}
   - {id: "starter:MMP-3", name: "MMP-3"}
   - {id: "starter:抗DNA抗体", name: 抗DNA抗体}
@@ -274,6 +396,47 @@ concepts:
   - {id: "starter:抗カルジオリピン抗体", name: 抗カルジオリピン抗体}
   - {id: "starter:ループスアンチコアグラント", name: ループスアンチコアグラント}
   - {id: "starter:ANCA", name: ANCA}
+  - {id: "starter:ASLO", name: ASLO, variants: [ASO値]}
+  - {id: "starter:RAPA", name: RAPA}
+  - {id: "starter:抗TIF1-γ抗体", name: 抗TIF1-γ抗体}
+  - {id: "starter:抗RNAポリメラーゼIII抗体", name: 抗RNAポリメラーゼIII抗体}
+  - {id: "starter:抗MuSK抗体", name: 抗MuSK抗体}
+  - {id: "starter:抗NMDA受容体抗体", name: 抗NMDA受容体抗体}
+  - {id: "starter:抗MOG抗体", name: 抗MOG抗体}
+  - {id: "starter:抗ガングリオシド抗体", name: 抗ガングリオシド抗体}
+  - {id: "starter:抗GQ1b抗体", name: 抗GQ1b抗体}
+  - {id: "starter:抗GM1抗体", name: 抗GM1抗体}
+  - {id: "starter:抗β2GPI抗体", name: 抗β2GPI抗体, variants: [抗CL-β2GPI抗体]}
+  - {id: "starter:抗血小板抗体", name: 抗血小板抗体}
+  - {id: "starter:HIT抗体", name: HIT抗体}
+  - {id: "starter:抗内因子抗体", name: 抗内因子抗体}
+  - {id: "starter:抗壁細胞抗体", name: 抗壁細胞抗体, variants: [抗胃壁細胞抗体]}
+  - {id: "starter:抗インスリン抗体", name: 抗インスリン抗体}
+  - {id: "starter:抗IA-2抗体", name: 抗IA-2抗体}
+  - {id: "starter:抗LKM-1抗体", name: 抗LKM-1抗体}
+  - {id: "starter:C1q", name: C1q}
+  - {id: "starter:C1インヒビター", name: C1インヒビター}
+  - {id: "starter:遊離軽鎖", name: 遊離軽鎖, variants: [FLC]}
+  - {id: "starter:κ/λ比", name: "κ/λ比"}
+  - {id: "starter:不規則抗体", name: 不規則抗体}
+  - {id: "starter:IgD", name: IgD}
+  - {id: "starter:HLA", name: HLA}
+  - {id: "starter:HLA-B27", name: HLA-B27}
+  - {id: "starter:HLA-B51", name: HLA-B51}
+  - {id: "starter:梅毒反応", name: 梅毒反応, variants: [梅毒血清反応, ワッセルマン反応, ワ氏]}
+  - {id: "starter:FTA-ABS", name: FTA-ABS}
+  - {id: "starter:HA抗体", name: HA抗体, variants: [IgM-HA抗体]}
+  - {id: "starter:EBNA", name: EBNA}
+  - {id: "starter:VCA-IgM", name: VCA-IgM}
+  - {id: "starter:VCA-IgG", name: VCA-IgG}
+  - {id: "starter:EBV-DNA", name: EBV-DNA}
+  - {id: "starter:HIV-RNA", name: HIV-RNA}
+  - {id: "starter:抗MAC抗体", name: 抗MAC抗体}
+  - {id: "starter:カンジダ抗原", name: カンジダ抗原}
+  - {id: "starter:ガフキー", name: ガフキー, variants: [Gaffky]}
+  - {id: "starter:便中ピロリ抗原", name: 便中ピロリ抗原}
+  - {id: "starter:ペプシノゲン", name: ペプシノゲン}
+  - {id: "starter:MIC", name: MIC}
   - {id: "starter:MPO-ANCA", name: "MPO-ANCA", variants: ["P-ANCA"]}
   - {id: "starter:PR3-ANCA", name: "PR3-ANCA", variants: ["C-ANCA"]}
   - {id: "starter:抗GBM抗体", name: 抗GBM抗体}
@@ -288,19 +451,19 @@ concepts:
   - {id: "starter:抗デスモグレイン3抗体", name: "抗デスモグレイン3抗体", variants: ["抗Dsg3抗体"]}
   - {id: "starter:PAIgG", name: PAIgG}
   - {id: "starter:抗体価", name: 抗体価}
-  - {id: "starter:HBs抗原", name: HBs抗原, variants: [HBsAg]}
-  - {id: "starter:HBs抗体", name: HBs抗体}
-  - {id: "starter:HBc抗体", name: HBc抗体}
-  - {id: "starter:HBe抗原", name: HBe抗原}
+  - {id: "starter:HBs抗原", name: HBs抗原, variants: [HBsAg, HBs-Ag]}
+  - {id: "starter:HBs抗体", name: HBs抗体, variants: [HBsAb]}
+  - {id: "starter:HBc抗体", name: HBc抗体, variants: [HBcAb]}
+  - {id: "starter:HBe抗原", name: HBe抗原, variants: [HBeAg]}
   - {id: "starter:HBe抗体", name: HBe抗体}
   - {id: "starter:HBV-DNA", name: "HBV-DNA", variants: [HBV DNA]}
-  - {id: "starter:HCV抗体", name: HCV抗体}
+  - {id: "starter:HCV抗体", name: HCV抗体, variants: [HCVAb, HCV-Ab, 抗HCV抗体]}
   - {id: "starter:HCV-RNA", name: "HCV-RNA", variants: [HCV RNA]}
-  - {id: "starter:HIV抗体", name: HIV抗体}
+  - {id: "starter:HIV抗体", name: HIV抗体, variants: [抗HIV抗体]}
   - {id: "starter:HTLV-1抗体", name: "HTLV-1抗体"}
   - {id: "starter:RPR", name: RPR}
   - {id: "starter:TPHA", name: TPHA}
-  - {id: "starter:β-Dグルカン", name: "β-Dグルカン", variants: ["β-D-グルカン", "βDグルカン"]}
+  - {id: "starter:β-Dグルカン", name: β-Dグルカン, variants: [β-D-グルカン, βDグルカン, β-D-glucan, "β-D glucan", βD-グルカン]}
   - {id: "starter:エンドトキシン", name: エンドトキシン}
   - {id: "starter:アスペルギルス抗原", name: アスペルギルス抗原}
   - {id: "starter:クリプトコッカス抗原", name: クリプトコッカス抗原}
@@ -342,6 +505,14 @@ concepts:
   - {id: "starter:プロゲステロン", name: プロゲステロン}
   - {id: "starter:テストステロン", name: テストステロン}
   - {id: "starter:抗利尿ホルモン", name: 抗利尿ホルモン, variants: [ADH]}
+  - {id: "starter:DHEA-S", name: DHEA-S}
+  - {id: "starter:17-OHCS", name: "17-OHCS"}
+  - {id: "starter:17-KS", name: "17-KS"}
+  - {id: "starter:尿中遊離コルチゾール", name: 尿中遊離コルチゾール}
+  - {id: "starter:アルドステロン/レニン比", name: "アルドステロン/レニン比", variants: [ARR]}
+  - {id: "starter:活性型レニン濃度", name: 活性型レニン濃度}
+  - {id: "starter:TSAb", name: TSAb}
+  - {id: "starter:AMH", name: AMH}
   - {id: "starter:ガストリン", name: ガストリン}
   - {id: "starter:エリスロポエチン", name: エリスロポエチン}
   # Tumour markers and stains
@@ -349,6 +520,15 @@ concepts:
   - {id: "starter:CEA", name: CEA, variants: [CEA値]}
   - {id: "starter:CA19-9", name: "CA19-9"}
   - {id: "starter:CA125", name: "CA125"}
+  - {id: "starter:CA602", name: CA602}
+  - {id: "starter:CA54/61", name: "CA54/61"}
+  - {id: "starter:HE4", name: HE4}
+  - {id: "starter:BCA225", name: BCA225}
+  - {id: "starter:1CTP", name: "1CTP"}
+  - {id: "starter:IAP", name: IAP}
+  - {id: "starter:ポリアミン", name: ポリアミン}
+  - {id: "starter:NMP22", name: NMP22}
+  - {id: "starter:F/T比", name: "F/T比"}
   - {id: "starter:CA15-3", name: "CA15-3"}
   - {id: "starter:CA72-4", name: "CA72-4"}
   - {id: "starter:AFP", name: AFP, variants: ["αフェトプロテイン", "α-フェトプロテイン"]}
@@ -381,6 +561,38 @@ concepts:
   - {id: "starter:CD34", name: "CD34"}
   - {id: "starter:CD56", name: "CD56"}
   - {id: "starter:CD68", name: "CD68"}
+  - {id: "starter:CD5", name: CD5}
+  - {id: "starter:CD10", name: CD10}
+  - {id: "starter:CD31", name: CD31}
+  - {id: "starter:CD79a", name: CD79a}
+  - {id: "starter:CD138", name: CD138}
+  - {id: "starter:CD117", name: CD117}
+  - {id: "starter:bcl-2", name: bcl-2}
+  - {id: "starter:cyclin D1", name: "cyclin D1"}
+  - {id: "starter:EBER", name: EBER}
+  - {id: "starter:AE1/AE3", name: "AE1/AE3"}
+  - {id: "starter:CK5/6", name: "CK5/6"}
+  - {id: "starter:p40", name: p40}
+  - {id: "starter:p63", name: p63}
+  - {id: "starter:p16", name: p16}
+  - {id: "starter:Napsin A", name: "Napsin A"}
+  - {id: "starter:カルレチニン", name: カルレチニン, variants: [calretinin]}
+  - {id: "starter:D2-40", name: D2-40}
+  - {id: "starter:HMB-45", name: HMB-45}
+  - {id: "starter:Melan-A", name: Melan-A}
+  - {id: "starter:EMA", name: EMA}
+  - {id: "starter:GFAP", name: GFAP}
+  - {id: "starter:DOG1", name: DOG1}
+  - {id: "starter:CDX2", name: CDX2}
+  - {id: "starter:EGFR遺伝子", name: EGFR遺伝子}
+  - {id: "starter:ALK", name: ALK}
+  - {id: "starter:ROS1", name: ROS1}
+  - {id: "starter:KRAS", name: KRAS}
+  - {id: "starter:BRAF", name: BRAF}
+  - {id: "starter:MSI", name: MSI}
+  - {id: "starter:BRCA", name: BRCA}
+  - {id: "starter:BCR-ABL", name: BCR-ABL}
+  - {id: "starter:JAK2", name: JAK2}
   - {id: "starter:c-kit", name: "c-kit"}
   - {id: "starter:S-100蛋白", name: "S-100蛋白", variants: ["S-100", "S100"]}
   - {id: "starter:α-SMA", name: "α-SMA"}
@@ -395,6 +607,13 @@ concepts:
   - {id: "starter:尿潜血", name: 尿潜血}
   - {id: "starter:尿ケトン体", name: 尿ケトン体, variants: [尿ケトン]}
   - {id: "starter:尿比重", name: 尿比重}
+  - {id: "starter:尿pH", name: 尿pH}
+  - {id: "starter:尿中ビリルビン", name: 尿中ビリルビン}
+  - {id: "starter:尿中β2ミクログロブリン", name: 尿中β2ミクログロブリン, variants: [尿中β2MG]}
+  - {id: "starter:尿中クレアチニン", name: 尿中クレアチニン}
+  - {id: "starter:亜硝酸塩", name: 亜硝酸塩}
+  - {id: "starter:L-FABP", name: L-FABP}
+  - {id: "starter:FEUN", name: FEUN}
   - {id: "starter:尿浸透圧", name: 尿浸透圧}
   - {id: "starter:尿中白血球", name: 尿中白血球}
   - {id: "starter:尿中赤血球", name: 尿中赤血球}
@@ -420,6 +639,21 @@ concepts:
   - {id: "starter:左室拡張末期径", name: 左室拡張末期径, variants: [LVDd]}
   - {id: "starter:左室収縮末期径", name: 左室収縮末期径, variants: [LVDs]}
   - {id: "starter:左房径", name: 左房径}
+  - {id: "starter:左室内径短縮率", name: 左室内径短縮率, variants: ["%FS"]}
+  - {id: "starter:心室中隔厚", name: 心室中隔厚, variants: [IVST, IVSd]}
+  - {id: "starter:左室後壁厚", name: 左室後壁厚, variants: [LVPWT, LVPWd]}
+  - {id: "starter:E/A", name: "E/A"}
+  - {id: "starter:TAPSE", name: TAPSE}
+  - {id: "starter:下大静脈径", name: 下大静脈径, variants: [IVC径]}
+  - {id: "starter:一回拍出量", name: 一回拍出量, variants: ["1回拍出量"]}
+  - {id: "starter:左室拡張末期圧", name: 左室拡張末期圧, variants: [LVEDP]}
+  - {id: "starter:右房圧", name: 右房圧}
+  - {id: "starter:右室圧", name: 右室圧}
+  - {id: "starter:冠血流予備量比", name: 冠血流予備量比, variants: [FFR]}
+  - {id: "starter:体血管抵抗", name: 体血管抵抗, variants: [SVR]}
+  - {id: "starter:肺体血流比", name: 肺体血流比, variants: ["Qp/Qs"]}
+  - {id: "starter:CAVI", name: CAVI}
+  - {id: "starter:皮膚灌流圧", name: 皮膚灌流圧, variants: [SPP]}
   - {id: "starter:E/e'", name: "E/e'"}
   - {id: "starter:TRPG", name: TRPG, variants: [三尖弁逆流圧較差]}
   - {id: "starter:圧較差", name: 圧較差}
@@ -440,6 +674,12 @@ concepts:
   - {id: "starter:内膜中膜複合体厚", name: 内膜中膜複合体厚, variants: [IMT]}
   - {id: "starter:呼吸機能", name: 呼吸機能, variants: [肺機能]}
   - {id: "starter:肺活量", name: 肺活量, variants: [VC]}
+  - {id: "starter:全肺気量", name: 全肺気量, variants: [TLC]}
+  - {id: "starter:残気量", name: 残気量}
+  - {id: "starter:機能的残気量", name: 機能的残気量, variants: [FRC]}
+  - {id: "starter:%DLCO", name: "%DLCO"}
+  - {id: "starter:%FEV1", name: "%FEV1"}
+  - {id: "starter:最大酸素摂取量", name: 最大酸素摂取量}
   - {id: "starter:%肺活量", name: "%肺活量", variants: ["%VC"]}
   - {id: "starter:努力肺活量", name: 努力肺活量, variants: [FVC]}
   - {id: "starter:1秒量", name: "1秒量", variants: [一秒量, "FEV1", "FEV1.0"]}
@@ -450,6 +690,9 @@ concepts:
   - {id: "starter:1回換気量", name: "1回換気量", variants: [一回換気量]}
   - {id: "starter:無呼吸低呼吸指数", name: 無呼吸低呼吸指数, variants: [AHI]}
   - {id: "starter:SUVmax", name: SUVmax, variants: [SUV]}
+  - {id: "starter:Tスコア", name: Tスコア}
+  - {id: "starter:腫瘍径", name: 腫瘍径}
+  - {id: "starter:神経伝導速度", name: 神経伝導速度}
   - {id: "starter:CT値", name: CT値}
   - {id: "starter:ADC値", name: ADC値}
   - {id: "starter:骨密度", name: 骨密度, variants: [BMD]}

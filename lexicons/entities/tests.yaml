@@ -20,6 +20,57 @@ concepts:
   - {id: "starter:神経学的検査", name: 神経学的検査, variants: [神経学的診察]}
   # Specimens
   - {id: "starter:血液検査", name: 血液検査, variants: [採血, 採血検査, 血液学的検査]}
+  - {id: "starter:末梢血液検査", name: 末梢血液検査, variants: [末梢血液像, 血液像]}
+  - {id: "starter:血液生化学", name: 血液生化学}
+  - {id: "starter:検体検査", name: 検体検査}
+  - {id: "starter:術前検査", name: 術前検査}
+  - {id: "starter:感染症検査", name: 感染症検査}
+  - {id: "starter:腫瘍マーカー検査", name: 腫瘍マーカー検査}
+  - {id: "starter:アレルギー検査", name: アレルギー検査, variants: [RAST]}
+  - {id: "starter:静脈血ガス分析", name: 静脈血ガス分析, variants: [静脈血ガス]}
+  - {id: "starter:持続血糖測定", name: 持続血糖測定, variants: [CGM]}
+  - {id: "starter:血糖自己測定", name: 血糖自己測定, variants: [SMBG]}
+  - {id: "starter:血糖日内変動", name: 血糖日内変動}
+  - {id: "starter:薬物血中濃度測定", name: 薬物血中濃度測定, variants: [TDM]}
+  - {id: "starter:尿中薬物検査", name: 尿中薬物検査, variants: [トライエージ]}
+  - {id: "starter:妊娠反応", name: 妊娠反応, variants: [妊娠反応検査, 妊娠検査]}
+  - {id: "starter:24時間蓄尿", name: "24時間蓄尿", variants: [蓄尿]}
+  - {id: "starter:グルカゴン負荷試験", name: グルカゴン負荷試験}
+  - {id: "starter:CRH負荷試験", name: CRH負荷試験}
+  - {id: "starter:TRH負荷試験", name: TRH負荷試験}
+  - {id: "starter:LH-RH負荷試験", name: LH-RH負荷試験}
+  - {id: "starter:インスリン低血糖試験", name: インスリン低血糖試験}
+  - {id: "starter:カプトプリル負荷試験", name: カプトプリル負荷試験}
+  - {id: "starter:生理食塩水負荷試験", name: 生理食塩水負荷試験}
+  - {id: "starter:絶食試験", name: 絶食試験}
+  - {id: "starter:副腎静脈サンプリング", name: 副腎静脈サンプリング}
+  - {id: "starter:PFD試験", name: PFD試験}
+  - {id: "starter:PSP試験", name: PSP試験}
+  - {id: "starter:クロスミキシング試験", name: クロスミキシング試験}
+  - {id: "starter:免疫固定法", name: 免疫固定法}
+  - {id: "starter:胸腔穿刺", name: 胸腔穿刺}
+  - {id: "starter:腹腔穿刺", name: 腹腔穿刺, variants: [腹水穿刺]}
+  - {id: "starter:関節穿刺", name: 関節穿刺}
+  - {id: "starter:羊水検査", name: 羊水検査}
+  - {id: "starter:タップテスト", name: タップテスト}
+  - {id: "starter:テンシロンテスト", name: テンシロンテスト, variants: [エドロホニウム試験]}
+  - {id: "starter:創部培養", name: 創部培養}
+  - {id: "starter:膿培養", name: 膿培養}
+  - {id: "starter:胸水培養", name: 胸水培養}
+  - {id: "starter:腹水培養", name: 腹水培養}
+  - {id: "starter:胆汁培養", name: 胆汁培養}
+  - {id: "starter:カテーテル先端培養", name: カテーテル先端培養, variants: [カテ先培養]}
+  - {id: "starter:胃液検査", name: 胃液検査}
+  - {id: "starter:虫卵検査", name: 虫卵検査}
+  - {id: "starter:LAMP法", name: LAMP法}
+  - {id: "starter:インフルエンザ迅速検査", name: インフルエンザ迅速検査}
+  - {id: "starter:HPV検査", name: HPV検査}
+  - {id: "starter:Tzanck試験", name: Tzanck試験}
+  - {id: "starter:がん遺伝子パネル検査", name: がん遺伝子パネル検査, variants: [遺伝子パネル検査]}
+  - {id: "starter:サザンブロット", name: サザンブロット}
+  - {id: "starter:in situ hybridization", name: "in situ hybridization"}
+  - {id: "starter:G分染法", name: G分染法}
+  - {id: "starter:新生児マススクリーニング", name: 新生児マススクリーニング}
   - {id: "starter:血算", name: 血算, variants: [血球計算, CBC, 末梢血検査, 血液一般検査]}
   - {id: "starter:生化学検査", name: 生化学検査, variants: [血液生化学検査, 血液生化学的検査, 生化学的検査]}
   - {id: "starter:凝固検査", name: 凝固検査, variants: [血液凝固検査, 凝固系検査, 凝固機能検査]}
@@ -96,6 +147,40 @@ concepts:
   - {id: "starter:食物経口負荷試験", name: 食物経口負荷試験}
   # Pathology
   - {id: "starter:生検", name: 生検, variants: [biopsy, バイオプシー, 組織生検]}
+  - {id: "starter:内視鏡下生検", name: 内視鏡下生検}
+  - {id: "starter:経皮的生検", name: 経皮的生検}
+  - {id: "starter:エコーガイド下生検", name: エコーガイド下生検, variants: [超音波ガイド下生検]}
+  - {id: "starter:胸腔鏡下肺生検", name: 胸腔鏡下肺生検, variants: [VATS肺生検]}
+  - {id: "starter:外科的肺生検", name: 外科的肺生検}
+  - {id: "starter:クライオ生検", name: クライオ生検}
+  - {id: "starter:胸膜生検", name: 胸膜生検}
+  - {id: "starter:胃生検", name: 胃生検}
+  - {id: "starter:直腸生検", name: 直腸生検}
+  - {id: "starter:骨生検", name: 骨生検}
+  - {id: "starter:脳生検", name: 脳生検}
+  - {id: "starter:口唇生検", name: 口唇生検}
+  - {id: "starter:側頭動脈生検", name: 側頭動脈生検}
+  - {id: "starter:マンモトーム生検", name: マンモトーム生検, variants: [吸引式組織生検]}
+  - {id: "starter:パンチ生検", name: パンチ生検}
+  - {id: "starter:切開生検", name: 切開生検}
+  - {id: "starter:子宮頸部細胞診", name: 子宮頸部細胞診}
+  - {id: "starter:子宮内膜細胞診", name: 子宮内膜細胞診}
+  - {id: "starter:胆汁細胞診", name: 胆汁細胞診}
+  - {id: "starter:膵液細胞診", name: 膵液細胞診}
+  - {id: "starter:髄液細胞診", name: 髄液細胞診}
+  - {id: "starter:セルブロック", name: セルブロック}
+  - {id: "starter:ギムザ染色", name: ギムザ染色, variants: [Giemsa染色]}
+  - {id: "starter:パパニコロウ染色", name: パパニコロウ染色, variants: [Papanicolaou染色]}
+  - {id: "starter:EVG染色", name: EVG染色}
+  - {id: "starter:マッソントリクローム染色", name: マッソントリクローム染色, variants: ["Masson trichrome染色"]}
+  - {id: "starter:アザン染色", name: アザン染色, variants: [Azan染色]}
+  - {id: "starter:PAM染色", name: PAM染色}
+  - {id: "starter:鍍銀染色", name: 鍍銀染色}
+  - {id: "starter:アルシアンブルー染色", name: アルシアンブルー染色, variants: ["Alcian blue染色"]}
+  - {id: "starter:ベルリンブルー染色", name: ベルリンブルー染色}
+  - {id: "starter:DFS染色", name: DFS染色}
+  - {id: "starter:墨汁染色", name: 墨汁染色}
+  - {id: "starter:特殊染色", name: 特殊染色}
   - {id: "starter:針生検", name: 針生検, variants: [CNB]}
   - {id: "starter:切除生検", name: 切除生検}
   - {id: "starter:CTガイド下生検", name: CTガイド下生検}
@@ -125,7 +210,7 @@ concepts:
   - {id: "starter:病理検査", name: 病理検査, variants: [病理組織検査, 病理組織学的検査, 病理学的検査, 組織検査, 組織診, 組織学的検査]}
   - {id: "starter:術中迅速病理診断", name: 術中迅速病理診断, variants: [術中迅速診断, 迅速病理, 迅速病理診断, 術中迅速病理検査]}
   - {id: "starter:免疫染色", name: 免疫染色, variants: [免疫組織化学染色, 免疫組織染色, 免疫組織化学的検査, 免疫組織学的検査]}
-  - {id: "starter:HE染色", name: HE染色}
+  - {id: "starter:HE染色", name: HE染色, variants: [H-E染色, "H.E.染色", ヘマトキシリン・エオジン染色]}
   - {id: "starter:PAS染色", name: PAS染色}
   - {id: "starter:グラム染色", name: グラム染色, variants: [Gram染色]}
   - {id: "starter:抗酸菌染色", name: 抗酸菌染色, variants: ["チール・ネルゼン染色", "Ziehl-Neelsen染色"]}
@@ -137,10 +222,15 @@ concepts:
   - {id: "starter:電子顕微鏡検査", name: 電子顕微鏡検査, variants: [電顕]}
   - {id: "starter:剖検", name: 剖検, variants: [病理解剖]}
   # X-ray, CT and MRI
-  - {id: "starter:X線検査", name: X線検査, variants: [X線, レントゲン, レントゲン検査, X線写真, X線撮影, 単純X線, 単純X線検査, 単純X線写真, Xp, "X-P", "X-ray", レントゲン写真, エックス線検査]}
-  - {id: "starter:胸部X線検査", name: 胸部X線検査, variants: [胸部X線, 胸部レントゲン, 胸部X線写真, 胸部単純X線, 胸部単純X線写真, 胸部単純X線検査, 胸部単純写真, 胸部Xp, "胸部X-P", 胸写, CXR]}
-  - {id: "starter:腹部X線検査", name: 腹部X線検査, variants: [腹部X線, 腹部レントゲン, 腹部単純X線, 腹部単純X線写真, 腹部単純X線検査, 腹部Xp, "腹部X-P"]}
+  - {id: "starter:X線検査", name: X線検査, variants: [X線, レントゲン, レントゲン検査, X線写真, X線撮影, 単純X線, 単純X線検査, 単純X線写真, Xp, X-P, X-ray, レントゲン写真, エックス線検査, レ線]}
+  - {id: "starter:胸部X線検査", name: 胸部X線検査, variants: [胸部X線, 胸部レントゲン, 胸部X線写真, 胸部単純X線, 胸部単純X線写真, 胸部単純X線検査, 胸部単純写真, 胸部Xp, 胸部X-P, 胸写, CXR, 胸部レ線, 胸X-P, 胸Xp, 胸部レントゲン写真, 胸部レントゲン検査]}
+  - {id: "starter:腹部X線検査", name: 腹部X線検査, variants: [腹部X線, 腹部レントゲン, 腹部単純X線, 腹部単純X線写真, 腹部単純X線検査, 腹部Xp, 腹部X-P, 腹単, 腹部単純写真]}
   - {id: "starter:KUB", name: KUB}
+  - {id: "starter:ポータブルX線", name: ポータブルX線, variants: [ポータブルXp, ポータブル撮影]}
+  - {id: "starter:単純写真", name: 単純写真, variants: [単純撮影, 単純写]}
+  - {id: "starter:透視検査", name: 透視検査, variants: [X線透視]}
+  - {id: "starter:断層撮影", name: 断層撮影}
+  - {id: "starter:トモシンセシス", name: トモシンセシス}
   - {id: "starter:パノラマX線写真", name: パノラマX線写真, variants: [パノラマX線]}
   - {id: "starter:マンモグラフィ", name: マンモグラフィ, variants: [マンモグラフィー, MMG]}
   - {id: "starter:骨密度検査", name: 骨密度検査, variants: [骨塩定量, DXA, DEXA]}
@@ -154,6 +244,23 @@ concepts:
   - {id: "starter:MDCT", name: MDCT}
   - {id: "starter:CT血管造影", name: CT血管造影, variants: [CTA, CTアンギオ, "3D-CTA"]}
   - {id: "starter:頭部CT", name: 頭部CT, variants: [頭部CT検査]}
+  - {id: "starter:頭部単純CT", name: 頭部単純CT}
+  - {id: "starter:頭部造影CT", name: 頭部造影CT}
+  - {id: "starter:胸部単純CT", name: 胸部単純CT}
+  - {id: "starter:胸部HRCT", name: 胸部HRCT}
+  - {id: "starter:骨盤CT", name: 骨盤CT, variants: [骨盤部CT]}
+  - {id: "starter:腹部骨盤CT", name: 腹部骨盤CT}
+  - {id: "starter:全身CT", name: 全身CT}
+  - {id: "starter:副鼻腔CT", name: 副鼻腔CT}
+  - {id: "starter:側頭骨CT", name: 側頭骨CT}
+  - {id: "starter:心臓CT", name: 心臓CT}
+  - {id: "starter:灌流CT", name: 灌流CT, variants: ["CT perfusion"]}
+  - {id: "starter:CTコロノグラフィ", name: CTコロノグラフィ, variants: [大腸CT]}
+  - {id: "starter:DIC-CT", name: DIC-CT}
+  - {id: "starter:CTAP", name: CTAP}
+  - {id: "starter:CTHA", name: CTHA}
+  - {id: "starter:コーンビームCT", name: コーンビームCT, variants: [CBCT]}
+  - {id: "starter:死後CT", name: 死後CT}
   - {id: "starter:頸部CT", name: 頸部CT}
   - {id: "starter:胸部CT", name: 胸部CT, variants: [胸部CT検査]}
   - {id: "starter:胸部造影CT", name: 胸部造影CT, variants: [胸部造影CT検査]}
@@ -167,6 +274,22 @@ concepts:
   - {id: "starter:造影MRI", name: 造影MRI, variants: [造影MRI検査]}
   - {id: "starter:EOB-MRI", name: "EOB-MRI"}
   - {id: "starter:頭部MRI", name: 頭部MRI, variants: [頭部MRI検査, 脳MRI]}
+  - {id: "starter:単純MRI", name: 単純MRI}
+  - {id: "starter:頭部造影MRI", name: 頭部造影MRI}
+  - {id: "starter:頭部MRA", name: 頭部MRA}
+  - {id: "starter:頸椎MRI", name: 頸椎MRI}
+  - {id: "starter:腰椎MRI", name: 腰椎MRI}
+  - {id: "starter:脊椎MRI", name: 脊椎MRI}
+  - {id: "starter:脊髄MRI", name: 脊髄MRI}
+  - {id: "starter:乳房MRI", name: 乳房MRI}
+  - {id: "starter:ダイナミックMRI", name: ダイナミックMRI, variants: ["dynamic MRI"]}
+  - {id: "starter:MRV", name: MRV}
+  - {id: "starter:MRスペクトロスコピー", name: MRスペクトロスコピー}
+  - {id: "starter:T2*強調画像", name: "T2*強調画像", variants: ["T2*強調像", "T2*WI"]}
+  - {id: "starter:磁化率強調画像", name: 磁化率強調画像, variants: [SWI]}
+  - {id: "starter:STIR像", name: STIR像, variants: [STIR]}
+  - {id: "starter:脂肪抑制画像", name: 脂肪抑制画像, variants: [脂肪抑制像]}
+  - {id: "starter:ADC map", name: "ADC map", variants: [ADCマップ]}
   - {id: "starter:腹部MRI", name: 腹部MRI, variants: [腹部MRI検査]}
   - {id: "starter:骨盤MRI", name: 骨盤MRI}
   - {id: "starter:心臓MRI", name: 心臓MRI}
@@ -179,6 +302,21 @@ concepts:
   # Contrast studies and nuclear medicine
   - {id: "starter:造影検査", name: 造影検査}
   - {id: "starter:血管造影", name: 血管造影, variants: [血管造影検査, アンギオ, アンギオグラフィー, 血管撮影]}
+  - {id: "starter:大動脈造影", name: 大動脈造影}
+  - {id: "starter:静脈造影", name: 静脈造影}
+  - {id: "starter:リンパ管造影", name: リンパ管造影}
+  - {id: "starter:シャント造影", name: シャント造影}
+  - {id: "starter:消化管造影", name: 消化管造影}
+  - {id: "starter:低緊張性十二指腸造影", name: 低緊張性十二指腸造影}
+  - {id: "starter:イレウス管造影", name: イレウス管造影}
+  - {id: "starter:経皮経肝胆道造影", name: 経皮経肝胆道造影}
+  - {id: "starter:膵管造影", name: 膵管造影}
+  - {id: "starter:尿道造影", name: 尿道造影}
+  - {id: "starter:排尿時膀胱尿道造影", name: 排尿時膀胱尿道造影, variants: [VCUG]}
+  - {id: "starter:点滴静注腎盂造影", name: 点滴静注腎盂造影}
+  - {id: "starter:関節造影", name: 関節造影}
+  - {id: "starter:神経根造影", name: 神経根造影}
+  - {id: "starter:乳管造影", name: 乳管造影}
   - {id: "starter:DSA", name: DSA}
   - {id: "starter:脳血管造影", name: 脳血管造影, variants: [脳血管撮影]}
   - {id: "starter:腹部血管造影", name: 腹部血管造影}
@@ -188,7 +326,7 @@ concepts:
   - {id: "starter:門脈造影", name: 門脈造影}
   - {id: "starter:心臓カテーテル検査", name: 心臓カテーテル検査, variants: [心カテ]}
   - {id: "starter:右心カテーテル検査", name: 右心カテーテル検査, variants: [右心カテーテル]}
-  - {id: "starter:上部消化管造影", name: 上部消化管造影, variants: [上部消化管造影検査, 胃透視, 上部消化管透視, バリウム検査]}
+  - {id: "starter:上部消化管造影", name: 上部消化管造影, variants: [上部消化管造影検査, 胃透視, 上部消化管透視, バリウム検査, MDL, UGI]}
   - {id: "starter:食道造影", name: 食道造影}
   - {id: "starter:小腸造影", name: 小腸造影}
   - {id: "starter:注腸造影", name: 注腸造影, variants: [注腸検査, 注腸造影検査]}
@@ -204,6 +342,19 @@ concepts:
   - {id: "starter:FDG-PET", name: "FDG-PET"}
   - {id: "starter:PET-CT", name: "PET-CT", variants: ["PET/CT", "PET-CT検査", "FDG-PET/CT"]}
   - {id: "starter:SPECT", name: SPECT}
+  - {id: "starter:甲状腺シンチグラフィ", name: 甲状腺シンチグラフィ, variants: [甲状腺シンチ]}
+  - {id: "starter:MIBIシンチグラフィ", name: MIBIシンチグラフィ, variants: [MIBIシンチ]}
+  - {id: "starter:副腎シンチグラフィ", name: 副腎シンチグラフィ, variants: [副腎シンチ, アドステロールシンチ]}
+  - {id: "starter:腎シンチグラフィ", name: 腎シンチグラフィ, variants: [腎シンチ]}
+  - {id: "starter:レノグラム", name: レノグラム}
+  - {id: "starter:肺換気血流シンチグラフィ", name: 肺換気血流シンチグラフィ, variants: [換気血流シンチ]}
+  - {id: "starter:出血シンチグラフィ", name: 出血シンチグラフィ, variants: [出血シンチ]}
+  - {id: "starter:アシアロシンチ", name: アシアロシンチ}
+  - {id: "starter:タリウムシンチ", name: タリウムシンチ}
+  - {id: "starter:ピロリン酸シンチ", name: ピロリン酸シンチ}
+  - {id: "starter:DATスキャン", name: DATスキャン, variants: [DaTscan, ダットスキャン]}
+  - {id: "starter:ソマトスタチン受容体シンチグラフィ", name: ソマトスタチン受容体シンチグラフィ, variants: [オクトレオスキャン]}
+  - {id: "starter:アミロイドPET", name: アミロイドPET}
   - {id: "starter:シンチグラフィ", name: シンチグラフィ, variants: [シンチグラフィー, シンチ, シンチグラム]}
   - {id: "starter:骨シンチグラフィ", name: 骨シンチグラフィ, variants: [骨シンチ, 骨シンチグラフィー]}
   - {id: "starter:ガリウムシンチグラフィ", name: ガリウムシンチグラフィ, variants: [ガリウムシンチ, Gaシンチ, Gaシンチグラフィ]}
@@ -214,6 +365,19 @@ concepts:
   # Ultrasound and endoscopy
   - {id: "starter:超音波検査", name: 超音波検査, variants: [エコー, エコー検査, 超音波, US]}
   - {id: "starter:腹部超音波検査", name: 腹部超音波検査, variants: [腹部エコー, 腹部超音波, 腹部エコー検査, 腹部US]}
+  - {id: "starter:頸部超音波検査", name: 頸部超音波検査, variants: [頸部エコー]}
+  - {id: "starter:腎エコー", name: 腎エコー}
+  - {id: "starter:血管エコー", name: 血管エコー}
+  - {id: "starter:関節エコー", name: 関節エコー}
+  - {id: "starter:体表エコー", name: 体表エコー}
+  - {id: "starter:胎児超音波検査", name: 胎児超音波検査, variants: [胎児エコー]}
+  - {id: "starter:経腹超音波検査", name: 経腹超音波検査, variants: [経腹エコー]}
+  - {id: "starter:経直腸超音波検査", name: 経直腸超音波検査, variants: [TRUS]}
+  - {id: "starter:負荷心エコー", name: 負荷心エコー}
+  - {id: "starter:エラストグラフィ", name: エラストグラフィ, variants: [フィブロスキャン]}
+  - {id: "starter:管腔内超音波検査", name: 管腔内超音波検査, variants: [IDUS]}
+  - {id: "starter:超音波気管支鏡", name: 超音波気管支鏡, variants: [EBUS]}
+  - {id: "starter:ブラダースキャン", name: ブラダースキャン}
   - {id: "starter:心臓超音波検査", name: 心臓超音波検査, variants: [心エコー, 心エコー検査, 心エコー図, 心エコー図検査, 心臓超音波, UCG]}
   - {id: "starter:経胸壁心エコー", name: 経胸壁心エコー, variants: [経胸壁心臓超音波検査, TTE]}
   - {id: "starter:経食道心エコー", name: 経食道心エコー, variants: [経食道心臓超音波検査, TEE]}
@@ -227,8 +391,20 @@ concepts:
   - {id: "starter:カラードプラ", name: カラードプラ, variants: [カラードップラー]}
   - {id: "starter:血管内超音波", name: 血管内超音波, variants: [IVUS]}
   - {id: "starter:内視鏡検査", name: 内視鏡検査, variants: [内視鏡]}
-  - {id: "starter:上部消化管内視鏡検査", name: 上部消化管内視鏡検査, variants: [上部消化管内視鏡, 上部内視鏡検査, 上部内視鏡, 胃カメラ, 胃内視鏡検査, EGD, GIF]}
-  - {id: "starter:下部消化管内視鏡検査", name: 下部消化管内視鏡検査, variants: [下部消化管内視鏡, 下部内視鏡検査, 大腸内視鏡検査, 大腸内視鏡, 大腸カメラ, 大腸ファイバー, TCS]}
+  - {id: "starter:緊急内視鏡検査", name: 緊急内視鏡検査, variants: [緊急内視鏡]}
+  - {id: "starter:経鼻内視鏡", name: 経鼻内視鏡}
+  - {id: "starter:色素内視鏡", name: 色素内視鏡}
+  - {id: "starter:S状結腸鏡検査", name: S状結腸鏡検査}
+  - {id: "starter:直腸鏡検査", name: 直腸鏡検査}
+  - {id: "starter:胆道鏡検査", name: 胆道鏡検査, variants: [胆道鏡]}
+  - {id: "starter:尿管鏡検査", name: 尿管鏡検査, variants: [尿管鏡]}
+  - {id: "starter:縦隔鏡検査", name: 縦隔鏡検査}
+  - {id: "starter:腹腔鏡検査", name: 腹腔鏡検査}
+  - {id: "starter:鼻咽腔内視鏡検査", name: 鼻咽腔内視鏡検査, variants: [鼻咽腔ファイバー]}
+  - {id: "starter:耳鏡検査", name: 耳鏡検査}
+  - {id: "starter:腟鏡診", name: 腟鏡診}
+  - {id: "starter:上部消化管内視鏡検査", name: 上部消化管内視鏡検査, variants: [上部消化管内視鏡, 上部内視鏡検査, 上部内視鏡, 胃カメラ, 胃内視鏡検査, EGD, GIF, 胃内視鏡, GFS, GTF]}
+  - {id: "starter:下部消化管内視鏡検査", name: 下部消化管内視鏡検査, variants: [下部消化管内視鏡, 下部内視鏡検査, 大腸内視鏡検査, 大腸内視鏡, 大腸カメラ, 大腸ファイバー, TCS, 下部内視鏡, 大腸鏡, コロノスコピー, 大腸ファイバースコピー]}
   - {id: "starter:小腸内視鏡検査", name: 小腸内視鏡検査, variants: [小腸内視鏡]}
   - {id: "starter:ダブルバルーン内視鏡", name: ダブルバルーン内視鏡}
   - {id: "starter:カプセル内視鏡", name: カプセル内視鏡, variants: [カプセル内視鏡検査]}
@@ -236,7 +412,7 @@ concepts:
   - {id: "starter:狭帯域光観察", name: 狭帯域光観察, variants: [NBI]}
   - {id: "starter:超音波内視鏡検査", name: 超音波内視鏡検査, variants: [超音波内視鏡, EUS]}
   - {id: "starter:内視鏡的逆行性胆管膵管造影", name: 内視鏡的逆行性胆管膵管造影, variants: [ERCP, 内視鏡的逆行性膵胆管造影]}
-  - {id: "starter:気管支鏡検査", name: 気管支鏡検査, variants: [気管支鏡, 気管支内視鏡検査, 気管支ファイバー]}
+  - {id: "starter:気管支鏡検査", name: 気管支鏡検査, variants: [気管支鏡, 気管支内視鏡検査, 気管支ファイバー, BFS, 気管支内視鏡]}
   - {id: "starter:気管支肺胞洗浄", name: 気管支肺胞洗浄, variants: [BAL]}
   - {id: "starter:喉頭内視鏡検査", name: 喉頭内視鏡検査, variants: [喉頭ファイバー, 喉頭鏡検査]}
   - {id: "starter:嚥下内視鏡検査", name: 嚥下内視鏡検査}
@@ -250,6 +426,51 @@ concepts:
   - {id: "starter:ダーモスコピー", name: ダーモスコピー}
   # Function tests
   - {id: "starter:心電図", name: 心電図, variants: [心電図検査, ECG, EKG]}
+  - {id: "starter:加算平均心電図", name: 加算平均心電図}
+  - {id: "starter:心肺運動負荷試験", name: 心肺運動負荷試験, variants: [CPX]}
+  - {id: "starter:運動負荷試験", name: 運動負荷試験}
+  - {id: "starter:アセチルコリン負荷試験", name: アセチルコリン負荷試験}
+  - {id: "starter:24時間血圧測定", name: "24時間血圧測定", variants: [ABPM]}
+  - {id: "starter:起立試験", name: 起立試験, variants: [シェロングテスト]}
+  - {id: "starter:血圧脈波検査", name: 血圧脈波検査}
+  - {id: "starter:サーモグラフィ", name: サーモグラフィ}
+  - {id: "starter:気道可逆性試験", name: 気道可逆性試験}
+  - {id: "starter:簡易睡眠検査", name: 簡易睡眠検査, variants: [アプノモニター]}
+  - {id: "starter:反復刺激試験", name: 反復刺激試験}
+  - {id: "starter:体性感覚誘発電位", name: 体性感覚誘発電位}
+  - {id: "starter:視覚誘発電位", name: 視覚誘発電位, variants: [VEP]}
+  - {id: "starter:運動誘発電位", name: 運動誘発電位, variants: [MEP]}
+  - {id: "starter:網膜電図", name: 網膜電図, variants: [ERG]}
+  - {id: "starter:語音聴力検査", name: 語音聴力検査}
+  - {id: "starter:ティンパノメトリー", name: ティンパノメトリー}
+  - {id: "starter:耳音響放射", name: 耳音響放射, variants: [OAE]}
+  - {id: "starter:眼振検査", name: 眼振検査}
+  - {id: "starter:温度眼振検査", name: 温度眼振検査, variants: [カロリックテスト]}
+  - {id: "starter:重心動揺検査", name: 重心動揺検査}
+  - {id: "starter:嗅覚検査", name: 嗅覚検査}
+  - {id: "starter:味覚検査", name: 味覚検査}
+  - {id: "starter:シルマー試験", name: シルマー試験, variants: [Schirmer試験]}
+  - {id: "starter:ガムテスト", name: ガムテスト}
+  - {id: "starter:サクソンテスト", name: サクソンテスト}
+  - {id: "starter:屈折検査", name: 屈折検査}
+  - {id: "starter:色覚検査", name: 色覚検査}
+  - {id: "starter:尿流動態検査", name: 尿流動態検査, variants: [ウロダイナミクス]}
+  - {id: "starter:膀胱内圧測定", name: 膀胱内圧測定}
+  - {id: "starter:24時間pHモニタリング", name: "24時間pHモニタリング"}
+  - {id: "starter:フードテスト", name: フードテスト}
+  - {id: "starter:標準失語症検査", name: 標準失語症検査, variants: [SLTA]}
+  - {id: "starter:知能検査", name: 知能検査}
+  - {id: "starter:WAIS", name: WAIS}
+  - {id: "starter:WISC", name: WISC}
+  - {id: "starter:Trail Making Test", name: "Trail Making Test", variants: [TMT]}
+  - {id: "starter:心理検査", name: 心理検査}
+  - {id: "starter:認知機能検査", name: 認知機能検査}
+  - {id: "starter:指鼻試験", name: 指鼻試験}
+  - {id: "starter:踵膝試験", name: 踵膝試験}
+  - {id: "starter:下肢伸展挙上テスト", name: 下肢伸展挙上テスト, variants: [SLRテスト]}
+  - {id: "starter:アレンテスト", name: アレンテスト, variants: [Allenテスト]}
+  - {id: "starter:10m歩行テスト", name: "10m歩行テスト"}
+  - {id: "starter:精液検査", name: 精液検査}
   - {id: "starter:12誘導心電図", name: "12誘導心電図", variants: [十二誘導心電図]}
   - {id: "starter:ホルター心電図", name: ホルター心電図, variants: [Holter心電図]}
   - {id: "starter:モニター心電図", name: モニター心電図, variants: [心電図モニター]}

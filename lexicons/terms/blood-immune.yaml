@@ -18,13 +18,13 @@ concepts:
   - {id: "starter:発作性夜間ヘモグロビン尿症", name: 発作性夜間ヘモグロビン尿症, variants: [PNH], codes: {icd10: "D595"}}
   - {id: "starter:寒冷凝集素症", name: 寒冷凝集素症, codes: {icd10: "D591"}}
   - {id: "starter:多血症", name: 多血症, codes: {icd10: "D751"}}
-  - {id: "starter:汎血球減少症", name: 汎血球減少症, codes: {icd10: "D619"}}
-  - {id: "starter:血小板減少症", name: 血小板減少症, codes: {icd10: "D696"}}
-  - {id: "starter:好中球減少症", name: 好中球減少症, codes: {icd10: "D70"}}
-  - {id: "starter:白血球減少症", name: 白血球減少症, codes: {icd10: "D70"}}
+  - {id: "starter:汎血球減少症", name: 汎血球減少症, variants: [汎血球減少, pancytopenia], codes: {icd10: "D619"}}
+  - {id: "starter:血小板減少症", name: 血小板減少症, variants: [血小板減少, 血小板低下, 血小板数低下, 血小板数減少], codes: {icd10: "D696"}}
+  - {id: "starter:好中球減少症", name: 好中球減少症, variants: [好中球減少], codes: {icd10: "D70"}}
+  - {id: "starter:白血球減少症", name: 白血球減少症, variants: [白血球減少, 白血球低下, 白血球数減少, WBC低下], codes: {icd10: "D70"}}
   - {id: "starter:発熱性好中球減少症", name: 発熱性好中球減少症, variants: [FN], codes: {icd10: "D70"}}
   - {id: "starter:無顆粒球症", name: 無顆粒球症, codes: {icd10: "D70"}}
-  - {id: "starter:好酸球増加症", name: 好酸球増加症, variants: [好酸球増多症], codes: {icd10: "D721"}}
+  - {id: "starter:好酸球増加症", name: 好酸球増加症, variants: [好酸球増多症, 好酸球増多, 好酸球増加], codes: {icd10: "D721"}}
   - {id: "starter:紫斑病", name: 紫斑病, codes: {icd10: "D692"}}
   - {id: "starter:特発性血小板減少性紫斑病", name: 特発性血小板減少性紫斑病, variants: [ITP, 免疫性血小板減少症], codes: {icd10: "D693"}}
   - {id: "starter:血栓性血小板減少性紫斑病", name: 血栓性血小板減少性紫斑病, variants: [TTP], codes: {icd10: "M311"}}
@@ -39,7 +39,7 @@ concepts:
   - {id: "starter:フォンウィルブランド病", name: フォンウィルブランド病, variants: ["von Willebrand病"], codes: {icd10: "D680"}}
   - {id: "starter:プロテインC欠乏症", name: プロテインC欠乏症, codes: {icd10: "D685"}}
   - {id: "starter:プロテインS欠乏症", name: プロテインS欠乏症, codes: {icd10: "D685"}}
-  - {id: "starter:抗リン脂質抗体症候群", name: 抗リン脂質抗体症候群, variants: [APS], codes: {icd10: "D686"}}
+  - {id: "starter:抗リン脂質抗体症候群", name: 抗リン脂質抗体症候群, codes: {icd10: "D686"}}
   - {id: "starter:トルソー症候群", name: トルソー症候群, variants: [Trousseau症候群], codes: {icd10: "D688"}}
   - {id: "starter:血球貪食症候群", name: 血球貪食症候群, variants: [HLH], codes: {icd10: "D763"}}
   - {id: "starter:メトヘモグロビン血症", name: メトヘモグロビン血症, codes: {icd10: "D749"}}
@@ -50,6 +50,38 @@ concepts:
   - {id: "starter:組織球性壊死性リンパ節炎", name: 組織球性壊死性リンパ節炎, variants: [菊池病, 亜急性壊死性リンパ節炎], codes: {icd10: "D763"}}
   - {id: "starter:血液疾患", name: 血液疾患}
   - {id: "starter:免疫不全", name: 免疫不全, variants: [免疫不全症], codes: {icd10: "D849"}}
+  - {id: "starter:易感染性", name: 易感染性, variants: [易感染, 易感染状態], codes: {icd10: "D899"}}
+  - {id: "starter:免疫抑制状態", name: 免疫抑制状態}
+  - {id: "starter:免疫力低下", name: 免疫力低下, variants: [免疫能低下, 免疫低下]}
+  - {id: "starter:小球性貧血", name: 小球性貧血, codes: {icd10: "D508"}}
+  - {id: "starter:小球性低色素性貧血", name: 小球性低色素性貧血, codes: {icd10: "D508"}}
+  - {id: "starter:正球性貧血", name: 正球性貧血, codes: {icd10: "D649"}}
+  - {id: "starter:正球性正色素性貧血", name: 正球性正色素性貧血, codes: {icd10: "D649"}}
+  - {id: "starter:大球性貧血", name: 大球性貧血, codes: {icd10: "D529"}}
+  - {id: "starter:二次性貧血", name: 二次性貧血}
+  - {id: "starter:血液凝固異常", name: 血液凝固異常, variants: [凝固障害, 血液凝固障害], codes: {icd10: "D689"}}
+  - {id: "starter:過凝固", name: 過凝固, variants: [凝固亢進, 過凝固状態]}
+  - {id: "starter:線溶亢進", name: 線溶亢進, codes: {icd10: "D65"}}
+  - {id: "starter:赤血球増加症", name: 赤血球増加症, variants: [赤血球増多症, 赤血球増多], codes: {icd10: "D751"}}
+  - {id: "starter:白血球増加症", name: 白血球増加症, variants: [白血球増多症, 白血球増多, 白血球増加, 白血球上昇, 白血球数増加, 白血球高値, WBC上昇, 白血球数上昇], codes: {icd10: "D728"}}
+  - {id: "starter:血小板増加症", name: 血小板増加症, variants: [血小板増多症, 血小板増多, 血小板増加], codes: {icd10: "D758"}}
+  - {id: "starter:高ガンマグロブリン血症", name: 高ガンマグロブリン血症, variants: [高γグロブリン血症], codes: {icd10: "D892"}}
+  - {id: "starter:低補体血症", name: 低補体血症, codes: {icd10: "R768"}}
+  - {id: "starter:M蛋白血症", name: M蛋白血症}
+  - {id: "starter:低フィブリノゲン血症", name: 低フィブリノゲン血症, codes: {icd10: "D688"}}
+  - {id: "starter:マクロファージ活性化症候群", name: マクロファージ活性化症候群}
+  - {id: "starter:頚部リンパ節炎", name: 頚部リンパ節炎, codes: {icd10: "L040"}}
+  - {id: "starter:化膿性リンパ節炎", name: 化膿性リンパ節炎, codes: {icd10: "L049"}}
+  - {id: "starter:腸間膜リンパ節炎", name: 腸間膜リンパ節炎, codes: {icd10: "I880"}}
+  - {id: "starter:アルコールアレルギー", name: アルコールアレルギー}
+  - {id: "starter:ラテックスアレルギー", name: ラテックスアレルギー, codes: {icd10: "T784"}}
+  - {id: "starter:卵アレルギー", name: 卵アレルギー, variants: [鶏卵アレルギー], codes: {icd10: "T781"}}
+  - {id: "starter:牛乳アレルギー", name: 牛乳アレルギー, codes: {icd10: "T781"}}
+  - {id: "starter:そばアレルギー", name: そばアレルギー, codes: {icd10: "T781"}}
+  - {id: "starter:ヨードアレルギー", name: ヨードアレルギー}
+  - {id: "starter:ペニシリンアレルギー", name: ペニシリンアレルギー, codes: {icd10: "T887"}}
+  - {id: "starter:アレルギー反応", name: アレルギー反応}
+  - {id: "starter:輸血副作用", name: 輸血副作用}
   - {id: "starter:低ガンマグロブリン血症", name: 低ガンマグロブリン血症, variants: ["低γグロブリン血症"], codes: {icd10: "D801"}}
   - {id: "starter:分類不能型免疫不全症", name: 分類不能型免疫不全症, variants: [CVID], codes: {icd10: "D839"}}
   - {id: "starter:クリオグロブリン血症", name: クリオグロブリン血症, codes: {icd10: "D891"}}
@@ -100,4 +132,3 @@ concepts:
   - {id: "starter:遺伝性血管性浮腫", name: 遺伝性血管性浮腫, variants: [HAE], codes: {icd10: "D841"}}
   - {id: "starter:インフュージョンリアクション", name: インフュージョンリアクション, variants: [infusion reaction, 輸注反応]}
   - {id: "starter:SJS", name: SJS, note: "Ambiguous: Stevens-Johnson syndrome or, written SjS, Sjögren syndrome."}
-  - {id: "starter:MPA", name: MPA, note: "Ambiguous: microscopic polyangiitis, mycophenolic acid or main pulmonary artery."}

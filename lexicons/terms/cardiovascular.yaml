@@ -12,7 +12,7 @@ concepts:
   - {id: "starter:高血圧性緊急症", name: 高血圧性緊急症, variants: [高血圧緊急症], codes: {icd10: "I10"}}
   - {id: "starter:高血圧性心疾患", name: 高血圧性心疾患, codes: {icd10: "I119"}}
   - {id: "starter:白衣高血圧", name: 白衣高血圧, codes: {icd10: "R030"}}
-  - {id: "starter:低血圧症", name: 低血圧症, codes: {icd10: "I959"}}
+  - {id: "starter:低血圧症", name: 低血圧症, variants: [低血圧, hypotension], codes: {icd10: "I959"}}
   - {id: "starter:起立性低血圧症", name: 起立性低血圧症, variants: [起立性低血圧], codes: {icd10: "I951"}}
   - {id: "starter:起立性調節障害", name: 起立性調節障害, codes: {icd10: "I951"}}
   - {id: "starter:心疾患", name: 心疾患, variants: [心臓病, 心臓疾患], codes: {icd10: "I519"}}
@@ -39,7 +39,7 @@ concepts:
   - {id: "starter:冠状動脈狭窄症", name: 冠状動脈狭窄症, variants: [冠動脈狭窄症, 冠動脈狭窄], codes: {icd10: "I251"}}
   - {id: "starter:冠状動脈硬化症", name: 冠状動脈硬化症, variants: [冠動脈硬化症, 冠動脈硬化], codes: {icd10: "I251"}}
   - {id: "starter:冠状動脈瘤", name: 冠状動脈瘤, variants: [冠動脈瘤], codes: {icd10: "I254"}}
-  - {id: "starter:冠動脈解離", name: 冠動脈解離, codes: {icd10: "I254"}}
+  - {id: "starter:冠状動脈解離", name: 冠状動脈解離, variants: [冠動脈解離], codes: {icd10: "I248"}}
   - {id: "starter:ステント内再狭窄", name: ステント内再狭窄}
   - {id: "starter:ステント血栓症", name: ステント血栓症, codes: {icd10: "T828"}}
   - {id: "starter:心室中隔穿孔", name: 心室中隔穿孔}
@@ -58,6 +58,72 @@ concepts:
   - {id: "starter:心原性肺水腫", name: 心原性肺水腫, codes: {icd10: "I501"}}
   - {id: "starter:心臓喘息", name: 心臓喘息, codes: {icd10: "I501"}}
   - {id: "starter:心原性ショック", name: 心原性ショック, codes: {icd10: "R570"}}
+  - {id: "starter:ショック", name: ショック, variants: [shock, ショック状態, ショックバイタル], codes: {icd10: "R579"}}
+  - {id: "starter:プレショック", name: プレショック}
+  - {id: "starter:神経原性ショック", name: 神経原性ショック}
+  - {id: "starter:閉塞性ショック", name: 閉塞性ショック}
+  - {id: "starter:透析低血圧症", name: 透析低血圧症, variants: [透析低血圧], codes: {icd10: "T809"}}
+  - {id: "starter:心肥大", name: 心肥大, codes: {icd10: "I517"}}
+  - {id: "starter:左室肥大", name: 左室肥大, variants: [LVH, 左心室肥大], codes: {icd10: "I517"}}
+  - {id: "starter:右室肥大", name: 右室肥大, variants: [RVH], codes: {icd10: "I517"}}
+  - {id: "starter:心筋障害", name: 心筋障害}
+  - {id: "starter:左室機能障害", name: 左室機能障害, variants: [左室機能低下, 左心機能低下]}
+  - {id: "starter:低心拍出量症候群", name: 低心拍出量症候群, variants: [低心拍出症候群], codes: {icd10: "I519"}}
+  - {id: "starter:低心機能", name: 低心機能}
+  - {id: "starter:心不全増悪", name: 心不全増悪, variants: [心不全の増悪], codes: {icd10: "I509"}}
+  - {id: "starter:慢性心不全の急性増悪", name: 慢性心不全の急性増悪, variants: [慢性心不全急性増悪], codes: {icd10: "I509"}}
+  - {id: "starter:急性非代償性心不全", name: 急性非代償性心不全, variants: [ADHF], codes: {icd10: "I509"}}
+  - {id: "starter:高血圧性心不全", name: 高血圧性心不全, codes: {icd10: "I110"}}
+  - {id: "starter:頻脈性心房細動", name: 頻脈性心房細動, codes: {icd10: "I489"}}
+  - {id: "starter:徐脈性心房細動", name: 徐脈性心房細動, codes: {icd10: "I489"}}
+  - {id: "starter:永続性心房細動", name: 永続性心房細動, codes: {icd10: "I482"}}
+  - {id: "starter:頻脈性不整脈", name: 頻脈性不整脈, codes: {icd10: "R000"}}
+  - {id: "starter:徐脈性不整脈", name: 徐脈性不整脈, codes: {icd10: "R001"}}
+  - {id: "starter:心室性不整脈", name: 心室性不整脈}
+  - {id: "starter:上室性不整脈", name: 上室性不整脈}
+  - {id: "starter:致死性不整脈", name: 致死性不整脈}
+  - {id: "starter:洞不整脈", name: 洞不整脈, variants: [洞性不整脈], codes: {icd10: "I498"}}
+  - {id: "starter:持続性心室頻拍", name: 持続性心室頻拍, codes: {icd10: "I472"}}
+  - {id: "starter:二段脈", name: 二段脈, codes: {icd10: "R008"}}
+  - {id: "starter:不完全右脚ブロック", name: 不完全右脚ブロック, variants: [IRBBB, ICRBBB], codes: {icd10: "I451"}}
+  - {id: "starter:左脚前枝ブロック", name: 左脚前枝ブロック, codes: {icd10: "I444"}}
+  - {id: "starter:第3度房室ブロック", name: 第3度房室ブロック, variants: ["3度房室ブロック", III度房室ブロック], codes: {icd10: "I442"}}
+  - {id: "starter:アダムス・ストークス症候群", name: アダムス・ストークス症候群, variants: [Adams-Stokes発作], codes: {icd10: "I459"}}
+  - {id: "starter:アダムス・ストークス発作", name: アダムス・ストークス発作, codes: {icd10: "I459"}}
+  - {id: "starter:ペーシング不全", name: ペーシング不全}
+  - {id: "starter:センシング不全", name: センシング不全}
+  - {id: "starter:冠攣縮", name: 冠攣縮, variants: [冠動脈攣縮, 冠スパズム]}
+  - {id: "starter:冠状動脈閉塞症", name: 冠状動脈閉塞症, variants: [冠動脈閉塞], codes: {icd10: "I240"}}
+  - {id: "starter:三枝病変", name: 三枝病変, variants: ["3枝病変"]}
+  - {id: "starter:心臓発作", name: 心臓発作}
+  - {id: "starter:三尖弁狭窄症", name: 三尖弁狭窄症, variants: [三尖弁狭窄], codes: {icd10: "I070"}}
+  - {id: "starter:肺動脈弁逆流", name: 肺動脈弁逆流}
+  - {id: "starter:腱索断裂", name: 腱索断裂, codes: {icd10: "I511"}}
+  - {id: "starter:乳頭筋断裂", name: 乳頭筋断裂, codes: {icd10: "I512"}}
+  - {id: "starter:弁周囲逆流", name: 弁周囲逆流}
+  - {id: "starter:急性肺血栓塞栓症", name: 急性肺血栓塞栓症, variants: [急性肺塞栓症, 急性肺塞栓], codes: {icd10: "I269"}}
+  - {id: "starter:動脈血栓症", name: 動脈血栓症, variants: [動脈血栓], codes: {icd10: "I749"}}
+  - {id: "starter:動脈塞栓症", name: 動脈塞栓症, variants: [動脈塞栓], codes: {icd10: "I749"}}
+  - {id: "starter:動脈解離", name: 動脈解離}
+  - {id: "starter:動脈炎", name: 動脈炎, codes: {icd10: "I776"}}
+  - {id: "starter:大動脈炎", name: 大動脈炎, codes: {icd10: "I776"}}
+  - {id: "starter:下肢虚血", name: 下肢虚血}
+  - {id: "starter:包括的高度慢性下肢虚血", name: 包括的高度慢性下肢虚血, variants: [CLTI]}
+  - {id: "starter:慢性静脈不全", name: 慢性静脈不全, codes: {icd10: "I872"}}
+  - {id: "starter:頚動脈硬化症", name: 頚動脈硬化症, variants: [頚動脈硬化], codes: {icd10: "I652"}}
+  - {id: "starter:大動脈硬化症", name: 大動脈硬化症, variants: [大動脈硬化], codes: {icd10: "I7000"}}
+  - {id: "starter:内腸骨動脈瘤", name: 内腸骨動脈瘤, codes: {icd10: "I723"}}
+  - {id: "starter:腎動脈瘤", name: 腎動脈瘤, codes: {icd10: "I722"}}
+  - {id: "starter:上腸間膜動脈解離", name: 上腸間膜動脈解離, codes: {icd10: "I728"}}
+  - {id: "starter:下大静脈血栓症", name: 下大静脈血栓症, variants: [下大静脈血栓], codes: {icd10: "I822"}}
+  - {id: "starter:早朝高血圧", name: 早朝高血圧}
+  - {id: "starter:仮面高血圧", name: 仮面高血圧}
+  - {id: "starter:心外膜炎", name: 心外膜炎, codes: {icd10: "I319"}}
+  - {id: "starter:循環障害", name: 循環障害}
+  - {id: "starter:血流障害", name: 血流障害, variants: [血行障害]}
+  - {id: "starter:アテローム動脈硬化症", name: アテローム動脈硬化症, variants: [アテローム性動脈硬化症, 粥状硬化, 粥状動脈硬化], codes: {icd10: "I7090"}}
+  - {id: "starter:院外心停止", name: 院外心停止}
+  - {id: "starter:突然死", name: 突然死, codes: {icd10: "R960"}}
   - {id: "starter:心筋症", name: 心筋症, variants: [cardiomyopathy], codes: {icd10: "I429"}}
   - {id: "starter:特発性拡張型心筋症", name: 特発性拡張型心筋症, variants: [拡張型心筋症, DCM], codes: {icd10: "I420"}}
   - {id: "starter:肥大型心筋症", name: 肥大型心筋症, variants: [HCM], codes: {icd10: "I422"}}
@@ -80,14 +146,14 @@ concepts:
   - {id: "starter:感染性心内膜炎", name: 感染性心内膜炎, variants: [infective endocarditis], codes: {icd10: "I330"}}
   - {id: "starter:心臓弁膜症", name: 心臓弁膜症, variants: [弁膜症], codes: {icd10: "I38"}}
   - {id: "starter:大動脈弁狭窄症", name: 大動脈弁狭窄症, variants: [大動脈弁狭窄, aortic stenosis], codes: {icd10: "I350"}}
-  - {id: "starter:大動脈弁閉鎖不全症", name: 大動脈弁閉鎖不全症, variants: [大動脈弁閉鎖不全, 大動脈弁逆流], codes: {icd10: "I351"}}
-  - {id: "starter:大動脈弁逆流症", name: 大動脈弁逆流症, codes: {icd10: "I351"}}
+  - {id: "starter:大動脈弁閉鎖不全症", name: 大動脈弁閉鎖不全症, variants: [大動脈弁閉鎖不全], codes: {icd10: "I351"}}
+  - {id: "starter:大動脈弁逆流症", name: 大動脈弁逆流症, variants: [大動脈弁逆流], codes: {icd10: "I351"}}
   - {id: "starter:僧帽弁狭窄症", name: 僧帽弁狭窄症, variants: [僧帽弁狭窄], codes: {icd10: "I050"}}
-  - {id: "starter:僧帽弁閉鎖不全症", name: 僧帽弁閉鎖不全症, variants: [僧帽弁閉鎖不全, 僧帽弁逆流], codes: {icd10: "I340"}}
-  - {id: "starter:僧帽弁逆流症", name: 僧帽弁逆流症, codes: {icd10: "I340"}}
+  - {id: "starter:僧帽弁閉鎖不全症", name: 僧帽弁閉鎖不全症, variants: [僧帽弁閉鎖不全], codes: {icd10: "I340"}}
+  - {id: "starter:僧帽弁逆流症", name: 僧帽弁逆流症, variants: [僧帽弁逆流], codes: {icd10: "I340"}}
   - {id: "starter:僧帽弁逸脱", name: 僧帽弁逸脱, variants: [僧帽弁逸脱症], codes: {icd10: "I341"}}
-  - {id: "starter:三尖弁閉鎖不全症", name: 三尖弁閉鎖不全症, variants: [三尖弁閉鎖不全, 三尖弁逆流症], codes: {icd10: "I071"}}
-  - {id: "starter:三尖弁逆流", name: 三尖弁逆流, codes: {icd10: "I071"}}
+  - {id: "starter:三尖弁閉鎖不全症", name: 三尖弁閉鎖不全症, variants: [三尖弁閉鎖不全], codes: {icd10: "I071"}}
+  - {id: "starter:三尖弁逆流", name: 三尖弁逆流, variants: [三尖弁逆流症], codes: {icd10: "I071"}}
   - {id: "starter:肺動脈弁狭窄症", name: 肺動脈弁狭窄症, variants: [肺動脈弁狭窄], codes: {icd10: "I370"}}
   - {id: "starter:肺動脈弁閉鎖不全症", name: 肺動脈弁閉鎖不全症, variants: [肺動脈弁閉鎖不全], codes: {icd10: "I371"}}
   - {id: "starter:連合弁膜症", name: 連合弁膜症, codes: {icd10: "I089"}}
@@ -105,7 +171,7 @@ concepts:
   - {id: "starter:心室頻拍", name: 心室頻拍, variants: [心室性頻拍], codes: {icd10: "I472"}}
   - {id: "starter:非持続性心室頻拍", name: 非持続性心室頻拍, variants: [NSVT], codes: {icd10: "I472"}}
   - {id: "starter:トルサードドポアント", name: トルサードドポアント, variants: [torsades de pointes, TdP], codes: {icd10: "I490"}}
-  - {id: "starter:心室細動", name: 心室細動, codes: {icd10: "I490"}}
+  - {id: "starter:心室細動", name: 心室細動, variants: [Vf, "ventricular fibrillation"], codes: {icd10: "I490"}}
   - {id: "starter:期外収縮", name: 期外収縮, codes: {icd10: "I494"}}
   - {id: "starter:心室期外収縮", name: 心室期外収縮, variants: [心室性期外収縮, PVC, VPC], codes: {icd10: "I493"}}
   - {id: "starter:上室期外収縮", name: 上室期外収縮, variants: [上室性期外収縮, SVPC], codes: {icd10: "I494"}}
@@ -165,7 +231,7 @@ concepts:
   - {id: "starter:腎動脈狭窄症", name: 腎動脈狭窄症, variants: [腎動脈狭窄], codes: {icd10: "I7010"}}
   - {id: "starter:鎖骨下動脈盗血症候群", name: 鎖骨下動脈盗血症候群, codes: {icd10: "G458"}}
   - {id: "starter:動静脈瘻", name: 動静脈瘻, codes: {icd10: "I770"}}
-  - {id: "starter:動静脈奇形", name: 動静脈奇形, codes: {icd10: "Q273"}}
+  - {id: "starter:動静脈奇形", name: 動静脈奇形, codes: {icd10: "Q279"}}
   - {id: "starter:血栓症", name: 血栓症, variants: [thrombosis]}
   - {id: "starter:塞栓症", name: 塞栓症, variants: [embolism]}
   - {id: "starter:血栓塞栓症", name: 血栓塞栓症, codes: {icd10: "I749"}}
@@ -184,7 +250,7 @@ concepts:
   - {id: "starter:リウマチ熱", name: リウマチ熱, codes: {icd10: "I00"}}
   - {id: "starter:慢性大動脈解離", name: 慢性大動脈解離, codes: {icd10: "I710"}}
   - {id: "starter:胸部大動脈解離", name: 胸部大動脈解離, codes: {icd10: "I710"}}
-  - {id: "starter:上行大動脈瘤", name: 上行大動脈瘤, codes: {icd10: "I712"}}
+  - {id: "starter:上行胸部大動脈瘤", name: 上行胸部大動脈瘤, variants: [上行大動脈瘤], codes: {icd10: "I712"}}
   - {id: "starter:弓部大動脈瘤", name: 弓部大動脈瘤, codes: {icd10: "I712"}}
   - {id: "starter:大動脈瘤破裂", name: 大動脈瘤破裂, codes: {icd10: "I718"}}
   - {id: "starter:人工弁感染", name: 人工弁感染, codes: {icd10: "T826"}}
@@ -198,14 +264,11 @@ concepts:
   - {id: "starter:AS", name: AS, note: "Ambiguous: aortic stenosis or ankylosing spondylitis."}
   - {id: "starter:AR", name: AR, note: "Ambiguous: aortic regurgitation or allergic rhinitis."}
   - {id: "starter:MS", name: MS, note: "Ambiguous: mitral stenosis or multiple sclerosis."}
-  - {id: "starter:MR", name: MR, note: "Ambiguous: mitral regurgitation, mental retardation or magnetic resonance."}
   - {id: "starter:TR", name: TR, note: "Ambiguous: tricuspid regurgitation or repetition time in MRI."}
   - {id: "starter:MI", name: MI, note: "Ambiguous: myocardial infarction or mitral insufficiency."}
-  - {id: "starter:PE", name: PE, note: "Ambiguous: pulmonary embolism, pleural or pericardial effusion, or plasma exchange."}
   - {id: "starter:VT", name: VT, note: "Ambiguous: ventricular tachycardia or tidal volume."}
   - {id: "starter:IE", name: IE, note: "Ambiguous: infective endocarditis or the inspiratory to expiratory ratio."}
   - {id: "starter:ASO", name: ASO, note: "Ambiguous: arteriosclerosis obliterans or antistreptolysin O."}
   - {id: "starter:CPA", name: CPA, note: "Ambiguous: cardiopulmonary arrest, chronic pulmonary aspergillosis or cyclophosphamide."}
   - {id: "starter:CAD", name: CAD, note: "Ambiguous: coronary artery disease or cold agglutinin disease."}
-  - {id: "starter:VF", name: VF, note: "Ambiguous: ventricular fibrillation or videofluoroscopy of swallowing."}
   - {id: "starter:CHF", name: CHF, note: "Ambiguous: congestive or chronic heart failure, or continuous haemofiltration."}

@@ -20,6 +20,60 @@ concepts:
   - {id: "starter:食道裂孔ヘルニア", name: 食道裂孔ヘルニア, codes: {icd10: "K449"}}
   - {id: "starter:マロリ・ワイス症候群", name: "マロリ・ワイス症候群", variants: ["マロリー・ワイス症候群", "Mallory-Weiss症候群", マロリーワイス症候群], codes: {icd10: "K226"}}
   - {id: "starter:胃炎", name: 胃炎, variants: [gastritis], codes: {icd10: "K297"}}
+  - {id: "starter:胃びらん", name: 胃びらん, codes: {icd10: "K259"}}
+  - {id: "starter:胃出血", name: 胃出血, codes: {icd10: "K922"}}
+  - {id: "starter:胃拡張", name: 胃拡張, codes: {icd10: "K318"}}
+  - {id: "starter:急性胃拡張", name: 急性胃拡張, codes: {icd10: "K310"}}
+  - {id: "starter:胃下垂", name: 胃下垂, codes: {icd10: "K318"}}
+  - {id: "starter:胃排出遅延", name: 胃排出遅延, variants: [胃内容排出遅延, 胃内容停滞]}
+  - {id: "starter:胃潰瘍穿孔", name: 胃潰瘍穿孔, codes: {icd10: "K255"}}
+  - {id: "starter:出血性胃炎", name: 出血性胃炎, codes: {icd10: "K290"}}
+  - {id: "starter:鳥肌胃炎", name: 鳥肌胃炎, codes: {icd10: "K296"}}
+  - {id: "starter:残胃炎", name: 残胃炎}
+  - {id: "starter:消化不良症", name: 消化不良症, variants: [消化不良], codes: {icd10: "R101"}}
+  - {id: "starter:胃腸障害", name: 胃腸障害}
+  - {id: "starter:胃痙攣", name: 胃痙攣, variants: [胃けいれん], codes: {icd10: "K318"}}
+  - {id: "starter:過形成性ポリープ", name: 過形成性ポリープ}
+  - {id: "starter:十二指腸ポリープ", name: 十二指腸ポリープ, codes: {icd10: "K317"}}
+  - {id: "starter:結腸ポリープ", name: 結腸ポリープ, codes: {icd10: "K635"}}
+  - {id: "starter:食道びらん", name: 食道びらん, codes: {icd10: "K221"}}
+  - {id: "starter:胃前庭部毛細血管拡張症", name: 胃前庭部毛細血管拡張症, variants: [GAVE], codes: {icd10: "K318"}}
+  - {id: "starter:小腸出血", name: 小腸出血, codes: {icd10: "K922"}}
+  - {id: "starter:直腸出血", name: 直腸出血, codes: {icd10: "K625"}}
+  - {id: "starter:憩室出血", name: 憩室出血}
+  - {id: "starter:結腸憩室症", name: 結腸憩室症, variants: [結腸憩室], codes: {icd10: "K573"}}
+  - {id: "starter:S状結腸憩室", name: S状結腸憩室, variants: [S状結腸憩室症], codes: {icd10: "K573"}}
+  - {id: "starter:上行結腸憩室", name: 上行結腸憩室, variants: [上行結腸憩室症], codes: {icd10: "K573"}}
+  - {id: "starter:小腸閉塞", name: 小腸閉塞}
+  - {id: "starter:大腸閉塞", name: 大腸閉塞}
+  - {id: "starter:糞便性イレウス", name: 糞便性イレウス, codes: {icd10: "K564"}}
+  - {id: "starter:腸麻痺", name: 腸麻痺, variants: [腸管麻痺], codes: {icd10: "K560"}}
+  - {id: "starter:腸管癒着", name: 腸管癒着, codes: {icd10: "K660"}}
+  - {id: "starter:腸狭窄", name: 腸狭窄, variants: [腸管狭窄], codes: {icd10: "K566"}}
+  - {id: "starter:大腸狭窄", name: 大腸狭窄}
+  - {id: "starter:直腸狭窄", name: 直腸狭窄, codes: {icd10: "K624"}}
+  - {id: "starter:肛門狭窄", name: 肛門狭窄, codes: {icd10: "K624"}}
+  - {id: "starter:脱肛", name: 脱肛}
+  - {id: "starter:直腸瘤", name: 直腸瘤, codes: {icd10: "N816"}}
+  - {id: "starter:大腸メラノーシス", name: 大腸メラノーシス}
+  - {id: "starter:出血性腸炎", name: 出血性腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:回腸末端炎", name: 回腸末端炎, variants: [終末回腸炎]}
+  - {id: "starter:排便障害", name: 排便障害, codes: {icd10: "R198"}}
+  - {id: "starter:下痢症", name: 下痢症, variants: [下痢, 下痢便, げり, お腹を下す, お腹をこわす, お腹を壊す, お腹がゆるい, diarrhea], codes: {icd10: "A099"}}
+  - {id: "starter:慢性下痢症", name: 慢性下痢症, variants: [慢性下痢], codes: {icd10: "K529"}}
+  - {id: "starter:嘔吐症", name: 嘔吐症, variants: [嘔吐, 吐く, おう吐, vomiting], codes: {icd10: "R11"}}
+  - {id: "starter:嘔吐下痢症", name: 嘔吐下痢症}
+  - {id: "starter:弛緩性便秘症", name: 弛緩性便秘症, variants: [弛緩性便秘], codes: {icd10: "K590"}}
+  - {id: "starter:腹壁ヘルニア", name: 腹壁ヘルニア, codes: {icd10: "K439"}}
+  - {id: "starter:傍ストーマヘルニア", name: 傍ストーマヘルニア, codes: {icd10: "K435"}}
+  - {id: "starter:腸間膜脂肪織炎", name: 腸間膜脂肪織炎, codes: {icd10: "K658"}}
+  - {id: "starter:乳び性腹水", name: 乳び性腹水, variants: [乳び腹水, 乳糜腹水], codes: {icd10: "I898"}}
+  - {id: "starter:癌性腹水", name: 癌性腹水, variants: [悪性腹水], codes: {icd10: "C786"}}
+  - {id: "starter:骨盤内膿瘍", name: 骨盤内膿瘍}
+  - {id: "starter:吻合部出血", name: 吻合部出血}
+  - {id: "starter:リンパ漏", name: リンパ漏, codes: {icd10: "I898"}}
+  - {id: "starter:漿液腫", name: 漿液腫, variants: [セローマ]}
+  - {id: "starter:気腹", name: 気腹}
   - {id: "starter:急性胃炎", name: 急性胃炎, codes: {icd10: "K291"}}
   - {id: "starter:慢性胃炎", name: 慢性胃炎, codes: {icd10: "K295"}}
   - {id: "starter:萎縮性胃炎", name: 萎縮性胃炎, codes: {icd10: "K294"}}
@@ -28,7 +82,7 @@ concepts:
   - {id: "starter:ヘリコバクター・ピロリ胃炎", name: "ヘリコバクター・ピロリ胃炎", codes: {icd10: "K296"}}
   - {id: "starter:急性胃粘膜病変", name: 急性胃粘膜病変, variants: [AGML], codes: {icd10: "K250"}}
   - {id: "starter:消化性潰瘍", name: 消化性潰瘍, codes: {icd10: "K279"}}
-  - {id: "starter:胃潰瘍", name: 胃潰瘍, variants: [胃かいよう, gastric ulcer], codes: {icd10: "K259"}}
+  - {id: "starter:胃潰瘍", name: 胃潰瘍, variants: ["gastric ulcer"], codes: {icd10: "K259"}}
   - {id: "starter:出血性胃潰瘍", name: 出血性胃潰瘍, codes: {icd10: "K254"}}
   - {id: "starter:胃潰瘍瘢痕", name: 胃潰瘍瘢痕, codes: {icd10: "K257"}}
   - {id: "starter:十二指腸潰瘍", name: 十二指腸潰瘍, variants: [duodenal ulcer], codes: {icd10: "K269"}}
@@ -67,7 +121,7 @@ concepts:
   - {id: "starter:潰瘍性大腸炎", name: 潰瘍性大腸炎, variants: [UC, ulcerative colitis], codes: {icd10: "K519"}}
   - {id: "starter:クローン病", name: クローン病, variants: [Crohn病, "Crohn's disease"], codes: {icd10: "K509"}}
   - {id: "starter:過敏性腸症候群", name: 過敏性腸症候群, variants: [IBS], codes: {icd10: "K589"}}
-  - {id: "starter:便秘症", name: 便秘症, codes: {icd10: "K590"}}
+  - {id: "starter:便秘症", name: 便秘症, variants: [便秘, 便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation], codes: {icd10: "K590"}}
   - {id: "starter:慢性便秘", name: 慢性便秘, variants: [慢性便秘症], codes: {icd10: "K590"}}
   - {id: "starter:虫垂炎", name: 虫垂炎, variants: [appendicitis], codes: {icd10: "K37"}}
   - {id: "starter:急性虫垂炎", name: 急性虫垂炎, codes: {icd10: "K358"}}
@@ -81,7 +135,7 @@ concepts:
   - {id: "starter:S状結腸憩室炎", name: S状結腸憩室炎, codes: {icd10: "K573"}}
   - {id: "starter:上行結腸憩室炎", name: 上行結腸憩室炎, codes: {icd10: "K573"}}
   - {id: "starter:イレウス", name: イレウス, variants: [ileus], codes: {icd10: "K567"}}
-  - {id: "starter:腸閉塞", name: 腸閉塞, variants: [腸閉塞症], codes: {icd10: "K567"}}
+  - {id: "starter:腸閉塞", name: 腸閉塞, variants: [腸閉塞症], codes: {icd10: "K566"}}
   - {id: "starter:癒着性イレウス", name: 癒着性イレウス, variants: [癒着性腸閉塞], codes: {icd10: "K565"}}
   - {id: "starter:絞扼性イレウス", name: 絞扼性イレウス, variants: [絞扼性腸閉塞], codes: {icd10: "K562"}}
   - {id: "starter:麻痺性イレウス", name: 麻痺性イレウス, codes: {icd10: "K560"}}
@@ -97,7 +151,7 @@ concepts:
   - {id: "starter:上腸間膜動脈閉塞症", name: 上腸間膜動脈閉塞症, variants: [SMA閉塞症], codes: {icd10: "K550"}}
   - {id: "starter:上腸間膜静脈血栓症", name: 上腸間膜静脈血栓症, codes: {icd10: "K550"}}
   - {id: "starter:非閉塞性腸間膜虚血", name: 非閉塞性腸間膜虚血, variants: [NOMI, 非閉塞性腸管虚血], codes: {icd10: "K550"}}
-  - {id: "starter:腸管気腫症", name: 腸管気腫症, codes: {icd10: "K638"}}
+  - {id: "starter:腸管気腫症", name: 腸管気腫症, variants: [腸管気腫], codes: {icd10: "K638"}}
   - {id: "starter:短腸症候群", name: 短腸症候群, codes: {icd10: "K918"}}
   - {id: "starter:吸収不良症候群", name: 吸収不良症候群, codes: {icd10: "K909"}}
   - {id: "starter:蛋白漏出性胃腸症", name: 蛋白漏出性胃腸症, codes: {icd10: "K904"}}
@@ -113,7 +167,7 @@ concepts:
   - {id: "starter:痔瘻", name: 痔瘻, variants: [痔ろう], codes: {icd10: "K603"}}
   - {id: "starter:裂肛", name: 裂肛, variants: [切れ痔], codes: {icd10: "K602"}}
   - {id: "starter:肛門周囲膿瘍", name: 肛門周囲膿瘍, codes: {icd10: "K610"}}
-  - {id: "starter:ヘルニア", name: ヘルニア, variants: [hernia], codes: {icd10: "K469"}}
+  - {id: "starter:ヘルニア", name: ヘルニア, variants: [hernia]}
   - {id: "starter:鼡径ヘルニア", name: 鼡径ヘルニア, variants: [そけいヘルニア, 脱腸], codes: {icd10: "K409"}}
   - {id: "starter:外鼡径ヘルニア", name: 外鼡径ヘルニア, codes: {icd10: "K409"}}
   - {id: "starter:内鼡径ヘルニア", name: 内鼡径ヘルニア, codes: {icd10: "K409"}}
@@ -139,6 +193,30 @@ concepts:
   - {id: "starter:急性腹症", name: 急性腹症, codes: {icd10: "R100"}}
   - {id: "starter:肝疾患", name: 肝疾患, variants: [肝臓病], codes: {icd10: "K769"}}
   - {id: "starter:肝障害", name: 肝障害, codes: {icd10: "K769"}}
+  - {id: "starter:肝機能障害", name: 肝機能障害, codes: {icd10: "K769"}}
+  - {id: "starter:薬剤性肝機能障害", name: 薬剤性肝機能障害}
+  - {id: "starter:慢性肝障害", name: 慢性肝障害}
+  - {id: "starter:慢性肝疾患", name: 慢性肝疾患}
+  - {id: "starter:急性肝障害", name: 急性肝障害}
+  - {id: "starter:肝線維症", name: 肝線維症, variants: [肝線維化], codes: {icd10: "K740"}}
+  - {id: "starter:代償性肝硬変", name: 代償性肝硬変, codes: {icd10: "K746"}}
+  - {id: "starter:慢性肝不全", name: 慢性肝不全, codes: {icd10: "K721"}}
+  - {id: "starter:肝性昏睡", name: 肝性昏睡, codes: {icd10: "K729"}}
+  - {id: "starter:難治性腹水", name: 難治性腹水, codes: {icd10: "R18"}}
+  - {id: "starter:代謝機能障害関連脂肪性肝疾患", name: 代謝機能障害関連脂肪性肝疾患, variants: [MASLD]}
+  - {id: "starter:アルコール性脂肪肝", name: アルコール性脂肪肝, codes: {icd10: "K700"}}
+  - {id: "starter:門脈圧亢進症性胃症", name: 門脈圧亢進症性胃症, codes: {icd10: "K766"}}
+  - {id: "starter:胆石発作", name: 胆石発作}
+  - {id: "starter:胆管結石症", name: 胆管結石症, variants: [胆管結石], codes: {icd10: "K805"}}
+  - {id: "starter:胆管閉塞症", name: 胆管閉塞症, variants: [胆管閉塞], codes: {icd10: "K831"}}
+  - {id: "starter:胆道感染症", name: 胆道感染症, variants: [胆道感染]}
+  - {id: "starter:壊疽性胆のう炎", name: 壊疽性胆のう炎, codes: {icd10: "K810"}}
+  - {id: "starter:胆のう穿孔", name: 胆のう穿孔, codes: {icd10: "K822"}}
+  - {id: "starter:硬化性胆管炎", name: 硬化性胆管炎, codes: {icd10: "K830"}}
+  - {id: "starter:胆道出血", name: 胆道出血, codes: {icd10: "K838"}}
+  - {id: "starter:胆汁瘻", name: 胆汁瘻, codes: {icd10: "K833"}}
+  - {id: "starter:アルコール性膵炎", name: アルコール性膵炎}
+  - {id: "starter:膵外分泌機能不全", name: 膵外分泌機能不全, variants: [膵外分泌不全], codes: {icd10: "K868"}}
   - {id: "starter:肝炎", name: 肝炎, variants: [hepatitis], codes: {icd10: "K759"}}
   - {id: "starter:急性肝炎", name: 急性肝炎, codes: {icd10: "B179"}}
   - {id: "starter:慢性肝炎", name: 慢性肝炎, codes: {icd10: "K739"}}

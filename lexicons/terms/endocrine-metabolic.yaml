@@ -24,6 +24,64 @@ concepts:
   - {id: "starter:高血糖高浸透圧症候群", name: 高血糖高浸透圧症候群, variants: [高浸透圧高血糖症候群, HHS], codes: {icd10: "E146"}}
   - {id: "starter:糖尿病性昏睡", name: 糖尿病性昏睡, codes: {icd10: "E140"}}
   - {id: "starter:低血糖発作", name: 低血糖発作, codes: {icd10: "E162"}}
+  - {id: "starter:低血糖", name: 低血糖, variants: [低血糖症, hypoglycemia], codes: {icd10: "E162"}}
+  - {id: "starter:無自覚性低血糖", name: 無自覚性低血糖}
+  - {id: "starter:低栄養", name: 低栄養, variants: [低栄養状態, malnutrition], codes: {icd10: "E46"}}
+  - {id: "starter:栄養障害", name: 栄養障害, codes: {icd10: "E639"}}
+  - {id: "starter:栄養不良", name: 栄養不良}
+  - {id: "starter:高度肥満症", name: 高度肥満症, variants: [高度肥満]}
+  - {id: "starter:低体重", name: 低体重, codes: {icd10: "R628"}}
+  - {id: "starter:低ナトリウム血症", name: 低ナトリウム血症, variants: [低Na血症, 低Na, hyponatremia], codes: {icd10: "E871"}}
+  - {id: "starter:高ナトリウム血症", name: 高ナトリウム血症, variants: [高Na血症, 高Na], codes: {icd10: "E870"}}
+  - {id: "starter:低カリウム血症", name: 低カリウム血症, variants: [低K血症, 低K, hypokalemia], codes: {icd10: "E876"}}
+  - {id: "starter:高カリウム血症", name: 高カリウム血症, variants: [高K血症, 高K, hyperkalemia], codes: {icd10: "E875"}}
+  - {id: "starter:低カルシウム血症", name: 低カルシウム血症, variants: [低Ca血症, 低Ca], codes: {icd10: "E835"}}
+  - {id: "starter:高カルシウム血症", name: 高カルシウム血症, variants: [高Ca血症, 高Ca], codes: {icd10: "E835"}}
+  - {id: "starter:低マグネシウム血症", name: 低マグネシウム血症, variants: [低Mg血症], codes: {icd10: "E834"}}
+  - {id: "starter:高マグネシウム血症", name: 高マグネシウム血症, variants: [高Mg血症], codes: {icd10: "E834"}}
+  - {id: "starter:低リン血症", name: 低リン血症, variants: [低P血症], codes: {icd10: "E833"}}
+  - {id: "starter:高リン血症", name: 高リン血症, variants: [高P血症], codes: {icd10: "E833"}}
+  - {id: "starter:低クロール血症", name: 低クロール血症, variants: [低Cl血症], codes: {icd10: "E878"}}
+  - {id: "starter:高クロール血症", name: 高クロール血症, variants: [高Cl血症], codes: {icd10: "E878"}}
+  - {id: "starter:低アルブミン血症", name: 低アルブミン血症, variants: [低Alb血症, 低アルブミン, 低Alb], codes: {icd10: "E880"}}
+  - {id: "starter:低蛋白血症", name: 低蛋白血症, codes: {icd10: "E778"}}
+  - {id: "starter:高アンモニア血症", name: 高アンモニア血症, variants: [高NH3血症], codes: {icd10: "E722"}}
+  - {id: "starter:高ビリルビン血症", name: 高ビリルビン血症, codes: {icd10: "R798"}}
+  - {id: "starter:高乳酸血症", name: 高乳酸血症, codes: {icd10: "R798"}}
+  - {id: "starter:高CK血症", name: 高CK血症, variants: [高CPK血症]}
+  - {id: "starter:高アミラーゼ血症", name: 高アミラーゼ血症, codes: {icd10: "R748"}}
+  - {id: "starter:高LDL血症", name: 高LDL血症, variants: [高LDL-C血症], codes: {icd10: "E780"}}
+  - {id: "starter:高LDLコレステロール血症", name: 高LDLコレステロール血症, codes: {icd10: "E780"}}
+  - {id: "starter:低HDLコレステロール血症", name: 低HDLコレステロール血症, variants: [低HDL血症], codes: {icd10: "E786"}}
+  - {id: "starter:高インスリン血症", name: 高インスリン血症, codes: {icd10: "E161"}}
+  - {id: "starter:アシドーシス", name: アシドーシス, variants: [acidosis], codes: {icd10: "E872"}}
+  - {id: "starter:代謝性アシドーシス", name: 代謝性アシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:呼吸性アシドーシス", name: 呼吸性アシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:アルカローシス", name: アルカローシス, codes: {icd10: "E873"}}
+  - {id: "starter:代謝性アルカローシス", name: 代謝性アルカローシス, codes: {icd10: "E873"}}
+  - {id: "starter:呼吸性アルカローシス", name: 呼吸性アルカローシス, codes: {icd10: "E873"}}
+  - {id: "starter:アシデミア", name: アシデミア}
+  - {id: "starter:ケトーシス", name: ケトーシス, codes: {icd10: "E888"}}
+  - {id: "starter:糖尿病性ケトーシス", name: 糖尿病性ケトーシス, codes: {icd10: "E141"}}
+  - {id: "starter:インスリン抵抗性", name: インスリン抵抗性}
+  - {id: "starter:血糖コントロール不良", name: 血糖コントロール不良}
+  - {id: "starter:食後高血糖", name: 食後高血糖}
+  - {id: "starter:溢水", name: 溢水}
+  - {id: "starter:体液貯留", name: 体液貯留, codes: {icd10: "E877"}}
+  - {id: "starter:体液過剰", name: 体液過剰}
+  - {id: "starter:鉄欠乏症", name: 鉄欠乏症, variants: [鉄欠乏], codes: {icd10: "E611"}}
+  - {id: "starter:鉄過剰症", name: 鉄過剰症, variants: [鉄過剰]}
+  - {id: "starter:銅欠乏症", name: 銅欠乏症, variants: [銅欠乏], codes: {icd10: "E610"}}
+  - {id: "starter:ビタミン欠乏症", name: ビタミン欠乏症, variants: [ビタミン欠乏], codes: {icd10: "E569"}}
+  - {id: "starter:脂質代謝異常", name: 脂質代謝異常, codes: {icd10: "E789"}}
+  - {id: "starter:糖代謝異常", name: 糖代謝異常}
+  - {id: "starter:甲状腺機能異常", name: 甲状腺機能異常, codes: {icd10: "E079"}}
+  - {id: "starter:甲状腺結節", name: 甲状腺結節}
+  - {id: "starter:潜在性甲状腺機能低下症", name: 潜在性甲状腺機能低下症}
+  - {id: "starter:副腎偶発腫", name: 副腎偶発腫, variants: [副腎偶発腫瘍]}
+  - {id: "starter:糖尿病足潰瘍", name: 糖尿病足潰瘍, variants: [糖尿病性足潰瘍], codes: {icd10: "E145"}}
+  - {id: "starter:糖尿病合併症", name: 糖尿病合併症, variants: [糖尿病性合併症], codes: {icd10: "E14"}}
+  - {id: "starter:単純糖尿病網膜症", name: 単純糖尿病網膜症}
   - {id: "starter:低血糖昏睡", name: 低血糖昏睡, variants: [低血糖性昏睡], codes: {icd10: "E15"}}
   - {id: "starter:脂質異常症", name: 脂質異常症, variants: [dyslipidemia], codes: {icd10: "E785"}}
   - {id: "starter:高脂血症", name: 高脂血症, variants: [hyperlipidemia], codes: {icd10: "E785"}}
@@ -31,7 +89,8 @@ concepts:
   - {id: "starter:家族性高コレステロール血症", name: 家族性高コレステロール血症, codes: {icd10: "E780"}}
   - {id: "starter:高トリグリセライド血症", name: 高トリグリセライド血症, variants: [高中性脂肪血症, 高TG血症], codes: {icd10: "E781"}}
   - {id: "starter:高尿酸血症", name: 高尿酸血症, codes: {icd10: "E790"}}
-  - {id: "starter:肥満症", name: 肥満症, codes: {icd10: "E669"}}
+  - {id: "starter:肥満症", name: 肥満症, variants: [肥満, obesity], codes: {icd10: "E669"}}
+  - {id: "starter:病的肥満症", name: 病的肥満症, variants: [病的肥満], codes: {icd10: "E668"}}
   - {id: "starter:メタボリックシンドローム", name: メタボリックシンドローム, variants: [メタボリック症候群, メタボ], codes: {icd10: "E889"}}
   - {id: "starter:生活習慣病", name: 生活習慣病}
   - {id: "starter:甲状腺疾患", name: 甲状腺疾患, codes: {icd10: "E079"}}
@@ -61,6 +120,7 @@ concepts:
   - {id: "starter:下垂体卒中", name: 下垂体卒中, codes: {icd10: "E236"}}
   - {id: "starter:ACTH単独欠損症", name: ACTH単独欠損症, codes: {icd10: "E230"}}
   - {id: "starter:シーハン症候群", name: シーハン症候群, variants: [Sheehan症候群], codes: {icd10: "E230"}}
+  - {id: "starter:成長ホルモン分泌不全", name: 成長ホルモン分泌不全, variants: [成長ホルモン分泌不全症], codes: {icd10: "E230"}}
   - {id: "starter:先端巨大症", name: 先端巨大症, variants: [末端肥大症, アクロメガリー], codes: {icd10: "E220"}}
   - {id: "starter:高プロラクチン血症", name: 高プロラクチン血症, codes: {icd10: "E221"}}
   - {id: "starter:尿崩症", name: 尿崩症, codes: {icd10: "E232"}}
@@ -80,7 +140,7 @@ concepts:
   - {id: "starter:性腺機能低下症", name: 性腺機能低下症}
   - {id: "starter:多発性内分泌腺腫症", name: 多発性内分泌腺腫症, variants: [多発性内分泌腫瘍症], codes: {icd10: "D448"}}
   - {id: "starter:カルチノイド症候群", name: カルチノイド症候群, codes: {icd10: "E340"}}
-  - {id: "starter:脱水症", name: 脱水症, codes: {icd10: "E86"}}
+  - {id: "starter:脱水症", name: 脱水症, variants: [脱水, 脱水状態, dehydration, 脱水症状], codes: {icd10: "E86"}}
   - {id: "starter:栄養失調", name: 栄養失調, variants: [栄養失調症], codes: {icd10: "E46"}}
   - {id: "starter:ビタミンB1欠乏症", name: "ビタミンB1欠乏症", variants: ["ビタミンB1欠乏"], codes: {icd10: "E519"}}
   - {id: "starter:ビタミンB12欠乏症", name: "ビタミンB12欠乏症", variants: ["ビタミンB12欠乏"], codes: {icd10: "E538"}}

@@ -104,10 +104,10 @@ concepts:
   - {id: "starter:じゅくじゅくする", name: じゅくじゅくする, variants: [ジュクジュクする]}
   - {id: "starter:できもの", name: できもの, variants: [出来物]}
   - {id: "starter:吹き出物", name: 吹き出物}
-  - {id: "starter:あざ", name: あざ, variants: [痣]}
+  - {id: "starter:あざ", name: あざ, variants: [痣], note: "No code: usually a bruise, but the master's is a birthmark."}
   - {id: "starter:たんこぶ", name: たんこぶ, variants: [こぶができる]}
   - {id: "starter:みみず腫れ", name: みみず腫れ, variants: [ミミズ腫れ]}
-  - {id: "starter:靴ずれ", name: 靴ずれ, variants: [靴擦れ]}
+  - {id: "starter:靴ずれ", name: 靴ずれ, variants: [靴擦れ], codes: {icd10: "S908"}}
   - {id: "starter:血が止まらない", name: 血が止まらない}
   # Mood
   - {id: "starter:気が滅入る", name: 気が滅入る, variants: [気がめいる]}

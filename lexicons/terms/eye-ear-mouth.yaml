@@ -4,6 +4,39 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:白内障", name: 白内障, variants: [cataract], codes: {icd10: "H269"}}
+  - {id: "starter:失明", name: 失明, codes: {icd10: "H540"}}
+  - {id: "starter:視力障害", name: 視力障害, codes: {icd10: "H549"}}
+  - {id: "starter:視覚障害", name: 視覚障害, codes: {icd10: "H539"}}
+  - {id: "starter:視野障害", name: 視野障害, codes: {icd10: "H534"}}
+  - {id: "starter:暗点", name: 暗点, codes: {icd10: "H534"}}
+  - {id: "starter:中心暗点", name: 中心暗点, codes: {icd10: "H534"}}
+  - {id: "starter:飛蚊症", name: 飛蚊症, codes: {icd10: "H438"}}
+  - {id: "starter:眼精疲労", name: 眼精疲労, codes: {icd10: "H531"}}
+  - {id: "starter:眼瞼下垂症", name: 眼瞼下垂症, variants: [眼瞼下垂], codes: {icd10: "H024"}}
+  - {id: "starter:兎眼症", name: 兎眼症, variants: [兎眼], codes: {icd10: "H022"}}
+  - {id: "starter:睫毛内反症", name: 睫毛内反症, variants: [睫毛内反, 逆さまつげ], codes: {icd10: "H020"}}
+  - {id: "starter:夜盲症", name: 夜盲症, variants: [夜盲], codes: {icd10: "H536"}}
+  - {id: "starter:眼瞼痙攣", name: 眼瞼痙攣, variants: [眼瞼けいれん], codes: {icd10: "G245"}}
+  - {id: "starter:眼瞼内反症", name: 眼瞼内反症, variants: [眼瞼内反], codes: {icd10: "H020"}}
+  - {id: "starter:色覚異常", name: 色覚異常, codes: {icd10: "H535"}}
+  - {id: "starter:網膜出血", name: 網膜出血, codes: {icd10: "H356"}}
+  - {id: "starter:うっ血乳頭", name: うっ血乳頭, codes: {icd10: "H471"}}
+  - {id: "starter:外眼筋麻痺", name: 外眼筋麻痺, codes: {icd10: "H498"}}
+  - {id: "starter:眼筋麻痺", name: 眼筋麻痺, codes: {icd10: "H499"}}
+  - {id: "starter:後発白内障", name: 後発白内障, codes: {icd10: "H264"}}
+  - {id: "starter:高血圧性網膜症", name: 高血圧性網膜症, codes: {icd10: "H350"}}
+  - {id: "starter:網膜静脈閉塞症", name: 網膜静脈閉塞症, codes: {icd10: "H348"}}
+  - {id: "starter:網膜動脈閉塞症", name: 網膜動脈閉塞症, codes: {icd10: "H342"}}
+  - {id: "starter:点状表層角膜炎", name: 点状表層角膜炎, codes: {icd10: "H161"}}
+  - {id: "starter:鼻涙管閉塞症", name: 鼻涙管閉塞症, variants: [鼻涙管閉塞], codes: {icd10: "H045"}}
+  - {id: "starter:虹彩毛様体炎", name: 虹彩毛様体炎, codes: {icd10: "H209"}}
+  - {id: "starter:一過性黒内障", name: 一過性黒内障, codes: {icd10: "G453"}}
+  - {id: "starter:両耳側半盲", name: 両耳側半盲, codes: {icd10: "H534"}}
+  - {id: "starter:結膜浮腫", name: 結膜浮腫, codes: {icd10: "H114"}}
+  - {id: "starter:視神経症", name: 視神経症, codes: {icd10: "H46"}}
+  - {id: "starter:屈折異常", name: 屈折異常, codes: {icd10: "H527"}}
+  - {id: "starter:脈絡膜新生血管", name: 脈絡膜新生血管, codes: {icd10: "H353"}}
+  - {id: "starter:眼瞼腫脹", name: 眼瞼腫脹}
   - {id: "starter:加齢性白内障", name: 加齢性白内障, variants: [老人性白内障], codes: {icd10: "H259"}}
   - {id: "starter:緑内障", name: 緑内障, variants: [glaucoma], codes: {icd10: "H409"}}
   - {id: "starter:開放隅角緑内障", name: 開放隅角緑内障, codes: {icd10: "H401"}}
@@ -67,6 +100,26 @@ concepts:
   - {id: "starter:耳垢栓塞", name: 耳垢栓塞, codes: {icd10: "H612"}}
   - {id: "starter:耳硬化症", name: 耳硬化症, codes: {icd10: "H809"}}
   - {id: "starter:突発性難聴", name: 突発性難聴, codes: {icd10: "H912"}}
+  - {id: "starter:難聴", name: 難聴, variants: ["hearing loss"], codes: {icd10: "H919"}}
+  - {id: "starter:混合性難聴", name: 混合性難聴, codes: {icd10: "H908"}}
+  - {id: "starter:騒音性難聴", name: 騒音性難聴, codes: {icd10: "H833"}}
+  - {id: "starter:聴覚障害", name: 聴覚障害, variants: [聴力障害], codes: {icd10: "H919"}}
+  - {id: "starter:聴覚過敏", name: 聴覚過敏, codes: {icd10: "H932"}}
+  - {id: "starter:耳管狭窄症", name: 耳管狭窄症, variants: [耳管狭窄], codes: {icd10: "H681"}}
+  - {id: "starter:耳管開放症", name: 耳管開放症, codes: {icd10: "H690"}}
+  - {id: "starter:内耳炎", name: 内耳炎, codes: {icd10: "H830"}}
+  - {id: "starter:前庭障害", name: 前庭障害, variants: [前庭機能障害], codes: {icd10: "H819"}}
+  - {id: "starter:平衡障害", name: 平衡障害, variants: [平衡機能障害, 平衡感覚障害], codes: {icd10: "R42"}}
+  - {id: "starter:頭位めまい症", name: 頭位めまい症, variants: [頭位めまい], codes: {icd10: "H814"}}
+  - {id: "starter:嗅覚障害", name: 嗅覚障害, codes: {icd10: "R431"}}
+  - {id: "starter:味覚障害", name: 味覚障害, codes: {icd10: "R432"}}
+  - {id: "starter:嗅覚脱失", name: 嗅覚脱失, variants: [嗅覚消失], codes: {icd10: "R430"}}
+  - {id: "starter:味覚消失", name: 味覚消失, codes: {icd10: "R432"}}
+  - {id: "starter:扁桃肥大", name: 扁桃肥大, codes: {icd10: "J351"}}
+  - {id: "starter:音声障害", name: 音声障害, codes: {icd10: "R498"}}
+  - {id: "starter:発声障害", name: 発声障害, codes: {icd10: "R490"}}
+  - {id: "starter:咽喉頭異常感症", name: 咽喉頭異常感症, variants: [咽喉頭異常感], codes: {icd10: "F453"}}
+  - {id: "starter:喉頭肉芽腫", name: 喉頭肉芽腫, codes: {icd10: "J387"}}
   - {id: "starter:感音難聴", name: 感音難聴, variants: [感音性難聴], codes: {icd10: "H905"}}
   - {id: "starter:伝音難聴", name: 伝音難聴, variants: [伝音性難聴], codes: {icd10: "H902"}}
   - {id: "starter:老年性難聴", name: 老年性難聴, variants: [老人性難聴, 加齢性難聴], codes: {icd10: "H911"}}
@@ -94,6 +147,23 @@ concepts:
   - {id: "starter:咽後膿瘍", name: 咽後膿瘍, codes: {icd10: "J390"}}
   - {id: "starter:深頚部膿瘍", name: 深頚部膿瘍, codes: {icd10: "J390"}}
   - {id: "starter:口内炎", name: 口内炎, codes: {icd10: "K121"}}
+  - {id: "starter:口腔粘膜炎", name: 口腔粘膜炎, codes: {icd10: "K123"}}
+  - {id: "starter:口腔内潰瘍", name: 口腔内潰瘍, variants: [口腔潰瘍]}
+  - {id: "starter:口唇炎", name: 口唇炎, codes: {icd10: "K130"}}
+  - {id: "starter:歯肉腫脹", name: 歯肉腫脹}
+  - {id: "starter:歯肉増殖症", name: 歯肉増殖症, variants: [歯肉増殖], codes: {icd10: "K061"}}
+  - {id: "starter:欠損歯", name: 欠損歯, variants: [歯牙欠損], codes: {icd10: "K081"}}
+  - {id: "starter:動揺歯", name: 動揺歯}
+  - {id: "starter:不正咬合", name: 不正咬合, codes: {icd10: "K074"}}
+  - {id: "starter:咬合異常", name: 咬合異常, codes: {icd10: "K074"}}
+  - {id: "starter:咀嚼障害", name: 咀嚼障害, codes: {icd10: "K088"}}
+  - {id: "starter:歯石", name: 歯石, codes: {icd10: "K036"}}
+  - {id: "starter:歯性感染症", name: 歯性感染症}
+  - {id: "starter:唾液腺炎", name: 唾液腺炎, codes: {icd10: "K112"}}
+  - {id: "starter:地図状舌", name: 地図状舌, codes: {icd10: "K141"}}
+  - {id: "starter:オーラルフレイル", name: オーラルフレイル}
+  - {id: "starter:口腔機能低下症", name: 口腔機能低下症, variants: [口腔機能低下], codes: {icd10: "R198"}}
+  - {id: "starter:耳下腺腫脹", name: 耳下腺腫脹, codes: {icd10: "R220"}}
   - {id: "starter:アフタ性口内炎", name: アフタ性口内炎, codes: {icd10: "K120"}}
   - {id: "starter:口角炎", name: 口角炎, codes: {icd10: "K130"}}
   - {id: "starter:舌炎", name: 舌炎, codes: {icd10: "K140"}}

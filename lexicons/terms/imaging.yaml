@@ -4,7 +4,7 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # Any organ
-  - {id: "starter:腫瘤", name: 腫瘤, variants: [腫瘤性病変, mass, 腫瘤形成]}
+  - {id: "starter:腫瘤", name: 腫瘤, variants: [腫瘤性病変, mass, 腫瘤形成], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:腫瘤影", name: 腫瘤影, variants: [腫瘤陰影, 腫瘤状陰影, 腫瘤状影, 腫瘤像]}
   - {id: "starter:結節", name: 結節, variants: [結節性病変, nodule, 結節病変]}
   - {id: "starter:結節影", name: 結節影, variants: [結節陰影, 結節状陰影, 結節状影, 結節像]}
@@ -30,7 +30,7 @@ concepts:
   - {id: "starter:軟部腫瘤", name: 軟部腫瘤}
   - {id: "starter:異常陰影", name: 異常陰影, variants: [異常影]}
   - {id: "starter:陰影", name: 陰影}
-  - {id: "starter:転移", name: 転移, variants: [転移巣, 転移性病変, metastasis, meta]}
+  - {id: "starter:転移", name: 転移, variants: [転移巣, 転移性病変, metastasis]}
   - {id: "starter:遠隔転移", name: 遠隔転移}
   - {id: "starter:多発転移", name: 多発転移}
   - {id: "starter:リンパ節転移", name: リンパ節転移, codes: {icd10: "C779"}}
@@ -128,7 +128,7 @@ concepts:
   - {id: "starter:石灰化結節", name: 石灰化結節}
   - {id: "starter:炎症性結節", name: 炎症性結節}
   - {id: "starter:肺結節", name: 肺結節}
-  - {id: "starter:肺腫瘤", name: 肺腫瘤}
+  - {id: "starter:肺腫瘤", name: 肺腫瘤, codes: {icd10: "R91"}}
   - {id: "starter:浸潤影", name: 浸潤影, variants: [浸潤陰影, 浸潤性陰影]}
   - {id: "starter:コンソリデーション", name: コンソリデーション, variants: [consolidation, 均等影]}
   - {id: "starter:濃度上昇", name: 濃度上昇, variants: [濃度上昇域, 吸収値上昇]}
@@ -175,19 +175,19 @@ concepts:
   - {id: "starter:シルエットサイン", name: シルエットサイン}
   - {id: "starter:気腫性変化", name: 気腫性変化, variants: [気腫状変化, 気腫化]}
   - {id: "starter:気腫", name: 気腫}
-  - {id: "starter:ブラ", name: ブラ, variants: [bulla, bullae]}
-  - {id: "starter:ブレブ", name: ブレブ, variants: [bleb]}
+  - {id: "starter:ブラ", name: ブラ, variants: [bulla, bullae], note: "No code: in the lung, but the master's is of the skin."}
+  - {id: "starter:ブレブ", name: ブレブ, variants: [bleb], note: "No code: in the lung or an aneurysm, but the master's is of the skin."}
   - {id: "starter:過膨張", name: 過膨張, variants: [肺過膨張]}
   - {id: "starter:透過性低下", name: 透過性低下, variants: [透過性の低下]}
   - {id: "starter:透過性亢進", name: 透過性亢進}
   - {id: "starter:含気低下", name: 含気低下, variants: [含気不良]}
   - {id: "starter:容積減少", name: 容積減少, variants: [容量減少, 体積減少, volume loss]}
-  - {id: "starter:虚脱", name: 虚脱}
-  - {id: "starter:肺虚脱", name: 肺虚脱}
-  - {id: "starter:板状無気肺", name: 板状無気肺, variants: [線状無気肺]}
+  - {id: "starter:虚脱", name: 虚脱, note: "No code: usually of a lung or a vein, but the master's is fainting."}
+  - {id: "starter:肺虚脱", name: 肺虚脱, codes: {icd10: "J981"}}
+  - {id: "starter:板状無気肺", name: 板状無気肺, variants: [線状無気肺], codes: {icd10: "J981"}}
   - {id: "starter:円形無気肺", name: 円形無気肺}
   - {id: "starter:圧排性無気肺", name: 圧排性無気肺, variants: [受動性無気肺, 受動無気肺]}
-  - {id: "starter:閉塞性無気肺", name: 閉塞性無気肺}
+  - {id: "starter:閉塞性無気肺", name: 閉塞性無気肺, codes: {icd10: "J981"}}
   - {id: "starter:気管支拡張", name: 気管支拡張, variants: [気管支拡張像]}
   - {id: "starter:牽引性気管支拡張", name: 牽引性気管支拡張}
   - {id: "starter:気管支壁肥厚", name: 気管支壁肥厚}
@@ -198,19 +198,19 @@ concepts:
   - {id: "starter:気管支血管束肥厚", name: 気管支血管束肥厚, variants: [気管支血管束の肥厚]}
   - {id: "starter:Kerley線", name: Kerley線, variants: [カーリー線, Kerley B line]}
   - {id: "starter:蝶形陰影", name: 蝶形陰影, variants: [butterfly shadow]}
-  - {id: "starter:肺うっ血", name: 肺うっ血, variants: [肺鬱血]}
+  - {id: "starter:肺うっ血", name: 肺うっ血, variants: [肺鬱血], codes: {icd10: "J81"}}
   - {id: "starter:肺血管陰影増強", name: 肺血管陰影増強, variants: [肺紋理増強]}
   - {id: "starter:肺内転移", name: 肺内転移}
   - {id: "starter:副腫瘍結節", name: 副腫瘍結節}
   # Pleura and mediastinum
   - {id: "starter:胸水貯留", name: 胸水貯留, variants: [胸水, pleural effusion], codes: {icd10: "J90"}}
   - {id: "starter:被包化胸水", name: 被包化胸水}
-  - {id: "starter:葉間胸水", name: 葉間胸水}
-  - {id: "starter:血性胸水", name: 血性胸水}
-  - {id: "starter:胸膜肥厚", name: 胸膜肥厚}
-  - {id: "starter:胸膜斑", name: 胸膜斑, variants: [胸膜プラーク]}
-  - {id: "starter:胸膜石灰化", name: 胸膜石灰化}
-  - {id: "starter:胸膜癒着", name: 胸膜癒着}
+  - {id: "starter:葉間胸水", name: 葉間胸水, codes: {icd10: "J90"}}
+  - {id: "starter:血性胸水", name: 血性胸水, codes: {icd10: "J90"}}
+  - {id: "starter:胸膜肥厚", name: 胸膜肥厚, codes: {icd10: "J929"}}
+  - {id: "starter:胸膜斑", name: 胸膜斑, variants: [胸膜プラーク], codes: {icd10: "J929"}}
+  - {id: "starter:胸膜石灰化", name: 胸膜石灰化, codes: {icd10: "J948"}}
+  - {id: "starter:胸膜癒着", name: 胸膜癒着, codes: {icd10: "J948"}}
   - {id: "starter:胸膜結節", name: 胸膜結節}
   - {id: "starter:胸膜浸潤", name: 胸膜浸潤}
   - {id: "starter:胸壁浸潤", name: 胸壁浸潤}
@@ -218,7 +218,7 @@ concepts:
   - {id: "starter:肋骨横隔膜角鈍化", name: 肋骨横隔膜角鈍化, variants: ["CP angle鈍化", 肋横角鈍化]}
   - {id: "starter:横隔膜挙上", name: 横隔膜挙上}
   - {id: "starter:横隔膜平低化", name: 横隔膜平低化}
-  - {id: "starter:縦隔偏位", name: 縦隔偏位}
+  - {id: "starter:縦隔偏位", name: 縦隔偏位, codes: {icd10: "R938"}}
   - {id: "starter:縦隔拡大", name: 縦隔拡大}
   - {id: "starter:気管偏位", name: 気管偏位}
   - {id: "starter:肺門部腫大", name: 肺門部腫大, variants: [肺門腫大]}
@@ -240,7 +240,8 @@ concepts:
   - {id: "starter:拡張障害", name: 拡張障害}
   - {id: "starter:弁逆流", name: 弁逆流}
   - {id: "starter:逆流", name: 逆流}
-  - {id: "starter:疣贅", name: 疣贅, variants: [疣腫, vegetation]}
+  - {id: "starter:疣贅", name: 疣贅, note: "No code: a wart or a vegetation on a valve."}
+  - {id: "starter:疣腫", name: 疣腫, variants: [vegetation]}
   - {id: "starter:もやもやエコー", name: もやもやエコー}
   - {id: "starter:血栓", name: 血栓, variants: [thrombus, 血栓形成]}
   - {id: "starter:壁在血栓", name: 壁在血栓}
@@ -248,8 +249,8 @@ concepts:
   - {id: "starter:腫瘍栓", name: 腫瘍栓, variants: [腫瘍塞栓]}
   - {id: "starter:プラーク", name: プラーク, variants: [粥腫]}
   - {id: "starter:不安定プラーク", name: 不安定プラーク}
-  - {id: "starter:冠動脈石灰化", name: 冠動脈石灰化}
-  - {id: "starter:大動脈石灰化", name: 大動脈石灰化}
+  - {id: "starter:冠動脈石灰化", name: 冠動脈石灰化, codes: {icd10: "I251"}}
+  - {id: "starter:大動脈石灰化症", name: 大動脈石灰化症, variants: [大動脈石灰化], codes: {icd10: "I7000"}}
   - {id: "starter:動脈硬化性変化", name: 動脈硬化性変化}
   - {id: "starter:有意狭窄", name: 有意狭窄}
   - {id: "starter:完全閉塞", name: 完全閉塞}
@@ -260,10 +261,10 @@ concepts:
   - {id: "starter:解離", name: 解離}
   - {id: "starter:偽腔", name: 偽腔}
   - {id: "starter:内膜フラップ", name: 内膜フラップ, variants: [intimal flap]}
-  - {id: "starter:エンドリーク", name: エンドリーク, variants: [endoleak]}
+  - {id: "starter:エンドリーク", name: エンドリーク, variants: [endoleak], codes: {icd10: "T828"}}
   - {id: "starter:側副血行路", name: 側副血行路, variants: [側副路]}
-  - {id: "starter:肺動脈拡張", name: 肺動脈拡張}
-  - {id: "starter:下大静脈拡張", name: 下大静脈拡張}
+  - {id: "starter:肺動脈拡張", name: 肺動脈拡張, codes: {icd10: "I281"}}
+  - {id: "starter:下大静脈拡張", name: 下大静脈拡張, codes: {icd10: "I868"}}
   # Abdomen and endoscopy
   - {id: "starter:遊離ガス", name: 遊離ガス, variants: [free air, フリーエア, フリーエアー, 遊離ガス像, 腹腔内遊離ガス, 腹腔内遊離ガス像]}
   - {id: "starter:鏡面像", name: 鏡面像, variants: [ニボー, niveau, ニボー像, 鏡面形成, "air-fluid level", 液面形成]}
@@ -271,7 +272,6 @@ concepts:
   - {id: "starter:小腸拡張", name: 小腸拡張}
   - {id: "starter:腸管壁肥厚", name: 腸管壁肥厚}
   - {id: "starter:腸管浮腫", name: 腸管浮腫}
-  - {id: "starter:腸管気腫", name: 腸管気腫}
   - {id: "starter:門脈ガス", name: 門脈ガス, variants: [門脈ガス像]}
   - {id: "starter:caliber change", name: caliber change}
   - {id: "starter:whirl sign", name: whirl sign}
@@ -283,26 +283,54 @@ concepts:
   - {id: "starter:虫垂腫大", name: 虫垂腫大}
   - {id: "starter:通過障害", name: 通過障害}
   - {id: "starter:胆管拡張", name: 胆管拡張}
+  - {id: "starter:胆のう萎縮", name: 胆のう萎縮, codes: {icd10: "K828"}}
+  - {id: "starter:胆管壁肥厚", name: 胆管壁肥厚}
+  - {id: "starter:肝内石灰化", name: 肝内石灰化}
+  - {id: "starter:肝表面不整", name: 肝表面不整}
+  - {id: "starter:肝辺縁鈍化", name: 肝辺縁鈍化}
+  - {id: "starter:門脈腫瘍栓", name: 門脈腫瘍栓}
+  - {id: "starter:動脈門脈シャント", name: 動脈門脈シャント, variants: [APシャント, "AP shunt"]}
+  - {id: "starter:脾腎シャント", name: 脾腎シャント}
+  - {id: "starter:脾のう胞", name: 脾のう胞, codes: {icd10: "D734"}}
+  - {id: "starter:膵腫瘤", name: 膵腫瘤, codes: {icd10: "K868"}}
+  - {id: "starter:腎腫瘤", name: 腎腫瘤, codes: {icd10: "N288"}}
+  - {id: "starter:副腎腫瘤", name: 副腎腫瘤}
+  - {id: "starter:卵巣腫瘤", name: 卵巣腫瘤, codes: {icd10: "N839"}}
+  - {id: "starter:骨盤内腫瘤", name: 骨盤内腫瘤, codes: {icd10: "R190"}}
+  - {id: "starter:縦隔腫瘤", name: 縦隔腫瘤}
+  - {id: "starter:甲状腺腫瘤", name: 甲状腺腫瘤}
+  - {id: "starter:子宮腫大", name: 子宮腫大}
+  - {id: "starter:静脈石", name: 静脈石}
+  - {id: "starter:肉柱形成", name: 肉柱形成}
+  - {id: "starter:胃壁肥厚", name: 胃壁肥厚}
+  - {id: "starter:食道壁肥厚", name: 食道壁肥厚}
+  - {id: "starter:腹膜肥厚", name: 腹膜肥厚}
+  - {id: "starter:腹膜結節", name: 腹膜結節}
+  - {id: "starter:大網ケーキ", name: 大網ケーキ, variants: ["omental cake"]}
+  - {id: "starter:腸管ガス貯留", name: 腸管ガス貯留, variants: [腸管ガス増加]}
+  - {id: "starter:小腸ガス", name: 小腸ガス, variants: [小腸ガス像]}
+  - {id: "starter:便貯留", name: 便貯留}
+  - {id: "starter:脂肪浸潤", name: 脂肪浸潤}
   - {id: "starter:肝内胆管拡張", name: 肝内胆管拡張}
   - {id: "starter:総胆管拡張", name: 総胆管拡張}
   - {id: "starter:胆道気腫", name: 胆道気腫, variants: [pneumobilia]}
   - {id: "starter:胆嚢腫大", name: 胆嚢腫大}
   - {id: "starter:胆嚢壁肥厚", name: 胆嚢壁肥厚}
-  - {id: "starter:胆泥", name: 胆泥, variants: [デブリ, sludge]}
+  - {id: "starter:胆泥", name: 胆泥, variants: [sludge], codes: {icd10: "K802"}}
   - {id: "starter:主膵管拡張", name: 主膵管拡張}
-  - {id: "starter:膵管拡張", name: 膵管拡張}
-  - {id: "starter:膵管狭窄", name: 膵管狭窄}
-  - {id: "starter:膵腫大", name: 膵腫大}
-  - {id: "starter:膵萎縮", name: 膵萎縮}
-  - {id: "starter:肝萎縮", name: 肝萎縮}
-  - {id: "starter:肝腫瘤", name: 肝腫瘤}
+  - {id: "starter:膵管拡張", name: 膵管拡張, codes: {icd10: "K868"}}
+  - {id: "starter:膵管狭窄", name: 膵管狭窄, codes: {icd10: "K868"}}
+  - {id: "starter:膵腫大", name: 膵腫大, codes: {icd10: "R933"}}
+  - {id: "starter:膵萎縮", name: 膵萎縮, codes: {icd10: "K868"}}
+  - {id: "starter:肝萎縮", name: 肝萎縮, codes: {icd10: "K729"}}
+  - {id: "starter:肝腫瘤", name: 肝腫瘤, codes: {icd10: "K768"}}
   - {id: "starter:肝腎コントラスト", name: 肝腎コントラスト}
-  - {id: "starter:腎盂拡張", name: 腎盂拡張}
-  - {id: "starter:尿管拡張", name: 尿管拡張}
-  - {id: "starter:腎腫大", name: 腎腫大}
+  - {id: "starter:腎盂拡張", name: 腎盂拡張, codes: {icd10: "N133"}}
+  - {id: "starter:尿管拡張症", name: 尿管拡張症, variants: [尿管拡張], codes: {icd10: "N288"}}
+  - {id: "starter:腎腫大", name: 腎腫大, codes: {icd10: "N288"}}
   - {id: "starter:副腎腫大", name: 副腎腫大}
   - {id: "starter:副腎結節", name: 副腎結節}
-  - {id: "starter:副脾", name: 副脾}
+  - {id: "starter:副脾", name: 副脾, codes: {icd10: "Q890"}}
   - {id: "starter:膀胱壁肥厚", name: 膀胱壁肥厚}
   - {id: "starter:前立腺腫大", name: 前立腺腫大}
   - {id: "starter:子宮内膜肥厚", name: 子宮内膜肥厚}
@@ -313,9 +341,9 @@ concepts:
   - {id: "starter:隆起", name: 隆起}
   - {id: "starter:陥凹", name: 陥凹}
   - {id: "starter:周堤", name: 周堤}
-  - {id: "starter:ポリープ", name: ポリープ}
+  - {id: "starter:ポリープ", name: ポリープ, codes: {icd10: "D369"}}
   - {id: "starter:憩室", name: 憩室}
-  - {id: "starter:潰瘍瘢痕", name: 潰瘍瘢痕}
+  - {id: "starter:潰瘍瘢痕", name: 潰瘍瘢痕, note: "No code: usually in the gut, but the master's is of the skin."}
   - {id: "starter:露出血管", name: 露出血管}
   - {id: "starter:活動性出血", name: 活動性出血}
   - {id: "starter:湧出性出血", name: 湧出性出血, variants: [oozing]}
@@ -338,9 +366,21 @@ concepts:
   - {id: "starter:ニッシェ", name: ニッシェ}
   # Brain, bone and breast
   - {id: "starter:脳萎縮", name: 脳萎縮}
+  - {id: "starter:トルコ鞍空洞症", name: トルコ鞍空洞症, variants: [トルコ鞍空洞, "empty sella"], codes: {icd10: "E236"}}
+  - {id: "starter:脳溝拡大", name: 脳溝拡大, variants: [脳溝開大]}
+  - {id: "starter:白質高信号", name: 白質高信号}
+  - {id: "starter:側脳室周囲高信号", name: 側脳室周囲高信号, variants: [PVH]}
+  - {id: "starter:深部皮質下白質病変", name: 深部皮質下白質病変, variants: [DSWMH]}
+  - {id: "starter:血管周囲腔拡大", name: 血管周囲腔拡大}
+  - {id: "starter:陳旧性梗塞", name: 陳旧性梗塞}
+  - {id: "starter:粘膜肥厚", name: 粘膜肥厚}
+  - {id: "starter:硬膜嚢圧排", name: 硬膜嚢圧排}
+  - {id: "starter:椎間板突出", name: 椎間板突出}
+  - {id: "starter:黄色靱帯肥厚", name: 黄色靱帯肥厚}
+  - {id: "starter:骨島", name: 骨島}
   - {id: "starter:海馬萎縮", name: 海馬萎縮}
-  - {id: "starter:小脳萎縮", name: 小脳萎縮}
-  - {id: "starter:脳室拡大", name: 脳室拡大}
+  - {id: "starter:小脳萎縮", name: 小脳萎縮, codes: {icd10: "G319"}}
+  - {id: "starter:脳室拡大", name: 脳室拡大, codes: {icd10: "G938"}}
   - {id: "starter:脳溝消失", name: 脳溝消失}
   - {id: "starter:正中偏位", name: 正中偏位, variants: [midline shift]}
   - {id: "starter:白質病変", name: 白質病変}
@@ -350,10 +390,10 @@ concepts:
   - {id: "starter:微小出血", name: 微小出血, variants: [microbleeds]}
   - {id: "starter:脳室穿破", name: 脳室穿破}
   - {id: "starter:early CT sign", name: early CT sign}
-  - {id: "starter:脊髄圧迫", name: 脊髄圧迫}
+  - {id: "starter:脊髄圧迫症", name: 脊髄圧迫症, variants: [脊髄圧迫], codes: {icd10: "G952"}}
   - {id: "starter:椎間板膨隆", name: 椎間板膨隆}
   - {id: "starter:椎間板腔狭小化", name: 椎間板腔狭小化, variants: [椎間腔狭小化]}
-  - {id: "starter:骨棘", name: 骨棘, variants: [骨棘形成]}
+  - {id: "starter:骨棘", name: 骨棘, variants: [骨棘形成], codes: {icd10: "M2579"}}
   - {id: "starter:骨破壊", name: 骨破壊, variants: [骨破壊像]}
   - {id: "starter:骨融解", name: 骨融解, variants: [骨融解像, 溶骨性変化, 骨溶解像]}
   - {id: "starter:溶骨性病変", name: 溶骨性病変}
@@ -362,7 +402,7 @@ concepts:
   - {id: "starter:骨びらん", name: 骨びらん}
   - {id: "starter:骨膜反応", name: 骨膜反応}
   - {id: "starter:骨浸潤", name: 骨浸潤}
-  - {id: "starter:骨髄浮腫", name: 骨髄浮腫}
+  - {id: "starter:骨髄浮腫", name: 骨髄浮腫, codes: {icd10: "R937"}}
   - {id: "starter:骨折線", name: 骨折線}
   - {id: "starter:転位", name: 転位}
   - {id: "starter:打ち抜き像", name: 打ち抜き像, variants: ["punched-out lesion"]}

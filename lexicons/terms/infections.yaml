@@ -4,6 +4,32 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:感染症", name: 感染症, variants: [infection], codes: {icd10: "B99"}}
+  - {id: "starter:ヘルペス", name: ヘルペス, variants: [ヘルペス感染症]}
+  - {id: "starter:感染性疾患", name: 感染性疾患}
+  - {id: "starter:血流感染症", name: 血流感染症, variants: [血流感染]}
+  - {id: "starter:腹腔内感染症", name: 腹腔内感染症, variants: [腹腔内感染]}
+  - {id: "starter:軟部組織感染症", name: 軟部組織感染症}
+  - {id: "starter:重症感染症", name: 重症感染症, codes: {icd10: "B99"}}
+  - {id: "starter:重症敗血症", name: 重症敗血症}
+  - {id: "starter:混合感染", name: 混合感染}
+  - {id: "starter:真菌血症", name: 真菌血症, codes: {icd10: "B49"}}
+  - {id: "starter:MRSA菌血症", name: MRSA菌血症, codes: {icd10: "A410"}}
+  - {id: "starter:MRSA腸炎", name: MRSA腸炎, codes: {icd10: "A048"}}
+  - {id: "starter:MRSA保菌者", name: MRSA保菌者, variants: [MRSA保菌], codes: {icd10: "Z228"}}
+  - {id: "starter:抗酸菌症", name: 抗酸菌症, variants: [抗酸菌感染症]}
+  - {id: "starter:陳旧性結核", name: 陳旧性結核}
+  - {id: "starter:結核腫", name: 結核腫, codes: {icd10: "A169"}}
+  - {id: "starter:HBVキャリア", name: HBVキャリア, variants: [B型肝炎ウイルスキャリア, B型肝炎キャリア], codes: {icd10: "Z225"}}
+  - {id: "starter:B型肝炎ウイルス感染", name: B型肝炎ウイルス感染, variants: [HBV感染], codes: {icd10: "B169"}}
+  - {id: "starter:C型肝炎ウイルス感染", name: C型肝炎ウイルス感染, variants: [HCV感染], codes: {icd10: "B182"}}
+  - {id: "starter:インフルエンザ脳症", name: インフルエンザ脳症, codes: {icd10: "J118"}}
+  - {id: "starter:ノロウイルス感染症", name: ノロウイルス感染症}
+  - {id: "starter:ヒトメタニューモウイルス感染症", name: ヒトメタニューモウイルス感染症, codes: {icd10: "B348"}}
+  - {id: "starter:溶連菌性咽頭炎", name: 溶連菌性咽頭炎, codes: {icd10: "J020"}}
+  - {id: "starter:COVID-19後遺症", name: COVID-19後遺症, variants: [コロナ後遺症], codes: {icd10: "U09"}}
+  - {id: "starter:エンドトキシン性ショック", name: エンドトキシン性ショック, variants: [エンドトキシンショック], codes: {icd10: "R578"}}
+  - {id: "starter:多臓器障害", name: 多臓器障害}
+  - {id: "starter:臓器障害", name: 臓器障害}
   - {id: "starter:細菌感染症", name: 細菌感染症, variants: [細菌感染], codes: {icd10: "A499"}}
   - {id: "starter:ウイルス感染症", name: ウイルス感染症, variants: [ウイルス感染], codes: {icd10: "B349"}}
   - {id: "starter:真菌症", name: 真菌症, variants: [真菌感染症, 真菌感染], codes: {icd10: "B49"}}

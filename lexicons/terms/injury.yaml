@@ -63,8 +63,8 @@ concepts:
   - {id: "starter:捻挫", name: 捻挫, variants: [ねんざ], codes: {icd10: "T143"}}
   - {id: "starter:足関節捻挫", name: 足関節捻挫, codes: {icd10: "S934"}}
   - {id: "starter:頚椎捻挫", name: 頚椎捻挫, variants: [むち打ち症, むちうち], codes: {icd10: "S134"}}
-  - {id: "starter:靱帯損傷", name: 靱帯損傷, variants: [靭帯損傷], codes: {icd10: "T143"}}
-  - {id: "starter:前十字靱帯損傷", name: 前十字靱帯損傷, variants: [前十字靭帯損傷, ACL損傷], codes: {icd10: "S835"}}
+  - {id: "starter:靱帯損傷", name: 靱帯損傷, codes: {icd10: "T143"}}
+  - {id: "starter:前十字靱帯損傷", name: 前十字靱帯損傷, variants: [ACL損傷], codes: {icd10: "S835"}}
   - {id: "starter:半月板損傷", name: 半月板損傷, codes: {icd10: "S832"}}
   - {id: "starter:肩腱板断裂", name: 肩腱板断裂, variants: [腱板断裂], codes: {icd10: "S460"}}
   - {id: "starter:肩腱板損傷", name: 肩腱板損傷, variants: [腱板損傷], codes: {icd10: "S460"}}
@@ -72,6 +72,44 @@ concepts:
   - {id: "starter:腱断裂", name: 腱断裂, codes: {icd10: "T146"}}
   - {id: "starter:肉離れ", name: 肉離れ, codes: {icd10: "T146"}}
   - {id: "starter:打撲傷", name: 打撲傷, variants: [打撲, 打ち身], codes: {icd10: "T140"}}
+  - {id: "starter:皮下血腫", name: 皮下血腫, codes: {icd10: "T140"}}
+  - {id: "starter:創傷", name: 創傷, codes: {icd10: "T141"}}
+  - {id: "starter:挫滅創", name: 挫滅創, codes: {icd10: "T147"}}
+  - {id: "starter:割創", name: 割創, codes: {icd10: "T141"}}
+  - {id: "starter:亜脱臼", name: 亜脱臼, codes: {icd10: "T143"}}
+  - {id: "starter:突き指", name: 突き指, codes: {icd10: "S631"}}
+  - {id: "starter:顔面打撲傷", name: 顔面打撲傷, variants: [顔面打撲], codes: {icd10: "S008"}}
+  - {id: "starter:胸部打撲傷", name: 胸部打撲傷, variants: [胸部打撲], codes: {icd10: "S202"}}
+  - {id: "starter:腰部打撲傷", name: 腰部打撲傷, variants: [腰部打撲], codes: {icd10: "S300"}}
+  - {id: "starter:殿部打撲傷", name: 殿部打撲傷, variants: [殿部打撲, 臀部打撲], codes: {icd10: "S300"}}
+  - {id: "starter:全身打撲", name: 全身打撲, codes: {icd10: "T009"}}
+  - {id: "starter:頭部挫創", name: 頭部挫創, codes: {icd10: "S010"}}
+  - {id: "starter:胸部外傷", name: 胸部外傷, codes: {icd10: "S299"}}
+  - {id: "starter:腹部外傷", name: 腹部外傷, codes: {icd10: "S399"}}
+  - {id: "starter:顔面外傷", name: 顔面外傷}
+  - {id: "starter:交通外傷", name: 交通外傷}
+  - {id: "starter:高エネルギー外傷", name: 高エネルギー外傷, codes: {icd10: "T148"}}
+  - {id: "starter:外傷性脳損傷", name: 外傷性脳損傷}
+  - {id: "starter:中心性頚髄損傷", name: 中心性頚髄損傷, codes: {icd10: "S141"}}
+  - {id: "starter:破裂骨折", name: 破裂骨折, codes: {icd10: "T1420"}}
+  - {id: "starter:腰椎破裂骨折", name: 腰椎破裂骨折, codes: {icd10: "S3200"}}
+  - {id: "starter:胸腰椎圧迫骨折", name: 胸腰椎圧迫骨折, codes: {icd10: "T0210"}}
+  - {id: "starter:不顕性骨折", name: 不顕性骨折, codes: {icd10: "T1420"}}
+  - {id: "starter:陳旧性骨折", name: 陳旧性骨折, codes: {icd10: "T941"}}
+  - {id: "starter:陳旧性圧迫骨折", name: 陳旧性圧迫骨折, codes: {icd10: "T941"}}
+  - {id: "starter:大腿骨転子下骨折", name: 大腿骨転子下骨折, codes: {icd10: "S7220"}}
+  - {id: "starter:上腕骨骨幹部骨折", name: 上腕骨骨幹部骨折, codes: {icd10: "S4230"}}
+  - {id: "starter:坐骨骨折", name: 坐骨骨折, codes: {icd10: "S3280"}}
+  - {id: "starter:尾骨骨折", name: 尾骨骨折, codes: {icd10: "S3220"}}
+  - {id: "starter:動揺胸郭", name: 動揺胸郭, variants: [フレイルチェスト], codes: {icd10: "S225"}}
+  - {id: "starter:低温熱傷", name: 低温熱傷, variants: [低温やけど]}
+  - {id: "starter:誤飲", name: 誤飲}
+  - {id: "starter:術後合併症", name: 術後合併症, codes: {icd10: "T818"}}
+  - {id: "starter:吻合部縫合不全", name: 吻合部縫合不全}
+  - {id: "starter:創傷治癒遅延", name: 創傷治癒遅延, variants: [創治癒遅延]}
+  - {id: "starter:大量出血", name: 大量出血}
+  - {id: "starter:ステント閉塞", name: ステント閉塞}
+  - {id: "starter:血管グラフト閉塞", name: 血管グラフト閉塞, variants: [グラフト閉塞], codes: {icd10: "T828"}}
   - {id: "starter:頭部打撲", name: 頭部打撲, codes: {icd10: "S000"}}
   - {id: "starter:挫傷", name: 挫傷, codes: {icd10: "T140"}}
   - {id: "starter:挫創", name: 挫創, codes: {icd10: "T141"}}
@@ -113,7 +151,6 @@ concepts:
   - {id: "starter:電撃傷", name: 電撃傷, codes: {icd10: "T754"}}
   - {id: "starter:熱中症", name: 熱中症, codes: {icd10: "T678"}}
   - {id: "starter:熱射病", name: 熱射病, codes: {icd10: "T670"}}
-  - {id: "starter:低体温症", name: 低体温症, codes: {icd10: "T68"}}
   - {id: "starter:偶発性低体温症", name: 偶発性低体温症, codes: {icd10: "T68"}}
   - {id: "starter:溺水", name: 溺水, codes: {icd10: "T751"}}
   - {id: "starter:高山病", name: 高山病, codes: {icd10: "T702"}}

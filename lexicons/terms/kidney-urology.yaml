@@ -5,6 +5,43 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:腎疾患", name: 腎疾患, variants: [腎臓病], codes: {icd10: "N289"}}
   - {id: "starter:腎障害", name: 腎障害, codes: {icd10: "N289"}}
+  - {id: "starter:腎機能障害", name: 腎機能障害, variants: [腎機能異常]}
+  - {id: "starter:急性腎機能障害", name: 急性腎機能障害}
+  - {id: "starter:慢性腎機能障害", name: 慢性腎機能障害}
+  - {id: "starter:萎縮腎", name: 萎縮腎, variants: [腎萎縮], codes: {icd10: "N26"}}
+  - {id: "starter:糖尿病性腎臓病", name: 糖尿病性腎臓病, variants: [DKD], codes: {icd10: "E142"}}
+  - {id: "starter:高血圧性腎症", name: 高血圧性腎症, codes: {icd10: "I129"}}
+  - {id: "starter:痛風腎", name: 痛風腎, codes: {icd10: "M1009"}}
+  - {id: "starter:腎石灰化症", name: 腎石灰化症, variants: [腎石灰化], codes: {icd10: "N288"}}
+  - {id: "starter:腎出血", name: 腎出血, codes: {icd10: "N288"}}
+  - {id: "starter:腎周囲膿瘍", name: 腎周囲膿瘍, codes: {icd10: "N151"}}
+  - {id: "starter:単純性腎のう胞", name: 単純性腎のう胞, codes: {icd10: "N281"}}
+  - {id: "starter:片腎", name: 片腎, variants: [単腎]}
+  - {id: "starter:サンゴ状結石", name: サンゴ状結石, codes: {icd10: "N200"}}
+  - {id: "starter:結石性腎盂腎炎", name: 結石性腎盂腎炎, codes: {icd10: "N209"}}
+  - {id: "starter:閉塞性腎盂腎炎", name: 閉塞性腎盂腎炎}
+  - {id: "starter:尿路性敗血症", name: 尿路性敗血症, variants: [ウロセプシス, urosepsis]}
+  - {id: "starter:カテーテル関連尿路感染症", name: カテーテル関連尿路感染症, variants: [CAUTI], codes: {icd10: "T835"}}
+  - {id: "starter:無症候性細菌尿", name: 無症候性細菌尿, codes: {icd10: "N390"}}
+  - {id: "starter:慢性膀胱炎", name: 慢性膀胱炎, codes: {icd10: "N302"}}
+  - {id: "starter:尿路閉塞", name: 尿路閉塞, codes: {icd10: "N139"}}
+  - {id: "starter:尿管閉塞", name: 尿管閉塞, codes: {icd10: "N135"}}
+  - {id: "starter:排尿障害", name: 排尿障害, codes: {icd10: "R391"}}
+  - {id: "starter:蓄尿障害", name: 蓄尿障害}
+  - {id: "starter:下部尿路症状", name: 下部尿路症状, variants: [LUTS]}
+  - {id: "starter:低活動膀胱", name: 低活動膀胱}
+  - {id: "starter:溢流性尿失禁", name: 溢流性尿失禁, codes: {icd10: "N394"}}
+  - {id: "starter:機能性尿失禁", name: 機能性尿失禁, codes: {icd10: "R32"}}
+  - {id: "starter:急性尿閉", name: 急性尿閉, codes: {icd10: "R33"}}
+  - {id: "starter:膀胱出血", name: 膀胱出血, codes: {icd10: "N328"}}
+  - {id: "starter:膀胱腟瘻", name: 膀胱腟瘻, codes: {icd10: "N820"}}
+  - {id: "starter:前立腺結石症", name: 前立腺結石症, variants: [前立腺結石], codes: {icd10: "N420"}}
+  - {id: "starter:血精液症", name: 血精液症, codes: {icd10: "N501"}}
+  - {id: "starter:陰のう腫大", name: 陰のう腫大, codes: {icd10: "N508"}}
+  - {id: "starter:精巣痛", name: 精巣痛, codes: {icd10: "N508"}}
+  - {id: "starter:シャント感染", name: シャント感染}
+  - {id: "starter:シャント不全", name: シャント不全}
+  - {id: "starter:ナットクラッカー現象", name: ナットクラッカー現象, variants: [ナットクラッカー症候群], codes: {icd10: "I871"}}
   - {id: "starter:腎症", name: 腎症}
   - {id: "starter:腎不全", name: 腎不全, variants: [renal failure], codes: {icd10: "N19"}}
   - {id: "starter:急性腎不全", name: 急性腎不全, codes: {icd10: "N179"}}
@@ -19,7 +56,7 @@ concepts:
   - {id: "starter:糸球体腎炎", name: 糸球体腎炎, codes: {icd10: "N059"}}
   - {id: "starter:急性糸球体腎炎", name: 急性糸球体腎炎, codes: {icd10: "N009"}}
   - {id: "starter:慢性糸球体腎炎", name: 慢性糸球体腎炎, variants: [CGN], codes: {icd10: "N039"}}
-  - {id: "starter:慢性腎炎", name: 慢性腎炎, codes: {icd10: "N039"}}
+  - {id: "starter:慢性腎炎症候群", name: 慢性腎炎症候群, variants: [慢性腎炎], codes: {icd10: "N039"}}
   - {id: "starter:急速進行性糸球体腎炎", name: 急速進行性糸球体腎炎, variants: [RPGN], codes: {icd10: "N019"}}
   - {id: "starter:半月体形成性糸球体腎炎", name: 半月体形成性糸球体腎炎, codes: {icd10: "N057"}}
   - {id: "starter:膜性増殖性糸球体腎炎", name: 膜性増殖性糸球体腎炎, variants: [MPGN], codes: {icd10: "N055"}}

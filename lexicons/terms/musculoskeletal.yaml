@@ -44,12 +44,12 @@ concepts:
   - {id: "starter:腰椎すべり症", name: 腰椎すべり症, codes: {icd10: "M4316"}}
   - {id: "starter:腰椎変性すべり症", name: 腰椎変性すべり症, codes: {icd10: "M4316"}}
   - {id: "starter:腰椎分離症", name: 腰椎分離症, codes: {icd10: "M4306"}}
-  - {id: "starter:後縦靱帯骨化症", name: 後縦靱帯骨化症, variants: [OPLL, 後縦靭帯骨化症], codes: {icd10: "M4889"}}
-  - {id: "starter:黄色靱帯骨化症", name: 黄色靱帯骨化症, variants: [黄色靭帯骨化症], codes: {icd10: "M4889"}}
-  - {id: "starter:脊柱側弯症", name: 脊柱側弯症, variants: [側弯症], codes: {icd10: "M4199"}}
+  - {id: "starter:後縦靱帯骨化症", name: 後縦靱帯骨化症, variants: [OPLL], codes: {icd10: "M4889"}}
+  - {id: "starter:黄色靱帯骨化症", name: 黄色靱帯骨化症, codes: {icd10: "M4889"}}
+  - {id: "starter:脊柱側弯症", name: 脊柱側弯症, variants: [側弯症, 側弯, 脊柱側弯], codes: {icd10: "M4199"}}
   - {id: "starter:脊柱後弯", name: 脊柱後弯, variants: [脊柱後弯症], codes: {icd10: "M4029"}}
   - {id: "starter:環軸椎亜脱臼", name: 環軸椎亜脱臼}
-  - {id: "starter:腰痛症", name: 腰痛症, codes: {icd10: "M5456"}}
+  - {id: "starter:腰痛症", name: 腰痛症, variants: [腰痛, 腰が痛い, 腰が痛む, 腰の痛み, 腰部痛, 腰痛い], codes: {icd10: "M5456"}}
   - {id: "starter:急性腰痛症", name: 急性腰痛症, variants: [ぎっくり腰], codes: {icd10: "M5456"}}
   - {id: "starter:頚肩腕症候群", name: 頚肩腕症候群, codes: {icd10: "M5312"}}
   - {id: "starter:化膿性脊椎炎", name: 化膿性脊椎炎, codes: {icd10: "M4659"}}
@@ -85,8 +85,47 @@ concepts:
   - {id: "starter:横紋筋融解", name: 横紋筋融解, variants: [横紋筋融解症], codes: {icd10: "M6289"}}
   - {id: "starter:線維筋痛症", name: 線維筋痛症, codes: {icd10: "M7979"}}
   - {id: "starter:サルコペニア", name: サルコペニア, codes: {icd10: "M6259"}}
+  - {id: "starter:フレイル", name: フレイル, variants: [frailty], codes: {icd10: "R54"}}
+  - {id: "starter:虚弱", name: 虚弱, codes: {icd10: "R53"}}
+  - {id: "starter:老衰", name: 老衰, codes: {icd10: "R54"}}
+  - {id: "starter:運動器不安定症", name: 運動器不安定症, codes: {icd10: "R268"}}
+  - {id: "starter:関節水腫", name: 関節水腫, variants: [関節水症], codes: {icd10: "M2549"}}
+  - {id: "starter:関節血腫", name: 関節血腫, variants: [関節内血腫], codes: {icd10: "T140"}}
+  - {id: "starter:関節変形", name: 関節変形}
+  - {id: "starter:膝関節炎", name: 膝関節炎, codes: {icd10: "M1316"}}
+  - {id: "starter:股関節炎", name: 股関節炎, codes: {icd10: "M1315"}}
+  - {id: "starter:肩関節拘縮", name: 肩関節拘縮, codes: {icd10: "M2451"}}
+  - {id: "starter:凍結肩", name: 凍結肩, codes: {icd10: "M750"}}
+  - {id: "starter:インピンジメント症候群", name: インピンジメント症候群}
+  - {id: "starter:変形性肘関節症", name: 変形性肘関節症, codes: {icd10: "M1992"}}
+  - {id: "starter:変形性手関節症", name: 変形性手関節症, codes: {icd10: "M1993"}}
+  - {id: "starter:母指CM関節症", name: 母指CM関節症, codes: {icd10: "M189"}}
+  - {id: "starter:腰椎症", name: 腰椎症, codes: {icd10: "M4786"}}
+  - {id: "starter:椎間板症", name: 椎間板症, codes: {icd10: "M519"}}
+  - {id: "starter:椎間板変性症", name: 椎間板変性症, variants: [椎間板変性], codes: {icd10: "M513"}}
+  - {id: "starter:脊椎すべり症", name: 脊椎すべり症, variants: [すべり症, 辷り症], codes: {icd10: "M4319"}}
+  - {id: "starter:後弯", name: 後弯}
+  - {id: "starter:椎間孔狭窄", name: 椎間孔狭窄}
+  - {id: "starter:骨減少症", name: 骨減少症}
+  - {id: "starter:骨萎縮", name: 骨萎縮, codes: {icd10: "M8989"}}
+  - {id: "starter:骨嚢胞", name: 骨嚢胞}
+  - {id: "starter:脆弱性骨折", name: 脆弱性骨折, codes: {icd10: "M8449"}}
+  - {id: "starter:内反膝", name: 内反膝, variants: [O脚], codes: {icd10: "M2116"}}
+  - {id: "starter:外反膝", name: 外反膝, variants: [X脚], codes: {icd10: "M2106"}}
+  - {id: "starter:腱炎", name: 腱炎, codes: {icd10: "M7799"}}
+  - {id: "starter:腱付着部炎", name: 腱付着部炎, variants: [付着部炎], codes: {icd10: "M7799"}}
+  - {id: "starter:痛風結節", name: 痛風結節, codes: {icd10: "M1009"}}
+  - {id: "starter:梨状筋症候群", name: 梨状筋症候群, codes: {icd10: "G570"}}
+  - {id: "starter:筋筋膜性腰痛症", name: 筋筋膜性腰痛症, variants: [筋筋膜性腰痛], codes: {icd10: "M5456"}}
+  - {id: "starter:異所性骨化", name: 異所性骨化}
+  - {id: "starter:遷延癒合", name: 遷延癒合}
+  - {id: "starter:変形癒合", name: 変形癒合}
+  - {id: "starter:人工関節のゆるみ", name: 人工関節のゆるみ, variants: [ルースニング], codes: {icd10: "T840"}}
+  - {id: "starter:シュモール結節", name: シュモール結節, variants: [Schmorl結節], codes: {icd10: "M514"}}
+  - {id: "starter:骨挫傷", name: 骨挫傷}
+  - {id: "starter:骨欠損", name: 骨欠損}
+  - {id: "starter:椎体変形", name: 椎体変形}
   - {id: "starter:廃用症候群", name: 廃用症候群, codes: {icd10: "M6259"}}
   - {id: "starter:ロコモティブシンドローム", name: ロコモティブシンドローム, variants: [ロコモ]}
   - {id: "starter:偽関節", name: 偽関節, codes: {icd10: "M8419"}}
-  - {id: "starter:RA", name: RA, note: "Ambiguous: rheumatoid arthritis, right atrium or room air."}
   - {id: "starter:OA", name: OA, note: "Ambiguous: osteoarthritis or occipital artery."}

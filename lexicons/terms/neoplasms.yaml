@@ -4,6 +4,59 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:癌", name: 癌, variants: [cancer, carcinoma], codes: {icd10: "C809"}}
+  - {id: "starter:多発癌", name: 多発癌}
+  - {id: "starter:転移癌", name: 転移癌}
+  - {id: "starter:再発癌", name: 再発癌}
+  - {id: "starter:浸潤癌", name: 浸潤癌}
+  - {id: "starter:微小癌", name: 微小癌}
+  - {id: "starter:粘膜内癌", name: 粘膜内癌}
+  - {id: "starter:乳頭腺癌", name: 乳頭腺癌}
+  - {id: "starter:濾胞癌", name: 濾胞癌}
+  - {id: "starter:髄様癌", name: 髄様癌}
+  - {id: "starter:非小細胞癌", name: 非小細胞癌}
+  - {id: "starter:移行上皮癌", name: 移行上皮癌}
+  - {id: "starter:淡明細胞型腎細胞癌", name: 淡明細胞型腎細胞癌}
+  - {id: "starter:漿液性癌", name: 漿液性癌, variants: [漿液性腺癌]}
+  - {id: "starter:類内膜癌", name: 類内膜癌, variants: [類内膜腺癌]}
+  - {id: "starter:乳管癌", name: 乳管癌}
+  - {id: "starter:小葉癌", name: 小葉癌}
+  - {id: "starter:管状腺腫", name: 管状腺腫}
+  - {id: "starter:絨毛腺腫", name: 絨毛腺腫}
+  - {id: "starter:管状絨毛腺腫", name: 管状絨毛腺腫}
+  - {id: "starter:鋸歯状腺腫", name: 鋸歯状腺腫}
+  - {id: "starter:線維腺腫", name: 線維腺腫, codes: {icd10: "D24"}}
+  - {id: "starter:乳管内乳頭腫", name: 乳管内乳頭腫, codes: {icd10: "D24"}}
+  - {id: "starter:のう胞腺腫", name: のう胞腺腫}
+  - {id: "starter:血管筋脂肪腫", name: 血管筋脂肪腫, codes: {icd10: "D179"}}
+  - {id: "starter:肛門癌", name: 肛門癌, codes: {icd10: "C210"}}
+  - {id: "starter:遠位胆管癌", name: 遠位胆管癌, codes: {icd10: "C240"}}
+  - {id: "starter:下部胆管癌", name: 下部胆管癌, codes: {icd10: "C240"}}
+  - {id: "starter:腎盂尿管癌", name: 腎盂尿管癌}
+  - {id: "starter:進行大腸癌", name: 進行大腸癌, codes: {icd10: "C189"}}
+  - {id: "starter:進行直腸癌", name: 進行直腸癌, codes: {icd10: "C20"}}
+  - {id: "starter:進行食道癌", name: 進行食道癌, codes: {icd10: "C159"}}
+  - {id: "starter:進行肺癌", name: 進行肺癌, codes: {icd10: "C349"}}
+  - {id: "starter:多発リンパ節転移", name: 多発リンパ節転移, codes: {icd10: "C778"}}
+  - {id: "starter:鎖骨上リンパ節転移", name: 鎖骨上リンパ節転移, variants: [鎖骨上窩リンパ節転移], codes: {icd10: "C770"}}
+  - {id: "starter:大動脈周囲リンパ節転移", name: 大動脈周囲リンパ節転移, variants: [傍大動脈リンパ節転移], codes: {icd10: "C772"}}
+  - {id: "starter:鼡径部リンパ節転移", name: 鼡径部リンパ節転移, variants: [鼡径リンパ節転移], codes: {icd10: "C774"}}
+  - {id: "starter:多発脳転移", name: 多発脳転移, variants: [多発性脳転移], codes: {icd10: "C793"}}
+  - {id: "starter:脊椎転移", name: 脊椎転移, variants: [転移性脊椎腫瘍], codes: {icd10: "C795"}}
+  - {id: "starter:卵巣転移", name: 卵巣転移, codes: {icd10: "C796"}}
+  - {id: "starter:胸膜転移", name: 胸膜転移, codes: {icd10: "C782"}}
+  - {id: "starter:肝内転移", name: 肝内転移}
+  - {id: "starter:髄膜播種", name: 髄膜播種}
+  - {id: "starter:癌性悪液質", name: 癌性悪液質, variants: [癌悪液質], codes: {icd10: "C809"}}
+  - {id: "starter:腫瘍熱", name: 腫瘍熱}
+  - {id: "starter:薬剤熱", name: 薬剤熱}
+  - {id: "starter:骨髄腫", name: 骨髄腫, codes: {icd10: "C900"}}
+  - {id: "starter:B細胞リンパ腫", name: B細胞リンパ腫, variants: [B細胞性リンパ腫], codes: {icd10: "C851"}}
+  - {id: "starter:T細胞リンパ腫", name: T細胞リンパ腫, variants: [T細胞性リンパ腫]}
+  - {id: "starter:側方発育型腫瘍", name: 側方発育型腫瘍, variants: [LST]}
+  - {id: "starter:膵のう胞性腫瘍", name: 膵のう胞性腫瘍}
+  - {id: "starter:粘液性のう胞腫瘍", name: 粘液性のう胞腫瘍}
+  - {id: "starter:漿液性のう胞腫瘍", name: 漿液性のう胞腫瘍}
+  - {id: "starter:皮様のう腫", name: 皮様のう腫, variants: [デルモイド]}
   - {id: "starter:悪性腫瘍", name: 悪性腫瘍, variants: [悪性新生物, malignancy], codes: {icd10: "C809"}}
   - {id: "starter:腫瘍", name: 腫瘍, variants: [tumor, tumour], codes: {icd10: "D489"}}
   - {id: "starter:良性腫瘍", name: 良性腫瘍, codes: {icd10: "D369"}}
@@ -83,6 +136,7 @@ concepts:
   - {id: "starter:耳下腺癌", name: 耳下腺癌, codes: {icd10: "C07"}}
   - {id: "starter:耳下腺腫瘍", name: 耳下腺腫瘍, codes: {icd10: "D370"}}
   - {id: "starter:多形性腺腫", name: 多形性腺腫, variants: [多形腺腫], codes: {icd10: "D369"}}
+  - {id: "starter:耳下腺ワルチン腫瘍", name: 耳下腺ワルチン腫瘍, codes: {icd10: "D110"}}
   - {id: "starter:ワルチン腫瘍", name: ワルチン腫瘍, variants: [Warthin腫瘍]}
   - {id: "starter:エナメル上皮腫", name: エナメル上皮腫}
   - {id: "starter:甲状腺癌", name: 甲状腺癌, codes: {icd10: "C73"}}
@@ -334,9 +388,6 @@ concepts:
   - {id: "starter:脾腫瘍", name: 脾腫瘍, codes: {icd10: "D377"}}
   - {id: "starter:胸壁腫瘍", name: 胸壁腫瘍, codes: {icd10: "D487"}}
   - {id: "starter:骨髄転移", name: 骨髄転移, codes: {icd10: "C795"}}
-  - {id: "starter:MM", name: MM, note: "Ambiguous: multiple myeloma or malignant melanoma."}
-  - {id: "starter:RCC", name: RCC, note: "Ambiguous: renal cell carcinoma or red cell concentrate."}
   - {id: "starter:SCC", name: SCC, note: "Ambiguous: squamous cell carcinoma, small cell carcinoma or the tumour marker."}
   - {id: "starter:NET", name: NET, note: "Ambiguous: neuroendocrine tumour or nerve excitability test."}
   - {id: "starter:NEC", name: NEC, note: "Ambiguous: neuroendocrine carcinoma or necrotising enterocolitis."}
-  - {id: "starter:AIS", name: AIS, note: "Ambiguous: adenocarcinoma in situ, acute ischaemic stroke or an injury scale."}

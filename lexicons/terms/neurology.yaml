@@ -5,7 +5,7 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:脳卒中", name: 脳卒中, variants: [stroke], codes: {icd10: "I64"}}
   - {id: "starter:脳血管障害", name: 脳血管障害, variants: [脳血管疾患], codes: {icd10: "I679"}}
-  - {id: "starter:脳梗塞", name: 脳梗塞, variants: [cerebral infarction, 脳こうそく], codes: {icd10: "I639"}}
+  - {id: "starter:脳梗塞", name: 脳梗塞, variants: ["cerebral infarction"], codes: {icd10: "I639"}}
   - {id: "starter:急性期脳梗塞", name: 急性期脳梗塞, variants: [急性脳梗塞], codes: {icd10: "I639"}}
   - {id: "starter:ラクナ梗塞", name: ラクナ梗塞, codes: {icd10: "I638"}}
   - {id: "starter:アテローム血栓性脳梗塞", name: アテローム血栓性脳梗塞, codes: {icd10: "I633"}}
@@ -66,8 +66,48 @@ concepts:
   - {id: "starter:進行性多巣性白質脳症", name: 進行性多巣性白質脳症, variants: [PML], codes: {icd10: "A812"}}
   - {id: "starter:橋中心髄鞘崩壊症", name: 橋中心髄鞘崩壊症, codes: {icd10: "G372"}}
   - {id: "starter:脳ヘルニア", name: 脳ヘルニア, codes: {icd10: "G935"}}
+  - {id: "starter:脳浮腫", name: 脳浮腫, codes: {icd10: "G936"}}
+  - {id: "starter:脳虚血症", name: 脳虚血症, variants: [脳虚血], codes: {icd10: "I678"}}
+  - {id: "starter:脳腫脹", name: 脳腫脹}
+  - {id: "starter:頭蓋内圧亢進症", name: 頭蓋内圧亢進症, variants: [頭蓋内圧亢進, 脳圧亢進], codes: {icd10: "G932"}}
+  - {id: "starter:無症候性脳梗塞", name: 無症候性脳梗塞, variants: [かくれ脳梗塞], codes: {icd10: "I638"}}
+  - {id: "starter:多発性ラクナ梗塞", name: 多発性ラクナ梗塞, variants: [多発ラクナ梗塞], codes: {icd10: "I638"}}
+  - {id: "starter:陳旧性ラクナ梗塞", name: 陳旧性ラクナ梗塞, codes: {icd10: "I693"}}
+  - {id: "starter:分水界梗塞", name: 分水界梗塞, variants: [分水嶺梗塞], codes: {icd10: "I638"}}
+  - {id: "starter:脳内血腫", name: 脳内血腫}
+  - {id: "starter:高血圧性脳内出血", name: 高血圧性脳内出血, variants: [高血圧性脳出血], codes: {icd10: "I619"}}
+  - {id: "starter:硬膜下水腫", name: 硬膜下水腫, codes: {icd10: "G919"}}
+  - {id: "starter:気脳症", name: 気脳症, codes: {icd10: "G938"}}
+  - {id: "starter:閉塞性水頭症", name: 閉塞性水頭症, codes: {icd10: "G911"}}
+  - {id: "starter:交通性水頭症", name: 交通性水頭症, codes: {icd10: "G910"}}
+  - {id: "starter:内頚動脈瘤", name: 内頚動脈瘤, codes: {icd10: "I720"}}
+  - {id: "starter:中大脳動脈瘤", name: 中大脳動脈瘤, codes: {icd10: "I671"}}
+  - {id: "starter:前交通動脈瘤", name: 前交通動脈瘤, codes: {icd10: "I671"}}
+  - {id: "starter:椎骨動脈狭窄症", name: 椎骨動脈狭窄症, variants: [椎骨動脈狭窄], codes: {icd10: "I650"}}
+  - {id: "starter:脳動脈解離", name: 脳動脈解離}
+  - {id: "starter:脳室炎", name: 脳室炎, codes: {icd10: "G049"}}
+  - {id: "starter:神経痛", name: 神経痛, codes: {icd10: "M7929"}}
+  - {id: "starter:神経炎", name: 神経炎, codes: {icd10: "M7929"}}
+  - {id: "starter:神経障害", name: 神経障害}
+  - {id: "starter:神経麻痺", name: 神経麻痺}
+  - {id: "starter:脊髄神経根症", name: 脊髄神経根症, variants: [神経根症], codes: {icd10: "M5419"}}
+  - {id: "starter:後頭神経痛", name: 後頭神経痛, codes: {icd10: "M7928"}}
+  - {id: "starter:正中神経麻痺", name: 正中神経麻痺, codes: {icd10: "G561"}}
+  - {id: "starter:滑車神経麻痺", name: 滑車神経麻痺, codes: {icd10: "H491"}}
+  - {id: "starter:幻肢痛", name: 幻肢痛, codes: {icd10: "G546"}}
+  - {id: "starter:慢性疼痛", name: 慢性疼痛, variants: [慢性痛], codes: {icd10: "R522"}}
+  - {id: "starter:癌性疼痛", name: 癌性疼痛, variants: [癌疼痛, 癌性痛], codes: {icd10: "R522"}}
+  - {id: "starter:術後疼痛", name: 術後疼痛, variants: [術後痛], codes: {icd10: "T818"}}
+  - {id: "starter:薬物乱用頭痛", name: 薬物乱用頭痛, codes: {icd10: "G444"}}
+  - {id: "starter:低髄液圧症", name: 低髄液圧症, variants: [低髄液圧症候群, 低髄圧症候群], codes: {icd10: "G971"}}
+  - {id: "starter:神経変性疾患", name: 神経変性疾患}
+  - {id: "starter:若年性認知症", name: 若年性認知症}
+  - {id: "starter:老年期認知症", name: 老年期認知症, variants: [老人性認知症], codes: {icd10: "F03"}}
+  - {id: "starter:混合型認知症", name: 混合型認知症, codes: {icd10: "G308"}}
+  - {id: "starter:閉じこめ症候群", name: 閉じこめ症候群, variants: [閉じ込め症候群], codes: {icd10: "I679"}}
+  - {id: "starter:肩手症候群", name: 肩手症候群, codes: {icd10: "M8900"}}
   - {id: "starter:水頭症", name: 水頭症, codes: {icd10: "G919"}}
-  - {id: "starter:正常圧水頭症", name: 正常圧水頭症, variants: [NPH], codes: {icd10: "G912"}}
+  - {id: "starter:正常圧水頭症", name: 正常圧水頭症, codes: {icd10: "G912"}}
   - {id: "starter:特発性正常圧水頭症", name: 特発性正常圧水頭症, variants: [iNPH], codes: {icd10: "G912"}}
   - {id: "starter:脳脊髄液減少症", name: 脳脊髄液減少症}
   - {id: "starter:髄液漏", name: 髄液漏, codes: {icd10: "G960"}}
@@ -137,7 +177,7 @@ concepts:
   - {id: "starter:ハント症候群", name: ハント症候群, variants: ["Ramsay Hunt症候群", "ラムゼイ・ハント症候群", Hunt症候群], codes: {icd10: "B022"}}
   - {id: "starter:片側顔面痙攣", name: 片側顔面痙攣, codes: {icd10: "G513"}}
   - {id: "starter:三叉神経痛", name: 三叉神経痛, codes: {icd10: "G500"}}
-  - {id: "starter:帯状疱疹後神経痛", name: 帯状疱疹後神経痛, variants: [PHN], codes: {icd10: "B022"}}
+  - {id: "starter:帯状疱疹後神経痛", name: 帯状疱疹後神経痛, codes: {icd10: "B022"}}
   - {id: "starter:肋間神経痛", name: 肋間神経痛, codes: {icd10: "G580"}}
   - {id: "starter:坐骨神経痛", name: 坐骨神経痛, codes: {icd10: "M5438"}}
   - {id: "starter:神経障害性疼痛", name: 神経障害性疼痛, codes: {icd10: "G98"}}
@@ -152,7 +192,7 @@ concepts:
   - {id: "starter:肘部管症候群", name: 肘部管症候群, codes: {icd10: "G562"}}
   - {id: "starter:胸郭出口症候群", name: 胸郭出口症候群, codes: {icd10: "G540"}}
   - {id: "starter:ホルネル症候群", name: ホルネル症候群, variants: [Horner症候群], codes: {icd10: "G902"}}
-  - {id: "starter:自律神経失調症", name: 自律神経失調症, codes: {icd10: "G909"}}
+  - {id: "starter:自律神経失調症", name: 自律神経失調症, variants: [自律神経失調], codes: {icd10: "G909"}}
   - {id: "starter:重症筋無力症", name: 重症筋無力症, variants: [myasthenia gravis], codes: {icd10: "G700"}}
   - {id: "starter:イートン・ランバート症候群", name: "イートン・ランバート症候群", variants: ["ランバート・イートン症候群", "Lambert-Eaton症候群", LEMS], codes: {icd10: "C809"}}
   - {id: "starter:筋ジストロフィー", name: 筋ジストロフィー, codes: {icd10: "G710"}}
@@ -175,7 +215,7 @@ concepts:
   - {id: "starter:脊髄硬膜外血腫", name: 脊髄硬膜外血腫, codes: {icd10: "T093"}}
   - {id: "starter:橋本脳症", name: 橋本脳症, codes: {icd10: "E063"}}
   - {id: "starter:AD", name: AD, note: "Ambiguous: Alzheimer disease, atopic dermatitis or aortic dissection."}
-  - {id: "starter:MG", name: MG, note: "Ambiguous: myasthenia gravis or gastric ulcer (Magengeschwür)."}
   - {id: "starter:GBS", name: GBS, note: "Ambiguous: Guillain-Barré syndrome or group B streptococcus."}
+  - {id: "starter:NPH", name: NPH, note: "Ambiguous: normal pressure hydrocephalus or isophane insulin."}
+  - {id: "starter:OCD", name: OCD, note: "Ambiguous: obsessive-compulsive disorder or osteochondritis dissecans."}
   - {id: "starter:ICH", name: ICH, note: "Ambiguous: intracerebral or intracranial haemorrhage."}
-  - {id: "starter:SCD", name: SCD, note: "Ambiguous: spinocerebellar degeneration or sudden cardiac death."}

@@ -13,7 +13,7 @@ concepts:
   - {id: "starter:口唇色不良", name: 口唇色不良}
   - {id: "starter:爪色不良", name: 爪色不良}
   - {id: "starter:末梢冷感", name: 末梢冷感, variants: [四肢冷感, 四肢末梢冷感]}
-  - {id: "starter:下肢冷感", name: 下肢冷感}
+  - {id: "starter:下肢冷感", name: 下肢冷感, codes: {icd10: "R208"}}
   - {id: "starter:末梢チアノーゼ", name: 末梢チアノーゼ, variants: [末梢性チアノーゼ], codes: {icd10: "R230"}}
   - {id: "starter:口唇チアノーゼ", name: 口唇チアノーゼ, codes: {icd10: "R230"}}
   - {id: "starter:皮膚湿潤", name: 皮膚湿潤}
@@ -26,7 +26,7 @@ concepts:
   - {id: "starter:状態悪化", name: 状態悪化, variants: [全身状態悪化]}
   - {id: "starter:全身状態不良", name: 全身状態不良}
   - {id: "starter:血圧変動", name: 血圧変動}
-  - {id: "starter:脱水傾向", name: 脱水傾向, variants: [脱水症状]}
+  - {id: "starter:脱水傾向", name: 脱水傾向}
   - {id: "starter:低血糖症状", name: 低血糖症状}
   - {id: "starter:貧血症状", name: 貧血症状}
   - {id: "starter:心不全症状", name: 心不全症状}
@@ -61,11 +61,10 @@ concepts:
   - {id: "starter:痰がらみ", name: 痰がらみ, variants: [痰絡み, 痰がからむ, 痰が絡む, たんがからむ, 痰からみ]}
   - {id: "starter:痰貯留", name: 痰貯留, variants: [喀痰貯留, 痰の貯留]}
   - {id: "starter:咽頭ゴロ音", name: 咽頭ゴロ音, variants: [ゴロ音, 咽頭貯留音]}
-  - {id: "starter:喀痰喀出困難", name: 喀痰喀出困難, variants: [痰喀出困難, 排痰困難, 喀出困難, 痰が切れない, 自己喀痰困難]}
+  - {id: "starter:喀痰喀出困難", name: 喀痰喀出困難, variants: [痰喀出困難, 排痰困難, 喀出困難, 痰が切れない, 自己喀痰困難], codes: {icd10: "R093"}}
   - {id: "starter:粘稠痰", name: 粘稠痰, variants: [粘調痰, 粘性痰]}
   - {id: "starter:黄色痰", name: 黄色痰, variants: [黄色粘稠痰]}
   - {id: "starter:白色痰", name: 白色痰, variants: [白色粘稠痰]}
-  - {id: "starter:血性痰", name: 血性痰}
   - {id: "starter:湿性嗄声", name: 湿性嗄声}
   - {id: "starter:バッキング", name: バッキング}
   - {id: "starter:ファイティング", name: ファイティング}
@@ -75,16 +74,16 @@ concepts:
   - {id: "starter:誤嚥", name: 誤嚥}
   - {id: "starter:嚥下機能低下", name: 嚥下機能低下, variants: [嚥下不良]}
   - {id: "starter:食事摂取不良", name: 食事摂取不良, variants: [食事摂取量低下, 摂取量低下, 食事量低下, 食事量減少, 摂食不良]}
-  - {id: "starter:経口摂取困難", name: 経口摂取困難, variants: [経口摂取不良, 経口摂取不能, 食事摂取困難]}
+  - {id: "starter:経口摂取困難", name: 経口摂取困難, variants: [経口摂取不良, 経口摂取不能, 食事摂取困難], codes: {icd10: "R633"}}
   - {id: "starter:水分摂取不良", name: 水分摂取不良, variants: [飲水不良, 飲水困難]}
   - {id: "starter:拒食", name: 拒食, variants: [食事拒否]}
   - {id: "starter:異食", name: 異食}
   - {id: "starter:食べこぼし", name: 食べこぼし}
   - {id: "starter:口腔内残渣", name: 口腔内残渣}
   - {id: "starter:口腔内汚染", name: 口腔内汚染}
-  - {id: "starter:舌苔", name: 舌苔}
-  - {id: "starter:口唇乾燥", name: 口唇乾燥}
-  - {id: "starter:義歯不適合", name: 義歯不適合}
+  - {id: "starter:舌苔", name: 舌苔, codes: {icd10: "K143"}}
+  - {id: "starter:口唇乾燥", name: 口唇乾燥, codes: {icd10: "R682"}}
+  - {id: "starter:義歯不適合", name: 義歯不適合, codes: {icd10: "T888"}}
   - {id: "starter:栄養状態不良", name: 栄養状態不良, variants: [栄養状態低下]}
   - {id: "starter:腹満", name: 腹満, variants: [腹部緊満, 腹緊]}
   - {id: "starter:緊満", name: 緊満, variants: [緊満感]}
@@ -109,21 +108,20 @@ concepts:
   - {id: "starter:残尿", name: 残尿}
   - {id: "starter:尿浮遊物", name: 尿浮遊物}
   - {id: "starter:尿臭", name: 尿臭}
-  - {id: "starter:血性尿", name: 血性尿}
   - {id: "starter:膀胱刺激症状", name: 膀胱刺激症状}
   - {id: "starter:放尿", name: 放尿}
   - {id: "starter:弄便", name: 弄便}
   # Skin, wounds and lines
-  - {id: "starter:発赤", name: 発赤, variants: [赤み, 赤くなる]}
+  - {id: "starter:発赤", name: 発赤, variants: [赤み, 赤くなる], codes: {icd10: "R21"}}
   - {id: "starter:持続発赤", name: 持続発赤, variants: [消退しない発赤]}
   - {id: "starter:仙骨部発赤", name: 仙骨部発赤}
   - {id: "starter:臀部発赤", name: 臀部発赤, variants: [殿部発赤]}
   - {id: "starter:刺入部発赤", name: 刺入部発赤}
   - {id: "starter:創部発赤", name: 創部発赤}
-  - {id: "starter:表皮剥離", name: 表皮剥離, variants: [皮膚剥離, 皮むけ, 皮がむける]}
+  - {id: "starter:表皮剥離", name: 表皮剥離, variants: [皮膚剥離, 皮むけ, 皮がむける], codes: {icd10: "T140"}}
   - {id: "starter:スキンテア", name: スキンテア, variants: ["スキン-テア", 皮膚裂傷]}
   - {id: "starter:皮膚トラブル", name: 皮膚トラブル, variants: [スキントラブル]}
-  - {id: "starter:皮膚損傷", name: 皮膚損傷}
+  - {id: "starter:皮膚損傷", name: 皮膚損傷, codes: {icd10: "T140"}}
   - {id: "starter:皮膚脆弱", name: 皮膚脆弱}
   - {id: "starter:浸軟", name: 浸軟, variants: [ふやけ]}
   - {id: "starter:圧迫痕", name: 圧迫痕}
@@ -137,7 +135,7 @@ concepts:
   - {id: "starter:骨突出", name: 骨突出}
   - {id: "starter:壊死組織", name: 壊死組織}
   - {id: "starter:黒色壊死", name: 黒色壊死}
-  - {id: "starter:不良肉芽", name: 不良肉芽}
+  - {id: "starter:不良肉芽", name: 不良肉芽, codes: {icd10: "L929"}}
   - {id: "starter:過剰肉芽", name: 過剰肉芽}
   - {id: "starter:ポケット形成", name: ポケット形成}
   - {id: "starter:浸出液", name: 浸出液, variants: [滲出液]}
@@ -149,13 +147,13 @@ concepts:
   - {id: "starter:創部出血", name: 創部出血, variants: [創出血]}
   - {id: "starter:創部腫脹", name: 創部腫脹}
   - {id: "starter:創離開", name: 創離開, variants: [創部離開, 創哆開]}
-  - {id: "starter:後出血", name: 後出血}
+  - {id: "starter:後出血", name: 後出血, codes: {icd10: "T810"}}
   - {id: "starter:再出血", name: 再出血}
   - {id: "starter:ガーゼ汚染", name: ガーゼ汚染}
   - {id: "starter:血性排液", name: 血性排液}
   - {id: "starter:膿性排液", name: 膿性排液}
   - {id: "starter:排液混濁", name: 排液混濁}
-  - {id: "starter:穿刺部痛", name: 穿刺部痛, variants: [刺入部痛]}
+  - {id: "starter:穿刺部痛", name: 穿刺部痛, variants: [刺入部痛], codes: {icd10: "R529"}}
   - {id: "starter:血管痛", name: 血管痛}
   - {id: "starter:点滴漏れ", name: 点滴漏れ, variants: [点滴もれ]}
   - {id: "starter:血管外漏出", name: 血管外漏出}
@@ -172,15 +170,15 @@ concepts:
   - {id: "starter:手背浮腫", name: 手背浮腫, codes: {icd10: "R600"}}
   - {id: "starter:四肢浮腫", name: 四肢浮腫, codes: {icd10: "R600"}}
   - {id: "starter:体動時痛", name: 体動時痛, variants: [体動痛]}
-  - {id: "starter:下肢倦怠感", name: 下肢倦怠感}
-  - {id: "starter:下肢しびれ", name: 下肢しびれ, variants: [足のしびれ, 足がしびれる]}
+  - {id: "starter:下肢倦怠感", name: 下肢倦怠感, codes: {icd10: "R53"}}
+  - {id: "starter:下肢しびれ", name: 下肢しびれ, variants: [足のしびれ, 足がしびれる], codes: {icd10: "R208"}}
   - {id: "starter:手指しびれ", name: 手指しびれ, variants: [手指のしびれ, 指のしびれ]}
   # Movement and safety
   - {id: "starter:体動困難", name: 体動困難, variants: [体動不能, 動けない]}
   - {id: "starter:寝たきり", name: 寝たきり}
   - {id: "starter:ADL低下", name: ADL低下}
   - {id: "starter:活動性低下", name: 活動性低下, variants: [活動量低下]}
-  - {id: "starter:体力低下", name: 体力低下}
+  - {id: "starter:体力低下", name: 体力低下, codes: {icd10: "R53"}}
   - {id: "starter:耐久性低下", name: 耐久性低下}
   - {id: "starter:下肢筋力低下", name: 下肢筋力低下}
   - {id: "starter:歩行不安定", name: 歩行不安定, variants: [歩行時ふらつき]}
@@ -200,20 +198,20 @@ concepts:
   # Mind and behaviour
   - {id: "starter:不穏状態", name: 不穏状態, variants: [不穏, 不穏行動, 不穏症状], codes: {icd10: "R451"}}
   - {id: "starter:夜間不穏", name: 夜間不穏}
-  - {id: "starter:興奮状態", name: 興奮状態, variants: [興奮]}
-  - {id: "starter:易怒性", name: 易怒性, variants: [怒りっぽい, 易怒的]}
-  - {id: "starter:易刺激性", name: 易刺激性}
+  - {id: "starter:興奮状態", name: 興奮状態, variants: [興奮], codes: {icd10: "R451"}}
+  - {id: "starter:易怒性", name: 易怒性, variants: [怒りっぽい, 易怒的], codes: {icd10: "R454"}}
+  - {id: "starter:易刺激性", name: 易刺激性, codes: {icd10: "R454"}}
   - {id: "starter:多弁", name: 多弁}
   - {id: "starter:多動", name: 多動}
   - {id: "starter:独語", name: 独語, variants: [独り言]}
   - {id: "starter:空笑", name: 空笑}
   - {id: "starter:奇声", name: 奇声}
   - {id: "starter:暴言", name: 暴言}
-  - {id: "starter:暴力行為", name: 暴力行為, variants: [粗暴行為]}
+  - {id: "starter:暴力行為", name: 暴力行為, variants: [粗暴行為], codes: {icd10: "R456"}}
   - {id: "starter:徘徊", name: 徘徊}
   - {id: "starter:帰宅願望", name: 帰宅願望, variants: [帰宅欲求]}
   - {id: "starter:危険行動", name: 危険行動, variants: [危険行為]}
-  - {id: "starter:異常行動", name: 異常行動}
+  - {id: "starter:異常行動", name: 異常行動, codes: {icd10: "R462"}}
   - {id: "starter:異常言動", name: 異常言動}
   - {id: "starter:介護抵抗", name: 介護抵抗, variants: [ケア拒否, 介護拒否]}
   - {id: "starter:拒薬", name: 拒薬, variants: [服薬拒否, 内服拒否]}
@@ -236,16 +234,16 @@ concepts:
   - {id: "starter:感情失禁", name: 感情失禁}
   - {id: "starter:落ち着きがない", name: 落ち着きがない, variants: [そわそわする, ソワソワする]}
   - {id: "starter:閉じこもり", name: 閉じこもり, variants: [引きこもり, ひきこもり]}
-  - {id: "starter:自傷", name: 自傷, variants: [自傷行為]}
+  - {id: "starter:自傷", name: 自傷, variants: [自傷行為], codes: {icd10: "Z915"}}
   # Mother and child
-  - {id: "starter:後陣痛", name: 後陣痛}
+  - {id: "starter:後陣痛", name: 後陣痛, codes: {icd10: "O908"}}
   - {id: "starter:子宮収縮不良", name: 子宮収縮不良}
   - {id: "starter:悪露過多", name: 悪露過多}
-  - {id: "starter:乳頭亀裂", name: 乳頭亀裂}
+  - {id: "starter:乳頭亀裂", name: 乳頭亀裂, codes: {icd10: "N640"}}
   - {id: "starter:乳頭痛", name: 乳頭痛}
   - {id: "starter:胎動減少", name: 胎動減少}
   - {id: "starter:吐乳", name: 吐乳}
   - {id: "starter:溢乳", name: 溢乳}
-  - {id: "starter:不機嫌", name: 不機嫌, variants: [機嫌不良, 機嫌が悪い]}
+  - {id: "starter:不機嫌", name: 不機嫌, variants: [機嫌不良, 機嫌が悪い], codes: {icd10: "R468"}}
   - {id: "starter:啼泣不良", name: 啼泣不良}
   - {id: "starter:夜泣き", name: 夜泣き}

@@ -35,6 +35,44 @@ concepts:
   - {id: "starter:機能性子宮出血", name: 機能性子宮出血, codes: {icd10: "N921"}}
   - {id: "starter:更年期症候群", name: 更年期症候群, variants: [更年期障害], codes: {icd10: "N951"}}
   - {id: "starter:不妊症", name: 不妊症}
+  - {id: "starter:無月経症", name: 無月経症, variants: [無月経], codes: {icd10: "N912"}}
+  - {id: "starter:希発月経", name: 希発月経, variants: [稀発月経], codes: {icd10: "N915"}}
+  - {id: "starter:過長月経", name: 過長月経, codes: {icd10: "N920"}}
+  - {id: "starter:月経異常", name: 月経異常, codes: {icd10: "N926"}}
+  - {id: "starter:排卵障害", name: 排卵障害, codes: {icd10: "N970"}}
+  - {id: "starter:不育症", name: 不育症, codes: {icd10: "R628"}}
+  - {id: "starter:悪阻", name: 悪阻, variants: [つわり], codes: {icd10: "O210"}}
+  - {id: "starter:子宮出血", name: 子宮出血, codes: {icd10: "N939"}}
+  - {id: "starter:閉経後出血", name: 閉経後出血, codes: {icd10: "N950"}}
+  - {id: "starter:子宮下垂", name: 子宮下垂, codes: {icd10: "N812"}}
+  - {id: "starter:子宮留水症", name: 子宮留水症, variants: [子宮留水腫], codes: {icd10: "N858"}}
+  - {id: "starter:卵管留水症", name: 卵管留水症, variants: [卵管留水腫], codes: {icd10: "N701"}}
+  - {id: "starter:子宮頚管炎", name: 子宮頚管炎, codes: {icd10: "N72"}}
+  - {id: "starter:外陰炎", name: 外陰炎, codes: {icd10: "N762"}}
+  - {id: "starter:卵巣茎捻転", name: 卵巣茎捻転, codes: {icd10: "N835"}}
+  - {id: "starter:卵巣捻転", name: 卵巣捻転, codes: {icd10: "N835"}}
+  - {id: "starter:子宮頚管長短縮", name: 子宮頚管長短縮, variants: [頚管長短縮, 頚管短縮]}
+  - {id: "starter:低置胎盤", name: 低置胎盤, codes: {icd10: "O441"}}
+  - {id: "starter:胎盤遺残", name: 胎盤遺残, codes: {icd10: "O720"}}
+  - {id: "starter:絨毛膜下血腫", name: 絨毛膜下血腫, codes: {icd10: "O208"}}
+  - {id: "starter:羊水混濁", name: 羊水混濁, codes: {icd10: "O418"}}
+  - {id: "starter:臍帯巻絡", name: 臍帯巻絡, codes: {icd10: "O692"}}
+  - {id: "starter:臍帯脱出", name: 臍帯脱出, codes: {icd10: "O690"}}
+  - {id: "starter:児頭骨盤不均衡", name: 児頭骨盤不均衡, codes: {icd10: "O339"}}
+  - {id: "starter:回旋異常", name: 回旋異常, codes: {icd10: "O329"}}
+  - {id: "starter:遷延分娩", name: 遷延分娩, codes: {icd10: "O639"}}
+  - {id: "starter:過強陣痛", name: 過強陣痛, codes: {icd10: "O624"}}
+  - {id: "starter:死産", name: 死産}
+  - {id: "starter:妊娠貧血症", name: 妊娠貧血症, variants: [妊娠貧血], codes: {icd10: "O990"}}
+  - {id: "starter:子宮復古不全", name: 子宮復古不全, codes: {icd10: "N853"}}
+  - {id: "starter:産後出血", name: 産後出血, variants: [分娩後出血]}
+  - {id: "starter:うっ滞性乳腺炎", name: うっ滞性乳腺炎, variants: [うつ乳]}
+  - {id: "starter:乳房腫瘤", name: 乳房腫瘤, codes: {icd10: "N63"}}
+  - {id: "starter:乳腺腫瘤", name: 乳腺腫瘤, codes: {icd10: "N63"}}
+  - {id: "starter:乳腺のう胞", name: 乳腺のう胞}
+  - {id: "starter:陥没乳頭", name: 陥没乳頭, codes: {icd10: "N645"}}
+  - {id: "starter:遅発一過性徐脈", name: 遅発一過性徐脈}
+  - {id: "starter:変動一過性徐脈", name: 変動一過性徐脈}
   - {id: "starter:乳腺症", name: 乳腺症, codes: {icd10: "N649"}}
   - {id: "starter:乳腺炎", name: 乳腺炎, codes: {icd10: "N61"}}
   - {id: "starter:女性化乳房症", name: 女性化乳房症, variants: [女性化乳房], codes: {icd10: "N62"}}
@@ -75,4 +113,3 @@ concepts:
   - {id: "starter:産褥熱", name: 産褥熱, codes: {icd10: "O85"}}
   - {id: "starter:産褥性心筋症", name: 産褥性心筋症, variants: [周産期心筋症, 産褥心筋症], codes: {icd10: "O903"}}
   - {id: "starter:習慣流産", name: 習慣流産, variants: [習慣性流産], codes: {icd10: "N96"}}
-  - {id: "starter:PROM", name: PROM, note: "Ambiguous: premature rupture of membranes or passive range of motion."}

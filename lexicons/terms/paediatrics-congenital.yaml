@@ -49,7 +49,7 @@ concepts:
   - {id: "starter:アイゼンメンゲル症候群", name: アイゼンメンゲル症候群, variants: [アイゼンメンジャー症候群, Eisenmenger症候群], codes: {icd10: "I278"}}
   - {id: "starter:内臓逆位", name: 内臓逆位, variants: [内臓逆位症], codes: {icd10: "Q893"}}
   - {id: "starter:肺分画症", name: 肺分画症, codes: {icd10: "Q332"}}
-  - {id: "starter:気管支原性のう胞", name: 気管支原性のう胞}
+  - {id: "starter:気管支のう胞", name: 気管支のう胞, variants: [気管支原性のう胞], codes: {icd10: "J984"}}
   - {id: "starter:食道閉鎖", name: 食道閉鎖, variants: [先天性食道閉鎖症, 食道閉鎖症], codes: {icd10: "Q390"}}
   - {id: "starter:肥厚性幽門狭窄症", name: 肥厚性幽門狭窄症, codes: {icd10: "Q400"}}
   - {id: "starter:腸回転異常", name: 腸回転異常, variants: [腸回転異常症], codes: {icd10: "Q433a"}}
@@ -105,4 +105,3 @@ concepts:
   - {id: "starter:のう胞性線維症", name: のう胞性線維症, codes: {icd10: "E849"}}
   - {id: "starter:ASD", name: ASD, note: "Ambiguous: atrial septal defect or autism spectrum disorder."}
   - {id: "starter:PDA", name: PDA, note: "Ambiguous: patent ductus arteriosus or posterior descending artery."}
-  - {id: "starter:PVL", name: PVL, note: "Ambiguous: periventricular leukomalacia or paravalvular leak."}

@@ -4,6 +4,57 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:精神障害", name: 精神障害, variants: [精神疾患], codes: {icd10: "F99"}}
+  - {id: "starter:うつ状態", name: うつ状態, variants: [抑うつ状態, 鬱状態, 抑鬱状態], codes: {icd10: "F329"}}
+  - {id: "starter:うつ", name: うつ, variants: [鬱]}
+  - {id: "starter:うつ症状", name: うつ症状, variants: [抑うつ症状, うつ傾向, 抑うつ傾向]}
+  - {id: "starter:躁状態", name: 躁状態, codes: {icd10: "F309"}}
+  - {id: "starter:軽躁状態", name: 軽躁状態, variants: [軽躁]}
+  - {id: "starter:パニック発作", name: パニック発作, codes: {icd10: "F410"}}
+  - {id: "starter:不安発作", name: 不安発作}
+  - {id: "starter:睡眠障害", name: 睡眠障害, codes: {icd10: "G479"}}
+  - {id: "starter:自殺未遂", name: 自殺未遂, variants: [自殺企図], codes: {icd10: "Z915"}}
+  - {id: "starter:過量服薬", name: 過量服薬, variants: [オーバードーズ, 大量服薬]}
+  - {id: "starter:リストカット", name: リストカット}
+  - {id: "starter:幻覚妄想状態", name: 幻覚妄想状態, variants: [幻覚妄想], codes: {icd10: "F229"}}
+  - {id: "starter:精神運動興奮状態", name: 精神運動興奮状態, variants: [精神運動興奮], codes: {icd10: "R458"}}
+  - {id: "starter:精神運動制止", name: 精神運動制止}
+  - {id: "starter:思考障害", name: 思考障害}
+  - {id: "starter:緊張病", name: 緊張病, variants: [カタトニア]}
+  - {id: "starter:アパシー", name: アパシー}
+  - {id: "starter:脱抑制", name: 脱抑制}
+  - {id: "starter:性格変化", name: 性格変化, variants: [人格変化], codes: {icd10: "F629"}}
+  - {id: "starter:作話", name: 作話}
+  - {id: "starter:保続", name: 保続}
+  - {id: "starter:誇大妄想", name: 誇大妄想, codes: {icd10: "F220"}}
+  - {id: "starter:関係妄想", name: 関係妄想, codes: {icd10: "F220"}}
+  - {id: "starter:嫉妬妄想", name: 嫉妬妄想, codes: {icd10: "F220"}}
+  - {id: "starter:被害念慮", name: 被害念慮}
+  - {id: "starter:強迫行為", name: 強迫行為, codes: {icd10: "F421"}}
+  - {id: "starter:予期不安", name: 予期不安}
+  - {id: "starter:対人恐怖症", name: 対人恐怖症, variants: [対人恐怖], codes: {icd10: "F401"}}
+  - {id: "starter:閉所恐怖症", name: 閉所恐怖症, codes: {icd10: "F402"}}
+  - {id: "starter:認知症の行動・心理症状", name: 認知症の行動・心理症状, variants: [BPSD, 周辺症状]}
+  - {id: "starter:低活動型せん妄", name: 低活動型せん妄}
+  - {id: "starter:過活動型せん妄", name: 過活動型せん妄}
+  - {id: "starter:振戦せん妄", name: 振戦せん妄}
+  - {id: "starter:心因反応", name: 心因反応, codes: {icd10: "F99"}}
+  - {id: "starter:精神病", name: 精神病, codes: {icd10: "F29"}}
+  - {id: "starter:依存症", name: 依存症}
+  - {id: "starter:禁断症状", name: 禁断症状}
+  - {id: "starter:過食症", name: 過食症, codes: {icd10: "R632"}}
+  - {id: "starter:不登校", name: 不登校, codes: {icd10: "R468"}}
+  - {id: "starter:発達遅滞", name: 発達遅滞, variants: [発達遅延, 発達の遅れ], codes: {icd10: "R620"}}
+  - {id: "starter:精神運動発達遅滞", name: 精神運動発達遅滞}
+  - {id: "starter:言語発達遅滞", name: 言語発達遅滞, variants: [言葉の遅れ], codes: {icd10: "F809"}}
+  - {id: "starter:緘黙", name: 緘黙}
+  - {id: "starter:感情鈍麻", name: 感情鈍麻, codes: {icd10: "R453"}}
+  - {id: "starter:気分高揚", name: 気分高揚}
+  - {id: "starter:自閉", name: 自閉}
+  - {id: "starter:無為", name: 無為}
+  - {id: "starter:燃え尽き症候群", name: 燃え尽き症候群}
+  - {id: "starter:老年期うつ病", name: 老年期うつ病, codes: {icd10: "F03"}}
+  - {id: "starter:産褥期うつ状態", name: 産褥期うつ状態, codes: {icd10: "F530"}}
+  - {id: "starter:マタニティブルー", name: マタニティブルー, variants: [マタニティーブルー, マタニティブルーズ]}
   - {id: "starter:統合失調症", name: 統合失調症, variants: [schizophrenia, 精神分裂病], codes: {icd10: "F209"}}
   - {id: "starter:統合失調感情障害", name: 統合失調感情障害, codes: {icd10: "F259"}}
   - {id: "starter:妄想性障害", name: 妄想性障害, codes: {icd10: "F220"}}
@@ -25,7 +76,7 @@ concepts:
   - {id: "starter:社交不安障害", name: 社交不安障害, codes: {icd10: "F401"}}
   - {id: "starter:社会不安障害", name: 社会不安障害, codes: {icd10: "F401"}}
   - {id: "starter:広場恐怖症", name: 広場恐怖症, codes: {icd10: "F400"}}
-  - {id: "starter:強迫性障害", name: 強迫性障害, variants: [強迫症, OCD], codes: {icd10: "F429"}}
+  - {id: "starter:強迫性障害", name: 強迫性障害, variants: [強迫症], codes: {icd10: "F429"}}
   - {id: "starter:適応障害", name: 適応障害, codes: {icd10: "F432"}}
   - {id: "starter:心的外傷後ストレス障害", name: 心的外傷後ストレス障害, variants: [PTSD, 外傷後ストレス障害], codes: {icd10: "F431"}}
   - {id: "starter:急性ストレス反応", name: 急性ストレス反応, codes: {icd10: "F430"}}
@@ -39,7 +90,7 @@ concepts:
   - {id: "starter:神経性食欲不振症", name: 神経性食欲不振症, variants: [神経性やせ症, 神経性無食欲症, 神経性食思不振症], codes: {icd10: "F500"}}
   - {id: "starter:拒食症", name: 拒食症, codes: {icd10: "F508"}}
   - {id: "starter:神経性大食症", name: 神経性大食症, variants: [神経性過食症], codes: {icd10: "F502"}}
-  - {id: "starter:不眠症", name: 不眠症, codes: {icd10: "G470"}}
+  - {id: "starter:不眠症", name: 不眠症, variants: [不眠, 眠れない, 寝られない, ねむれない, 寝れない], codes: {icd10: "G470"}}
   - {id: "starter:睡眠リズム障害", name: 睡眠リズム障害, variants: [概日リズム睡眠障害], codes: {icd10: "G472"}}
   - {id: "starter:せん妄", name: せん妄, variants: [譫妄, delirium], codes: {icd10: "F059"}}
   - {id: "starter:術後せん妄", name: 術後せん妄}

@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:感冒", name: 感冒, variants: [かぜ症候群, 風邪症候群, 風邪, 普通感冒], codes: {icd10: "J00"}}
+  - {id: "starter:感冒", name: 感冒, variants: [かぜ症候群, 風邪症候群, 風邪, 普通感冒, カゼ, 鼻かぜ, 鼻風邪, 夏風邪, 夏かぜ], codes: {icd10: "J00"}}
   - {id: "starter:上気道炎", name: 上気道炎, variants: [上気道感染, 上気道感染症, URI], codes: {icd10: "J069"}}
   - {id: "starter:急性上気道炎", name: 急性上気道炎, codes: {icd10: "J069"}}
   - {id: "starter:咽頭炎", name: 咽頭炎, codes: {icd10: "J029"}}
@@ -89,9 +89,44 @@ concepts:
   - {id: "starter:1型呼吸不全", name: "1型呼吸不全", variants: [I型呼吸不全], codes: {icd10: "J9690"}}
   - {id: "starter:2型呼吸不全", name: "2型呼吸不全", variants: [II型呼吸不全], codes: {icd10: "J9691"}}
   - {id: "starter:急性呼吸窮迫症候群", name: 急性呼吸窮迫症候群, variants: [ARDS, 急性呼吸促迫症候群], codes: {icd10: "J80"}}
-  - {id: "starter:急性肺損傷", name: 急性肺損傷, variants: [急性肺障害]}
+  - {id: "starter:急性肺傷害", name: 急性肺傷害, variants: [急性肺損傷, 急性肺障害], codes: {icd10: "J984"}}
   - {id: "starter:CO2ナルコーシス", name: "CO2ナルコーシス", variants: [炭酸ガスナルコーシス], codes: {icd10: "R068"}}
   - {id: "starter:肺水腫", name: 肺水腫, codes: {icd10: "J81"}}
+  - {id: "starter:無気肺", name: 無気肺, variants: [atelectasis, アテレク], codes: {icd10: "J981"}}
+  - {id: "starter:低酸素血症", name: 低酸素血症, variants: [hypoxemia], codes: {icd10: "R090"}}
+  - {id: "starter:高炭酸ガス血症", name: 高炭酸ガス血症, variants: [高二酸化炭素血症, 高CO2血症], codes: {icd10: "R068"}}
+  - {id: "starter:窒息", name: 窒息, codes: {icd10: "R090"}}
+  - {id: "starter:気道閉塞", name: 気道閉塞, codes: {icd10: "J988"}}
+  - {id: "starter:上気道閉塞", name: 上気道閉塞}
+  - {id: "starter:皮下気腫", name: 皮下気腫, codes: {icd10: "T797"}}
+  - {id: "starter:肺出血", name: 肺出血, codes: {icd10: "R048"}}
+  - {id: "starter:気道出血", name: 気道出血, codes: {icd10: "R049"}}
+  - {id: "starter:呼吸障害", name: 呼吸障害}
+  - {id: "starter:換気障害", name: 換気障害}
+  - {id: "starter:肺胞低換気症候群", name: 肺胞低換気症候群, codes: {icd10: "E662"}}
+  - {id: "starter:肺瘻", name: 肺瘻, variants: [肺ろう], codes: {icd10: "J984"}}
+  - {id: "starter:気管支断端瘻", name: 気管支断端瘻}
+  - {id: "starter:急性膿胸", name: 急性膿胸, codes: {icd10: "J869"}}
+  - {id: "starter:慢性膿胸", name: 慢性膿胸, codes: {icd10: "J869"}}
+  - {id: "starter:特発性縦隔気腫", name: 特発性縦隔気腫, codes: {icd10: "J982"}}
+  - {id: "starter:喉頭痙攣", name: 喉頭痙攣, codes: {icd10: "J385"}}
+  - {id: "starter:気管支痙攣", name: 気管支痙攣, variants: [気管支攣縮], codes: {icd10: "J980"}}
+  - {id: "starter:慢性閉塞性肺疾患の急性増悪", name: 慢性閉塞性肺疾患の急性増悪, variants: [COPD急性増悪, COPD増悪], codes: {icd10: "J441"}}
+  - {id: "starter:肺真菌症", name: 肺真菌症, codes: {icd10: "B49"}}
+  - {id: "starter:肺感染症", name: 肺感染症}
+  - {id: "starter:下気道感染症", name: 下気道感染症, variants: [下気道感染]}
+  - {id: "starter:急性咽頭喉頭炎", name: 急性咽頭喉頭炎, variants: [急性咽喉頭炎], codes: {icd10: "J060"}}
+  - {id: "starter:咽頭喉頭炎", name: 咽頭喉頭炎, variants: [咽喉頭炎], codes: {icd10: "J060"}}
+  - {id: "starter:気管炎", name: 気管炎, codes: {icd10: "J041"}}
+  - {id: "starter:術後肺炎", name: 術後肺炎, codes: {icd10: "J958"}}
+  - {id: "starter:肺炎随伴性胸水", name: 肺炎随伴性胸水}
+  - {id: "starter:リポイド肺炎", name: リポイド肺炎, codes: {icd10: "J691"}}
+  - {id: "starter:敗血症性肺塞栓症", name: 敗血症性肺塞栓症, variants: [敗血症性肺塞栓]}
+  - {id: "starter:気道過敏性", name: 気道過敏性, variants: [気道過敏]}
+  - {id: "starter:びまん性肺胞傷害", name: びまん性肺胞傷害, variants: [びまん性肺胞障害], codes: {icd10: "J841"}}
+  - {id: "starter:再膨張性肺水腫", name: 再膨張性肺水腫, codes: {icd10: "J81"}}
+  - {id: "starter:巨大ブラ", name: 巨大ブラ}
+  - {id: "starter:かぜ", name: かぜ, codes: {icd10: "J00"}}
   - {id: "starter:急性肺水腫", name: 急性肺水腫, codes: {icd10: "J81"}}
   - {id: "starter:気胸", name: 気胸, variants: [pneumothorax], codes: {icd10: "J939"}}
   - {id: "starter:自然気胸", name: 自然気胸, codes: {icd10: "J931"}}
@@ -120,4 +155,3 @@ concepts:
   - {id: "starter:中葉症候群", name: 中葉症候群, codes: {icd10: "J981"}}
   - {id: "starter:有瘻性膿胸", name: 有瘻性膿胸, codes: {icd10: "J860"}}
   - {id: "starter:月経随伴性気胸", name: 月経随伴性気胸, codes: {icd10: "N948"}}
-  - {id: "starter:IP", name: IP, note: "Ambiguous: interstitial pneumonia or inorganic phosphorus."}

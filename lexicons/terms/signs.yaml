@@ -4,13 +4,13 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # Vital signs and general state
-  - {id: "starter:頻脈", name: 頻脈, variants: [タキカルディア, tachycardia, 脈が速い], codes: {icd10: "R000"}}
+  - {id: "starter:頻脈症", name: 頻脈症, variants: [頻脈, タキカルディア, tachycardia, 脈が速い], codes: {icd10: "R000"}}
   - {id: "starter:徐脈", name: 徐脈, variants: [bradycardia, 脈が遅い], codes: {icd10: "R001"}}
   - {id: "starter:脈不整", name: 脈不整, variants: [脈拍不整, リズム不整]}
   - {id: "starter:結滞", name: 結滞, variants: [結代, 脈拍欠損]}
   - {id: "starter:奇脈", name: 奇脈}
   - {id: "starter:交互脈", name: 交互脈}
-  - {id: "starter:脈拍微弱", name: 脈拍微弱}
+  - {id: "starter:脈拍微弱", name: 脈拍微弱, codes: {icd10: "R098"}}
   - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降]}
   - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い]}
   - {id: "starter:血圧左右差", name: 血圧左右差}
@@ -19,9 +19,9 @@ concepts:
   - {id: "starter:呼吸促迫", name: 呼吸促迫, codes: {icd10: "R060"}}
   - {id: "starter:徐呼吸", name: 徐呼吸}
   - {id: "starter:無呼吸", name: 無呼吸, codes: {icd10: "R068"}}
-  - {id: "starter:過呼吸", name: 過呼吸, variants: [過換気], codes: {icd10: "R064"}}
+  - {id: "starter:過換気症", name: 過換気症, variants: [過呼吸, 過換気], codes: {icd10: "R064"}}
   - {id: "starter:低換気", name: 低換気}
-  - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸]}
+  - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸], codes: {icd10: "R068"}}
   - {id: "starter:陥没呼吸", name: 陥没呼吸}
   - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸}
   - {id: "starter:下顎呼吸", name: 下顎呼吸}
@@ -31,10 +31,10 @@ concepts:
   - {id: "starter:呼吸抑制", name: 呼吸抑制}
   - {id: "starter:呼吸停止", name: 呼吸停止, codes: {icd10: "R092"}}
   - {id: "starter:呼気延長", name: 呼気延長}
-  - {id: "starter:低体温", name: 低体温, codes: {icd10: "T68"}}
+  - {id: "starter:低体温", name: 低体温, variants: [低体温症], codes: {icd10: "T68"}}
   - {id: "starter:高体温", name: 高体温}
   - {id: "starter:チアノーゼ", name: チアノーゼ, variants: [cyanosis], codes: {icd10: "R230"}}
-  - {id: "starter:蒼白", name: 蒼白}
+  - {id: "starter:蒼白", name: 蒼白, codes: {icd10: "R231"}}
   - {id: "starter:顔面蒼白", name: 顔面蒼白, codes: {icd10: "R231"}}
   - {id: "starter:顔面紅潮", name: 顔面紅潮, codes: {icd10: "R232"}}
   - {id: "starter:黄疸", name: 黄疸, variants: [jaundice], codes: {icd10: "R17"}}
@@ -42,32 +42,32 @@ concepts:
   - {id: "starter:眼球結膜黄染", name: 眼球結膜黄染, variants: [眼球黄染]}
   - {id: "starter:皮膚黄染", name: 皮膚黄染}
   - {id: "starter:眼瞼結膜蒼白", name: 眼瞼結膜蒼白, variants: [結膜蒼白]}
-  - {id: "starter:るいそう", name: るいそう, variants: [るい痩, 羸痩]}
+  - {id: "starter:るいそう", name: るいそう, variants: [るい痩, 羸痩], codes: {icd10: "E41"}}
   - {id: "starter:悪液質", name: 悪液質, variants: [カヘキシア], codes: {icd10: "R64"}}
   - {id: "starter:ツルゴール低下", name: ツルゴール低下}
   - {id: "starter:満月様顔貌", name: 満月様顔貌, variants: [ムーンフェイス]}
   - {id: "starter:中心性肥満", name: 中心性肥満}
   - {id: "starter:仮面様顔貌", name: 仮面様顔貌}
   - {id: "starter:発育不良", name: 発育不良}
-  - {id: "starter:体重増加不良", name: 体重増加不良}
-  - {id: "starter:哺乳力低下", name: 哺乳力低下, variants: [哺乳不良]}
+  - {id: "starter:体重増加不全", name: 体重増加不全, variants: [体重増加不良], codes: {icd10: "R628"}}
+  - {id: "starter:哺乳力低下", name: 哺乳力低下, variants: [哺乳不良], codes: {icd10: "P922"}}
   - {id: "starter:大泉門膨隆", name: 大泉門膨隆}
   # Chest and circulation
   - {id: "starter:心雑音", name: 心雑音, codes: {icd10: "R011"}}
-  - {id: "starter:収縮期雑音", name: 収縮期雑音, variants: [収縮期心雑音]}
-  - {id: "starter:拡張期雑音", name: 拡張期雑音, variants: [拡張期心雑音]}
+  - {id: "starter:収縮期雑音", name: 収縮期雑音, variants: [収縮期心雑音], codes: {icd10: "R011"}}
+  - {id: "starter:拡張期雑音", name: 拡張期雑音, variants: [拡張期心雑音], codes: {icd10: "R011"}}
   - {id: "starter:汎収縮期雑音", name: 汎収縮期雑音, variants: [全収縮期雑音]}
   - {id: "starter:駆出性雑音", name: 駆出性雑音, variants: [収縮期駆出性雑音]}
-  - {id: "starter:連続性雑音", name: 連続性雑音}
+  - {id: "starter:連続性雑音", name: 連続性雑音, codes: {icd10: "R011"}}
   - {id: "starter:血管雑音", name: 血管雑音, variants: [bruit]}
   - {id: "starter:奔馬調律", name: 奔馬調律, variants: [ギャロップ, gallop]}
   - {id: "starter:過剰心音", name: 過剰心音}
   - {id: "starter:心音減弱", name: 心音減弱}
   - {id: "starter:心膜摩擦音", name: 心膜摩擦音}
   - {id: "starter:胸膜摩擦音", name: 胸膜摩擦音}
-  - {id: "starter:ラ音", name: ラ音, variants: [副雑音]}
-  - {id: "starter:湿性ラ音", name: 湿性ラ音}
-  - {id: "starter:乾性ラ音", name: 乾性ラ音}
+  - {id: "starter:ラ音", name: ラ音, variants: [副雑音], codes: {icd10: "R098"}}
+  - {id: "starter:湿性ラ音", name: 湿性ラ音, codes: {icd10: "R098"}}
+  - {id: "starter:乾性ラ音", name: 乾性ラ音, codes: {icd10: "R098"}}
   - {id: "starter:断続性ラ音", name: 断続性ラ音}
   - {id: "starter:連続性ラ音", name: 連続性ラ音}
   - {id: "starter:捻髪音", name: 捻髪音, variants: [fine crackles, fine crackle, ベルクロラ音]}
@@ -84,20 +84,20 @@ concepts:
   - {id: "starter:下腿浮腫", name: 下腿浮腫, codes: {icd10: "R600"}}
   - {id: "starter:下肢浮腫", name: 下肢浮腫, variants: [足のむくみ, 足がむくむ], codes: {icd10: "R600"}}
   - {id: "starter:顔面浮腫", name: 顔面浮腫, variants: [顔のむくみ, 顔がむくむ], codes: {icd10: "R600"}}
-  - {id: "starter:眼瞼浮腫", name: 眼瞼浮腫}
+  - {id: "starter:眼瞼浮腫", name: 眼瞼浮腫, codes: {icd10: "H028"}}
   - {id: "starter:全身性浮腫", name: 全身性浮腫, variants: [全身浮腫], codes: {icd10: "R601"}}
   - {id: "starter:圧痕性浮腫", name: 圧痕性浮腫, variants: [pitting edema]}
   - {id: "starter:非圧痕性浮腫", name: 非圧痕性浮腫}
   - {id: "starter:うっ血", name: うっ血, variants: [鬱血]}
   - {id: "starter:虚血", name: 虚血}
   - {id: "starter:循環不全", name: 循環不全}
-  - {id: "starter:末梢循環不全", name: 末梢循環不全}
+  - {id: "starter:末梢循環不全", name: 末梢循環不全, codes: {icd10: "R579"}}
   - {id: "starter:握雪感", name: 握雪感}
   # Abdomen
-  - {id: "starter:圧痛", name: 圧痛, variants: [tenderness]}
-  - {id: "starter:腹部圧痛", name: 腹部圧痛}
+  - {id: "starter:圧痛", name: 圧痛, variants: [tenderness], codes: {icd10: "R529"}}
+  - {id: "starter:腹部圧痛", name: 腹部圧痛, codes: {icd10: "R104"}}
   - {id: "starter:反跳痛", name: 反跳痛, variants: [Blumberg徴候, ブルンベルグ徴候]}
-  - {id: "starter:筋性防御", name: 筋性防御, variants: [デファンス]}
+  - {id: "starter:筋性防御", name: 筋性防御, variants: [デファンス], codes: {icd10: "R193"}}
   - {id: "starter:板状硬", name: 板状硬}
   - {id: "starter:腹膜刺激症状", name: 腹膜刺激症状, variants: [腹膜刺激徴候]}
   - {id: "starter:叩打痛", name: 叩打痛}
@@ -109,94 +109,165 @@ concepts:
   - {id: "starter:膨隆", name: 膨隆}
   - {id: "starter:鼓音", name: 鼓音}
   - {id: "starter:腸蠕動音低下", name: 腸蠕動音低下, variants: [腸蠕動音減弱, 腸雑音低下, 腸音減弱, 腸雑音減弱]}
-  - {id: "starter:腸音亢進", name: 腸音亢進, variants: [腸蠕動音亢進, 腸雑音亢進]}
+  - {id: "starter:腸音亢進", name: 腸音亢進, variants: [腸蠕動音亢進, 腸雑音亢進], codes: {icd10: "R191"}}
   - {id: "starter:金属音", name: 金属音}
-  - {id: "starter:腹水", name: 腹水, variants: [腹水貯留], codes: {icd10: "R18"}}
+  - {id: "starter:腹水症", name: 腹水症, variants: [腹水, 腹水貯留], codes: {icd10: "R18"}}
   - {id: "starter:血性腹水", name: 血性腹水, codes: {icd10: "R18"}}
   - {id: "starter:肝腫大", name: 肝腫大, variants: [肝腫], codes: {icd10: "R160"}}
   - {id: "starter:脾腫", name: 脾腫, variants: [脾腫大], codes: {icd10: "R161"}}
   - {id: "starter:肝脾腫", name: 肝脾腫, variants: [肝脾腫大], codes: {icd10: "R162"}}
   - {id: "starter:腹部腫瘤", name: 腹部腫瘤, codes: {icd10: "R190"}}
   - {id: "starter:腹壁静脈怒張", name: 腹壁静脈怒張, variants: [メデューサの頭]}
-  - {id: "starter:くも状血管腫", name: くも状血管腫, variants: [クモ状血管腫]}
-  - {id: "starter:手掌紅斑", name: 手掌紅斑}
+  - {id: "starter:くも状血管腫", name: くも状血管腫, variants: [クモ状血管腫], codes: {icd10: "I781"}}
+  - {id: "starter:手掌紅斑", name: 手掌紅斑, codes: {icd10: "L538"}}
   # Head and neck
   - {id: "starter:リンパ節腫大", name: リンパ節腫大, variants: [リンパ節腫脹, 腫大リンパ節, リンパ節の腫大, リンパ節の腫れ], codes: {icd10: "R599"}}
   - {id: "starter:頸部リンパ節腫脹", name: 頸部リンパ節腫脹, variants: [頸部リンパ節腫大], codes: {icd10: "R590"}}
   - {id: "starter:甲状腺腫大", name: 甲状腺腫大}
   - {id: "starter:頸部腫瘤", name: 頸部腫瘤, codes: {icd10: "R221"}}
-  - {id: "starter:咽頭発赤", name: 咽頭発赤}
+  - {id: "starter:咽頭発赤", name: 咽頭発赤, codes: {icd10: "J392"}}
   - {id: "starter:扁桃腫大", name: 扁桃腫大, variants: [扁桃腫脹]}
   - {id: "starter:白苔", name: 白苔}
   - {id: "starter:いちご舌", name: いちご舌, variants: [イチゴ舌, 苺舌]}
   - {id: "starter:巨舌", name: 巨舌}
   - {id: "starter:アフタ", name: アフタ}
-  - {id: "starter:開口障害", name: 開口障害}
+  - {id: "starter:開口障害", name: 開口障害, codes: {icd10: "K075"}}
   - {id: "starter:充血", name: 充血}
-  - {id: "starter:結膜充血", name: 結膜充血, variants: [眼球結膜充血, 目の充血, 目が赤い]}
-  - {id: "starter:毛様充血", name: 毛様充血}
-  - {id: "starter:眼球突出", name: 眼球突出, codes: {icd10: "H052"}}
+  - {id: "starter:結膜充血", name: 結膜充血, variants: [眼球結膜充血, 目の充血, 目が赤い], codes: {icd10: "H114"}}
+  - {id: "starter:毛様体充血", name: 毛様体充血, variants: [毛様充血], codes: {icd10: "H211"}}
+  - {id: "starter:眼球突出症", name: 眼球突出症, variants: [眼球突出], codes: {icd10: "H052"}}
   - {id: "starter:眼球陥凹", name: 眼球陥凹}
-  - {id: "starter:角膜混濁", name: 角膜混濁}
-  - {id: "starter:硝子体混濁", name: 硝子体混濁}
-  - {id: "starter:前房蓄膿", name: 前房蓄膿}
-  - {id: "starter:乳頭浮腫", name: 乳頭浮腫}
+  - {id: "starter:角膜混濁", name: 角膜混濁, codes: {icd10: "H179"}}
+  - {id: "starter:硝子体混濁", name: 硝子体混濁, codes: {icd10: "H433"}}
+  - {id: "starter:前房蓄膿", name: 前房蓄膿, codes: {icd10: "H200"}}
+  - {id: "starter:乳頭浮腫", name: 乳頭浮腫, codes: {icd10: "H471"}}
   - {id: "starter:軟性白斑", name: 軟性白斑}
   - {id: "starter:硬性白斑", name: 硬性白斑}
   - {id: "starter:眼圧上昇", name: 眼圧上昇}
   # Nervous system
   - {id: "starter:意識障害", name: 意識障害, codes: {icd10: "R402"}}
+  - {id: "starter:意識不明", name: 意識不明, variants: [意識がない], codes: {icd10: "R402"}}
+  - {id: "starter:意識消失発作", name: 意識消失発作}
+  - {id: "starter:遷延性意識障害", name: 遷延性意識障害, codes: {icd10: "R402"}}
+  - {id: "starter:植物状態", name: 植物状態, codes: {icd10: "R402"}}
+  - {id: "starter:脳死", name: 脳死}
+  - {id: "starter:失神発作", name: 失神発作, codes: {icd10: "R55"}}
+  - {id: "starter:半昏睡", name: 半昏睡, codes: {icd10: "R401"}}
+  - {id: "starter:認知機能障害", name: 認知機能障害, variants: [認知障害]}
+  - {id: "starter:言語障害", name: 言語障害, codes: {icd10: "F809"}}
+  - {id: "starter:失語症", name: 失語症, variants: [失語], codes: {icd10: "R470"}}
+  - {id: "starter:錯語", name: 錯語}
+  - {id: "starter:構成障害", name: 構成障害}
+  - {id: "starter:病態失認", name: 病態失認, codes: {icd10: "R418"}}
+  - {id: "starter:嚥下障害", name: 嚥下障害, variants: [dysphagia, 摂食嚥下障害, 嚥下機能障害], codes: {icd10: "R13"}}
+  - {id: "starter:不顕性誤嚥", name: 不顕性誤嚥}
+  - {id: "starter:喉頭侵入", name: 喉頭侵入}
+  - {id: "starter:咽頭残留", name: 咽頭残留}
+  - {id: "starter:片麻痺", name: 片麻痺, variants: [半身麻痺, 半身不随, hemiplegia], codes: {icd10: "G819"}}
+  - {id: "starter:不全片麻痺", name: 不全片麻痺, variants: [片不全麻痺, hemiparesis], codes: {icd10: "G819"}}
+  - {id: "starter:対麻痺", name: 対麻痺, variants: [下半身麻痺, 下半身不随], codes: {icd10: "G822"}}
+  - {id: "starter:四肢麻痺", name: 四肢麻痺, codes: {icd10: "G825"}}
+  - {id: "starter:四肢不全麻痺", name: 四肢不全麻痺, codes: {icd10: "G825"}}
+  - {id: "starter:単麻痺", name: 単麻痺, codes: {icd10: "G833"}}
+  - {id: "starter:上肢麻痺", name: 上肢麻痺, codes: {icd10: "G832"}}
+  - {id: "starter:下肢麻痺", name: 下肢麻痺, codes: {icd10: "G831"}}
+  - {id: "starter:顔面麻痺", name: 顔面麻痺}
+  - {id: "starter:球麻痺", name: 球麻痺, codes: {icd10: "G122"}}
+  - {id: "starter:仮性球麻痺", name: 仮性球麻痺, variants: [偽性球麻痺], codes: {icd10: "G122"}}
+  - {id: "starter:完全麻痺", name: 完全麻痺, codes: {icd10: "G839"}}
+  - {id: "starter:痙性対麻痺", name: 痙性対麻痺, codes: {icd10: "G821"}}
+  - {id: "starter:運動障害", name: 運動障害}
+  - {id: "starter:協調運動障害", name: 協調運動障害, codes: {icd10: "R278"}}
+  - {id: "starter:バランス障害", name: バランス障害, variants: [バランス不良]}
+  - {id: "starter:小脳失調", name: 小脳失調, variants: [小脳性運動失調, 小脳性失調]}
+  - {id: "starter:小脳症状", name: 小脳症状}
+  - {id: "starter:深部感覚障害", name: 深部感覚障害}
+  - {id: "starter:温痛覚障害", name: 温痛覚障害}
+  - {id: "starter:自律神経障害", name: 自律神経障害, codes: {icd10: "G909"}}
+  - {id: "starter:自律神経症状", name: 自律神経症状}
+  - {id: "starter:ジスキネジア", name: ジスキネジア, codes: {icd10: "G249"}}
+  - {id: "starter:アカシジア", name: アカシジア, codes: {icd10: "G258"}}
+  - {id: "starter:チック", name: チック}
+  - {id: "starter:痙攣発作", name: 痙攣発作, variants: [けいれん発作], codes: {icd10: "R568"}}
+  - {id: "starter:痙攣重積発作", name: 痙攣重積発作, variants: [痙攣重積, けいれん重積], codes: {icd10: "R568"}}
+  - {id: "starter:全身痙攣", name: 全身痙攣, variants: [全身性痙攣, 全身けいれん], codes: {icd10: "R568"}}
+  - {id: "starter:強直間代発作", name: 強直間代発作, codes: {icd10: "G403"}}
+  - {id: "starter:欠神発作", name: 欠神発作}
+  - {id: "starter:複雑部分発作", name: 複雑部分発作}
+  - {id: "starter:筋痙攣", name: 筋痙攣, variants: [筋けいれん]}
+  - {id: "starter:筋スパズム", name: 筋スパズム}
+  - {id: "starter:脱力発作", name: 脱力発作, codes: {icd10: "G474"}}
+  - {id: "starter:四肢脱力", name: 四肢脱力, codes: {icd10: "R298"}}
+  - {id: "starter:下肢脱力感", name: 下肢脱力感, variants: [下肢脱力], codes: {icd10: "R298"}}
+  - {id: "starter:上肢脱力", name: 上肢脱力, codes: {icd10: "R298"}}
+  - {id: "starter:尖足", name: 尖足, note: "No code: usually acquired, but the master's is congenital."}
+  - {id: "starter:内反尖足", name: 内反尖足, note: "No code: usually acquired, but the master's is congenital."}
+  - {id: "starter:反張膝", name: 反張膝, codes: {icd10: "M2186"}}
+  - {id: "starter:分回し歩行", name: 分回し歩行, variants: [ぶん回し歩行]}
+  - {id: "starter:Trendelenburg徴候", name: Trendelenburg徴候, variants: [トレンデレンブルグ徴候]}
+  - {id: "starter:プッシャー現象", name: プッシャー現象, variants: [Pusher現象]}
+  - {id: "starter:前傾姿勢", name: 前傾姿勢}
+  - {id: "starter:関節拘縮", name: 関節拘縮, codes: {icd10: "M2459"}}
+  - {id: "starter:屈曲拘縮", name: 屈曲拘縮, codes: {icd10: "M2459"}}
+  - {id: "starter:廃用性筋萎縮", name: 廃用性筋萎縮, codes: {icd10: "M6259"}}
+  - {id: "starter:廃用", name: 廃用}
+  - {id: "starter:運動耐容能低下", name: 運動耐容能低下}
+  - {id: "starter:持久力低下", name: 持久力低下}
+  - {id: "starter:ウェアリングオフ", name: ウェアリングオフ, variants: ["wearing off", wearing-off]}
+  - {id: "starter:首下がり", name: 首下がり}
   - {id: "starter:意識レベル低下", name: 意識レベル低下, variants: [意識低下, レベル低下, 意識レベルの低下]}
   - {id: "starter:意識混濁", name: 意識混濁, codes: {icd10: "R401"}}
   - {id: "starter:意識変容", name: 意識変容}
   - {id: "starter:意識朦朧", name: 意識朦朧, variants: [朦朧, もうろう]}
-  - {id: "starter:傾眠", name: 傾眠, variants: [傾眠傾向, 傾眠がち], codes: {icd10: "R400"}}
-  - {id: "starter:嗜眠", name: 嗜眠}
+  - {id: "starter:傾眠症", name: 傾眠症, variants: [傾眠, 傾眠傾向, 傾眠がち], codes: {icd10: "R400"}}
+  - {id: "starter:嗜眠", name: 嗜眠, codes: {icd10: "R400"}}
   - {id: "starter:昏迷", name: 昏迷, codes: {icd10: "R401"}}
   - {id: "starter:昏睡", name: 昏睡, codes: {icd10: "R402"}}
   - {id: "starter:見当識障害", name: 見当識障害, variants: [失見当識, 見当識低下], codes: {icd10: "R410"}}
-  - {id: "starter:記銘力低下", name: 記銘力低下, variants: [記銘力障害]}
+  - {id: "starter:記銘力低下", name: 記銘力低下, variants: [記銘力障害], codes: {icd10: "R413"}}
   - {id: "starter:記憶障害", name: 記憶障害, codes: {icd10: "R413"}}
   - {id: "starter:認知機能低下", name: 認知機能低下}
   - {id: "starter:注意障害", name: 注意障害}
   - {id: "starter:遂行機能障害", name: 遂行機能障害}
-  - {id: "starter:失語", name: 失語, codes: {icd10: "R470"}}
+  - {id: "starter:運動性失語症", name: 運動性失語症, variants: [運動性失語, ブローカ失語, Broca失語], codes: {icd10: "R470"}}
+  - {id: "starter:感覚性失語", name: 感覚性失語, variants: [ウェルニッケ失語, Wernicke失語], codes: {icd10: "R470"}}
+  - {id: "starter:全失語症", name: 全失語症, variants: [全失語], codes: {icd10: "R470"}}
   - {id: "starter:失行", name: 失行, codes: {icd10: "R482"}}
   - {id: "starter:失認", name: 失認, codes: {icd10: "R481"}}
-  - {id: "starter:失書", name: 失書}
-  - {id: "starter:失読", name: 失読}
-  - {id: "starter:失算", name: 失算}
+  - {id: "starter:失書", name: 失書, codes: {icd10: "R488"}}
+  - {id: "starter:失読症", name: 失読症, variants: [失読], codes: {icd10: "R480"}}
+  - {id: "starter:失算症", name: 失算症, variants: [失算], codes: {icd10: "R488"}}
   - {id: "starter:半側空間無視", name: 半側空間無視}
   - {id: "starter:構音障害", name: 構音障害, codes: {icd10: "R471"}}
   - {id: "starter:構語障害", name: 構語障害, codes: {icd10: "R471"}}
   - {id: "starter:麻痺", name: 麻痺, variants: [まひ, マヒ]}
-  - {id: "starter:不全麻痺", name: 不全麻痺}
-  - {id: "starter:運動麻痺", name: 運動麻痺}
-  - {id: "starter:弛緩性麻痺", name: 弛緩性麻痺}
-  - {id: "starter:痙性麻痺", name: 痙性麻痺}
-  - {id: "starter:筋力低下", name: 筋力低下}
+  - {id: "starter:不全麻痺", name: 不全麻痺, codes: {icd10: "G839"}}
+  - {id: "starter:運動麻痺", name: 運動麻痺, codes: {icd10: "G839"}}
+  - {id: "starter:弛緩性麻痺", name: 弛緩性麻痺, codes: {icd10: "G839"}}
+  - {id: "starter:痙性麻痺", name: 痙性麻痺, codes: {icd10: "G839"}}
+  - {id: "starter:筋力低下", name: 筋力低下, codes: {icd10: "R298"}}
   - {id: "starter:握力低下", name: 握力低下}
   - {id: "starter:筋緊張低下", name: 筋緊張低下}
   - {id: "starter:筋緊張亢進", name: 筋緊張亢進}
   - {id: "starter:筋強剛", name: 筋強剛, variants: [筋固縮, 固縮]}
   - {id: "starter:歯車様固縮", name: 歯車様固縮, variants: [歯車現象]}
-  - {id: "starter:痙縮", name: 痙縮, variants: [痙性]}
+  - {id: "starter:筋痙縮", name: 筋痙縮, variants: [痙縮, 痙性], codes: {icd10: "R252"}}
   - {id: "starter:無動", name: 無動}
   - {id: "starter:寡動", name: 寡動, variants: [動作緩慢]}
   - {id: "starter:姿勢反射障害", name: 姿勢反射障害}
-  - {id: "starter:静止時振戦", name: 静止時振戦, variants: [安静時振戦]}
+  - {id: "starter:静止時振戦", name: 静止時振戦, variants: [安静時振戦], codes: {icd10: "R251"}}
   - {id: "starter:企図振戦", name: 企図振戦}
-  - {id: "starter:姿勢時振戦", name: 姿勢時振戦}
-  - {id: "starter:手指振戦", name: 手指振戦}
-  - {id: "starter:羽ばたき振戦", name: 羽ばたき振戦}
-  - {id: "starter:不随意運動", name: 不随意運動}
+  - {id: "starter:姿勢振戦", name: 姿勢振戦, variants: [姿勢時振戦], codes: {icd10: "G250"}}
+  - {id: "starter:手指振戦", name: 手指振戦, codes: {icd10: "R251"}}
+  - {id: "starter:羽ばたき振戦", name: 羽ばたき振戦, codes: {icd10: "R278"}}
+  - {id: "starter:不随意運動症", name: 不随意運動症, variants: [不随意運動], codes: {icd10: "R258"}}
   - {id: "starter:ミオクローヌス", name: ミオクローヌス, codes: {icd10: "G253"}}
   - {id: "starter:アテトーゼ", name: アテトーゼ}
-  - {id: "starter:舞踏運動", name: 舞踏運動}
-  - {id: "starter:線維束性収縮", name: 線維束性収縮, variants: [線維束攣縮]}
+  - {id: "starter:舞踏病様運動", name: 舞踏病様運動, variants: [舞踏運動], codes: {icd10: "G255"}}
+  - {id: "starter:線維束性攣縮", name: 線維束性攣縮, variants: [線維束性収縮, 線維束攣縮], codes: {icd10: "R253"}}
   - {id: "starter:テタニー", name: テタニー, codes: {icd10: "R290"}}
-  - {id: "starter:強直性痙攣", name: 強直性痙攣, variants: [強直性けいれん]}
-  - {id: "starter:間代性痙攣", name: 間代性痙攣, variants: [間代性けいれん]}
+  - {id: "starter:強直性痙攣", name: 強直性痙攣, variants: [強直性けいれん], codes: {icd10: "R568"}}
+  - {id: "starter:間代性痙攣", name: 間代性痙攣, variants: [間代性けいれん], codes: {icd10: "R568"}}
   - {id: "starter:強直間代性痙攣", name: 強直間代性痙攣, variants: [強直間代性けいれん]}
   - {id: "starter:運動失調", name: 運動失調, variants: [失調], codes: {icd10: "R270"}}
   - {id: "starter:体幹失調", name: 体幹失調}
@@ -204,18 +275,18 @@ concepts:
   - {id: "starter:巧緻運動障害", name: 巧緻運動障害}
   - {id: "starter:歩行障害", name: 歩行障害, codes: {icd10: "R262"}}
   - {id: "starter:失調性歩行", name: 失調性歩行, variants: [失調歩行], codes: {icd10: "R260"}}
-  - {id: "starter:痙性歩行", name: 痙性歩行}
-  - {id: "starter:小刻み歩行", name: 小刻み歩行}
+  - {id: "starter:痙性歩行", name: 痙性歩行, codes: {icd10: "R261"}}
+  - {id: "starter:小刻み歩行", name: 小刻み歩行, codes: {icd10: "R262"}}
   - {id: "starter:突進歩行", name: 突進歩行}
   - {id: "starter:すくみ足", name: すくみ足}
   - {id: "starter:鶏歩", name: 鶏歩}
-  - {id: "starter:跛行", name: 跛行}
-  - {id: "starter:下垂足", name: 下垂足}
+  - {id: "starter:跛行", name: 跛行, codes: {icd10: "R262"}}
+  - {id: "starter:下垂足", name: 下垂足, codes: {icd10: "M2137"}}
   - {id: "starter:下垂手", name: 下垂手}
-  - {id: "starter:知覚障害", name: 知覚障害, variants: [感覚障害]}
+  - {id: "starter:知覚障害", name: 知覚障害, variants: [感覚障害], codes: {icd10: "R208"}}
   - {id: "starter:感覚消失", name: 感覚消失, variants: [感覚脱失]}
   - {id: "starter:アロディニア", name: アロディニア}
-  - {id: "starter:腱反射亢進", name: 腱反射亢進, variants: [深部腱反射亢進]}
+  - {id: "starter:反射亢進", name: 反射亢進, variants: [腱反射亢進, 深部腱反射亢進], codes: {icd10: "R292"}}
   - {id: "starter:腱反射低下", name: 腱反射低下, variants: [深部腱反射低下, 腱反射減弱]}
   - {id: "starter:腱反射消失", name: 腱反射消失, variants: [深部腱反射消失]}
   - {id: "starter:病的反射", name: 病的反射}
@@ -233,21 +304,21 @@ concepts:
   - {id: "starter:錐体外路症状", name: 錐体外路症状}
   - {id: "starter:神経脱落症状", name: 神経脱落症状, variants: [神経学的脱落所見]}
   - {id: "starter:巣症状", name: 巣症状}
-  - {id: "starter:除脳硬直", name: 除脳硬直}
-  - {id: "starter:除皮質硬直", name: 除皮質硬直}
+  - {id: "starter:除脳硬直", name: 除脳硬直, codes: {icd10: "R298"}}
+  - {id: "starter:除皮質硬直", name: 除皮質硬直, codes: {icd10: "R298"}}
   - {id: "starter:眼振", name: 眼振, codes: {icd10: "H55"}}
-  - {id: "starter:瞳孔不同", name: 瞳孔不同, codes: {icd10: "H570"}}
+  - {id: "starter:瞳孔不同症", name: 瞳孔不同症, variants: [瞳孔不同], codes: {icd10: "H570"}}
   - {id: "starter:散瞳", name: 散瞳, variants: [瞳孔散大], codes: {icd10: "H570"}}
   - {id: "starter:縮瞳", name: 縮瞳, codes: {icd10: "H570"}}
   - {id: "starter:対光反射消失", name: 対光反射消失}
   - {id: "starter:対光反射減弱", name: 対光反射減弱, variants: [対光反射遅鈍]}
-  - {id: "starter:共同偏視", name: 共同偏視}
-  - {id: "starter:眼球運動障害", name: 眼球運動障害}
-  - {id: "starter:半盲", name: 半盲}
+  - {id: "starter:共同偏視", name: 共同偏視, codes: {icd10: "H518"}}
+  - {id: "starter:眼球運動障害", name: 眼球運動障害, codes: {icd10: "H519"}}
+  - {id: "starter:半盲", name: 半盲, codes: {icd10: "H534"}}
   - {id: "starter:同名半盲", name: 同名半盲, codes: {icd10: "H534"}}
   - {id: "starter:口角下垂", name: 口角下垂}
   - {id: "starter:舌偏位", name: 舌偏位}
-  - {id: "starter:膀胱直腸障害", name: 膀胱直腸障害}
+  - {id: "starter:膀胱直腸障害", name: 膀胱直腸障害, codes: {icd10: "N319"}}
   # Bones and joints
   - {id: "starter:関節腫脹", name: 関節腫脹, variants: [関節の腫れ]}
   - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限]}
@@ -255,18 +326,18 @@ concepts:
   - {id: "starter:強直", name: 強直}
   - {id: "starter:変形", name: 変形}
   - {id: "starter:脚長差", name: 脚長差}
-  - {id: "starter:円背", name: 円背, variants: [亀背]}
+  - {id: "starter:円背", name: 円背, variants: [亀背], codes: {icd10: "M4029"}}
   - {id: "starter:動揺性", name: 動揺性}
-  - {id: "starter:筋萎縮", name: 筋萎縮}
+  - {id: "starter:筋萎縮症", name: 筋萎縮症, variants: [筋萎縮], codes: {icd10: "M6259"}}
   - {id: "starter:運動制限", name: 運動制限}
   # Skin
   - {id: "starter:紅斑", name: 紅斑}
   - {id: "starter:浮腫性紅斑", name: 浮腫性紅斑}
-  - {id: "starter:環状紅斑", name: 環状紅斑}
+  - {id: "starter:環状紅斑", name: 環状紅斑, codes: {icd10: "L532"}}
   - {id: "starter:蝶形紅斑", name: 蝶形紅斑}
   - {id: "starter:浸潤性紅斑", name: 浸潤性紅斑}
-  - {id: "starter:紅色丘疹", name: 紅色丘疹}
-  - {id: "starter:丘疹", name: 丘疹}
+  - {id: "starter:紅色丘疹", name: 紅色丘疹, codes: {icd10: "R238"}}
+  - {id: "starter:丘疹", name: 丘疹, codes: {icd10: "R238"}}
   - {id: "starter:小丘疹", name: 小丘疹}
   - {id: "starter:膨疹", name: 膨疹}
   - {id: "starter:水疱", name: 水疱, variants: [水ぶくれ, 水泡, 水疱形成]}
@@ -274,53 +345,52 @@ concepts:
   - {id: "starter:緊満性水疱", name: 緊満性水疱}
   - {id: "starter:弛緩性水疱", name: 弛緩性水疱}
   - {id: "starter:血疱", name: 血疱, variants: [血豆]}
-  - {id: "starter:膿疱", name: 膿疱}
+  - {id: "starter:膿疱", name: 膿疱, codes: {icd10: "L089"}}
   - {id: "starter:紫斑", name: 紫斑}
   - {id: "starter:点状出血", name: 点状出血, codes: {icd10: "R233"}}
-  - {id: "starter:斑状出血", name: 斑状出血}
-  - {id: "starter:皮下出血", name: 皮下出血, variants: [皮下出血斑, 青あざ]}
-  - {id: "starter:内出血", name: 内出血}
+  - {id: "starter:斑状出血", name: 斑状出血, codes: {icd10: "R233"}}
+  - {id: "starter:皮下出血", name: 皮下出血, variants: [皮下出血斑, 青あざ], codes: {icd10: "R233"}}
+  - {id: "starter:内出血", name: 内出血, codes: {icd10: "R58"}}
   - {id: "starter:出血斑", name: 出血斑}
   - {id: "starter:出血傾向", name: 出血傾向, variants: [易出血性], codes: {icd10: "D699"}}
-  - {id: "starter:血腫", name: 血腫}
+  - {id: "starter:血腫", name: 血腫, note: "No code: of any cause, but the master's is traumatic."}
   - {id: "starter:色素沈着", name: 色素沈着}
-  - {id: "starter:色素斑", name: 色素斑}
+  - {id: "starter:色素斑", name: 色素斑, codes: {icd10: "L818"}}
   - {id: "starter:色素脱失", name: 色素脱失, variants: [脱色素斑]}
   - {id: "starter:褐色斑", name: 褐色斑}
   - {id: "starter:黒色斑", name: 黒色斑}
-  - {id: "starter:カフェオレ斑", name: カフェオレ斑}
-  - {id: "starter:網状皮斑", name: 網状皮斑, variants: [リベド]}
-  - {id: "starter:毛細血管拡張", name: 毛細血管拡張}
+  - {id: "starter:カフェオレ斑", name: カフェオレ斑, codes: {icd10: "L813"}}
+  - {id: "starter:網状皮斑", name: 網状皮斑, variants: [リベド], codes: {icd10: "L950"}}
+  - {id: "starter:毛細血管拡張症", name: 毛細血管拡張症, variants: [毛細血管拡張], codes: {icd10: "I781"}}
   - {id: "starter:潮紅", name: 潮紅}
-  - {id: "starter:鱗屑", name: 鱗屑}
+  - {id: "starter:鱗屑", name: 鱗屑, codes: {icd10: "R234"}}
   - {id: "starter:落屑", name: 落屑}
-  - {id: "starter:痂皮", name: 痂皮, variants: [かさぶた, 痂皮化]}
+  - {id: "starter:痂皮", name: 痂皮, variants: [かさぶた, 痂皮化], codes: {icd10: "R238"}}
   - {id: "starter:びらん", name: びらん, variants: [糜爛, ただれ, ただれる]}
   - {id: "starter:潰瘍", name: 潰瘍, variants: [潰瘍形成]}
   - {id: "starter:亀裂", name: 亀裂, variants: [ひび割れ]}
-  - {id: "starter:硬結", name: 硬結}
-  - {id: "starter:皮下硬結", name: 皮下硬結}
-  - {id: "starter:皮下結節", name: 皮下結節}
+  - {id: "starter:硬結", name: 硬結, codes: {icd10: "R234"}}
+  - {id: "starter:皮下硬結", name: 皮下硬結, codes: {icd10: "R234"}}
+  - {id: "starter:皮下結節", name: 皮下結節, codes: {icd10: "R229"}}
   - {id: "starter:皮下腫瘤", name: 皮下腫瘤, codes: {icd10: "R229"}}
   - {id: "starter:苔癬化", name: 苔癬化}
   - {id: "starter:角化性局面", name: 角化性局面}
   - {id: "starter:紅斑局面", name: 紅斑局面, variants: [紅色局面]}
   - {id: "starter:皮膚硬化", name: 皮膚硬化}
-  - {id: "starter:瘢痕", name: 瘢痕}
+  - {id: "starter:瘢痕", name: 瘢痕, note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:掻破痕", name: 掻破痕}
-  - {id: "starter:壊死", name: 壊死}
+  - {id: "starter:壊死", name: 壊死, note: "No code: in any tissue, but the master's is gangrene."}
   - {id: "starter:壊疽", name: 壊疽, codes: {icd10: "R02"}}
-  - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成]}
+  - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:瘻孔", name: 瘻孔, variants: [瘻孔形成]}
   - {id: "starter:排膿", name: 排膿}
   - {id: "starter:化膿", name: 化膿, variants: [膿む]}
-  - {id: "starter:多毛", name: 多毛}
-  - {id: "starter:匙状爪", name: 匙状爪, variants: [さじ状爪]}
+  - {id: "starter:多毛症", name: 多毛症, variants: [多毛], codes: {icd10: "L689"}}
+  - {id: "starter:匙状爪", name: 匙状爪, variants: [さじ状爪], codes: {icd10: "L608"}}
   - {id: "starter:ヘリオトロープ疹", name: ヘリオトロープ疹}
   - {id: "starter:Gottron徴候", name: Gottron徴候, variants: [ゴットロン徴候]}
   - {id: "starter:Nikolsky現象", name: Nikolsky現象, variants: [ニコルスキー現象]}
   - {id: "starter:レイノー現象", name: レイノー現象, variants: [Raynaud現象, レイノー症状], codes: {icd10: "I730"}}
-  - {id: "starter:光線過敏", name: 光線過敏}
   - {id: "starter:炎症", name: 炎症}
   - {id: "starter:感染", name: 感染}
   # Electrocardiogram and electroencephalogram
@@ -349,8 +419,8 @@ concepts:
   - {id: "starter:右心負荷", name: 右心負荷}
   - {id: "starter:心静止", name: 心静止, variants: [asystole]}
   - {id: "starter:無脈性電気活動", name: 無脈性電気活動, variants: [PEA]}
-  - {id: "starter:洞性頻脈", name: 洞性頻脈, codes: {icd10: "R000"}}
-  - {id: "starter:洞性徐脈", name: 洞性徐脈, codes: {icd10: "R001"}}
+  - {id: "starter:洞頻脈", name: 洞頻脈, variants: [洞性頻脈], codes: {icd10: "R000"}}
+  - {id: "starter:洞徐脈", name: 洞徐脈, variants: [洞性徐脈], codes: {icd10: "R001"}}
   - {id: "starter:脳波異常", name: 脳波異常, codes: {icd10: "R940"}}
   - {id: "starter:棘波", name: 棘波}
   - {id: "starter:棘徐波", name: 棘徐波, variants: [棘徐波複合]}
@@ -358,16 +428,9 @@ concepts:
   - {id: "starter:徐波化", name: 徐波化}
   - {id: "starter:三相波", name: 三相波}
   # Laboratory findings
-  - {id: "starter:白血球増多", name: 白血球増多, variants: [白血球増加, 白血球上昇, 白血球数増加, 白血球高値, WBC上昇, 白血球数上昇]}
-  - {id: "starter:白血球減少", name: 白血球減少, variants: [白血球低下, 白血球数減少, WBC低下]}
-  - {id: "starter:好中球増多", name: 好中球増多, variants: [好中球増加]}
-  - {id: "starter:好中球減少", name: 好中球減少}
-  - {id: "starter:好酸球増多", name: 好酸球増多, variants: [好酸球増加]}
-  - {id: "starter:リンパ球減少", name: リンパ球減少}
-  - {id: "starter:リンパ球増多", name: リンパ球増多, variants: [リンパ球増加]}
-  - {id: "starter:血小板減少", name: 血小板減少, variants: [血小板低下, 血小板数低下, 血小板数減少]}
-  - {id: "starter:血小板増多", name: 血小板増多, variants: [血小板増加]}
-  - {id: "starter:汎血球減少", name: 汎血球減少}
+  - {id: "starter:好中球増加症", name: 好中球増加症, variants: [好中球増多, 好中球増加], codes: {icd10: "D728"}}
+  - {id: "starter:リンパ球減少症", name: リンパ球減少症, variants: [リンパ球減少], codes: {icd10: "D728"}}
+  - {id: "starter:リンパ球増加症", name: リンパ球増加症, variants: [リンパ球増多, リンパ球増加], codes: {icd10: "D728"}}
   - {id: "starter:血球減少", name: 血球減少}
   - {id: "starter:Hb低下", name: Hb低下, variants: [ヘモグロビン低下]}
   - {id: "starter:核左方移動", name: 核左方移動, variants: [左方移動]}
@@ -381,13 +444,13 @@ concepts:
   - {id: "starter:Dダイマー上昇", name: Dダイマー上昇, variants: ["D-dimer上昇", Dダイマー高値, "D-ダイマー上昇"]}
   - {id: "starter:炎症反応上昇", name: 炎症反応上昇, variants: [炎症反応高値, 炎症反応亢進, 炎症反応の上昇]}
   - {id: "starter:炎症所見", name: 炎症所見}
-  - {id: "starter:CRP高値", name: CRP高値, variants: [CRP上昇]}
+  - {id: "starter:CRP高値", name: CRP高値, variants: [CRP上昇], codes: {icd10: "R768"}}
   - {id: "starter:赤沈亢進", name: 赤沈亢進, variants: [血沈亢進], codes: {icd10: "R700"}}
   - {id: "starter:肝酵素上昇", name: 肝酵素上昇, variants: [肝逸脱酵素上昇]}
-  - {id: "starter:トランスアミナーゼ上昇", name: トランスアミナーゼ上昇, variants: [トランスアミナーゼ高値]}
+  - {id: "starter:トランスアミナーゼ値上昇", name: トランスアミナーゼ値上昇, variants: [トランスアミナーゼ上昇, トランスアミナーゼ高値], codes: {icd10: "R740"}}
   - {id: "starter:肝胆道系酵素上昇", name: 肝胆道系酵素上昇, variants: [肝胆道系酵素の上昇]}
   - {id: "starter:胆道系酵素上昇", name: 胆道系酵素上昇}
-  - {id: "starter:肝機能異常", name: 肝機能異常}
+  - {id: "starter:肝機能検査異常", name: 肝機能検査異常, variants: [肝機能異常], codes: {icd10: "R945"}}
   - {id: "starter:肝機能低下", name: 肝機能低下}
   - {id: "starter:ビリルビン上昇", name: ビリルビン上昇, variants: [ビリルビン高値]}
   - {id: "starter:膵酵素上昇", name: 膵酵素上昇}
@@ -398,37 +461,37 @@ concepts:
   - {id: "starter:心筋逸脱酵素上昇", name: 心筋逸脱酵素上昇}
   - {id: "starter:トロポニン上昇", name: トロポニン上昇}
   - {id: "starter:BNP上昇", name: BNP上昇, variants: [BNP高値]}
-  - {id: "starter:腎機能低下", name: 腎機能低下, variants: [腎機能悪化]}
+  - {id: "starter:腎機能低下", name: 腎機能低下, variants: [腎機能悪化], codes: {icd10: "N289"}}
   - {id: "starter:クレアチニン上昇", name: クレアチニン上昇, variants: [Cr上昇, Cre上昇]}
   - {id: "starter:BUN上昇", name: BUN上昇}
-  - {id: "starter:電解質異常", name: 電解質異常}
-  - {id: "starter:高血糖", name: 高血糖, variants: [血糖高値, 血糖上昇, 血糖値が高い], codes: {icd10: "R739"}}
+  - {id: "starter:電解質異常", name: 電解質異常, codes: {icd10: "E878"}}
+  - {id: "starter:高血糖症", name: 高血糖症, variants: [高血糖, 血糖高値, 血糖上昇, 血糖値が高い], codes: {icd10: "R739"}}
   - {id: "starter:アルブミン低下", name: アルブミン低下, variants: [Alb低下]}
   - {id: "starter:補体低下", name: 補体低下, variants: [低補体]}
   - {id: "starter:腫瘍マーカー上昇", name: 腫瘍マーカー上昇, variants: [腫瘍マーカー高値, 腫瘍マーカーの上昇]}
-  - {id: "starter:CEA高値", name: CEA高値, variants: [CEA上昇]}
-  - {id: "starter:CA19-9高値", name: "CA19-9高値", variants: ["CA19-9上昇"]}
-  - {id: "starter:PSA高値", name: PSA高値, variants: [PSA上昇]}
-  - {id: "starter:AFP高値", name: AFP高値, variants: [AFP上昇]}
+  - {id: "starter:CEA高値", name: CEA高値, variants: [CEA上昇], codes: {icd10: "R778"}}
+  - {id: "starter:CA19-9高値", name: CA19-9高値, variants: [CA19-9上昇], codes: {icd10: "R778"}}
+  - {id: "starter:PSA高値", name: PSA高値, variants: [PSA上昇], codes: {icd10: "R778"}}
+  - {id: "starter:AFP高値", name: AFP高値, variants: [AFP上昇], codes: {icd10: "R772"}}
   - {id: "starter:低酸素", name: 低酸素, variants: [低酸素状態]}
   - {id: "starter:CO2貯留", name: "CO2貯留"}
   - {id: "starter:蛋白尿", name: 蛋白尿, codes: {icd10: "R80"}}
-  - {id: "starter:アルブミン尿", name: アルブミン尿, variants: [微量アルブミン尿]}
+  - {id: "starter:アルブミン尿", name: アルブミン尿, variants: [微量アルブミン尿], codes: {icd10: "R80"}}
   - {id: "starter:顕微鏡的血尿", name: 顕微鏡的血尿, codes: {icd10: "R31"}}
   - {id: "starter:尿潜血陽性", name: 尿潜血陽性}
-  - {id: "starter:糖尿", name: 糖尿}
-  - {id: "starter:ケトン尿", name: ケトン尿}
-  - {id: "starter:膿尿", name: 膿尿}
-  - {id: "starter:細菌尿", name: 細菌尿}
+  - {id: "starter:糖尿", name: 糖尿, note: "No code: glycosuria or, in everyday speech, diabetes."}
+  - {id: "starter:ケトン尿症", name: ケトン尿症, variants: [ケトン尿], codes: {icd10: "R824"}}
+  - {id: "starter:膿尿", name: 膿尿, codes: {icd10: "N390"}}
+  - {id: "starter:細菌尿", name: 細菌尿, codes: {icd10: "N390"}}
   - {id: "starter:ミオグロビン尿", name: ミオグロビン尿, codes: {icd10: "R821"}}
-  - {id: "starter:ヘモグロビン尿", name: ヘモグロビン尿, variants: [血色素尿], codes: {icd10: "R823"}}
-  - {id: "starter:便潜血陽性", name: 便潜血陽性}
+  - {id: "starter:ヘモグロビン尿症", name: ヘモグロビン尿症, variants: [ヘモグロビン尿, 血色素尿], codes: {icd10: "R823"}}
+  - {id: "starter:便潜血陽性", name: 便潜血陽性, variants: [便潜血反応陽性], codes: {icd10: "R195"}}
   - {id: "starter:髄液細胞増多", name: 髄液細胞増多, variants: [髄液細胞数増多]}
   - {id: "starter:蛋白細胞解離", name: 蛋白細胞解離}
   - {id: "starter:キサントクロミー", name: キサントクロミー}
-  - {id: "starter:閉塞性換気障害", name: 閉塞性換気障害}
-  - {id: "starter:拘束性換気障害", name: 拘束性換気障害}
-  - {id: "starter:混合性換気障害", name: 混合性換気障害}
+  - {id: "starter:閉塞性換気障害", name: 閉塞性換気障害, codes: {icd10: "R942"}}
+  - {id: "starter:拘束性換気障害", name: 拘束性換気障害, codes: {icd10: "R942"}}
+  - {id: "starter:混合性換気障害", name: 混合性換気障害, codes: {icd10: "R942"}}
   - {id: "starter:拡散能低下", name: 拡散能低下, variants: [拡散障害]}
   - {id: "starter:骨密度低下", name: 骨密度低下, variants: [骨量減少]}
   # Pathology
@@ -441,7 +504,7 @@ concepts:
   - {id: "starter:過形成", name: 過形成, variants: [hyperplasia]}
   - {id: "starter:低形成", name: 低形成}
   - {id: "starter:化生", name: 化生}
-  - {id: "starter:腸上皮化生", name: 腸上皮化生}
+  - {id: "starter:腸上皮化生", name: 腸上皮化生, codes: {icd10: "K296"}}
   - {id: "starter:扁平上皮化生", name: 扁平上皮化生}
   - {id: "starter:腫瘍細胞", name: 腫瘍細胞}
   - {id: "starter:悪性細胞", name: 悪性細胞}
@@ -463,7 +526,7 @@ concepts:
   - {id: "starter:好酸球浸潤", name: 好酸球浸潤}
   - {id: "starter:形質細胞浸潤", name: 形質細胞浸潤}
   - {id: "starter:肉芽腫", name: 肉芽腫}
-  - {id: "starter:類上皮細胞肉芽腫", name: 類上皮細胞肉芽腫, variants: [類上皮肉芽腫]}
+  - {id: "starter:類上皮細胞肉芽腫", name: 類上皮細胞肉芽腫, variants: [類上皮肉芽腫], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:非乾酪性肉芽腫", name: 非乾酪性肉芽腫, variants: [非乾酪性類上皮細胞肉芽腫]}
   - {id: "starter:乾酪壊死", name: 乾酪壊死}
   - {id: "starter:凝固壊死", name: 凝固壊死}
@@ -476,12 +539,12 @@ concepts:
   - {id: "starter:液状変性", name: 液状変性}
   - {id: "starter:粘液変性", name: 粘液変性}
   - {id: "starter:脱髄", name: 脱髄}
-  - {id: "starter:グリオーシス", name: グリオーシス}
+  - {id: "starter:グリオーシス", name: グリオーシス, codes: {icd10: "G938"}}
   - {id: "starter:過角化", name: 過角化, variants: [角質増殖, 角質増生]}
   - {id: "starter:錯角化", name: 錯角化, variants: [不全角化]}
   - {id: "starter:異常角化", name: 異常角化}
   - {id: "starter:表皮肥厚", name: 表皮肥厚}
-  - {id: "starter:棘融解", name: 棘融解}
+  - {id: "starter:棘融解", name: 棘融解, codes: {icd10: "L119"}}
   - {id: "starter:海綿状態", name: 海綿状態}
   - {id: "starter:表皮下水疱", name: 表皮下水疱}
   - {id: "starter:表皮内水疱", name: 表皮内水疱}
@@ -494,7 +557,7 @@ concepts:
   - {id: "starter:メサンギウム増殖", name: メサンギウム増殖}
   - {id: "starter:糸球体硬化", name: 糸球体硬化}
   - {id: "starter:陰窩膿瘍", name: 陰窩膿瘍}
-  - {id: "starter:胆汁うっ滞", name: 胆汁うっ滞, variants: [胆汁鬱滞]}
+  - {id: "starter:胆汁うっ滞", name: 胆汁うっ滞, variants: [胆汁鬱滞], codes: {icd10: "K831"}}
   - {id: "starter:血球貪食像", name: 血球貪食像, variants: [血球貪食]}
   - {id: "starter:脈管侵襲", name: 脈管侵襲}
   - {id: "starter:リンパ管侵襲", name: リンパ管侵襲}
@@ -502,4 +565,4 @@ concepts:
   - {id: "starter:神経周囲浸潤", name: 神経周囲浸潤}
   - {id: "starter:断端陽性", name: 断端陽性}
   - {id: "starter:遺伝子変異", name: 遺伝子変異}
-  - {id: "starter:染色体異常", name: 染色体異常}
+  - {id: "starter:染色体異常", name: 染色体異常, codes: {icd10: "Q999"}}

@@ -4,6 +4,52 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:皮膚炎", name: 皮膚炎, variants: [dermatitis], codes: {icd10: "L309"}}
+  - {id: "starter:皮膚障害", name: 皮膚障害}
+  - {id: "starter:皮膚感染症", name: 皮膚感染症, codes: {icd10: "L089"}}
+  - {id: "starter:かぶれ", name: かぶれ}
+  - {id: "starter:汗疱", name: 汗疱, codes: {icd10: "L301"}}
+  - {id: "starter:慢性湿疹", name: 慢性湿疹, codes: {icd10: "L309"}}
+  - {id: "starter:急性湿疹", name: 急性湿疹, codes: {icd10: "L309"}}
+  - {id: "starter:自家感作性皮膚炎", name: 自家感作性皮膚炎, codes: {icd10: "L302"}}
+  - {id: "starter:間擦疹", name: 間擦疹, codes: {icd10: "L304"}}
+  - {id: "starter:ざ瘡", name: ざ瘡, variants: ["痤瘡"], codes: {icd10: "L709"}}
+  - {id: "starter:ざ瘡様発疹", name: ざ瘡様発疹, variants: [ざ瘡様皮疹, "痤瘡様皮疹"], codes: {icd10: "L709"}}
+  - {id: "starter:膿痂疹", name: 膿痂疹, codes: {icd10: "L010"}}
+  - {id: "starter:膿皮症", name: 膿皮症, codes: {icd10: "L080"}}
+  - {id: "starter:せつ", name: せつ, variants: ["癤", おでき], codes: {icd10: "L029"}}
+  - {id: "starter:感染性粉瘤", name: 感染性粉瘤, variants: [炎症性粉瘤]}
+  - {id: "starter:表皮のう腫", name: 表皮のう腫, codes: {icd10: "D239"}}
+  - {id: "starter:母斑", name: 母斑, codes: {icd10: "D229"}}
+  - {id: "starter:白斑", name: 白斑, codes: {icd10: "L80"}}
+  - {id: "starter:いぼ", name: いぼ, variants: [イボ]}
+  - {id: "starter:老人性色素斑", name: 老人性色素斑, codes: {icd10: "L811"}}
+  - {id: "starter:老人性紫斑", name: 老人性紫斑, codes: {icd10: "D692"}}
+  - {id: "starter:黄色腫", name: 黄色腫}
+  - {id: "starter:股部白癬", name: 股部白癬, variants: [いんきんたむし], codes: {icd10: "B356"}}
+  - {id: "starter:頭部白癬", name: 頭部白癬, codes: {icd10: "B350"}}
+  - {id: "starter:角化症", name: 角化症}
+  - {id: "starter:魚鱗癬", name: 魚鱗癬}
+  - {id: "starter:爪剥離症", name: 爪剥離症, variants: [爪甲剥離症, 爪甲剥離], codes: {icd10: "L601"}}
+  - {id: "starter:爪肥厚", name: 爪肥厚, variants: [肥厚爪]}
+  - {id: "starter:爪変形", name: 爪変形, codes: {icd10: "L608"}}
+  - {id: "starter:日焼け", name: 日焼け, codes: {icd10: "L559"}}
+  - {id: "starter:皮膚萎縮症", name: 皮膚萎縮症, variants: [皮膚萎縮], codes: {icd10: "L909"}}
+  - {id: "starter:皮膚壊死", name: 皮膚壊死, codes: {icd10: "R02"}}
+  - {id: "starter:難治性潰瘍", name: 難治性潰瘍}
+  - {id: "starter:足潰瘍", name: 足潰瘍}
+  - {id: "starter:足壊疽", name: 足壊疽, codes: {icd10: "R02"}}
+  - {id: "starter:踵部褥瘡", name: 踵部褥瘡}
+  - {id: "starter:大転子部褥瘡", name: 大転子部褥瘡}
+  - {id: "starter:尾骨部褥瘡", name: 尾骨部褥瘡}
+  - {id: "starter:腋臭症", name: 腋臭症, variants: [わきが], codes: {icd10: "L750"}}
+  - {id: "starter:男性型脱毛症", name: 男性型脱毛症, codes: {icd10: "L649"}}
+  - {id: "starter:乳児湿疹", name: 乳児湿疹}
+  - {id: "starter:乳児血管腫", name: 乳児血管腫, codes: {icd10: "D180"}}
+  - {id: "starter:いちご状血管腫", name: いちご状血管腫, codes: {icd10: "D180"}}
+  - {id: "starter:毛巣洞", name: 毛巣洞, codes: {icd10: "L059"}}
+  - {id: "starter:無汗症", name: 無汗症, variants: [無汗], codes: {icd10: "L744"}}
+  - {id: "starter:線状皮膚萎縮症", name: 線状皮膚萎縮症, codes: {icd10: "L906"}}
+  - {id: "starter:下腿蜂巣炎", name: 下腿蜂巣炎, variants: [下腿蜂窩織炎], codes: {icd10: "L031"}}
   - {id: "starter:湿疹", name: 湿疹, variants: [eczema], codes: {icd10: "L309"}}
   - {id: "starter:アトピー性皮膚炎", name: アトピー性皮膚炎, variants: [アトピー], codes: {icd10: "L209"}}
   - {id: "starter:接触皮膚炎", name: 接触皮膚炎, variants: [接触性皮膚炎], codes: {icd10: "L259"}}
@@ -67,16 +113,16 @@ concepts:
   - {id: "starter:尋常性ざ瘡", name: 尋常性ざ瘡, variants: [尋常性痤瘡, にきび], codes: {icd10: "L700"}}
   - {id: "starter:しゅさ", name: しゅさ, variants: [酒さ], codes: {icd10: "L719"}}
   - {id: "starter:汗疹", name: 汗疹, variants: [あせも], codes: {icd10: "L743"}}
-  - {id: "starter:多汗症", name: 多汗症, codes: {icd10: "R619"}}
+  - {id: "starter:多汗症", name: 多汗症, variants: [多汗, 発汗過多], codes: {icd10: "R619"}}
   - {id: "starter:円形脱毛症", name: 円形脱毛症, codes: {icd10: "L639"}}
-  - {id: "starter:脱毛症", name: 脱毛症, codes: {icd10: "L659"}}
+  - {id: "starter:脱毛症", name: 脱毛症, variants: [脱毛, 抜け毛, 髪が抜ける], codes: {icd10: "L659"}}
   - {id: "starter:尋常性白斑", name: 尋常性白斑, codes: {icd10: "L80"}}
   - {id: "starter:肝斑", name: 肝斑, codes: {icd10: "L811"}}
   - {id: "starter:色素性母斑", name: 色素性母斑, codes: {icd10: "D229"}}
   - {id: "starter:脂漏性角化症", name: 脂漏性角化症, codes: {icd10: "L82"}}
   - {id: "starter:光線角化症", name: 光線角化症, variants: [日光角化症], codes: {icd10: "L570"}}
-  - {id: "starter:光線過敏症", name: 光線過敏症, codes: {icd10: "L238"}}
-  - {id: "starter:粉瘤", name: 粉瘤, variants: [アテローマ], codes: {icd10: "L720"}}
+  - {id: "starter:光線過敏症", name: 光線過敏症, variants: [光線過敏], codes: {icd10: "L238"}}
+  - {id: "starter:粉瘤", name: 粉瘤, codes: {icd10: "L720"}}
   - {id: "starter:ケロイド", name: ケロイド, codes: {icd10: "L910"}}
   - {id: "starter:肥厚性瘢痕", name: 肥厚性瘢痕, codes: {icd10: "L910"}}
   - {id: "starter:鶏眼", name: 鶏眼, variants: [うおのめ, 魚の目], codes: {icd10: "L84"}}

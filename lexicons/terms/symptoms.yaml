@@ -9,8 +9,8 @@ concepts:
   - {id: "starter:微熱", name: 微熱, codes: {icd10: "R509"}}
   - {id: "starter:不明熱", name: 不明熱, codes: {icd10: "R509"}}
   - {id: "starter:弛張熱", name: 弛張熱, codes: {icd10: "R509"}}
-  - {id: "starter:稽留熱", name: 稽留熱}
-  - {id: "starter:間欠熱", name: 間欠熱}
+  - {id: "starter:稽留熱", name: 稽留熱, codes: {icd10: "R508"}}
+  - {id: "starter:間欠熱", name: 間欠熱, codes: {icd10: "R509"}}
   - {id: "starter:熱っぽい", name: 熱っぽい, variants: [熱っぽさ, 発熱感]}
   - {id: "starter:悪寒", name: 悪寒, variants: [寒気, さむけ, 寒け, ぞくぞくする, ゾクゾクする], codes: {icd10: "R688"}}
   - {id: "starter:悪寒戦慄", name: 悪寒戦慄, codes: {icd10: "R688"}}
@@ -28,15 +28,14 @@ concepts:
   - {id: "starter:体重減少", name: 体重減少, variants: [体重が減る, 体重が落ちる, 痩せる, やせる], codes: {icd10: "R634"}}
   - {id: "starter:体重増加", name: 体重増加, variants: [体重が増える], codes: {icd10: "R635"}}
   - {id: "starter:寝汗", name: 寝汗, variants: [盗汗, ねあせ], codes: {icd10: "R619"}}
-  - {id: "starter:多汗", name: 多汗, variants: [発汗過多]}
   - {id: "starter:発汗", name: 発汗}
   - {id: "starter:冷汗", name: 冷汗, variants: [冷や汗, ひや汗, 脂汗]}
-  - {id: "starter:ほてり", name: ほてり, variants: [火照り, ほてる, 火照る, ホットフラッシュ]}
-  - {id: "starter:のぼせ", name: のぼせ}
+  - {id: "starter:ほてり", name: ほてり, variants: [火照り, ほてる, 火照る, ホットフラッシュ], codes: {icd10: "R232"}}
+  - {id: "starter:のぼせ", name: のぼせ, codes: {icd10: "R232"}}
   - {id: "starter:冷感", name: 冷感}
   - {id: "starter:冷え", name: 冷え, variants: [手足が冷える, 手足が冷たい]}
-  - {id: "starter:口渇", name: 口渇, variants: [口渇感, のどが渇く, 喉が渇く, のどの渇き, 喉の渇き], codes: {icd10: "R631"}}
-  - {id: "starter:多飲", name: 多飲, codes: {icd10: "R631"}}
+  - {id: "starter:口渇症", name: 口渇症, variants: [口渇, 口渇感, のどが渇く, 喉が渇く, のどの渇き, 喉の渇き], codes: {icd10: "R631"}}
+  - {id: "starter:多飲症", name: 多飲症, variants: [多飲], codes: {icd10: "R631"}}
   - {id: "starter:感冒様症状", name: 感冒様症状, variants: [感冒症状, かぜ症状, 風邪症状, 風邪気味, かぜ気味]}
   - {id: "starter:不定愁訴", name: 不定愁訴}
   - {id: "starter:違和感", name: 違和感}
@@ -49,10 +48,10 @@ concepts:
   # Pain
   - {id: "starter:疼痛", name: 疼痛, variants: [痛み, 痛い, 痛む, いたみ, 痛さ, 痛がる, イタイ, pain], codes: {icd10: "R529"}}
   - {id: "starter:激痛", name: 激痛}
-  - {id: "starter:鈍痛", name: 鈍痛}
-  - {id: "starter:仙痛", name: 仙痛, variants: [疝痛]}
+  - {id: "starter:鈍痛", name: 鈍痛, codes: {icd10: "R529"}}
+  - {id: "starter:仙痛", name: 仙痛, variants: [疝痛], codes: {icd10: "R104"}}
   - {id: "starter:自発痛", name: 自発痛}
-  - {id: "starter:放散痛", name: 放散痛}
+  - {id: "starter:放散痛", name: 放散痛, codes: {icd10: "R529"}}
   - {id: "starter:安静時痛", name: 安静時痛}
   - {id: "starter:運動時痛", name: 運動時痛, variants: [動作時痛]}
   - {id: "starter:労作時痛", name: 労作時痛}
@@ -62,8 +61,8 @@ concepts:
   - {id: "starter:拍動痛", name: 拍動痛, variants: [拍動性疼痛]}
   - {id: "starter:電撃痛", name: 電撃痛}
   - {id: "starter:刺痛", name: 刺痛}
-  - {id: "starter:突出痛", name: 突出痛}
-  - {id: "starter:持続痛", name: 持続痛}
+  - {id: "starter:突出痛", name: 突出痛, codes: {icd10: "R522"}}
+  - {id: "starter:持続痛", name: 持続痛, codes: {icd10: "R522"}}
   - {id: "starter:全身痛", name: 全身痛, variants: [全身の痛み], codes: {icd10: "R529"}}
   - {id: "starter:頭痛", name: 頭痛, variants: [頭が痛い, 頭が痛む, あたまが痛い, 頭の痛み, 頭痛い, headache], codes: {icd10: "R51"}}
   - {id: "starter:頭重感", name: 頭重感, variants: [頭が重い, 頭重], codes: {icd10: "R51"}}
@@ -72,63 +71,62 @@ concepts:
   - {id: "starter:側頭部痛", name: 側頭部痛, codes: {icd10: "R51"}}
   - {id: "starter:顔面痛", name: 顔面痛, codes: {icd10: "R51"}}
   - {id: "starter:眼痛", name: 眼痛, variants: [目が痛い, 目の痛み], codes: {icd10: "H571"}}
-  - {id: "starter:耳痛", name: 耳痛, variants: [耳が痛い, 耳の痛み], codes: {icd10: "H920"}}
+  - {id: "starter:耳痛症", name: 耳痛症, variants: [耳痛, 耳が痛い, 耳の痛み], codes: {icd10: "H920"}}
   - {id: "starter:歯痛", name: 歯痛, variants: [歯が痛い, 歯の痛み], codes: {icd10: "K088"}}
   - {id: "starter:舌痛", name: 舌痛}
-  - {id: "starter:口内痛", name: 口内痛, variants: [口腔内痛]}
+  - {id: "starter:口内痛", name: 口内痛, variants: [口腔内痛], codes: {icd10: "R198"}}
   - {id: "starter:咽頭痛", name: 咽頭痛, variants: [のどが痛い, 喉が痛い, のどの痛み, 喉の痛み, 咽頭部痛, のど痛], codes: {icd10: "J029"}}
-  - {id: "starter:嚥下痛", name: 嚥下痛, variants: [嚥下時痛]}
+  - {id: "starter:嚥下痛", name: 嚥下痛, variants: [嚥下時痛], codes: {icd10: "R13"}}
   - {id: "starter:頸部痛", name: 頸部痛, variants: [首が痛い, 首の痛み], codes: {icd10: "M5422"}}
-  - {id: "starter:項部痛", name: 項部痛, variants: [後頸部痛]}
-  - {id: "starter:肩こり", name: 肩こり, variants: [肩凝り, 肩がこる, 肩が凝る]}
-  - {id: "starter:肩痛", name: 肩痛, variants: [肩が痛い, 肩の痛み]}
+  - {id: "starter:項部痛", name: 項部痛, variants: [後頸部痛], codes: {icd10: "M5422"}}
+  - {id: "starter:肩こり", name: 肩こり, variants: [肩凝り, 肩がこる, 肩が凝る], codes: {icd10: "M6281"}}
+  - {id: "starter:肩部痛", name: 肩部痛, variants: [肩痛, 肩が痛い, 肩の痛み], codes: {icd10: "M2551"}}
   - {id: "starter:胸痛", name: 胸痛, variants: [胸が痛い, 胸が痛む, 胸の痛み, 胸部痛, chest pain], codes: {icd10: "R074"}}
   - {id: "starter:前胸部痛", name: 前胸部痛, codes: {icd10: "R072"}}
   - {id: "starter:側胸部痛", name: 側胸部痛, codes: {icd10: "R073"}}
   - {id: "starter:胸背部痛", name: 胸背部痛, codes: {icd10: "M5485"}}
   - {id: "starter:狭心痛", name: 狭心痛}
   - {id: "starter:乳房痛", name: 乳房痛, codes: {icd10: "N644"}}
-  - {id: "starter:腹痛", name: 腹痛, variants: [お腹が痛い, おなかが痛い, 腹が痛い, お腹が痛む, お腹の痛み, おなかの痛み, お腹痛い, おなか痛い, 腹部痛, abdominal pain], codes: {icd10: "R104"}}
+  - {id: "starter:腹痛症", name: 腹痛症, variants: [腹痛, お腹が痛い, おなかが痛い, 腹が痛い, お腹が痛む, お腹の痛み, おなかの痛み, お腹痛い, おなか痛い, 腹部痛, "abdominal pain"], codes: {icd10: "R104"}}
   - {id: "starter:上腹部痛", name: 上腹部痛, codes: {icd10: "R101"}}
-  - {id: "starter:下腹部痛", name: 下腹部痛, variants: [下腹が痛い], codes: {icd10: "R103"}}
+  - {id: "starter:下腹痛", name: 下腹痛, variants: [下腹部痛, 下腹が痛い], codes: {icd10: "R103"}}
   - {id: "starter:心窩部痛", name: 心窩部痛, variants: [みぞおちが痛い, みぞおちの痛み], codes: {icd10: "R101"}}
   - {id: "starter:胃痛", name: 胃痛, variants: [胃が痛い, 胃の痛み, 胃部痛], codes: {icd10: "R101"}}
   - {id: "starter:季肋部痛", name: 季肋部痛, codes: {icd10: "R101"}}
   - {id: "starter:側腹部痛", name: 側腹部痛, variants: [脇腹が痛い, 脇腹の痛み], codes: {icd10: "R104"}}
-  - {id: "starter:臍周囲痛", name: 臍周囲痛}
+  - {id: "starter:臍周囲痛", name: 臍周囲痛, codes: {icd10: "R103"}}
   - {id: "starter:空腹時痛", name: 空腹時痛}
   - {id: "starter:背部痛", name: 背部痛, variants: [背中が痛い, 背中の痛み, 背痛], codes: {icd10: "M5495"}}
-  - {id: "starter:腰痛", name: 腰痛, variants: [腰が痛い, 腰が痛む, 腰の痛み, 腰部痛, 腰痛い], codes: {icd10: "M5456"}}
   - {id: "starter:腰背部痛", name: 腰背部痛}
-  - {id: "starter:殿部痛", name: 殿部痛, variants: [臀部痛, お尻が痛い]}
-  - {id: "starter:鼠径部痛", name: 鼠径部痛}
+  - {id: "starter:殿部痛", name: 殿部痛, variants: [臀部痛, お尻が痛い], codes: {icd10: "M5456"}}
+  - {id: "starter:鼠径部痛", name: 鼠径部痛, codes: {icd10: "R103"}}
   - {id: "starter:骨盤痛", name: 骨盤痛, codes: {icd10: "R102"}}
   - {id: "starter:会陰部痛", name: 会陰部痛, codes: {icd10: "R102"}}
   - {id: "starter:肛門部痛", name: 肛門部痛, variants: [肛門痛], codes: {icd10: "K628"}}
   - {id: "starter:排便時痛", name: 排便時痛, variants: [排便痛]}
   - {id: "starter:関節痛", name: 関節痛, variants: [関節が痛い, 関節の痛み, 節々が痛い, 節々の痛み], codes: {icd10: "M2559"}}
-  - {id: "starter:多関節痛", name: 多関節痛, variants: [多発関節痛]}
+  - {id: "starter:多発性関節痛", name: 多発性関節痛, variants: [多関節痛, 多発関節痛], codes: {icd10: "M2550"}}
   - {id: "starter:膝痛", name: 膝痛, variants: [膝が痛い, 膝の痛み, ひざが痛い]}
   - {id: "starter:膝関節痛", name: 膝関節痛, codes: {icd10: "M2556"}}
   - {id: "starter:股関節痛", name: 股関節痛, codes: {icd10: "M2555"}}
-  - {id: "starter:肩関節痛", name: 肩関節痛, codes: {icd10: "M2551"}}
+  - {id: "starter:肩関節痛症", name: 肩関節痛症, variants: [肩関節痛], codes: {icd10: "M2551"}}
   - {id: "starter:筋肉痛", name: 筋肉痛, variants: [筋痛], codes: {icd10: "M7919"}}
-  - {id: "starter:骨痛", name: 骨痛}
-  - {id: "starter:四肢痛", name: 四肢痛}
-  - {id: "starter:上肢痛", name: 上肢痛, variants: [腕が痛い]}
-  - {id: "starter:下肢痛", name: 下肢痛}
+  - {id: "starter:骨痛", name: 骨痛, codes: {icd10: "M8989"}}
+  - {id: "starter:四肢痛", name: 四肢痛, codes: {icd10: "M7969"}}
+  - {id: "starter:上肢痛", name: 上肢痛, variants: [腕が痛い], codes: {icd10: "M7969"}}
+  - {id: "starter:下肢痛", name: 下肢痛, codes: {icd10: "M7969"}}
   - {id: "starter:足が痛い", name: 足が痛い, variants: [足の痛み]}
-  - {id: "starter:性交痛", name: 性交痛, variants: [性交時痛]}
+  - {id: "starter:性交痛", name: 性交痛, variants: [性交時痛], codes: {icd10: "N941"}}
   # Breathing and circulation
   - {id: "starter:咳", name: 咳, variants: [咳嗽, せき, 咳き込む, 咳込む, せき込む, 咳き込み, 咳込み, cough], codes: {icd10: "R05"}}
   - {id: "starter:乾性咳", name: 乾性咳, variants: [乾性咳嗽, 空咳, から咳], codes: {icd10: "R05"}}
   - {id: "starter:湿性咳", name: 湿性咳, variants: [湿性咳嗽], codes: {icd10: "R05"}}
   - {id: "starter:慢性咳嗽", name: 慢性咳嗽, codes: {icd10: "R05"}}
-  - {id: "starter:夜間咳嗽", name: 夜間咳嗽, codes: {icd10: "R05"}}
+  - {id: "starter:夜間咳", name: 夜間咳, variants: [夜間咳嗽], codes: {icd10: "R05"}}
   - {id: "starter:犬吠様咳嗽", name: 犬吠様咳嗽}
   - {id: "starter:喀痰", name: 喀痰, variants: [痰], codes: {icd10: "R093"}}
   - {id: "starter:膿性痰", name: 膿性痰, codes: {icd10: "R093"}}
-  - {id: "starter:血痰", name: 血痰, variants: [痰に血が混じる], codes: {icd10: "R042"}}
+  - {id: "starter:血痰", name: 血痰, variants: [痰に血が混じる, 血性痰], codes: {icd10: "R042"}}
   - {id: "starter:喀血", name: 喀血, codes: {icd10: "R042"}}
   - {id: "starter:泡沫状痰", name: 泡沫状痰, variants: [泡沫痰]}
   - {id: "starter:呼吸困難", name: 呼吸困難, variants: [呼吸困難感, 息苦しい, 息苦しさ, 息が苦しい, 呼吸が苦しい, 息ができない, 息がしにくい, 息ぐるしい, dyspnea], codes: {icd10: "R060"}}
@@ -145,20 +143,19 @@ concepts:
   - {id: "starter:動悸", name: 動悸, variants: [ドキドキする, どきどきする, 胸がドキドキする, 動悸感, 心悸亢進, palpitation], codes: {icd10: "R002"}}
   - {id: "starter:胸部圧迫感", name: 胸部圧迫感, variants: [胸の圧迫感]}
   - {id: "starter:胸部絞扼感", name: 胸部絞扼感, variants: [胸が締め付けられる, 胸が締めつけられる]}
-  - {id: "starter:胸部不快感", name: 胸部不快感, variants: [胸部不快]}
+  - {id: "starter:胸部不快感", name: 胸部不快感, variants: [胸部不快], codes: {icd10: "R098"}}
   - {id: "starter:胸部違和感", name: 胸部違和感}
-  - {id: "starter:胸内苦悶", name: 胸内苦悶, variants: [胸苦しい, 胸苦しさ, 胸が苦しい, 胸苦, 胸内苦悶感]}
+  - {id: "starter:胸内苦悶", name: 胸内苦悶, variants: [胸苦しい, 胸苦しさ, 胸が苦しい, 胸苦, 胸内苦悶感], codes: {icd10: "R074"}}
   - {id: "starter:脈が飛ぶ", name: 脈が飛ぶ, variants: [脈がとぶ]}
   - {id: "starter:脈が乱れる", name: 脈が乱れる, variants: [脈の乱れ]}
   - {id: "starter:失神", name: 失神, variants: [気を失う, 気絶, syncope], codes: {icd10: "R55"}}
-  - {id: "starter:前失神", name: 前失神, variants: [気が遠くなる]}
+  - {id: "starter:前失神", name: 前失神, variants: [気が遠くなる], codes: {icd10: "R55"}}
   - {id: "starter:立ちくらみ", name: 立ちくらみ, variants: [立ち眩み]}
-  - {id: "starter:眼前暗黒感", name: 眼前暗黒感, variants: [目の前が暗くなる, 目の前が真っ暗になる]}
+  - {id: "starter:眼前暗黒", name: 眼前暗黒, variants: [眼前暗黒感, 目の前が暗くなる, 目の前が真っ暗になる], codes: {icd10: "R55"}}
   - {id: "starter:間欠性跛行", name: 間欠性跛行, variants: [間欠跛行, 間歇性跛行], codes: {icd10: "I739"}}
   # Digestion
   - {id: "starter:嘔気", name: 嘔気, variants: [吐き気, はきけ, 吐気, 吐きけ, 吐きそう, nausea], codes: {icd10: "R11"}}
   - {id: "starter:悪心", name: 悪心, variants: [むかつき, ムカつき, むかむかする, ムカムカする, ムカムカ, むかむか], codes: {icd10: "R11"}}
-  - {id: "starter:嘔吐", name: 嘔吐, variants: [吐く, おう吐, vomiting], codes: {icd10: "R11"}}
   - {id: "starter:胆汁性嘔吐", name: 胆汁性嘔吐, codes: {icd10: "R11"}}
   - {id: "starter:噴水状嘔吐", name: 噴水状嘔吐, variants: [噴水様嘔吐]}
   - {id: "starter:空嘔吐", name: 空嘔吐, variants: [えずく, えずき]}
@@ -168,19 +165,17 @@ concepts:
   - {id: "starter:黒色便", name: 黒色便, variants: [黒い便, 便が黒い], codes: {icd10: "R195"}}
   - {id: "starter:タール便", name: タール便, codes: {icd10: "K921"}}
   - {id: "starter:鮮血便", name: 鮮血便}
-  - {id: "starter:粘血便", name: 粘血便}
-  - {id: "starter:粘液便", name: 粘液便}
+  - {id: "starter:粘血便", name: 粘血便, codes: {icd10: "K921"}}
+  - {id: "starter:粘液便", name: 粘液便, codes: {icd10: "R195"}}
   - {id: "starter:白色便", name: 白色便, variants: [灰白色便]}
-  - {id: "starter:脂肪便", name: 脂肪便}
-  - {id: "starter:下痢", name: 下痢, variants: [下痢便, げり, お腹を下す, お腹をこわす, お腹を壊す, お腹がゆるい, diarrhea]}
+  - {id: "starter:脂肪便", name: 脂肪便, codes: {icd10: "K904"}}
   - {id: "starter:水様性下痢", name: 水様性下痢, variants: [水様下痢]}
   - {id: "starter:血性下痢", name: 血性下痢}
-  - {id: "starter:便秘", name: 便秘, variants: [便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation], codes: {icd10: "K590"}}
   - {id: "starter:排便困難", name: 排便困難}
   - {id: "starter:残便感", name: 残便感}
-  - {id: "starter:しぶり腹", name: しぶり腹, variants: [テネスムス, 裏急後重]}
+  - {id: "starter:しぶり腹", name: しぶり腹, variants: [テネスムス, 裏急後重], codes: {icd10: "R198"}}
   - {id: "starter:便柱狭小化", name: 便柱狭小化, variants: [便柱狭小, 便が細い]}
-  - {id: "starter:便通異常", name: 便通異常}
+  - {id: "starter:便通異常", name: 便通異常, codes: {icd10: "K590"}}
   - {id: "starter:食欲不振", name: 食欲不振, variants: [食欲低下, 食思不振, 食思低下, 食欲減退, 食欲がない, 食欲がわかない, 食欲が落ちる, 食欲の低下], codes: {icd10: "R630"}}
   - {id: "starter:食欲亢進", name: 食欲亢進}
   - {id: "starter:過食", name: 過食, codes: {icd10: "R632"}}
@@ -190,22 +185,22 @@ concepts:
   - {id: "starter:おくび", name: おくび, variants: [げっぷ, ゲップ, 曖気, 噯気], codes: {icd10: "R14"}}
   - {id: "starter:胃もたれ", name: 胃もたれ, variants: [胃がもたれる, 胃が重い, もたれ感]}
   - {id: "starter:胃部不快感", name: 胃部不快感, variants: [胃部不快, 胃の不快感]}
-  - {id: "starter:心窩部不快", name: 心窩部不快, variants: [心窩部不快感]}
-  - {id: "starter:腹部不快感", name: 腹部不快感, variants: [腹部不快]}
+  - {id: "starter:心窩部不快", name: 心窩部不快, variants: [心窩部不快感], codes: {icd10: "R198"}}
+  - {id: "starter:腹部不快感", name: 腹部不快感, variants: [腹部不快], codes: {icd10: "R198"}}
   - {id: "starter:腹部違和感", name: 腹部違和感}
   - {id: "starter:腹部膨満感", name: 腹部膨満感, variants: [腹満感, お腹が張る, おなかが張る, お腹の張り, おなかの張り, 腹が張る], codes: {icd10: "R14"}}
   - {id: "starter:膨満感", name: 膨満感}
   - {id: "starter:鼓腸", name: 鼓腸, codes: {icd10: "R14"}}
   - {id: "starter:嚥下困難", name: 嚥下困難, variants: [飲み込みにくい, 飲み込みにくさ, 飲み込めない, 飲み込みづらい, 嚥下困難感], codes: {icd10: "R13"}}
-  - {id: "starter:つかえ感", name: つかえ感, variants: [のどにつかえる, 胸がつかえる, 食べ物がつかえる]}
+  - {id: "starter:つかえ感", name: つかえ感, variants: [のどにつかえる, 胸がつかえる, 食べ物がつかえる], codes: {icd10: "R198"}}
   - {id: "starter:咀嚼困難", name: 咀嚼困難, variants: [噛みにくい]}
   - {id: "starter:口内乾燥", name: 口内乾燥, variants: [口腔乾燥, 口腔内乾燥, 口が渇く, 口が乾く, 口の渇き], codes: {icd10: "R682"}}
   - {id: "starter:口臭", name: 口臭, codes: {icd10: "R196"}}
   - {id: "starter:流涎", name: 流涎, variants: [よだれ]}
   - {id: "starter:肛門出血", name: 肛門出血, codes: {icd10: "K625"}}
   # Urinary and reproductive
-  - {id: "starter:頻尿", name: 頻尿, variants: [トイレが近い, おしっこが近い, 尿が近い], codes: {icd10: "R35"}}
-  - {id: "starter:夜間頻尿", name: 夜間頻尿, codes: {icd10: "R35"}}
+  - {id: "starter:頻尿症", name: 頻尿症, variants: [頻尿, トイレが近い, おしっこが近い, 尿が近い], codes: {icd10: "R35"}}
+  - {id: "starter:夜間頻尿症", name: 夜間頻尿症, variants: [夜間頻尿], codes: {icd10: "R35"}}
   - {id: "starter:多尿", name: 多尿, codes: {icd10: "R35"}}
   - {id: "starter:乏尿", name: 乏尿, codes: {icd10: "R34"}}
   - {id: "starter:無尿", name: 無尿, codes: {icd10: "R34"}}
@@ -213,15 +208,15 @@ concepts:
   - {id: "starter:排尿困難", name: 排尿困難, variants: [尿が出にくい, おしっこが出にくい], codes: {icd10: "R391"}}
   - {id: "starter:排尿痛", name: 排尿痛, variants: [排尿時痛], codes: {icd10: "R309"}}
   - {id: "starter:残尿感", name: 残尿感, codes: {icd10: "R398"}}
-  - {id: "starter:尿意切迫感", name: 尿意切迫感, variants: [尿意切迫]}
+  - {id: "starter:尿意切迫感", name: 尿意切迫感, variants: [尿意切迫], codes: {icd10: "R398"}}
   - {id: "starter:尿勢低下", name: 尿勢低下}
   - {id: "starter:尿線途絶", name: 尿線途絶}
-  - {id: "starter:尿失禁", name: 尿失禁, variants: [尿漏れ, 尿もれ, 尿が漏れる], codes: {icd10: "R32"}}
-  - {id: "starter:血尿", name: 血尿, variants: [尿に血が混じる], codes: {icd10: "R31"}}
+  - {id: "starter:尿失禁症", name: 尿失禁症, variants: [尿失禁, 尿漏れ, 尿もれ, 尿が漏れる], codes: {icd10: "R32"}}
+  - {id: "starter:血尿", name: 血尿, variants: [尿に血が混じる, 血性尿], codes: {icd10: "R31"}}
   - {id: "starter:肉眼的血尿", name: 肉眼的血尿, codes: {icd10: "R31"}}
-  - {id: "starter:混濁尿", name: 混濁尿, variants: [尿混濁, 尿が濁る]}
+  - {id: "starter:混濁尿", name: 混濁尿, variants: [尿混濁, 尿が濁る], codes: {icd10: "R829"}}
   - {id: "starter:褐色尿", name: 褐色尿}
-  - {id: "starter:濃縮尿", name: 濃縮尿, variants: [濃染尿]}
+  - {id: "starter:濃縮尿", name: 濃縮尿, variants: [濃染尿], codes: {icd10: "R829"}}
   - {id: "starter:泡沫尿", name: 泡沫尿, variants: [尿の泡立ち]}
   - {id: "starter:気尿", name: 気尿}
   - {id: "starter:糞尿", name: 糞尿}
@@ -231,7 +226,7 @@ concepts:
   - {id: "starter:月経痛", name: 月経痛, variants: [生理痛], codes: {icd10: "N946"}}
   - {id: "starter:月経不順", name: 月経不順, variants: [生理不順], codes: {icd10: "N926"}}
   - {id: "starter:過多月経", name: 過多月経, variants: [月経過多], codes: {icd10: "N920"}}
-  - {id: "starter:乳頭分泌", name: 乳頭分泌, variants: [乳頭異常分泌]}
+  - {id: "starter:乳頭異常分泌症", name: 乳頭異常分泌症, variants: [乳頭分泌, 乳頭異常分泌], codes: {icd10: "N645"}}
   - {id: "starter:乳汁漏出", name: 乳汁漏出}
   - {id: "starter:乳房緊満", name: 乳房緊満}
   - {id: "starter:性欲低下", name: 性欲低下, variants: [性欲減退]}
@@ -243,31 +238,30 @@ concepts:
   - {id: "starter:ふらつき", name: ふらつき, variants: [ふらつく, フラつく, フラつき, フラツキ, ふらふらする, フラフラする, ふらふら, フラフラ, ふらつき感]}
   - {id: "starter:しびれ感", name: しびれ感, variants: [しびれ, 痺れ, しびれる, 痺れる, 痺れ感, シビレ], codes: {icd10: "R208"}}
   - {id: "starter:知覚鈍麻", name: 知覚鈍麻, variants: [感覚鈍麻, 感覚が鈍い, 感覚低下, 知覚低下], codes: {icd10: "R201"}}
-  - {id: "starter:異常知覚", name: 異常知覚, variants: [異常感覚, 錯感覚]}
+  - {id: "starter:異常知覚", name: 異常知覚, variants: [異常感覚, 錯感覚], codes: {icd10: "R202"}}
   - {id: "starter:知覚過敏", name: 知覚過敏, variants: [感覚過敏], codes: {icd10: "R203"}}
   - {id: "starter:振戦", name: 振戦, variants: [震え, 震える, ふるえる, tremor], codes: {icd10: "R251"}}
   - {id: "starter:ふるえ", name: ふるえ, codes: {icd10: "R251"}}
   - {id: "starter:痙攣", name: 痙攣, variants: [けいれん, 痙れん], codes: {icd10: "R252"}}
   - {id: "starter:ひきつけ", name: ひきつけ, codes: {icd10: "R568"}}
   - {id: "starter:こむら返り", name: こむら返り, variants: [こむらがえり, 足がつる, 足が攣る], codes: {icd10: "R252"}}
-  - {id: "starter:こわばり", name: こわばり, variants: [こわばる, 強張り]}
+  - {id: "starter:こわばり", name: こわばり, variants: [こわばる, 強張り], codes: {icd10: "R208"}}
   - {id: "starter:朝のこわばり", name: 朝のこわばり}
   - {id: "starter:歩行困難", name: 歩行困難, variants: [歩けない, 歩きにくい, 歩きにくさ, 歩きづらい], codes: {icd10: "R262"}}
   - {id: "starter:起立困難", name: 起立困難, variants: [立てない, 立ち上がれない]}
   - {id: "starter:呂律不良", name: 呂律不良, variants: [呂律が回らない, ろれつが回らない, 呂律難, 呂律困難, ろれつがまわらない], codes: {icd10: "R471"}}
   - {id: "starter:喚語困難", name: 喚語困難, variants: [言葉が出ない, 言葉が出にくい]}
   - {id: "starter:物忘れ", name: 物忘れ, variants: [もの忘れ, ものわすれ, 忘れっぽい]}
-  - {id: "starter:健忘", name: 健忘, codes: {icd10: "R413"}}
+  - {id: "starter:健忘症", name: 健忘症, variants: [健忘], codes: {icd10: "R413"}}
   - {id: "starter:意識消失", name: 意識消失, variants: [意識を失う, 意識がなくなる, 意識喪失], codes: {icd10: "R402"}}
-  - {id: "starter:不眠", name: 不眠, variants: [眠れない, 寝られない, ねむれない, 寝れない], codes: {icd10: "G470"}}
   - {id: "starter:入眠困難", name: 入眠困難, variants: [寝つけない, 寝付けない, 寝つきが悪い, 寝付きが悪い], codes: {icd10: "G470"}}
   - {id: "starter:中途覚醒", name: 中途覚醒, variants: [夜中に目が覚める], codes: {icd10: "G470"}}
   - {id: "starter:早朝覚醒", name: 早朝覚醒, codes: {icd10: "G470"}}
   - {id: "starter:熟眠困難", name: 熟眠困難, variants: [眠りが浅い, 浅眠]}
   - {id: "starter:眠気", name: 眠気, variants: [眠い, ねむけ, ねむい]}
-  - {id: "starter:過眠", name: 過眠}
+  - {id: "starter:過眠", name: 過眠, variants: [過眠症], codes: {icd10: "G471"}}
   - {id: "starter:悪夢", name: 悪夢, codes: {icd10: "F515"}}
-  - {id: "starter:歯ぎしり", name: 歯ぎしり}
+  - {id: "starter:歯ぎしり", name: 歯ぎしり, codes: {icd10: "F458"}}
   # Mood and thought
   - {id: "starter:不安", name: 不安, variants: [不安感]}
   - {id: "starter:焦燥", name: 焦燥, variants: [焦燥感]}
@@ -282,55 +276,77 @@ concepts:
   - {id: "starter:絶望感", name: 絶望感}
   - {id: "starter:自責感", name: 自責感, variants: [罪業感]}
   - {id: "starter:恐怖感", name: 恐怖感}
-  - {id: "starter:情緒不安定", name: 情緒不安定}
+  - {id: "starter:情緒不安定状態", name: 情緒不安定状態, variants: [情緒不安定], codes: {icd10: "R451"}}
   - {id: "starter:幻覚", name: 幻覚, codes: {icd10: "R443"}}
   - {id: "starter:幻聴", name: 幻聴, codes: {icd10: "R440"}}
   - {id: "starter:幻視", name: 幻視, codes: {icd10: "R441"}}
   - {id: "starter:妄想", name: 妄想}
-  - {id: "starter:被害妄想", name: 被害妄想}
+  - {id: "starter:被害妄想", name: 被害妄想, codes: {icd10: "F220"}}
   - {id: "starter:物盗られ妄想", name: 物盗られ妄想, variants: [もの盗られ妄想]}
   - {id: "starter:強迫観念", name: 強迫観念}
   - {id: "starter:離人感", name: 離人感}
   # Eye, ear, nose and throat
-  - {id: "starter:視力低下", name: 視力低下, variants: [目が見えにくい, 視力が落ちる]}
+  - {id: "starter:視力低下", name: 視力低下, variants: [目が見えにくい, 視力が落ちる], codes: {icd10: "H542"}}
   - {id: "starter:霧視", name: 霧視, variants: [かすみ目, 目がかすむ, 目のかすみ, ぼやける], codes: {icd10: "H538"}}
   - {id: "starter:複視", name: 複視, variants: [二重に見える], codes: {icd10: "H532"}}
   - {id: "starter:羞明", name: 羞明, variants: [まぶしい, 眩しい, まぶしさ], codes: {icd10: "H531"}}
-  - {id: "starter:変視", name: 変視, variants: [ゆがんで見える, 歪視]}
-  - {id: "starter:光視", name: 光視}
-  - {id: "starter:閃輝暗点", name: 閃輝暗点}
+  - {id: "starter:変視症", name: 変視症, variants: [変視, ゆがんで見える, 歪視], codes: {icd10: "H531"}}
+  - {id: "starter:光視症", name: 光視症, variants: [光視], codes: {icd10: "H531"}}
+  - {id: "starter:閃輝暗点", name: 閃輝暗点, codes: {icd10: "H531"}}
   - {id: "starter:視野狭窄", name: 視野狭窄, variants: [視野が狭い], codes: {icd10: "H534"}}
   - {id: "starter:視野欠損", name: 視野欠損, variants: [視野が欠ける], codes: {icd10: "H534"}}
-  - {id: "starter:眼脂", name: 眼脂, variants: [目やに, 目ヤニ]}
+  - {id: "starter:眼脂", name: 眼脂, variants: [目やに, 目ヤニ], codes: {icd10: "H579"}}
   - {id: "starter:流涙", name: 流涙, variants: [涙目], codes: {icd10: "H042"}}
   - {id: "starter:目の乾き", name: 目の乾き, variants: [目が乾く, 眼乾燥感]}
   - {id: "starter:目の疲れ", name: 目の疲れ, variants: [目が疲れる, 疲れ目]}
-  - {id: "starter:耳鳴", name: 耳鳴, variants: [耳鳴り, みみなり], codes: {icd10: "H931"}}
-  - {id: "starter:耳閉感", name: 耳閉感, variants: [耳閉塞感, 耳が詰まる]}
+  - {id: "starter:耳鳴症", name: 耳鳴症, variants: [耳鳴, 耳鳴り, みみなり], codes: {icd10: "H931"}}
+  - {id: "starter:耳閉感", name: 耳閉感, variants: [耳閉塞感, 耳が詰まる], codes: {icd10: "R448"}}
   - {id: "starter:聴力低下", name: 聴力低下, variants: [聞こえにくい, 耳が遠い, 聞こえが悪い, 聞こえづらい]}
   - {id: "starter:耳漏", name: 耳漏, variants: [耳だれ], codes: {icd10: "H921"}}
-  - {id: "starter:鼻汁", name: 鼻汁, variants: [鼻水, はなみず]}
-  - {id: "starter:鼻漏", name: 鼻漏}
-  - {id: "starter:水様性鼻漏", name: 水様性鼻漏, variants: [水様性鼻汁]}
+  - {id: "starter:鼻汁", name: 鼻汁, variants: [鼻水, はなみず], codes: {icd10: "J310"}}
+  - {id: "starter:鼻漏", name: 鼻漏, codes: {icd10: "J348"}}
+  - {id: "starter:水様性鼻漏", name: 水様性鼻漏, variants: [水様性鼻汁], codes: {icd10: "J348"}}
   - {id: "starter:膿性鼻汁", name: 膿性鼻汁, variants: [膿性鼻漏]}
-  - {id: "starter:後鼻漏", name: 後鼻漏}
-  - {id: "starter:鼻閉", name: 鼻閉, variants: [鼻づまり, 鼻詰まり, 鼻がつまる, 鼻が詰まる]}
-  - {id: "starter:鼻閉感", name: 鼻閉感}
+  - {id: "starter:後鼻漏", name: 後鼻漏, codes: {icd10: "J348"}}
+  - {id: "starter:鼻閉", name: 鼻閉, variants: [鼻づまり, 鼻詰まり, 鼻がつまる, 鼻が詰まる], codes: {icd10: "R448"}}
+  - {id: "starter:鼻閉感", name: 鼻閉感, codes: {icd10: "R448"}}
   - {id: "starter:くしゃみ", name: くしゃみ, variants: [クシャミ], codes: {icd10: "R067"}}
   - {id: "starter:鼻血", name: 鼻血, variants: [鼻出血, はなぢ], codes: {icd10: "R040"}}
   - {id: "starter:嗅覚低下", name: 嗅覚低下, variants: [においがわからない, 匂いがしない]}
   - {id: "starter:味覚低下", name: 味覚低下, variants: [味がしない, 味がわからない]}
-  - {id: "starter:味覚異常", name: 味覚異常}
+  - {id: "starter:味覚異常", name: 味覚異常, codes: {icd10: "R432"}}
   - {id: "starter:嗄声", name: 嗄声, variants: [声がれ, 声枯れ, 声がかすれる, 声のかすれ, 声が枯れる, かすれ声], codes: {icd10: "R490"}}
-  - {id: "starter:失声", name: 失声, variants: [声が出ない], codes: {icd10: "R491"}}
-  - {id: "starter:鼻声", name: 鼻声}
+  - {id: "starter:失声症", name: 失声症, variants: [失声, 声が出ない], codes: {icd10: "R491"}}
+  - {id: "starter:鼻声", name: 鼻声, codes: {icd10: "R492"}}
   - {id: "starter:咽頭違和感", name: 咽頭違和感, variants: [のどの違和感, 喉の違和感, 咽頭不快感, のどがイガイガする, 喉がイガイガする]}
-  - {id: "starter:歯肉出血", name: 歯肉出血}
+  - {id: "starter:歯肉出血", name: 歯肉出血, codes: {icd10: "K068"}}
   # Skin
   - {id: "starter:そう痒", name: そう痒, variants: [掻痒, 掻痒感, そう痒感, かゆみ, 痒み, かゆい, 痒い, かゆさ, 痒がる, かゆがる], codes: {icd10: "L299"}}
   - {id: "starter:発疹", name: 発疹, variants: [皮疹, ぶつぶつ, ブツブツ, ほっしん, rash], codes: {icd10: "R21"}}
-  - {id: "starter:脱毛", name: 脱毛, variants: [抜け毛, 髪が抜ける], codes: {icd10: "L659"}}
   - {id: "starter:皮膚乾燥", name: 皮膚乾燥, variants: [乾燥肌, ドライスキン, 肌がかさかさする]}
   - {id: "starter:しこり", name: しこり}
   - {id: "starter:腫脹", name: 腫脹, variants: [腫れ, 腫れる, 腫張, はれぼったい, 腫れぼったい]}
   - {id: "starter:出血", name: 出血, variants: [血が出る, 血がでる], codes: {icd10: "R58"}}
+  - {id: "starter:血が混じる", name: 血が混じる}
+  - {id: "starter:悪心嘔吐", name: 悪心嘔吐, variants: [嘔気嘔吐], codes: {icd10: "R11"}}
+  - {id: "starter:吐下血", name: 吐下血, codes: {icd10: "K922"}}
+  - {id: "starter:多飲多尿", name: 多飲多尿}
+  - {id: "starter:食後痛", name: 食後痛}
+  - {id: "starter:腹鳴", name: 腹鳴}
+  - {id: "starter:鼠径部膨隆", name: 鼠径部膨隆}
+  - {id: "starter:肘痛", name: 肘痛, variants: [肘が痛い]}
+  - {id: "starter:足関節痛", name: 足関節痛, codes: {icd10: "M2557"}}
+  - {id: "starter:手関節痛", name: 手関節痛, codes: {icd10: "M2553"}}
+  - {id: "starter:顎関節痛", name: 顎関節痛, codes: {icd10: "K076"}}
+  - {id: "starter:大腿痛", name: 大腿痛, variants: [大腿部痛], codes: {icd10: "M7965"}}
+  - {id: "starter:下腿痛", name: 下腿痛, codes: {icd10: "M7966"}}
+  - {id: "starter:踵痛", name: 踵痛, variants: [踵部痛], codes: {icd10: "M7967"}}
+  - {id: "starter:頚肩部痛", name: 頚肩部痛}
+  - {id: "starter:鼻痛", name: 鼻痛, codes: {icd10: "J348"}}
+  - {id: "starter:外陰部痛", name: 外陰部痛, codes: {icd10: "R102"}}
+  - {id: "starter:胸膜痛", name: 胸膜痛, codes: {icd10: "R073"}}
+  - {id: "starter:労作時胸痛", name: 労作時胸痛}
+  - {id: "starter:安静時胸痛", name: 安静時胸痛}
+  - {id: "starter:関連痛", name: 関連痛}
+  - {id: "starter:冷え症", name: 冷え症, variants: [冷え性], codes: {icd10: "R688"}}
+  - {id: "starter:あくび", name: あくび, variants: [生あくび], codes: {icd10: "R068"}}
