@@ -1,6 +1,6 @@
 """The pipeline, from text to mentions."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -105,15 +105,11 @@ class Extractor:
         ordered = sorted(annotations, key=attrgetter("start"))
 
         def find(sentence: Sentence) -> list[Span]:
-            start, end = sentence.original(0, len(sentence.text))
-            places = range(len(sentence.text))
-            spans = []
-            low = bisect_right(ordered, start, key=attrgetter("end"))
-            for it in ordered[low : bisect_left(ordered, end, key=attrgetter("start"))]:
-                first = bisect_left(places, it.start, key=lambda at: sentence.original(at, at + 1)[0])
-                last = bisect_left(places, it.end, key=lambda at: sentence.original(at, at + 1)[0])
-                if first < last and it.label in self.tables.labels:
-                    spans.append(make_span(sentence, first, last, it.label, origin))
+            spans = [
+                make_span(sentence, first, last, it.label, origin)
+                for first, last, it in sentence.within(ordered)
+                if it.label in self.tables.labels
+            ]
             return self.grow(sentence, spans) if grow else spans
 
         return find

@@ -4,6 +4,7 @@ from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.survey import Survey, survey
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location
+from medrules.model.documents import Annotation
 from medrules.text.fold import Folded
 from medrules.text.tokens import Token
 
@@ -61,6 +62,17 @@ class Sentence:
     def original(self, start: int, end: int) -> tuple[int, int]:
         """From offsets in this sentence to offsets in the text as given."""
         return self.document.span(self.offset + start, self.offset + end)
+
+    def within(self, ordered: Sequence[Annotation]) -> Iterator[tuple[int, int, Annotation]]:
+        """The disjoint, ordered annotations that reach into this sentence, with their offsets in it."""
+        start, end = self.original(0, len(self.text))
+        places = range(len(self.text))
+        low = bisect_right(ordered, start, key=attrgetter("end"))
+        for it in ordered[low : bisect_left(ordered, end, key=attrgetter("start"))]:
+            first = bisect_left(places, it.start, key=lambda at: self.original(at, at + 1)[0])
+            last = bisect_left(places, it.end, key=lambda at: self.original(at, at + 1)[0])
+            if first < last:
+                yield first, last, it
 
     def token_span(self, first: int, last: int) -> tuple[int, int]:
         """Where `tokens[first:last]` stand in the text as given."""
