@@ -1,5 +1,9 @@
 """What the stages of the pipeline pass along."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+
 from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.survey import Survey, survey
 from medrules.engine.trace import Event
