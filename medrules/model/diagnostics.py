@@ -20,6 +20,26 @@ class Location(Struct, frozen=True, order=True, array_like=True, gc=False):
         return ":".join(str(part) for part in (self.path, self.line, self.column) if part)
 
 
+class Witness(Struct, frozen=True):
+    """A sentence that shows a conflict, with the engine's answers marked as in an example.
+
+    `gives` is the answer today, and `otherwise` the answer when the clause or entry at `winner` stands aside.
+    """
+
+    text: str
+    gives: str
+    otherwise: str
+    winner: Location
+
+
+class Fix(Struct, frozen=True):
+    """Replace `old`, which stands at `at`, with `new`."""
+
+    at: Location
+    old: str
+    new: str
+
+
 class Diagnostic(Struct, frozen=True):
     name: str
     message: str
@@ -28,6 +48,8 @@ class Diagnostic(Struct, frozen=True):
     severity: Severity = "error"
     source_line: str = ""
     related: tuple[Location, ...] = ()
+    witness: Witness | None = None
+    fix: Fix | None = None
 
     def __str__(self) -> str:
         return f"{self.at}: {self.message}" + (f" ({self.hint})" if self.hint else "")
