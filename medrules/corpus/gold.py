@@ -9,7 +9,7 @@ from medrules.model.documents import Document
 
 
 def read_gold(paths: Paths, options: ReadOptions | None = None) -> list[Document]:
-    """Documents whose `gold` is never None. Any bad record raises, as a score on part of a corpus misleads."""
+    """Documents whose `gold` is never None. A bad record raises: a score on part of a corpus misleads."""
     documents: list[Document] = []
     problems: list[Diagnostic] = []
     unlabelled: set[str] = set()

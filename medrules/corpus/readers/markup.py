@@ -98,7 +98,10 @@ class Builder:
 
     def finish(self) -> None:
         text = self._loose
-        if self.has_records or any(element.tag == "articles" for element in text.elements):
+        if self.has_records or any(
+            element.tag in ("articles", "records") and not "".join(text.parts).strip()
+            for element in text.elements
+        ):
             return
         whole = "".join(text.parts)
         root = text.elements[-1] if text.elements else None

@@ -1,0 +1,67 @@
+"""Checks on a run's inputs and output that are made before any work is done."""
+
+import hashlib
+import os
+import stat
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from medrules.batch.sinks import side_files
+from medrules.corpus.reading import STDIN, find_files
+from medrules.corpus.source import ReadOptions
+from medrules.corpus.writing import Format
+from medrules.model.diagnostics import MedrulesError
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`digest` changes when an input does. It is None if one is a pipe, which cannot be read again."""
+
+    size: int
+    digest: str | None
+
+
+def survey(paths: Sequence[str], options: ReadOptions, output: Path | None) -> Survey:
+    """Size up the inputs, and refuse to write over one. Without `output`, results go to stdout."""
+    written = set()
+    for target in [output, *side_files(output.resolve())] if output else [1]:
+        with suppress(OSError):
+            found = os.stat(target)  # noqa: PTH116
+            written |= {(found.st_dev, found.st_ino)} if stat.S_ISREG(found.st_mode) else set()
+    total, size, repeatable = hashlib.sha256(), 0, True
+    for name in find_files(paths, options):
+        if not isinstance(name, str):
+            continue
+        repeatable = repeatable and name != STDIN
+        # The reader reports a file that cannot be opened.
+        with suppress(OSError):
+            found = os.fstat(sys.stdin.fileno()) if name == STDIN else Path(name).stat()
+            if found.st_ino and (found.st_dev, found.st_ino) in written:
+                where = "standard input" if name == STDIN else name
+                raise MedrulesError(f"{where} is both an input and the output: write the results elsewhere")
+            repeatable = repeatable and stat.S_ISREG(found.st_mode)
+            size += found.st_size
+            total.update(repr((name, found.st_size, found.st_mtime_ns)).encode())
+    return Survey(size, total.hexdigest() if repeatable else None)
+
+
+def check_output(output: Path | None, name: str, form: Format, options: ReadOptions) -> None:
+    form.requires()
+    if form.holds_fields is not None and (lost := [it for it in options.keep if it not in form.holds_fields]):
+        raise MedrulesError(f"{name} has no place for --keep {lost[0]}: use --id-column, or another format")
+    if form.finish_folder:
+        if output is None:
+            raise MedrulesError(f"{name} is a folder of files: name it with -o DIR")
+        # It may hold labels that someone has corrected since.
+        if output.exists() and (not output.is_dir() or any(output.iterdir())):
+            raise MedrulesError(f"{output} already exists: give -o a new or empty folder")
+    elif output is None:
+        if form.binary and sys.stdout.isatty():
+            raise MedrulesError(f"{name} cannot be shown on a terminal: name a file with -o")
+    elif output.is_dir():
+        raise MedrulesError(f"{output} is a folder: give -o the name of a file")
+    elif form.binary and output.suffix.lower() == ".gz":
+        raise MedrulesError(f"{name} is already compressed: leave out .gz")

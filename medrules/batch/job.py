@@ -1,0 +1,108 @@
+"""The work on one batch of records: from documents to the bytes of the output."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from medrules.batch.spec import Spec
+from medrules.corpus.sheets import visible
+from medrules.corpus.source import Item, Record
+from medrules.corpus.writing import Context, Result, load_format
+from medrules.model.diagnostics import Diagnostic, MedrulesError
+from medrules.project.sources import Sources
+from medrules.text.sentences import sentence_pattern
+
+# About a twentieth of a second's work: long beside the cost of passing it on, short beside a run.
+_BATCH_CHARACTERS = 20_000
+_BATCH_ITEMS = 500
+
+
+class Tally(Struct, frozen=True):
+    """`items` counts all that the readers yielded, which is what a resumed run skips."""
+
+    items: int = 0
+    documents: int = 0
+    failed: int = 0
+    mentions: int = 0
+    characters: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
+
+
+class Done(Struct, frozen=True):
+    data: bytes
+    problems: list[Diagnostic]
+    tally: Tally
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """The first batch is one item, so that the first result does not wait for others."""
+    batch: list[Item] = []
+    room = 0
+    for item in items:
+        batch.append(item)
+        room -= len(item.document.text) if isinstance(item, Record) else 0
+        if room <= 0 or len(batch) == _BATCH_ITEMS:
+            yield batch
+            batch, room = [], _BATCH_CHARACTERS
+    if batch:
+        yield batch
+
+
+def sentence_spans(sources: Sources) -> Callable[[str], list[tuple[int, int]]]:
+    """Where the engine's sentences stand in a text, without the cost of tokenizing it again."""
+    split = sentence_pattern(sources.folder.sentence_ends).finditer
+
+    def spans(text: str) -> list[tuple[int, int]]:
+        folded = sources.folder(text)
+        return [folded.span(*found.span()) for found in split(folded.text)]
+
+    return spans
+
+
+@dataclass(frozen=True)
+class Job:
+    """Sent once to each worker, which calls it for the function that does a batch."""
+
+    spec: Spec
+    format: str
+    context: Context
+
+    def __call__(self) -> Callable[[list[Item]], Done]:
+        extract, form = self.spec.build(), load_format(self.format)
+        sentences = sentence_spans(self.spec.sources) if form.needs_sentences else lambda _: []
+        # The compiled rules live as long as the run, so the collector need not look at them again.
+        gc.freeze()
+
+        def work(batch: list[Item]) -> Done:
+            parts, problems = [], []
+            mentions = characters = 0
+            for item in batch:
+                if not isinstance(item, Record):
+                    problems.append(item)
+                    continue
+                text = item.document.text
+                try:
+                    found = extract(text)
+                    parts.append(form.render(Result(item.document, found, sentences(text)), self.context))
+                except MedrulesError:
+                    raise
+                except Exception as error:
+                    # Its message or traceback could quote the note.
+                    problems.append(
+                        Diagnostic("failed", f"extraction failed: {type(error).__name__}", item.at)
+                    )
+                    continue
+                mentions += len(found)
+                characters += len(text)
+                if form.is_xml and visible(text) != text:
+                    message = "XML cannot hold this record's control characters, so symbols stand in for them"
+                    problems.append(Diagnostic("control-characters", message, item.at, severity="warning"))
+            failed = sum(problem.severity == "error" for problem in problems)
+            tally = Tally(len(batch), len(parts), failed, mentions, characters)
+            return Done(form.separator.join(parts), problems, tally)
+
+        return work

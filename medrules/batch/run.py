@@ -1,0 +1,160 @@
+"""One run of a profile over a corpus."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from pathlib import Path
+
+from medrules.batch.destination import check_output, survey
+from medrules.batch.job import Done, Job, Tally, batches
+from medrules.batch.progress import Progress
+from medrules.batch.sinks import FileSink, Sink, StreamSink, side_files
+from medrules.batch.spec import Spec
+from medrules.corpus.reading import read_records
+from medrules.corpus.sheets import EXCEL_ROWS
+from medrules.corpus.source import Item, ReadOptions, Record
+from medrules.corpus.writing import Context, Format, load_format
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.project.cache import digest
+
+_LARGE_REPORT = 5_000_000
+
+
+@dataclass(frozen=True)
+class Run:
+    """Without `output`, results go to stdout."""
+
+    paths: Sequence[str]
+    format: str = "jsonl"
+    output: Path | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    jobs: int = 1
+    resume: bool = False
+    with_text: bool = False
+    colour: bool = False
+    progress: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`stopped` is what ended the run early, if anything did."""
+
+    tally: Tally
+    stopped: BaseException | None = None
+    resumable: bool = False
+
+
+def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic], None]) -> Outcome:
+    """`load` is called once, after the cheap checks and while the workers start. Unusable input raises."""
+    form = load_format(run.format)
+    check_output(run.output, run.format, form, run.options)
+    inputs = survey(run.paths, run.options, run.output)
+    if run.resume and not (run.output and inputs.digest):
+        raise MedrulesError("--resume needs -o, and inputs that are files")
+    with ExitStack() as stack:
+        stack.callback(gc.unfreeze)
+        apply: Callable[[Job, Iterator[list[Item]]], Iterator[Done]] = lambda job, tasks: map(job(), tasks)  # noqa: E731
+        if run.jobs > 1:
+            from medrules.batch.workers import Workers
+
+            apply = stack.enter_context(Workers(run.jobs)).map
+        spec = load()
+        context = Context(
+            spec.ruleset,
+            spec.sources.name,
+            spec.sources.labels,
+            run.options.fields,
+            run.with_text,
+            run.colour,
+        )
+        sink = _open_sink(run, form, context, inputs.digest, report)
+        progress = Progress(inputs.size if inputs.digest else 0, enabled=run.progress)
+        stopped: BaseException | None = None
+        try:
+            items = islice(read_records(run.paths, run.options, progress.opened), sink.tally.items, None)
+            _write(
+                sink,
+                form,
+                context,
+                items,
+                lambda it: apply(Job(spec, run.format, context), it),
+                progress,
+                report,
+            )
+        except (OSError, KeyboardInterrupt) as error:
+            stopped = error
+        finally:
+            progress.clear()
+            resumable = sink.close()
+    if not stopped:
+        for message in _cautions(run, form, context, sink.tally):
+            report(Diagnostic("output", message, Location(str(run.output or "stdout")), severity="warning"))
+    return Outcome(sink.tally, stopped, resumable)
+
+
+def _write(
+    sink: Sink,
+    form: Format,
+    context: Context,
+    items: Iterator[Item],
+    apply: Callable[[Iterator[list[Item]]], Iterator[Done]],
+    progress: Progress,
+    report: Callable[[Diagnostic], None],
+) -> None:
+    for item in items:
+        if isinstance(item, Record):
+            context, items = replace(context, metadata=item.metadata), chain([item], items)
+            break
+        report(item)
+        sink.append(b"", Tally(items=1, failed=int(item.severity == "error")))
+    for done in apply(batches(items)):
+        for problem in done.problems:
+            progress.clear()
+            report(problem)
+        before = form.separator if sink.tally.documents else form.header(context)
+        sink.append(before + done.data if done.tally.documents else b"", done.tally)
+        progress.update(sink.tally)
+    if not sink.tally.documents:
+        if sink.tally.failed:
+            raise MedrulesError(f"no document could be read; {sink.tally.failed:,} failed")
+        sink.append(form.header(context), Tally())
+    sink.complete(context)
+
+
+def _open_sink(
+    run: Run, form: Format, context: Context, inputs: str | None, report: Callable[[Diagnostic], None]
+) -> Sink:
+    path = run.output
+    if path is None:
+        sys.stdout.flush()
+        out = os.fdopen(sys.stdout.fileno(), "wb", buffering=0, closefd=False)
+        return StreamSink(out, form, coloured=run.colour)
+    # Renaming a file over a device or a named pipe would destroy it.
+    if path.exists() and not path.is_file() and not path.is_dir():
+        return StreamSink(path.open("wb", buffering=0), form, coloured=run.colour)
+    from medrules import __version__
+
+    settings = repr((__version__, run.format, run.options, context)).encode()
+    restarting = not run.resume and side_files(path.resolve())[1].exists()
+    sink = FileSink(path, form, inputs and digest(inputs.encode(), settings), resume=run.resume)
+    if restarting or sink.tally.documents:
+        message = f"resuming after {sink.tally.documents:,} documents"
+        if restarting:
+            message = "an unfinished run is started again; --resume would have continued it"
+        report(Diagnostic("resume", message, Location(str(path)), severity="note"))
+    return sink
+
+
+def _cautions(run: Run, form: Format, context: Context, tally: Tally) -> Iterator[str]:
+    if form.holds_labels and (lost := [label for label in context.labels if label not in form.holds_labels]):
+        yield f"{run.format} has no tag for {', '.join(lost)}, so such mentions are not marked"
+    if tally.mentions >= EXCEL_ROWS and run.format == "xlsx":
+        yield f"a sheet holds {EXCEL_ROWS:,} rows, so the mentions continue on further sheets"
+    if tally.mentions >= EXCEL_ROWS and run.format in ("csv", "tsv"):
+        yield f"Excel will show only the first {EXCEL_ROWS:,} rows of this file; XLSX holds them all"
+    if tally.characters > _LARGE_REPORT and run.format == "html":
+        yield "a browser will be slow to open a report of this size"
