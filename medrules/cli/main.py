@@ -36,19 +36,19 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         prog="medrules", description="Extract complaints and diagnoses from Japanese clinical text."
     )
     parser.add_argument("--version", action="version", version=f"medrules {__version__}")
-    _add_shared(parser, None, "default")
+    add_shared(parser, None, "default")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
         sub = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if name == command:
             module = import_module(f"medrules.cli.{module_name}")
-            _add_shared(sub, argparse.SUPPRESS, argparse.SUPPRESS)
+            add_shared(sub, argparse.SUPPRESS, argparse.SUPPRESS)
             module.configure(sub)
             sub.set_defaults(run=module.run)
     return parser
 
 
-def _add_shared(parser: argparse.ArgumentParser, project: str | None, profile: str) -> None:
+def add_shared(parser: argparse.ArgumentParser, project: str | None, profile: str) -> None:
     parser.add_argument(
         "--project", metavar="DIR", default=project, help="default: the nearest project, else the bundled one"
     )

@@ -1,0 +1,60 @@
+"""`medrules export`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import msgspec
+
+from medrules.exchange.exports import EXPORTERS
+from medrules.exchange.exports.base import BASE_URI
+from medrules.exchange.exports.run import Selection, export_lexicons
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.config import CONFIG, find_project
+from medrules.project.sources import load_sources
+from medrules.text.display import printable
+from medrules.text.files import write_atomically
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--as", dest="kind", metavar="KIND", choices=EXPORTERS, required=True, help=", ".join(EXPORTERS))
+    add("-o", "--output", metavar="PATH", type=Path, help="default: standard output")
+    add("--base-uri", metavar="URI", default=BASE_URI, help=f"fhir and skos: your own; default: {BASE_URI}")
+    add("--format", choices=("text", "json"), default="text", help="of the report")
+    add = parser.add_argument_group("filters", "Each may be given several times.").add_argument
+    add("--label", action="append", default=[], help="default: the labels of the profile")
+    add("--lexicon", metavar="NAME", action="append", default=[], help="a source, a file or a folder")
+    add("--code", metavar="RANGE", action="append", default=[], help="J18, I20-I25, or SYSTEM=LOW..HIGH")
+
+
+def run(args: Namespace) -> int:
+    sources = load_sources(find_project(args.project), args.profile)
+    output: Path | None = None if args.output == Path("-") else args.output
+    if output is None and args.kind in ("xlsx", "ime") and sys.stdout.isatty():
+        raise MedrulesError(f"--as {args.kind} cannot be shown on a terminal; name a file with -o")
+    if output and output.is_dir():
+        raise MedrulesError(f"{output} is a folder; -o takes the name of a file")
+    if output and output.resolve() in {
+        (sources.project.root / it).resolve() for it in (CONFIG, *sources.digests)
+    }:
+        raise MedrulesError(f"{output} is a file of the project; export to another")
+    selection = Selection(tuple(args.label), tuple(args.lexicon), tuple(args.code))
+    data, report = export_lexicons(sources, args.kind, selection, args.base_uri)
+    if output and (output.is_file() or not output.exists()):
+        write_atomically(output, data)
+    elif output:
+        output.write_bytes(data)
+    elif sys.stdout.isatty():
+        print(printable(data.decode().replace("\r\n", "\n")), end="")
+    else:
+        sys.stdout.buffer.write(data)
+    if args.format == "json":
+        print(msgspec.json.encode(report).decode(), file=sys.stdout if output else sys.stderr)
+        return 0
+    lines = [
+        f"Exported {report.concepts:,} concepts with {report.terms:,} terms as {report.records:,} records"
+    ]
+    lines += [f"  left out {reason}" for reason in report.left_out] + [f"Note: {it}" for it in report.notes]
+    print(printable("\n".join(lines)), file=sys.stderr)
+    return 0

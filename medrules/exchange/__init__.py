@@ -1,0 +1,1 @@
+"""Lexicons in, out and day to day: import, export, search and curation."""

@@ -1,0 +1,110 @@
+"""The concepts of a profile as extraction sees them: namesakes merged, and each term with one owner."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.engine.terms import CORPUS, Term, Terms
+from medrules.lexicon.edit import EXCLUDED_TERMS
+from medrules.lexicon.model import Lexicon
+from medrules.model.diagnostics import MedrulesError, suggest
+from medrules.project.sources import Sources
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """A merged concept. `terms` are the surfaces that lead to it, and hold `name` only if that is one."""
+
+    id: str
+    name: str
+    label: str
+    terms: tuple[str, ...]
+    reading: str
+    codes: dict[str, str]
+    source: str
+    note: str
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        return tuple(term for term in self.terms if term != self.name)
+
+
+class Catalogue:
+    """`labels` are read besides the profile's own. A term that is in `excluded-terms` leads nowhere."""
+
+    def __init__(self, sources: Sources, labels: Iterable[str] = ()) -> None:
+        known = sources.project.config.labels
+        wanted = tuple(dict.fromkeys([*sources.labels, *labels]))
+        for label in wanted:
+            if label not in known:
+                raise MedrulesError(f"unknown label {label}; {suggest(label, known)}")
+        if faults := [problem for lexicon in sources.lexicons for problem in lexicon.diagnostics]:
+            raise MedrulesError("mend the lexicons first", sources.with_source_lines(faults))
+        self.sources = dataclasses.replace(sources, profile=replace(sources.profile, labels=wanted))
+        self.terms = Terms(self.sources)
+        self.excluded = {self.key(word.text) for word in sources.lists.get(EXCLUDED_TERMS, [])}
+
+    def key(self, term: str) -> str:
+        return self.sources.folder.key(term.strip())
+
+    def entries(self, keys: Iterable[str] | None = None) -> Iterator[Entry]:
+        """The concept of each folded term, once each. With no `keys`, all of them, in the lexicons' order."""
+        done: set[str] = set()
+        for key in self.terms.keys() if keys is None else keys:
+            if key in self.terms and key not in done and key not in self.excluded:
+                yield self._entry(key, done)
+
+    def entry(self, key: str) -> Entry | None:
+        """The concept that the folded term has, or would have if it were not excluded."""
+        return self._entry(key, set()) if key in self.terms else None
+
+    def namesakes(self, key: str) -> list[Term]:
+        """The entries that make up the concept of the folded term, in order of precedence."""
+        owner = self._owner(key)
+        if _learnt(owner[0]):
+            return [owner]
+        name = self.key(owner[1].name)
+        return [
+            (lexicon, concept)
+            for lexicon, concept in self.terms.entries(name)
+            if concept is owner[1]
+            or (concept.label == owner[1].label and not _learnt(lexicon) and self.key(concept.name) == name)
+        ] or [owner]
+
+    def _owner(self, key: str) -> Term:
+        found = self.terms.entries(key)
+        label = found[0][1].label
+        return next((it for it in found if it[1].label == label and not _learnt(it[0])), found[0])
+
+    def _entry(self, key: str, done: set[str]) -> Entry:
+        parts = self.namesakes(key)
+        concepts = [concept for _, concept in parts]
+        match = self.terms.concept(key, concepts[0].label, "exact") or concepts[0]
+        lexicon, main = next(it for it in parts if it[1].id == match.id)
+        own = set(map(id, concepts))
+        terms = []
+        for surface in dict.fromkeys(it.strip() for concept in (main, *concepts) for it in concept.surfaces):
+            folded = self.key(surface)
+            if folded and folded not in self.excluded and id(self._owner(folded)[1]) in own:
+                terms.append(surface)
+                done.add(folded)
+        return Entry(
+            match.id,
+            match.name.strip(),
+            main.label,
+            tuple(terms),
+            next((concept.reading for concept in concepts if concept.reading), ""),
+            match.codes,
+            main.source or origin(lexicon),
+            next((concept.note for concept in concepts if concept.note), ""),
+        )
+
+
+def origin(lexicon: Lexicon) -> str:
+    """The source and release of a lexicon, such as "ssk-disease 20240601"."""
+    return f"{lexicon.source.get('name', '')} {lexicon.source.get('release', '')}".strip()
+
+
+def _learnt(lexicon: Lexicon) -> bool:
+    return lexicon.source.get("name") == CORPUS

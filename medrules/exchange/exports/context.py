@@ -1,0 +1,160 @@
+"""The cues of modality rules as ConText rules, as far as ConText can say the same.
+
+ConText does not compose cues. So each predicate cue is written twice: alone, and followed by a denial with
+the value that it then has. medspaCy keeps the longer of two cues that overlap.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import Any, TypeAlias
+
+from medrules.dsl import syntax
+from medrules.dsl.syntax import Clause, Pattern, Rule
+from medrules.exchange.exports.base import Export, entity_label
+from medrules.exchange.spellings import narrow, wide
+from medrules.model.results import DISEASE
+from medrules.project.sources import Sources
+from medrules.text.characters import SPACE
+from medrules.text.tokens import Token, Tokenizer
+
+Words: TypeAlias = tuple[str, ...]
+TokenPattern: TypeAlias = dict[str, Any]
+
+_CATEGORIES = {
+    "negation": "NEGATED_EXISTENCE",
+    "suspicion": "POSSIBLE_EXISTENCE",
+    "general": "HYPOTHETICAL",
+    "future": "HYPOTHETICAL",
+    "family": "FAMILY",
+    "other": "FAMILY",
+    "past": "HISTORICAL",
+}
+_FORWARD = ("previous", "earlier")
+_MAX_PHRASES = 600
+_MAX_LINKS = 5
+
+
+def context_rules(export: Export) -> list[dict[str, Any]]:
+    cues = _Cues(export.sources)
+    labels = {entry.label for entry in export.entries}
+    rules: dict[str, dict[str, Any]] = {}
+    for rule, clause in cues.clauses:
+        if clause.verb == "link":
+            continue
+        targets = [label for label in [it.text for it in rule.labels] or [DISEASE] if label in labels]
+        if not targets:
+            continue
+        # A barrier or a false cue without its context would block true cues.
+        needs_context = any(it.wanted or clause.verb != "when" for it in clause.contexts)
+        written = [] if needs_context else list(cues.rules(clause))
+        place = f"{clause.at.path}:{clause.at.line}"
+        if not written:
+            export.left_out.add("modality clauses that ConText cannot express", place)
+        elif clause.contexts:
+            export.left_out.add("exceptions (`not before`, `not after`) to cues that were written", place)
+        for it in written:
+            it |= {"allowed_types": list(map(entity_label, targets))}
+            rules.setdefault(repr([it["pattern"], targets]), it | {"metadata": {"rule": rule.name}})
+    export.notes.append("ConText gets the cues that are plain words; it will not match medrules' modality")
+    return list(rules.values())
+
+
+class _Cues:
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._tokenizer = Tokenizer()
+        self.clauses: list[tuple[Rule, Clause]] = [
+            (rule, clause) for rule in sources.rules if rule.kind == "modality" for clause in rule.clauses
+        ]
+        clauses = [clause for _, clause in self.clauses if not any(it.wanted for it in clause.contexts)]
+        links = self._lemmas([it for it in clauses if it.verb == "link"], whole=False)
+        denials = self._lemmas(
+            [it for it in clauses if _value(it) == "negation" and _composes(it)], whole=True
+        )
+        self._denials: list[list[TokenPattern]] = [
+            [{attribute: {"IN": values}, "OP": f"{{0,{_MAX_LINKS}}}"}, {"LEMMA": {"IN": denials}}]
+            for attribute, values in (("LEMMA", links), ("POS", ["ADP", "AUX", "SCONJ"]))
+            if denials
+        ]
+
+    def rules(self, clause: Clause) -> Iterator[dict[str, Any]]:
+        scope = clause.scope.text if clause.scope else "predicate"
+        if scope == "inside" or (clause.verb != "when" and (clause.name or scope != "predicate")):
+            return
+        value = _value(clause)
+        for words in self._phrases(clause.pattern):
+            literal = "".join(words)
+            tokens = [token for word in words for token in self._tokens(word)]
+            if not tokens:
+                continue
+            if clause.verb == "stop" or (value == "positive" and _composes(clause) and "LEMMA" in tokens[-1]):
+                yield _rule(literal, tokens, "TERMINATE", "TERMINATE")
+            elif clause.verb == "skip" or value in _CATEGORIES or (value == "positive" and len(tokens) > 2):
+                yield _cue(literal, tokens, value, scope)
+            if _composes(clause):
+                denied = clause.negated.text if clause.negated else value
+                for denial in self._denials:
+                    yield _cue(f"{literal} (denied)", [*tokens, *denial], denied, scope)
+
+    def _lemmas(self, clauses: list[Clause], *, whole: bool) -> list[str]:
+        """The tokens of these clauses' words; with `whole`, only those that are a cue by themselves."""
+        phrases = (words for clause in clauses for words in self._phrases(clause.pattern))
+        split = ([token.surface for word in words for token in self._split(word)] for words in phrases)
+        return sorted({surface for tokens in split if len(tokens) == 1 or not whole for surface in tokens})
+
+    def _tokens(self, word: str) -> list[TokenPattern]:
+        """Sudachi's short units, which spaCy uses, are close to those of UniDic."""
+        return [
+            {"LEMMA": token.surface}
+            if token.base == token.surface
+            else {"LOWER": {"IN": sorted({width(token.surface.lower()) for width in (narrow, wide)})}}
+            for token in self._split(word)
+        ]
+
+    def _split(self, word: str) -> list[Token]:
+        tokens, _ = self._tokenizer(self._sources.folder.characters(word))
+        return [token for token in tokens if token.surface.strip(SPACE)]
+
+    def _phrases(self, pattern: Pattern | None) -> list[Words]:
+        """The runs of plain words that match. Parts that are no plain words give none."""
+        match pattern:
+            case syntax.Word():
+                return [(pattern.text,)]
+            case syntax.Ref() if pattern.name in self._sources.patterns:
+                return self._phrases(self._sources.patterns[pattern.name].pattern)
+            case syntax.Ref():
+                return [(word.text,) for word in self._sources.lists.get(pattern.name, [])]
+            case syntax.Choice():
+                return list(dict.fromkeys(words for item in pattern.items for words in self._phrases(item)))
+            case syntax.Repeat() if pattern.least == 0:
+                return [(), *self._phrases(pattern.item)] if pattern.most == 1 else [()]
+            case syntax.Repeat() if pattern.least == 1:
+                return self._phrases(pattern.item)
+            case syntax.Sequence():
+                parts = [self._phrases(item) for item in pattern.items]
+                if prod(map(len, parts)) > _MAX_PHRASES:
+                    parts = [[()] if () in part else part for part in parts]
+                if prod(map(len, parts)) <= _MAX_PHRASES:
+                    return [sum(choice, ()) for choice in product(*parts)]
+        return []
+
+
+def _value(clause: Clause) -> str:
+    return clause.name.text if clause.verb == "when" and clause.name else ""
+
+
+def _composes(clause: Clause) -> bool:
+    in_predicate = clause.scope is None or clause.scope.text == "predicate"
+    return in_predicate and _value(clause) in ("positive", "negation", "suspicion")
+
+
+def _cue(literal: str, tokens: list[TokenPattern], value: str, scope: str) -> dict[str, Any]:
+    if value not in _CATEGORIES:
+        return _rule(literal, tokens, "PSEUDO", "PSEUDO")
+    rule = _rule(literal, tokens, _CATEGORIES[value], "FORWARD" if scope in _FORWARD else "BACKWARD")
+    return rule | {"max_scope": 1} if scope in ("previous", "next") else rule
+
+
+def _rule(literal: str, tokens: list[TokenPattern], category: str, direction: str) -> dict[str, Any]:
+    return {"literal": literal, "category": category, "direction": direction, "pattern": tokens}

@@ -1,0 +1,33 @@
+"""Files for Lucene, and so for Solr, Elasticsearch and OpenSearch. One bad line fails a whole file."""
+
+import re
+
+from medrules.exchange.exports.base import Export
+
+_SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
+
+
+def kuromoji(export: Export) -> bytes:
+    export.cannot_hold("codes", "note")
+    return export.csv(
+        [word, word, re.sub(r'[\s#"]', "", kana), "カスタム名詞"]
+        for word, kana, _ in export.words(_not_a_word)
+    )
+
+
+def synonyms(export: Export) -> bytes:
+    """One line of equivalents for each concept that has more than one spelling."""
+    export.cannot_hold("codes", "reading", "note")
+    groups = (export.speller.spellings(export.one_line(entry, _only_signs)) for entry in export.entries)
+    lines = [",".join(_SPECIAL.sub(r"\\\g<0>", word) for word in group) for group in groups if len(group) > 1]
+    if alone := len(export.entries) - len(lines):
+        export.notes.append(f"{alone:,} concepts have a single spelling, and so no line")
+    return export.lines(lines).encode()
+
+
+def _not_a_word(term: str) -> str:
+    return 'terms with a space, # or ", which kuromoji misreads' if re.search(r'[\s#"]', term) else ""
+
+
+def _only_signs(term: str) -> str:
+    return "" if any(map(str.isalnum, term)) else "terms of signs alone, which Lucene's analysers remove"

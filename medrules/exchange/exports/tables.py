@@ -1,0 +1,88 @@
+"""CSV, XLSX and JSON, which `medrules import` reads again with nothing lost."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+
+import msgspec
+
+from medrules.corpus.sheets import EXCEL_ROWS, csv_bytes, visible, xlsx_bytes
+from medrules.exchange.catalogue import Entry
+from medrules.exchange.codes import ICD10, base_system
+from medrules.exchange.exports.base import Export
+from medrules.exchange.imports.columns import CODE_PREFIX, OWN_HEADERS
+from medrules.exchange.interchange import FORMAT, JsonConcept
+from medrules.model.diagnostics import MedrulesError
+
+_TIME = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+Z")
+
+
+def as_csv(export: Export) -> bytes:
+    header, rows = _table(export)
+    if any(re.fullmatch(r"0\d+|\d+[Ee]\d+", code) for it in export.entries for code in it.codes.values()):
+        export.notes.append(
+            "Excel reads codes such as 0340006 in a CSV file as numbers; to edit there, use --as xlsx"
+        )
+    return csv_bytes(header, rows)
+
+
+def as_xlsx(export: Export) -> bytes:
+    header, rows = _table(export)
+    if len(rows) >= EXCEL_ROWS:
+        raise MedrulesError(f"{len(rows):,} terms do not fit on a sheet; use --as csv, or a filter")
+    return _without_dates(xlsx_bytes(header, rows, "terms"))
+
+
+def as_json(export: Export) -> bytes:
+    concepts = [
+        JsonConcept(
+            id=it.id,
+            name=it.name,
+            label=it.label,
+            variants=it.variants,
+            reading=it.reading,
+            codes=it.codes,
+            source=it.source,
+            note=it.note,
+        )
+        for it in _entries(export)
+    ]
+    export.records = len(concepts)
+    return b'{"format":%d,"concepts":[\n%s\n]}\n' % (FORMAT, b",\n".join(map(msgspec.json.encode, concepts)))
+
+
+def _entries(export: Export) -> Iterator[Entry]:
+    if nameless := [entry.name for entry in export.entries if entry.name not in entry.terms]:
+        export.notes.append(
+            f"{len(nameless):,} names, such as {nameless[0]}, stand only as names of concepts; "
+            "importing the file makes them terms"
+        )
+    for entry in export.entries:
+        if terms := export.one_line(entry):
+            yield msgspec.structs.replace(entry, terms=tuple(terms))
+
+
+def _table(export: Export) -> tuple[list[str], list[list[str]]]:
+    found = {system for entry in export.entries for system in entry.codes}
+    systems = sorted(found, key=lambda system: (base_system(system) != ICD10, system))
+    rows = []
+    for entry in _entries(export):
+        rest = [entry.reading, *(entry.codes.get(it, "") for it in systems), entry.source, entry.note]
+        if any(visible(text) != text for text in (entry.id, *rest)):
+            export.left_out.add("concepts with control characters, which are shown as signs", entry.name)
+        rows += [[entry.id, term, entry.name, entry.label, *rest] for term in entry.terms]
+    export.records = len(rows)
+    return [*OWN_HEADERS[:-2], *(CODE_PREFIX + it for it in systems), *OWN_HEADERS[-2:]], rows
+
+
+def _without_dates(workbook: bytes) -> bytes:
+    """openpyxl stamps the workbook and each of its parts with the time."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(out, "w") as new:
+        for name in old.namelist():
+            data = old.read(name)
+            if name == "docProps/core.xml":
+                data = _TIME.sub(b"1980-01-01T00:00:00Z", data)
+            new.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return out.getvalue()

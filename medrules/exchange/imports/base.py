@@ -1,0 +1,117 @@
+"""What every importer takes and gives."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.exchange.spellings import CONTROL
+from medrules.exchange.tally import Tally
+from medrules.lexicon.model import Concept
+from medrules.lexicon.reader import MAX_TERM_LENGTH
+from medrules.project.cache import digest
+
+DATE = re.compile(r"(?<!\d)(?:19|20)\d\d-?[01]\d(?:-?[0-3]\d)?(?!\d)")
+
+
+class Options(Struct, frozen=True):
+    """What the user chose. `columns` maps term, name, reading and so on to a header or a column number."""
+
+    name: str | None = None
+    label: str | None = None
+    release: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    member: str | None = None
+    columns: dict[str, str] = {}
+    codes: dict[str, str] = {}
+    header: bool = True
+    min_level: str | None = None
+    dry_run: bool = False
+    force: bool = False
+
+
+class Memory(Struct, frozen=True):
+    """For an import that adds up: digests of the inputs so far, and counts by term and label."""
+
+    seen: list[str] = []
+    counts: dict[str, dict[str, int]] = {}
+
+
+@dataclass(frozen=True)
+class Request:
+    """`key` folds a term as the project does, and `words` gives one of its word lists."""
+
+    paths: list[Path]
+    name: str
+    label: str
+    labels: tuple[str, ...]
+    options: Options
+    key: Callable[[str], str]
+    words: Callable[[str], list[str]]
+    earlier_source: Mapping[str, str]
+    memory: Memory
+
+
+@dataclass
+class Dictionary:
+    """One release, as read. `file` names the file read, and `source` holds more for the lexicon's header."""
+
+    file: str
+    rows: int = 0
+    concepts: list[Concept] = field(default_factory=list)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    source: dict[str, str] = field(default_factory=dict)
+    skipped: Tally = field(default_factory=Tally)
+    notes: list[str] = field(default_factory=list)
+    memory: Memory = field(default_factory=Memory)
+
+    def accepts(self, term: str, place: int | str) -> bool:
+        """Whether a lexicon can hold `term`. If not, the row at this line or place counts as skipped."""
+        if not term.strip():
+            reason = "no term"
+        elif len(term) > MAX_TERM_LENGTH:
+            reason = f"longer than {MAX_TERM_LENGTH} characters"
+        elif CONTROL.search(term):
+            reason = "a line break or control character in the term"
+        else:
+            return True
+        self.skip(reason, place)
+        return False
+
+    def skip(self, reason: str, place: int | str) -> None:
+        self.skipped.add(reason, f"line {place}" if isinstance(place, int) else place)
+
+
+def make_id(prefix: str, name: str) -> str:
+    """An id that stays the same from release to release when the source gives none."""
+    plain = f"{prefix}:{name}"
+    return plain if len(plain) <= MAX_TERM_LENGTH else f"{prefix}:{digest(name.encode())[:16]}"
+
+
+def numbered_codes(system: str, codes: Iterable[str]) -> dict[str, str]:
+    """Several codes of one system, as icd10, icd10-2 and so on."""
+    distinct = dict.fromkeys(code for code in codes if code)
+    return {system if number == 1 else f"{system}-{number}": code for number, code in enumerate(distinct, 1)}
+
+
+def commonest(counts: Counter[str]) -> str:
+    """Ties go to the first in sorted order, so that the order of the input does not matter."""
+    return min(counts, key=lambda item: (-counts[item], item))
+
+
+def with_unique_ids(concepts: Iterable[Concept], dictionary: Dictionary) -> list[Concept]:
+    """An update follows entries by id, so one that repeats an id gets its name added to it."""
+    found: dict[str, Concept] = {}
+    for concept in concepts:
+        id_ = concept.id
+        while id_ in found or len(id_) > MAX_TERM_LENGTH:
+            id_ = make_id(id_[:100], concept.name if id_ == concept.id else digest(id_.encode())[:16])
+        if id_ != concept.id:
+            dictionary.notes.append(f"the id {concept.id} is taken or too long, so {concept.name} has {id_}")
+        found[id_] = concept if id_ == concept.id else replace(concept, id=id_)
+    return list(found.values())

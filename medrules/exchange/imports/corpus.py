@@ -1,0 +1,70 @@
+"""The labelled terms of gold files, added to those imported before."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from medrules.corpus.gold import read_gold
+from medrules.corpus.source import ReadOptions
+from medrules.exchange.imports import lexicon_path
+from medrules.exchange.imports.base import Dictionary, Memory, Request, commonest, make_id
+from medrules.lexicon.model import Concept
+from medrules.lexicon.render import render_lexicon
+from medrules.model.documents import Document
+from medrules.model.folding import Folding
+from medrules.project.cache import digest
+from medrules.text.fold import Folder
+
+NAME = "corpus"
+CORPUS_PATH = lexicon_path(NAME)
+
+
+def corpus_text(documents: Sequence[Document], folder: Folder | None = None) -> str:
+    """The lexicon that importing only `documents` gives. Pass the profile's `sources.folder`."""
+    dictionary = Dictionary(NAME, memory=Memory())
+    _count(documents, dictionary, dictionary.memory.counts)
+    concepts = _concepts(dictionary.memory, (folder or Folder(Folding())).key)
+    return render_lexicon(concepts, source={"name": NAME})
+
+
+def read(request: Request) -> Dictionary:
+    memory = msgspec.convert(msgspec.to_builtins(request.memory), Memory)
+    # A file's name may be a patient's, so none is recorded.
+    dictionary = Dictionary("labelled text", source={"release": ""}, memory=memory)
+    for path in request.paths:
+        documents = read_gold([path], ReadOptions(encoding=request.options.encoding))
+        mark = digest(msgspec.json.encode([(document.text, document.gold) for document in documents]))[:16]
+        # Counting a file twice could change a term's most frequent label.
+        _count(documents, dictionary, {} if mark in memory.seen else memory.counts)
+        if mark not in memory.seen:
+            memory.seen.append(mark)
+    for concept in _concepts(memory, request.key):
+        if concept.label in request.labels:
+            dictionary.concepts.append(concept)
+        else:
+            dictionary.skip("terms with a label that the project does not have", concept.label)
+    return dictionary
+
+
+def _count(documents: Sequence[Document], dictionary: Dictionary, counts: dict[str, dict[str, int]]) -> None:
+    for number, document in enumerate(documents, 1):
+        for span in document.gold or ():
+            dictionary.rows += 1
+            term = document.text[span.start : span.end].strip()
+            if dictionary.accepts(term, f"document {number}"):
+                labels = counts.setdefault(term, {})
+                labels[span.label] = labels.get(span.label, 0) + 1
+
+
+def _concepts(memory: Memory, key: Callable[[str], str]) -> list[Concept]:
+    """Spellings that fold alike are one term."""
+    terms: dict[str, tuple[Counter[str], Counter[str]]] = {}
+    for term, counts in memory.counts.items():
+        spellings, labels = terms.setdefault(key(term), (Counter(), Counter()))
+        spellings[term] += sum(counts.values())
+        labels.update(counts)
+    return [
+        Concept(make_id(NAME, folded), commonest(spellings), commonest(labels))
+        for folded, (spellings, labels) in sorted(terms.items())
+    ]

@@ -1,0 +1,35 @@
+"""万病辞書 of NAIST, down to a level of reliability."""
+
+import unicodedata
+
+from medrules.corpus.tables import Row
+from medrules.exchange.imports.base import Dictionary, Request
+from medrules.exchange.imports.columns import find_layout
+from medrules.exchange.imports.files import find_table
+from medrules.exchange.imports.table import cell, read_table
+from medrules.model.diagnostics import MedrulesError
+
+LEVELS = ("S", "A", "B", "C", "D", "E", "F")
+# Below this, codes were assigned by a program.
+DEFAULT_LEVEL = "C"
+
+
+def read(request: Request) -> Dictionary:
+    least = (request.options.min_level or request.earlier_source.get("min-level") or DEFAULT_LEVEL).upper()
+    if least not in LEVELS:
+        raise MedrulesError(f"--min-level takes one of {', '.join(LEVELS)}")
+    table = find_table(request.paths[0], request.options, "manbyo*")
+    layout, rows = find_layout(table, request.options)
+    if "level" not in layout.roles:
+        raise table.error(1, "this is not 万病辞書, which has a column 信頼度レベル", "use --as table")
+    wanted = LEVELS[: LEVELS.index(least) + 1]
+
+    def fault(row: Row) -> str:
+        level = unicodedata.normalize("NFKC", cell(row, layout.roles["level"])).upper()
+        if level in wanted:
+            return ""
+        return f"below reliability level {least}" if level in LEVELS else "no known reliability level"
+
+    dictionary = read_table(request, table, layout, rows, fault)
+    dictionary.source["min-level"] = least
+    return dictionary

@@ -1,0 +1,90 @@
+"""What the three masters of 社会保険診療報酬支払基金 (SSK) have in common."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from medrules.corpus.limits import ROWS_ABOVE_HEADER
+from medrules.corpus.tables import Row
+from medrules.exchange.imports.base import Dictionary
+from medrules.exchange.imports.files import Table
+
+
+class Master(NamedTuple):
+    """Columns count from 0. `columns` is the least that a row has: later releases add more."""
+
+    kind: str
+    title: str
+    columns: int
+    name: int
+    digits: int
+
+
+MASTERS = {
+    "B": Master("ssk-disease", "傷病名マスター", 24, 5, 7),
+    "Z": Master("ssk-modifier", "修飾語マスター", 19, 6, 4),
+    "Y": Master("ssk-drug", "医薬品マスター", 38, 4, 9),
+}
+_UNCHANGED, _CHANGED = "0", "5"
+_WITHDRAWN = ("1", "9")
+_AS_DOWNLOADED = "import the file as it was downloaded"
+_NUMBER = re.compile(r"\d(\.\d+)?E[+-]\d+")
+
+
+def master_rows(table: Table, letter: str, dictionary: Dictionary) -> Iterator[Row]:
+    """The live rows of a full master, each with its code whole. Anything else is refused."""
+    master = MASTERS[letter]
+    rows = table.rows()
+    first = _first_row(table, rows, master, dictionary)
+    codes: set[str] = set()
+    flags: set[str] = set()
+    for row in chain([first], rows):
+        cells = [cell.strip() for cell in row.cells]
+        dictionary.rows += 1
+        # A spreadsheet drops the empty cells at the end of a row.
+        if table.is_workbook:
+            cells += [""] * (len(first.cells) - len(cells))
+        if len(cells) < max(master.columns, len(first.cells)) or cells[1] != letter:
+            message = f"this is not a whole row of the {master.title}"
+            raise table.error(row.line, message, f"the file may be cut short; {_AS_DOWNLOADED}")
+        cells[2] = restored_code(table, row.line, cells[2], master.digits)
+        flags.add(cells[0])
+        if cells[0] == _CHANGED and not cells[master.name]:
+            raise _update_file(table, row.line, master, "this changed row leaves the name out")
+        if cells[0] in _WITHDRAWN:
+            dictionary.skip("erased or abolished", row.line)
+        elif cells[2] in codes:
+            dictionary.skip("the code of an earlier row", row.line)
+        elif dictionary.accepts(cells[master.name], row.line):
+            codes.add(cells[2])
+            yield Row(row.line, cells)
+    if _UNCHANGED not in flags:
+        raise _update_file(table, 0, master, "every row is marked as new, changed or abolished")
+
+
+def restored_code(table: Table, line: int, code: str, length: int) -> str:
+    """A code of fixed length with the leading zeros that a spreadsheet drops."""
+    if _NUMBER.fullmatch(code):
+        raise table.error(line, f"a spreadsheet has turned a code into the number {code}", _AS_DOWNLOADED)
+    return code.zfill(length) if code.isdigit() else code
+
+
+def _first_row(table: Table, rows: Iterator[Row], master: Master, dictionary: Dictionary) -> Row:
+    for row in islice(rows, ROWS_ABOVE_HEADER):
+        flag, letter = (*(cell.strip() for cell in row.cells[:2]), "")[:2]
+        if flag.isdigit() and letter in MASTERS:
+            if (found := MASTERS[letter]) != master:
+                message = f"this is the {found.title}, not the {master.title}"
+                raise table.error(row.line, message, f"import it with --as {found.kind}")
+            return row
+        dictionary.rows += 1
+        dictionary.skip("a title or header", row.line)
+    hint = "for a table with headers, use --as table; for the MEDIS master, --as medis"
+    letter = next(letter for letter, it in MASTERS.items() if it == master)
+    raise table.error(1, f"this is not the {master.title}, whose rows have {letter} in column 2", hint)
+
+
+def _update_file(table: Table, line: int, master: Master, sign: str) -> Exception:
+    message = f"this is an update file, not the full {master.title}: {sign}"
+    return table.error(line, message, "download the full file (全件ファイル)")

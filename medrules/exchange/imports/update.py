@@ -1,0 +1,274 @@
+"""Importing a dictionary: the first time, and as an update."""
+
+import re
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.exchange.imports import IMPORTERS, lexicon_path
+from medrules.exchange.imports import baseline as baselines
+from medrules.exchange.imports.base import DATE, Dictionary, Options, Request
+from medrules.exchange.imports.baseline import Baseline, Content
+from medrules.exchange.imports.merge import Change, Changes, Merge, compare, merge
+from medrules.exchange.tally import Reason
+from medrules.lexicon.edit import edit_concepts, edit_list, edited_bytes
+from medrules.lexicon.model import Lexicon
+from medrules.lexicon.reader import parse_lexicon
+from medrules.lexicon.render import render_lexicon
+from medrules.model.diagnostics import MedrulesError, suggest
+from medrules.project.config import CONFIG, Project, bundled_root
+from medrules.project.lock import project_lock
+from medrules.project.sources import Sources, load_sources
+from medrules.text.files import decode, write_atomically
+
+_COMMENT = "Written by `medrules import`. You may edit it: an update keeps your edits.\n"
+_COMMENT += f"For that it needs the {baselines.FOLDER} folder beside it, so keep that in version control too."
+_KNOWLEDGE = "lexicons/words/importing.yaml"
+# Below this many removals, losing most of a lexicon is more likely meant than a sign of the wrong file.
+_FEW = 10
+
+
+class ImportReport(Struct, frozen=True):
+    """`kept` are the curator's edits to the file itself. `detached` are entries of other lexicons that took
+    their codes from a name which the release no longer has."""
+
+    path: str
+    kind: str
+    file: str
+    release: str
+    earlier_release: str | None
+    rows: int
+    concepts: int
+    surfaces: int
+    words: int
+    changes: Changes
+    kept: list[Change]
+    detached: list[Change]
+    skipped: list[Reason]
+    notes: list[str]
+    changes_files: bool
+    dry_run: bool
+
+
+def import_dictionary(
+    project: Project,
+    paths: Sequence[Path],
+    kind: str,
+    options: Options | None = None,
+    profile: str = "default",
+) -> ImportReport:
+    """Read `paths` and bring the kind's lexicon up to date. On any failure the project stays as it was."""
+    options = options or Options()
+    if kind not in IMPORTERS:
+        raise MedrulesError(f"cannot import as {kind}: {suggest(kind, IMPORTERS)}")
+    if len(paths) != 1 and not (paths and IMPORTERS[kind].many):
+        raise MedrulesError(f"--as {kind} reads one file at a time")
+    for path in paths:
+        path.stat()
+    name = _name(kind, paths[0], options)
+    with nullcontext() if options.dry_run else project_lock(project):
+        report = _update(load_sources(project, profile), list(paths), kind, name, options)
+    if report.changes_files and not options.dry_run:
+        # The import is done by now, and stopping here only makes the next start slower.
+        with suppress(KeyboardInterrupt):
+            sources = load_sources(project, profile)
+            for lexicon in sources.lexicons:
+                sources.keys(lexicon)
+    return report
+
+
+def _name(kind: str, path: Path, options: Options) -> str:
+    name = options.name or (IMPORTERS[kind].fixed_name and kind)
+    if not name:
+        # Without its date, a file's name is the same in the next release.
+        name = re.sub(r"\W+", "-", DATE.sub("", path.stem)).strip("-_").lower() or kind
+    if not re.fullmatch(r"\w[\w-]{0,79}", name):
+        raise MedrulesError("--name takes up to 80 letters, digits, - and _")
+    if name != kind and name in IMPORTERS and IMPORTERS[name].fixed_name:
+        raise MedrulesError(f"the name {name} is kept for --as {name}; choose another with --name")
+    return name
+
+
+def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: Options) -> ImportReport:
+    project, path = sources.project, lexicon_path(name)
+    target = project.root / path
+    data = target.read_bytes() if target.exists() else None
+    current = None if data is None else _current(sources, path, data, kind)
+    source = current.source if current else {}
+    mark = source.get("baseline", "")
+    old_path = baselines.baseline_path(target, mark) if mark.isalnum() else None
+    stored = baselines.read_baseline(old_path) if old_path else None
+    label = options.label or source.get("label") or IMPORTERS[kind].label
+    request = Request(
+        paths,
+        name,
+        label,
+        project.config.labels,
+        options,
+        sources.folder.key,
+        lambda listed: _words(sources, listed),
+        source,
+        (stored or Baseline()).memory,
+    )
+    dictionary = IMPORTERS[kind].read(request)
+    labels = _require_usable(project, dictionary, label)
+    new = Baseline(content=Content(dictionary.concepts, dictionary.lists), memory=dictionary.memory)
+    old = stored or (_recover(current, new) if current else Baseline())
+    changes = compare(old.content, new.content)
+    _require_similar(path, old.content, changes, options)
+
+    header = _header(request, kind, dictionary, baselines.fingerprint(new))
+    edits = Merge()
+    if current is None or data is None:
+        text = render_lexicon(
+            new.content.concepts, label=label, source=header, lists=dictionary.lists, comment=_COMMENT
+        )
+        edited = text.encode()
+    else:
+        edits = merge(old, current, new.content)
+        new = replace(new, removed=edits.removed, removed_words=edits.removed_words)
+        unchanged = header == source and not (edits.add or edits.change or edits.lists)
+        edited = data if unchanged else edited_bytes(data, path, lambda text: _apply(text, edits, header))
+    changes_files = edited != data or stored is None
+    if changes_files and not options.dry_run:
+        _commit(target, data, edited, new, old_path)
+    return ImportReport(
+        path=path,
+        kind=kind,
+        file=dictionary.file,
+        release=header.get("release", ""),
+        earlier_release=source.get("release", "") if current else None,
+        rows=dictionary.rows,
+        concepts=len(dictionary.concepts),
+        surfaces=sum(1 + len(concept.variants) for concept in dictionary.concepts),
+        words=sum(map(len, dictionary.lists.values())),
+        changes=changes,
+        kept=edits.kept,
+        detached=_detached(sources, path, changes, new.content),
+        skipped=dictionary.skipped.reasons(),
+        notes=dictionary.notes + _unused(sources, path, labels),
+        changes_files=changes_files,
+        dry_run=options.dry_run,
+    )
+
+
+def _header(request: Request, kind: str, dictionary: Dictionary, mark: str) -> dict[str, str]:
+    """Keys that the curator added stay. There is no date of import: the same input gives the same file."""
+    earlier, given = request.earlier_source, request.options.release
+    if mark == earlier.get("baseline") and not given:
+        return dict(earlier)
+    dated = DATE.search(dictionary.file) or DATE.search(request.paths[0].name)
+    header = {**earlier, "name": request.name, "kind": kind, "file": dictionary.file}
+    header |= {"release": dated[0] if dated else "", **dictionary.source}
+    header |= {"release": given or header["release"], "baseline": mark}
+    header["label"] = request.label if request.label != IMPORTERS[kind].label else ""
+    return {key: value for key, value in header.items() if value}
+
+
+def _current(sources: Sources, path: str, data: bytes, kind: str) -> Lexicon:
+    loaded = next((lexicon for lexicon in sources.lexicons if lexicon.path == path), None)
+    lexicon = loaded or parse_lexicon(decode(data, path), path)
+    if lexicon.diagnostics:
+        raise MedrulesError(
+            f"cannot update {path} until it is mended", sources.with_source_lines(lexicon.diagnostics)
+        )
+    if (earlier := lexicon.source.get("kind")) != kind:
+        origin = f"was imported as {earlier}" if earlier else "was not written by an import"
+        raise MedrulesError(f"{path} {origin}; move it away, or choose another name with --name")
+    return lexicon
+
+
+def _recover(current: Lexicon, new: Baseline) -> Baseline:
+    """A lost baseline is the file itself if that was never edited, or the release if that is the same."""
+    for candidate in (new, Baseline(content=baselines.content_of(current))):
+        if baselines.fingerprint(candidate) == current.source.get("baseline"):
+            return candidate
+    raise MedrulesError(
+        f"the baseline of {current.path} is missing or damaged, so your edits cannot be told from the "
+        f"release's: restore the {baselines.FOLDER} folder beside it, or import "
+        f"{current.source.get('file', 'the earlier release')} again first, or delete the lexicon"
+    )
+
+
+def _words(sources: Sources, name: str) -> list[str]:
+    """A list that steers importers: the profile's or, where the profile has none, the bundled one."""
+    if name in sources.lists:
+        return [word.text for word in sources.lists[name]]
+    bundled = parse_lexicon((bundled_root() / _KNOWLEDGE).read_text(encoding="utf-8"), _KNOWLEDGE)
+    return baselines.content_of(bundled).lists[name]
+
+
+def _require_usable(project: Project, dictionary: Dictionary, label: str) -> set[str]:
+    if not dictionary.concepts and not any(dictionary.lists.values()):
+        reasons = "".join(f"; skipped {reason}" for reason in dictionary.skipped.reasons())
+        raise MedrulesError(f"{dictionary.file} has no term to import{reasons}")
+    labels = {concept.label for concept in dictionary.concepts}
+    known = project.config.labels
+    if unknown := sorted({label, *labels}.difference(known)):
+        hint = suggest(unknown[0], known)
+        raise MedrulesError(f"the label {unknown[0]} is not among the labels in {CONFIG}; {hint}")
+    return labels
+
+
+def _require_similar(path: str, old: Content, changes: Changes, options: Options) -> None:
+    size = len(old.concepts) + sum(map(len, old.lists.values()))
+    if len(changes.removed) > max(size / 2, _FEW) and not (options.force or options.dry_run):
+        raise MedrulesError(
+            f"this would remove {len(changes.removed):,} of the {size:,} entries of {path}, so it looks like "
+            "a part of a release or another dictionary: import it under another --name, or pass --force"
+        )
+
+
+def _apply(text: str, edits: Merge, header: dict[str, str]) -> str:
+    text = edit_concepts(text, add=edits.add, change=edits.change, source=header)
+    for name, (add, drop) in edits.lists.items():
+        text = edit_list(text, name, add=add, remove=drop)
+    return text
+
+
+def _commit(target: Path, before: bytes | None, after: bytes, new: Baseline, old_path: Path | None) -> None:
+    path = baselines.baseline_path(target, baselines.fingerprint(new))
+    made = [place for place in (path, path.parent, target.parent) if not place.exists()]
+
+    def on_disk() -> bytes | None:
+        return target.read_bytes() if target.exists() else None
+
+    try:
+        write_atomically(path, baselines.encode(new))
+        # An editor takes no lock.
+        if on_disk() != before:
+            raise MedrulesError(f"{target} was changed during the import; run it again")
+        write_atomically(target, after)
+    except BaseException:
+        for place in made if on_disk() != after else ():
+            with suppress(OSError):
+                place.rmdir() if place.is_dir() else place.unlink()
+        raise
+    if old_path and old_path != path:
+        with suppress(OSError):
+            old_path.unlink()
+
+
+def _detached(sources: Sources, path: str, changes: Changes, new: Content) -> list[Change]:
+    key = sources.folder.key
+    gone = {key(it.name) for it in changes.removed} | {key(it.old) for it in changes.renamed}
+    found = [
+        Change(concept.id, concept.name, f"{lexicon.path}:{concept.line}")
+        for lexicon in (sources.lexicons if gone else ())
+        if "kind" not in lexicon.source
+        for concept in lexicon.concepts
+        if not concept.codes and key(concept.name) in gone
+    ]
+    names = {key(concept.name) for concept in new.concepts} if found else set()
+    return [it for it in found if key(it.name) not in names]
+
+
+def _unused(sources: Sources, path: str, labels: set[str]) -> list[str]:
+    if path not in sources.project.files(sources.profile.lexicons, (path,)):
+        return [f"profile {sources.name} does not load {path}; add it to `lexicons` in {CONFIG}"]
+    if labels and labels.isdisjoint(sources.labels):
+        return [f"profile {sources.name} does not extract {', '.join(sorted(labels))}; use one that does"]
+    return []
