@@ -21,9 +21,9 @@ _TRUSTED_KANA = 5
 def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
     text, tokens, bounds = sentence.text, sentence.tokens, sentence.bounds
     found: list[Candidate] = []
-    if len(tables.terms):
+    if sentence.terms:
         edges = set(bounds)
-        for last, (length, origin) in tables.terms.automaton.iter(text):
+        for last, (length, origin) in sentence.terms:
             end = last + 1
             start = end - length
             if (start in edges and end in edges) or tables.loose or _stands_alone(text, start, end, edges):
@@ -32,7 +32,7 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
                 sentence.note(
                     "misaligned", start, end, origin.label, at=tables.terms.location(text[start:end])
                 )
-    surveyed = sentence.surveyed(tables.surveys)
+    surveyed = sentence.survey
     for label, own in tables.labels.items():
         for first, last, entry in winners(tokens, surveyed[own.matches]) if own.matches in surveyed else ():
             start, end = bounds[first], bounds[last]

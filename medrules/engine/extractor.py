@@ -4,7 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from operator import attrgetter, itemgetter
+from typing import TypeVar
 
 from medrules.engine import phrases
 from medrules.engine.candidates import find_candidates, make_span
@@ -16,21 +18,24 @@ from medrules.engine.scopes import Chunker
 from medrules.engine.sections import section_changes
 from medrules.engine.selection import select
 from medrules.engine.sentence import Phrase, Sentence, Span
+from medrules.engine.survey import survey
 from medrules.engine.tables import Tables
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation
 from medrules.model.results import Mention
 from medrules.project.sources import Sources
+from medrules.text.fold import Folded
 from medrules.text.sentences import sentence_pattern
 from medrules.text.tokens import Tokenizer
 
+T = TypeVar("T")
 # Picks a sentence's mentions, disjoint and from left to right.
 Finder = Callable[[Sentence], list[Span]]
 
 # What the automata and the tokenizer may remember about words, in dictionary entries: about 100 MB.
 _MEMORY_BUDGET = 1_500_000
-_CHECK_MEMORY_EVERY = 20_000
+_CHARACTERS_AT_ONCE = 60_000
 
 
 @dataclass(frozen=True)
@@ -65,8 +70,12 @@ class Extractor:
         return self.read(self.sentences(text))
 
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
-        """The mentions of each text in turn, lazily."""
-        return map(self, texts)
+        """The mentions of each text in turn. This is faster than a loop, as it reads a little ahead."""
+        pending = iter(texts)
+        while documents := list(map(self.sources.folder, _up_to(pending, _CHARACTERS_AT_ONCE, len))):
+            groups = groupby(self._sentences(documents), attrgetter("document"))
+            found = {document: self.read(sentences) for document, sentences in groups}
+            yield from (found.get(document, []) for document in documents)
 
     def analyse(self, text: str, find: Finder | None = None) -> Analysis:
         """Extract by the same code as a plain call, keeping the sentences and a trace of every step."""
@@ -77,13 +86,21 @@ class Extractor:
         return Analysis(self.read(sentences, find), sentences, events)
 
     def sentences(self, text: str) -> Iterator[Sentence]:
-        document = self.sources.folder(text)
-        for found in self._split(document.text):
-            part = found[0]
-            self._since_check += len(part)
-            if self._since_check > _CHECK_MEMORY_EVERY:
-                self._bound_memory()
-            yield Sentence(document, found.start(), part, *self._tokenize(part))
+        return self._sentences([self.sources.folder(text)])
+
+    def _sentences(self, documents: list[Folded]) -> Iterator[Sentence]:
+        parts = ((document, it.start(), it[0]) for document in documents for it in self._split(document.text))
+        while batch := list(_up_to(parts, _CHARACTERS_AT_ONCE, lambda part: len(part[2]))):
+            self._bound_memory(sum(len(part) for _, _, part in batch))
+            # Each step runs over the whole batch, which keeps its tables in the processor's cache.
+            tokenized = self._tokenize.many([part for _, _, part in batch])
+            sentences = [Sentence(*part, *tokens) for part, tokens in zip(batch, tokenized, strict=True)]
+            search = self.tables.terms.automaton.iter
+            for sentence in sentences:
+                sentence.terms = list(search(sentence.text))
+            for sentence in sentences:
+                sentence.survey = survey(sentence.tokens, self.tables.surveys)
+            yield from sentences
 
     def phrases(self, sentence: Sentence) -> list[Phrase]:
         if sentence.phrases is None:
@@ -118,12 +135,12 @@ class Extractor:
         """Give the spans of one document's sentences their section, modality and concept."""
         find = find or self.find
         tables = self.tables
+        headings = tables.headings
         mentions: list[Mention] = []
         section: str | None = None
         for sentence in sentences:
-            changes = []
-            if (headings := tables.headings) in sentence.surveyed(tables.surveys) and headings:
-                changes = section_changes(sentence, headings, section)
+            near = sentence.survey.get(headings)
+            changes = section_changes(sentence, headings, near, section) if near and headings else ()
             spans = find(sentence)
             for span, decided in zip(spans, self._decide(sentence, spans), strict=True) if spans else ():
                 passed = bisect_right(changes, span.start, key=itemgetter(0)) if changes else 0
@@ -151,8 +168,18 @@ class Extractor:
             decided.update(zip(own, decide(sentence, own, labels[label], self.phrases), strict=True))
         return [decided[span] for span in spans]
 
-    def _bound_memory(self) -> None:
+    def _bound_memory(self, characters: int) -> None:
+        self._since_check += characters
+        if self._since_check < _CHARACTERS_AT_ONCE:
+            return
         self._since_check = 0
         if self.tables.patterns.size() + 4 * len(self._tokenize.vocabulary) > _MEMORY_BUDGET:
             self.tables.patterns.forget()
             self._tokenize.vocabulary.clear()
+
+
+def _up_to(items: Iterator[T], characters: int, length: Callable[[T], int]) -> Iterator[T]:
+    for item in items:
+        yield item
+        if (characters := characters - length(item) - 1) <= 0:
+            return

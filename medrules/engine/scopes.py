@@ -22,7 +22,6 @@ def scoped_cues(
 ) -> list[tuple[str, list[Hit | None]]]:
     """For each axis and scope that has a cue in the sentence: the axis, and each span's cue."""
     tokens, surveyed = sentence.tokens, sentence.survey
-    assert surveyed is not None
     followed = False
     if following := own.following:
         for span in spans:

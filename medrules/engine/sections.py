@@ -2,15 +2,19 @@
 
 from medrules.engine.automaton import Automaton
 from medrules.engine.sentence import Sentence
+from medrules.engine.survey import Hit
 
 
 def section_changes(
-    sentence: Sentence, headings: Automaton, section: str | None
+    sentence: Sentence, headings: Automaton, near: list[Hit], section: str | None
 ) -> list[tuple[int, str | None]]:
-    """Where in the sentence the section changes, and to what, given the one in force at its start."""
+    """Where in the sentence the section changes, and to what, given the one in force at its start.
+
+    `near` holds the stretches, contexts included, within which a heading can start.
+    """
     changes = []
     read = 0
-    for at in headings.starts(sentence.tokens):
+    for at in sorted({at for first, last, _ in near for at in range(first, last)}):
         for reach, entry in headings.matches(sentence.tokens, at) if at >= read else ():
             if entry.verb == "heading" or entry.name == section:
                 read = reach

@@ -19,7 +19,7 @@ def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> l
     """The candidates that no exclusion drops and no longer one overlaps, from left to right."""
     candidates.sort(key=_precedence)
     tracing = sentence.events is not None
-    surveyed = sentence.surveyed(tables.surveys)
+    surveyed = sentence.survey
     taken = bytearray(len(sentence.text))
     covers: dict[str, dict[int, _Cover]] = {}
     spans: list[Span] = []

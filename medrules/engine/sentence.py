@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from medrules.engine.automaton import Automaton, Entry
-from medrules.engine.survey import Survey, survey
+from medrules.engine.automaton import Entry
+from medrules.engine.survey import Survey
+from medrules.engine.terms import Origin
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location
 from medrules.model.documents import Annotation
@@ -44,7 +45,11 @@ class Sentence:
     The first token is START and the last two are END and GUARD, all empty.
     """
 
-    __slots__ = ("bounds", "document", "events", "offset", "phrases", "survey", "text", "tokens")
+    __slots__ = ("bounds", "document", "events", "offset", "phrases", "survey", "terms", "text", "tokens")
+
+    survey: Survey
+    # Each lexicon term in the text: the index of its last character, its length and where it is from.
+    terms: list[tuple[int, tuple[int, Origin]]]
 
     def __init__(
         self, document: Folded, offset: int, text: str, tokens: list[Token], bounds: list[int]
@@ -54,14 +59,8 @@ class Sentence:
         self.text = text
         self.tokens = tokens
         self.bounds = bounds
-        self.survey: Survey | None = None
         self.phrases: list[Phrase] | None = None
         self.events: list[Event] | None = None
-
-    def surveyed(self, automata: list[Automaton]) -> Survey:
-        if self.survey is None:
-            self.survey = survey(self.tokens, automata)
-        return self.survey
 
     def original(self, start: int, end: int) -> tuple[int, int]:
         """From offsets in this sentence to offsets in the text as given."""

@@ -10,6 +10,15 @@ from medrules.project.sources import Sources
 Term = tuple[Lexicon, Concept]
 # Terms learnt from labelled text are spellings, not curated concepts.
 CORPUS = "corpus"
+# Hiragana, punctuation, digits and letters as they are folded, and katakana.
+_COMMONEST = [
+    *range(0x3041, 0x3094),
+    *range(0x3000, 0x3003),
+    *range(0xFF01, 0xFF10),
+    *range(0x30, 0x3A),
+    *range(0x61, 0x7B),
+    *range(0x30A1, 0x30FD),
+]
 
 
 class Origin:
@@ -35,6 +44,10 @@ class Terms:
         self._later: dict[str, list[int]] = {}
         self._concepts: dict[tuple[str, str, str], ConceptMatch | None] = {}
         self.automaton = ahocorasick.Automaton()
+        # The automaton tries the first characters of its keys one by one, in the order added. Keys that no
+        # text can complete put the commonest characters at the front, which halves the time of a search.
+        for code in _COMMONEST:
+            self.automaton.add_word(chr(code) + "\0", None)
         self.inflecting: dict[str, list[str]] = {label: [] for label in sources.labels}
         for number, lexicon in enumerate(self._lexicons):
             self._add(sources, number, lexicon)

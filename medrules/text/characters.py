@@ -1,6 +1,7 @@
 """Folding of single characters: width, case and invisible characters."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator, Mapping
 
@@ -10,6 +11,7 @@ from medrules.text.offsets import Edit
 SPACE = "\u3000"
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F) if not chr(code).isalnum()}
 _IRREGULAR = "\0"
+_UNKNOWN = "\1"
 _IRREGULAR_RUN = re.compile("\0+")
 _VOICING = {ord("゛"): "\u3099", ord("゜"): "\u309a", ord("ﾞ"): "\u3099", ord("ﾟ"): "\u309a"}
 
@@ -18,7 +20,7 @@ def _is_mark(char: str) -> bool:
     return ord(char) in _VOICING or unicodedata.category(char) in ("Mn", "Me")
 
 
-def _fold_cluster(cluster: str) -> str:
+def fold_cluster(cluster: str) -> str:
     """Fold one character with the marks that follow it."""
     first, category = cluster[0], unicodedata.category(cluster[0])
     if first in "\r\n":
@@ -36,19 +38,27 @@ def _fold_cluster(cluster: str) -> str:
     return "".join(kept).replace(" ", SPACE).translate(_WIDE)
 
 
-class CharacterTable(dict[int, str]):
-    """A `str.translate` table that keeps lengths. Characters that do not fold one to one become NUL."""
+class CharacterTable:
+    """Folds character by character, learning each character when it first appears."""
 
     def __init__(self, variants: Mapping[str, str]) -> None:
         self._variants = str.maketrans(dict(variants))
+        # `str.translate` reads a list twice as fast as a dict that fills itself.
+        self._table = [_UNKNOWN] * (sys.maxunicode + 1)
 
-    def __missing__(self, code: int) -> str:
-        folded = self.fold(chr(code))
-        self[code] = folded if len(folded) == 1 and not _is_mark(chr(code)) else _IRREGULAR
-        return self[code]
+    def translate(self, text: str) -> str:
+        """Keeps the length: a character that does not fold one to one becomes NUL."""
+        translated = text.translate(self._table)
+        if _UNKNOWN not in translated:
+            return translated
+        for char in set(text):
+            if self._table[ord(char)] == _UNKNOWN:
+                folded = self.fold(char)
+                self._table[ord(char)] = folded if len(folded) == 1 and not _is_mark(char) else _IRREGULAR
+        return text.translate(self._table)
 
     def fold(self, cluster: str) -> str:
-        return _fold_cluster(cluster).translate(self._variants)
+        return fold_cluster(cluster).translate(self._variants)
 
     def irregular(self, original: str, translated: str) -> Iterator[Edit]:
         """The edits that finish what `translate` could not do."""

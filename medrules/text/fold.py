@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from medrules.model.folding import Folding
-from medrules.text.characters import SPACE, CharacterTable
+from medrules.text.characters import SPACE, CharacterTable, fold_cluster
 from medrules.text.offsets import Edit, OffsetMap, rewrite
 
 _LOOK_AROUND = 200
@@ -28,17 +28,13 @@ class Folded:
 
 class Folder:
     def __init__(self, folding: Folding) -> None:
-        plain = CharacterTable({})
         singles: dict[str, str] = {}
         longer = []
         for variant in folding.variants:
             for spelling in variant.spellings:
-                key, to = spelling.translate(plain), variant.to.translate(plain)
-                if (
-                    len(key + to) == 2
-                    and "\0" not in key + to
-                    and not (variant.not_after or variant.not_before)
-                ):
+                key, to = fold_cluster(spelling), fold_cluster(variant.to)
+                one_to_one = len(spelling) == len(variant.to) == len(key) == len(to) == 1
+                if one_to_one and not (variant.not_after or variant.not_before):
                     singles.setdefault(key, to)
                 else:
                     longer.append((spelling, variant))
@@ -73,7 +69,7 @@ class Folder:
 
     def key(self, word: str) -> str:
         """The form under which a lexicon term or a rule's word is matched."""
-        text = word.translate(self._table)
+        text = self._table.translate(word)
         return self(word).text if "\0" in text or self._words.search(text) else text
 
     def characters(self, text: str) -> str:
@@ -81,7 +77,7 @@ class Folder:
         return self._by_character(text)[0]
 
     def _by_character(self, original: str) -> tuple[str, OffsetMap | None]:
-        text = original.translate(self._table)
+        text = self._table.translate(original)
         if "\0" not in text:
             return text, None
         return rewrite(text, self._table.irregular(original, text))

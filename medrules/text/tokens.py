@@ -98,18 +98,19 @@ class Tokenizer:
         self._parse = _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"').parse
         self.vocabulary = _Vocabulary()
 
-    def __call__(self, sentence: str) -> tuple[list[Token], list[int]]:
-        """Tokens of a folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
-        if len(sentence) <= _WINDOW:
-            tokens = [START, *self._read(sentence), END, GUARD]
+    def many(self, sentences: list[str]) -> list[tuple[list[Token], list[int]]]:
+        """The tokens of each folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
+        outputs = [self._parse(sentence[:_WINDOW]) for sentence in sentences]
+        known = self.vocabulary.__getitem__
+        results = []
+        for sentence, output in zip(sentences, outputs, strict=True):
+            tokens = [START, *map(known, output.split("\t")), END, GUARD]
             bounds = [0, *accumulate(map(_length, tokens))]
-            if bounds[-1] == len(sentence):
-                return tokens, bounds
-        tokens = [START, *self._read_carefully(sentence), END, GUARD]
-        return tokens, [0, *accumulate(map(_length, tokens))]
-
-    def _read(self, text: str) -> "map[Token]":
-        return map(self.vocabulary.__getitem__, self._parse(text).split("\t"))
+            if bounds[-1] != len(sentence):
+                tokens = [START, *self._read_carefully(sentence), END, GUARD]
+                bounds = [0, *accumulate(map(_length, tokens))]
+            results.append((tokens, bounds))
+        return results
 
     def _read_carefully(self, sentence: str) -> list[Token]:
         tokens = []
@@ -117,9 +118,9 @@ class Tokenizer:
         while done < len(sentence):
             window = sentence[done : done + _WINDOW]
             enough = done + (len(window) if done + _WINDOW >= len(sentence) else _WINDOW - _OVERLAP)
-            for token in self._read(_SYMBOL.sub(r" \1 ", window)):
-                tokens.append(token)
-                done += token.length
+            for output in self._parse(_SYMBOL.sub(r" \1 ", window)).split("\t"):
+                tokens.append(self.vocabulary[output])
+                done += tokens[-1].length
                 if done >= enough:
                     break
             assert done >= enough, "the tokenizer dropped text"

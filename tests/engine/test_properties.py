@@ -74,6 +74,11 @@ def test_neither_tracing_nor_forgetting_changes_a_result(extract, text):
         assert extract(text) == plain
 
 
+@given(st.lists(TEXTS, max_size=4))
+def test_a_pipe_gives_what_single_calls_give(extract, texts):
+    assert list(extract.pipe(texts)) == [extract(text) for text in texts]
+
+
 def brute_force(terms, text):
     """Section 3.1.1 of the NTCIR-10 paper: try each word, the longest first, wherever it is still free."""
     hits = [(at, at + len(term)) for term in terms for at in range(len(text)) if text.startswith(term, at)]

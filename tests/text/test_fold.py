@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +10,11 @@ from medrules.text.sentences import sentence_pattern
 from medrules.text.tokens import Tokenizer
 
 AWKWARD = "発熱頸がんばｶﾞﾝＡａaS1１Ⅱ㎎①…。.、 　\t\r\n\0\u200b\u3099\u0301\ufe0f𠮷😀(-)・Ðİ\ud800"
-TOKENIZE = Tokenizer()
+TOKENIZER = Tokenizer()
+
+
+def tokenize(sentence):
+    return TOKENIZER.many([sentence])[0]
 
 
 @pytest.fixture(scope="module")
@@ -65,10 +71,8 @@ def test_offsets_are_ordered_and_in_range(fold, text):
 @given(st.text(AWKWARD, max_size=40) | st.text(max_size=40))
 def test_tokens_cover_each_sentence_exactly(fold, text):
     for found in sentence_pattern(fold.sentence_ends).finditer(fold(text).text):
-        tokens, bounds = TOKENIZE(found[0])
-        assert [token.surface for token in tokens] == [
-            found[0][a:b] for a, b in zip(bounds, bounds[1:], strict=False)
-        ]
+        tokens, bounds = tokenize(found[0])
+        assert [token.surface for token in tokens] == [found[0][a:b] for a, b in pairwise(bounds)]
         assert bounds[-1] == len(found[0])
 
 
@@ -87,7 +91,7 @@ def test_sentence_ends(extractor, text, count):
 
 
 def test_symbols_are_tokens_of_their_own(fold):
-    tokens, _ = TOKENIZE(fold.key("痛み(+/-)→アスピリン・ワーファリン"))
+    tokens, _ = tokenize(fold.key("痛み(+/-)→アスピリン・ワーファリン"))
     assert [token.surface for token in tokens if token.surface][1:] == [
         *"（＋／－）→",
         "アスピリン",
@@ -97,4 +101,4 @@ def test_symbols_are_tokens_of_their_own(fold):
 
 
 def test_inflected_words_know_their_dictionary_form():
-    assert [token.base for token in TOKENIZE("痛くなかった")[0] if token.base] == ["痛い", "ない", "た"]
+    assert [token.base for token in tokenize("痛くなかった")[0] if token.base] == ["痛い", "ない", "た"]
