@@ -174,7 +174,7 @@ concepts:
   - {id: "starter:蛋白分解酵素阻害薬", name: 蛋白分解酵素阻害薬, variants: [蛋白分解酵素阻害剤]}
   # Pain, fever and anaesthesia
   - {id: "starter:アセトアミノフェン", name: アセトアミノフェン, variants: [カロナール, アセリオ, アンヒバ, アルピニー, コカール, acetaminophen]}
-  - {id: "starter:ロキソプロフェン", name: ロキソプロフェン, variants: [ロキソニン, ロキソプロフェンナトリウム, ロキソプロフェンNa]}
+  - {id: "starter:ロキソプロフェン", name: ロキソプロフェン, variants: [ロキソニン, ロキソプロフェンナトリウム, ロキソプロフェンNa, ロキソニンテープ]}
   - {id: "starter:ジクロフェナク", name: ジクロフェナク, variants: [ボルタレン, ジクロフェナクナトリウム, ジクロフェナクNa, ジクトル]}
   - {id: "starter:セレコキシブ", name: セレコキシブ, variants: [セレコックス]}
   - {id: "starter:イブプロフェン", name: イブプロフェン, variants: [ブルフェン]}
@@ -184,14 +184,14 @@ concepts:
   - {id: "starter:エトドラク", name: エトドラク, variants: [ハイペン]}
   - {id: "starter:メフェナム酸", name: メフェナム酸, variants: [ポンタール]}
   - {id: "starter:フルルビプロフェン", name: フルルビプロフェン, variants: [ロピオン]}
-  - {id: "starter:ケトプロフェン", name: ケトプロフェン, variants: [モーラス]}
+  - {id: "starter:ケトプロフェン", name: ケトプロフェン, variants: [モーラス, モーラステープ, モーラスパップ]}
   - {id: "starter:トラマドール", name: トラマドール, variants: [トラマール, ワントラム, ツートラム]}
   - {id: "starter:トラムセット", name: トラムセット, variants: [トアラセット]}
   - {id: "starter:ペンタゾシン", name: ペンタゾシン, variants: [ソセゴン, ペンタジン]}
   - {id: "starter:ブプレノルフィン", name: ブプレノルフィン, variants: [レペタン, ノルスパン]}
   - {id: "starter:モルヒネ", name: モルヒネ, variants: [塩酸モルヒネ, モルヒネ塩酸塩, MSコンチン, オプソ, アンペック, 塩モヒ, モルペス, パシーフ, morphine]}
   - {id: "starter:オキシコドン", name: オキシコドン, variants: [オキシコンチン, オキノーム, オキファスト]}
-  - {id: "starter:フェンタニル", name: フェンタニル, variants: [フェントス, デュロテップ, アブストラル, フェンタネスト, ワンデュロ, イーフェン]}
+  - {id: "starter:フェンタニル", name: フェンタニル, variants: [フェントス, デュロテップ, アブストラル, フェンタネスト, ワンデュロ, イーフェン, フェントステープ, デュロテップパッチ]}
   - {id: "starter:ヒドロモルフォン", name: ヒドロモルフォン, variants: [ナルサス, ナルラピド, ナルベイン]}
   - {id: "starter:タペンタドール", name: タペンタドール, variants: [タペンタ]}
   - {id: "starter:メサドン", name: メサドン, variants: [メサペイン]}
@@ -208,7 +208,7 @@ concepts:
   - {id: "starter:チザニジン", name: チザニジン, variants: [テルネリン]}
   - {id: "starter:バクロフェン", name: バクロフェン, variants: [ギャバロン, リオレサール]}
   - {id: "starter:ダントロレン", name: ダントロレン, variants: [ダントリウム]}
-  - {id: "starter:リドカイン", name: リドカイン, variants: [キシロカイン]}
+  - {id: "starter:リドカイン", name: リドカイン, variants: [キシロカイン, キシロカインゼリー, キシロカインスプレー]}
   - {id: "starter:ロピバカイン", name: ロピバカイン, variants: [アナペイン]}
   - {id: "starter:ブピバカイン", name: ブピバカイン, variants: [マーカイン]}
   - {id: "starter:レボブピバカイン", name: レボブピバカイン, variants: [ポプスカイン]}
@@ -996,7 +996,7 @@ concepts:
   # Airways and allergy
   - {id: "starter:サルブタモール", name: サルブタモール, variants: [ベネトリン, サルタノール]}
   - {id: "starter:プロカテロール", name: プロカテロール, variants: [メプチン]}
-  - {id: "starter:ツロブテロール", name: ツロブテロール, variants: [ホクナリン]}
+  - {id: "starter:ツロブテロール", name: ツロブテロール, variants: [ホクナリン, ホクナリンテープ]}
   - {id: "starter:チオトロピウム", name: チオトロピウム, variants: [スピリーバ]}
   - {id: "starter:ブデソニド", name: ブデソニド, variants: [パルミコート]}
   - {id: "starter:フルチカゾン", name: フルチカゾン, variants: [フルタイド, アラミスト]}
@@ -1280,7 +1280,7 @@ concepts:
   - {id: "starter:サンコバ", name: サンコバ}
   - {id: "starter:パタノール", name: パタノール}
   - {id: "starter:ベストロン", name: ベストロン}
-  - {id: "starter:ヘパリン類似物質", name: ヘパリン類似物質, variants: [ヒルドイド]}
+  - {id: "starter:ヘパリン類似物質", name: ヘパリン類似物質, variants: [ヒルドイド, ヒルドイドソフト, ヒルドイドローション]}
   - {id: "starter:亜鉛華軟膏", name: 亜鉛華軟膏, variants: [亜鉛華単軟膏]}
   - {id: "starter:アズノール", name: アズノール}
   - {id: "starter:アズレン", name: アズレン}
@@ -1292,7 +1292,7 @@ concepts:
   - {id: "starter:ロコイド", name: ロコイド}
   - {id: "starter:クロタミトン", name: クロタミトン, variants: [オイラックス]}
   - {id: "starter:スルファジアジン銀", name: スルファジアジン銀, variants: [ゲーベン]}
-  - {id: "starter:ポビドンヨード", name: ポビドンヨード, variants: [イソジン]}
+  - {id: "starter:ポビドンヨード", name: ポビドンヨード, variants: [イソジン, イソジンガーグル]}
   - {id: "starter:精製白糖・ポビドンヨード", name: "精製白糖・ポビドンヨード", variants: [ユーパスタ]}
   - {id: "starter:カデキソマーヨウ素", name: カデキソマーヨウ素, variants: [カデックス]}
   - {id: "starter:トラフェルミン", name: トラフェルミン, variants: [フィブラスト]}

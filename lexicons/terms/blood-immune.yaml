@@ -3,7 +3,28 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:貧血", name: 貧血, variants: [anemia, 貧血症], codes: {icd10: "D649"}}
+  - {id: "starter:貧血", name: 貧血, variants: [anemia, 貧血症, アネミー, アネミア, 貧血気味, 貧血傾向], codes: {icd10: "D649"}}
+  - {id: "starter:ビタミンB12欠乏性貧血", name: ビタミンB12欠乏性貧血, codes: {icd10: "D519"}}
+  - {id: "starter:葉酸欠乏性貧血", name: 葉酸欠乏性貧血, codes: {icd10: "D529"}}
+  - {id: "starter:鉄芽球性貧血", name: 鉄芽球性貧血, codes: {icd10: "D643"}}
+  - {id: "starter:慢性炎症に伴う貧血", name: 慢性炎症に伴う貧血}
+  - {id: "starter:エバンス症候群", name: エバンス症候群, variants: [Evans症候群], codes: {icd10: "D693"}}
+  - {id: "starter:偽性血小板減少症", name: 偽性血小板減少症}
+  - {id: "starter:薬剤性血小板減少症", name: 薬剤性血小板減少症}
+  - {id: "starter:好酸球増多症候群", name: 好酸球増多症候群}
+  - {id: "starter:類白血病反応", name: 類白血病反応, codes: {icd10: "D728"}}
+  - {id: "starter:過粘稠度症候群", name: 過粘稠度症候群, codes: {icd10: "R701"}}
+  - {id: "starter:POEMS症候群", name: POEMS症候群, codes: {icd10: "C900"}}
+  - {id: "starter:TAFRO症候群", name: TAFRO症候群, codes: {icd10: "D899"}}
+  - {id: "starter:木村病", name: 木村病, codes: {icd10: "D219"}}
+  - {id: "starter:ミクリッツ病", name: ミクリッツ病, variants: [Mikulicz病], codes: {icd10: "K118"}}
+  - {id: "starter:CREST症候群", name: CREST症候群}
+  - {id: "starter:抗ARS抗体症候群", name: 抗ARS抗体症候群, codes: {icd10: "M351"}}
+  - {id: "starter:回帰性リウマチ", name: 回帰性リウマチ, codes: {icd10: "M1239"}}
+  - {id: "starter:血清病", name: 血清病, codes: {icd10: "T806"}}
+  - {id: "starter:口腔アレルギー症候群", name: 口腔アレルギー症候群, codes: {icd10: "T781"}}
+  - {id: "starter:寒冷じんま疹", name: 寒冷じんま疹, variants: [寒冷蕁麻疹], codes: {icd10: "L502"}}
+  - {id: "starter:クインケ浮腫", name: クインケ浮腫, variants: [Quincke浮腫], codes: {icd10: "T783"}}
   - {id: "starter:鉄欠乏性貧血", name: 鉄欠乏性貧血, variants: [IDA], codes: {icd10: "D509"}}
   - {id: "starter:巨赤芽球性貧血", name: 巨赤芽球性貧血, codes: {icd10: "D531"}}
   - {id: "starter:悪性貧血", name: 悪性貧血, codes: {icd10: "D510"}}
@@ -19,9 +40,9 @@ concepts:
   - {id: "starter:寒冷凝集素症", name: 寒冷凝集素症, codes: {icd10: "D591"}}
   - {id: "starter:多血症", name: 多血症, codes: {icd10: "D751"}}
   - {id: "starter:汎血球減少症", name: 汎血球減少症, variants: [汎血球減少, pancytopenia], codes: {icd10: "D619"}}
-  - {id: "starter:血小板減少症", name: 血小板減少症, variants: [血小板減少, 血小板低下, 血小板数低下, 血小板数減少], codes: {icd10: "D696"}}
-  - {id: "starter:好中球減少症", name: 好中球減少症, variants: [好中球減少], codes: {icd10: "D70"}}
-  - {id: "starter:白血球減少症", name: 白血球減少症, variants: [白血球減少, 白血球低下, 白血球数減少, WBC低下], codes: {icd10: "D70"}}
+  - {id: "starter:血小板減少症", name: 血小板減少症, variants: [血小板減少, 血小板低下, 血小板数低下, 血小板数減少, 血小板低値], codes: {icd10: "D696"}}
+  - {id: "starter:好中球減少症", name: 好中球減少症, variants: [好中球減少, 好中球低下], codes: {icd10: "D70"}}
+  - {id: "starter:白血球減少症", name: 白血球減少症, variants: [白血球減少, 白血球低下, 白血球数減少, WBC低下, 白血球低値], codes: {icd10: "D70"}}
   - {id: "starter:発熱性好中球減少症", name: 発熱性好中球減少症, variants: [FN], codes: {icd10: "D70"}}
   - {id: "starter:無顆粒球症", name: 無顆粒球症, codes: {icd10: "D70"}}
   - {id: "starter:好酸球増加症", name: 好酸球増加症, variants: [好酸球増多症, 好酸球増多, 好酸球増加], codes: {icd10: "D721"}}
@@ -68,7 +89,7 @@ concepts:
   - {id: "starter:高ガンマグロブリン血症", name: 高ガンマグロブリン血症, variants: [高γグロブリン血症], codes: {icd10: "D892"}}
   - {id: "starter:低補体血症", name: 低補体血症, codes: {icd10: "R768"}}
   - {id: "starter:M蛋白血症", name: M蛋白血症}
-  - {id: "starter:低フィブリノゲン血症", name: 低フィブリノゲン血症, codes: {icd10: "D688"}}
+  - {id: "starter:低フィブリノゲン血症", name: 低フィブリノゲン血症, variants: [低フィブリノゲン], codes: {icd10: "D688"}}
   - {id: "starter:マクロファージ活性化症候群", name: マクロファージ活性化症候群}
   - {id: "starter:頚部リンパ節炎", name: 頚部リンパ節炎, codes: {icd10: "L040"}}
   - {id: "starter:化膿性リンパ節炎", name: 化膿性リンパ節炎, codes: {icd10: "L049"}}
@@ -82,7 +103,7 @@ concepts:
   - {id: "starter:ペニシリンアレルギー", name: ペニシリンアレルギー, codes: {icd10: "T887"}}
   - {id: "starter:アレルギー反応", name: アレルギー反応}
   - {id: "starter:輸血副作用", name: 輸血副作用}
-  - {id: "starter:低ガンマグロブリン血症", name: 低ガンマグロブリン血症, variants: ["低γグロブリン血症"], codes: {icd10: "D801"}}
+  - {id: "starter:低ガンマグロブリン血症", name: 低ガンマグロブリン血症, variants: [低γグロブリン血症, 低ガンマグロブリン], codes: {icd10: "D801"}}
   - {id: "starter:分類不能型免疫不全症", name: 分類不能型免疫不全症, variants: [CVID], codes: {icd10: "D839"}}
   - {id: "starter:クリオグロブリン血症", name: クリオグロブリン血症, codes: {icd10: "D891"}}
   - {id: "starter:移植片対宿主病", name: 移植片対宿主病, variants: [GVHD], codes: {icd10: "T860"}}
@@ -97,8 +118,8 @@ concepts:
   - {id: "starter:皮膚筋炎", name: 皮膚筋炎, codes: {icd10: "M331"}}
   - {id: "starter:多発性筋炎", name: 多発性筋炎, variants: [多発筋炎], codes: {icd10: "M332"}}
   - {id: "starter:混合性結合組織病", name: 混合性結合組織病, variants: [MCTD], codes: {icd10: "M351"}}
-  - {id: "starter:シェーグレン症候群", name: シェーグレン症候群, variants: ["Sjögren症候群", Sjogren症候群], codes: {icd10: "M350"}}
-  - {id: "starter:ベーチェット病", name: ベーチェット病, variants: ["Behçet病", Behcet病], codes: {icd10: "M352"}}
+  - {id: "starter:シェーグレン症候群", name: シェーグレン症候群, variants: ["Sjögren症候群", Sjogren症候群, シェーグレン], codes: {icd10: "M350"}}
+  - {id: "starter:ベーチェット病", name: ベーチェット病, variants: ["Behçet病", Behcet病, ベーチェット], codes: {icd10: "M352"}}
   - {id: "starter:腸管ベーチェット病", name: 腸管ベーチェット病, variants: [腸管型ベーチェット病], codes: {icd10: "M352"}}
   - {id: "starter:成人発症スチル病", name: 成人発症スチル病, variants: [成人スチル病, 成人Still病, 成人発症Still病, AOSD], codes: {icd10: "M0610"}}
   - {id: "starter:リウマチ性多発筋痛", name: リウマチ性多発筋痛, variants: [リウマチ性多発筋痛症, PMR], codes: {icd10: "M353"}}
@@ -126,6 +147,7 @@ concepts:
   - {id: "starter:造影剤アレルギー", name: 造影剤アレルギー, codes: {icd10: "T887"}}
   - {id: "starter:金属アレルギー", name: 金属アレルギー, codes: {icd10: "T784"}}
   - {id: "starter:アナフィラキシー", name: アナフィラキシー, variants: [anaphylaxis], codes: {icd10: "T782"}}
+  - {id: "starter:アナフィラキシー様反応", name: アナフィラキシー様反応}
   - {id: "starter:アナフィラキシーショック", name: アナフィラキシーショック, codes: {icd10: "T782"}}
   - {id: "starter:食物依存性運動誘発アナフィラキシー", name: 食物依存性運動誘発アナフィラキシー, variants: [FDEIA], codes: {icd10: "T780"}}
   - {id: "starter:血管神経性浮腫", name: 血管神経性浮腫, variants: [血管性浮腫, 血管浮腫], codes: {icd10: "T783"}}

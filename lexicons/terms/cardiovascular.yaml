@@ -20,12 +20,13 @@ concepts:
   - {id: "starter:虚血性心疾患", name: 虚血性心疾患, variants: [IHD], codes: {icd10: "I259"}}
   - {id: "starter:冠動脈疾患", name: 冠動脈疾患, codes: {icd10: "I251"}}
   - {id: "starter:狭心症", name: 狭心症, variants: [angina pectoris], codes: {icd10: "I209"}}
-  - {id: "starter:労作性狭心症", name: 労作性狭心症, variants: [労作狭心症], codes: {icd10: "I208"}}
+  - {id: "starter:狭心症発作", name: 狭心症発作, variants: [狭心発作], codes: {icd10: "I209"}}
+  - {id: "starter:労作性狭心症", name: 労作性狭心症, variants: [労作狭心症, EAP], codes: {icd10: "I208"}}
   - {id: "starter:不安定狭心症", name: 不安定狭心症, variants: [UAP, 不安定型狭心症], codes: {icd10: "I200"}}
   - {id: "starter:安定狭心症", name: 安定狭心症, codes: {icd10: "I209"}}
   - {id: "starter:冠攣縮性狭心症", name: 冠攣縮性狭心症, variants: [VSA], codes: {icd10: "I201"}}
   - {id: "starter:異型狭心症", name: 異型狭心症, codes: {icd10: "I201"}}
-  - {id: "starter:急性冠症候群", name: 急性冠症候群, variants: [ACS, 急性冠動脈症候群], codes: {icd10: "I249"}}
+  - {id: "starter:急性冠症候群", name: 急性冠症候群, variants: [ACS, 急性冠動脈症候群, "acute coronary syndrome"], codes: {icd10: "I249"}}
   - {id: "starter:心筋梗塞", name: 心筋梗塞, variants: [心筋梗塞症, myocardial infarction], codes: {icd10: "I219"}}
   - {id: "starter:急性心筋梗塞", name: 急性心筋梗塞, variants: [AMI, 急性心筋梗塞症, acute myocardial infarction], codes: {icd10: "I219"}}
   - {id: "starter:ST上昇型急性心筋梗塞", name: ST上昇型急性心筋梗塞, variants: [STEMI, ST上昇型心筋梗塞], codes: {icd10: "I219"}}
@@ -40,12 +41,18 @@ concepts:
   - {id: "starter:冠状動脈硬化症", name: 冠状動脈硬化症, variants: [冠動脈硬化症, 冠動脈硬化], codes: {icd10: "I251"}}
   - {id: "starter:冠状動脈瘤", name: 冠状動脈瘤, variants: [冠動脈瘤], codes: {icd10: "I254"}}
   - {id: "starter:冠状動脈解離", name: 冠状動脈解離, variants: [冠動脈解離], codes: {icd10: "I248"}}
-  - {id: "starter:ステント内再狭窄", name: ステント内再狭窄}
+  - {id: "starter:ステント内再狭窄", name: ステント内再狭窄, variants: [ISR]}
   - {id: "starter:ステント血栓症", name: ステント血栓症, codes: {icd10: "T828"}}
   - {id: "starter:心室中隔穿孔", name: 心室中隔穿孔}
   - {id: "starter:心臓破裂", name: 心臓破裂, variants: [心破裂], codes: {icd10: "I219"}}
   - {id: "starter:心室瘤", name: 心室瘤, codes: {icd10: "I253"}}
+  - {id: "starter:左室瘤", name: 左室瘤}
+  - {id: "starter:大動脈弁硬化症", name: 大動脈弁硬化症, variants: [大動脈弁硬化]}
+  - {id: "starter:陳旧性前壁心筋梗塞", name: 陳旧性前壁心筋梗塞, codes: {icd10: "I252"}}
+  - {id: "starter:陳旧性下壁心筋梗塞", name: 陳旧性下壁心筋梗塞, codes: {icd10: "I252"}}
+  - {id: "starter:静脈うっ滞", name: 静脈うっ滞}
   - {id: "starter:心不全", name: 心不全, variants: [heart failure, HF], codes: {icd10: "I509"}}
+  - {id: "starter:左室駆出率が軽度低下した心不全", name: 左室駆出率が軽度低下した心不全, variants: [HFmrEF], codes: {icd10: "I501"}}
   - {id: "starter:急性心不全", name: 急性心不全, variants: [AHF], codes: {icd10: "I509"}}
   - {id: "starter:慢性心不全", name: 慢性心不全, codes: {icd10: "I509"}}
   - {id: "starter:うっ血性心不全", name: うっ血性心不全, variants: [鬱血性心不全], codes: {icd10: "I500"}}
@@ -136,6 +143,49 @@ concepts:
   - {id: "starter:心アミロイドーシス", name: 心アミロイドーシス, codes: {icd10: "E854"}}
   - {id: "starter:心サルコイドーシス", name: 心サルコイドーシス, codes: {icd10: "D868"}}
   - {id: "starter:心筋炎", name: 心筋炎, codes: {icd10: "I514"}}
+  - {id: "starter:ウイルス性心筋炎", name: ウイルス性心筋炎, codes: {icd10: "I400"}}
+  - {id: "starter:好酸球性心筋炎", name: 好酸球性心筋炎, codes: {icd10: "I408"}}
+  - {id: "starter:二次性心筋症", name: 二次性心筋症}
+  - {id: "starter:アルコール性心筋症", name: アルコール性心筋症, codes: {icd10: "I426"}}
+  - {id: "starter:薬剤性心筋症", name: 薬剤性心筋症, codes: {icd10: "I427"}}
+  - {id: "starter:頻脈誘発性心筋症", name: 頻脈誘発性心筋症}
+  - {id: "starter:高血圧性心肥大", name: 高血圧性心肥大, codes: {icd10: "I119"}}
+  - {id: "starter:急性側壁心筋梗塞", name: 急性側壁心筋梗塞, codes: {icd10: "I212"}}
+  - {id: "starter:急性後壁心筋梗塞", name: 急性後壁心筋梗塞, codes: {icd10: "I212"}}
+  - {id: "starter:右室梗塞", name: 右室梗塞}
+  - {id: "starter:前壁梗塞", name: 前壁梗塞, variants: [前壁心筋梗塞]}
+  - {id: "starter:下壁梗塞", name: 下壁梗塞, variants: [下壁心筋梗塞]}
+  - {id: "starter:梗塞後狭心症", name: 梗塞後狭心症, codes: {icd10: "I238"}}
+  - {id: "starter:安静時狭心症", name: 安静時狭心症, codes: {icd10: "I208"}}
+  - {id: "starter:微小血管狭心症", name: 微小血管狭心症}
+  - {id: "starter:心室中隔瘤", name: 心室中隔瘤, codes: {icd10: "I253"}}
+  - {id: "starter:心房中隔瘤", name: 心房中隔瘤, codes: {icd10: "Q218"}}
+  - {id: "starter:左心耳血栓", name: 左心耳血栓, variants: [左心耳内血栓], codes: {icd10: "I513"}}
+  - {id: "starter:人工弁機能不全", name: 人工弁機能不全}
+  - {id: "starter:人工弁心内膜炎", name: 人工弁心内膜炎}
+  - {id: "starter:房室回帰性頻拍", name: 房室回帰性頻拍, variants: [AVRT], codes: {icd10: "I471"}}
+  - {id: "starter:多形性心室頻拍", name: 多形性心室頻拍, codes: {icd10: "I472"}}
+  - {id: "starter:接合部調律", name: 接合部調律, variants: [房室接合部調律], codes: {icd10: "I492"}}
+  - {id: "starter:補充収縮", name: 補充収縮, variants: [補充調律]}
+  - {id: "starter:房室解離", name: 房室解離, codes: {icd10: "I458"}}
+  - {id: "starter:心室内伝導障害", name: 心室内伝導障害}
+  - {id: "starter:二枝ブロック", name: 二枝ブロック, codes: {icd10: "I452"}}
+  - {id: "starter:早期再分極", name: 早期再分極}
+  - {id: "starter:ウェンケバッハ型房室ブロック", name: ウェンケバッハ型房室ブロック, variants: [Wenckebach型房室ブロック], codes: {icd10: "I441"}}
+  - {id: "starter:モビッツ2型房室ブロック", name: モビッツ2型房室ブロック, variants: ["Mobitz II型房室ブロック"], codes: {icd10: "I441"}}
+  - {id: "starter:バルサルバ洞動脈瘤", name: バルサルバ洞動脈瘤, variants: [Valsalva洞動脈瘤], codes: {icd10: "Q254"}}
+  - {id: "starter:下行大動脈瘤", name: 下行大動脈瘤, codes: {icd10: "I712"}}
+  - {id: "starter:腸骨動脈瘤", name: 腸骨動脈瘤, codes: {icd10: "I723"}}
+  - {id: "starter:膝窩動脈瘤", name: 膝窩動脈瘤, codes: {icd10: "I724"}}
+  - {id: "starter:肝動脈瘤", name: 肝動脈瘤, codes: {icd10: "I728"}}
+  - {id: "starter:鎖骨下動脈狭窄症", name: 鎖骨下動脈狭窄症, variants: [鎖骨下動脈狭窄], codes: {icd10: "I771"}}
+  - {id: "starter:ルリッシュ症候群", name: ルリッシュ症候群, variants: [Leriche症候群], codes: {icd10: "I740"}}
+  - {id: "starter:ブルートゥ症候群", name: ブルートゥ症候群, variants: ["blue toe症候群"]}
+  - {id: "starter:腎静脈血栓症", name: 腎静脈血栓症, variants: [腎静脈血栓], codes: {icd10: "I823"}}
+  - {id: "starter:脾静脈血栓症", name: 脾静脈血栓症, variants: [脾静脈血栓]}
+  - {id: "starter:内頚静脈血栓症", name: 内頚静脈血栓症}
+  - {id: "starter:奇異性脳塞栓症", name: 奇異性脳塞栓症, variants: [奇異性脳塞栓], codes: {icd10: "I634"}}
+  - {id: "starter:心腎症候群", name: 心腎症候群}
   - {id: "starter:急性心筋炎", name: 急性心筋炎, codes: {icd10: "I409"}}
   - {id: "starter:劇症型心筋炎", name: 劇症型心筋炎, codes: {icd10: "I408"}}
   - {id: "starter:心膜炎", name: 心膜炎, codes: {icd10: "I319"}}
@@ -175,12 +225,12 @@ concepts:
   - {id: "starter:期外収縮", name: 期外収縮, codes: {icd10: "I494"}}
   - {id: "starter:心室期外収縮", name: 心室期外収縮, variants: [心室性期外収縮, PVC, VPC], codes: {icd10: "I493"}}
   - {id: "starter:上室期外収縮", name: 上室期外収縮, variants: [上室性期外収縮, SVPC], codes: {icd10: "I494"}}
-  - {id: "starter:心房期外収縮", name: 心房期外収縮, variants: [心房性期外収縮], codes: {icd10: "I491"}}
-  - {id: "starter:洞不全症候群", name: 洞不全症候群, variants: [SSS, 洞機能不全症候群], codes: {icd10: "I495"}}
+  - {id: "starter:心房期外収縮", name: 心房期外収縮, variants: [心房性期外収縮, PAC], codes: {icd10: "I491"}}
+  - {id: "starter:洞不全症候群", name: 洞不全症候群, variants: [SSS, 洞機能不全症候群, 洞不全], codes: {icd10: "I495"}}
   - {id: "starter:徐脈頻脈症候群", name: 徐脈頻脈症候群, codes: {icd10: "I495"}}
   - {id: "starter:洞停止", name: 洞停止, codes: {icd10: "I455"}}
   - {id: "starter:房室ブロック", name: 房室ブロック, variants: [AVブロック, AV block], codes: {icd10: "I443"}}
-  - {id: "starter:完全房室ブロック", name: 完全房室ブロック, variants: [CAVB], codes: {icd10: "I442"}}
+  - {id: "starter:完全房室ブロック", name: 完全房室ブロック, variants: [CAVB, 完全房室block, "complete AV block"], codes: {icd10: "I442"}}
   - {id: "starter:第1度房室ブロック", name: "第1度房室ブロック", variants: ["1度房室ブロック", I度房室ブロック], codes: {icd10: "I440"}}
   - {id: "starter:第2度房室ブロック", name: "第2度房室ブロック", variants: ["2度房室ブロック", II度房室ブロック], codes: {icd10: "I441"}}
   - {id: "starter:高度房室ブロック", name: 高度房室ブロック, codes: {icd10: "I441"}}
@@ -191,7 +241,7 @@ concepts:
   - {id: "starter:WPW症候群", name: WPW症候群, codes: {icd10: "I456"}}
   - {id: "starter:QT延長症候群", name: QT延長症候群, codes: {icd10: "I458"}}
   - {id: "starter:ブルガダ症候群", name: ブルガダ症候群, variants: [Brugada症候群], codes: {icd10: "I490"}}
-  - {id: "starter:心停止", name: 心停止, variants: [cardiac arrest], codes: {icd10: "I469"}}
+  - {id: "starter:心停止", name: 心停止, variants: ["cardiac arrest", アレスト], codes: {icd10: "I469"}}
   - {id: "starter:心肺停止", name: 心肺停止, codes: {icd10: "I469"}}
   - {id: "starter:心臓急死", name: 心臓急死, variants: [心臓突然死], codes: {icd10: "I461"}}
   - {id: "starter:心内血栓症", name: 心内血栓症, variants: [心内血栓], codes: {icd10: "I513"}}
@@ -206,7 +256,7 @@ concepts:
   - {id: "starter:肺動脈血栓塞栓症", name: 肺動脈血栓塞栓症, codes: {icd10: "I269"}}
   - {id: "starter:肺梗塞", name: 肺梗塞, codes: {icd10: "I269"}}
   - {id: "starter:動脈硬化症", name: 動脈硬化症, variants: [動脈硬化], codes: {icd10: "I7090"}}
-  - {id: "starter:閉塞性動脈硬化症", name: 閉塞性動脈硬化症, codes: {icd10: "I7090"}}
+  - {id: "starter:閉塞性動脈硬化症", name: 閉塞性動脈硬化症, variants: [閉塞性動脈硬化], codes: {icd10: "I7090"}}
   - {id: "starter:下肢閉塞性動脈硬化症", name: 下肢閉塞性動脈硬化症, codes: {icd10: "I7020"}}
   - {id: "starter:末梢動脈疾患", name: 末梢動脈疾患, variants: [PAD], codes: {icd10: "I739"}}
   - {id: "starter:重症虚血肢", name: 重症虚血肢, variants: [重症下肢虚血, CLI], codes: {icd10: "I743"}}
@@ -270,5 +320,6 @@ concepts:
   - {id: "starter:IE", name: IE, note: "Ambiguous: infective endocarditis or the inspiratory to expiratory ratio."}
   - {id: "starter:ASO", name: ASO, note: "Ambiguous: arteriosclerosis obliterans or antistreptolysin O."}
   - {id: "starter:CPA", name: CPA, note: "Ambiguous: cardiopulmonary arrest, chronic pulmonary aspergillosis or cyclophosphamide."}
+  - {id: "starter:AAD", name: AAD, note: "Ambiguous: acute aortic dissection or antibiotic-associated diarrhoea."}
   - {id: "starter:CAD", name: CAD, note: "Ambiguous: coronary artery disease or cold agglutinin disease."}
   - {id: "starter:CHF", name: CHF, note: "Ambiguous: congestive or chronic heart failure, or continuous haemofiltration."}

@@ -4,10 +4,10 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:食道炎", name: 食道炎, codes: {icd10: "K20"}}
-  - {id: "starter:逆流性食道炎", name: 逆流性食道炎, codes: {icd10: "K210"}}
+  - {id: "starter:逆流性食道炎", name: 逆流性食道炎, variants: [逆食], codes: {icd10: "K210"}}
   - {id: "starter:胃食道逆流症", name: 胃食道逆流症, variants: [GERD, 胃食道逆流], codes: {icd10: "K219"}}
   - {id: "starter:好酸球性食道炎", name: 好酸球性食道炎, codes: {icd10: "K20"}}
-  - {id: "starter:バレット食道", name: バレット食道, variants: [Barrett食道], codes: {icd10: "K227"}}
+  - {id: "starter:バレット食道", name: バレット食道, variants: [Barrett食道, SSBE, LSBE], codes: {icd10: "K227"}}
   - {id: "starter:食道潰瘍", name: 食道潰瘍, codes: {icd10: "K221"}}
   - {id: "starter:食道狭窄", name: 食道狭窄, variants: [食道狭窄症], codes: {icd10: "K222"}}
   - {id: "starter:食道穿孔", name: 食道穿孔, codes: {icd10: "K223"}}
@@ -18,7 +18,7 @@ concepts:
   - {id: "starter:食道静脈瘤破裂", name: 食道静脈瘤破裂, codes: {icd10: "I850"}}
   - {id: "starter:胃静脈瘤", name: 胃静脈瘤, codes: {icd10: "I864"}}
   - {id: "starter:食道裂孔ヘルニア", name: 食道裂孔ヘルニア, codes: {icd10: "K449"}}
-  - {id: "starter:マロリ・ワイス症候群", name: "マロリ・ワイス症候群", variants: ["マロリー・ワイス症候群", "Mallory-Weiss症候群", マロリーワイス症候群], codes: {icd10: "K226"}}
+  - {id: "starter:マロリ・ワイス症候群", name: マロリ・ワイス症候群, variants: [マロリー・ワイス症候群, Mallory-Weiss症候群, マロリーワイス症候群, マロリーワイス], codes: {icd10: "K226"}}
   - {id: "starter:胃炎", name: 胃炎, variants: [gastritis], codes: {icd10: "K297"}}
   - {id: "starter:胃びらん", name: 胃びらん, codes: {icd10: "K259"}}
   - {id: "starter:胃出血", name: 胃出血, codes: {icd10: "K922"}}
@@ -44,7 +44,7 @@ concepts:
   - {id: "starter:結腸憩室症", name: 結腸憩室症, variants: [結腸憩室], codes: {icd10: "K573"}}
   - {id: "starter:S状結腸憩室", name: S状結腸憩室, variants: [S状結腸憩室症], codes: {icd10: "K573"}}
   - {id: "starter:上行結腸憩室", name: 上行結腸憩室, variants: [上行結腸憩室症], codes: {icd10: "K573"}}
-  - {id: "starter:小腸閉塞", name: 小腸閉塞}
+  - {id: "starter:小腸閉塞", name: 小腸閉塞, variants: [SBO]}
   - {id: "starter:大腸閉塞", name: 大腸閉塞}
   - {id: "starter:糞便性イレウス", name: 糞便性イレウス, codes: {icd10: "K564"}}
   - {id: "starter:腸麻痺", name: 腸麻痺, variants: [腸管麻痺], codes: {icd10: "K560"}}
@@ -59,7 +59,7 @@ concepts:
   - {id: "starter:出血性腸炎", name: 出血性腸炎, codes: {icd10: "A099"}}
   - {id: "starter:回腸末端炎", name: 回腸末端炎, variants: [終末回腸炎]}
   - {id: "starter:排便障害", name: 排便障害, codes: {icd10: "R198"}}
-  - {id: "starter:下痢症", name: 下痢症, variants: [下痢, 下痢便, げり, お腹を下す, お腹をこわす, お腹を壊す, お腹がゆるい, diarrhea], codes: {icd10: "A099"}}
+  - {id: "starter:下痢症", name: 下痢症, variants: [下痢, 下痢便, げり, お腹を下す, お腹をこわす, お腹を壊す, お腹がゆるい, diarrhea, お腹が下る, おなかをこわす, おなかを下す, 下痢傾向, 下痢気味], codes: {icd10: "A099"}}
   - {id: "starter:慢性下痢症", name: 慢性下痢症, variants: [慢性下痢], codes: {icd10: "K529"}}
   - {id: "starter:嘔吐症", name: 嘔吐症, variants: [嘔吐, 吐く, おう吐, vomiting], codes: {icd10: "R11"}}
   - {id: "starter:嘔吐下痢症", name: 嘔吐下痢症}
@@ -79,10 +79,16 @@ concepts:
   - {id: "starter:萎縮性胃炎", name: 萎縮性胃炎, codes: {icd10: "K294"}}
   - {id: "starter:びらん性胃炎", name: びらん性胃炎, codes: {icd10: "K296"}}
   - {id: "starter:表層性胃炎", name: 表層性胃炎, codes: {icd10: "K293"}}
-  - {id: "starter:ヘリコバクター・ピロリ胃炎", name: "ヘリコバクター・ピロリ胃炎", codes: {icd10: "K296"}}
+  - {id: "starter:ヘリコバクター・ピロリ胃炎", name: ヘリコバクター・ピロリ胃炎, variants: [ピロリ胃炎], codes: {icd10: "K296"}}
   - {id: "starter:急性胃粘膜病変", name: 急性胃粘膜病変, variants: [AGML], codes: {icd10: "K250"}}
   - {id: "starter:消化性潰瘍", name: 消化性潰瘍, codes: {icd10: "K279"}}
   - {id: "starter:胃潰瘍", name: 胃潰瘍, variants: ["gastric ulcer"], codes: {icd10: "K259"}}
+  - {id: "starter:デュラフォイ潰瘍", name: デュラフォイ潰瘍, variants: [Dieulafoy潰瘍], codes: {icd10: "K250"}}
+  - {id: "starter:消化管血管拡張症", name: 消化管血管拡張症, variants: [angioectasia, angiodysplasia]}
+  - {id: "starter:胃アトニー", name: 胃アトニー}
+  - {id: "starter:胃弱", name: 胃弱}
+  - {id: "starter:ヘルニア嵌頓", name: ヘルニア嵌頓, variants: [嵌頓ヘルニア]}
+  - {id: "starter:痔出血", name: 痔出血}
   - {id: "starter:出血性胃潰瘍", name: 出血性胃潰瘍, codes: {icd10: "K254"}}
   - {id: "starter:胃潰瘍瘢痕", name: 胃潰瘍瘢痕, codes: {icd10: "K257"}}
   - {id: "starter:十二指腸潰瘍", name: 十二指腸潰瘍, variants: [duodenal ulcer], codes: {icd10: "K269"}}
@@ -94,6 +100,9 @@ concepts:
   - {id: "starter:十二指腸憩室症", name: 十二指腸憩室症, variants: [十二指腸憩室], codes: {icd10: "K571"}}
   - {id: "starter:胃穿孔", name: 胃穿孔, codes: {icd10: "K255"}}
   - {id: "starter:胃ポリープ", name: 胃ポリープ, codes: {icd10: "K317"}}
+  - {id: "starter:胃過形成ポリープ", name: 胃過形成ポリープ, variants: [胃過形成性ポリープ], codes: {icd10: "K317"}}
+  - {id: "starter:胃憩室症", name: 胃憩室症, variants: [胃憩室], codes: {icd10: "K314"}}
+  - {id: "starter:十二指腸球部変形", name: 十二指腸球部変形, codes: {icd10: "K315"}}
   - {id: "starter:胃底腺ポリープ", name: 胃底腺ポリープ, codes: {icd10: "K317"}}
   - {id: "starter:胃軸捻症", name: 胃軸捻症, variants: [胃軸捻転, 胃軸捻転症], codes: {icd10: "K318"}}
   - {id: "starter:幽門狭窄症", name: 幽門狭窄症, variants: [幽門狭窄], codes: {icd10: "K311"}}
@@ -109,6 +118,22 @@ concepts:
   - {id: "starter:大腸穿孔", name: 大腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:S状結腸穿孔", name: S状結腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:腸炎", name: 腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:顕微鏡的大腸炎", name: 顕微鏡的大腸炎}
+  - {id: "starter:コラーゲン性大腸炎", name: コラーゲン性大腸炎, variants: ["collagenous colitis"]}
+  - {id: "starter:抗菌薬関連下痢症", name: 抗菌薬関連下痢症}
+  - {id: "starter:放射線直腸炎", name: 放射線直腸炎, variants: [放射線性直腸炎], codes: {icd10: "K627"}}
+  - {id: "starter:回腸のう炎", name: 回腸のう炎, codes: {icd10: "K918"}}
+  - {id: "starter:宿便性潰瘍", name: 宿便性潰瘍, codes: {icd10: "K633"}}
+  - {id: "starter:急性出血性直腸潰瘍", name: 急性出血性直腸潰瘍}
+  - {id: "starter:偽性腸閉塞", name: 偽性腸閉塞}
+  - {id: "starter:盲腸憩室炎", name: 盲腸憩室炎, codes: {icd10: "K573"}}
+  - {id: "starter:回盲部炎", name: 回盲部炎}
+  - {id: "starter:空腸憩室症", name: 空腸憩室症, variants: [空腸憩室], codes: {icd10: "K571"}}
+  - {id: "starter:結腸膀胱瘻", name: 結腸膀胱瘻, codes: {icd10: "N321"}}
+  - {id: "starter:肛門周囲炎", name: 肛門周囲炎}
+  - {id: "starter:肛門ポリープ", name: 肛門ポリープ, codes: {icd10: "K620"}}
+  - {id: "starter:血栓性外痔核", name: 血栓性外痔核, codes: {icd10: "K645"}}
+  - {id: "starter:胃瘻周囲炎", name: 胃瘻周囲炎}
   - {id: "starter:胃腸炎", name: 胃腸炎, codes: {icd10: "A099"}}
   - {id: "starter:急性胃腸炎", name: 急性胃腸炎, codes: {icd10: "A099"}}
   - {id: "starter:急性腸炎", name: 急性腸炎, codes: {icd10: "A099"}}
@@ -121,9 +146,9 @@ concepts:
   - {id: "starter:潰瘍性大腸炎", name: 潰瘍性大腸炎, variants: [UC, ulcerative colitis], codes: {icd10: "K519"}}
   - {id: "starter:クローン病", name: クローン病, variants: [Crohn病, "Crohn's disease"], codes: {icd10: "K509"}}
   - {id: "starter:過敏性腸症候群", name: 過敏性腸症候群, variants: [IBS], codes: {icd10: "K589"}}
-  - {id: "starter:便秘症", name: 便秘症, variants: [便秘, 便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation], codes: {icd10: "K590"}}
+  - {id: "starter:便秘症", name: 便秘症, variants: [便秘, 便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation, 便秘ぎみ, うんちが出ない], codes: {icd10: "K590"}}
   - {id: "starter:慢性便秘", name: 慢性便秘, variants: [慢性便秘症], codes: {icd10: "K590"}}
-  - {id: "starter:虫垂炎", name: 虫垂炎, variants: [appendicitis], codes: {icd10: "K37"}}
+  - {id: "starter:虫垂炎", name: 虫垂炎, variants: [appendicitis, アッペ], codes: {icd10: "K37"}}
   - {id: "starter:急性虫垂炎", name: 急性虫垂炎, codes: {icd10: "K358"}}
   - {id: "starter:急性穿孔性虫垂炎", name: 急性穿孔性虫垂炎, variants: [穿孔性虫垂炎], codes: {icd10: "K353"}}
   - {id: "starter:急性壊疽性虫垂炎", name: 急性壊疽性虫垂炎, variants: [壊疽性虫垂炎], codes: {icd10: "K358"}}
@@ -159,6 +184,10 @@ concepts:
   - {id: "starter:直腸ポリープ", name: 直腸ポリープ, codes: {icd10: "K621"}}
   - {id: "starter:直腸潰瘍", name: 直腸潰瘍, codes: {icd10: "K626"}}
   - {id: "starter:直腸脱", name: 直腸脱, codes: {icd10: "K623"}}
+  - {id: "starter:直腸粘膜脱", name: 直腸粘膜脱, codes: {icd10: "K623"}}
+  - {id: "starter:下部消化管穿孔", name: 下部消化管穿孔}
+  - {id: "starter:上部消化管穿孔", name: 上部消化管穿孔}
+  - {id: "starter:虫垂周囲炎", name: 虫垂周囲炎, codes: {icd10: "K37"}}
   - {id: "starter:直腸炎", name: 直腸炎, codes: {icd10: "K628"}}
   - {id: "starter:痔核", name: 痔核, variants: [いぼ痔], codes: {icd10: "K649"}}
   - {id: "starter:痔疾", name: 痔疾, variants: [痔], codes: {icd10: "K649"}}
@@ -179,6 +208,13 @@ concepts:
   - {id: "starter:横隔膜ヘルニア", name: 横隔膜ヘルニア, codes: {icd10: "K449"}}
   - {id: "starter:内ヘルニア", name: 内ヘルニア, codes: {icd10: "K469"}}
   - {id: "starter:腹膜炎", name: 腹膜炎, variants: [peritonitis], codes: {icd10: "K659"}}
+  - {id: "starter:限局性腹膜炎", name: 限局性腹膜炎, codes: {icd10: "K650"}}
+  - {id: "starter:結核性腹膜炎", name: 結核性腹膜炎, codes: {icd10: "A183"}}
+  - {id: "starter:CAPD腹膜炎", name: CAPD腹膜炎, variants: [腹膜透析関連腹膜炎, PD腹膜炎], codes: {icd10: "T857"}}
+  - {id: "starter:被のう性腹膜硬化症", name: 被のう性腹膜硬化症, variants: [被嚢性腹膜硬化症], codes: {icd10: "T808"}}
+  - {id: "starter:腹部コンパートメント症候群", name: 腹部コンパートメント症候群}
+  - {id: "starter:腹壁膿瘍", name: 腹壁膿瘍, codes: {icd10: "L022"}}
+  - {id: "starter:腹直筋血腫", name: 腹直筋血腫}
   - {id: "starter:急性腹膜炎", name: 急性腹膜炎, codes: {icd10: "K650"}}
   - {id: "starter:汎発性腹膜炎", name: 汎発性腹膜炎, codes: {icd10: "K650"}}
   - {id: "starter:急性汎発性腹膜炎", name: 急性汎発性腹膜炎, codes: {icd10: "K650"}}
@@ -227,6 +263,12 @@ concepts:
   - {id: "starter:アルコール性肝硬変", name: アルコール性肝硬変, codes: {icd10: "K703"}}
   - {id: "starter:薬物性肝障害", name: 薬物性肝障害, variants: [薬剤性肝障害, DILI], codes: {icd10: "K719"}}
   - {id: "starter:脂肪肝", name: 脂肪肝, variants: [fatty liver], codes: {icd10: "K760"}}
+  - {id: "starter:脂肪性肝炎", name: 脂肪性肝炎, variants: [脂肪肝炎]}
+  - {id: "starter:肝性胸水", name: 肝性胸水, codes: {icd10: "K769"}}
+  - {id: "starter:胆汁うっ滞性肝障害", name: 胆汁うっ滞性肝障害}
+  - {id: "starter:慢性膵炎急性増悪", name: 慢性膵炎急性増悪, codes: {icd10: "K859"}}
+  - {id: "starter:脂肪膵", name: 脂肪膵}
+  - {id: "starter:膵のう胞性病変", name: 膵のう胞性病変}
   - {id: "starter:非アルコール性脂肪性肝炎", name: 非アルコール性脂肪性肝炎, variants: [NASH, 非アルコール性脂肪肝炎], codes: {icd10: "K758"}}
   - {id: "starter:非アルコール性脂肪性肝疾患", name: 非アルコール性脂肪性肝疾患, variants: [NAFLD], codes: {icd10: "K760"}}
   - {id: "starter:肝硬変症", name: 肝硬変症, variants: [肝硬変, liver cirrhosis], codes: {icd10: "K746"}}
@@ -246,8 +288,24 @@ concepts:
   - {id: "starter:バッド・キアリ症候群", name: "バッド・キアリ症候群", variants: ["Budd-Chiari症候群"], codes: {icd10: "I820"}}
   - {id: "starter:肝限局性結節性過形成", name: 肝限局性結節性過形成, variants: [FNH, 限局性結節性過形成], codes: {icd10: "K768"}}
   - {id: "starter:胆石症", name: 胆石症, variants: [胆石], codes: {icd10: "K802"}}
+  - {id: "starter:胆石性胆管炎", name: 胆石性胆管炎}
+  - {id: "starter:胆石イレウス", name: 胆石イレウス}
+  - {id: "starter:胆のう捻転", name: 胆のう捻転, variants: [胆のう捻転症], codes: {icd10: "K828"}}
+  - {id: "starter:胆のう周囲膿瘍", name: 胆のう周囲膿瘍, codes: {icd10: "K810"}}
+  - {id: "starter:黄色肉芽腫性胆のう炎", name: 黄色肉芽腫性胆のう炎, codes: {icd10: "K811"}}
+  - {id: "starter:無石胆のう炎", name: 無石胆のう炎, variants: [無石性胆のう炎]}
+  - {id: "starter:肝内胆汁うっ滞", name: 肝内胆汁うっ滞, codes: {icd10: "K710"}}
+  - {id: "starter:膵膿瘍", name: 膵膿瘍, codes: {icd10: "K859"}}
+  - {id: "starter:被包化壊死", name: 被包化壊死}
+  - {id: "starter:膵管癒合不全", name: 膵管癒合不全, codes: {icd10: "Q453"}}
+  - {id: "starter:多発性肝のう胞", name: 多発性肝のう胞, variants: [多発肝のう胞], codes: {icd10: "Q446"}}
+  - {id: "starter:特発性門脈圧亢進症", name: 特発性門脈圧亢進症, codes: {icd10: "K766"}}
+  - {id: "starter:肝肺症候群", name: 肝肺症候群, codes: {icd10: "K768"}}
+  - {id: "starter:ショック肝", name: ショック肝, variants: [虚血性肝炎], codes: {icd10: "K768"}}
+  - {id: "starter:肝細胞障害", name: 肝細胞障害}
+  - {id: "starter:体質性黄疸", name: 体質性黄疸, codes: {icd10: "E806"}}
   - {id: "starter:胆のう結石症", name: 胆のう結石症, variants: [胆のう結石], codes: {icd10: "K802"}}
-  - {id: "starter:総胆管結石", name: 総胆管結石, variants: [総胆管結石症], codes: {icd10: "K805"}}
+  - {id: "starter:総胆管結石", name: 総胆管結石, variants: [総胆管結石症, CBDS], codes: {icd10: "K805"}}
   - {id: "starter:肝内結石症", name: 肝内結石症, variants: [肝内結石], codes: {icd10: "K805"}}
   - {id: "starter:総胆管結石性胆管炎", name: 総胆管結石性胆管炎, codes: {icd10: "K803"}}
   - {id: "starter:胆のう炎", name: 胆のう炎, variants: [cholecystitis], codes: {icd10: "K819"}}
@@ -289,4 +347,6 @@ concepts:
   - {id: "starter:壊死性膵炎", name: 壊死性膵炎, codes: {icd10: "K859"}}
   - {id: "starter:食道胃静脈瘤", name: 食道胃静脈瘤, codes: {icd10: "I859"}}
   - {id: "starter:LC", name: LC, note: "Ambiguous: liver cirrhosis, lung cancer or laparoscopic cholecystectomy."}
+  - {id: "starter:GU", name: GU, note: "Ambiguous: gastric ulcer or genitourinary."}
+  - {id: "starter:DU", name: DU, note: "Ambiguous: duodenal ulcer or digital ulcer."}
   - {id: "starter:AIP", name: AIP, note: "Ambiguous: autoimmune pancreatitis, acute interstitial pneumonia or acute intermittent porphyria."}

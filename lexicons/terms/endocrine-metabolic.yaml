@@ -13,6 +13,7 @@ concepts:
   - {id: "starter:境界型糖尿病", name: 境界型糖尿病, codes: {icd10: "R730"}}
   - {id: "starter:耐糖能異常", name: 耐糖能異常, variants: [IGT, 耐糖能障害], codes: {icd10: "R730"}}
   - {id: "starter:糖尿病性腎症", name: 糖尿病性腎症, variants: [糖尿病腎症], codes: {icd10: "E142"}}
+  - {id: "starter:糖尿病性腎不全", name: 糖尿病性腎不全, codes: {icd10: "E142"}}
   - {id: "starter:糖尿病網膜症", name: 糖尿病網膜症, variants: [糖尿病性網膜症], codes: {icd10: "E143"}}
   - {id: "starter:増殖性糖尿病性網膜症", name: 増殖性糖尿病性網膜症, variants: [増殖糖尿病網膜症], codes: {icd10: "E143"}}
   - {id: "starter:糖尿病黄斑浮腫", name: 糖尿病黄斑浮腫, codes: {icd10: "E143"}}
@@ -31,24 +32,28 @@ concepts:
   - {id: "starter:栄養不良", name: 栄養不良}
   - {id: "starter:高度肥満症", name: 高度肥満症, variants: [高度肥満]}
   - {id: "starter:低体重", name: 低体重, codes: {icd10: "R628"}}
-  - {id: "starter:低ナトリウム血症", name: 低ナトリウム血症, variants: [低Na血症, 低Na, hyponatremia], codes: {icd10: "E871"}}
-  - {id: "starter:高ナトリウム血症", name: 高ナトリウム血症, variants: [高Na血症, 高Na], codes: {icd10: "E870"}}
-  - {id: "starter:低カリウム血症", name: 低カリウム血症, variants: [低K血症, 低K, hypokalemia], codes: {icd10: "E876"}}
-  - {id: "starter:高カリウム血症", name: 高カリウム血症, variants: [高K血症, 高K, hyperkalemia], codes: {icd10: "E875"}}
-  - {id: "starter:低カルシウム血症", name: 低カルシウム血症, variants: [低Ca血症, 低Ca], codes: {icd10: "E835"}}
-  - {id: "starter:高カルシウム血症", name: 高カルシウム血症, variants: [高Ca血症, 高Ca], codes: {icd10: "E835"}}
-  - {id: "starter:低マグネシウム血症", name: 低マグネシウム血症, variants: [低Mg血症], codes: {icd10: "E834"}}
+  - {id: "starter:低ナトリウム血症", name: 低ナトリウム血症, variants: [低Na血症, 低Na, hyponatremia, 低ナトリウム], codes: {icd10: "E871"}}
+  - {id: "starter:高ナトリウム血症", name: 高ナトリウム血症, variants: [高Na血症, 高Na, 高ナトリウム], codes: {icd10: "E870"}}
+  - {id: "starter:低カリウム血症", name: 低カリウム血症, variants: [低K血症, 低K, hypokalemia, 低カリウム], codes: {icd10: "E876"}}
+  - {id: "starter:高カリウム血症", name: 高カリウム血症, variants: [高K血症, 高K, hyperkalemia, 高カリウム], codes: {icd10: "E875"}}
+  - {id: "starter:低カルシウム血症", name: 低カルシウム血症, variants: [低Ca血症, 低Ca, 低カルシウム], codes: {icd10: "E835"}}
+  - {id: "starter:高カルシウム血症", name: 高カルシウム血症, variants: [高Ca血症, 高Ca, 高カルシウム], codes: {icd10: "E835"}}
+  - {id: "starter:低マグネシウム血症", name: 低マグネシウム血症, variants: [低Mg血症, 低マグネシウム], codes: {icd10: "E834"}}
   - {id: "starter:高マグネシウム血症", name: 高マグネシウム血症, variants: [高Mg血症], codes: {icd10: "E834"}}
-  - {id: "starter:低リン血症", name: 低リン血症, variants: [低P血症], codes: {icd10: "E833"}}
-  - {id: "starter:高リン血症", name: 高リン血症, variants: [高P血症], codes: {icd10: "E833"}}
+  - {id: "starter:低リン血症", name: 低リン血症, variants: [低P血症, 低リン], codes: {icd10: "E833"}}
+  - {id: "starter:高リン血症", name: 高リン血症, variants: [高P血症, 高リン], codes: {icd10: "E833"}}
   - {id: "starter:低クロール血症", name: 低クロール血症, variants: [低Cl血症], codes: {icd10: "E878"}}
   - {id: "starter:高クロール血症", name: 高クロール血症, variants: [高Cl血症], codes: {icd10: "E878"}}
   - {id: "starter:低アルブミン血症", name: 低アルブミン血症, variants: [低Alb血症, 低アルブミン, 低Alb], codes: {icd10: "E880"}}
-  - {id: "starter:低蛋白血症", name: 低蛋白血症, codes: {icd10: "E778"}}
-  - {id: "starter:高アンモニア血症", name: 高アンモニア血症, variants: [高NH3血症], codes: {icd10: "E722"}}
-  - {id: "starter:高ビリルビン血症", name: 高ビリルビン血症, codes: {icd10: "R798"}}
+  - {id: "starter:低蛋白血症", name: 低蛋白血症, variants: [低蛋白], codes: {icd10: "E778"}}
+  - {id: "starter:高アンモニア血症", name: 高アンモニア血症, variants: [高NH3血症, 高アンモニア], codes: {icd10: "E722"}}
+  - {id: "starter:高ビリルビン血症", name: 高ビリルビン血症, variants: [高ビリルビン], codes: {icd10: "R798"}}
   - {id: "starter:高乳酸血症", name: 高乳酸血症, codes: {icd10: "R798"}}
   - {id: "starter:高CK血症", name: 高CK血症, variants: [高CPK血症]}
+  - {id: "starter:高フェリチン血症", name: 高フェリチン血症}
+  - {id: "starter:線溶異常", name: 線溶異常}
+  - {id: "starter:血糖変動", name: 血糖変動}
+  - {id: "starter:代謝異常", name: 代謝異常}
   - {id: "starter:高アミラーゼ血症", name: 高アミラーゼ血症, codes: {icd10: "R748"}}
   - {id: "starter:高LDL血症", name: 高LDL血症, variants: [高LDL-C血症], codes: {icd10: "E780"}}
   - {id: "starter:高LDLコレステロール血症", name: 高LDLコレステロール血症, codes: {icd10: "E780"}}
@@ -83,12 +88,12 @@ concepts:
   - {id: "starter:糖尿病合併症", name: 糖尿病合併症, variants: [糖尿病性合併症], codes: {icd10: "E14"}}
   - {id: "starter:単純糖尿病網膜症", name: 単純糖尿病網膜症}
   - {id: "starter:低血糖昏睡", name: 低血糖昏睡, variants: [低血糖性昏睡], codes: {icd10: "E15"}}
-  - {id: "starter:脂質異常症", name: 脂質異常症, variants: [dyslipidemia], codes: {icd10: "E785"}}
-  - {id: "starter:高脂血症", name: 高脂血症, variants: [hyperlipidemia], codes: {icd10: "E785"}}
-  - {id: "starter:高コレステロール血症", name: 高コレステロール血症, codes: {icd10: "E780"}}
+  - {id: "starter:脂質異常症", name: 脂質異常症, variants: [dyslipidemia, DLP, 脂質異常], codes: {icd10: "E785"}}
+  - {id: "starter:高脂血症", name: 高脂血症, variants: [hyperlipidemia, HLP, 高脂血], codes: {icd10: "E785"}}
+  - {id: "starter:高コレステロール血症", name: 高コレステロール血症, variants: [高コレステロール], codes: {icd10: "E780"}}
   - {id: "starter:家族性高コレステロール血症", name: 家族性高コレステロール血症, codes: {icd10: "E780"}}
-  - {id: "starter:高トリグリセライド血症", name: 高トリグリセライド血症, variants: [高中性脂肪血症, 高TG血症], codes: {icd10: "E781"}}
-  - {id: "starter:高尿酸血症", name: 高尿酸血症, codes: {icd10: "E790"}}
+  - {id: "starter:高トリグリセライド血症", name: 高トリグリセライド血症, variants: [高中性脂肪血症, 高TG血症, 高中性脂肪], codes: {icd10: "E781"}}
+  - {id: "starter:高尿酸血症", name: 高尿酸血症, variants: [HUA, 高尿酸], codes: {icd10: "E790"}}
   - {id: "starter:肥満症", name: 肥満症, variants: [肥満, obesity], codes: {icd10: "E669"}}
   - {id: "starter:病的肥満症", name: 病的肥満症, variants: [病的肥満], codes: {icd10: "E668"}}
   - {id: "starter:メタボリックシンドローム", name: メタボリックシンドローム, variants: [メタボリック症候群, メタボ], codes: {icd10: "E889"}}
@@ -96,7 +101,7 @@ concepts:
   - {id: "starter:甲状腺疾患", name: 甲状腺疾患, codes: {icd10: "E079"}}
   - {id: "starter:甲状腺機能亢進症", name: 甲状腺機能亢進症, variants: [甲状腺機能亢進, hyperthyroidism], codes: {icd10: "E059"}}
   - {id: "starter:甲状腺機能低下症", name: 甲状腺機能低下症, variants: [甲状腺機能低下, hypothyroidism], codes: {icd10: "E039"}}
-  - {id: "starter:バセドウ病", name: バセドウ病, variants: [Basedow病, Graves病, バセドー病], codes: {icd10: "E050"}}
+  - {id: "starter:バセドウ病", name: バセドウ病, variants: [Basedow病, Graves病, バセドー病, バセドウ], codes: {icd10: "E050"}}
   - {id: "starter:グレーブス病", name: グレーブス病, codes: {icd10: "E050"}}
   - {id: "starter:甲状腺中毒症", name: 甲状腺中毒症, codes: {icd10: "E059"}}
   - {id: "starter:甲状腺クリーゼ", name: 甲状腺クリーゼ, codes: {icd10: "E055"}}
@@ -107,6 +112,18 @@ concepts:
   - {id: "starter:亜急性甲状腺炎", name: 亜急性甲状腺炎, codes: {icd10: "E061"}}
   - {id: "starter:無痛性甲状腺炎", name: 無痛性甲状腺炎, codes: {icd10: "E063"}}
   - {id: "starter:甲状腺腫", name: 甲状腺腫, codes: {icd10: "E049"}}
+  - {id: "starter:プランマー病", name: プランマー病, variants: [Plummer病], codes: {icd10: "E052"}}
+  - {id: "starter:低T3症候群", name: 低T3症候群, codes: {icd10: "E039"}}
+  - {id: "starter:破壊性甲状腺炎", name: 破壊性甲状腺炎}
+  - {id: "starter:サブクリニカルクッシング症候群", name: サブクリニカルクッシング症候群, codes: {icd10: "E248"}}
+  - {id: "starter:下垂体前葉機能低下症", name: 下垂体前葉機能低下症}
+  - {id: "starter:続発性副腎皮質機能低下症", name: 続発性副腎皮質機能低下症, variants: [続発性副腎不全], codes: {icd10: "E274"}}
+  - {id: "starter:高ホモシステイン血症", name: 高ホモシステイン血症}
+  - {id: "starter:低尿酸血症", name: 低尿酸血症, codes: {icd10: "E798"}}
+  - {id: "starter:低亜鉛血症", name: 低亜鉛血症}
+  - {id: "starter:カルニチン欠乏症", name: カルニチン欠乏症, variants: [カルニチン欠乏], codes: {icd10: "E713"}}
+  - {id: "starter:ダンピング症状", name: ダンピング症状}
+  - {id: "starter:シックデイ", name: シックデイ}
   - {id: "starter:腺腫様甲状腺腫", name: 腺腫様甲状腺腫, codes: {icd10: "E049"}}
   - {id: "starter:甲状腺のう胞", name: 甲状腺のう胞, codes: {icd10: "E041"}}
   - {id: "starter:粘液水腫性昏睡", name: 粘液水腫性昏睡, codes: {icd10: "E035"}}
@@ -132,7 +149,7 @@ concepts:
   - {id: "starter:クッシング病", name: クッシング病, variants: [Cushing病], codes: {icd10: "E240"}}
   - {id: "starter:原発性アルドステロン症", name: 原発性アルドステロン症, codes: {icd10: "E260"}}
   - {id: "starter:偽アルドステロン症", name: 偽アルドステロン症, variants: [偽性アルドステロン症], codes: {icd10: "I158"}}
-  - {id: "starter:副腎皮質機能低下症", name: 副腎皮質機能低下症, variants: [副腎不全, 副腎機能低下症], codes: {icd10: "E274"}}
+  - {id: "starter:副腎皮質機能低下症", name: 副腎皮質機能低下症, variants: [副腎不全, 副腎機能低下症, 副腎機能不全], codes: {icd10: "E274"}}
   - {id: "starter:副腎クリーゼ", name: 副腎クリーゼ, variants: [急性副腎不全], codes: {icd10: "E272"}}
   - {id: "starter:アジソン病", name: アジソン病, variants: [Addison病], codes: {icd10: "E271"}}
   - {id: "starter:バーター症候群", name: バーター症候群, variants: [Bartter症候群], codes: {icd10: "E268"}}

@@ -23,6 +23,14 @@ concepts:
   - {id: "starter:血の気が引く", name: 血の気が引く}
   - {id: "starter:汗が止まらない", name: 汗が止まらない}
   - {id: "starter:二日酔い", name: 二日酔い}
+  - {id: "starter:車酔い", name: 車酔い, variants: [乗り物酔い], codes: {icd10: "T753"}}
+  - {id: "starter:船酔い", name: 船酔い, codes: {icd10: "T753"}}
+  - {id: "starter:動揺病", name: 動揺病, codes: {icd10: "T753"}}
+  - {id: "starter:時差ぼけ", name: 時差ぼけ, variants: [時差ボケ]}
+  - {id: "starter:知恵熱", name: 知恵熱}
+  - {id: "starter:食あたり", name: 食あたり}
+  - {id: "starter:酩酊", name: 酩酊, variants: [泥酔]}
+  - {id: "starter:脳貧血", name: 脳貧血}
   # Kinds of pain
   - {id: "starter:ずきずきする", name: ずきずきする, variants: [ズキズキする, ズキズキ, ずきずき]}
   - {id: "starter:ちくちくする", name: ちくちくする, variants: [チクチクする, チクチク, ちくちく]}
@@ -38,11 +46,15 @@ concepts:
   - {id: "starter:しみる", name: しみる, variants: [沁みる]}
   - {id: "starter:突っ張る", name: 突っ張る, variants: [つっぱる, つっぱり感, 突っ張り感]}
   - {id: "starter:むずむずする", name: むずむずする, variants: [ムズムズする]}
-  - {id: "starter:寝違え", name: 寝違え, variants: [寝違える]}
+  - {id: "starter:寝違え", name: 寝違え, variants: [寝違える, 寝ちがえ]}
   - {id: "starter:首こり", name: 首こり, variants: [首がこる, 首が凝る]}
   - {id: "starter:腰が重い", name: 腰が重い}
   - {id: "starter:足が重い", name: 足が重い}
   - {id: "starter:足がだるい", name: 足がだるい}
+  - {id: "starter:足が冷たい", name: 足が冷たい}
+  - {id: "starter:手が動かない", name: 手が動かない}
+  - {id: "starter:足が動かない", name: 足が動かない}
+  - {id: "starter:腰が抜ける", name: 腰が抜ける}
   - {id: "starter:手が痛い", name: 手が痛い, variants: [手の痛み]}
   - {id: "starter:指が痛い", name: 指が痛い}
   - {id: "starter:口の中が痛い", name: 口の中が痛い}
@@ -57,7 +69,7 @@ concepts:
   - {id: "starter:いがらっぽい", name: いがらっぽい}
   - {id: "starter:声が出にくい", name: 声が出にくい}
   - {id: "starter:鼻がむずむずする", name: 鼻がむずむずする, variants: [鼻がムズムズする]}
-  - {id: "starter:食べられない", name: 食べられない, variants: [食べれない, 食事がとれない, 食事が取れない, ご飯が食べられない]}
+  - {id: "starter:食べられない", name: 食べられない, variants: [食べれない, 食事がとれない, 食事が取れない, ご飯が食べられない, 食べられません]}
   - {id: "starter:食が細い", name: 食が細い, variants: [食が進まない, 箸が進まない]}
   - {id: "starter:水分がとれない", name: 水分がとれない, variants: [水分が取れない]}
   - {id: "starter:口が苦い", name: 口が苦い}
@@ -67,6 +79,11 @@ concepts:
   - {id: "starter:お腹の調子が悪い", name: お腹の調子が悪い, variants: [おなかの調子が悪い]}
   - {id: "starter:お腹がゴロゴロする", name: お腹がゴロゴロする, variants: [おなかがゴロゴロする]}
   - {id: "starter:お腹が苦しい", name: お腹が苦しい, variants: [おなかが苦しい]}
+  - {id: "starter:胃が張る", name: 胃が張る}
+  - {id: "starter:胸がつまる", name: 胸がつまる, variants: [胸が詰まる]}
+  - {id: "starter:おならが多い", name: おならが多い}
+  - {id: "starter:生理が重い", name: 生理が重い}
+  - {id: "starter:食べたくない", name: 食べたくない}
   - {id: "starter:ガスがたまる", name: ガスがたまる, variants: [ガスが溜まる]}
   - {id: "starter:便が出にくい", name: 便が出にくい}
   - {id: "starter:尿の切れが悪い", name: 尿の切れが悪い, variants: [尿のキレが悪い]}
@@ -89,6 +106,8 @@ concepts:
   - {id: "starter:ぴくぴくする", name: ぴくぴくする, variants: [ピクピクする, ぴくつき, ピクつき]}
   - {id: "starter:しゃべりにくい", name: しゃべりにくい, variants: [話しにくい, しゃべりづらい]}
   - {id: "starter:見えにくい", name: 見えにくい, variants: [見えづらい, 見えにくさ]}
+  - {id: "starter:目が見えない", name: 目が見えない}
+  - {id: "starter:耳が聞こえない", name: 耳が聞こえない}
   - {id: "starter:目がチカチカする", name: 目がチカチカする, variants: [目がちかちかする]}
   - {id: "starter:目がゴロゴロする", name: 目がゴロゴロする, variants: [目がごろごろする]}
   - {id: "starter:目がしょぼしょぼする", name: 目がしょぼしょぼする, variants: [目がショボショボする]}
@@ -99,10 +118,11 @@ concepts:
   - {id: "starter:肌荒れ", name: 肌荒れ, variants: [肌が荒れる]}
   - {id: "starter:手荒れ", name: 手荒れ}
   - {id: "starter:あかぎれ", name: あかぎれ}
+  - {id: "starter:さかむけ", name: さかむけ, variants: [ささくれ]}
   - {id: "starter:かぶれる", name: かぶれる}
   - {id: "starter:かさつき", name: かさつき, variants: [カサカサする, かさかさする]}
   - {id: "starter:じゅくじゅくする", name: じゅくじゅくする, variants: [ジュクジュクする]}
-  - {id: "starter:できもの", name: できもの, variants: [出来物]}
+  - {id: "starter:できもの", name: できもの, variants: [出来物, 腫れ物]}
   - {id: "starter:吹き出物", name: 吹き出物}
   - {id: "starter:あざ", name: あざ, variants: [痣], note: "No code: usually a bruise, but the master's is a birthmark."}
   - {id: "starter:たんこぶ", name: たんこぶ, variants: [こぶができる]}

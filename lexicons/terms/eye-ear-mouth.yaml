@@ -5,9 +5,19 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:白内障", name: 白内障, variants: [cataract], codes: {icd10: "H269"}}
   - {id: "starter:失明", name: 失明, codes: {icd10: "H540"}}
+  - {id: "starter:視力喪失", name: 視力喪失}
+  - {id: "starter:眼位異常", name: 眼位異常}
+  - {id: "starter:浅前房", name: 浅前房}
+  - {id: "starter:ドルーゼン", name: ドルーゼン, codes: {icd10: "H354"}}
+  - {id: "starter:角膜浮腫", name: 角膜浮腫, codes: {icd10: "H182"}}
+  - {id: "starter:網膜浮腫", name: 網膜浮腫, codes: {icd10: "H358"}}
+  - {id: "starter:前房出血", name: 前房出血, codes: {icd10: "H210"}}
+  - {id: "starter:黄斑変性", name: 黄斑変性, variants: [黄斑変性症], codes: {icd10: "H353"}}
+  - {id: "starter:角膜上皮障害", name: 角膜上皮障害}
+  - {id: "starter:視神経乳頭陥凹拡大", name: 視神経乳頭陥凹拡大, variants: [視神経乳頭陥凹], codes: {icd10: "H400"}}
   - {id: "starter:視力障害", name: 視力障害, codes: {icd10: "H549"}}
   - {id: "starter:視覚障害", name: 視覚障害, codes: {icd10: "H539"}}
-  - {id: "starter:視野障害", name: 視野障害, codes: {icd10: "H534"}}
+  - {id: "starter:視野障害", name: 視野障害, variants: [視野異常], codes: {icd10: "H534"}}
   - {id: "starter:暗点", name: 暗点, codes: {icd10: "H534"}}
   - {id: "starter:中心暗点", name: 中心暗点, codes: {icd10: "H534"}}
   - {id: "starter:飛蚊症", name: 飛蚊症, codes: {icd10: "H438"}}
@@ -123,7 +133,7 @@ concepts:
   - {id: "starter:感音難聴", name: 感音難聴, variants: [感音性難聴], codes: {icd10: "H905"}}
   - {id: "starter:伝音難聴", name: 伝音難聴, variants: [伝音性難聴], codes: {icd10: "H902"}}
   - {id: "starter:老年性難聴", name: 老年性難聴, variants: [老人性難聴, 加齢性難聴], codes: {icd10: "H911"}}
-  - {id: "starter:メニエール病", name: メニエール病, variants: [Meniere病, メニエル病], codes: {icd10: "H810"}}
+  - {id: "starter:メニエール病", name: メニエール病, variants: [Meniere病, メニエル病, メニエール], codes: {icd10: "H810"}}
   - {id: "starter:良性発作性頭位めまい症", name: 良性発作性頭位めまい症, variants: [BPPV, 良性発作性頭位めまい], codes: {icd10: "H811"}}
   - {id: "starter:前庭神経炎", name: 前庭神経炎, codes: {icd10: "H812"}}
   - {id: "starter:末梢性めまい症", name: 末梢性めまい症, variants: [末梢性めまい], codes: {icd10: "H813"}}
@@ -144,10 +154,15 @@ concepts:
   - {id: "starter:声帯結節症", name: 声帯結節症, variants: [声帯結節], codes: {icd10: "J382"}}
   - {id: "starter:声帯麻痺", name: 声帯麻痺, codes: {icd10: "J380"}}
   - {id: "starter:喉頭浮腫", name: 喉頭浮腫, codes: {icd10: "J384"}}
+  - {id: "starter:声帯浮腫", name: 声帯浮腫, codes: {icd10: "J384"}}
+  - {id: "starter:声門浮腫", name: 声門浮腫, codes: {icd10: "J384"}}
+  - {id: "starter:咽頭浮腫", name: 咽頭浮腫, codes: {icd10: "J392"}}
+  - {id: "starter:喉頭狭窄症", name: 喉頭狭窄症, variants: [喉頭狭窄], codes: {icd10: "J386"}}
+  - {id: "starter:急性咽頭扁桃炎", name: 急性咽頭扁桃炎, codes: {icd10: "J068"}}
   - {id: "starter:咽後膿瘍", name: 咽後膿瘍, codes: {icd10: "J390"}}
   - {id: "starter:深頚部膿瘍", name: 深頚部膿瘍, codes: {icd10: "J390"}}
   - {id: "starter:口内炎", name: 口内炎, codes: {icd10: "K121"}}
-  - {id: "starter:口腔粘膜炎", name: 口腔粘膜炎, codes: {icd10: "K123"}}
+  - {id: "starter:口腔粘膜炎", name: 口腔粘膜炎, variants: [口腔粘膜障害], codes: {icd10: "K123"}}
   - {id: "starter:口腔内潰瘍", name: 口腔内潰瘍, variants: [口腔潰瘍]}
   - {id: "starter:口唇炎", name: 口唇炎, codes: {icd10: "K130"}}
   - {id: "starter:歯肉腫脹", name: 歯肉腫脹}
@@ -171,6 +186,11 @@ concepts:
   - {id: "starter:口腔乾燥症", name: 口腔乾燥症, codes: {icd10: "K117"}}
   - {id: "starter:口腔白板症", name: 口腔白板症, codes: {icd10: "K132"}}
   - {id: "starter:う蝕", name: う蝕, variants: [齲蝕, う歯, 齲歯, 虫歯, むし歯], codes: {icd10: "K029"}}
+  - {id: "starter:残根", name: 残根, codes: {icd10: "K083"}}
+  - {id: "starter:歯周膿瘍", name: 歯周膿瘍, codes: {icd10: "K052"}}
+  - {id: "starter:義歯性潰瘍", name: 義歯性潰瘍, codes: {icd10: "K121"}}
+  - {id: "starter:口腔出血", name: 口腔出血, variants: [口腔内出血], codes: {icd10: "K137"}}
+  - {id: "starter:唾液分泌低下", name: 唾液分泌低下}
   - {id: "starter:歯髄炎", name: 歯髄炎, codes: {icd10: "K040"}}
   - {id: "starter:歯肉炎", name: 歯肉炎, codes: {icd10: "K051"}}
   - {id: "starter:歯周炎", name: 歯周炎, codes: {icd10: "K053"}}

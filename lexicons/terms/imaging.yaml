@@ -33,8 +33,8 @@ concepts:
   - {id: "starter:転移", name: 転移, variants: [転移巣, 転移性病変, metastasis]}
   - {id: "starter:遠隔転移", name: 遠隔転移}
   - {id: "starter:多発転移", name: 多発転移}
-  - {id: "starter:リンパ節転移", name: リンパ節転移, codes: {icd10: "C779"}}
-  - {id: "starter:播種", name: 播種, variants: [播種巣, 播種性病変]}
+  - {id: "starter:リンパ節転移", name: リンパ節転移, variants: [LN転移, LNメタ, "LN meta"], codes: {icd10: "C779"}}
+  - {id: "starter:播種", name: 播種, variants: [播種巣, 播種性病変, ディッセミ, dissemination]}
   - {id: "starter:播種結節", name: 播種結節}
   - {id: "starter:浸潤", name: 浸潤, variants: [invasion]}
   - {id: "starter:直接浸潤", name: 直接浸潤}
@@ -98,26 +98,26 @@ concepts:
   - {id: "starter:高エコー腫瘤", name: 高エコー腫瘤}
   - {id: "starter:無エコー域", name: 無エコー域, variants: [echo free space, エコーフリースペース]}
   - {id: "starter:音響陰影", name: 音響陰影, variants: [acoustic shadow]}
-  - {id: "starter:濃染", name: 濃染, variants: [濃染像]}
+  - {id: "starter:濃染", name: 濃染, variants: [濃染像, 濃染域]}
   - {id: "starter:早期濃染", name: 早期濃染}
   - {id: "starter:異常濃染", name: 異常濃染}
   - {id: "starter:腫瘍濃染", name: 腫瘍濃染}
-  - {id: "starter:リング状濃染", name: リング状濃染, variants: [リング状増強効果, リング状造影効果]}
+  - {id: "starter:リング状濃染", name: リング状濃染, variants: [リング状増強効果, リング状造影効果, "ring enhancement", リングエンハンス]}
   - {id: "starter:造影不良域", name: 造影不良域, variants: [造影不良]}
   - {id: "starter:造影欠損", name: 造影欠損}
   - {id: "starter:washout", name: washout, variants: [洗い出し]}
   - {id: "starter:血管外漏出像", name: 血管外漏出像, variants: [extravasation, 造影剤漏出]}
-  - {id: "starter:異常集積", name: 異常集積}
+  - {id: "starter:異常集積", name: 異常集積, variants: [FDG異常集積]}
   - {id: "starter:集積亢進", name: 集積亢進, variants: [高集積]}
   - {id: "starter:集積低下", name: 集積低下}
-  - {id: "starter:集積欠損", name: 集積欠損}
+  - {id: "starter:集積欠損", name: 集積欠損, variants: ["cold spot"]}
   - {id: "starter:FDG集積", name: FDG集積}
   - {id: "starter:血流低下", name: 血流低下}
   - {id: "starter:灌流欠損", name: 灌流欠損, variants: [血流欠損]}
   - {id: "starter:脂肪織濃度上昇", name: 脂肪織濃度上昇, variants: [脂肪織混濁, dirty fat sign, 脂肪濃度上昇]}
   # Lungs
   - {id: "starter:胸部異常陰影", name: 胸部異常陰影, variants: [胸部異常影], codes: {icd10: "R91"}}
-  - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, スリガラス影, スリガラス陰影, スリガラス状陰影, スリガラス様陰影, スリガラス状影, 磨りガラス影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, スリガラス濃度, GGO, GGA, ground glass opacity, "ground-glass opacity"]}
+  - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, スリガラス影, スリガラス陰影, スリガラス状陰影, スリガラス様陰影, スリガラス状影, 磨りガラス影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, スリガラス濃度, GGO, GGA, "ground glass opacity", "ground-glass opacity", すりガラス, スリガラス, すりガラス病変, すりガラス様濃度上昇]}
   - {id: "starter:すりガラス結節", name: すりガラス結節, variants: [すりガラス状結節, すりガラス型結節, すりガラス様結節, スリガラス結節, スリガラス状結節, すりガラス結節影, GGN, ground glass nodule]}
   - {id: "starter:純すりガラス結節", name: 純すりガラス結節, variants: [pure GGN, pure GGO]}
   - {id: "starter:部分充実型結節", name: 部分充実型結節, variants: [部分充実性結節, "part-solid nodule", part solid nodule, "part-solid GGN", part solid GGN, mixed GGO]}
@@ -143,6 +143,11 @@ concepts:
   - {id: "starter:索状影", name: 索状影, variants: [索状陰影]}
   - {id: "starter:帯状影", name: 帯状影}
   - {id: "starter:網状影", name: 網状影, variants: [網状陰影]}
+  - {id: "starter:網状変化", name: 網状変化}
+  - {id: "starter:嚢胞影", name: 嚢胞影, variants: [嚢胞状陰影]}
+  - {id: "starter:石灰化影", name: 石灰化影}
+  - {id: "starter:胸膜下線状影", name: 胸膜下線状影, variants: [胸膜直下線状影, "subpleural curvilinear shadow"]}
+  - {id: "starter:肺門部腫瘤", name: 肺門部腫瘤}
   - {id: "starter:網状粒状影", name: 網状粒状影, variants: [網状結節影]}
   - {id: "starter:輪状影", name: 輪状影}
   - {id: "starter:楔状影", name: 楔状影}
@@ -229,9 +234,32 @@ concepts:
   - {id: "starter:心拡大", name: 心拡大, variants: [心陰影拡大, 心胸郭比拡大], codes: {icd10: "I517"}}
   - {id: "starter:心膜液貯留", name: 心膜液貯留, variants: [心嚢液貯留, 心嚢液, 心嚢水, 心嚢水貯留, 心膜液], codes: {icd10: "I319"}}
   - {id: "starter:左房拡大", name: 左房拡大}
+  - {id: "starter:遅延造影", name: 遅延造影, variants: ["delayed enhancement", LGE]}
+  - {id: "starter:僧帽弁収縮期前方運動", name: 僧帽弁収縮期前方運動, variants: [収縮期前方運動]}
+  - {id: "starter:心室中隔扁平化", name: 心室中隔扁平化, variants: [D-shape]}
+  - {id: "starter:奇異性運動", name: 奇異性運動, variants: [dyskinesis]}
+  - {id: "starter:弁石灰化", name: 弁石灰化}
+  - {id: "starter:僧帽弁輪石灰化", name: 僧帽弁輪石灰化, codes: {icd10: "I348"}}
+  - {id: "starter:大動脈弁石灰化", name: 大動脈弁石灰化}
+  - {id: "starter:心室中隔肥厚", name: 心室中隔肥厚}
+  - {id: "starter:左室壁肥厚", name: 左室壁肥厚}
+  - {id: "starter:心筋肥厚", name: 心筋肥厚}
+  - {id: "starter:潰瘍様突出像", name: 潰瘍様突出像, variants: [ULP]}
+  - {id: "starter:血管拡張", name: 血管拡張}
+  - {id: "starter:慢性完全閉塞", name: 慢性完全閉塞, variants: [CTO]}
   - {id: "starter:左室拡大", name: 左室拡大}
   - {id: "starter:右室拡大", name: 右室拡大}
   - {id: "starter:右房拡大", name: 右房拡大}
+  - {id: "starter:右心系拡大", name: 右心系拡大, variants: [右心拡大]}
+  - {id: "starter:左室リモデリング", name: 左室リモデリング}
+  - {id: "starter:弁尖逸脱", name: 弁尖逸脱}
+  - {id: "starter:弁輪拡大", name: 弁輪拡大}
+  - {id: "starter:大動脈蛇行", name: 大動脈蛇行}
+  - {id: "starter:大動脈拡張", name: 大動脈拡張, codes: {icd10: "I719"}}
+  - {id: "starter:頚動脈プラーク", name: 頚動脈プラーク, codes: {icd10: "R938"}}
+  - {id: "starter:血管石灰化", name: 血管石灰化}
+  - {id: "starter:内膜肥厚", name: 内膜肥厚}
+  - {id: "starter:低灌流", name: 低灌流}
   - {id: "starter:壁運動低下", name: 壁運動低下, variants: [hypokinesis]}
   - {id: "starter:壁運動異常", name: 壁運動異常, variants: [asynergy]}
   - {id: "starter:無収縮", name: 無収縮, variants: [akinesis]}
@@ -272,9 +300,18 @@ concepts:
   - {id: "starter:小腸拡張", name: 小腸拡張}
   - {id: "starter:腸管壁肥厚", name: 腸管壁肥厚}
   - {id: "starter:腸管浮腫", name: 腸管浮腫}
+  - {id: "starter:腸間膜浮腫", name: 腸間膜浮腫}
   - {id: "starter:門脈ガス", name: 門脈ガス, variants: [門脈ガス像]}
   - {id: "starter:caliber change", name: caliber change}
   - {id: "starter:whirl sign", name: whirl sign}
+  - {id: "starter:double duct sign", name: "double duct sign"}
+  - {id: "starter:beak sign", name: "beak sign"}
+  - {id: "starter:coffee bean sign", name: "coffee bean sign"}
+  - {id: "starter:pseudokidney sign", name: "pseudokidney sign"}
+  - {id: "starter:keyboard sign", name: "keyboard sign"}
+  - {id: "starter:高輝度肝", name: 高輝度肝, variants: ["bright liver"]}
+  - {id: "starter:コメットサイン", name: コメットサイン, variants: ["comet sign", コメット様エコー]}
+  - {id: "starter:腎杯拡張", name: 腎杯拡張}
   - {id: "starter:target sign", name: target sign}
   - {id: "starter:closed loop", name: closed loop}
   - {id: "starter:apple core sign", name: apple core sign}
@@ -316,7 +353,7 @@ concepts:
   - {id: "starter:胆道気腫", name: 胆道気腫, variants: [pneumobilia]}
   - {id: "starter:胆嚢腫大", name: 胆嚢腫大}
   - {id: "starter:胆嚢壁肥厚", name: 胆嚢壁肥厚}
-  - {id: "starter:胆泥", name: 胆泥, variants: [sludge], codes: {icd10: "K802"}}
+  - {id: "starter:胆泥", name: 胆泥, variants: [sludge, 胆砂, 胆嚢内デブリ], codes: {icd10: "K802"}}
   - {id: "starter:主膵管拡張", name: 主膵管拡張}
   - {id: "starter:膵管拡張", name: 膵管拡張, codes: {icd10: "K868"}}
   - {id: "starter:膵管狭窄", name: 膵管狭窄, codes: {icd10: "K868"}}
@@ -341,7 +378,7 @@ concepts:
   - {id: "starter:隆起", name: 隆起}
   - {id: "starter:陥凹", name: 陥凹}
   - {id: "starter:周堤", name: 周堤}
-  - {id: "starter:ポリープ", name: ポリープ, codes: {icd10: "D369"}}
+  - {id: "starter:ポリープ", name: ポリープ, variants: [polyp], codes: {icd10: "D369"}}
   - {id: "starter:憩室", name: 憩室}
   - {id: "starter:潰瘍瘢痕", name: 潰瘍瘢痕, note: "No code: usually in the gut, but the master's is of the skin."}
   - {id: "starter:露出血管", name: 露出血管}
@@ -350,10 +387,30 @@ concepts:
   - {id: "starter:噴出性出血", name: 噴出性出血}
   - {id: "starter:凝血塊", name: 凝血塊, variants: [コアグラ, 血餅]}
   - {id: "starter:粘膜不整", name: 粘膜不整}
+  - {id: "starter:びらん性病変", name: びらん性病変}
+  - {id: "starter:褪色域", name: 褪色域, variants: [褪色調粘膜, 退色域, 褪色調病変]}
+  - {id: "starter:発赤調粘膜", name: 発赤調粘膜}
+  - {id: "starter:平坦隆起", name: 平坦隆起, variants: [扁平隆起]}
+  - {id: "starter:顆粒状粘膜", name: 顆粒状粘膜}
+  - {id: "starter:粗造粘膜", name: 粗造粘膜, variants: [粘膜粗造]}
+  - {id: "starter:血管透見消失", name: 血管透見消失, variants: [血管透見不良, 血管透見低下]}
+  - {id: "starter:たこいぼびらん", name: たこいぼびらん}
+  - {id: "starter:稜線状発赤", name: 稜線状発赤}
+  - {id: "starter:地図状発赤", name: 地図状発赤}
+  - {id: "starter:鳥肌様粘膜", name: 鳥肌様粘膜}
+  - {id: "starter:皺襞腫大", name: 皺襞腫大, variants: [ひだ腫大]}
+  - {id: "starter:ヘマチン付着", name: ヘマチン付着}
+  - {id: "starter:粘膜傷害", name: 粘膜傷害, variants: ["mucosal break"]}
+  - {id: "starter:全周性狭窄", name: 全周性狭窄}
+  - {id: "starter:brownish area", name: "brownish area"}
+  - {id: "starter:バレット上皮", name: バレット上皮, variants: [バレット粘膜, Barrett上皮, Barrett粘膜]}
+  - {id: "starter:偽ポリポーシス", name: 偽ポリポーシス}
+  - {id: "starter:ポリポーシス", name: ポリポーシス}
+  - {id: "starter:バリウム斑", name: バリウム斑}
   - {id: "starter:粘膜浮腫", name: 粘膜浮腫}
-  - {id: "starter:粘膜萎縮", name: 粘膜萎縮}
+  - {id: "starter:粘膜萎縮", name: 粘膜萎縮, variants: [胃粘膜萎縮]}
   - {id: "starter:粘膜発赤", name: 粘膜発赤}
-  - {id: "starter:ひだ集中", name: ひだ集中, variants: [襞集中, 皺襞集中]}
+  - {id: "starter:ひだ集中", name: ひだ集中, variants: [襞集中, 皺襞集中, 粘膜集中]}
   - {id: "starter:縦走潰瘍", name: 縦走潰瘍}
   - {id: "starter:輪状潰瘍", name: 輪状潰瘍}
   - {id: "starter:打ち抜き潰瘍", name: 打ち抜き潰瘍}
@@ -374,6 +431,7 @@ concepts:
   - {id: "starter:血管周囲腔拡大", name: 血管周囲腔拡大}
   - {id: "starter:陳旧性梗塞", name: 陳旧性梗塞}
   - {id: "starter:粘膜肥厚", name: 粘膜肥厚}
+  - {id: "starter:副鼻腔粘膜肥厚", name: 副鼻腔粘膜肥厚}
   - {id: "starter:硬膜嚢圧排", name: 硬膜嚢圧排}
   - {id: "starter:椎間板突出", name: 椎間板突出}
   - {id: "starter:黄色靱帯肥厚", name: 黄色靱帯肥厚}
@@ -384,13 +442,29 @@ concepts:
   - {id: "starter:脳溝消失", name: 脳溝消失}
   - {id: "starter:正中偏位", name: 正中偏位, variants: [midline shift]}
   - {id: "starter:白質病変", name: 白質病変}
+  - {id: "starter:白質変性", name: 白質変性}
   - {id: "starter:慢性虚血性変化", name: 慢性虚血性変化}
   - {id: "starter:梗塞", name: 梗塞, variants: [梗塞巣]}
   - {id: "starter:出血巣", name: 出血巣}
   - {id: "starter:微小出血", name: 微小出血, variants: [microbleeds]}
   - {id: "starter:脳室穿破", name: 脳室穿破}
   - {id: "starter:early CT sign", name: early CT sign}
+  - {id: "starter:dural tail sign", name: "dural tail sign"}
+  - {id: "starter:hyperdense MCA sign", name: "hyperdense MCA sign"}
+  - {id: "starter:脳軟化", name: 脳軟化}
+  - {id: "starter:脱髄斑", name: 脱髄斑, variants: [脱髄巣]}
+  - {id: "starter:陳旧性出血", name: 陳旧性出血}
   - {id: "starter:脊髄圧迫症", name: 脊髄圧迫症, variants: [脊髄圧迫], codes: {icd10: "G952"}}
+  - {id: "starter:脳幹圧迫", name: 脳幹圧迫}
+  - {id: "starter:神経根圧迫", name: 神経根圧迫}
+  - {id: "starter:脊髄萎縮", name: 脊髄萎縮, codes: {icd10: "G958"}}
+  - {id: "starter:髄膜増強", name: 髄膜増強}
+  - {id: "starter:椎体圧潰", name: 椎体圧潰, variants: [圧潰]}
+  - {id: "starter:魚椎", name: 魚椎, variants: [魚椎変形]}
+  - {id: "starter:骨梁減少", name: 骨梁減少}
+  - {id: "starter:終板変性", name: 終板変性}
+  - {id: "starter:関節内遊離体", name: 関節内遊離体, variants: [関節遊離体, 関節ねずみ], codes: {icd10: "M2409"}}
+  - {id: "starter:滑膜増生", name: 滑膜増生}
   - {id: "starter:椎間板膨隆", name: 椎間板膨隆}
   - {id: "starter:椎間板腔狭小化", name: 椎間板腔狭小化, variants: [椎間腔狭小化]}
   - {id: "starter:骨棘", name: 骨棘, variants: [骨棘形成], codes: {icd10: "M2579"}}

@@ -5,6 +5,7 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:感染症", name: 感染症, variants: [infection], codes: {icd10: "B99"}}
   - {id: "starter:ヘルペス", name: ヘルペス, variants: [ヘルペス感染症]}
+  - {id: "starter:ピロリ菌陽性", name: ピロリ菌陽性, variants: [ピロリ陽性]}
   - {id: "starter:感染性疾患", name: 感染性疾患}
   - {id: "starter:血流感染症", name: 血流感染症, variants: [血流感染]}
   - {id: "starter:腹腔内感染症", name: 腹腔内感染症, variants: [腹腔内感染]}
@@ -36,8 +37,9 @@ concepts:
   - {id: "starter:深在性真菌症", name: 深在性真菌症, codes: {icd10: "B487"}}
   - {id: "starter:日和見感染", name: 日和見感染, variants: [日和見感染症], codes: {icd10: "A499"}}
   - {id: "starter:二次感染", name: 二次感染}
+  - {id: "starter:菌交代症", name: 菌交代症, variants: [菌交代, 菌交代現象]}
   - {id: "starter:院内感染", name: 院内感染, codes: {icd10: "A499"}}
-  - {id: "starter:敗血症", name: 敗血症, variants: [sepsis, セプシス], codes: {icd10: "A419"}}
+  - {id: "starter:敗血症", name: 敗血症, variants: [sepsis, セプシス, ゼプシス], codes: {icd10: "A419"}}
   - {id: "starter:敗血症性ショック", name: 敗血症性ショック, variants: [septic shock], codes: {icd10: "A419"}}
   - {id: "starter:菌血症", name: 菌血症, variants: [bacteremia], codes: {icd10: "A499"}}
   - {id: "starter:全身性炎症反応症候群", name: 全身性炎症反応症候群, variants: [SIRS], codes: {icd10: "R659"}}
@@ -72,6 +74,7 @@ concepts:
   - {id: "starter:結核", name: 結核, variants: [tuberculosis, 結核症, Tbc], codes: {icd10: "A169"}}
   - {id: "starter:肺結核", name: 肺結核, variants: [肺結核症], codes: {icd10: "A162"}}
   - {id: "starter:陳旧性肺結核", name: 陳旧性肺結核, codes: {icd10: "B909"}}
+  - {id: "starter:肺結核後遺症", name: 肺結核後遺症, codes: {icd10: "B909"}}
   - {id: "starter:粟粒結核", name: 粟粒結核, codes: {icd10: "A199"}}
   - {id: "starter:結核性胸膜炎", name: 結核性胸膜炎, codes: {icd10: "A165"}}
   - {id: "starter:結核性髄膜炎", name: 結核性髄膜炎, codes: {icd10: "A170"}}
@@ -82,6 +85,7 @@ concepts:
   - {id: "starter:非結核性抗酸菌症", name: 非結核性抗酸菌症, variants: [NTM症, NTM, 非定型抗酸菌症], codes: {icd10: "A319"}}
   - {id: "starter:肺非結核性抗酸菌症", name: 肺非結核性抗酸菌症, variants: [肺NTM症], codes: {icd10: "A310"}}
   - {id: "starter:肺MAC症", name: 肺MAC症, codes: {icd10: "A310"}}
+  - {id: "starter:MAC症", name: MAC症}
   - {id: "starter:ハンセン病", name: ハンセン病, codes: {icd10: "A309"}}
   - {id: "starter:感染性胃腸炎", name: 感染性胃腸炎, codes: {icd10: "A090"}}
   - {id: "starter:感染性腸炎", name: 感染性腸炎, codes: {icd10: "A090"}}
@@ -121,7 +125,7 @@ concepts:
   - {id: "starter:風疹", name: 風疹, variants: [風しん, 三日ばしか], codes: {icd10: "B069"}}
   - {id: "starter:水痘", name: 水痘, variants: [水ぼうそう, みずぼうそう, 水疱瘡], codes: {icd10: "B019"}}
   - {id: "starter:流行性耳下腺炎", name: 流行性耳下腺炎, variants: [おたふくかぜ, おたふく風邪], codes: {icd10: "B269"}}
-  - {id: "starter:ムンプス", name: ムンプス, codes: {icd10: "B269"}}
+  - {id: "starter:ムンプス", name: ムンプス, variants: [おたふく], codes: {icd10: "B269"}}
   - {id: "starter:突発性発疹症", name: 突発性発疹症, variants: [突発性発疹], codes: {icd10: "B082"}}
   - {id: "starter:伝染性紅斑", name: 伝染性紅斑, variants: [りんご病, リンゴ病], codes: {icd10: "B083"}}
   - {id: "starter:手足口病", name: 手足口病, codes: {icd10: "B084"}}
@@ -146,8 +150,8 @@ concepts:
   - {id: "starter:C型肝炎", name: C型肝炎, codes: {icd10: "B182"}}
   - {id: "starter:E型肝炎", name: E型肝炎, codes: {icd10: "B172"}}
   - {id: "starter:B型急性肝炎", name: B型急性肝炎, variants: [急性B型肝炎], codes: {icd10: "B169"}}
-  - {id: "starter:B型慢性肝炎", name: B型慢性肝炎, variants: [慢性B型肝炎], codes: {icd10: "B181"}}
-  - {id: "starter:C型慢性肝炎", name: C型慢性肝炎, variants: [慢性C型肝炎], codes: {icd10: "B182"}}
+  - {id: "starter:B型慢性肝炎", name: B型慢性肝炎, variants: [慢性B型肝炎, CH-B], codes: {icd10: "B181"}}
+  - {id: "starter:C型慢性肝炎", name: C型慢性肝炎, variants: [慢性C型肝炎, CH-C], codes: {icd10: "B182"}}
   - {id: "starter:B型肝硬変", name: B型肝硬変, codes: {icd10: "B181"}}
   - {id: "starter:C型肝硬変", name: C型肝硬変, codes: {icd10: "B182"}}
   - {id: "starter:デング熱", name: デング熱, codes: {icd10: "A90"}}
@@ -157,7 +161,7 @@ concepts:
   - {id: "starter:ポリオ", name: ポリオ, codes: {icd10: "A809"}}
   - {id: "starter:カンジダ症", name: カンジダ症, codes: {icd10: "B379"}}
   - {id: "starter:口腔カンジダ症", name: 口腔カンジダ症, variants: [口腔カンジダ], codes: {icd10: "B370"}}
-  - {id: "starter:食道カンジダ症", name: 食道カンジダ症, variants: [カンジダ食道炎], codes: {icd10: "B378"}}
+  - {id: "starter:食道カンジダ症", name: 食道カンジダ症, variants: [カンジダ食道炎, 食道カンジダ], codes: {icd10: "B378"}}
   - {id: "starter:カンジダ菌血症", name: カンジダ菌血症, variants: [カンジダ血症], codes: {icd10: "B379"}}
   - {id: "starter:アスペルギルス症", name: アスペルギルス症, codes: {icd10: "B449"}}
   - {id: "starter:肺アスペルギルス症", name: 肺アスペルギルス症, codes: {icd10: "B441"}}

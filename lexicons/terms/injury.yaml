@@ -3,9 +3,9 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:外傷", name: 外傷, variants: [trauma], codes: {icd10: "T149"}}
+  - {id: "starter:外傷", name: 外傷, variants: [trauma, けが, 怪我, ケガ], codes: {icd10: "T149"}}
   - {id: "starter:多発性外傷", name: 多発性外傷, variants: [多発外傷], codes: {icd10: "T07"}}
-  - {id: "starter:骨折", name: 骨折, variants: [fracture], codes: {icd10: "T1420"}}
+  - {id: "starter:骨折", name: 骨折, variants: [fracture, 骨が折れる], codes: {icd10: "T1420"}}
   - {id: "starter:開放骨折", name: 開放骨折, variants: [開放性骨折], codes: {icd10: "T1421"}}
   - {id: "starter:粉砕骨折", name: 粉砕骨折, codes: {icd10: "T1420"}}
   - {id: "starter:剥離骨折", name: 剥離骨折, codes: {icd10: "T1420"}}
@@ -34,6 +34,15 @@ concepts:
   - {id: "starter:上腕骨顆上骨折", name: 上腕骨顆上骨折, codes: {icd10: "S4240"}}
   - {id: "starter:肘頭骨折", name: 肘頭骨折, codes: {icd10: "S5200"}}
   - {id: "starter:橈骨骨折", name: 橈骨骨折, codes: {icd10: "S5280"}}
+  - {id: "starter:橈骨頭骨折", name: 橈骨頭骨折, codes: {icd10: "S5210"}}
+  - {id: "starter:大腿骨頚部内側骨折", name: 大腿骨頚部内側骨折, codes: {icd10: "S7200"}}
+  - {id: "starter:脛骨骨幹部骨折", name: 脛骨骨幹部骨折, codes: {icd10: "S8220"}}
+  - {id: "starter:足関節外果骨折", name: 足関節外果骨折, codes: {icd10: "S8260"}}
+  - {id: "starter:恥坐骨骨折", name: 恥坐骨骨折}
+  - {id: "starter:指骨骨折", name: 指骨骨折, variants: [手指骨折], codes: {icd10: "S6260"}}
+  - {id: "starter:趾骨骨折", name: 趾骨骨折, codes: {icd10: "S9250"}}
+  - {id: "starter:筋挫傷", name: 筋挫傷}
+  - {id: "starter:腰部捻挫", name: 腰部捻挫}
   - {id: "starter:橈骨遠位端骨折", name: 橈骨遠位端骨折, codes: {icd10: "S5250"}}
   - {id: "starter:コーレス骨折", name: コーレス骨折, variants: [Colles骨折], codes: {icd10: "S5250"}}
   - {id: "starter:尺骨骨折", name: 尺骨骨折, codes: {icd10: "S5220"}}
@@ -62,8 +71,14 @@ concepts:
   - {id: "starter:肘内障", name: 肘内障, codes: {icd10: "M2492"}}
   - {id: "starter:捻挫", name: 捻挫, variants: [ねんざ], codes: {icd10: "T143"}}
   - {id: "starter:足関節捻挫", name: 足関節捻挫, codes: {icd10: "S934"}}
-  - {id: "starter:頚椎捻挫", name: 頚椎捻挫, variants: [むち打ち症, むちうち], codes: {icd10: "S134"}}
+  - {id: "starter:頚椎捻挫", name: 頚椎捻挫, variants: [むち打ち症, むちうち, むち打ち, むちうち症], codes: {icd10: "S134"}}
   - {id: "starter:靱帯損傷", name: 靱帯損傷, codes: {icd10: "T143"}}
+  - {id: "starter:靱帯断裂", name: 靱帯断裂, codes: {icd10: "T146"}}
+  - {id: "starter:筋断裂", name: 筋断裂, codes: {icd10: "T146"}}
+  - {id: "starter:軟骨損傷", name: 軟骨損傷}
+  - {id: "starter:関節唇損傷", name: 関節唇損傷}
+  - {id: "starter:骨端線損傷", name: 骨端線損傷}
+  - {id: "starter:筋肉内血腫", name: 筋肉内血腫, variants: [筋内血腫], codes: {icd10: "T146"}}
   - {id: "starter:前十字靱帯損傷", name: 前十字靱帯損傷, variants: [ACL損傷], codes: {icd10: "S835"}}
   - {id: "starter:半月板損傷", name: 半月板損傷, codes: {icd10: "S832"}}
   - {id: "starter:肩腱板断裂", name: 肩腱板断裂, variants: [腱板断裂], codes: {icd10: "S460"}}
@@ -89,7 +104,7 @@ concepts:
   - {id: "starter:顔面外傷", name: 顔面外傷}
   - {id: "starter:交通外傷", name: 交通外傷}
   - {id: "starter:高エネルギー外傷", name: 高エネルギー外傷, codes: {icd10: "T148"}}
-  - {id: "starter:外傷性脳損傷", name: 外傷性脳損傷}
+  - {id: "starter:外傷性脳損傷", name: 外傷性脳損傷, variants: [TBI]}
   - {id: "starter:中心性頚髄損傷", name: 中心性頚髄損傷, codes: {icd10: "S141"}}
   - {id: "starter:破裂骨折", name: 破裂骨折, codes: {icd10: "T1420"}}
   - {id: "starter:腰椎破裂骨折", name: 腰椎破裂骨折, codes: {icd10: "S3200"}}
@@ -125,8 +140,8 @@ concepts:
   - {id: "starter:脳振盪", name: 脳振盪, variants: [脳震盪, 脳しんとう], codes: {icd10: "S060"}}
   - {id: "starter:脳挫傷", name: 脳挫傷, codes: {icd10: "S062"}}
   - {id: "starter:びまん性軸索損傷", name: びまん性軸索損傷, codes: {icd10: "S062"}}
-  - {id: "starter:急性硬膜下血腫", name: 急性硬膜下血腫, codes: {icd10: "S065"}}
-  - {id: "starter:急性硬膜外血腫", name: 急性硬膜外血腫, codes: {icd10: "S064"}}
+  - {id: "starter:急性硬膜下血腫", name: 急性硬膜下血腫, variants: [ASDH], codes: {icd10: "S065"}}
+  - {id: "starter:急性硬膜外血腫", name: 急性硬膜外血腫, variants: [AEDH], codes: {icd10: "S064"}}
   - {id: "starter:硬膜外血腫", name: 硬膜外血腫, codes: {icd10: "S064"}}
   - {id: "starter:外傷性くも膜下出血", name: 外傷性くも膜下出血, codes: {icd10: "S066"}}
   - {id: "starter:脊髄損傷", name: 脊髄損傷, variants: [脊損], codes: {icd10: "T093"}}
@@ -140,6 +155,8 @@ concepts:
   - {id: "starter:腎損傷", name: 腎損傷, codes: {icd10: "S370"}}
   - {id: "starter:膵損傷", name: 膵損傷, codes: {icd10: "S362"}}
   - {id: "starter:尿管損傷", name: 尿管損傷, codes: {icd10: "S371"}}
+  - {id: "starter:尿道損傷", name: 尿道損傷, codes: {icd10: "S373"}}
+  - {id: "starter:膀胱損傷", name: 膀胱損傷, codes: {icd10: "S372"}}
   - {id: "starter:コンパートメント症候群", name: コンパートメント症候群, codes: {icd10: "T796"}}
   - {id: "starter:挫滅症候群", name: 挫滅症候群, variants: [クラッシュ症候群], codes: {icd10: "T795"}}
   - {id: "starter:脂肪塞栓症", name: 脂肪塞栓症, variants: [脂肪塞栓], codes: {icd10: "T791"}}
@@ -151,6 +168,10 @@ concepts:
   - {id: "starter:電撃傷", name: 電撃傷, codes: {icd10: "T754"}}
   - {id: "starter:熱中症", name: 熱中症, codes: {icd10: "T678"}}
   - {id: "starter:熱射病", name: 熱射病, codes: {icd10: "T670"}}
+  - {id: "starter:熱疲労", name: 熱疲労, codes: {icd10: "T676"}}
+  - {id: "starter:熱痙攣", name: 熱痙攣, variants: [熱けいれん], codes: {icd10: "T672"}}
+  - {id: "starter:日射病", name: 日射病, codes: {icd10: "T675"}}
+  - {id: "starter:帽状腱膜下血腫", name: 帽状腱膜下血腫}
   - {id: "starter:偶発性低体温症", name: 偶発性低体温症, codes: {icd10: "T68"}}
   - {id: "starter:溺水", name: 溺水, codes: {icd10: "T751"}}
   - {id: "starter:高山病", name: 高山病, codes: {icd10: "T702"}}
@@ -173,6 +194,9 @@ concepts:
   - {id: "starter:出血性ショック", name: 出血性ショック, codes: {icd10: "R571"}}
   - {id: "starter:循環血液量減少性ショック", name: 循環血液量減少性ショック, codes: {icd10: "R571"}}
   - {id: "starter:縫合不全", name: 縫合不全, codes: {icd10: "T813"}}
+  - {id: "starter:縫合糸膿瘍", name: 縫合糸膿瘍, codes: {icd10: "T814"}}
+  - {id: "starter:皮弁壊死", name: 皮弁壊死}
+  - {id: "starter:ストーマ周囲皮膚炎", name: ストーマ周囲皮膚炎}
   - {id: "starter:手術創離開", name: 手術創離開, variants: [創し開], codes: {icd10: "T813"}}
   - {id: "starter:手術部位感染", name: 手術部位感染, variants: [SSI], codes: {icd10: "T814"}}
   - {id: "starter:創感染", name: 創感染, variants: [創部感染]}

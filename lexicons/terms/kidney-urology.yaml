@@ -41,6 +41,10 @@ concepts:
   - {id: "starter:精巣痛", name: 精巣痛, codes: {icd10: "N508"}}
   - {id: "starter:シャント感染", name: シャント感染}
   - {id: "starter:シャント不全", name: シャント不全}
+  - {id: "starter:透析困難症", name: 透析困難症, codes: {icd10: "T809"}}
+  - {id: "starter:シャント瘤", name: シャント瘤}
+  - {id: "starter:スチール症候群", name: スチール症候群, codes: {icd10: "T828"}}
+  - {id: "starter:除水困難", name: 除水困難}
   - {id: "starter:ナットクラッカー現象", name: ナットクラッカー現象, variants: [ナットクラッカー症候群], codes: {icd10: "I871"}}
   - {id: "starter:腎症", name: 腎症}
   - {id: "starter:腎不全", name: 腎不全, variants: [renal failure], codes: {icd10: "N19"}}
@@ -53,6 +57,25 @@ concepts:
   - {id: "starter:末期腎不全", name: 末期腎不全, variants: [ESRD, ESKD], codes: {icd10: "N185"}}
   - {id: "starter:尿毒症", name: 尿毒症, codes: {icd10: "N19"}}
   - {id: "starter:腎炎", name: 腎炎, codes: {icd10: "N059"}}
+  - {id: "starter:ANCA関連腎炎", name: ANCA関連腎炎, codes: {icd10: "N017"}}
+  - {id: "starter:急性間質性腎炎", name: 急性間質性腎炎, codes: {icd10: "N10"}}
+  - {id: "starter:腎アミロイドーシス", name: 腎アミロイドーシス, variants: [アミロイド腎症], codes: {icd10: "E850"}}
+  - {id: "starter:腎性骨異栄養症", name: 腎性骨異栄養症, codes: {icd10: "N250"}}
+  - {id: "starter:良性腎硬化症", name: 良性腎硬化症, codes: {icd10: "I129"}}
+  - {id: "starter:悪性腎硬化症", name: 悪性腎硬化症, codes: {icd10: "I129"}}
+  - {id: "starter:遊走腎", name: 遊走腎, variants: [腎下垂], codes: {icd10: "N288"}}
+  - {id: "starter:腎盂尿管移行部狭窄", name: 腎盂尿管移行部狭窄}
+  - {id: "starter:後腹膜出血", name: 後腹膜出血}
+  - {id: "starter:急性巣状細菌性腎炎", name: 急性巣状細菌性腎炎, codes: {icd10: "N10"}}
+  - {id: "starter:気腫性膀胱炎", name: 気腫性膀胱炎}
+  - {id: "starter:放射線性膀胱炎", name: 放射線性膀胱炎, codes: {icd10: "N304"}}
+  - {id: "starter:膀胱頚部硬化症", name: 膀胱頚部硬化症, codes: {icd10: "N320"}}
+  - {id: "starter:尿道カルンクル", name: 尿道カルンクル, codes: {icd10: "N362"}}
+  - {id: "starter:持続勃起症", name: 持続勃起症, codes: {icd10: "N483"}}
+  - {id: "starter:射精障害", name: 射精障害, codes: {icd10: "N509"}}
+  - {id: "starter:無精子症", name: 無精子症, codes: {icd10: "N46"}}
+  - {id: "starter:乏精子症", name: 乏精子症}
+  - {id: "starter:性機能障害", name: 性機能障害}
   - {id: "starter:糸球体腎炎", name: 糸球体腎炎, codes: {icd10: "N059"}}
   - {id: "starter:急性糸球体腎炎", name: 急性糸球体腎炎, codes: {icd10: "N009"}}
   - {id: "starter:慢性糸球体腎炎", name: 慢性糸球体腎炎, variants: [CGN], codes: {icd10: "N039"}}
@@ -97,6 +120,8 @@ concepts:
   - {id: "starter:尿路結石症", name: 尿路結石症, variants: [尿路結石], codes: {icd10: "N209"}}
   - {id: "starter:腎結石症", name: 腎結石症, variants: [腎結石], codes: {icd10: "N200"}}
   - {id: "starter:尿管結石症", name: 尿管結石症, variants: [尿管結石], codes: {icd10: "N201"}}
+  - {id: "starter:腎疝痛", name: 腎疝痛}
+  - {id: "starter:結石発作", name: 結石発作}
   - {id: "starter:膀胱結石症", name: 膀胱結石症, variants: [膀胱結石], codes: {icd10: "N210"}}
   - {id: "starter:尿管狭窄", name: 尿管狭窄, codes: {icd10: "N135"}}
   - {id: "starter:尿道狭窄症", name: 尿道狭窄症, variants: [尿道狭窄], codes: {icd10: "N359"}}

@@ -55,8 +55,43 @@ concepts:
   - {id: "starter:化膿性脊椎炎", name: 化膿性脊椎炎, codes: {icd10: "M4659"}}
   - {id: "starter:椎間板炎", name: 椎間板炎, codes: {icd10: "M4649"}}
   - {id: "starter:骨髄炎", name: 骨髄炎, codes: {icd10: "M8699"}}
+  - {id: "starter:化膿性椎間板炎", name: 化膿性椎間板炎, codes: {icd10: "M4639"}}
+  - {id: "starter:化膿性股関節炎", name: 化膿性股関節炎}
+  - {id: "starter:化膿性肩関節炎", name: 化膿性肩関節炎}
+  - {id: "starter:結晶性関節炎", name: 結晶性関節炎}
+  - {id: "starter:石灰性腱炎", name: 石灰性腱炎, variants: [石灰沈着性腱板炎], codes: {icd10: "M6529"}}
+  - {id: "starter:上腕骨内側上顆炎", name: 上腕骨内側上顆炎, variants: [ゴルフ肘], codes: {icd10: "M7702"}}
+  - {id: "starter:野球肘", name: 野球肘, codes: {icd10: "M7702"}}
+  - {id: "starter:ジャンパー膝", name: ジャンパー膝, codes: {icd10: "M7056"}}
+  - {id: "starter:シンスプリント", name: シンスプリント}
+  - {id: "starter:鵞足炎", name: 鵞足炎, codes: {icd10: "M7686"}}
+  - {id: "starter:腸脛靱帯炎", name: 腸脛靱帯炎, codes: {icd10: "M7685"}}
+  - {id: "starter:膝蓋骨脱臼", name: 膝蓋骨脱臼, codes: {icd10: "S830"}}
+  - {id: "starter:反復性肩関節脱臼", name: 反復性肩関節脱臼, codes: {icd10: "M2441"}}
+  - {id: "starter:肩鎖関節脱臼", name: 肩鎖関節脱臼, codes: {icd10: "S431"}}
+  - {id: "starter:後十字靱帯損傷", name: 後十字靱帯損傷, codes: {icd10: "S835"}}
+  - {id: "starter:内側側副靱帯損傷", name: 内側側副靱帯損傷}
+  - {id: "starter:内側半月板損傷", name: 内側半月板損傷, codes: {icd10: "S832"}}
+  - {id: "starter:TFCC損傷", name: TFCC損傷, codes: {icd10: "S668"}}
+  - {id: "starter:マレット指", name: マレット指, variants: [槌指], codes: {icd10: "M200"}}
+  - {id: "starter:キーンベック病", name: キーンベック病, codes: {icd10: "M931"}}
+  - {id: "starter:モートン病", name: モートン病, codes: {icd10: "G576"}}
+  - {id: "starter:足根管症候群", name: 足根管症候群, codes: {icd10: "G575"}}
+  - {id: "starter:ブシャール結節", name: ブシャール結節, codes: {icd10: "M152"}}
+  - {id: "starter:スワンネック変形", name: スワンネック変形, codes: {icd10: "M200"}}
+  - {id: "starter:ボタン穴変形", name: ボタン穴変形}
+  - {id: "starter:尺側偏位", name: 尺側偏位, codes: {icd10: "M0684"}}
+  - {id: "starter:びまん性特発性骨増殖症", name: びまん性特発性骨増殖症, variants: [DISH], codes: {icd10: "M4819"}}
+  - {id: "starter:腰椎分離すべり症", name: 腰椎分離すべり症, codes: {icd10: "M4316"}}
+  - {id: "starter:変性側弯症", name: 変性側弯症, codes: {icd10: "M4186"}}
+  - {id: "starter:仙腸関節炎", name: 仙腸関節炎, codes: {icd10: "M4618"}}
+  - {id: "starter:骨パジェット病", name: 骨パジェット病, codes: {icd10: "M8899"}}
+  - {id: "starter:大腿骨頭すべり症", name: 大腿骨頭すべり症, codes: {icd10: "M930"}}
+  - {id: "starter:非定型大腿骨骨折", name: 非定型大腿骨骨折}
+  - {id: "starter:人工関節周囲骨折", name: 人工関節周囲骨折, variants: [インプラント周囲骨折], codes: {icd10: "M966"}}
+  - {id: "starter:ストレートネック", name: ストレートネック}
   - {id: "starter:腸腰筋膿瘍", name: 腸腰筋膿瘍, codes: {icd10: "K650"}}
-  - {id: "starter:骨粗鬆症", name: 骨粗鬆症, variants: [骨粗しょう症, osteoporosis], codes: {icd10: "M8199"}}
+  - {id: "starter:骨粗鬆症", name: 骨粗鬆症, variants: [骨粗しょう症, osteoporosis, 骨そしょう症], codes: {icd10: "M8199"}}
   - {id: "starter:ステロイド性骨粗鬆症", name: ステロイド性骨粗鬆症, codes: {icd10: "M8149"}}
   - {id: "starter:骨軟化症", name: 骨軟化症, codes: {icd10: "M8399"}}
   - {id: "starter:線維性骨異形成症", name: 線維性骨異形成症, variants: [線維性骨異形成], codes: {icd10: "M8509"}}

@@ -48,6 +48,9 @@ concepts:
   - {id: "starter:髄膜播種", name: 髄膜播種}
   - {id: "starter:癌性悪液質", name: 癌性悪液質, variants: [癌悪液質], codes: {icd10: "C809"}}
   - {id: "starter:腫瘍熱", name: 腫瘍熱}
+  - {id: "starter:腫瘍出血", name: 腫瘍出血}
+  - {id: "starter:腫瘍壊死", name: 腫瘍壊死}
+  - {id: "starter:多臓器転移", name: 多臓器転移}
   - {id: "starter:薬剤熱", name: 薬剤熱}
   - {id: "starter:骨髄腫", name: 骨髄腫, codes: {icd10: "C900"}}
   - {id: "starter:B細胞リンパ腫", name: B細胞リンパ腫, variants: [B細胞性リンパ腫], codes: {icd10: "C851"}}
@@ -99,12 +102,12 @@ concepts:
   - {id: "starter:縦隔リンパ節転移", name: 縦隔リンパ節転移, codes: {icd10: "C771"}}
   - {id: "starter:肺門リンパ節転移", name: 肺門リンパ節転移, codes: {icd10: "C771"}}
   - {id: "starter:腋窩リンパ節転移", name: 腋窩リンパ節転移, codes: {icd10: "C773"}}
-  - {id: "starter:転移性肺腫瘍", name: 転移性肺腫瘍, variants: [肺転移], codes: {icd10: "C780"}}
+  - {id: "starter:転移性肺腫瘍", name: 転移性肺腫瘍, variants: [肺転移, 肺メタ, 肺meta], codes: {icd10: "C780"}}
   - {id: "starter:転移性肺癌", name: 転移性肺癌, codes: {icd10: "C780"}}
-  - {id: "starter:転移性肝腫瘍", name: 転移性肝腫瘍, variants: [肝転移], codes: {icd10: "C787"}}
+  - {id: "starter:転移性肝腫瘍", name: 転移性肝腫瘍, variants: [肝転移, 肝メタ, 肝meta], codes: {icd10: "C787"}}
   - {id: "starter:転移性肝癌", name: 転移性肝癌, codes: {icd10: "C787"}}
-  - {id: "starter:転移性脳腫瘍", name: 転移性脳腫瘍, variants: [脳転移], codes: {icd10: "C793"}}
-  - {id: "starter:転移性骨腫瘍", name: 転移性骨腫瘍, variants: [骨転移], codes: {icd10: "C795"}}
+  - {id: "starter:転移性脳腫瘍", name: 転移性脳腫瘍, variants: [脳転移, 脳メタ, 脳meta], codes: {icd10: "C793"}}
+  - {id: "starter:転移性骨腫瘍", name: 転移性骨腫瘍, variants: [骨転移, 骨メタ, 骨meta], codes: {icd10: "C795"}}
   - {id: "starter:転移性副腎腫瘍", name: 転移性副腎腫瘍, variants: [副腎転移], codes: {icd10: "C797"}}
   - {id: "starter:転移性皮膚腫瘍", name: 転移性皮膚腫瘍, variants: [皮膚転移], codes: {icd10: "C792"}}
   - {id: "starter:多発肝転移", name: 多発肝転移, variants: [多発性肝転移], codes: {icd10: "C787"}}
@@ -232,6 +235,7 @@ concepts:
   - {id: "starter:胸腺腫", name: 胸腺腫, codes: {icd10: "D150"}}
   - {id: "starter:胸腺癌", name: 胸腺癌, codes: {icd10: "C37"}}
   - {id: "starter:中皮腫", name: 中皮腫, codes: {icd10: "C459"}}
+  - {id: "starter:胸膜中皮腫", name: 胸膜中皮腫, codes: {icd10: "C450"}}
   - {id: "starter:悪性胸膜中皮腫", name: 悪性胸膜中皮腫, codes: {icd10: "C450"}}
   - {id: "starter:心臓腫瘍", name: 心臓腫瘍, codes: {icd10: "D487"}}
   - {id: "starter:左心房粘液腫", name: 左心房粘液腫, variants: [左房粘液腫], codes: {icd10: "D151"}}
@@ -250,7 +254,7 @@ concepts:
   - {id: "starter:子宮体癌", name: 子宮体癌, variants: [子宮体部癌], codes: {icd10: "C549"}}
   - {id: "starter:子宮内膜癌", name: 子宮内膜癌, codes: {icd10: "C541"}}
   - {id: "starter:子宮肉腫", name: 子宮肉腫, codes: {icd10: "C542"}}
-  - {id: "starter:子宮筋腫", name: 子宮筋腫, codes: {icd10: "D259"}}
+  - {id: "starter:子宮筋腫", name: 子宮筋腫, variants: [ミオーマ], codes: {icd10: "D259"}}
   - {id: "starter:卵巣癌", name: 卵巣癌, variants: [ovarian cancer], codes: {icd10: "C56"}}
   - {id: "starter:卵巣腫瘍", name: 卵巣腫瘍, codes: {icd10: "D391"}}
   - {id: "starter:卵巣のう腫", name: 卵巣のう腫, codes: {icd10: "D27"}}

@@ -117,6 +117,42 @@ concepts:
   - {id: "starter:無菌性髄膜炎", name: 無菌性髄膜炎, codes: {icd10: "G030"}}
   - {id: "starter:ウイルス性髄膜炎", name: ウイルス性髄膜炎, codes: {icd10: "A879"}}
   - {id: "starter:脳炎", name: 脳炎, variants: [encephalitis], codes: {icd10: "G049"}}
+  - {id: "starter:小脳炎", name: 小脳炎}
+  - {id: "starter:脳幹脳炎", name: 脳幹脳炎}
+  - {id: "starter:横断性脊髄炎", name: 横断性脊髄炎, codes: {icd10: "G373"}}
+  - {id: "starter:真菌性髄膜炎", name: 真菌性髄膜炎, codes: {icd10: "B49"}}
+  - {id: "starter:化膿性髄膜炎", name: 化膿性髄膜炎}
+  - {id: "starter:硬膜下膿瘍", name: 硬膜下膿瘍, codes: {icd10: "G062"}}
+  - {id: "starter:脊髄硬膜外膿瘍", name: 脊髄硬膜外膿瘍, codes: {icd10: "G061"}}
+  - {id: "starter:HTLV-1関連脊髄症", name: HTLV-1関連脊髄症, codes: {icd10: "A858"}}
+  - {id: "starter:亜急性連合性脊髄変性症", name: 亜急性連合性脊髄変性症, variants: [亜急性連合性変性症], codes: {icd10: "E538"}}
+  - {id: "starter:球脊髄性筋萎縮症", name: 球脊髄性筋萎縮症, codes: {icd10: "G121"}}
+  - {id: "starter:封入体筋炎", name: 封入体筋炎, codes: {icd10: "G724"}}
+  - {id: "starter:免疫介在性壊死性ミオパチー", name: 免疫介在性壊死性ミオパチー, codes: {icd10: "G724"}}
+  - {id: "starter:尿毒症性脳症", name: 尿毒症性脳症, codes: {icd10: "N185"}}
+  - {id: "starter:敗血症性脳症", name: 敗血症性脳症, variants: [敗血症関連脳症]}
+  - {id: "starter:低血糖性脳症", name: 低血糖性脳症, variants: [低血糖脳症], codes: {icd10: "E161"}}
+  - {id: "starter:ICU獲得性筋力低下", name: ICU獲得性筋力低下, variants: [ICU-AW]}
+  - {id: "starter:部分てんかん", name: 部分てんかん, variants: [焦点てんかん], codes: {icd10: "G402"}}
+  - {id: "starter:全般てんかん", name: 全般てんかん}
+  - {id: "starter:難治性てんかん", name: 難治性てんかん, codes: {icd10: "G408"}}
+  - {id: "starter:非痙攣性てんかん重積状態", name: 非痙攣性てんかん重積状態, variants: [NCSE]}
+  - {id: "starter:心因性非てんかん発作", name: 心因性非てんかん発作}
+  - {id: "starter:痙性斜頚", name: 痙性斜頚, codes: {icd10: "G243"}}
+  - {id: "starter:書痙", name: 書痙, codes: {icd10: "F488"}}
+  - {id: "starter:舌咽神経痛", name: 舌咽神経痛, codes: {icd10: "G521"}}
+  - {id: "starter:腕神経叢損傷", name: 腕神経叢損傷, codes: {icd10: "S143"}}
+  - {id: "starter:多発神経炎", name: 多発神経炎}
+  - {id: "starter:内頚動脈海綿静脈洞瘻", name: 内頚動脈海綿静脈洞瘻, codes: {icd10: "I770"}}
+  - {id: "starter:後大脳動脈閉塞症", name: 後大脳動脈閉塞症, codes: {icd10: "I662"}}
+  - {id: "starter:椎骨動脈閉塞症", name: 椎骨動脈閉塞症, variants: [椎骨動脈閉塞], codes: {icd10: "I650"}}
+  - {id: "starter:脊髄出血", name: 脊髄出血, codes: {icd10: "G951"}}
+  - {id: "starter:ビンスワンガー病", name: ビンスワンガー病, variants: [Binswanger病], codes: {icd10: "I673"}}
+  - {id: "starter:ピック病", name: ピック病, variants: [Pick病], codes: {icd10: "G310"}}
+  - {id: "starter:皮質基底核症候群", name: 皮質基底核症候群, variants: [大脳皮質基底核症候群]}
+  - {id: "starter:心原性失神", name: 心原性失神}
+  - {id: "starter:排尿失神", name: 排尿失神}
+  - {id: "starter:起立性めまい", name: 起立性めまい}
   - {id: "starter:髄膜脳炎", name: 髄膜脳炎, codes: {icd10: "G049"}}
   - {id: "starter:ヘルペス脳炎", name: ヘルペス脳炎, variants: [単純ヘルペス脳炎], codes: {icd10: "B004"}}
   - {id: "starter:辺縁系脳炎", name: 辺縁系脳炎, codes: {icd10: "G049"}}
@@ -144,12 +180,12 @@ concepts:
   - {id: "starter:前頭側頭型認知症", name: 前頭側頭型認知症, variants: [FTD], codes: {icd10: "G310"}}
   - {id: "starter:軽度認知障害", name: 軽度認知障害, variants: [MCI], codes: {icd10: "F067"}}
   - {id: "starter:高次脳機能障害", name: 高次脳機能障害, codes: {icd10: "F069"}}
-  - {id: "starter:パーキンソン病", name: パーキンソン病, variants: [Parkinson病, "Parkinson's disease"], codes: {icd10: "G20"}}
+  - {id: "starter:パーキンソン病", name: パーキンソン病, variants: [Parkinson病, "Parkinson's disease", パーキンソン], codes: {icd10: "G20"}}
   - {id: "starter:パーキンソン症候群", name: パーキンソン症候群, variants: [Parkinson症候群, パーキンソニズム], codes: {icd10: "G20"}}
   - {id: "starter:薬剤性パーキンソン症候群", name: 薬剤性パーキンソン症候群, variants: [薬剤性パーキンソニズム], codes: {icd10: "G211"}}
   - {id: "starter:進行性核上性麻痺", name: 進行性核上性麻痺, variants: [PSP], codes: {icd10: "G231"}}
   - {id: "starter:大脳皮質基底核変性症", name: 大脳皮質基底核変性症, codes: {icd10: "G238"}}
-  - {id: "starter:多系統萎縮症", name: 多系統萎縮症, variants: [MSA], codes: {icd10: "G903"}}
+  - {id: "starter:多系統萎縮症", name: 多系統萎縮症, variants: [MSA, MSA-C, MSA-P], codes: {icd10: "G903"}}
   - {id: "starter:脊髄小脳変性症", name: 脊髄小脳変性症, codes: {icd10: "G319"}}
   - {id: "starter:ハンチントン病", name: ハンチントン病, variants: [Huntington病], codes: {icd10: "G10"}}
   - {id: "starter:本態性振戦", name: 本態性振戦, codes: {icd10: "G250"}}
@@ -159,16 +195,17 @@ concepts:
   - {id: "starter:悪性症候群", name: 悪性症候群, codes: {icd10: "G210"}}
   - {id: "starter:セロトニン症候群", name: セロトニン症候群, codes: {icd10: "T887"}}
   - {id: "starter:筋萎縮性側索硬化症", name: 筋萎縮性側索硬化症, variants: [ALS], codes: {icd10: "G122"}}
-  - {id: "starter:運動ニューロン疾患", name: 運動ニューロン疾患, codes: {icd10: "G122"}}
+  - {id: "starter:運動ニューロン疾患", name: 運動ニューロン疾患, variants: [MND], codes: {icd10: "G122"}}
   - {id: "starter:脊髄性筋萎縮症", name: 脊髄性筋萎縮症, codes: {icd10: "G122"}}
   - {id: "starter:多発性硬化症", name: 多発性硬化症, variants: [multiple sclerosis], codes: {icd10: "G35"}}
   - {id: "starter:視神経脊髄炎", name: 視神経脊髄炎, variants: [NMO], codes: {icd10: "G360"}}
   - {id: "starter:視神経脊髄炎スペクトラム", name: 視神経脊髄炎スペクトラム, variants: [視神経脊髄炎スペクトラム障害, NMOSD], codes: {icd10: "G360"}}
-  - {id: "starter:ギラン・バレー症候群", name: "ギラン・バレー症候群", variants: ["Guillain-Barré症候群", "Guillain-Barre症候群", ギランバレー症候群], codes: {icd10: "G610"}}
+  - {id: "starter:ギラン・バレー症候群", name: ギラン・バレー症候群, variants: ["Guillain-Barré症候群", Guillain-Barre症候群, ギランバレー症候群, ギランバレー], codes: {icd10: "G610"}}
   - {id: "starter:ミラーフィッシャー症候群", name: ミラーフィッシャー症候群, variants: [フィッシャー症候群, Fisher症候群], codes: {icd10: "G610"}}
   - {id: "starter:慢性炎症性脱髄性多発神経炎", name: 慢性炎症性脱髄性多発神経炎, variants: [CIDP], codes: {icd10: "G618"}}
   - {id: "starter:シャルコー・マリー・トゥース病", name: "シャルコー・マリー・トゥース病", variants: ["Charcot-Marie-Tooth病"], codes: {icd10: "G600"}}
   - {id: "starter:末梢神経障害", name: 末梢神経障害, codes: {icd10: "G629"}}
+  - {id: "starter:化学療法誘発性末梢神経障害", name: 化学療法誘発性末梢神経障害, variants: [CIPN]}
   - {id: "starter:ニューロパチー", name: ニューロパチー, codes: {icd10: "G629"}}
   - {id: "starter:多発ニューロパチー", name: 多発ニューロパチー, variants: [多発神経障害], codes: {icd10: "G629"}}
   - {id: "starter:多発性単神経炎", name: 多発性単神経炎, variants: [多発単神経炎], codes: {icd10: "G587"}}
@@ -188,7 +225,7 @@ concepts:
   - {id: "starter:橈骨神経麻痺", name: 橈骨神経麻痺, codes: {icd10: "G563"}}
   - {id: "starter:尺骨神経麻痺", name: 尺骨神経麻痺, codes: {icd10: "G562"}}
   - {id: "starter:腓骨神経麻痺", name: 腓骨神経麻痺, codes: {icd10: "G573"}}
-  - {id: "starter:手根管症候群", name: 手根管症候群, codes: {icd10: "G560"}}
+  - {id: "starter:手根管症候群", name: 手根管症候群, variants: [CTS], codes: {icd10: "G560"}}
   - {id: "starter:肘部管症候群", name: 肘部管症候群, codes: {icd10: "G562"}}
   - {id: "starter:胸郭出口症候群", name: 胸郭出口症候群, codes: {icd10: "G540"}}
   - {id: "starter:ホルネル症候群", name: ホルネル症候群, variants: [Horner症候群], codes: {icd10: "G902"}}
@@ -209,6 +246,8 @@ concepts:
   - {id: "starter:ナルコレプシー", name: ナルコレプシー, codes: {icd10: "G474"}}
   - {id: "starter:レム睡眠行動障害", name: レム睡眠行動障害, codes: {icd10: "G478"}}
   - {id: "starter:神経調節性失神", name: 神経調節性失神, codes: {icd10: "G908"}}
+  - {id: "starter:血管迷走神経性失神", name: 血管迷走神経性失神, codes: {icd10: "R55"}}
+  - {id: "starter:起立性失神", name: 起立性失神}
   - {id: "starter:血管迷走神経反射", name: 血管迷走神経反射, variants: [迷走神経反射]}
   - {id: "starter:視床梗塞", name: 視床梗塞}
   - {id: "starter:脳底動脈閉塞症", name: 脳底動脈閉塞症, codes: {icd10: "I651"}}

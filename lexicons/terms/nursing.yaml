@@ -23,10 +23,10 @@ concepts:
   - {id: "starter:苦痛表情", name: 苦痛表情, variants: [苦痛様表情, 苦悶様表情, 苦悶表情, 苦顔, 苦悶様顔貌]}
   - {id: "starter:呻吟", name: 呻吟, variants: [うめき声]}
   - {id: "starter:急変", name: 急変}
-  - {id: "starter:状態悪化", name: 状態悪化, variants: [全身状態悪化]}
+  - {id: "starter:状態悪化", name: 状態悪化, variants: [全身状態悪化, 全身状態低下]}
   - {id: "starter:全身状態不良", name: 全身状態不良}
-  - {id: "starter:血圧変動", name: 血圧変動}
-  - {id: "starter:脱水傾向", name: 脱水傾向}
+  - {id: "starter:血圧変動", name: 血圧変動, variants: [血圧不安定]}
+  - {id: "starter:脱水傾向", name: 脱水傾向, variants: [脱水気味]}
   - {id: "starter:低血糖症状", name: 低血糖症状}
   - {id: "starter:貧血症状", name: 貧血症状}
   - {id: "starter:心不全症状", name: 心不全症状}
@@ -45,23 +45,28 @@ concepts:
   - {id: "starter:副作用", name: 副作用}
   - {id: "starter:有害事象", name: 有害事象}
   # Breathing
-  - {id: "starter:呼吸苦", name: 呼吸苦, variants: [呼吸苦感], codes: {icd10: "R060"}}
+  - {id: "starter:呼吸苦", name: 呼吸苦, variants: [呼吸苦感, 息苦], codes: {icd10: "R060"}}
   - {id: "starter:労作時呼吸苦", name: 労作時呼吸苦, variants: [体動時呼吸苦], codes: {icd10: "R060"}}
   - {id: "starter:肩呼吸", name: 肩呼吸}
-  - {id: "starter:浅表性呼吸", name: 浅表性呼吸, variants: [浅呼吸, 浅い呼吸, 浅速呼吸]}
+  - {id: "starter:浅表性呼吸", name: 浅表性呼吸, variants: [浅呼吸, 浅い呼吸, 浅速呼吸, 呼吸浅表]}
   - {id: "starter:不規則呼吸", name: 不規則呼吸, variants: [呼吸不整]}
   - {id: "starter:あえぎ呼吸", name: あえぎ呼吸, variants: [喘ぎ呼吸, 死戦期呼吸]}
   - {id: "starter:死前喘鳴", name: 死前喘鳴}
   - {id: "starter:舌根沈下", name: 舌根沈下}
   - {id: "starter:呼吸状態悪化", name: 呼吸状態悪化}
   - {id: "starter:SpO2低下", name: "SpO2低下", variants: [サチュレーション低下, サット低下, 酸素飽和度低下, SAT低下, desaturation]}
-  - {id: "starter:酸素化不良", name: 酸素化不良, variants: [酸素化低下, 酸素化悪化]}
+  - {id: "starter:酸素化不良", name: 酸素化不良, variants: [酸素化低下, 酸素化悪化, 酸素化障害]}
   - {id: "starter:肺雑", name: 肺雑, variants: [肺雑音, 肺副雑音]}
   - {id: "starter:エア入り不良", name: エア入り不良, variants: [エアー入り不良, air入り不良, エア入り弱い, エア入り弱め, air入り弱め, エア入り減弱, air入り減弱, エアー入り弱め]}
   - {id: "starter:痰がらみ", name: 痰がらみ, variants: [痰絡み, 痰がからむ, 痰が絡む, たんがからむ, 痰からみ]}
+  - {id: "starter:痰が多い", name: 痰が多い, variants: [痰多い, 痰増加, 喀痰増加, 痰量増加, 気道分泌物増加]}
+  - {id: "starter:いびき様呼吸", name: いびき様呼吸}
+  - {id: "starter:失調性呼吸", name: 失調性呼吸}
+  - {id: "starter:無呼吸発作", name: 無呼吸発作, codes: {icd10: "R068"}}
   - {id: "starter:痰貯留", name: 痰貯留, variants: [喀痰貯留, 痰の貯留]}
+  - {id: "starter:痰詰まり", name: 痰詰まり, variants: [痰づまり]}
   - {id: "starter:咽頭ゴロ音", name: 咽頭ゴロ音, variants: [ゴロ音, 咽頭貯留音]}
-  - {id: "starter:喀痰喀出困難", name: 喀痰喀出困難, variants: [痰喀出困難, 排痰困難, 喀出困難, 痰が切れない, 自己喀痰困難], codes: {icd10: "R093"}}
+  - {id: "starter:喀痰喀出困難", name: 喀痰喀出困難, variants: [痰喀出困難, 排痰困難, 喀出困難, 痰が切れない, 自己喀痰困難, 喀痰排出困難], codes: {icd10: "R093"}}
   - {id: "starter:粘稠痰", name: 粘稠痰, variants: [粘調痰, 粘性痰]}
   - {id: "starter:黄色痰", name: 黄色痰, variants: [黄色粘稠痰]}
   - {id: "starter:白色痰", name: 白色痰, variants: [白色粘稠痰]}
@@ -85,16 +90,21 @@ concepts:
   - {id: "starter:口唇乾燥", name: 口唇乾燥, codes: {icd10: "R682"}}
   - {id: "starter:義歯不適合", name: 義歯不適合, codes: {icd10: "T888"}}
   - {id: "starter:栄養状態不良", name: 栄養状態不良, variants: [栄養状態低下]}
-  - {id: "starter:腹満", name: 腹満, variants: [腹部緊満, 腹緊]}
+  - {id: "starter:腹満", name: 腹満, variants: [腹部緊満, 腹緊, 腹部緊満感]}
   - {id: "starter:緊満", name: 緊満, variants: [緊満感]}
-  - {id: "starter:グル音低下", name: グル音低下, variants: [グル音微弱, グル音減弱, 腸蠕動低下, 腸蠕動微弱, 腸蠕動音微弱, 腸蠕動不良]}
+  - {id: "starter:グル音低下", name: グル音低下, variants: [グル音微弱, グル音減弱, 腸蠕動低下, 腸蠕動微弱, 腸蠕動音微弱, 腸蠕動不良, 腸管蠕動低下]}
   - {id: "starter:グル音亢進", name: グル音亢進, variants: [腸蠕動亢進]}
   - {id: "starter:排ガス停止", name: 排ガス停止}
-  - {id: "starter:コーヒー残渣様嘔吐", name: コーヒー残渣様嘔吐, variants: [コーヒー様嘔吐]}
+  - {id: "starter:コーヒー残渣様嘔吐", name: コーヒー残渣様嘔吐, variants: [コーヒー様嘔吐, コーヒー残渣様吐物, コーヒー残渣]}
+  - {id: "starter:黒色嘔吐", name: 黒色嘔吐}
   - {id: "starter:軟便", name: 軟便, variants: [便がゆるい, 便が緩い]}
   - {id: "starter:泥状便", name: 泥状便}
   - {id: "starter:水様便", name: 水様便, variants: [水様性便]}
-  - {id: "starter:硬便", name: 硬便, variants: [便が硬い]}
+  - {id: "starter:緑色便", name: 緑色便, codes: {icd10: "R195"}}
+  - {id: "starter:暗赤色便", name: 暗赤色便}
+  - {id: "starter:腹壁緊張", name: 腹壁緊張, variants: [腹部緊張]}
+  - {id: "starter:胃液様嘔吐", name: 胃液様嘔吐}
+  - {id: "starter:硬便", name: 硬便, variants: [便が硬い, 便が固い]}
   - {id: "starter:兎糞状便", name: 兎糞状便, variants: [コロコロ便, 兎糞便]}
   - {id: "starter:未消化便", name: 未消化便, variants: [不消化便]}
   - {id: "starter:頻便", name: 頻便, variants: [頻回便]}
@@ -111,6 +121,9 @@ concepts:
   - {id: "starter:膀胱刺激症状", name: 膀胱刺激症状}
   - {id: "starter:放尿", name: 放尿}
   - {id: "starter:弄便", name: 弄便}
+  - {id: "starter:脱衣行為", name: 脱衣行為}
+  - {id: "starter:不潔行為", name: 不潔行為}
+  - {id: "starter:盗食", name: 盗食}
   # Skin, wounds and lines
   - {id: "starter:発赤", name: 発赤, variants: [赤み, 赤くなる], codes: {icd10: "R21"}}
   - {id: "starter:持続発赤", name: 持続発赤, variants: [消退しない発赤]}
@@ -118,13 +131,16 @@ concepts:
   - {id: "starter:臀部発赤", name: 臀部発赤, variants: [殿部発赤]}
   - {id: "starter:刺入部発赤", name: 刺入部発赤}
   - {id: "starter:創部発赤", name: 創部発赤}
-  - {id: "starter:表皮剥離", name: 表皮剥離, variants: [皮膚剥離, 皮むけ, 皮がむける], codes: {icd10: "T140"}}
+  - {id: "starter:表皮剥離", name: 表皮剥離, variants: [皮膚剥離, 皮むけ, 皮がむける, 表皮剥脱], codes: {icd10: "T140"}}
   - {id: "starter:スキンテア", name: スキンテア, variants: ["スキン-テア", 皮膚裂傷]}
   - {id: "starter:皮膚トラブル", name: 皮膚トラブル, variants: [スキントラブル]}
   - {id: "starter:皮膚損傷", name: 皮膚損傷, codes: {icd10: "T140"}}
   - {id: "starter:皮膚脆弱", name: 皮膚脆弱}
   - {id: "starter:浸軟", name: 浸軟, variants: [ふやけ]}
   - {id: "starter:圧迫痕", name: 圧迫痕}
+  - {id: "starter:打撲痕", name: 打撲痕}
+  - {id: "starter:擦過痕", name: 擦過痕}
+  - {id: "starter:深部損傷褥瘡", name: 深部損傷褥瘡}
   - {id: "starter:圧痕", name: 圧痕}
   - {id: "starter:水疱破綻", name: 水疱破綻, variants: [破疱]}
   - {id: "starter:掻き傷", name: 掻き傷, variants: [ひっかき傷, 引っかき傷, 掻破傷]}
@@ -146,11 +162,15 @@ concepts:
   - {id: "starter:創部痛", name: 創部痛, variants: [創痛, 傷が痛い, 傷の痛み, 創部疼痛]}
   - {id: "starter:創部出血", name: 創部出血, variants: [創出血]}
   - {id: "starter:創部腫脹", name: 創部腫脹}
-  - {id: "starter:創離開", name: 創離開, variants: [創部離開, 創哆開]}
+  - {id: "starter:創離開", name: 創離開, variants: [創部離開, "創哆開", 縫合部離開]}
   - {id: "starter:後出血", name: 後出血, codes: {icd10: "T810"}}
   - {id: "starter:再出血", name: 再出血}
   - {id: "starter:ガーゼ汚染", name: ガーゼ汚染}
   - {id: "starter:血性排液", name: 血性排液}
+  - {id: "starter:血性分泌物", name: 血性分泌物}
+  - {id: "starter:膿性分泌物", name: 膿性分泌物}
+  - {id: "starter:膿性帯下", name: 膿性帯下}
+  - {id: "starter:血塊", name: 血塊}
   - {id: "starter:膿性排液", name: 膿性排液}
   - {id: "starter:排液混濁", name: 排液混濁}
   - {id: "starter:穿刺部痛", name: 穿刺部痛, variants: [刺入部痛], codes: {icd10: "R529"}}
@@ -172,24 +192,29 @@ concepts:
   - {id: "starter:体動時痛", name: 体動時痛, variants: [体動痛]}
   - {id: "starter:下肢倦怠感", name: 下肢倦怠感, codes: {icd10: "R53"}}
   - {id: "starter:下肢しびれ", name: 下肢しびれ, variants: [足のしびれ, 足がしびれる], codes: {icd10: "R208"}}
+  - {id: "starter:四肢しびれ", name: 四肢しびれ, variants: [手足のしびれ, 手足がしびれる], codes: {icd10: "R208"}}
   - {id: "starter:手指しびれ", name: 手指しびれ, variants: [手指のしびれ, 指のしびれ]}
   # Movement and safety
-  - {id: "starter:体動困難", name: 体動困難, variants: [体動不能, 動けない]}
+  - {id: "starter:体動困難", name: 体動困難, variants: [体動不能, 動けない, 体が動かない]}
   - {id: "starter:寝たきり", name: 寝たきり}
   - {id: "starter:ADL低下", name: ADL低下}
-  - {id: "starter:活動性低下", name: 活動性低下, variants: [活動量低下]}
+  - {id: "starter:活動性低下", name: 活動性低下, variants: [活動量低下, 活動低下]}
   - {id: "starter:体力低下", name: 体力低下, codes: {icd10: "R53"}}
   - {id: "starter:耐久性低下", name: 耐久性低下}
   - {id: "starter:下肢筋力低下", name: 下肢筋力低下}
-  - {id: "starter:歩行不安定", name: 歩行不安定, variants: [歩行時ふらつき]}
+  - {id: "starter:歩行不安定", name: 歩行不安定, variants: [歩行時ふらつき, ふらつき歩行]}
   - {id: "starter:立位不安定", name: 立位不安定}
   - {id: "starter:立位困難", name: 立位困難, variants: [立位保持困難]}
+  - {id: "starter:起き上がり困難", name: 起き上がり困難}
+  - {id: "starter:寝返り困難", name: 寝返り困難}
+  - {id: "starter:移乗困難", name: 移乗困難}
   - {id: "starter:座位保持困難", name: 座位保持困難, variants: [坐位保持困難]}
   - {id: "starter:膝折れ", name: 膝折れ}
   - {id: "starter:すり足", name: すり足}
-  - {id: "starter:易転倒性", name: 易転倒性, variants: [転びやすい]}
+  - {id: "starter:易転倒性", name: 易転倒性, variants: [転びやすい, 易転倒, 転倒傾向]}
   - {id: "starter:転倒", name: 転倒, variants: [転ぶ, ころぶ]}
   - {id: "starter:転落", name: 転落}
+  - {id: "starter:滑落", name: 滑落}
   - {id: "starter:尻もち", name: 尻もち, variants: [尻餅, しりもち]}
   - {id: "starter:ずり落ち", name: ずり落ち}
   - {id: "starter:自己抜去", name: 自己抜去, variants: [自己抜針]}
@@ -199,9 +224,15 @@ concepts:
   - {id: "starter:不穏状態", name: 不穏状態, variants: [不穏, 不穏行動, 不穏症状], codes: {icd10: "R451"}}
   - {id: "starter:夜間不穏", name: 夜間不穏}
   - {id: "starter:興奮状態", name: 興奮状態, variants: [興奮], codes: {icd10: "R451"}}
-  - {id: "starter:易怒性", name: 易怒性, variants: [怒りっぽい, 易怒的], codes: {icd10: "R454"}}
+  - {id: "starter:易怒性", name: 易怒性, variants: [怒りっぽい, 易怒的, 易怒], codes: {icd10: "R454"}}
   - {id: "starter:易刺激性", name: 易刺激性, codes: {icd10: "R454"}}
   - {id: "starter:多弁", name: 多弁}
+  - {id: "starter:多訴", name: 多訴}
+  - {id: "starter:攻撃性", name: 攻撃性, variants: [攻撃的言動]}
+  - {id: "starter:無力感", name: 無力感}
+  - {id: "starter:孤独感", name: 孤独感}
+  - {id: "starter:涙もろい", name: 涙もろい, variants: [涙もろさ]}
+  - {id: "starter:悲観的言動", name: 悲観的言動}
   - {id: "starter:多動", name: 多動}
   - {id: "starter:独語", name: 独語, variants: [独り言]}
   - {id: "starter:空笑", name: 空笑}
@@ -219,7 +250,6 @@ concepts:
   - {id: "starter:昼夜逆転", name: 昼夜逆転}
   - {id: "starter:睡眠不足", name: 睡眠不足, variants: [寝不足]}
   - {id: "starter:覚醒不良", name: 覚醒不良}
-  - {id: "starter:反応低下", name: 反応低下, variants: [反応不良, 反応が鈍い, 反応鈍い]}
   - {id: "starter:過鎮静", name: 過鎮静}
   - {id: "starter:混乱", name: 混乱}
   - {id: "starter:錯乱", name: 錯乱}

@@ -6,8 +6,8 @@ concepts:
   - {id: "starter:子宮内膜症", name: 子宮内膜症, codes: {icd10: "N809"}}
   - {id: "starter:子宮腺筋症", name: 子宮腺筋症, codes: {icd10: "N800"}}
   - {id: "starter:チョコレートのう胞", name: チョコレートのう胞, variants: [卵巣チョコレートのう胞, 卵巣子宮内膜症性のう胞], codes: {icd10: "N801"}}
-  - {id: "starter:子宮内膜ポリープ", name: 子宮内膜ポリープ, codes: {icd10: "N840"}}
-  - {id: "starter:子宮頚管ポリープ", name: 子宮頚管ポリープ, codes: {icd10: "N841"}}
+  - {id: "starter:子宮内膜ポリープ", name: 子宮内膜ポリープ, variants: [内膜ポリープ], codes: {icd10: "N840"}}
+  - {id: "starter:子宮頚管ポリープ", name: 子宮頚管ポリープ, variants: [頸管ポリープ], codes: {icd10: "N841"}}
   - {id: "starter:子宮内膜増殖症", name: 子宮内膜増殖症, codes: {icd10: "N850"}}
   - {id: "starter:子宮頚部異形成", name: 子宮頚部異形成, codes: {icd10: "N879"}}
   - {id: "starter:子宮内膜炎", name: 子宮内膜炎, codes: {icd10: "N719"}}
@@ -30,7 +30,7 @@ concepts:
   - {id: "starter:骨盤臓器脱", name: 骨盤臓器脱, codes: {icd10: "N819"}}
   - {id: "starter:膀胱瘤", name: 膀胱瘤, codes: {icd10: "N811"}}
   - {id: "starter:直腸腟瘻", name: 直腸腟瘻, codes: {icd10: "N823"}}
-  - {id: "starter:月経困難症", name: 月経困難症, codes: {icd10: "N946"}}
+  - {id: "starter:月経困難症", name: 月経困難症, variants: [月経困難], codes: {icd10: "N946"}}
   - {id: "starter:月経前症候群", name: 月経前症候群, variants: [PMS], codes: {icd10: "N943"}}
   - {id: "starter:機能性子宮出血", name: 機能性子宮出血, codes: {icd10: "N921"}}
   - {id: "starter:更年期症候群", name: 更年期症候群, variants: [更年期障害], codes: {icd10: "N951"}}
@@ -85,8 +85,9 @@ concepts:
   - {id: "starter:早産", name: 早産}
   - {id: "starter:切迫早産", name: 切迫早産, codes: {icd10: "O600"}}
   - {id: "starter:妊娠悪阻", name: 妊娠悪阻, codes: {icd10: "O210"}}
-  - {id: "starter:妊娠高血圧症候群", name: 妊娠高血圧症候群, variants: [HDP, 妊娠中毒症], codes: {icd10: "O149"}}
+  - {id: "starter:妊娠高血圧症候群", name: 妊娠高血圧症候群, variants: [HDP, 妊娠中毒症, PIH], codes: {icd10: "O149"}}
   - {id: "starter:妊娠高血圧腎症", name: 妊娠高血圧腎症, codes: {icd10: "O149"}}
+  - {id: "starter:妊娠高血圧症", name: 妊娠高血圧症, variants: [妊娠高血圧], codes: {icd10: "O13"}}
   - {id: "starter:子癇", name: 子癇, codes: {icd10: "O159"}}
   - {id: "starter:HELLP症候群", name: HELLP症候群, codes: {icd10: "O142"}}
   - {id: "starter:妊娠糖尿病", name: 妊娠糖尿病, variants: [GDM], codes: {icd10: "O244"}}
@@ -95,16 +96,32 @@ concepts:
   - {id: "starter:常位胎盤早期剥離", name: 常位胎盤早期剥離, codes: {icd10: "O459"}}
   - {id: "starter:胎盤早期剥離", name: 胎盤早期剥離, codes: {icd10: "O459"}}
   - {id: "starter:前期破水", name: 前期破水, codes: {icd10: "O429"}}
+  - {id: "starter:高位破水", name: 高位破水, codes: {icd10: "O429"}}
+  - {id: "starter:不正子宮出血", name: 不正子宮出血}
+  - {id: "starter:月経遅延", name: 月経遅延}
+  - {id: "starter:排卵痛", name: 排卵痛, codes: {icd10: "N940"}}
+  - {id: "starter:胎動消失", name: 胎動消失}
+  - {id: "starter:妊娠浮腫", name: 妊娠浮腫, codes: {icd10: "O120"}}
+  - {id: "starter:産褥感染症", name: 産褥感染症, variants: [産褥感染], codes: {icd10: "O864"}}
+  - {id: "starter:乳房うっ積", name: 乳房うっ積, variants: [乳汁うっ滞]}
+  - {id: "starter:乳汁分泌不全", name: 乳汁分泌不全, codes: {icd10: "O923"}}
+  - {id: "starter:卵巣のう腫茎捻転", name: 卵巣のう腫茎捻転, codes: {icd10: "D27"}}
+  - {id: "starter:更年期症状", name: 更年期症状}
+  - {id: "starter:外陰部そう痒症", name: 外陰部そう痒症, variants: [外陰部掻痒症, 陰部掻痒感], codes: {icd10: "L292"}}
   - {id: "starter:絨毛膜羊膜炎", name: 絨毛膜羊膜炎, codes: {icd10: "O411"}}
   - {id: "starter:子宮頚管無力症", name: 子宮頚管無力症, variants: [頚管無力症], codes: {icd10: "N883"}}
   - {id: "starter:羊水過多症", name: 羊水過多症, variants: [羊水過多], codes: {icd10: "O40"}}
   - {id: "starter:羊水過少症", name: 羊水過少症, variants: [羊水過少], codes: {icd10: "O410"}}
   - {id: "starter:羊水塞栓症", name: 羊水塞栓症, codes: {icd10: "O881"}}
   - {id: "starter:胎児発育不全", name: 胎児発育不全, variants: [FGR, IUGR, 子宮内胎児発育遅延]}
-  - {id: "starter:胎児機能不全", name: 胎児機能不全, variants: [NRFS], codes: {icd10: "O680"}}
+  - {id: "starter:胎児機能不全", name: 胎児機能不全, variants: [NRFS, 胎児ジストレス, 胎児仮死], codes: {icd10: "O680"}}
   - {id: "starter:子宮内胎児死亡", name: 子宮内胎児死亡, variants: [IUFD], codes: {icd10: "O364"}}
   - {id: "starter:双胎児間輸血症候群", name: 双胎児間輸血症候群, variants: [双胎間輸血症候群, TTTS], codes: {icd10: "O430"}}
   - {id: "starter:骨盤位", name: 骨盤位, variants: [逆子], codes: {icd10: "O321"}}
+  - {id: "starter:胎位異常", name: 胎位異常}
+  - {id: "starter:胎児徐脈", name: 胎児徐脈}
+  - {id: "starter:子宮内感染症", name: 子宮内感染症, variants: [子宮内感染], codes: {icd10: "O235"}}
+  - {id: "starter:悪露異常", name: 悪露異常}
   - {id: "starter:微弱陣痛", name: 微弱陣痛, codes: {icd10: "O622"}}
   - {id: "starter:分娩停止", name: 分娩停止, codes: {icd10: "O669"}}
   - {id: "starter:子宮破裂", name: 子宮破裂, codes: {icd10: "O711"}}

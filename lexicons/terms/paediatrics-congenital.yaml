@@ -9,6 +9,31 @@ concepts:
   - {id: "starter:早産児", name: 早産児, codes: {icd10: "P073"}}
   - {id: "starter:新生児仮死", name: 新生児仮死, codes: {icd10: "P219"}}
   - {id: "starter:新生児黄疸", name: 新生児黄疸, codes: {icd10: "P599"}}
+  - {id: "starter:核黄疸", name: 核黄疸, codes: {icd10: "P579"}}
+  - {id: "starter:新生児メレナ", name: 新生児メレナ, codes: {icd10: "P541"}}
+  - {id: "starter:新生児敗血症", name: 新生児敗血症, codes: {icd10: "P369"}}
+  - {id: "starter:未熟児貧血", name: 未熟児貧血, codes: {icd10: "P612"}}
+  - {id: "starter:未熟児無呼吸発作", name: 未熟児無呼吸発作, codes: {icd10: "P284"}}
+  - {id: "starter:頭血腫", name: 頭血腫}
+  - {id: "starter:産瘤", name: 産瘤}
+  - {id: "starter:巨大児", name: 巨大児, codes: {icd10: "P081"}}
+  - {id: "starter:臍炎", name: 臍炎}
+  - {id: "starter:鵞口瘡", name: 鵞口瘡}
+  - {id: "starter:斜頚", name: 斜頚, codes: {icd10: "M4362"}}
+  - {id: "starter:泣き入りひきつけ", name: 泣き入りひきつけ, variants: [憤怒痙攣], codes: {icd10: "R068"}}
+  - {id: "starter:周期性嘔吐症", name: 周期性嘔吐症}
+  - {id: "starter:小児虐待", name: 小児虐待, variants: [児童虐待], codes: {icd10: "T749"}}
+  - {id: "starter:先天異常", name: 先天異常, variants: [先天奇形], codes: {icd10: "Q899"}}
+  - {id: "starter:奇形", name: 奇形, codes: {icd10: "Q899"}}
+  - {id: "starter:陰のう水瘤", name: 陰のう水瘤}
+  - {id: "starter:単心室症", name: 単心室症, variants: [単心室], codes: {icd10: "Q204"}}
+  - {id: "starter:肺動脈閉鎖症", name: 肺動脈閉鎖症, codes: {icd10: "Q255"}}
+  - {id: "starter:三尖弁閉鎖症", name: 三尖弁閉鎖症, codes: {icd10: "Q224"}}
+  - {id: "starter:十二指腸閉鎖", name: 十二指腸閉鎖, codes: {icd10: "Q410b"}}
+  - {id: "starter:腹壁破裂", name: 腹壁破裂, codes: {icd10: "Q793"}}
+  - {id: "starter:舌小帯短縮症", name: 舌小帯短縮症, codes: {icd10: "Q381"}}
+  - {id: "starter:先天性耳瘻孔", name: 先天性耳瘻孔, codes: {icd10: "Q181"}}
+  - {id: "starter:副耳", name: 副耳, codes: {icd10: "Q170"}}
   - {id: "starter:新生児特発性呼吸窮迫症候群", name: 新生児特発性呼吸窮迫症候群, variants: [新生児呼吸窮迫症候群], codes: {icd10: "P220"}}
   - {id: "starter:新生児一過性多呼吸", name: 新生児一過性多呼吸, codes: {icd10: "P221"}}
   - {id: "starter:胎便吸引症候群", name: 胎便吸引症候群, codes: {icd10: "P240"}}
@@ -28,8 +53,8 @@ concepts:
   - {id: "starter:ウエスト症候群", name: ウエスト症候群, variants: [West症候群], codes: {icd10: "G404"}}
   - {id: "starter:点頭てんかん", name: 点頭てんかん, codes: {icd10: "G404"}}
   - {id: "starter:脳性麻痺", name: 脳性麻痺, codes: {icd10: "G809"}}
-  - {id: "starter:夜尿症", name: 夜尿症, codes: {icd10: "R32"}}
-  - {id: "starter:低身長症", name: 低身長症, codes: {icd10: "E343"}}
+  - {id: "starter:夜尿症", name: 夜尿症, variants: [夜尿], codes: {icd10: "R32"}}
+  - {id: "starter:低身長症", name: 低身長症, variants: [低身長], codes: {icd10: "E343"}}
   - {id: "starter:思春期早発症", name: 思春期早発症, codes: {icd10: "E301"}}
   - {id: "starter:アセトン血性嘔吐症", name: アセトン血性嘔吐症, variants: [自家中毒], codes: {icd10: "R11"}}
   - {id: "starter:先天性心疾患", name: 先天性心疾患, codes: {icd10: "Q249"}}

@@ -19,6 +19,21 @@ concepts:
   - {id: "starter:精神運動興奮状態", name: 精神運動興奮状態, variants: [精神運動興奮], codes: {icd10: "R458"}}
   - {id: "starter:精神運動制止", name: 精神運動制止}
   - {id: "starter:思考障害", name: 思考障害}
+  - {id: "starter:思考制止", name: 思考制止}
+  - {id: "starter:思考途絶", name: 思考途絶}
+  - {id: "starter:滅裂思考", name: 滅裂思考, variants: [滅裂, 支離滅裂]}
+  - {id: "starter:連合弛緩", name: 連合弛緩}
+  - {id: "starter:注察妄想", name: 注察妄想}
+  - {id: "starter:罪業妄想", name: 罪業妄想}
+  - {id: "starter:心気妄想", name: 心気妄想, codes: {icd10: "F220"}}
+  - {id: "starter:体感幻覚", name: 体感幻覚}
+  - {id: "starter:錯視", name: 錯視}
+  - {id: "starter:常同行為", name: 常同行為, variants: [常同行動]}
+  - {id: "starter:強迫症状", name: 強迫症状}
+  - {id: "starter:情緒障害", name: 情緒障害, codes: {icd10: "R458"}}
+  - {id: "starter:行動障害", name: 行動障害}
+  - {id: "starter:対人緊張", name: 対人緊張}
+  - {id: "starter:感情の起伏", name: 感情の起伏}
   - {id: "starter:緊張病", name: 緊張病, variants: [カタトニア]}
   - {id: "starter:アパシー", name: アパシー}
   - {id: "starter:脱抑制", name: 脱抑制}
@@ -90,9 +105,10 @@ concepts:
   - {id: "starter:神経性食欲不振症", name: 神経性食欲不振症, variants: [神経性やせ症, 神経性無食欲症, 神経性食思不振症], codes: {icd10: "F500"}}
   - {id: "starter:拒食症", name: 拒食症, codes: {icd10: "F508"}}
   - {id: "starter:神経性大食症", name: 神経性大食症, variants: [神経性過食症], codes: {icd10: "F502"}}
-  - {id: "starter:不眠症", name: 不眠症, variants: [不眠, 眠れない, 寝られない, ねむれない, 寝れない], codes: {icd10: "G470"}}
+  - {id: "starter:不眠症", name: 不眠症, variants: [不眠, 眠れない, 寝られない, ねむれない, 寝れない, 眠れません, 寝られません], codes: {icd10: "G470"}}
   - {id: "starter:睡眠リズム障害", name: 睡眠リズム障害, variants: [概日リズム睡眠障害], codes: {icd10: "G472"}}
   - {id: "starter:せん妄", name: せん妄, variants: [譫妄, delirium], codes: {icd10: "F059"}}
+  - {id: "starter:終末期せん妄", name: 終末期せん妄}
   - {id: "starter:術後せん妄", name: 術後せん妄}
   - {id: "starter:夜間せん妄", name: 夜間せん妄, codes: {icd10: "F059"}}
   - {id: "starter:器質性精神障害", name: 器質性精神障害, codes: {icd10: "F069"}}

@@ -22,6 +22,21 @@ concepts:
   - {id: "starter:閉塞性細気管支炎", name: 閉塞性細気管支炎, codes: {icd10: "J448"}}
   - {id: "starter:気道感染症", name: 気道感染症, variants: [気道感染, 呼吸器感染症], codes: {icd10: "J988"}}
   - {id: "starter:肺炎", name: 肺炎, variants: [pneumonia], codes: {icd10: "J189"}}
+  - {id: "starter:誤嚥性気管支炎", name: 誤嚥性気管支炎}
+  - {id: "starter:間質性肺炎急性増悪", name: 間質性肺炎急性増悪, variants: [間質性肺炎の急性増悪]}
+  - {id: "starter:膠原病肺", name: 膠原病肺}
+  - {id: "starter:リウマチ肺", name: リウマチ肺}
+  - {id: "starter:ウイルス性気管支炎", name: ウイルス性気管支炎, codes: {icd10: "J208"}}
+  - {id: "starter:肺胞微石症", name: 肺胞微石症, codes: {icd10: "J840"}}
+  - {id: "starter:慢性過敏性肺炎", name: 慢性過敏性肺炎}
+  - {id: "starter:感染後咳嗽", name: 感染後咳嗽, codes: {icd10: "R05"}}
+  - {id: "starter:喘息COPDオーバーラップ", name: 喘息COPDオーバーラップ, variants: [ACO]}
+  - {id: "starter:中枢性睡眠時無呼吸", name: 中枢性睡眠時無呼吸, variants: [中枢性睡眠時無呼吸症候群], codes: {icd10: "G473"}}
+  - {id: "starter:肥満低換気症候群", name: 肥満低換気症候群, codes: {icd10: "E662"}}
+  - {id: "starter:胸郭変形", name: 胸郭変形, codes: {icd10: "M954"}}
+  - {id: "starter:肺動静脈奇形", name: 肺動静脈奇形}
+  - {id: "starter:横隔膜弛緩症", name: 横隔膜弛緩症, codes: {icd10: "Q791"}}
+  - {id: "starter:横隔膜麻痺", name: 横隔膜麻痺, codes: {icd10: "J986"}}
   - {id: "starter:急性肺炎", name: 急性肺炎, codes: {icd10: "J189"}}
   - {id: "starter:市中肺炎", name: 市中肺炎, codes: {icd10: "J189"}}
   - {id: "starter:院内肺炎", name: 院内肺炎, codes: {icd10: "J189"}}
@@ -71,15 +86,15 @@ concepts:
   - {id: "starter:肺化膿症", name: 肺化膿症, codes: {icd10: "J852"}}
   - {id: "starter:膿胸", name: 膿胸, codes: {icd10: "J869"}}
   - {id: "starter:慢性閉塞性肺疾患", name: 慢性閉塞性肺疾患, variants: [COPD], codes: {icd10: "J449"}}
-  - {id: "starter:肺気腫", name: 肺気腫, variants: [emphysema], codes: {icd10: "J439"}}
+  - {id: "starter:肺気腫", name: 肺気腫, variants: [emphysema, 肺気腫症], codes: {icd10: "J439"}}
   - {id: "starter:気腫性肺のう胞", name: 気腫性肺のう胞, codes: {icd10: "J439"}}
   - {id: "starter:肺のう胞", name: 肺のう胞, codes: {icd10: "J984"}}
   - {id: "starter:気管支喘息", name: 気管支喘息, variants: [喘息, ぜんそく, ぜん息, asthma, bronchial asthma], codes: {icd10: "J459"}}
   - {id: "starter:気管支喘息発作", name: 気管支喘息発作, variants: [喘息発作], codes: {icd10: "J46"}}
-  - {id: "starter:気管支喘息重積発作", name: 気管支喘息重積発作, variants: [喘息重積発作, 喘息重積], codes: {icd10: "J46"}}
+  - {id: "starter:気管支喘息重積発作", name: 気管支喘息重積発作, variants: [喘息重積発作, 喘息重積, 気管支喘息重積], codes: {icd10: "J46"}}
   - {id: "starter:咳喘息", name: 咳喘息, codes: {icd10: "J459"}}
   - {id: "starter:アスピリン喘息", name: アスピリン喘息, codes: {icd10: "J451"}}
-  - {id: "starter:喘息性気管支炎", name: 喘息性気管支炎, codes: {icd10: "J459"}}
+  - {id: "starter:喘息性気管支炎", name: 喘息性気管支炎, variants: [喘息様気管支炎], codes: {icd10: "J459"}}
   - {id: "starter:気管支拡張症", name: 気管支拡張症, codes: {icd10: "J47"}}
   - {id: "starter:副鼻腔気管支症候群", name: 副鼻腔気管支症候群, codes: {icd10: "J398"}}
   - {id: "starter:アレルギー性気管支肺アスペルギルス症", name: アレルギー性気管支肺アスペルギルス症, variants: [ABPA], codes: {icd10: "B441"}}
@@ -94,7 +109,7 @@ concepts:
   - {id: "starter:肺水腫", name: 肺水腫, codes: {icd10: "J81"}}
   - {id: "starter:無気肺", name: 無気肺, variants: [atelectasis, アテレク], codes: {icd10: "J981"}}
   - {id: "starter:低酸素血症", name: 低酸素血症, variants: [hypoxemia], codes: {icd10: "R090"}}
-  - {id: "starter:高炭酸ガス血症", name: 高炭酸ガス血症, variants: [高二酸化炭素血症, 高CO2血症], codes: {icd10: "R068"}}
+  - {id: "starter:高炭酸ガス血症", name: 高炭酸ガス血症, variants: [高二酸化炭素血症, 高CO2血症, 高CO2], codes: {icd10: "R068"}}
   - {id: "starter:窒息", name: 窒息, codes: {icd10: "R090"}}
   - {id: "starter:気道閉塞", name: 気道閉塞, codes: {icd10: "J988"}}
   - {id: "starter:上気道閉塞", name: 上気道閉塞}
@@ -136,6 +151,7 @@ concepts:
   - {id: "starter:血気胸", name: 血気胸, codes: {icd10: "J942"}}
   - {id: "starter:乳び胸", name: 乳び胸, variants: [乳糜胸], codes: {icd10: "I898"}}
   - {id: "starter:胸膜炎", name: 胸膜炎, variants: [肋膜炎], codes: {icd10: "R091"}}
+  - {id: "starter:陳旧性胸膜炎", name: 陳旧性胸膜炎, codes: {icd10: "R091"}}
   - {id: "starter:縦隔炎", name: 縦隔炎, codes: {icd10: "J985"}}
   - {id: "starter:縦隔気腫", name: 縦隔気腫, codes: {icd10: "J982"}}
   - {id: "starter:気管狭窄症", name: 気管狭窄症, variants: [気管狭窄], codes: {icd10: "J398"}}

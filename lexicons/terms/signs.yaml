@@ -4,25 +4,31 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # Vital signs and general state
-  - {id: "starter:頻脈症", name: 頻脈症, variants: [頻脈, タキカルディア, tachycardia, 脈が速い], codes: {icd10: "R000"}}
-  - {id: "starter:徐脈", name: 徐脈, variants: [bradycardia, 脈が遅い], codes: {icd10: "R001"}}
-  - {id: "starter:脈不整", name: 脈不整, variants: [脈拍不整, リズム不整]}
+  - {id: "starter:頻脈症", name: 頻脈症, variants: [頻脈, タキカルディア, tachycardia, 脈が速い, タキる, 脈が早い], codes: {icd10: "R000"}}
+  - {id: "starter:頻拍症", name: 頻拍症, variants: [頻拍], codes: {icd10: "R000"}}
+  - {id: "starter:頻拍発作", name: 頻拍発作, variants: [頻脈発作]}
+  - {id: "starter:徐脈発作", name: 徐脈発作, codes: {icd10: "R001"}}
+  - {id: "starter:徐脈", name: 徐脈, variants: [bradycardia, 脈が遅い, 脈がおそい], codes: {icd10: "R001"}}
+  - {id: "starter:脈不整", name: 脈不整, variants: [脈拍不整, リズム不整, プルス不整, 脈の不整]}
   - {id: "starter:結滞", name: 結滞, variants: [結代, 脈拍欠損]}
   - {id: "starter:奇脈", name: 奇脈}
   - {id: "starter:交互脈", name: 交互脈}
   - {id: "starter:脈拍微弱", name: 脈拍微弱, codes: {icd10: "R098"}}
-  - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降]}
-  - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い]}
+  - {id: "starter:触知不良", name: 触知不良, variants: [触知不能, 触知困難]}
+  - {id: "starter:脈圧狭小", name: 脈圧狭小, variants: [脈圧減少]}
+  - {id: "starter:異常心音", name: 異常心音}
+  - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降, 血圧が低い, 血圧低値]}
+  - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い, 血圧高め]}
   - {id: "starter:血圧左右差", name: 血圧左右差}
   - {id: "starter:頻呼吸", name: 頻呼吸, variants: [呼吸速迫], codes: {icd10: "R068"}}
   - {id: "starter:多呼吸", name: 多呼吸, codes: {icd10: "R068"}}
-  - {id: "starter:呼吸促迫", name: 呼吸促迫, codes: {icd10: "R060"}}
+  - {id: "starter:呼吸促迫", name: 呼吸促迫, variants: [呼吸促拍], codes: {icd10: "R060"}}
   - {id: "starter:徐呼吸", name: 徐呼吸}
   - {id: "starter:無呼吸", name: 無呼吸, codes: {icd10: "R068"}}
   - {id: "starter:過換気症", name: 過換気症, variants: [過呼吸, 過換気], codes: {icd10: "R064"}}
   - {id: "starter:低換気", name: 低換気}
-  - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸], codes: {icd10: "R068"}}
-  - {id: "starter:陥没呼吸", name: 陥没呼吸}
+  - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸, 努力性呼気], codes: {icd10: "R068"}}
+  - {id: "starter:陥没呼吸", name: 陥没呼吸, variants: [吸気性陥没]}
   - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸}
   - {id: "starter:下顎呼吸", name: 下顎呼吸}
   - {id: "starter:奇異呼吸", name: 奇異呼吸, variants: [シーソー呼吸]}
@@ -36,19 +42,33 @@ concepts:
   - {id: "starter:チアノーゼ", name: チアノーゼ, variants: [cyanosis], codes: {icd10: "R230"}}
   - {id: "starter:蒼白", name: 蒼白, codes: {icd10: "R231"}}
   - {id: "starter:顔面蒼白", name: 顔面蒼白, codes: {icd10: "R231"}}
-  - {id: "starter:顔面紅潮", name: 顔面紅潮, codes: {icd10: "R232"}}
+  - {id: "starter:顔面紅潮", name: 顔面紅潮, variants: [顔が赤い], codes: {icd10: "R232"}}
   - {id: "starter:黄疸", name: 黄疸, variants: [jaundice], codes: {icd10: "R17"}}
   - {id: "starter:黄染", name: 黄染}
-  - {id: "starter:眼球結膜黄染", name: 眼球結膜黄染, variants: [眼球黄染]}
+  - {id: "starter:眼球結膜黄染", name: 眼球結膜黄染, variants: [眼球黄染, 白目が黄色い]}
   - {id: "starter:皮膚黄染", name: 皮膚黄染}
   - {id: "starter:眼瞼結膜蒼白", name: 眼瞼結膜蒼白, variants: [結膜蒼白]}
   - {id: "starter:るいそう", name: るいそう, variants: [るい痩, 羸痩], codes: {icd10: "E41"}}
+  - {id: "starter:やせ", name: やせ, variants: [痩せ], codes: {icd10: "R634"}}
+  - {id: "starter:過体重", name: 過体重}
+  - {id: "starter:内臓脂肪型肥満", name: 内臓脂肪型肥満, codes: {icd10: "E669"}}
+  - {id: "starter:酸塩基平衡異常", name: 酸塩基平衡異常, codes: {icd10: "E878"}}
+  - {id: "starter:甲状腺機能障害", name: 甲状腺機能障害, codes: {icd10: "E079"}}
   - {id: "starter:悪液質", name: 悪液質, variants: [カヘキシア], codes: {icd10: "R64"}}
   - {id: "starter:ツルゴール低下", name: ツルゴール低下}
   - {id: "starter:満月様顔貌", name: 満月様顔貌, variants: [ムーンフェイス]}
   - {id: "starter:中心性肥満", name: 中心性肥満}
   - {id: "starter:仮面様顔貌", name: 仮面様顔貌}
   - {id: "starter:発育不良", name: 発育不良}
+  - {id: "starter:発達退行", name: 発達退行}
+  - {id: "starter:定頚遅延", name: 定頚遅延, variants: [首すわりの遅れ]}
+  - {id: "starter:特異顔貌", name: 特異顔貌}
+  - {id: "starter:遷延性黄疸", name: 遷延性黄疸, variants: [黄疸遷延]}
+  - {id: "starter:臍肉芽腫", name: 臍肉芽腫, codes: {icd10: "L928"}}
+  - {id: "starter:大頭症", name: 大頭症}
+  - {id: "starter:発育遅延", name: 発育遅延, codes: {icd10: "R629"}}
+  - {id: "starter:成長障害", name: 成長障害, codes: {icd10: "R628"}}
+  - {id: "starter:哺乳障害", name: 哺乳障害, codes: {icd10: "P922"}}
   - {id: "starter:体重増加不全", name: 体重増加不全, variants: [体重増加不良], codes: {icd10: "R628"}}
   - {id: "starter:哺乳力低下", name: 哺乳力低下, variants: [哺乳不良], codes: {icd10: "P922"}}
   - {id: "starter:大泉門膨隆", name: 大泉門膨隆}
@@ -68,14 +88,22 @@ concepts:
   - {id: "starter:ラ音", name: ラ音, variants: [副雑音], codes: {icd10: "R098"}}
   - {id: "starter:湿性ラ音", name: 湿性ラ音, codes: {icd10: "R098"}}
   - {id: "starter:乾性ラ音", name: 乾性ラ音, codes: {icd10: "R098"}}
-  - {id: "starter:断続性ラ音", name: 断続性ラ音}
+  - {id: "starter:断続性ラ音", name: 断続性ラ音, variants: [クラックル, crackles, crackle]}
   - {id: "starter:連続性ラ音", name: 連続性ラ音}
   - {id: "starter:捻髪音", name: 捻髪音, variants: [fine crackles, fine crackle, ベルクロラ音]}
   - {id: "starter:水泡音", name: 水泡音, variants: [coarse crackles, coarse crackle]}
-  - {id: "starter:笛音", name: 笛音, variants: [wheeze, wheezes, wheezing, 笛声音]}
-  - {id: "starter:いびき音", name: いびき音, variants: [rhonchi, 類鼾音]}
+  - {id: "starter:笛音", name: 笛音, variants: [wheeze, wheezes, wheezing, 笛声音, ウィーズ]}
+  - {id: "starter:いびき音", name: いびき音, variants: [rhonchi, 類鼾音, ロンカイ, グー音]}
   - {id: "starter:吸気性喘鳴", name: 吸気性喘鳴, variants: [stridor, ストライダー], codes: {icd10: "R061"}}
   - {id: "starter:呼吸音減弱", name: 呼吸音減弱, variants: [呼吸音低下]}
+  - {id: "starter:呼吸音粗", name: 呼吸音粗, variants: [呼吸音粗雑]}
+  - {id: "starter:気管支音化", name: 気管支音化}
+  - {id: "starter:呼吸音左右差", name: 呼吸音左右差}
+  - {id: "starter:濁音", name: 濁音}
+  - {id: "starter:チョークサイン", name: チョークサイン}
+  - {id: "starter:呼吸筋疲労", name: 呼吸筋疲労}
+  - {id: "starter:換気不全", name: 換気不全}
+  - {id: "starter:抜管困難", name: 抜管困難}
   - {id: "starter:呼吸音消失", name: 呼吸音消失}
   - {id: "starter:頸静脈怒張", name: 頸静脈怒張}
   - {id: "starter:怒張", name: 怒張}
@@ -110,6 +138,7 @@ concepts:
   - {id: "starter:鼓音", name: 鼓音}
   - {id: "starter:腸蠕動音低下", name: 腸蠕動音低下, variants: [腸蠕動音減弱, 腸雑音低下, 腸音減弱, 腸雑音減弱]}
   - {id: "starter:腸音亢進", name: 腸音亢進, variants: [腸蠕動音亢進, 腸雑音亢進], codes: {icd10: "R191"}}
+  - {id: "starter:腸蠕動音消失", name: 腸蠕動音消失, variants: [腸雑音消失, 腸音消失, グル音消失]}
   - {id: "starter:金属音", name: 金属音}
   - {id: "starter:腹水症", name: 腹水症, variants: [腹水, 腹水貯留], codes: {icd10: "R18"}}
   - {id: "starter:血性腹水", name: 血性腹水, codes: {icd10: "R18"}}
@@ -121,29 +150,35 @@ concepts:
   - {id: "starter:くも状血管腫", name: くも状血管腫, variants: [クモ状血管腫], codes: {icd10: "I781"}}
   - {id: "starter:手掌紅斑", name: 手掌紅斑, codes: {icd10: "L538"}}
   # Head and neck
-  - {id: "starter:リンパ節腫大", name: リンパ節腫大, variants: [リンパ節腫脹, 腫大リンパ節, リンパ節の腫大, リンパ節の腫れ], codes: {icd10: "R599"}}
+  - {id: "starter:リンパ節腫大", name: リンパ節腫大, variants: [リンパ節腫脹, 腫大リンパ節, リンパ節の腫大, リンパ節の腫れ, LN腫大, 腫大LN, lymphadenopathy], codes: {icd10: "R599"}}
   - {id: "starter:頸部リンパ節腫脹", name: 頸部リンパ節腫脹, variants: [頸部リンパ節腫大], codes: {icd10: "R590"}}
   - {id: "starter:甲状腺腫大", name: 甲状腺腫大}
   - {id: "starter:頸部腫瘤", name: 頸部腫瘤, codes: {icd10: "R221"}}
   - {id: "starter:咽頭発赤", name: 咽頭発赤, codes: {icd10: "J392"}}
+  - {id: "starter:鼓膜発赤", name: 鼓膜発赤}
+  - {id: "starter:鼓膜陥凹", name: 鼓膜陥凹}
+  - {id: "starter:頚部腫脹", name: 頚部腫脹, codes: {icd10: "R221"}}
+  - {id: "starter:開鼻声", name: 開鼻声, codes: {icd10: "R492"}}
   - {id: "starter:扁桃腫大", name: 扁桃腫大, variants: [扁桃腫脹]}
   - {id: "starter:白苔", name: 白苔}
   - {id: "starter:いちご舌", name: いちご舌, variants: [イチゴ舌, 苺舌]}
   - {id: "starter:巨舌", name: 巨舌}
   - {id: "starter:アフタ", name: アフタ}
-  - {id: "starter:開口障害", name: 開口障害, codes: {icd10: "K075"}}
+  - {id: "starter:開口障害", name: 開口障害, variants: [開口困難], codes: {icd10: "K075"}}
   - {id: "starter:充血", name: 充血}
-  - {id: "starter:結膜充血", name: 結膜充血, variants: [眼球結膜充血, 目の充血, 目が赤い], codes: {icd10: "H114"}}
+  - {id: "starter:結膜充血", name: 結膜充血, variants: [眼球結膜充血, 目の充血, 目が赤い, 眼充血], codes: {icd10: "H114"}}
   - {id: "starter:毛様体充血", name: 毛様体充血, variants: [毛様充血], codes: {icd10: "H211"}}
   - {id: "starter:眼球突出症", name: 眼球突出症, variants: [眼球突出], codes: {icd10: "H052"}}
   - {id: "starter:眼球陥凹", name: 眼球陥凹}
   - {id: "starter:角膜混濁", name: 角膜混濁, codes: {icd10: "H179"}}
+  - {id: "starter:水晶体混濁", name: 水晶体混濁}
+  - {id: "starter:耳出血", name: 耳出血, codes: {icd10: "H922"}}
   - {id: "starter:硝子体混濁", name: 硝子体混濁, codes: {icd10: "H433"}}
   - {id: "starter:前房蓄膿", name: 前房蓄膿, codes: {icd10: "H200"}}
   - {id: "starter:乳頭浮腫", name: 乳頭浮腫, codes: {icd10: "H471"}}
   - {id: "starter:軟性白斑", name: 軟性白斑}
   - {id: "starter:硬性白斑", name: 硬性白斑}
-  - {id: "starter:眼圧上昇", name: 眼圧上昇}
+  - {id: "starter:眼圧上昇", name: 眼圧上昇, variants: [眼圧高値]}
   # Nervous system
   - {id: "starter:意識障害", name: 意識障害, codes: {icd10: "R402"}}
   - {id: "starter:意識不明", name: 意識不明, variants: [意識がない], codes: {icd10: "R402"}}
@@ -178,7 +213,7 @@ concepts:
   - {id: "starter:痙性対麻痺", name: 痙性対麻痺, codes: {icd10: "G821"}}
   - {id: "starter:運動障害", name: 運動障害}
   - {id: "starter:協調運動障害", name: 協調運動障害, codes: {icd10: "R278"}}
-  - {id: "starter:バランス障害", name: バランス障害, variants: [バランス不良]}
+  - {id: "starter:バランス障害", name: バランス障害, variants: [バランス不良, バランス低下, バランス能力低下]}
   - {id: "starter:小脳失調", name: 小脳失調, variants: [小脳性運動失調, 小脳性失調]}
   - {id: "starter:小脳症状", name: 小脳症状}
   - {id: "starter:深部感覚障害", name: 深部感覚障害}
@@ -218,12 +253,12 @@ concepts:
   - {id: "starter:意識レベル低下", name: 意識レベル低下, variants: [意識低下, レベル低下, 意識レベルの低下]}
   - {id: "starter:意識混濁", name: 意識混濁, codes: {icd10: "R401"}}
   - {id: "starter:意識変容", name: 意識変容}
-  - {id: "starter:意識朦朧", name: 意識朦朧, variants: [朦朧, もうろう]}
-  - {id: "starter:傾眠症", name: 傾眠症, variants: [傾眠, 傾眠傾向, 傾眠がち], codes: {icd10: "R400"}}
+  - {id: "starter:意識朦朧", name: 意識朦朧, variants: [朦朧, もうろう, 意識もうろう]}
+  - {id: "starter:傾眠症", name: 傾眠症, variants: [傾眠, 傾眠傾向, 傾眠がち, 傾眠状態], codes: {icd10: "R400"}}
   - {id: "starter:嗜眠", name: 嗜眠, codes: {icd10: "R400"}}
   - {id: "starter:昏迷", name: 昏迷, codes: {icd10: "R401"}}
   - {id: "starter:昏睡", name: 昏睡, codes: {icd10: "R402"}}
-  - {id: "starter:見当識障害", name: 見当識障害, variants: [失見当識, 見当識低下], codes: {icd10: "R410"}}
+  - {id: "starter:見当識障害", name: 見当識障害, variants: [失見当識, 見当識低下, 失見当, 見当識不良], codes: {icd10: "R410"}}
   - {id: "starter:記銘力低下", name: 記銘力低下, variants: [記銘力障害], codes: {icd10: "R413"}}
   - {id: "starter:記憶障害", name: 記憶障害, codes: {icd10: "R413"}}
   - {id: "starter:認知機能低下", name: 認知機能低下}
@@ -237,9 +272,20 @@ concepts:
   - {id: "starter:失書", name: 失書, codes: {icd10: "R488"}}
   - {id: "starter:失読症", name: 失読症, variants: [失読], codes: {icd10: "R480"}}
   - {id: "starter:失算症", name: 失算症, variants: [失算], codes: {icd10: "R488"}}
-  - {id: "starter:半側空間無視", name: 半側空間無視}
   - {id: "starter:構音障害", name: 構音障害, codes: {icd10: "R471"}}
   - {id: "starter:構語障害", name: 構語障害, codes: {icd10: "R471"}}
+  - {id: "starter:発語不明瞭", name: 発語不明瞭, variants: [構語不明瞭, 言語不明瞭]}
+  - {id: "starter:発語困難", name: 発語困難}
+  - {id: "starter:注意力低下", name: 注意力低下, variants: [注意散漫]}
+  - {id: "starter:半側空間失認", name: 半側空間失認, variants: [半側空間無視, 半側無視, USN], codes: {icd10: "R481"}}
+  - {id: "starter:着衣失行", name: 着衣失行, codes: {icd10: "R482"}}
+  - {id: "starter:観念失行", name: 観念失行, codes: {icd10: "R482"}}
+  - {id: "starter:観念運動失行", name: 観念運動失行, codes: {icd10: "R482"}}
+  - {id: "starter:相貌失認", name: 相貌失認, codes: {icd10: "R481"}}
+  - {id: "starter:身体失認", name: 身体失認, codes: {icd10: "R481"}}
+  - {id: "starter:近時記憶障害", name: 近時記憶障害}
+  - {id: "starter:意識減損", name: 意識減損}
+  - {id: "starter:眼球上転", name: 眼球上転}
   - {id: "starter:麻痺", name: 麻痺, variants: [まひ, マヒ]}
   - {id: "starter:不全麻痺", name: 不全麻痺, codes: {icd10: "G839"}}
   - {id: "starter:運動麻痺", name: 運動麻痺, codes: {icd10: "G839"}}
@@ -272,12 +318,19 @@ concepts:
   - {id: "starter:運動失調", name: 運動失調, variants: [失調], codes: {icd10: "R270"}}
   - {id: "starter:体幹失調", name: 体幹失調}
   - {id: "starter:測定障害", name: 測定障害}
-  - {id: "starter:巧緻運動障害", name: 巧緻運動障害}
+  - {id: "starter:巧緻運動障害", name: 巧緻運動障害, variants: [巧緻性低下, 巧緻性障害, 巧緻動作障害, 巧緻障害]}
   - {id: "starter:歩行障害", name: 歩行障害, codes: {icd10: "R262"}}
   - {id: "starter:失調性歩行", name: 失調性歩行, variants: [失調歩行], codes: {icd10: "R260"}}
   - {id: "starter:痙性歩行", name: 痙性歩行, codes: {icd10: "R261"}}
+  - {id: "starter:開脚歩行", name: 開脚歩行, variants: ["wide-based gait"]}
+  - {id: "starter:動揺性歩行", name: 動揺性歩行}
+  - {id: "starter:歩行不能", name: 歩行不能}
+  - {id: "starter:体幹機能障害", name: 体幹機能障害}
+  - {id: "starter:位置覚障害", name: 位置覚障害}
+  - {id: "starter:振動覚低下", name: 振動覚低下}
+  - {id: "starter:下垂指", name: 下垂指}
   - {id: "starter:小刻み歩行", name: 小刻み歩行, codes: {icd10: "R262"}}
-  - {id: "starter:突進歩行", name: 突進歩行}
+  - {id: "starter:突進歩行", name: 突進歩行, variants: [突進現象]}
   - {id: "starter:すくみ足", name: すくみ足}
   - {id: "starter:鶏歩", name: 鶏歩}
   - {id: "starter:跛行", name: 跛行, codes: {icd10: "R262"}}
@@ -304,28 +357,54 @@ concepts:
   - {id: "starter:錐体外路症状", name: 錐体外路症状}
   - {id: "starter:神経脱落症状", name: 神経脱落症状, variants: [神経学的脱落所見]}
   - {id: "starter:巣症状", name: 巣症状}
-  - {id: "starter:除脳硬直", name: 除脳硬直, codes: {icd10: "R298"}}
+  - {id: "starter:除脳硬直", name: 除脳硬直, variants: [除脳肢位], codes: {icd10: "R298"}}
   - {id: "starter:除皮質硬直", name: 除皮質硬直, codes: {icd10: "R298"}}
-  - {id: "starter:眼振", name: 眼振, codes: {icd10: "H55"}}
+  - {id: "starter:眼振", name: 眼振, variants: [眼球振盪], codes: {icd10: "H55"}}
   - {id: "starter:瞳孔不同症", name: 瞳孔不同症, variants: [瞳孔不同], codes: {icd10: "H570"}}
   - {id: "starter:散瞳", name: 散瞳, variants: [瞳孔散大], codes: {icd10: "H570"}}
   - {id: "starter:縮瞳", name: 縮瞳, codes: {icd10: "H570"}}
   - {id: "starter:対光反射消失", name: 対光反射消失}
-  - {id: "starter:対光反射減弱", name: 対光反射減弱, variants: [対光反射遅鈍]}
-  - {id: "starter:共同偏視", name: 共同偏視, codes: {icd10: "H518"}}
+  - {id: "starter:対光反射減弱", name: 対光反射減弱, variants: [対光反射遅鈍, 対光反射鈍麻]}
+  - {id: "starter:共同偏視", name: 共同偏視, variants: [共同偏倚], codes: {icd10: "H518"}}
   - {id: "starter:眼球運動障害", name: 眼球運動障害, codes: {icd10: "H519"}}
   - {id: "starter:半盲", name: 半盲, codes: {icd10: "H534"}}
   - {id: "starter:同名半盲", name: 同名半盲, codes: {icd10: "H534"}}
   - {id: "starter:口角下垂", name: 口角下垂}
+  - {id: "starter:顔面非対称", name: 顔面非対称, codes: {icd10: "Q670"}}
+  - {id: "starter:鼻唇溝浅化", name: 鼻唇溝浅化}
+  - {id: "starter:カーテン徴候", name: カーテン徴候}
+  - {id: "starter:舌萎縮", name: 舌萎縮, codes: {icd10: "K148"}}
+  - {id: "starter:嚥下反射遅延", name: 嚥下反射遅延}
+  - {id: "starter:咳反射低下", name: 咳反射低下, variants: [咳嗽反射低下]}
+  - {id: "starter:強制把握", name: 強制把握}
+  - {id: "starter:小字症", name: 小字症}
+  - {id: "starter:姿勢異常", name: 姿勢異常, codes: {icd10: "R293"}}
+  - {id: "starter:反応性低下", name: 反応性低下, variants: [反応低下, 反応不良, 反応が鈍い, 反応鈍い], codes: {icd10: "R464"}}
   - {id: "starter:舌偏位", name: 舌偏位}
   - {id: "starter:膀胱直腸障害", name: 膀胱直腸障害, codes: {icd10: "N319"}}
   # Bones and joints
   - {id: "starter:関節腫脹", name: 関節腫脹, variants: [関節の腫れ]}
-  - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限]}
+  - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限, 可動域低下]}
   - {id: "starter:拘縮", name: 拘縮}
+  - {id: "starter:膝関節水腫", name: 膝関節水腫}
+  - {id: "starter:関節不安定性", name: 関節不安定性}
+  - {id: "starter:轢音", name: 轢音, variants: [軋音]}
+  - {id: "starter:筋短縮", name: 筋短縮}
+  - {id: "starter:筋硬結", name: 筋硬結}
+  - {id: "starter:猫背", name: 猫背}
+  - {id: "starter:脊柱変形", name: 脊柱変形}
+  - {id: "starter:凹足", name: 凹足, codes: {icd10: "Q667"}}
+  - {id: "starter:槌趾症", name: 槌趾症, variants: [槌趾, ハンマートゥ], codes: {icd10: "M204"}}
+  - {id: "starter:骨脆弱性", name: 骨脆弱性}
+  - {id: "starter:骨癒合不全症", name: 骨癒合不全症, variants: [骨癒合不全], codes: {icd10: "M8419"}}
+  - {id: "starter:瘢痕拘縮", name: 瘢痕拘縮, codes: {icd10: "L905"}}
+  - {id: "starter:伸張痛", name: 伸張痛, variants: [伸張時痛]}
   - {id: "starter:強直", name: 強直}
   - {id: "starter:変形", name: 変形}
-  - {id: "starter:脚長差", name: 脚長差}
+  - {id: "starter:脚長差", name: 脚長差, variants: [脚短縮]}
+  - {id: "starter:膝蓋跳動", name: 膝蓋跳動}
+  - {id: "starter:疼痛性跛行", name: 疼痛性跛行}
+  - {id: "starter:易骨折性", name: 易骨折性}
   - {id: "starter:円背", name: 円背, variants: [亀背], codes: {icd10: "M4029"}}
   - {id: "starter:動揺性", name: 動揺性}
   - {id: "starter:筋萎縮症", name: 筋萎縮症, variants: [筋萎縮], codes: {icd10: "M6259"}}
@@ -349,10 +428,10 @@ concepts:
   - {id: "starter:紫斑", name: 紫斑}
   - {id: "starter:点状出血", name: 点状出血, codes: {icd10: "R233"}}
   - {id: "starter:斑状出血", name: 斑状出血, codes: {icd10: "R233"}}
-  - {id: "starter:皮下出血", name: 皮下出血, variants: [皮下出血斑, 青あざ], codes: {icd10: "R233"}}
+  - {id: "starter:皮下出血", name: 皮下出血, variants: [皮下出血斑, 青あざ, 内出血斑, 皮下出血痕], codes: {icd10: "R233"}}
   - {id: "starter:内出血", name: 内出血, codes: {icd10: "R58"}}
   - {id: "starter:出血斑", name: 出血斑}
-  - {id: "starter:出血傾向", name: 出血傾向, variants: [易出血性], codes: {icd10: "D699"}}
+  - {id: "starter:出血傾向", name: 出血傾向, variants: [易出血性, 出血性素因, 易出血], codes: {icd10: "D699"}}
   - {id: "starter:血腫", name: 血腫, note: "No code: of any cause, but the master's is traumatic."}
   - {id: "starter:色素沈着", name: 色素沈着}
   - {id: "starter:色素斑", name: 色素斑, codes: {icd10: "L818"}}
@@ -366,8 +445,16 @@ concepts:
   - {id: "starter:鱗屑", name: 鱗屑, codes: {icd10: "R234"}}
   - {id: "starter:落屑", name: 落屑}
   - {id: "starter:痂皮", name: 痂皮, variants: [かさぶた, 痂皮化], codes: {icd10: "R238"}}
-  - {id: "starter:びらん", name: びらん, variants: [糜爛, ただれ, ただれる]}
-  - {id: "starter:潰瘍", name: 潰瘍, variants: [潰瘍形成]}
+  - {id: "starter:血痂", name: 血痂}
+  - {id: "starter:橙皮様皮膚", name: 橙皮様皮膚}
+  - {id: "starter:毛孔性角化", name: 毛孔性角化}
+  - {id: "starter:爪甲変色", name: 爪甲変色}
+  - {id: "starter:爪囲紅斑", name: 爪囲紅斑}
+  - {id: "starter:粘膜疹", name: 粘膜疹}
+  - {id: "starter:コプリック斑", name: コプリック斑, variants: [Koplik斑]}
+  - {id: "starter:熱傷瘢痕", name: 熱傷瘢痕, codes: {icd10: "L910"}}
+  - {id: "starter:びらん", name: びらん, variants: [糜爛, ただれ, ただれる, erosion, びらん面]}
+  - {id: "starter:潰瘍", name: 潰瘍, variants: [潰瘍形成, ulcer]}
   - {id: "starter:亀裂", name: 亀裂, variants: [ひび割れ]}
   - {id: "starter:硬結", name: 硬結, codes: {icd10: "R234"}}
   - {id: "starter:皮下硬結", name: 皮下硬結, codes: {icd10: "R234"}}
@@ -379,9 +466,20 @@ concepts:
   - {id: "starter:皮膚硬化", name: 皮膚硬化}
   - {id: "starter:瘢痕", name: 瘢痕, note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:掻破痕", name: 掻破痕}
-  - {id: "starter:壊死", name: 壊死, note: "No code: in any tissue, but the master's is gangrene."}
+  - {id: "starter:掻破", name: 掻破, variants: [掻破行為]}
+  - {id: "starter:皮膚色不良", name: 皮膚色不良}
+  - {id: "starter:色調不良", name: 色調不良}
+  - {id: "starter:爪白濁", name: 爪白濁, variants: [爪甲白濁]}
+  - {id: "starter:膿栓", name: 膿栓}
+  - {id: "starter:脱毛斑", name: 脱毛斑}
+  - {id: "starter:フケ", name: フケ}
+  - {id: "starter:皮膚びらん", name: 皮膚びらん, codes: {icd10: "L984"}}
+  - {id: "starter:口唇腫脹", name: 口唇腫脹}
+  - {id: "starter:舌腫脹", name: 舌腫脹}
+  - {id: "starter:下肢腫脹", name: 下肢腫脹, codes: {icd10: "R224"}}
+  - {id: "starter:壊死", name: 壊死, variants: [necrosis, 壊死巣], note: "No code: in any tissue, but the master's is gangrene."}
   - {id: "starter:壊疽", name: 壊疽, codes: {icd10: "R02"}}
-  - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成], note: "No code: in any organ, but the master's is of the skin."}
+  - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成, abscess], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:瘻孔", name: 瘻孔, variants: [瘻孔形成]}
   - {id: "starter:排膿", name: 排膿}
   - {id: "starter:化膿", name: 化膿, variants: [膿む]}
@@ -391,10 +489,13 @@ concepts:
   - {id: "starter:Gottron徴候", name: Gottron徴候, variants: [ゴットロン徴候]}
   - {id: "starter:Nikolsky現象", name: Nikolsky現象, variants: [ニコルスキー現象]}
   - {id: "starter:レイノー現象", name: レイノー現象, variants: [Raynaud現象, レイノー症状], codes: {icd10: "I730"}}
-  - {id: "starter:炎症", name: 炎症}
+  - {id: "starter:炎症", name: 炎症, variants: [inflammation]}
   - {id: "starter:感染", name: 感染}
   # Electrocardiogram and electroencephalogram
   - {id: "starter:心電図異常", name: 心電図異常, codes: {icd10: "R943"}}
+  - {id: "starter:心電図変化", name: 心電図変化}
+  - {id: "starter:R波減高", name: R波減高}
+  - {id: "starter:T波異常", name: T波異常}
   - {id: "starter:ST上昇", name: ST上昇}
   - {id: "starter:ST低下", name: ST低下, variants: [ST下降]}
   - {id: "starter:ST変化", name: ST変化, variants: ["ST-T変化", "ST-T異常"]}
@@ -406,6 +507,8 @@ concepts:
   - {id: "starter:異常Q波", name: 異常Q波}
   - {id: "starter:R波増高不良", name: R波増高不良, variants: [poor R progression]}
   - {id: "starter:QT延長", name: QT延長, variants: [QTc延長]}
+  - {id: "starter:ショートラン", name: ショートラン, variants: ["short run"]}
+  - {id: "starter:R on T", name: "R on T", variants: [RonT]}
   - {id: "starter:QT短縮", name: QT短縮}
   - {id: "starter:PQ延長", name: PQ延長, variants: [PR延長]}
   - {id: "starter:QRS幅延長", name: QRS幅延長, variants: [wide QRS]}
@@ -417,6 +520,8 @@ concepts:
   - {id: "starter:肺性P波", name: 肺性P波}
   - {id: "starter:左房負荷", name: 左房負荷}
   - {id: "starter:右心負荷", name: 右心負荷}
+  - {id: "starter:心負荷", name: 心負荷}
+  - {id: "starter:左室負荷", name: 左室負荷}
   - {id: "starter:心静止", name: 心静止, variants: [asystole]}
   - {id: "starter:無脈性電気活動", name: 無脈性電気活動, variants: [PEA]}
   - {id: "starter:洞頻脈", name: 洞頻脈, variants: [洞性頻脈], codes: {icd10: "R000"}}
@@ -461,11 +566,11 @@ concepts:
   - {id: "starter:心筋逸脱酵素上昇", name: 心筋逸脱酵素上昇}
   - {id: "starter:トロポニン上昇", name: トロポニン上昇}
   - {id: "starter:BNP上昇", name: BNP上昇, variants: [BNP高値]}
-  - {id: "starter:腎機能低下", name: 腎機能低下, variants: [腎機能悪化], codes: {icd10: "N289"}}
+  - {id: "starter:腎機能低下", name: 腎機能低下, variants: [腎機能悪化, 腎機能増悪], codes: {icd10: "N289"}}
   - {id: "starter:クレアチニン上昇", name: クレアチニン上昇, variants: [Cr上昇, Cre上昇]}
   - {id: "starter:BUN上昇", name: BUN上昇}
-  - {id: "starter:電解質異常", name: 電解質異常, codes: {icd10: "E878"}}
-  - {id: "starter:高血糖症", name: 高血糖症, variants: [高血糖, 血糖高値, 血糖上昇, 血糖値が高い], codes: {icd10: "R739"}}
+  - {id: "starter:電解質異常", name: 電解質異常, variants: [電解質失調], codes: {icd10: "E878"}}
+  - {id: "starter:高血糖症", name: 高血糖症, variants: [高血糖, 血糖高値, 血糖上昇, 血糖値が高い, 血糖が高い], codes: {icd10: "R739"}}
   - {id: "starter:アルブミン低下", name: アルブミン低下, variants: [Alb低下]}
   - {id: "starter:補体低下", name: 補体低下, variants: [低補体]}
   - {id: "starter:腫瘍マーカー上昇", name: 腫瘍マーカー上昇, variants: [腫瘍マーカー高値, 腫瘍マーカーの上昇]}
@@ -475,14 +580,20 @@ concepts:
   - {id: "starter:AFP高値", name: AFP高値, variants: [AFP上昇], codes: {icd10: "R772"}}
   - {id: "starter:低酸素", name: 低酸素, variants: [低酸素状態]}
   - {id: "starter:CO2貯留", name: "CO2貯留"}
-  - {id: "starter:蛋白尿", name: 蛋白尿, codes: {icd10: "R80"}}
+  - {id: "starter:蛋白尿", name: 蛋白尿, variants: [尿蛋白陽性, proteinuria], codes: {icd10: "R80"}}
   - {id: "starter:アルブミン尿", name: アルブミン尿, variants: [微量アルブミン尿], codes: {icd10: "R80"}}
   - {id: "starter:顕微鏡的血尿", name: 顕微鏡的血尿, codes: {icd10: "R31"}}
   - {id: "starter:尿潜血陽性", name: 尿潜血陽性}
+  - {id: "starter:尿糖陽性", name: 尿糖陽性, codes: {icd10: "R81"}}
+  - {id: "starter:血液培養陽性", name: 血液培養陽性, variants: [血培陽性]}
   - {id: "starter:糖尿", name: 糖尿, note: "No code: glycosuria or, in everyday speech, diabetes."}
-  - {id: "starter:ケトン尿症", name: ケトン尿症, variants: [ケトン尿], codes: {icd10: "R824"}}
+  - {id: "starter:ケトン尿症", name: ケトン尿症, variants: [ケトン尿, 尿ケトン陽性, 尿ケトン体陽性], codes: {icd10: "R824"}}
   - {id: "starter:膿尿", name: 膿尿, codes: {icd10: "N390"}}
   - {id: "starter:細菌尿", name: 細菌尿, codes: {icd10: "N390"}}
+  - {id: "starter:円柱尿", name: 円柱尿, codes: {icd10: "R828"}}
+  - {id: "starter:顆粒円柱", name: 顆粒円柱}
+  - {id: "starter:変形赤血球", name: 変形赤血球}
+  - {id: "starter:高窒素血症", name: 高窒素血症, codes: {icd10: "R798"}}
   - {id: "starter:ミオグロビン尿", name: ミオグロビン尿, codes: {icd10: "R821"}}
   - {id: "starter:ヘモグロビン尿症", name: ヘモグロビン尿症, variants: [ヘモグロビン尿, 血色素尿], codes: {icd10: "R823"}}
   - {id: "starter:便潜血陽性", name: 便潜血陽性, variants: [便潜血反応陽性], codes: {icd10: "R195"}}
@@ -496,7 +607,7 @@ concepts:
   - {id: "starter:骨密度低下", name: 骨密度低下, variants: [骨量減少]}
   # Pathology
   - {id: "starter:異型細胞", name: 異型細胞}
-  - {id: "starter:異型", name: 異型, variants: [異型性]}
+  - {id: "starter:異型", name: 異型, variants: [異型性, atypia]}
   - {id: "starter:核異型", name: 核異型}
   - {id: "starter:細胞異型", name: 細胞異型}
   - {id: "starter:構造異型", name: 構造異型}
@@ -511,6 +622,41 @@ concepts:
   - {id: "starter:癌細胞", name: 癌細胞}
   - {id: "starter:悪性所見", name: 悪性所見, variants: [悪性像]}
   - {id: "starter:核腫大", name: 核腫大}
+  - {id: "starter:クロマチン増量", name: クロマチン増量, variants: [核クロマチン増量]}
+  - {id: "starter:N/C比増大", name: "N/C比増大", variants: ["N/C比上昇"]}
+  - {id: "starter:核濃染", name: 核濃染}
+  - {id: "starter:核の大小不同", name: 核の大小不同, variants: [核大小不同]}
+  - {id: "starter:極性の乱れ", name: 極性の乱れ}
+  - {id: "starter:異型腺管", name: 異型腺管}
+  - {id: "starter:異型上皮", name: 異型上皮}
+  - {id: "starter:篩状構造", name: 篩状構造}
+  - {id: "starter:癌真珠", name: 癌真珠}
+  - {id: "starter:出血壊死", name: 出血壊死}
+  - {id: "starter:肉芽組織", name: 肉芽組織}
+  - {id: "starter:器質化", name: 器質化}
+  - {id: "starter:硝子膜形成", name: 硝子膜形成}
+  - {id: "starter:コイロサイトーシス", name: コイロサイトーシス}
+  - {id: "starter:杯細胞減少", name: 杯細胞減少}
+  - {id: "starter:陰窩炎", name: 陰窩炎}
+  - {id: "starter:風船様変性", name: 風船様変性}
+  - {id: "starter:マロリー体", name: マロリー体, variants: [Mallory体]}
+  - {id: "starter:ピースミールネクローシス", name: ピースミールネクローシス, variants: ["piecemeal necrosis", "interface hepatitis"]}
+  - {id: "starter:架橋線維化", name: 架橋線維化}
+  - {id: "starter:偽小葉", name: 偽小葉}
+  - {id: "starter:脂肪化", name: 脂肪化}
+  - {id: "starter:尿細管萎縮", name: 尿細管萎縮}
+  - {id: "starter:ワイヤーループ病変", name: ワイヤーループ病変}
+  - {id: "starter:老人斑", name: 老人斑}
+  - {id: "starter:レビー小体", name: レビー小体, variants: [Lewy小体]}
+  - {id: "starter:神経原線維変化", name: 神経原線維変化}
+  - {id: "starter:反応性過形成", name: 反応性過形成}
+  - {id: "starter:被膜浸潤", name: 被膜浸潤}
+  - {id: "starter:漿膜浸潤", name: 漿膜浸潤}
+  - {id: "starter:節外浸潤", name: 節外浸潤}
+  - {id: "starter:簇出", name: 簇出}
+  - {id: "starter:腫瘍遺残", name: 腫瘍遺残, variants: [残存腫瘍, 遺残腫瘍]}
+  - {id: "starter:水腫", name: 水腫}
+  - {id: "starter:落ち込み", name: 落ち込み, codes: {icd10: "R452"}}
   - {id: "starter:核分裂像", name: 核分裂像}
   - {id: "starter:紡錘形細胞", name: 紡錘形細胞}
   - {id: "starter:印環細胞", name: 印環細胞}
@@ -525,7 +671,7 @@ concepts:
   - {id: "starter:好中球浸潤", name: 好中球浸潤}
   - {id: "starter:好酸球浸潤", name: 好酸球浸潤}
   - {id: "starter:形質細胞浸潤", name: 形質細胞浸潤}
-  - {id: "starter:肉芽腫", name: 肉芽腫}
+  - {id: "starter:肉芽腫", name: 肉芽腫, variants: [granuloma]}
   - {id: "starter:類上皮細胞肉芽腫", name: 類上皮細胞肉芽腫, variants: [類上皮肉芽腫], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:非乾酪性肉芽腫", name: 非乾酪性肉芽腫, variants: [非乾酪性類上皮細胞肉芽腫]}
   - {id: "starter:乾酪壊死", name: 乾酪壊死}
@@ -553,13 +699,13 @@ concepts:
   - {id: "starter:ムチン沈着", name: ムチン沈着}
   - {id: "starter:脂肪沈着", name: 脂肪沈着}
   - {id: "starter:鉄沈着", name: 鉄沈着}
-  - {id: "starter:半月体形成", name: 半月体形成}
+  - {id: "starter:半月体形成", name: 半月体形成, variants: [半月体]}
   - {id: "starter:メサンギウム増殖", name: メサンギウム増殖}
   - {id: "starter:糸球体硬化", name: 糸球体硬化}
   - {id: "starter:陰窩膿瘍", name: 陰窩膿瘍}
   - {id: "starter:胆汁うっ滞", name: 胆汁うっ滞, variants: [胆汁鬱滞], codes: {icd10: "K831"}}
   - {id: "starter:血球貪食像", name: 血球貪食像, variants: [血球貪食]}
-  - {id: "starter:脈管侵襲", name: 脈管侵襲}
+  - {id: "starter:脈管侵襲", name: 脈管侵襲, variants: [脈管浸潤]}
   - {id: "starter:リンパ管侵襲", name: リンパ管侵襲}
   - {id: "starter:静脈侵襲", name: 静脈侵襲}
   - {id: "starter:神経周囲浸潤", name: 神経周囲浸潤}

@@ -24,7 +24,7 @@ concepts:
   - {id: "starter:いぼ", name: いぼ, variants: [イボ]}
   - {id: "starter:老人性色素斑", name: 老人性色素斑, codes: {icd10: "L811"}}
   - {id: "starter:老人性紫斑", name: 老人性紫斑, codes: {icd10: "D692"}}
-  - {id: "starter:黄色腫", name: 黄色腫}
+  - {id: "starter:黄色腫", name: 黄色腫, variants: [キサントーマ]}
   - {id: "starter:股部白癬", name: 股部白癬, variants: [いんきんたむし], codes: {icd10: "B356"}}
   - {id: "starter:頭部白癬", name: 頭部白癬, codes: {icd10: "B350"}}
   - {id: "starter:角化症", name: 角化症}
@@ -44,6 +44,29 @@ concepts:
   - {id: "starter:腋臭症", name: 腋臭症, variants: [わきが], codes: {icd10: "L750"}}
   - {id: "starter:男性型脱毛症", name: 男性型脱毛症, codes: {icd10: "L649"}}
   - {id: "starter:乳児湿疹", name: 乳児湿疹}
+  - {id: "starter:ジベルばら色粃糠疹", name: ジベルばら色粃糠疹, codes: {icd10: "L42"}}
+  - {id: "starter:硬化性苔癬", name: 硬化性苔癬}
+  - {id: "starter:酒さ様皮膚炎", name: 酒さ様皮膚炎}
+  - {id: "starter:口囲皮膚炎", name: 口囲皮膚炎}
+  - {id: "starter:主婦湿疹", name: 主婦湿疹, codes: {icd10: "L259"}}
+  - {id: "starter:リベド血管症", name: リベド血管症}
+  - {id: "starter:皮膚血管炎", name: 皮膚血管炎}
+  - {id: "starter:慢性色素性紫斑", name: 慢性色素性紫斑, codes: {icd10: "L817"}}
+  - {id: "starter:環状肉芽腫", name: 環状肉芽腫, codes: {icd10: "L920"}}
+  - {id: "starter:毛細血管拡張性肉芽腫", name: 毛細血管拡張性肉芽腫, variants: [化膿性肉芽腫], codes: {icd10: "L980"}}
+  - {id: "starter:皮膚線維腫", name: 皮膚線維腫, codes: {icd10: "D239"}}
+  - {id: "starter:軟性線維腫", name: 軟性線維腫, codes: {icd10: "D179"}}
+  - {id: "starter:石灰化上皮腫", name: 石灰化上皮腫, codes: {icd10: "D239"}}
+  - {id: "starter:稗粒腫", name: 稗粒腫, codes: {icd10: "L720"}}
+  - {id: "starter:太田母斑", name: 太田母斑, codes: {icd10: "D223"}}
+  - {id: "starter:蒙古斑", name: 蒙古斑, codes: {icd10: "D225"}}
+  - {id: "starter:雀卵斑", name: 雀卵斑, variants: [そばかす], codes: {icd10: "L812"}}
+  - {id: "starter:ほくろ", name: ほくろ, variants: [黒子]}
+  - {id: "starter:ブドウ球菌性熱傷様皮膚症候群", name: ブドウ球菌性熱傷様皮膚症候群, variants: [SSSS]}
+  - {id: "starter:頭しらみ症", name: 頭しらみ症, variants: [アタマジラミ症]}
+  - {id: "starter:マダニ咬傷", name: マダニ咬傷, variants: [マダニ刺症], codes: {icd10: "T140"}}
+  - {id: "starter:犬咬傷", name: 犬咬傷}
+  - {id: "starter:猫咬傷", name: 猫咬傷}
   - {id: "starter:乳児血管腫", name: 乳児血管腫, codes: {icd10: "D180"}}
   - {id: "starter:いちご状血管腫", name: いちご状血管腫, codes: {icd10: "D180"}}
   - {id: "starter:毛巣洞", name: 毛巣洞, codes: {icd10: "L059"}}
@@ -54,7 +77,7 @@ concepts:
   - {id: "starter:アトピー性皮膚炎", name: アトピー性皮膚炎, variants: [アトピー], codes: {icd10: "L209"}}
   - {id: "starter:接触皮膚炎", name: 接触皮膚炎, variants: [接触性皮膚炎], codes: {icd10: "L259"}}
   - {id: "starter:脂漏性皮膚炎", name: 脂漏性皮膚炎, variants: [脂漏性湿疹], codes: {icd10: "L219"}}
-  - {id: "starter:皮脂欠乏性湿疹", name: 皮脂欠乏性湿疹, codes: {icd10: "L853"}}
+  - {id: "starter:皮脂欠乏性湿疹", name: 皮脂欠乏性湿疹, variants: [皮脂欠乏性皮膚炎], codes: {icd10: "L853"}}
   - {id: "starter:皮脂欠乏症", name: 皮脂欠乏症, codes: {icd10: "L853"}}
   - {id: "starter:乾皮症", name: 乾皮症, codes: {icd10: "L853"}}
   - {id: "starter:貨幣状湿疹", name: 貨幣状湿疹, codes: {icd10: "L300"}}
@@ -110,7 +133,7 @@ concepts:
   - {id: "starter:癜風", name: 癜風, codes: {icd10: "B360"}}
   - {id: "starter:尋常性疣贅", name: 尋常性疣贅, codes: {icd10: "B07"}}
   - {id: "starter:伝染性軟属腫", name: 伝染性軟属腫, variants: [水いぼ], codes: {icd10: "B081"}}
-  - {id: "starter:尋常性ざ瘡", name: 尋常性ざ瘡, variants: [尋常性痤瘡, にきび], codes: {icd10: "L700"}}
+  - {id: "starter:尋常性ざ瘡", name: 尋常性ざ瘡, variants: ["尋常性痤瘡", にきび, ニキビ], codes: {icd10: "L700"}}
   - {id: "starter:しゅさ", name: しゅさ, variants: [酒さ], codes: {icd10: "L719"}}
   - {id: "starter:汗疹", name: 汗疹, variants: [あせも], codes: {icd10: "L743"}}
   - {id: "starter:多汗症", name: 多汗症, variants: [多汗, 発汗過多], codes: {icd10: "R619"}}
@@ -133,4 +156,4 @@ concepts:
   - {id: "starter:皮膚潰瘍", name: 皮膚潰瘍, codes: {icd10: "L984"}}
   - {id: "starter:下腿皮膚潰瘍", name: 下腿皮膚潰瘍, variants: [下腿潰瘍], codes: {icd10: "L97"}}
   - {id: "starter:脂肪織炎", name: 脂肪織炎, codes: {icd10: "M7939"}}
-  - {id: "starter:虫刺症", name: 虫刺症, variants: [虫刺され]}
+  - {id: "starter:虫刺症", name: 虫刺症, variants: [虫刺され, 虫さされ]}
