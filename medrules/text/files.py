@@ -12,6 +12,8 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
 
 def detect_encoding(data: bytes) -> str:
     """Which of the encodings that Japanese users save in fits `data`; UTF-8 when none does."""
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"  # Spares every command the time that chardet takes to load, for medrules.toml.
     import chardet
 
     found = chardet.detect(
