@@ -113,7 +113,7 @@ class _Cues:
         ]
 
     def _split(self, word: str) -> list[Token]:
-        tokens, _ = self._tokenizer(self._sources.folder.characters(word))
+        ((tokens, _),) = self._tokenizer.many([self._sources.folder.characters(word)])
         return [token for token in tokens if token.surface.strip(SPACE)]
 
     def _phrases(self, pattern: Pattern | None) -> list[Words]:
