@@ -3,20 +3,21 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec import Struct
 
 from medrules.batch.spec import Spec
 from medrules.corpus.sheets import visible
 from medrules.corpus.source import Item, Record
-from medrules.corpus.writing import Context, Result, load_format
+from medrules.corpus.writing import Context, Format, Result, load_format
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.sources import Sources
 from medrules.text.sentences import sentence_pattern
 
-# About a twentieth of a second's work: long beside the cost of passing it on, short beside a run.
-_BATCH_CHARACTERS = 20_000
-_BATCH_ITEMS = 500
+# As much as `Extractor.pipe` takes at once: a fraction of a second's work.
+_BATCH_CHARACTERS = 60_000
+_BATCH_ITEMS = 2000
 
 
 class Tally(Struct, frozen=True):
@@ -73,36 +74,46 @@ class Job:
 
     def __call__(self) -> Callable[[list[Item]], Done]:
         extract, form = self.spec.build(), load_format(self.format)
+        pipe = getattr(extract, "pipe", partial(map, extract))
         sentences = sentence_spans(self.spec.sources) if form.needs_sentences else lambda _: []
         # The compiled rules live as long as the run, so the collector need not look at them again.
         gc.freeze()
 
-        def work(batch: list[Item]) -> Done:
-            parts, problems = [], []
-            mentions = characters = 0
-            for item in batch:
-                if not isinstance(item, Record):
-                    problems.append(item)
-                    continue
-                text = item.document.text
-                try:
-                    found = extract(text)
-                    parts.append(form.render(Result(item.document, found, sentences(text)), self.context))
-                except MedrulesError:
-                    raise
-                except Exception as error:
-                    # Its message or traceback could quote the note.
-                    problems.append(
-                        Diagnostic("failed", f"extraction failed: {type(error).__name__}", item.at)
-                    )
-                    continue
-                mentions += len(found)
-                characters += len(text)
-                if form.is_xml and visible(text) != text:
-                    message = "XML cannot hold this record's control characters, so symbols stand in for them"
-                    problems.append(Diagnostic("control-characters", message, item.at, severity="warning"))
+        def attempt(batch: list[Item]) -> Done:
+            documents = [item.document for item in batch if isinstance(item, Record)]
+            texts = [document.text for document in documents]
+            found = list(pipe(texts))
+            results = map(Result, documents, found, map(sentences, texts))
+            parts = [form.render(result, self.context) for result in results]
+            problems = list(_problems(batch, form))
             failed = sum(problem.severity == "error" for problem in problems)
-            tally = Tally(len(batch), len(parts), failed, mentions, characters)
+            tally = Tally(len(batch), len(parts), failed, sum(map(len, found)), sum(map(len, texts)))
             return Done(form.separator.join(parts), problems, tally)
 
+        def work(batch: list[Item]) -> Done:
+            try:
+                return attempt(batch)
+            except MedrulesError:
+                raise
+            except Exception as error:
+                # Its message or traceback could quote the note.
+                message = f"extraction failed: {type(error).__name__}"
+            if len(batch) == 1:
+                return Done(b"", [Diagnostic("failed", message, batch[0].at)], Tally(items=1, failed=1))
+            each = [work([item]) for item in batch]
+            return Done(
+                form.separator.join(done.data for done in each if done.tally.documents),
+                [problem for done in each for problem in done.problems],
+                sum((done.tally for done in each), Tally()),
+            )
+
         return work
+
+
+def _problems(batch: list[Item], form: Format) -> Iterator[Diagnostic]:
+    for item in batch:
+        if not isinstance(item, Record):
+            yield item
+        elif form.is_xml and visible(item.document.text) != item.document.text:
+            message = "XML cannot hold this record's control characters, so symbols stand in for them"
+            yield Diagnostic("control-characters", message, item.at, severity="warning")

@@ -19,7 +19,7 @@ A = TypeVar("A")
 B = TypeVar("B")
 
 # How far, in tasks per worker, the others may run ahead of a slow task. It bounds the memory for answers.
-_AHEAD = 64
+_AHEAD = 16
 
 
 class WorkerDied(ChildProcessError):

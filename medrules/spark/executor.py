@@ -1,0 +1,39 @@
+"""The part that runs in the executors' Python workers."""
+
+import pickle
+from typing import Any
+
+import msgspec
+
+from medrules.batch.spec import Extract, Spec
+from medrules.corpus import limits
+from medrules.corpus.source import TOO_LONG
+
+# Spark keeps its Python workers between tasks, so each compiles a ruleset once.
+_COMPILED: dict[str, Extract] = {}
+_MOST_COMPILED = 4
+
+
+def extract_one(rules: bytes, ruleset: str, version: str, text: str | None) -> dict[str, Any]:
+    """`rules` is a pickled `Spec`. A bad document gets an error that does not quote it."""
+    extract = _COMPILED.get(ruleset) or _compile(rules, ruleset, version)
+    if text is not None and len(text) > limits.DOCUMENT_CHARACTERS:
+        return {"mentions": None, "error": TOO_LONG}
+    try:
+        return {"mentions": msgspec.to_builtins(extract(text or "")), "error": None}
+    except Exception as error:
+        return {"mentions": None, "error": f"extraction failed: {type(error).__name__}"}
+
+
+def _compile(rules: bytes, ruleset: str, version: str) -> Extract:
+    from medrules import __version__
+
+    if version != __version__:
+        raise RuntimeError(
+            f"the driver has medrules {version} and this executor {__version__}: install the same"
+        )
+    if len(_COMPILED) >= _MOST_COMPILED:
+        del _COMPILED[next(iter(_COMPILED))]
+    spec: Spec = pickle.loads(rules)
+    _COMPILED[ruleset] = spec.build()
+    return _COMPILED[ruleset]

@@ -1,0 +1,87 @@
+"""A corpus of any size for the benchmark, in which no sentence occurs twice.
+
+The public reports are too few to fill it. Their clauses are recombined, with numbers redrawn and labelled
+terms exchanged for others of the same label or for names from the disease master. That keeps the density of
+mentions and cues, and leaves a cache of sentences nothing to gain.
+"""
+
+import csv
+import io
+import random
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from medrules.corpus.gold import read_gold
+from medrules.corpus.reading import read_documents
+from medrules.corpus.writing import pieces
+from medrules.model.documents import Document
+from medrules.model.results import DISEASE
+
+MASTER = "ssk/b_20240601.zip"
+_SENTENCES_IN_DOCUMENT = 12
+_CLAUSE = re.compile(r"[^、，。．\n]*(?:[、，。．\n]|$)")
+
+# Stretches of text, each with its label if it is a term.
+Clause = list[tuple[str, str | None]]
+
+
+def master_names(data: Path) -> list[str]:
+    with zipfile.ZipFile(data / MASTER) as archive:
+        text = archive.read(archive.namelist()[0]).decode("cp932")
+    return [row[5] for row in csv.reader(io.StringIO(text)) if len(row) > 5][1:]
+
+
+def _sentences(document: Document) -> Iterator[list[Clause]]:
+    sentence: list[Clause] = [[]]
+    for text, span in pieces(document.text, document.gold or ()):
+        if span:
+            sentence[-1].append((text.replace("\n", ""), span.label))
+            continue
+        for part in filter(None, _CLAUSE.findall(text)):
+            if part != "\n":
+                sentence[-1].append((part.replace("\n", "。"), None))
+            if part[-1] in "、，":
+                sentence.append([])
+            elif part[-1] in "。．\n" and sentence[-1]:
+                yield sentence
+                sentence = [[]]
+
+
+def documents(data: Path, characters: int, seed: int = 0) -> Iterator[str]:
+    """Documents of one line each, until they add up to `characters`."""
+    reports = [*read_gold([data / "medtxt-cr-train.xml"]), *read_documents([data / "radiology-raw.csv"])]
+    sentences = [sentence for report in reports for sentence in _sentences(report)]
+    openings = [clause for sentence in sentences for clause in sentence[:-1]]
+    terms = defaultdict(list)
+    for report in reports:
+        for span in report.gold or ():
+            terms[span.label].append(report.text[span.start : span.end].replace("\n", ""))
+    master = master_names(data)
+    chance = random.Random(seed)
+
+    def fill(text: str, label: str | None) -> str:
+        if label and chance.random() < 0.5:
+            text = chance.choice(master if label == DISEASE and chance.random() < 0.3 else terms[label])
+        return re.sub(
+            "[1-9]|([１-９])", lambda it: chr(ord("１" if it[1] else "1") + chance.randrange(9)), text
+        )
+
+    seen: set[int] = set()
+
+    def fresh() -> str:
+        clauses = chance.choice(sentences)
+        attempt = 0
+        while hash(text := "".join(fill(*piece) for clause in clauses for piece in clause)) in seen:
+            attempt += 1
+            # Exchange the first clause, and if that is not enough, put one more before it.
+            clauses = [chance.choice(openings), *clauses[len(clauses) > 1 and attempt % 3 != 0 :]]
+        seen.add(hash(text))
+        return text
+
+    while characters > 0:
+        document = "".join(fresh() for _ in range(_SENTENCES_IN_DOCUMENT))
+        characters -= len(document)
+        yield document
