@@ -23,7 +23,7 @@ class Location(Struct, frozen=True, order=True, array_like=True, gc=False):
 class Witness(Struct, frozen=True):
     """A sentence that shows a conflict, with the engine's answers marked as in an example.
 
-    `gives` is the answer today, and `otherwise` the answer when the clause or entry at `winner` stands aside.
+    `gives` is the answer of the clause or entry at `winner`, and `otherwise` what the losing one would give.
     """
 
     text: str

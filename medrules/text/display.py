@@ -30,8 +30,8 @@ def render_diagnostic(diagnostic: Diagnostic, tag: str = "") -> str:
             lines.append(f"    {' ' * columns(source[left:caret])}^")
     lines += [f"    see also: {place}" for place in diagnostic.related]
     if witness := diagnostic.witness:
-        lines += [f"    witness: {witness.text}", f"      gives: {witness.gives}"]
-        lines.append(f"      without {witness.winner}: {witness.otherwise}")
+        lines += [f"    witness: {witness.text}", f"      {witness.winner} wins, and gives {witness.gives}"]
+        lines.append(f"      the other would give {witness.otherwise}")
     if diagnostic.hint:
         lines.append(f"    hint: {diagnostic.hint}")
     return printable("\n".join(lines))

@@ -1,0 +1,1 @@
+"""Lints for rules and lexicons, their fixes and reports, and the formatting of a project's files."""

@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from medrules.check.lint import Files, Lint
+from medrules.check.marking import marked, quote
+from medrules.check.spelling import speller
+from medrules.check.subject import Subject, is_starter
+from medrules.check.words import place_of, surfaces_of
+from medrules.engine.tables import labels_of
+from medrules.lexicon.edit import EXCLUDED_TERMS
+from medrules.model.diagnostics import Diagnostic, Witness
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    suppressions = {word.at for word in subject.sources.lists.get(EXCLUDED_TERMS, ())}
+    drops = [
+        (rule, clause, speller(subject).spellings(clause.pattern))
+        for rule, clause in subject.clauses()
+        if clause.verb == "drop" and clause.pattern and not clause.contexts
+    ]
+    keys = {key for _, _, spellings in drops for key in spellings}
+    for lexicon in subject.sources.lexicons:
+        for surface in surfaces_of(subject, lexicon, keys) if lexicon.path not in subject.imported else ():
+            for rule, clause, spellings in drops:
+                if (spelling := spellings.get(surface.key)) and surface.concept.label in labels_of(rule):
+                    starter = is_starter(lexicon, surface.concept)
+                    if starter and spelling.at in suppressions:
+                        break
+                    finding = LINT.finding(
+                        f"{quote(surface.text)} is a term, but {rule.name} always drops it",
+                        place_of(subject, surface),
+                        "remove the term or the exclusion"
+                        + f"; to suppress a starter term, add it to the list {EXCLUDED_TERMS}" * starter,
+                        [spelling.at, clause.at],
+                        severity="warning" if starter else "error",
+                    )
+                    analysis = subject.extractor.analyse(surface.text)
+                    if any(event.kind == "excluded" and event.at == clause.at for event in analysis.events):
+                        gives = marked(surface.text, analysis.mentions)
+                        witness = Witness(surface.text, gives, f"[{surface.text}]", clause.at)
+                        finding = replace(finding, witness=witness)
+                    yield finding
+                    break
+
+
+_RULES = 'exclude everyday:\n    drop "発症"{}\n'
+LINT = Lint(
+    "MR302",
+    "excluded-term",
+    "error",
+    "A term is both listed and always dropped. A word in the list `excluded-terms` is the way to suppress a "
+    "starter or imported term, and is not reported; another exclusion of a starter term is a warning.",
+    Files(_RULES.format(' | "不穏"'), "concepts:\n  - {id: a, name: 不穏}\n"),
+    Files(_RULES.format(""), "concepts:\n  - {id: a, name: 不穏}\n"),
+    find,
+)

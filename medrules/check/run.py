@@ -1,0 +1,53 @@
+"""Running the lints over a profile."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec.structs import replace
+
+from medrules.check.lint import Lint
+from medrules.check.lints import LINTS
+from medrules.check.silence import is_off, is_silenced
+from medrules.check.sound import root_causes
+from medrules.check.subject import Subject
+from medrules.model.diagnostics import Diagnostic
+from medrules.model.documents import Document
+from medrules.project.sources import Sources
+
+
+def run_checks(
+    sources: Sources,
+    *,
+    edited: Collection[str] | None = None,
+    corpus: Iterable[Document] | None = None,
+    imported: bool = False,
+) -> list[Diagnostic]:
+    """Every finding that is not silenced, the loader's errors included, in order of place.
+
+    With `edited`, paths relative to the project, only what those files can affect is run, and only findings
+    that involve them are returned, besides errors that keep the profile from loading. `corpus` turns on the
+    lints that need text. `imported` also examines imported dictionaries, whose findings are notes.
+    """
+    subject = Subject(sources, edited, corpus, imported)
+    found = root_causes(sources)
+    for lint in LINTS.values():
+        if _applies(subject, lint):
+            found += _findings(subject, lint)
+    return sorted(dict.fromkeys(found), key=lambda finding: (finding.at, finding.name))
+
+
+def _applies(subject: Subject, lint: Lint) -> bool:
+    if lint.reads == "corpus" and subject.corpus is None:
+        return False
+    return not is_off(subject, lint) and (lint.reads != "rules" or subject.rules_changed)
+
+
+def _findings(subject: Subject, lint: Lint) -> Iterator[Diagnostic]:
+    for finding in lint.find(subject) if lint.find else ():
+        places = [finding.at, *finding.related]
+        mine = [at for at in places if subject.examines(at.path)]
+        if finding.at.path in subject.passed_over or not mine or is_silenced(subject, lint, finding):
+            continue
+        if finding.at.path in subject.imported:
+            finding = replace(finding, severity="note", fix=None)
+        related = tuple(at for at in places if at != mine[0])
+        yield replace(finding, at=mine[0], related=related, source_line=subject.line(mine[0]))

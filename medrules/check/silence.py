@@ -1,0 +1,67 @@
+"""Silencing findings: `# allow:` comments, and `[lint]` in medrules.toml."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from medrules.check.lint import Lint
+from medrules.check.subject import Subject
+from medrules.model.diagnostics import Diagnostic, Location
+
+_ALLOW = re.compile(r"#\s*allow(-file)?\s*[:：]\s*([A-Za-z0-9-]+(?:\s*[,，、]\s*[A-Za-z0-9-]+)*)")
+
+
+class Allowance(NamedTuple):
+    """One lint named in a comment, and the lines that the comment covers."""
+
+    name: str
+    at: Location
+    lines: range
+
+
+def allowances(subject: Subject, path: str) -> list[Allowance]:
+    key = allowances, path
+    if key not in subject.memo:
+        subject.memo[key] = list(_read(subject.lines(path), path))
+    found: list[Allowance] = subject.memo[key]
+    return found
+
+
+def is_off(subject: Subject, lint: Lint) -> bool:
+    return not {lint.code, lint.name}.isdisjoint(subject.written.project.config.lint.ignore)
+
+
+def is_silenced(subject: Subject, lint: Lint, finding: Diagnostic) -> bool:
+    """A finding with several places is silenced from any of them."""
+    names = {lint.code, lint.name}
+    per_file = subject.written.project.config.lint.per_file
+    for at in (finding.at, *finding.related):
+        if any(fnmatchcase(at.path, files) and names.intersection(off) for files, off in per_file.items()):
+            return True
+        if any(it.name in names and at.line in it.lines for it in allowances(subject, at.path)):
+            return True
+    return False
+
+
+def _read(lines: list[str], path: str) -> Iterator[Allowance]:
+    for index, line in enumerate(lines):
+        if "allow" in line and (found := _ALLOW.search(line)):
+            covered = range(len(lines) + 1) if found[1] else _block(lines, index)
+            for name in re.finditer(r"[A-Za-z0-9-]+", found[2]):
+                yield Allowance(
+                    name[0], Location(path, index + 1, found.start(2) + name.start() + 1), covered
+                )
+
+
+def _block(lines: list[str], index: int) -> range:
+    """The first line of code at or after `index`, with the lines indented under it."""
+    code = (at for at in range(index, len(lines)) if lines[at].strip()[:1] not in ("", "#"))
+    first = next(code, index)
+    after = next((at for at in code if _indent(lines[at]) <= _indent(lines[first])), len(lines))
+    return range(first + 1, after + 1)
+
+
+def _indent(line: str) -> int:
+    margin = line[: len(line) - len(line.lstrip())]
+    return len(margin.replace("\u3000", "  ").expandtabs(4))

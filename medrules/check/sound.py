@@ -1,0 +1,85 @@
+"""The part of a faulty profile that can still run, so that one mistake does not hide the others."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import fields
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from medrules.dsl import syntax
+from medrules.dsl.syntax import Clause, Pattern, Rule, RuleFile
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.project.sources import Sources
+
+
+class _Runnable(Sources):
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        return []
+
+
+def sound_part(sources: Sources) -> Sources:
+    """`sources` without the clauses, patterns and rules that have an error or rest on one."""
+    if not sources.diagnostics:
+        return sources
+    faults = {problem.at for problem in sources.diagnostics if problem.name != "duplicate-name"}
+    broken: set[str] = set()
+
+    def is_sound(pattern: Pattern) -> bool:
+        refers = (part.name for part in syntax.walk(pattern) if isinstance(part, syntax.Ref))
+        return faults.isdisjoint(_places(pattern)) and broken.isdisjoint(refers)
+
+    while more := {
+        name
+        for name, named in sources.patterns.items()
+        if name not in broken and (named.at in faults or not is_sound(named.pattern))
+    }:
+        broken |= more
+
+    def can_run(clause: Clause) -> bool:
+        words = (word.at for word in (clause.name, clause.scope, clause.negated, *clause.units) if word)
+        return faults.isdisjoint([clause.at, *words]) and all(map(is_sound, clause.patterns()))
+
+    def has_header(rule: Rule) -> bool:
+        return faults.isdisjoint([rule.at, *(word.at for word in (*rule.labels, rule.extends) if word)])
+
+    def pruned(file: RuleFile) -> RuleFile:
+        rules = (replace(rule, clauses=tuple(filter(can_run, rule.clauses))) for rule in file.rules)
+        patterns = tuple(named for named in file.patterns if named.name not in broken)
+        return replace(file, patterns=patterns, rules=tuple(filter(has_header, rules)))
+
+    return runnable(sources, rule_files=[pruned(file) for file in sources.rule_files])
+
+
+def runnable(sources: Sources, **changes: Any) -> Sources:
+    """A changed copy that the engine accepts without checking its names again."""
+    return _Runnable(**{field.name: getattr(sources, field.name) for field in fields(sources)} | changes)
+
+
+def root_causes(sources: Sources) -> list[Diagnostic]:
+    """The loader's errors, without the uses of a list whose own definition could not be read."""
+    hidden: set[str] = set()
+    for path in {problem.at.path for problem in sources.diagnostics if problem.name in _UNREADABLE}:
+        try:
+            hidden.update(_DEFINITION.findall(sources.text(path)))
+        except MedrulesError:
+            return [problem for problem in sources.diagnostics if problem.name != "undefined-list"]
+    return [
+        problem
+        for problem in sources.diagnostics
+        if problem.name != "undefined-list" or problem.message.rpartition("@")[2] not in hidden
+    ]
+
+
+_UNREADABLE = ("syntax", "invalid-lexicon", "encoding")
+_DEFINITION = re.compile(r"^[^\S\n]*(?:(?:list|pattern)[^\S\n]+|(?=[\w-]+[:：]))([\w-]+)", re.MULTILINE)
+
+
+def _places(pattern: Pattern) -> Iterator[Location]:
+    for part in syntax.walk(pattern):
+        if isinstance(part, syntax.Ref):
+            yield part.at
+        elif isinstance(part, syntax.Tag):
+            yield from (value.at for value in part.values)
