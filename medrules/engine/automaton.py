@@ -74,7 +74,7 @@ class Automaton:
     inside a token, and words are matched only as they are written.
     """
 
-    __slots__ = ("_build", "_nfa", "_start", "_states", "backward", "entries", "loose", "size")
+    __slots__ = ("_build", "_nfa", "_start", "_states", "backward", "entries", "first", "loose", "size")
 
     def __init__(self, entries: list[Any], build: Callable[[], Nfa], *, backward: bool, loose: bool) -> None:
         self.entries = entries
@@ -85,6 +85,8 @@ class Automaton:
         self._nfa: Nfa | None = None
         self._start: State | None = None
         self._states: dict[Items, State] = {}
+        # The state after one token. Stages test it before a call, as most matches end there.
+        self.first: Callable[[Token], State | None] = lambda token: self.start()[token]
 
     @property
     def nfa(self) -> Nfa:
@@ -92,7 +94,9 @@ class Automaton:
         return self._nfa
 
     def start(self) -> State:
-        self._start = self._start or State(self, self.nfa.start)
+        if self._start is None:
+            self._start = State(self, self.nfa.start)
+            self.first = self._start.__getitem__
         return self._start
 
     def forget(self) -> None:
@@ -101,32 +105,39 @@ class Automaton:
             state.clear()
             state.steps.clear()
         self._states.clear()
-        self._start = None
+        if self._start:
+            self._start.clear()
+            self._start.steps.clear()
+            self._start[None] = None
         self.size = 0
 
     def starts(self, tokens: list[Token]) -> Iterator[int]:
         """The positions from which a match is possible at all."""
-        return compress(count(), map((self._start or self.start()).__getitem__, tokens))
+        return compress(count(), map(self.first, tokens))
 
     def longest(self, tokens: list[Token], at: int) -> tuple[int, Entry] | None:
         """The winning match of at least one token from position `at`, and the position that it reaches."""
-        step = -1 if self.backward else 1
-        index = at - 1 if self.backward else at
-        state = (self._start or self.start())[tokens[index]]
+        backward = self.backward
+        step, index = (-1, at - 1) if backward else (1, at)
+        state = self.first(tokens[index])
         found: Any = None
         limit = MAX_TOKENS
-        while state is not None and limit > 0:
+        while state is not None and limit:
             index += step
             limit -= 1
             if state.accepts:
                 found = index, state.accepts, found
             state = state[tokens[index]]
-        while found:
+        while found is not None:
             index, accepts, found = found
-            first, last = (index + 1, at) if self.backward else (at, index)
+            first, last = (index + 1, at) if backward else (at, index)
             for entry in accepts:
-                if not entry.contexts or entry.allows(tokens, first, last):
-                    return first if self.backward else last, entry
+                # `Entry.allows`, written out: this is the hottest loop of all.
+                for context, wanted in entry.contexts:
+                    if context.holds(tokens, first if context.backward else last) is not wanted:
+                        break
+                else:
+                    return first if backward else last, entry
         return None
 
     def matches(self, tokens: list[Token], at: int) -> list[tuple[int, Entry]]:
@@ -134,7 +145,7 @@ class Automaton:
         step = -1 if self.backward else 1
         index = at - 1 if self.backward else at
         stop = index + step * MAX_TOKENS
-        state = (self._start or self.start())[tokens[index]]
+        state = self.first(tokens[index])
         found: list[tuple[int, Entry]] = []
         while state is not None and index != stop:
             index += step
@@ -148,7 +159,7 @@ class Automaton:
     def scan(self, tokens: list[Token]) -> list[tuple[int, int, tuple[Any, ...]]]:
         """Every stretch that some patterns match, contexts aside: by its start, then the shortest first."""
         found = []
-        firsts = list(map((self._start or self.start()).__getitem__, tokens))
+        firsts = list(map(self.first, tokens))
         for at in compress(count(), firsts):
             state = firsts[at]
             index = at

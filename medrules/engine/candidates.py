@@ -76,23 +76,21 @@ def term_key(sentence: Sentence, candidate: Candidate) -> str:
     return sentence.text[start:end] if order < 0 else ""
 
 
-def make_span(sentence: Sentence, start: int, end: int, label: str, rule: str, key: str = "") -> Span:
+def make_span(sentence: Sentence, start: int, end: int, label: str, rule: str) -> Span:
     bounds = sentence.bounds
-    return Span(start, end, bisect_right(bounds, start) - 1, bisect_left(bounds, end), label, rule, key)
+    return Span(start, end, bisect_right(bounds, start) - 1, bisect_left(bounds, end), label, (rule,))
 
 
 def span_of(sentence: Sentence, candidate: Candidate, tables: Tables) -> Span:
-    _, _, start, label, end, finder = candidate
-    span = make_span(sentence, start, end, label, finder.name, sentence.text[start:end])
-    token = sentence.tokens[span.last - 1]
+    _, order, start, label, end, finder = candidate
+    bounds = sentence.bounds
+    first, last = bisect_right(bounds, start) - 1, bisect_left(bounds, end)
+    token = sentence.tokens[last - 1]
     if finder is INFLECTED:
-        span.key = term_key(sentence, candidate)
-        span.rules = (tables.terms.entries(span.key)[0][0].path,)
-        span.predicate = True
-    elif isinstance(finder, Entry):
-        span.type = finder.rule.type
-        span.predicate = bool(token.base)
-    else:
-        # A term that is listed as it stands, like a noun made from a verb, is one only in dictionary form.
-        span.predicate = token.base == token.surface
-    return span
+        key = term_key(sentence, candidate)
+        return Span(start, end, first, last, label, (tables.terms.entries(key)[0][0].path,), key, True)
+    if order >= 0:
+        assert isinstance(finder, Entry)
+        return Span(start, end, first, last, label, (finder.name,), "", bool(token.base), finder.rule.type)
+    # A term that is listed as it stands, like a noun made from a verb, is one only in dictionary form.
+    return Span(start, end, first, last, label, (finder.name,), "", token.base == token.surface)

@@ -3,21 +3,44 @@
 from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.sentence import Sentence, Span
 from medrules.engine.tables import LabelTables
+from medrules.text.tokens import Token
 
 
 def concatenate(sentence: Sentence, spans: list[Span], own: LabelTables) -> list[Span]:
     """Grow each span of one label, leftwards and then rightwards. `join` never enters another mention."""
+    tokens, bounds = sentence.tokens, sentence.bounds
+    join_left, join_right, absorb_left, absorb_right = (
+        own.join.left,
+        own.join.right,
+        own.absorb.left,
+        own.absorb.right,
+    )
     done: list[Span] = []
     pending = spans[::-1]
     while pending:
         span = pending.pop()
         if span.label == own.label:
-            while _grow(sentence, span, done, own.join.left, own.absorb.left, "left"):
-                pass
-            while _grow(sentence, span, pending, own.join.right, own.absorb.right, "right"):
-                pass
+            # Most mentions have nothing beside them that could be joined, which one look-up shows.
+            more = (
+                bounds[span.first] < span.start
+                or (join_left and join_left.first(tokens[span.first - 1]) is not None)
+                or (absorb_left and done and _bridges(absorb_left, tokens, done[-1], span))
+            )
+            while more:
+                more = _grow(sentence, span, done, join_left, absorb_left, "left")
+            more = (
+                bounds[span.last] > span.end
+                or (join_right and join_right.first(tokens[span.last]) is not None)
+                or (absorb_right and pending and _bridges(absorb_right, tokens, span, pending[-1]))
+            )
+            while more:
+                more = _grow(sentence, span, pending, join_right, absorb_right, "right")
         done.append(span)
     return done
+
+
+def _bridges(absorb: Automaton, tokens: list[Token], left: Span, right: Span) -> bool:
+    return right.first <= left.last or absorb.first(tokens[left.last]) is not None
 
 
 def _grow(

@@ -142,7 +142,9 @@ class Extractor:
             near = sentence.survey.get(headings)
             changes = section_changes(sentence, headings, near, section) if near and headings else ()
             spans = find(sentence)
-            for span, decided in zip(spans, self._decide(sentence, spans), strict=True) if spans else ():
+            decisions = self._decide(sentence, spans) if spans else []
+            for number, span in enumerate(spans):
+                decided = decisions[number]
                 passed = bisect_right(changes, span.start, key=itemgetter(0)) if changes else 0
                 current = changes[passed - 1][1] if passed else section
                 if current in tables.section_values:

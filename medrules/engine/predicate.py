@@ -21,7 +21,6 @@ def governing(
     the right lets an item take the next one's verdict, which keeps a long list linear.
     """
     tokens = sentence.tokens
-    start = cues.start()
     verdicts: list[Verdict | None] = []
     shared: Verdict | None = None
     limit = len(tokens) - 1
@@ -32,7 +31,7 @@ def governing(
             verdict = _compose(sentence, span, at, chain, [])
             at = limit + 1
         while at < limit:
-            if start[tokens[at]] is None or (match := cues.longest(tokens, at)) is None:
+            if (match := cues.longest(tokens, at)) is None:
                 at += 1
                 continue
             reach, entry = match
@@ -57,8 +56,7 @@ def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: li
     """Follow cues and links for as long as they touch, then read the cues from the outermost in."""
     tokens = sentence.tokens
     for _ in range(_MAX_CHAIN):
-        match = chain.longest(tokens, at)
-        if match is None:
+        if chain.first(tokens[at]) is None or (match := chain.longest(tokens, at)) is None:
             break
         reach, entry = match
         if sentence.events is not None:
@@ -70,8 +68,8 @@ def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: li
         at = reach
     if not hits:
         return None
-    value = "positive"
-    for _, _, entry in reversed(hits):
+    value = hits[-1][2].value
+    for _, _, entry in hits[-2::-1]:
         value = under(entry, value)
     return hits[0][2], value, hits
 

@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 from medrules.engine.automaton import Automaton
 from medrules.engine.sentence import Phrase, Sentence, Span
 from medrules.engine.survey import Hit
-from medrules.engine.tables import LabelTables
+from medrules.engine.tables import LabelTables, Scope
 
 Chunker = Callable[[Sentence], list[Phrase]]
 # For each span, the clause that decides it in one scope.
@@ -22,17 +22,20 @@ def scoped_cues(
 ) -> list[tuple[str, list[Hit | None]]]:
     """For each axis and scope that has a cue in the sentence: the axis, and each span's cue."""
     tokens, surveyed = sentence.tokens, sentence.survey
-    followed = False
+    live = []
+    for table, found_anywhere in surveyed.items():
+        if type(table) is Scope and table.label == own.label:
+            for first, last, entry in found_anywhere:
+                if entry.allows(tokens, first, last):
+                    live.append(table)
+                    break
     if following := own.following:
         for span in spans:
-            followed = followed or following.longest(tokens, span.last) is not None
+            if following.first(tokens[span.last]) is not None and following.longest(tokens, span.last):
+                live += [table for table in own.scopes if table.name == "next"]
+                break
     results = []
-    for table in own.scopes:
-        if table in surveyed:
-            if not any(entry.allows(tokens, first, last) for first, last, entry in surveyed[table]):
-                continue
-        elif not followed or table.name != "next":
-            continue
+    for table in live:
         axis, scope, cues = table.axis, table.name, table.cues
         if scope in ("phrase", "head"):
             found = _in_phrases(sentence, spans, cues, chunk(sentence), scope)

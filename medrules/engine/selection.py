@@ -6,8 +6,8 @@ from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.candidates import Candidate, span_of, term_key
 from medrules.engine.sentence import Sentence, Span
 from medrules.engine.survey import Hit, winners
-from medrules.engine.tables import LabelTables, Tables
-from medrules.engine.terms import Origin
+from medrules.engine.tables import Tables
+from medrules.text.tokens import Token
 
 _precedence = itemgetter(0, 1, 2, 3)
 _start = attrgetter("start")
@@ -19,12 +19,15 @@ def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> l
     """The candidates that no exclusion drops and no longer one overlaps, from left to right."""
     candidates.sort(key=_precedence)
     tracing = sentence.events is not None
-    surveyed = sentence.survey
+    tokens = sentence.tokens
     taken = bytearray(len(sentence.text))
     covers: dict[str, dict[int, _Cover]] = {}
+    for own in tables.labels.values():
+        if own.drops in sentence.survey:
+            covers[own.label] = _covers(sentence, sentence.survey[own.drops])
     spans: list[Span] = []
     for candidate in candidates:
-        _, _, start, label, end, finder = candidate
+        _, order, start, label, end, finder = candidate
         if tracing:
             _note(sentence, "candidate", candidate, tables)
         if taken.find(1, start, end) >= 0:
@@ -34,17 +37,21 @@ def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> l
             continue
         own = tables.labels[label]
         span = span_of(sentence, candidate, tables)
-        if (
-            own.ignore
-            and isinstance(finder, Origin)
-            and (entry := _ignoring(sentence, span, finder, own.ignore))
-        ):
+        if order < 0 and finder in own.ignore and (entry := _ignoring(tokens, span, own.ignore[finder])):
             if tracing:
                 sentence.note("ignored", start, end, label, entry)
             continue
-        if label not in covers:
-            covers[label] = _covers(sentence, surveyed[own.drops]) if own.drops in surveyed else {}
-        if entry := _excluding(sentence, span, own, covers[label]):
+        if label in covers and (cover := covers[label].get(start)) and end <= cover[0]:
+            if tracing:
+                sentence.note("excluded", start, end, label, cover[1])
+            continue
+        left, right = own.beside.left, own.beside.right
+        near = (right and right.first(tokens[span.last]) is not None and right.holds(tokens, span.last)) or (
+            left and left.first(tokens[span.first - 1]) is not None and left.holds(tokens, span.first)
+        )
+        if (near or own.drops_anywhere) and (entry := _beside(tokens, span, own.drop_beside)):
+            # The shorter candidates inside it go with it.
+            _cover(covers.setdefault(label, {}), start, end, entry)
             if tracing:
                 sentence.note("excluded", start, end, label, entry)
             continue
@@ -56,11 +63,12 @@ def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> l
     return spans
 
 
-def _ignoring(sentence: Sentence, span: Span, origin: Origin, ignore: Automaton) -> Entry | None:
-    for entry in ignore.spanning(sentence.tokens, span.first, span.last):
-        if entry.value == origin.source:
-            return entry
-    return None
+def _ignoring(tokens: list[Token], span: Span, ignore: Automaton) -> Entry | None:
+    return next(iter(ignore.spanning(tokens, span.first, span.last)), None)
+
+
+def _beside(tokens: list[Token], span: Span, drops: list[Entry]) -> Entry | None:
+    return next((entry for entry in drops if entry.allows(tokens, span.first, span.last)), None)
 
 
 def _covers(sentence: Sentence, hits: list[Hit]) -> dict[int, _Cover]:
@@ -75,20 +83,6 @@ def _cover(covers: dict[int, _Cover], start: int, end: int, entry: Entry) -> Non
     for at in range(start, end):
         if at not in covers or covers[at][0] < end:
             covers[at] = end, entry
-
-
-def _excluding(sentence: Sentence, span: Span, own: LabelTables, covers: dict[int, _Cover]) -> Entry | None:
-    if (cover := covers.get(span.start)) and span.end <= cover[0]:
-        return cover[1]
-    left, right, tokens = own.beside.left, own.beside.right, sentence.tokens
-    if not ((right and right.holds(tokens, span.last)) or (left and left.holds(tokens, span.first))):
-        return None
-    for entry in own.drop_beside:
-        if entry.allows(tokens, span.first, span.last):
-            # The shorter candidates inside it go with it.
-            _cover(covers, span.start, span.end, entry)
-            return entry
-    return None
 
 
 def _note(

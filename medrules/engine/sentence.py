@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
+from msgspec import Struct
+
 from medrules.engine.automaton import Entry
 from medrules.engine.survey import Survey
 from medrules.engine.terms import Origin
@@ -14,25 +16,22 @@ from medrules.text.fold import Folded
 from medrules.text.tokens import Token
 
 
-class Span:
+class Span(Struct, eq=False, gc=False):
     """A mention in the making: `text[start:end]` of its sentence, touching `tokens[first:last]`.
 
-    `key` is the lexicon term that it spells, if any, in dictionary form. `predicate` marks a verb or
+    `key` is the dictionary form of an inflected lexicon term. `predicate` marks a verb or
     adjective, whose own ending decides its modality.
     """
 
-    __slots__ = ("end", "first", "key", "label", "last", "predicate", "rules", "start", "type")
-
-    def __init__(self, start: int, end: int, first: int, last: int, label: str, rule: str, key: str) -> None:
-        self.start = start
-        self.end = end
-        self.first = first
-        self.last = last
-        self.label = label
-        self.rules: tuple[str, ...] = (rule,)
-        self.key = key
-        self.predicate = False
-        self.type: str | None = None
+    start: int
+    end: int
+    first: int
+    last: int
+    label: str
+    rules: tuple[str, ...]
+    key: str = ""
+    predicate: bool = False
+    type: str | None = None
 
     def credit(self, rule: str) -> None:
         if rule not in self.rules:

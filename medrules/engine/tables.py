@@ -27,6 +27,7 @@ class Sides:
 class Scope:
     """The cues of one axis and scope, with their `stop` and `skip` clauses."""
 
+    label: str
     axis: str
     name: str
     cues: Automaton
@@ -46,7 +47,10 @@ class LabelTables:
     drop_beside: list[Entry]
     # Holds on some side of a candidate whenever one of `drop_beside` does.
     beside: Sides
-    ignore: Automaton | None
+    # True when one of `drop_beside` can hold with no word beside the candidate.
+    drops_anywhere: bool
+    # By the origin of the terms that they apply to.
+    ignore: dict[object, Automaton]
     join: Sides
     absorb: Sides
     grows: bool
@@ -125,6 +129,12 @@ class Tables:
         self._survey(matches, by_kind["match"])
         self._survey(drops, [entry for entry in by_kind["exclude"] if entry.verb == "drop"])
         drop_beside = [entry for entry in by_kind["exclude"] if not entry.clause.pattern]
+        beside = self._beside(drop_beside)
+        ignoring = [entry for entry in by_kind["exclude"] if entry.verb == "ignore"]
+        ignores = {
+            source: self._automaton([entry for entry in ignoring if entry.value == source])
+            for source in {entry.value for entry in ignoring}
+        }
         concat = by_kind["concat"]
 
         groups: dict[tuple[str, str], list[Entry]] = defaultdict(list)
@@ -134,7 +144,7 @@ class Tables:
         scopes = []
         following = []
         for (axis, name), group in sorted(groups.items()):
-            scopes.append(Scope(axis, name, self.patterns.automaton(group, loose=self.loose)))
+            scopes.append(Scope(label, axis, name, self.patterns.automaton(group, loose=self.loose)))
             cues = [entry for entry in group if entry.verb == "when"]
             if name == "next":
                 following += cues
@@ -146,8 +156,9 @@ class Tables:
             matches=matches,
             drops=drops,
             drop_beside=drop_beside,
-            beside=self._beside(drop_beside),
-            ignore=self._automaton([entry for entry in by_kind["exclude"] if entry.verb == "ignore"]),
+            beside=beside,
+            drops_anywhere=any(gate.start().accepts for gate in (beside.left, beside.right) if gate),
+            ignore={it: ignore for it in self.terms.origins if (ignore := ignores.get(it.source))},
             join=self._sides([entry for entry in concat if entry.verb != "absorb"], outward=True),
             absorb=self._sides([entry for entry in concat if entry.verb == "absorb"], outward=None),
             grows=bool(concat),

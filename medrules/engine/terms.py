@@ -42,7 +42,8 @@ class Terms:
         # Packing (row, lexicon) into one integer keeps 400,000 terms small.
         self._first: dict[str, int] = {}
         self._later: dict[str, list[int]] = {}
-        self._concepts: dict[tuple[str, str, str], ConceptMatch | None] = {}
+        self._concepts: dict[tuple[str, str, str], ConceptMatch] = {}
+        self.origins: list[Origin] = []
         self.automaton = ahocorasick.Automaton()
         # The automaton tries the first characters of its keys one by one, in the order added. Keys that no
         # text can complete put the commonest characters at the front, which halves the time of a search.
@@ -55,6 +56,7 @@ class Terms:
 
     def _add(self, sources: Sources, number: int, lexicon: Lexicon) -> None:
         origins = {label: Origin(lexicon, label) for label in sources.labels}
+        self.origins += origins.values()
         values: dict[tuple[int, str], tuple[int, Origin]] = {}
         keys = sources.keys(lexicon)
         first, concepts, add_word = self._first, lexicon.concepts, self.automaton.add_word
@@ -93,12 +95,10 @@ class Terms:
 
     def concept(self, key: str, label: str, match: str) -> ConceptMatch | None:
         """The curated concept that has `key` as a surface."""
-        if key not in self._first:
-            return None
-        if (key, label, match) not in self._concepts:
-            curated = self._curated(key, label)
-            self._concepts[key, label, match] = self._merged(curated[0], match) if curated else None
-        return self._concepts[key, label, match]
+        concept = self._concepts.get((key, label, match))
+        if concept is None and key in self._first and (curated := self._curated(key, label)):
+            concept = self._concepts[key, label, match] = self._merged(curated[0], match)
+        return concept
 
     def _curated(self, key: str, label: str) -> list[Concept]:
         entries = self.entries(key)
