@@ -71,6 +71,17 @@ def _tagger(options: str) -> fugashi.GenericTagger:
     return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -B "" -E "" {options}')
 
 
+@cache
+def _lattice() -> fugashi.GenericTagger:
+    return _tagger(f'-a -F "{_FORMAT}" -U "{_FORMAT}"')
+
+
+def readings(word: str) -> list[Token]:
+    """Every single token that the folded `word` can be, in any sentence."""
+    nodes = (node.rpartition(" ") for node in _lattice().parse(word[:_WINDOW]).split("\t"))
+    return [Token(word, *_tags()[tag]) for surface, _, tag in nodes if surface == word]
+
+
 class _Vocabulary(dict[str, Token]):
     """Tokens by MeCab's output for them."""
 
