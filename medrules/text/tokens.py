@@ -52,6 +52,12 @@ def _tags() -> dict[str, tuple[str, str]]:
     return tags
 
 
+@cache
+def known_tags() -> frozenset[tuple[str, str]]:
+    """Each pair of a part of speech and an inflected form that a token can have."""
+    return frozenset(_tags().values())
+
+
 def _with_parents(tags: set[str]) -> frozenset[str]:
     return frozenset(tag.rsplit("-", cut)[0] for tag in tags if tag for cut in range(4))
 
