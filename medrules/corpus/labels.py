@@ -14,6 +14,12 @@ MEDTXT_TAGS = {
 }
 LABEL_OF_TAG = {tag: label for label, tag in MEDTXT_TAGS.items()}
 MEDTXT_METADATA = ("name", "dataset", "language", "creator", "version", "release-date", "origin")
+CERTAINTY_WORDS = {
+    **dict.fromkeys(MODALITIES, "general"),
+    "positive": "positive",
+    "negation": "negative",
+    "suspicion": "suspicious",
+}
 MODALITY_OF_STATE = {
     "executed": "positive",
     "negated": "negation",

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from medrules.corpus.labels import MEDTXT_METADATA, MEDTXT_TAGS
+from medrules.corpus.labels import CERTAINTY_WORDS, MEDTXT_METADATA, MEDTXT_TAGS
 from medrules.corpus.writers.markup import DECLARATION, element, escape, marked_up
 from medrules.corpus.writing import Context, Format, Result
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import Mention
 
-_CERTAINTY = {"positive": "positive", "negation": "negative", "suspicion": "suspicious"}
 _TIME_TYPES = ("date", "time", "duration", "set", "age", "med")
 _NAME = re.compile(r"(xml:)?[^\W\d][\w.-]*")
 _FOOTER = b"</articles>\n</root>\n"
@@ -47,7 +46,7 @@ def _tag(span: Mention | Annotation) -> tuple[str, dict[str, str]]:
     tag = MEDTXT_TAGS[span.label]
     axes = span.attributes if isinstance(span, Mention) else None
     if tag == "d" and span.modality:
-        return tag, {"certainty": _CERTAINTY.get(span.modality, "general")}
+        return tag, {"certainty": CERTAINTY_WORDS[span.modality]}
     if tag == "timex3":
         return tag, {"type": axes.type if axes and axes.type and axes.type in _TIME_TYPES else "misc"}
     if tag in ("t-test", "m-key"):
