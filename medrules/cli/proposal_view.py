@@ -1,0 +1,124 @@
+"""Proposals on a terminal. Users' text only ever goes into `Text`, which reads no markup."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.text import Text
+
+from medrules.propose.espresso import Round
+from medrules.propose.log import Decision
+from medrules.propose.model import Effect, Mark, Neighbour, Proposal
+from medrules.propose.preview import Preview
+from medrules.text.display import columns, printable
+
+_HELPS = {
+    "fixes": "changes what is found",
+    "improves": "improves mentions that are found",
+    "records": "is extracted already, with no concept",
+}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_SHOWN = 3
+_AROUND = 16
+
+
+def line(*parts: str | tuple[str, str]) -> Text:
+    """One line from texts, each with a style or not, with nothing in it that a terminal would act on."""
+    styled = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Text.assemble(*((printable(text).replace("\n", " "), style) for text, style in styled))
+
+
+def _table(rows: Sequence[Sequence[object]]) -> str:
+    cells = [[line(str(cell)).plain for cell in row] for row in rows]
+    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
+    padded = (
+        (it + " " * (width - columns(it)) for it, width in zip(row, widths, strict=True)) for row in cells
+    )
+    return "\n".join("  ".join(row).rstrip() for row in padded)
+
+
+def listing(proposals: Iterable[Proposal]) -> str:
+    rows = [(it.id, f"{it.confidence:.2f}", it.helps, it.frequency, it.change, it.effect) for it in proposals]
+    return _table([("id", "conf", "helps", "count", "proposal", "effect"), *rows])
+
+
+def rounds_table(rounds: Iterable[Round]) -> str:
+    names = Round.__struct_fields__
+    header = ["round", *(name.replace("_", " ") for name in names[1:])]
+    return _table([header, *([getattr(figures, name) for name in names] for figures in rounds)])
+
+
+def history(decisions: Iterable[Decision]) -> str:
+    rows = [(it.when, it.who, it.verdict, it.proposal, it.change) for it in decisions]
+    return _table([("when", "who", "verdict", "id", "change"), *rows])
+
+
+def neighbour_line(neighbour: Neighbour) -> Text:
+    name = "" if neighbour.surface == neighbour.concept.name else f" = {neighbour.concept.name}"
+    code = f" {code}" if (code := neighbour.codes.get("icd10")) else ""
+    return line(neighbour.surface + name, (code, "dim"))
+
+
+def card(proposal: Proposal, preview: Preview) -> Text:
+    """The evidence, the diff, and the mentions before and after."""
+    evidence = proposal.evidence
+    lines = [
+        line((str(preview.change), "bold"), (f"  {proposal.id}", "dim")),
+        line(
+            f"confidence {proposal.confidence:.2f}; {proposal.frequency:,} × in {proposal.documents:,} "
+            f"document{'s' * (proposal.documents != 1)}; {_HELPS[proposal.helps]}"
+        ),
+    ]
+    sentences = (
+        line(it.before[-_AROUND:], (it.term, "bold yellow"), it.after[:_AROUND], (f"  {it.document}", "dim"))
+        for it in evidence.sentences[:_SHOWN]
+    )
+    patterns = (
+        line(hit.text, (f"  {hit.reliability:.2f}, like {'、'.join(hit.seeds)}", "dim"))
+        for hit in evidence.patterns[:_SHOWN]
+    )
+    lines += _section("why", [line(evidence.reason), *patterns])
+    lines += _section("text", sentences)
+    if evidence.nearest:
+        lines += _section("nearest", [Text(", ").join(map(neighbour_line, evidence.nearest))])
+    if preview.objection:
+        lines += _section("refused", [line((preview.objection, "bold red"))])
+    else:
+        lines += _section("diff", _diff(preview.diff))
+        lines += _section("effect", _effect(preview.effect))
+    return Text("\n").join(lines)
+
+
+def _section(title: str, lines: Iterable[Text]) -> Iterator[Text]:
+    for number, text in enumerate(lines):
+        yield line((f"{'' if number else title:9}", "cyan")) + text
+
+
+def _diff(diff: str) -> Iterator[Text]:
+    _, name, place, *rest = diff.split("\n")
+    yield line((name.removeprefix("+++ "), "bold"), " ", (place, "cyan"))
+    yield from (line((text, _DIFF_STYLES.get(text[:1], "dim"))) for text in rest)
+
+
+def _effect(effect: Effect | None) -> Iterator[Text]:
+    if effect is None:
+        yield line("the sentences of this run are gone; propose again to see the effect")
+        return
+    yield line(str(effect))
+    for example in effect.examples[: _SHOWN - 1]:
+        marks = [*example.before, *example.after]
+        start = max(min(mark.start for mark in marks) - _AROUND // 2, 0)
+        end = max(mark.end for mark in marks) + _AROUND // 2
+        yield line(("before ", "red")) + _marked(example.text[:end], start, example.before, "bold red")
+        yield line(("after  ", "green")) + _marked(example.text[:end], start, example.after, "bold green")
+
+
+def _marked(text: str, at: int, marks: Iterable[Mark], style: str) -> Text:
+    """Brackets as well as colour, for terminals and readers that have none."""
+    parts: list[str | tuple[str, str]] = []
+    for mark in marks:
+        parts += [
+            text[at : mark.start],
+            (f"[{text[mark.start : mark.end]}]", style),
+            (f"({mark.summary})", "dim"),
+        ]
+        at = mark.end
+    return line(*parts, text[at:])

@@ -1,0 +1,1 @@
+"""Proposing lexicon entries from notes, and reviewing them."""

@@ -1,0 +1,176 @@
+"""From notes to proposals: the scan, the rounds of Espresso, variants and exclusions."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from medrules.engine.extractor import Extractor
+from medrules.engine.templates import Template, templates
+from medrules.lexicon.edit import EXCLUDED_TERMS
+from medrules.model.diagnostics import MedrulesError, suggest
+from medrules.model.documents import Document
+from medrules.model.results import DISEASE
+from medrules.propose.abbreviations import suggest_abbreviations
+from medrules.propose.composition import LexiconEndings, labelled_keys
+from medrules.propose.describe import describe
+from medrules.propose.espresso import Espresso, Round, Settings
+from medrules.propose.exclusions import suggest_exclusions
+from medrules.propose.log import read_log, standing
+from medrules.propose.model import Change, Help, Proposal, Suggestion
+from medrules.propose.passages import Corpus
+from medrules.propose.patterns import Patterns
+from medrules.propose.scan import Instance, Scan, scan
+from medrules.propose.variants import suggest_variants
+
+TOP = 100
+# Sources that read the scanned terms without the rounds. Where two offer one term, the later wins.
+SPELLINGS = (suggest_abbreviations, suggest_variants)
+# Missed terms rank first, so doubtful ones would bury the rest. The bar drops only to let a few through.
+LEAST_CONFIDENCE = 0.3
+_HOPELESS = 0.1
+_FEWEST_MISSES = 10
+_SHORTEST = 2
+# Chosen by a label, a term is at least this sure.
+_LABELLED = 0.9
+
+
+@dataclass(frozen=True)
+class Result:
+    proposals: list[Proposal]
+    rounds: list[Round]
+    corpus: Corpus
+
+
+def propose(
+    extractor: Extractor,
+    documents: Iterable[Document],
+    *,
+    top: int = TOP,
+    least: float | None = None,
+    template: str | None = None,
+    settings: Settings | None = None,
+    on_step: Callable[[str], object] = lambda step: None,
+) -> Result:
+    """The best proposals for `documents`, labelled or not. Nothing is written: see `queue.enqueue`."""
+    scanned = scan(extractor, choose_template(extractor, template), documents)
+    on_step("finding patterns")
+    run = Bootstrap(extractor, scanned, rejected_terms(extractor), settings or Settings())
+    rounds: list[Round] = []
+    on_step("round 1")
+    for figures in run.espresso.rounds():
+        rounds.append(figures)
+        on_step(
+            f"round {len(rounds) + 1}" if len(rounds) < run.espresso.settings.rounds else "trying proposals"
+        )
+    proposals = describe(extractor, scanned.corpus, run.suggestions(least), top)
+    return Result(run.with_patterns(proposals), rounds, scanned.corpus)
+
+
+def choose_template(extractor: Extractor, name: str | None) -> Template:
+    """The template of that name; else the first written that no other extends."""
+    sources = extractor.sources
+    known = templates(sources.rules)
+    parents = {rule.extends.text for rule in sources.rules if rule.extends}
+    name = name or next((it for it in known if it not in parents), None)
+    if DISEASE not in sources.labels:
+        raise MedrulesError(f"profile {sources.name} does not extract {DISEASE}, which is what is proposed")
+    if name is None:
+        raise MedrulesError(f"profile {sources.name} has no template rule to make patterns from")
+    if name not in known:
+        raise MedrulesError(f"profile {sources.name} has no template {name}; {suggest(name, known)}")
+    if not known[name].terms:
+        raise MedrulesError(f"template {name} has no `term` clause to say what a term may look like")
+    return known[name]
+
+
+def rejected_terms(extractor: Extractor) -> set[str]:
+    """Folded terms that a curator has said are no findings. A rejected variant may still be one."""
+    decided = standing(read_log(extractor.sources.project)).values()
+    words = [it.change.term for it in decided if it.verdict == "reject" and it.change.action == "add"]
+    return {*map(extractor.sources.folder.key, words), *extractor.tables.patterns.words(EXCLUDED_TERMS)}
+
+
+class Bootstrap:
+    """Sorts a scan's terms into seeds, negatives and candidates, and reads suggestions off the rounds."""
+
+    def __init__(self, extractor: Extractor, scanned: Scan, rejected: set[str], settings: Settings) -> None:
+        self.extractor, self.scan = extractor, scanned
+        self._labels = labelled_keys(extractor.sources)
+        instances = scanned.instances
+        negatives = {at for at, it in enumerate(instances) if it.key in rejected or self._is_negative(it)}
+        self._barred = {at for at in negatives if instances[at].key in rejected}
+        held = negatives if settings.negatives else self._barred
+        seeds = {at for at, it in enumerate(instances) if at not in held and self._is_seed(it)}
+        endings = LexiconEndings(self._labels, instances)
+        self.espresso = Espresso(instances, Patterns(scanned), endings, seeds, negatives, settings)
+
+    def suggestions(self, least: float | None) -> list[Suggestion]:
+        instances = self.scan.instances
+        possible = [it for at, it in enumerate(instances) if at not in self.espresso.negatives]
+        key = self.extractor.sources.folder.key
+        spellings = {
+            key(it.change.term): it for source in SPELLINGS for it in source(self.extractor, possible)
+        }
+        additions = [it for it in self.additions() if key(it.change.term) not in spellings]
+        compounds = {instance.key for instance in instances if instance.shaped}
+        exclusions = suggest_exclusions(self.extractor, self.scan.mistakes, compounds)
+        if least is None:
+            misses = sorted((it.confidence for it in additions if it.helps == "fixes"), reverse=True)
+            least = max(min([LEAST_CONFIDENCE, *misses[:_FEWEST_MISSES]]), _HOPELESS)
+        return [it for it in (*exclusions, *spellings.values(), *additions) if it.confidence >= least]
+
+    def additions(self) -> Iterator[Suggestion]:
+        for at, instance in enumerate(self.scan.instances):
+            helps = _helps(instance)
+            if not helps or at in self._barred or instance.key in self._labels:
+                continue
+            confidence, reason = self.espresso.confidence[at], "stands where known findings do"
+            if _is_labelled(instance):
+                confidence = _LABELLED + (1 - _LABELLED) * confidence
+                reason = f"labelled in {instance.labelled} of {instance.judged} places"
+            yield Suggestion(
+                Change(term=instance.written, action="add"), confidence, "bootstrap", reason, helps
+            )
+
+    def with_patterns(self, proposals: list[Proposal]) -> list[Proposal]:
+        """Spelling out patterns takes a pass over them all, so it is done once and for the chosen terms."""
+        key = self.extractor.sources.folder.key
+        wanted = {key(it.term) for it in proposals if it.action != "exclude"}
+        numbers = {it.key: at for at, it in enumerate(self.scan.instances) if it.key in wanted}
+        hits = self.espresso.evidence(set(numbers.values()))
+        return [
+            replace(it, evidence=replace(it.evidence, patterns=hits[numbers[key(it.term)]]))
+            if it.action != "exclude" and key(it.term) in numbers
+            else it
+            for it in proposals
+        ]
+
+    def _is_negative(self, instance: Instance) -> bool:
+        """A term of another label, or one that labelled text mostly passes over."""
+        return (
+            self._labels.get(instance.key) not in (None, DISEASE) or 2 * instance.unlabelled > instance.judged
+        )
+
+    def _is_seed(self, instance: Instance) -> bool:
+        """A labelled term, or one that the rules extract and that ends in a finding of the lexicons."""
+        key = instance.key
+        return _is_labelled(instance) or (
+            2 * instance.extracted >= instance.count
+            and any(self._labels.get(key[cut:]) == DISEASE for cut in range(len(key)))
+        )
+
+
+def _is_labelled(instance: Instance) -> bool:
+    return instance.labelled > 0 and instance.labelled >= instance.unlabelled
+
+
+def _helps(instance: Instance) -> Help | None:
+    """What a new concept would do. None where it would do nothing, or take the place of a coded core."""
+    if not instance.shaped or len(instance.key) < _SHORTEST or instance.coded:
+        return None
+    if instance.missed > instance.extracted:
+        return "fixes"
+    if instance.partial > instance.extracted:
+        return "improves"
+    return "records" if instance.extracted else None

@@ -1,0 +1,229 @@
+"""Accepting, rejecting and undoing, one proposal or many. Every front end goes through these functions."""
+
+import getpass
+import os
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.engine.terms import Terms
+from medrules.model.diagnostics import Diagnostic, MedrulesError
+from medrules.project.config import Project
+from medrules.project.lock import project_lock
+from medrules.project.sources import Sources, load_sources
+from medrules.propose import approved, journal, log
+from medrules.propose.log import Decision
+from medrules.propose.model import Change, Proposal, short_hash
+from medrules.propose.queue import read_queue
+from medrules.propose.vetting import Checker, find_concept, objection
+
+_ATTEMPTS = 3
+
+
+class Answer(Struct, frozen=True):
+    """A reviewer's answer to the proposal `id`.
+
+    `words` replaces the term, or an exclusion's phrase. `concept`, a name or an id, makes the term a variant
+    of that concept; an empty one makes it a concept of its own. None leaves either as proposed.
+    """
+
+    id: str
+    verdict: Literal["accept", "reject"]
+    words: str | None = None
+    concept: str | None = None
+    who: str = ""
+
+
+class Refusal(Struct, frozen=True):
+    id: str
+    reason: str
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+class Outcome(Struct, frozen=True):
+    """`repeated` are the proposals that had been given the same answer already. `warnings` are `check`'s."""
+
+    made: list[Decision] = []
+    refused: list[Refusal] = []
+    repeated: list[str] = []
+    warnings: list[Diagnostic] = []
+
+
+def reviewer() -> str:
+    try:
+        return os.environ.get("MEDRULES_REVIEWER") or getpass.getuser()
+    except (KeyError, OSError):
+        raise MedrulesError("say who is deciding, with --by NAME or MEDRULES_REVIEWER") from None
+
+
+def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) -> Change:
+    """The proposed change with the reviewer's edits."""
+    change = proposal.change
+    if change.action == "exclude":
+        if answer.concept:
+            raise MedrulesError("an exclusion cannot be attached to a concept")
+        words = change.words if answer.words is None else answer.words.strip()
+        if not words:
+            raise MedrulesError("an exclusion needs its term, or a phrase that holds it")
+        return replace(change, phrase="" if words == change.term else words)
+    if answer.words is not None:
+        change = replace(change, term=answer.words.strip())
+    if answer.concept is None or (change.concept and answer.concept.strip() == change.concept.name):
+        return change
+    if not answer.concept.strip():
+        return replace(change, action="add", concept=None)
+    return replace(
+        change, action="variant", concept=find_concept(sources, terms, change.label, answer.concept)
+    )
+
+
+def decide(project: Project, answers: Sequence[Answer], who: str = "") -> Outcome:
+    """Record every answer that can stand, in one write. The others come back as refusals."""
+    with project_lock(project):
+        journal.finish(project)
+        # An editor takes no lock, so the files are looked at again after the slow part.
+        for _ in range(_ATTEMPTS):
+            text = approved.approved_text(project)
+            outcome = _Sitting(project, text, who).weigh(answers)
+            if approved.approved_text(project) == text:
+                journal.record(project, outcome.made)
+                return outcome
+    raise MedrulesError(f"{approved.APPROVED} keeps changing; nothing was decided")
+
+
+def undo(project: Project, ids: Sequence[str], who: str = "") -> Outcome:
+    """Take back decisions, each named by its own id or its proposal's. The proposals wait again."""
+    with project_lock(project):
+        journal.finish(project)
+        history = log.read_log(project)
+        current = list(log.standing(history).values())
+        known = {name for decision in current for name in (decision.id, decision.proposal)}
+        outcome = Outcome(
+            refused=[Refusal(it, "there is no decision to undo") for it in ids if it not in known]
+        )
+        text = approved.approved_text(project)
+        wanted = set(ids)
+        # The latest first, as a variant must go before the concept that it was attached to.
+        for old in (it for it in reversed(current) if {it.id, it.proposal} & wanted):
+            try:
+                text = approved.revert(text, old.change) if old.verdict == "accept" else text
+            except approved.EditedSince as error:
+                outcome.refused.append(Refusal(old.proposal, error.message))
+                continue
+            new = replace(old, verdict="undo", undoes=old.id)
+            outcome.made.append(_signed(new, who, len(history)))
+        journal.record(project, outcome.made)
+        return outcome
+
+
+def _signed(decision: Decision, who: str, earlier: int) -> Decision:
+    when, who = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), who or reviewer()
+    id_ = "d" + short_hash(when, who, decision.proposal, decision.verdict, str(earlier), length=11)
+    return replace(decision, when=when, who=who, id=id_)
+
+
+class _Sitting:
+    """Weighs answers against the queue, the log and the lexicons as they stand."""
+
+    def __init__(self, project: Project, text: str, who: str) -> None:
+        self.project, self.text, self.who = project, text, who
+        self.proposals = {proposal.id: proposal for proposal in read_queue(project).proposals}
+        self.history = log.read_log(project)
+        self.decided = log.standing(self.history)
+        self.profiles: dict[str, tuple[Sources, Terms]] = {}
+        self.taken: set[tuple[bool, str]] = set()
+
+    def weigh(self, answers: Sequence[Answer]) -> Outcome:
+        outcome = Outcome()
+        for answer in answers:
+            try:
+                if decision := self._decision(answer):
+                    self.decided[answer.id] = decision
+                    outcome.made.append(decision)
+                else:
+                    outcome.repeated.append(answer.id)
+            except _Refused as error:
+                outcome.refused.append(Refusal(answer.id, error.message))
+        for name, (sources, _) in self.profiles.items():
+            own = [it for it in outcome.made if self.proposals[it.proposal].profile == name]
+            accepted = [it for it in own if it.verdict == "accept"]
+            for decision, errors in self._failing(Checker(sources), [], accepted, outcome.warnings):
+                outcome.made.remove(decision)
+                reason = f"check fails with {decision.change.words}"
+                outcome.refused.append(Refusal(decision.proposal, reason, tuple(errors)))
+        return outcome
+
+    def _decision(self, answer: Answer) -> Decision | None:
+        if earlier := self.decided.get(answer.id):
+            if earlier.verdict == answer.verdict and _same_edit(earlier, answer):
+                return None
+            raise _Refused(
+                f"{earlier.who} has {earlier.verdict}ed “{earlier.change}” ({earlier.when}); undo that first"
+            )
+        if (proposal := self.proposals.get(answer.id)) is None:
+            raise _Refused("the queue has no such proposal")
+        change = self._accepted(proposal, answer) if answer.verdict == "accept" else proposal.change
+        offered = proposal.change.words
+        decision = Decision(
+            format=log.FORMAT,
+            when="",
+            who="",
+            verdict=answer.verdict,
+            change=change,
+            proposed="" if change.words == offered else offered,
+            proposal=proposal.id,
+            id="",
+        )
+        return _signed(decision, answer.who or self.who, len(self.history))
+
+    def _accepted(self, proposal: Proposal, answer: Answer) -> Change:
+        if proposal.profile not in self.profiles:
+            sources = load_sources(self.project, proposal.profile)
+            if sources.diagnostics:
+                raise MedrulesError(
+                    f"mend profile {sources.name} first; nothing was decided", sources.diagnostics
+                )
+            self.profiles[proposal.profile] = sources, Terms(sources)
+        sources, terms = self.profiles[proposal.profile]
+        try:
+            change = amended(sources, terms, proposal, answer)
+        except MedrulesError as error:
+            raise _Refused(error.message) from None
+        if reason := objection(sources, terms, change):
+            raise _Refused(reason)
+        if (mark := (change.action == "exclude", sources.folder.key(change.words))) in self.taken:
+            raise _Refused(f"another of these answers accepts {change.words}")
+        self.taken.add(mark)
+        return change
+
+    def _failing(
+        self, check: Checker, good: list[Decision], doubted: list[Decision], warnings: list[Diagnostic]
+    ) -> Iterator[tuple[Decision, list[Diagnostic]]]:
+        """Those of `doubted` that bring errors, found by halving. The others are added to `good`."""
+        if not doubted:
+            return
+        found = check(self.text, [decision.change for decision in [*good, *doubted]])
+        errors = [problem for problem in found if problem.severity == "error"]
+        if not errors:
+            good += doubted
+            warnings[:] = found
+        elif len(doubted) == 1:
+            yield doubted[0], errors
+        else:
+            yield from self._failing(check, good, doubted[: len(doubted) // 2], warnings)
+            yield from self._failing(check, good, doubted[len(doubted) // 2 :], warnings)
+
+
+class _Refused(MedrulesError):
+    """Ends one answer, and not the others."""
+
+
+def _same_edit(earlier: Decision, answer: Answer) -> bool:
+    change = earlier.change
+    if answer.verdict == "reject":
+        return True
+    names = (change.concept.name, change.concept.id) if change.concept else ("",)
+    return answer.words in (None, change.words) and answer.concept in (None, *names)

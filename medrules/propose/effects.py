@@ -1,0 +1,148 @@
+"""What changes would do to the mentions in a corpus, found by running the real rules with them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from operator import itemgetter
+
+from medrules.engine.extractor import Extractor
+from medrules.engine.sentence import Sentence, Span
+from medrules.model.results import Mention
+from medrules.propose import approved
+from medrules.propose.model import Change, Effect, Example, Mark
+from medrules.propose.passages import Corpus
+
+MAX_SENTENCES = 500
+CONTEXT = 30
+_EXAMPLES = 3
+# How many sentences' mentions are kept for the next change that stands in the same sentence.
+_REMEMBERED = 5_000
+
+# The spans of a term in folded text, by passage.
+Places = dict[int, list[tuple[int, int]]]
+
+
+def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[Change]) -> list[Effect]:
+    """The effect of each change on its own. Those whose terms never meet share one compilation."""
+    sources = extractor.sources
+    found = [_places(corpus, sources.folder.key(change.words)) for change in changes]
+    places = [own for own, _ in found]
+    results: dict[int, Effect] = {}
+    before = _Reader(extractor, corpus)
+    for batch, sharing in _batches(places):
+        text = approved.apply(approved.text_in(sources), [changes[number] for number in batch])
+        after = _Reader(Extractor(approved.overlaid(sources, text)), corpus)
+        for number in batch:
+            results[number] = _effect(before, after, places[number], found[number][1], sharing)
+    return [results[number] for number in range(len(changes))]
+
+
+def _places(corpus: Corpus, key: str) -> tuple[Places, int]:
+    """Where `key` stands in its first sentences, and the number of all its sentences."""
+    groups = groupby(corpus.find(key), itemgetter(0))
+    places = {index: [(at, at + len(key)) for _, at in own] for index, own in islice(groups, MAX_SENTENCES)}
+    return places, len(places) + sum(1 for _ in groups)
+
+
+def _batches(places: list[Places]) -> Iterator[tuple[list[int], Places]]:
+    """Groups of changes whose terms neither overlap nor touch, each with all its places."""
+    batches: list[tuple[list[int], Places]] = []
+    for number, own in enumerate(places):
+        batch = next((it for it in batches if not _meet(own, it[1])), None)
+        if batch is None:
+            batches.append(batch := ([], {}))
+        batch[0].append(number)
+        for index, spans in own.items():
+            batch[1].setdefault(index, []).extend(spans)
+    return iter(batches)
+
+
+def _meet(own: Places, others: Places) -> bool:
+    return any(
+        start <= last and first <= end
+        for index, spans in own.items()
+        for first, last in others.get(index, ())
+        for start, end in spans
+    )
+
+
+class _Reader:
+    """The mentions of single passages, each read under its section's heading."""
+
+    def __init__(self, extractor: Extractor, corpus: Corpus) -> None:
+        self.extractor = extractor
+        self.passages = corpus.passages
+        self._known: dict[int, list[Mention]] = {}
+
+    def __call__(self, index: int) -> list[Mention]:
+        if index not in self._known:
+            if len(self._known) > _REMEMBERED:
+                self._known.clear()
+            self._known[index] = self._read(index)
+        return self._known[index]
+
+    def _read(self, index: int) -> list[Mention]:
+        passage, extractor = self.passages[index], self.extractor
+        if passage.heading < 0:
+            return extractor(passage.text)
+        heading = list(extractor.sentences(self.passages[passage.heading].text))
+
+        def find(sentence: Sentence) -> list[Span]:
+            return [] if sentence in heading else extractor.find(sentence)
+
+        return extractor.read([*heading, *extractor.sentences(passage.text)], find)
+
+
+def _effect(before: _Reader, after: _Reader, places: Places, sentences: int, sharing: Places) -> Effect:
+    counts: Counter[str] = Counter()
+    examples: dict[str, Example] = {}
+    for index, spans in places.items():
+        passage = before.passages[index]
+        old, new = _differing(before(index), after(index)), _differing(after(index), before(index))
+        if len(sharing[index]) > len(spans):
+            # Another change of the batch is at work in this sentence too.
+            folded = before.extractor.sources.folder(passage.text)
+            own = [folded.span(*span) for span in spans]
+            old, new = _touching(old, own), _touching(new, own)
+        counts.update(_kinds(old, new))
+        if (old or new) and len(examples) < _EXAMPLES:
+            example = _example(passage.document, passage.text, old, new)
+            examples.setdefault(example.text, example)
+    added, removed, resized, relabelled = (counts[it] for it in ("added", "removed", "resized", "relabelled"))
+    return Effect(sentences, len(places), added, removed, resized, relabelled, tuple(examples.values()))
+
+
+def _mark(mention: Mention, shift: int = 0) -> Mark:
+    name, codes = (mention.concept.name, mention.concept.codes) if mention.concept else ("", {})
+    return Mark(mention.start - shift, mention.end - shift, mention.label, mention.modality, name, codes)
+
+
+def _differing(mentions: list[Mention], others: list[Mention]) -> list[Mention]:
+    by_start = {other.start: other for other in others}
+    return [it for it in mentions if it.start not in by_start or _mark(it) != _mark(by_start[it.start])]
+
+
+def _touching(mentions: list[Mention], spans: list[tuple[int, int]]) -> list[Mention]:
+    return [it for it in mentions if any(it.start < end and start < it.end for start, end in spans)]
+
+
+def _kinds(old: list[Mention], new: list[Mention]) -> Iterator[str]:
+    for mention in new:
+        replaced = _touching(old, [(mention.start, mention.end)])
+        if not replaced:
+            yield "added"
+        else:
+            same = (replaced[0].start, replaced[0].end) == (mention.start, mention.end)
+            yield "relabelled" if same else "resized"
+    yield from ("removed" for mention in old if not _touching(new, [(mention.start, mention.end)]))
+
+
+def _example(document: str, text: str, old: list[Mention], new: list[Mention]) -> Example:
+    """The text around the first mention that differs."""
+    first = min([*old, *new], key=lambda it: (it.start, -it.end))
+    window = [(first.start, first.end + CONTEXT)]
+    old, new = _touching(old, window), _touching(new, window)
+    start = max(first.start - CONTEXT, 0)
+    end = max(first.end + CONTEXT, *(it.end for it in [*old, *new]))
+    marks = (tuple(_mark(it, start) for it in side) for side in (old, new))
+    return Example(document, text[start:end], *marks)

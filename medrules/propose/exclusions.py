@@ -1,0 +1,32 @@
+"""Exclusions, for lexicon terms that labelled text shows to be wrong in a context or everywhere."""
+
+from collections.abc import Iterator
+
+from medrules.engine.extractor import Extractor
+from medrules.propose.gold import Mistakes
+from medrules.propose.model import Change, Suggestion
+
+# A term is dropped everywhere only if it was wrong this often, and in no one context alone.
+_EVERYWHERE = 3
+
+
+def suggest_exclusions(extractor: Extractor, mistakes: Mistakes, compounds: set[str]) -> Iterator[Suggestion]:
+    """Each wrong mention is answered once, by the exclusion that mends the most and breaks nothing.
+
+    A phrase that was met only once must be a word of its own, one of `compounds`, to say anything.
+    """
+    answered: set[tuple[int, int]] = set()
+    safe = [(pair, places) for pair, places in mistakes.wrong.items() if not mistakes.right[pair]]
+    # Of two that mend the same mentions, the phrase is the narrower.
+    for (term, phrase), places in sorted(safe, key=lambda it: (-len(it[1]), not it[0][1])):
+        least = _EVERYWHERE if not phrase else 1 if phrase in compounds else 2
+        if len(places - answered) < least:
+            continue
+        answered |= places
+        entry = extractor.tables.terms.entries(term)[0][1]
+        spelt = next((it for it in entry.surfaces if extractor.sources.folder.key(it) == term), term)
+        change = Change(term=spelt, action="exclude", phrase=mistakes.written[phrase] if phrase else "")
+        reason = (
+            f"wrong in all {len(places)} labelled places" if len(places) > 1 else "wrong in 1 labelled place"
+        )
+        yield Suggestion(change, len(places) / (len(places) + 1.5), "gold", reason)

@@ -1,0 +1,60 @@
+"""Writing decisions to the log and to the lexicon as one step, whatever stops the process.
+
+A note of the decisions goes to the private folder, then the log is written, then the lexicon, and then the
+note is deleted. The log is what counts: a note that is found later is finished if the log has its decisions,
+and dropped if not. So no term is ever in the lexicon without its decision.
+"""
+
+from contextlib import suppress
+
+from msgspec import Struct
+
+from medrules.lexicon.edit import edit_file
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.config import Project
+from medrules.project.lock import project_lock
+from medrules.propose import approved, log, queue
+from medrules.propose.log import Decision
+
+_NOTE = "applying.json"
+
+
+class _Note(Struct, frozen=True):
+    format: int
+    decisions: list[str]
+
+
+def record(project: Project, decisions: list[Decision]) -> None:
+    """Hold the project's lock."""
+    if decisions:
+        queue.write_private(project, _NOTE, _Note(queue.FORMAT, [decision.id for decision in decisions]))
+        log.append(project, decisions)
+        finish(project)
+
+
+def finish(project: Project) -> None:
+    """Bring the lexicon up to the log, if the last writer did not get that far."""
+    if not (queue.folder(project) / _NOTE).exists():
+        return
+    with project_lock(project):
+        note = queue.read_private(project, _NOTE, _Note)
+        logged = {decision.id: decision for decision in log.read_log(project)}
+        own = [logged[id_] for id_ in (note.decisions if note else ()) if id_ in logged]
+        accepted = [it.change for it in own if it.verdict == "accept"]
+        undone = [it.change for it in own if it.undoes and logged[it.undoes].verdict == "accept"]
+
+        def edit(text: str) -> str:
+            for change in undone:
+                with suppress(approved.EditedSince):
+                    text = approved.revert(text, change)
+            return approved.apply(text, accepted)
+
+        if accepted or undone:
+            try:
+                edit_file(project.root / approved.APPROVED, edit)
+            except OSError as error:
+                raise MedrulesError(
+                    f"cannot write {approved.APPROVED}: {error.strerror}. The decision is in the log, "
+                    "and the next `medrules review` applies it"
+                ) from None
+        (queue.folder(project) / _NOTE).unlink(missing_ok=True)

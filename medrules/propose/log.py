@@ -1,0 +1,77 @@
+"""The decision log: one JSON line for each decision, only ever added to. It holds terms and no sentences."""
+
+from collections.abc import Iterable
+from typing import Final, Literal
+
+import msgspec
+from msgspec import Struct
+
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.project.config import Project
+from medrules.propose.model import Change
+from medrules.text.files import decode, split_lines, write_atomically
+
+LOG: Final = "review/decisions.jsonl"
+FORMAT: Final = 1
+# Lines that two branches both added are all kept, which is right for a log.
+_ATTRIBUTES = b"decisions.jsonl merge=union\n"
+
+
+class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """`proposed` is the term as it was offered, if the reviewer edited it. `undoes` is a decision's `id`."""
+
+    format: int
+    when: str
+    who: str
+    verdict: Literal["accept", "reject", "undo"]
+    change: Change
+    proposed: str = ""
+    proposal: str
+    id: str
+    undoes: str = ""
+
+
+class Versioned(Struct):
+    format: int
+
+
+def read_log(project: Project) -> list[Decision]:
+    path = project.root / LOG
+    lines = split_lines(decode(path.read_bytes(), LOG)) if path.exists() else []
+    decisions = []
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            if (version := msgspec.json.decode(line, type=Versioned).format) == FORMAT:
+                decisions.append(msgspec.json.decode(line, type=Decision))
+                continue
+            message, hint = f"this decision is in format {version}, not {FORMAT}", "upgrade medrules"
+        except msgspec.DecodeError as error:
+            message, hint = f"this is not a decision: {error}", "after a merge, keep the lines of both sides"
+        raise MedrulesError(f"cannot read {LOG}", [Diagnostic("log", message, Location(LOG, number), hint)])
+    return decisions
+
+
+def standing(decisions: list[Decision]) -> dict[str, Decision]:
+    """By proposal, the last decision that has not been undone, in the order in which they were made."""
+    undone = {decision.undoes for decision in decisions}
+    found: dict[str, Decision] = {}
+    for decision in decisions:
+        if decision.verdict != "undo" and decision.id not in undone:
+            found.pop(decision.proposal, None)
+            found[decision.proposal] = decision
+    return found
+
+
+def append(project: Project, decisions: Iterable[Decision]) -> None:
+    """Hold the project's lock. The file is replaced as a whole, so a crash cannot leave half a line."""
+    path = project.root / LOG
+    if not path.exists() and not path.with_name(".gitattributes").exists():
+        write_atomically(path.with_name(".gitattributes"), _ATTRIBUTES)
+    text = decode(path.read_bytes(), LOG) if path.exists() else ""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    if text and not text.endswith("\n"):
+        text += newline
+    lines = (msgspec.json.format(msgspec.json.encode(it), indent=0).decode() + newline for it in decisions)
+    write_atomically(path, (text + "".join(lines)).encode())

@@ -1,0 +1,167 @@
+"""What is proposed, and the evidence for it. The field names are those of the JSONL output and the queue."""
+
+import hashlib
+from typing import Literal
+
+from msgspec import Struct
+
+from medrules.model.results import DISEASE
+
+Action = Literal["add", "variant", "exclude"]
+# What accepting does for the results. `fixes`: a mention appears or goes. `improves`: one gets a longer span
+# or an existing concept. `records`: the rules extract the term already, and it only becomes a concept.
+Help = Literal["fixes", "improves", "records"]
+
+
+class ConceptRef(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One edit of the approved lexicon.
+
+    A variant names its `concept`. An exclusion holds inside `phrase`, or everywhere if that is empty.
+    """
+
+    term: str
+    action: Action
+    concept: ConceptRef | None = None
+    phrase: str = ""
+    label: str = DISEASE
+
+    @property
+    def words(self) -> str:
+        """The text that goes into the lexicon."""
+        return self.phrase or self.term
+
+    def __str__(self) -> str:
+        if self.action == "exclude":
+            return f"exclude {self.term}" + (f" in {self.phrase}" if self.phrase else " everywhere")
+        return f"add {self.term}" + (f" as a variant of {self.concept.name}" if self.concept else "")
+
+
+class PatternHit(Struct, frozen=True):
+    """A context, with ◇ for the term; how often the term stands in it; and known terms that do too."""
+
+    text: str
+    reliability: float
+    count: int
+    seeds: tuple[str, ...]
+
+
+class Suggestion(Struct, frozen=True):
+    """What a source of proposals has to supply. `confidence` is from 0 to 1."""
+
+    change: Change
+    confidence: float
+    source: str
+    reason: str
+    helps: Help = "fixes"
+    patterns: tuple[PatternHit, ...] = ()
+
+
+class Snippet(Struct, frozen=True):
+    document: str
+    before: str
+    term: str
+    after: str
+
+
+class Neighbour(Struct, frozen=True):
+    """A lexicon entry that is spelt like the term. `at` is its file and line."""
+
+    surface: str
+    concept: ConceptRef
+    codes: dict[str, str]
+    similarity: float
+    at: str
+
+
+class Evidence(Struct, frozen=True):
+    reason: str
+    patterns: tuple[PatternHit, ...]
+    sentences: tuple[Snippet, ...]
+    nearest: tuple[Neighbour, ...]
+
+
+class Mark(Struct, frozen=True):
+    """A mention in an example. Offsets are into the example's text."""
+
+    start: int
+    end: int
+    label: str
+    modality: str
+    concept: str
+    codes: dict[str, str]
+
+    @property
+    def summary(self) -> str:
+        concept = " ".join(filter(None, [self.concept or "no concept", self.codes.get("icd10")]))
+        return ", ".join([*([self.label] if self.label != DISEASE else []), self.modality, concept])
+
+
+class Example(Struct, frozen=True):
+    """Part of a sentence, with the mentions that differ."""
+
+    document: str
+    text: str
+    before: tuple[Mark, ...]
+    after: tuple[Mark, ...]
+
+
+class Effect(Struct, frozen=True):
+    """Counts of mentions, in the first `tried` of the `sentences` that hold the term.
+
+    A `relabelled` mention keeps its span and gets another concept, label or modality.
+    """
+
+    sentences: int
+    tried: int
+    added: int
+    removed: int
+    resized: int
+    relabelled: int
+    examples: tuple[Example, ...]
+
+    def __str__(self) -> str:
+        counts = {name: getattr(self, name) for name in ("added", "removed", "resized", "relabelled")}
+        text = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no change"
+        if self.tried < self.sentences:
+            return f"{text} in the first {self.tried:,} of {self.sentences:,} sentences"
+        return f"{text} in {self.sentences:,} sentence{'s' * (self.sentences != 1)}"
+
+
+class Proposal(Struct, frozen=True, kw_only=True):
+    """`score` orders proposals: by `helps` first, then by `confidence`. `frequency` counts occurrences."""
+
+    id: str
+    term: str
+    action: Action
+    concept: ConceptRef | None = None
+    phrase: str = ""
+    label: str = DISEASE
+    score: float
+    confidence: float
+    helps: Help
+    frequency: int
+    documents: int
+    source: str
+    profile: str
+    evidence: Evidence
+    effect: Effect
+
+    @property
+    def change(self) -> Change:
+        return Change(
+            term=self.term, action=self.action, concept=self.concept, phrase=self.phrase, label=self.label
+        )
+
+
+def short_hash(*parts: str, length: int = 8) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:length]
+
+
+def proposal_id(action: Action, key: str) -> str:
+    """The same for a folded term on every run. It starts with a letter, so Excel never reads a number."""
+    return ("x" if action == "exclude" else "p") + short_hash(key)

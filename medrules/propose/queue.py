@@ -1,0 +1,129 @@
+"""The proposals that wait for a decision. They quote patient text, so they live in the private folder."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.config import PRIVATE, Project
+from medrules.project.lock import project_lock
+from medrules.propose.log import Versioned, read_log, standing
+from medrules.propose.model import Proposal
+from medrules.propose.passages import Corpus, Passage
+from medrules.text.files import write_atomically
+
+T = TypeVar("T")
+
+FORMAT: Final = 1
+_QUEUE = "queue.json"
+_CORPUS = "corpus-*.json"
+
+
+class Queue(Struct, frozen=True):
+    """`corpora` names, by proposal, the file with the sentences of the run that made it."""
+
+    format: int
+    proposals: list[Proposal] = []
+    corpora: dict[str, str] = {}
+    skipped: list[str] = []
+
+
+class _Passages(Struct, frozen=True):
+    format: int
+    passages: list[Passage]
+
+
+def folder(project: Project) -> Path:
+    return project.root / PRIVATE / "review"
+
+
+def write_private(project: Project, name: str, value: object) -> Path:
+    """Store `value` where only this user and their group can read it, and git does not see it."""
+    folder(project).mkdir(mode=0o770, parents=True, exist_ok=True)
+    keep_out_of_git(project)
+    write_atomically(folder(project) / name, msgspec.json.encode(value))
+    return folder(project) / name
+
+
+def keep_out_of_git(project: Project) -> None:
+    """A .gitignore inside the folder works whatever the project's own says."""
+    ignore = project.root / PRIVATE / ".gitignore"
+    if not ignore.exists():
+        write_atomically(ignore, b"*\n")
+
+
+def read_private(project: Project, name: str, kind: type[T]) -> T | None:
+    path = folder(project) / Path(name).name
+    try:
+        data = path.read_bytes()
+        if (version := msgspec.json.decode(data, type=Versioned).format) != FORMAT:
+            raise MedrulesError(f"{path} is in format {version}, not {FORMAT}: upgrade medrules")
+        return msgspec.json.decode(data, type=kind)
+    except FileNotFoundError:
+        return None
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        raise MedrulesError(
+            f"{path} is damaged: run `medrules review --clear`, then propose again. No decision is lost"
+        ) from None
+
+
+def read_queue(project: Project) -> Queue:
+    """Decided proposals stay in it until the next run, so that an undo brings them back."""
+    return read_private(project, _QUEUE, Queue) or Queue(FORMAT)
+
+
+def pending(project: Project) -> list[Proposal]:
+    """What is left to decide: the newest run first, and skipped proposals last."""
+    queue = read_queue(project)
+    decided = standing(read_log(project))
+    turn = {id_: number for number, id_ in enumerate(queue.skipped)}
+    return sorted((it for it in queue.proposals if it.id not in decided), key=lambda it: turn.get(it.id, -1))
+
+
+def enqueue(project: Project, proposals: Sequence[Proposal], corpus: Corpus) -> None:
+    """Put `proposals` ahead of those that still wait, and keep `corpus` for previews."""
+    with project_lock(project):
+        queue = read_queue(project)
+        gone = standing(read_log(project)).keys() | {proposal.id for proposal in proposals}
+        kept = [proposal for proposal in queue.proposals if proposal.id not in gone]
+        corpora = {proposal.id: queue.corpora.get(proposal.id, "") for proposal in kept}
+        if proposals:
+            stored = _Passages(FORMAT, corpus.passages)
+            name = _CORPUS.replace("*", hashlib.sha256(msgspec.json.encode(stored)).hexdigest()[:16])
+            write_private(project, name, stored)
+            corpora |= dict.fromkeys((proposal.id for proposal in proposals), name)
+        skipped = [id_ for id_ in queue.skipped if id_ in corpora]
+        write_private(project, _QUEUE, Queue(FORMAT, [*proposals, *kept], corpora, skipped))
+        _remove_corpora(project, set(corpora.values()))
+
+
+def read_passages(project: Project, name: str) -> list[Passage] | None:
+    stored = read_private(project, name, _Passages) if name else None
+    return stored.passages if stored else None
+
+
+def skip(project: Project, proposal_id: str) -> None:
+    """Move a proposal to the end."""
+    with project_lock(project):
+        queue = read_queue(project)
+        skipped = [*(id_ for id_ in queue.skipped if id_ != proposal_id), proposal_id]
+        write_private(project, _QUEUE, replace(queue, skipped=skipped))
+
+
+def clear(project: Project) -> None:
+    """Delete the queue and the patient text that goes with it. Decisions stay."""
+    with project_lock(project):
+        (folder(project) / _QUEUE).unlink(missing_ok=True)
+        _remove_corpora(project, set())
+
+
+def _remove_corpora(project: Project, kept: set[str]) -> None:
+    # A killed writer leaves a partial file, which may hold patient text too.
+    for path in [*folder(project).glob(_CORPUS), *folder(project).glob(".*.partial")]:
+        if path.name not in kept:
+            path.unlink()

@@ -1,0 +1,97 @@
+"""Near spellings of entries.
+
+One character often makes another disease, so a difference counts as spelling only if the `variant-*` word
+lists allow it, or it is one slip in a long loanword.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from Levenshtein import distance
+
+from medrules.engine.extractor import Extractor
+from medrules.model.results import DISEASE, ConceptMatch
+from medrules.propose.model import Change, ConceptRef, Help, Suggestion
+from medrules.propose.scan import Instance
+
+_LOANWORD = re.compile("[ァ-ヶー]{6,}|[a-z]{8,}")
+_NUMBER = re.compile(r"[0-9]+|(?<![a-z])[a-z]{1,4}(?![a-z])")
+_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+# Between short kana words, a long vowel or a small letter is a whole difference.
+_TOO_SHORT = re.compile("[ァ-ヶ]{0,2}|.")
+_SAME, _SLIP = 0.95, 0.7
+
+
+class Spellings:
+    """Finds the entry that a folded term is another spelling of."""
+
+    def __init__(self, extractor: Extractor) -> None:
+        def words(name: str) -> list[str]:
+            return extractor.tables.patterns.words(f"variant-{name}")
+
+        self._terms = extractor.tables.terms
+        slash = extractor.sources.folder.key("/")
+        groups = [group.translate(_KATAKANA).split(slash) for group in words("spellings")]
+        self._usual = {spelling: group[0] for group in groups for spelling in group if spelling}
+        self._unusual = _any_of(self._usual)
+        self._marks = _any_of(words("marks"))
+        self._infixes = re.compile(
+            f"(?<=..)(?:{_any_of(it.translate(_KATAKANA) for it in words('infixes')).pattern})(?=..)"
+        )
+        self._opposites = _any_of(it.translate(_KATAKANA) for it in words("opposites"))
+        self._by_plain: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_frame: defaultdict[str, list[str]] = defaultdict(list)
+        for key in self._terms.keys():  # noqa: SIM118
+            plain = self._plain(key)
+            self._by_plain[plain].append(key)
+            if (frame := _LOANWORD.sub("*", plain)) != plain:
+                self._by_frame[frame].append(plain)
+
+    def __call__(self, key: str) -> tuple[ConceptMatch, str, float] | None:
+        """The concept, its nearest surface and a confidence; None if there is none, or more than one."""
+        plain = self._plain(key)
+        for near, confidence in (([plain], _SAME), (self._slips(plain), _SLIP)):
+            found = {
+                concept.name: (concept, other, confidence)
+                for spelling in near
+                for other in self._by_plain.get(spelling, ())
+                if not _TOO_SHORT.fullmatch(spelling) and self._meaning(other) == self._meaning(key)
+                if (concept := self._terms.concept(other, DISEASE, "exact"))
+            }
+            if found:
+                return next(iter(found.values())) if len(found) == 1 else None
+        return None
+
+    def _plain(self, key: str) -> str:
+        text = self._unusual.sub(lambda found: self._usual[found[0]], key.translate(_KATAKANA))
+        return self._infixes.sub("", self._marks.sub("", text))
+
+    def _slips(self, plain: str) -> list[str]:
+        alike = self._by_frame.get(_LOANWORD.sub("*", plain), ())
+        return [other for other in alike if distance(plain, other, score_cutoff=1) == 1]
+
+    def _meaning(self, key: str) -> tuple[list[str], list[str]]:
+        """What two spellings of one term must agree on: numbers, short Latin words, and opposites."""
+        return _NUMBER.findall(key), self._opposites.findall(key.translate(_KATAKANA))
+
+
+def _any_of(words: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(filter(None, words), key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+
+def suggest_variants(extractor: Extractor, instances: Iterable[Instance]) -> Iterator[Suggestion]:
+    spellings = Spellings(extractor)
+    for instance in instances:
+        if instance.key in extractor.tables.terms or instance.coded == instance.count:
+            continue
+        if found := spellings(instance.key):
+            concept, surface, confidence = found
+            change = Change(
+                term=instance.written, action="variant", concept=ConceptRef(concept.id, concept.name)
+            )
+            # Of two equally sure spellings, the more frequent helps more.
+            confidence -= 0.1 / instance.count
+            helps: Help = "fixes" if instance.missed else "improves"
+            yield Suggestion(change, confidence, "spelling", f"another spelling of {surface}", helps)
