@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from medrules.model.results import AXES, DISEASE, Mention
 
-_LISTED = 6
+LISTED = 6
 
 
 def marked(text: str, mentions: Iterable[Mention]) -> str:
@@ -39,9 +39,9 @@ def quote(word: str) -> str:
     return '"' + "".join(f"<U+{ord(char):04X}>" if is_invisible(char) else char for char in word) + '"'
 
 
-def quote_some(words: Sequence[str]) -> str:
-    more = f" and {len(words) - _LISTED} more" if len(words) > _LISTED else ""
-    return ", ".join(map(quote, words[:_LISTED])) + more
+def quote_some(words: Sequence[str], most: int = LISTED) -> str:
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(map(quote, words[:most])) + more
 
 
 def _plain(text: str) -> str:

@@ -1,6 +1,7 @@
 """The part of a faulty profile that can still run, so that one mistake does not hide the others."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import fields
 from functools import cached_property
@@ -10,8 +11,11 @@ from msgspec.structs import replace
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Clause, Pattern, Rule, RuleFile
-from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.model.diagnostics import Diagnostic, Fix, Location, MedrulesError
 from medrules.project.sources import Sources
+
+_UNREADABLE = ("syntax", "invalid-lexicon", "encoding")
+_DEFINITION = re.compile(r"^[^\S\n]*(?:(?:list|pattern)[^\S\n]+|(?=[\w-]+[:：]))([\w-]+)", re.MULTILINE)
 
 
 class _Runnable(Sources):
@@ -67,14 +71,17 @@ def root_causes(sources: Sources) -> list[Diagnostic]:
         except MedrulesError:
             return [problem for problem in sources.diagnostics if problem.name != "undefined-list"]
     return [
-        problem
+        _with_fix(problem)
         for problem in sources.diagnostics
         if problem.name != "undefined-list" or problem.message.rpartition("@")[2] not in hidden
     ]
 
 
-_UNREADABLE = ("syntax", "invalid-lexicon", "encoding")
-_DEFINITION = re.compile(r"^[^\S\n]*(?:(?:list|pattern)[^\S\n]+|(?=[\w-]+[:：]))([\w-]+)", re.MULTILINE)
+def _with_fix(problem: Diagnostic) -> Diagnostic:
+    wide, marker, _ = problem.message.partition(" is full-width")
+    if problem.name == "syntax" and marker:
+        return replace(problem, fix=Fix(problem.at, wide, unicodedata.normalize("NFKC", wide)))
+    return problem
 
 
 def _places(pattern: Pattern) -> Iterator[Location]:

@@ -10,8 +10,8 @@ from medrules.dsl.syntax import Word
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Fix, Location
 
-# `propose` reads these lists itself. Their words are bits of spelling, not things to match.
-_READ_BY_PROPOSE = "variant-"
+# `propose` and `import` read these lists themselves. Their words are bits of spelling, not things to match.
+_READ_BY_COMMANDS = ("variant-", "import-")
 
 
 class Surface(NamedTuple):
@@ -24,7 +24,7 @@ class Surface(NamedTuple):
 
 
 def is_matched_list(name: str) -> bool:
-    return not name.startswith(_READ_BY_PROPOSE)
+    return not name.startswith(_READ_BY_COMMANDS)
 
 
 def surfaces_of(subject: Subject, lexicon: Lexicon, wanted: set[str] | None = None) -> Iterator[Surface]:

@@ -6,6 +6,21 @@ from medrules.check.lint import Lint
 from medrules.check.lints.loading import LOAD_ERRORS
 
 _MODULES = (
+    "cue_conflict",
+    "shadowed_cue",
+    "join_stop_conflict",
+    "swallowed_cue",
+    "rule_conflict",
+    "unreachable_rule",
+    "subsumed_rule",
+    "duplicate_rule",
+    "idle_rule",
+    "unmatchable_pattern",
+    "cut_word",
+    "empty_match",
+    "unused_list",
+    "repeated_word",
+    "joined_words",
     "term_conflict",
     "excluded_term",
     "duplicate_id",
@@ -13,6 +28,13 @@ _MODULES = (
     "invisible_character",
     "stray_space",
     "short_term",
+    "cue_in_term",
+    "duplicate_template",
+    "template_without_context",
+    "never_fires",
+    "always_overridden",
+    "unused_file",
+    "unknown_lint",
 )
 _OWN: list[Lint] = [import_module(f"{__name__}.{module}").LINT for module in _MODULES]
 LINTS = {lint.name: lint for lint in (*LOAD_ERRORS, *_OWN)}

@@ -34,8 +34,8 @@ LINT = Lint(
     "MR303",
     "duplicate-id",
     "error",
-    "Two concepts have one id, so results and exports cannot tell them apart. An entry may repeat the id and the "
-    "name of an entry in another file, to add to it.",
+    "Two concepts have one id, so results and exports cannot tell them apart. An entry may repeat the id "
+    "and the name of an entry in another file, to add to it.",
     Files(lexicon="concepts:\n  - {id: a, name: 頭痛}\n  - {id: a, name: 腹痛}\n"),
     Files(lexicon="concepts:\n  - {id: a, name: 頭痛}\n  - {id: b, name: 腹痛}\n"),
     find,

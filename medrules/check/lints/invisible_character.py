@@ -36,8 +36,8 @@ LINT = Lint(
     "MR305",
     "invisible-character",
     "warning",
-    "A term, id, reading or word holds a zero-width space, a control character or the like, as pasting from a "
-    "web page or a PDF leaves. Searches miss it, and it reaches results and exports.",
+    "A term, id, reading or word holds a zero-width space, a control character or the like, as pasting from "
+    "a web page or a PDF leaves. Searches miss it, and it reaches results and exports.",
     Files(lexicon='concepts:\n  - {id: a, name: "頭\\u200B痛"}\n'),
     Files(lexicon="concepts:\n  - {id: a, name: 頭痛}\n"),
     find,

@@ -18,7 +18,8 @@ LOAD_ERRORS = (
         "MR002",
         "encoding",
         "error",
-        "A file is not in UTF-8, UTF-16 or CP932, or mixes them. Below, `<81><FF>` stands for two stray bytes.",
+        "A file is not in UTF-8, UTF-16 or CP932, or mixes them. Below, `<81><FF>` stands for two stray "
+        "bytes.",
         Files("# <81><FF>\n" + _NOT),
         Files(_NOT),
     ),
@@ -34,7 +35,8 @@ LOAD_ERRORS = (
         "MR004",
         "invalid-config",
         "error",
-        "medrules.toml has an unknown key, or names a file or profile that does not exist. The command exits 2.",
+        "medrules.toml has an unknown key, or names a file or profile that does not exist. The command "
+        "exits 2.",
         Files(settings='[lint]\nignores = ["short-term"]\n'),
         Files(settings='[lint]\nignore = ["short-term"]\n'),
     ),
@@ -50,7 +52,8 @@ LOAD_ERRORS = (
         "MR006",
         "unknown-pos",
         "error",
-        "UniDic has no such part of speech or inflected form. IPADIC's names differ; `explain` shows the tags.",
+        "UniDic has no such part of speech or inflected form. IPADIC's names differ; `explain` shows the "
+        "tags.",
         Files("concat number:\n    join left pos(名詞-数)\n"),
         Files("concat number:\n    join left pos(名詞-数詞)\n"),
     ),

@@ -6,26 +6,27 @@ from medrules.check.lint import Files, Lint
 from medrules.check.marking import quote
 from medrules.check.subject import Subject
 from medrules.check.words import respelling
+from medrules.exchange.codes import ICD10, base_system
 from medrules.model.diagnostics import Diagnostic
 
-_ICD10 = (
-    re.compile(r"[A-Z][0-9]{2}(\.?[0-9]{1,2}|\.?[0-9][a-z]|-[0-9])?"),
-    "a letter and two to four digits, as in J189",
-)
 _SHAPES = {
-    "icd10": _ICD10,
-    "icd10_2": _ICD10,
-    "ssk": (re.compile("[0-9]{7}"), "seven digits; Excel drops leading zeros"),
+    ICD10: (
+        re.compile(r"[A-Z][0-9]{2}(\.?[0-9][0-9a-z]?|-[0-9])?"),
+        "a letter and 2 to 4 digits, as in J189",
+    ),
+    "ssk": (re.compile("[0-9]{7}"), "7 digits; Excel drops leading zeros"),
+    "medis": (re.compile("[0-9]{8}"), "8 digits"),
+    "medis-exchange": (re.compile("[0-9A-Z]{4}"), "4 capitals or digits"),
 }
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
     for lexicon in subject.lexicons:
         for concept in lexicon.concepts:
-            for system, code in concept.codes.items():
-                if system not in _SHAPES:
-                    if meant := _SYSTEMS.get(_bare(system)):
-                        message = f"the code system {quote(system)} is kept apart from {meant}"
+            for written, code in concept.codes.items():
+                if (system := base_system(written)) not in _SHAPES:
+                    if meant := _SYSTEMS.get(_bare(written)):
+                        message = f"the code system {quote(written)} is kept apart from {meant}"
                         at = subject.place(lexicon, concept, code)
                         yield LINT.finding(message, at, f"write {meant}", severity="warning")
                     continue
@@ -43,13 +44,13 @@ def _bare(system: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", system)).lower()
 
 
-_SYSTEMS = {_bare(system): system for system in _SHAPES} | {"icd": "icd10"}
+_SYSTEMS = {_bare(system): system for system in _SHAPES} | {"icd": ICD10}
 LINT = Lint(
     "MR304",
     "malformed-code",
     "error",
-    "A code has not the shape of its system. ICD-10 codes may have a dot. A misspelt system, such as `ICD-10` "
-    "for `icd10`, is a warning; systems of your own are not checked.",
+    "A code has not the shape of its system. ICD-10 codes may have a dot. A misspelt system, such as "
+    "`ICD-10` for `icd10`, is a warning; systems of your own are not checked.",
     Files(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J1B9"}}\n'),
     Files(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J189"}}\n'),
     find,

@@ -27,8 +27,8 @@ LINT = Lint(
     "MR307",
     "short-term",
     "warning",
-    "A term of yours is one character, two hiragana, two Latin letters that match in either case, or only digits "
-    "and signs. Try it on your notes with `medrules diff`, and allow it if it holds up.",
+    "A term of yours is one character, two hiragana, two Latin letters that match in either case, or only "
+    "digits and signs. Try it on your notes with `medrules diff`, and allow it if it holds up.",
     Files(lexicon="concepts:\n  - {id: a, name: 痣, variants: [あざ]}\n"),
     Files(lexicon="concepts:\n  - {id: a, name: 皮下出血, variants: [青あざ]}\n"),
     find,

@@ -61,7 +61,7 @@ def _conflict(subject: Subject, first: Surface, second: Surface) -> Diagnostic:
         hint = "keep one entry; a `match` rule with a context can give the other label"
     else:
         message += f" is listed under two concepts, {a.name} ({a.id}) and {b.name} ({b.id})"
-        hint = "keep it under one; to add variants or codes to a concept of another file, use that concept's name"
+        hint = "keep it under one; to add to a concept of another file, give your entry that concept's name"
     imported = [it.lexicon.path in subject.imported for it in (first, second)]
     # Point at the entry that the curator can change.
     blamed, other = sorted(
@@ -93,9 +93,9 @@ LINT = Lint(
     "MR301",
     "term-conflict",
     "error",
-    "One surface stands under two concepts or two labels, as written or after folding, so one of them is never "
-    "found. Entries of different files that have one name and label are a single concept, and no conflict. "
-    "Where one of your entries disagrees with an imported dictionary, this is a warning.",
+    "One surface stands under two concepts or two labels, as written or after folding, so one of them is "
+    "never found. Entries of different files that have one name and label are a single concept, and no "
+    "conflict. Where one of your entries disagrees with an imported dictionary, this is a warning.",
     Files(lexicon="concepts:\n  - {id: a, name: 胃癌}\n  - {id: b, name: 胃腫瘍, variants: [胃がん]}\n"),
     Files(lexicon="concepts:\n  - {id: a, name: 胃癌}\n  - {id: b, name: 胃腫瘍}\n"),
     find,

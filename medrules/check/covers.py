@@ -1,0 +1,109 @@
+"""Proving that one pattern matches all that another does. A "no" means only that no proof was found."""
+
+from medrules.check.spelling import Speller, speller
+from medrules.check.subject import Subject, shared
+from medrules.dsl import syntax
+from medrules.dsl.syntax import Clause, Context, Pattern
+
+ANY = syntax.Special("any")
+
+
+class Prover:
+    def __init__(self, words: Speller) -> None:
+        self._words = words
+        # Keeping the patterns keeps their ids from being used again.
+        self._known: dict[tuple[int, int], tuple[bool, Pattern, Pattern]] = {}
+
+    def covers(self, wide: Pattern, narrow: Pattern) -> bool:
+        wide, narrow = self._words.resolved(wide), self._words.resolved(narrow)
+        key = id(wide), id(narrow)
+        if key not in self._known:
+            self._known[key] = wide is narrow or self._covers(wide, narrow), wide, narrow
+        return self._known[key][0]
+
+    def unimplied(self, wide: Clause, narrow: Clause) -> list[Context]:
+        """The contexts of `wide` that need not hold wherever those of `narrow` do."""
+        return [it for it in wide.contexts if not any(self._implies(own, it) for own in narrow.contexts)]
+
+    def matches_nothing_too(self, pattern: Pattern) -> bool:
+        """Whether the pattern matches the empty string."""
+        match self._words.resolved(pattern):
+            case syntax.Repeat(item, least, _):
+                return not least or self.matches_nothing_too(item)
+            case syntax.Sequence(items):
+                return all(map(self.matches_nothing_too, items))
+            case syntax.Choice(items):
+                return any(map(self.matches_nothing_too, items))
+            case syntax.Regex(_, tree, _):
+                return self.matches_nothing_too(tree)
+        return False
+
+    def _implies(self, given: Context, context: Context) -> bool:
+        if (given.where, given.wanted) != (context.where, context.wanted):
+            return False
+        wide, narrow = (context, given) if context.wanted else (given, context)
+        return self.covers(wide.pattern, narrow.pattern)
+
+    def _covers(self, wide: Pattern, narrow: Pattern) -> bool:
+        if isinstance(wide, syntax.Ref) and isinstance(narrow, syntax.Ref) and wide.name == narrow.name:
+            return True
+        theirs = self._words.spellings(narrow)
+        if theirs.complete and theirs:
+            ours = self._words.spellings(wide)
+            if all(key in ours and ours[key].exact <= it.exact for key, it in theirs.items()):
+                return True
+        if isinstance(narrow, syntax.Choice):
+            return all(self.covers(wide, item) for item in narrow.items)
+        if isinstance(wide, syntax.Choice):
+            others = (item for item in wide.items if not isinstance(item, syntax.Word))
+            return any(self.covers(item, narrow) for item in others)
+        if isinstance(narrow, syntax.Filter) and (
+            self.covers(wide, narrow.first) or (narrow.wanted and self.covers(wide, narrow.second))
+        ):
+            return True
+        return self._covers_alike(wide, narrow)
+
+    def _covers_alike(self, wide: Pattern, narrow: Pattern) -> bool:
+        match wide, narrow:
+            case syntax.Special("any"), syntax.Tag() | syntax.Filter():
+                return True
+            case syntax.Special(), syntax.Special():
+                return wide == narrow
+            case syntax.Tag(feature, values), syntax.Tag():
+                classes = tuple(f"{value.text}-" for value in values)
+                return feature == narrow.feature and all(
+                    f"{it.text}-".startswith(classes) for it in narrow.values
+                )
+            case syntax.Regex(_, tree, _), syntax.Regex():
+                return self.covers(tree, narrow.tree)
+            case syntax.Chars(ranges, False), syntax.Chars(inner, False):
+                return all(any(a <= low and high <= b for a, b in ranges) for low, high in inner)
+            case syntax.Chars(), syntax.Chars():
+                return wide == narrow or not wide.ranges
+            case syntax.Filter(first, second, True), syntax.Tag() | syntax.Filter():
+                return self.covers(first, narrow) and self.covers(second, narrow)
+            case syntax.Filter(first, second, False), syntax.Filter(_, _, False):
+                return self.covers(first, narrow.first) and self.covers(narrow.second, second)
+            case syntax.Repeat(item, least, most), syntax.Repeat():
+                fits = least <= narrow.least and (most is None or (narrow.most or most + 1) <= most)
+                return fits and self.covers(item, narrow.item)
+            case syntax.Repeat(item, least, most), _:
+                return least <= 1 and most != 0 and self.covers(item, narrow)
+            case syntax.Sequence(items), _:
+                return self._in_turn(
+                    items, narrow.items if isinstance(narrow, syntax.Sequence) else (narrow,)
+                )
+        return False
+
+    def _in_turn(self, wide: tuple[Pattern, ...], narrow: tuple[Pattern, ...]) -> bool:
+        reached = {0}
+        for item in wide:
+            following = {at + 1 for at in reached if at < len(narrow) and self.covers(item, narrow[at])}
+            if not (reached := following | reached if self.matches_nothing_too(item) else following):
+                break
+        return len(narrow) in reached
+
+
+@shared
+def prover(subject: Subject) -> Prover:
+    return Prover(speller(subject))

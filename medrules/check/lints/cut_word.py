@@ -1,0 +1,85 @@
+from collections import defaultdict
+from collections.abc import Iterator
+
+from medrules.check.arenas import rivals
+from medrules.check.lint import Files, Lint
+from medrules.check.marking import quote
+from medrules.check.reach import affected
+from medrules.check.samples import sampler
+from medrules.check.spelling import speller
+from medrules.check.subject import Subject
+from medrules.dsl.syntax import Word
+from medrules.engine.sentence import Sentence
+from medrules.model.diagnostics import Diagnostic
+
+# Shorter words turn up inside others by chance.
+_LONG_ENOUGH = 3
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    words = speller(subject)
+    cues: dict[str, list[Word]] = defaultdict(list)
+    for rival in rivals(subject).values():
+        by_token = subject.sources.profile.boundaries == "tokens" or rival.arenas[0].place == "predicate"
+        if rival.is_cue and by_token and affected(subject, rival):
+            for part, _ in words.alternatives(rival.pattern):
+                if isinstance(part, Word) and len(key := words.key(part.text)) >= _LONG_ENOUGH:
+                    cues[key].append(part)
+    if not cues:
+        return
+    extractor = subject.light_extractor
+    examples = list(extractor.sentences("\n\n".join(text for _, text, _ in sampler(subject).examples)))
+    # A stem's own rule may have no example, so it is also completed with the inflected words of the others.
+    endings = {it.surface for sentence in examples for it in sentence.tokens if it.base == it.surface}
+    for key, places in cues.items():
+        seen = [
+            whole for sentence in examples if key in sentence.text for whole in _completions(sentence, key)
+        ]
+        if not seen and not _stands(next(extractor.sentences(key), None)):
+            guesses = (
+                key[:-cut] + it
+                for it in sorted(endings)
+                for cut in range(1, len(it))
+                if key.endswith(it[:cut]) and cut < len(key)
+            )
+            seen = [
+                whole for it in extractor.sentences("\n\n".join(guesses)) for whole in _completions(it, key)
+            ]
+        if seen and all(seen):
+            for word in places:
+                message = f"{quote(word.text)} ends inside a word, so it does not match in {quote(seen[0])}"
+                yield LINT.finding(
+                    message, word.at, f"write {quote(seen[0])}, which matches in every inflection"
+                )
+
+
+def _completions(sentence: Sentence, key: str) -> Iterator[str]:
+    """For each place where `key` starts a token: the inflected word that it cuts, or "" if it cuts none."""
+    for first, start in enumerate(sentence.bounds[:-2]):
+        if sentence.tokens[first].surface and sentence.text.startswith(key, start):
+            end = start + len(key)
+            last = next(at for at in range(first, len(sentence.tokens)) if sentence.bounds[at + 1] >= end)
+            if sentence.bounds[last + 1] == end:
+                yield ""
+            elif base := sentence.tokens[last].base:
+                yield sentence.text[start : sentence.bounds[last]] + base
+
+
+def _stands(sentence: Sentence | None) -> bool:
+    """Whether a word, read alone, is one token or ends in an inflected one, and so is no bare stem."""
+    tokens = [token for token in sentence.tokens if token.surface] if sentence else []
+    return len(tokens) < 2 or bool(tokens[-1].base) or not tokens[-2].base
+
+
+_RULES = 'modality doubt:\n    suspicion when "否定できな{}"\n    example "[肺炎](suspicion)は否定できない"\n'
+LINT = Lint(
+    "MR202",
+    "cut-word",
+    "warning",
+    "A cue is a stem, as tools that match substrings need. Here a match ends at a token's edge, and a word "
+    "in its dictionary form matches every inflection. The evidence is the words of the profile's examples.",
+    Files(_RULES.format("")),
+    Files(_RULES.format("い")),
+    find,
+    "rules",
+)

@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+
+from medrules.check.covers import prover
+from medrules.check.lint import Files, Lint
+from medrules.check.subject import Subject
+from medrules.dsl.syntax import Clause
+from medrules.engine.templates import Template, templates
+from medrules.model.diagnostics import Diagnostic, Location
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    rules = {rule.name: rule for rule in subject.sources.rules if rule.kind == "template"}
+    whole = list(templates(rules.values()).values())
+    for number, template in enumerate(whole):
+        rule = rules[template.name]
+        if twin := next((it for it in whole[:number] if _same(subject, it, template)), None):
+            message = f"{rule.name} makes the same patterns as {twin.name}"
+            yield LINT.finding(message, rule.at, "remove one", [rules[twin.name].at])
+            continue
+        seen: dict[tuple[str, ...], Location] = {}
+        lineage = [rule]
+        while (parent := lineage[0].extends) and parent.text in rules:
+            lineage.insert(0, rules[parent.text])
+        for clause in (it for ancestor in lineage for it in ancestor.clauses if it.verb != "term"):
+            line = (clause.verb, *(unit.text for unit in clause.units))
+            if seen.setdefault(line, clause.at) != clause.at and clause in rule.clauses:
+                yield LINT.finding(
+                    f"{rule.name} already has `{' '.join(line)}`", clause.at, "remove it", [seen[line]]
+                )
+
+
+def _same(subject: Subject, first: Template, second: Template) -> bool:
+    proof = prover(subject)
+
+    def within(narrow: tuple[Clause, ...], wide: tuple[Clause, ...]) -> bool:
+        return all(
+            any(
+                a.pattern and b.pattern and proof.covers(b.pattern, a.pattern) and not proof.unimplied(b, a)
+                for b in wide
+            )
+            for a in narrow
+        )
+
+    alike = set(first.heads) == set(second.heads) and set(first.tails) == set(second.tails)
+    return alike and within(first.terms, second.terms) and within(second.terms, first.terms)
+
+
+_RULES = "template short:\n    head morph\n    tail morph\n\ntemplate long extends short:\n    tail morph{}\n"
+LINT = Lint(
+    "MR401",
+    "duplicate-template",
+    "warning",
+    "Two templates make the same patterns, or a template repeats a `head` or `tail` that it has or inherits.",
+    Files(_RULES.format("")),
+    Files(_RULES.format(" phrase")),
+    find,
+    "rules",
+)

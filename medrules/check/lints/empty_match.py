@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+
+from medrules.check.covers import prover
+from medrules.check.lint import Files, Lint
+from medrules.check.spelling import first_place, speller
+from medrules.check.subject import Subject
+from medrules.dsl import syntax
+from medrules.dsl.syntax import Pattern
+from medrules.model.diagnostics import Diagnostic, Location
+
+_HINT = "use + in place of *, and remove a ? or an empty alternative"
+# These take a pattern that may well be empty: the gap between two mentions, or any term at all.
+_MAY_BE_EMPTY = ("absorb", "ignore")
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    is_empty = prover(subject).matches_nothing_too
+    blamed: dict[Location, Diagnostic] = {}
+    for _, clause in subject.clauses():
+        for context in clause.contexts:
+            if is_empty(context.pattern):
+                effect = "always holds" if context.wanted else "never holds, and the clause never applies"
+                at = _cause(subject, context.pattern) or clause.at
+                message = f"this context matches the empty string, so it {effect}"
+                blamed[at] = LINT.finding(message, at, _HINT, [clause.at])
+        if clause.pattern and clause.verb not in _MAY_BE_EMPTY and is_empty(clause.pattern):
+            at = _cause(subject, clause.pattern) or clause.at
+            message = "this pattern matches the empty string"
+            blamed.setdefault(at, LINT.finding(message, at, _HINT, [clause.at], severity="warning"))
+    whole = {
+        id(part)
+        for named in subject.sources.patterns.values()
+        for part, _ in speller(subject).alternatives(named.pattern)
+    }
+    for _, pattern in subject.patterns():
+        for part in syntax.walk(pattern):
+            # Inside a sequence, /[0-9]*/ is a plain way to write an optional part.
+            if (
+                isinstance(part, syntax.Regex)
+                and is_empty(part)
+                and (id(part) in whole or _has_stray_bar(part))
+            ):
+                message = "this regex matches the empty string"
+                blamed.setdefault(part.at, LINT.finding(message, part.at, _HINT, severity="warning"))
+    yield from blamed.values()
+
+
+def _cause(subject: Subject, pattern: Pattern) -> Location | None:
+    parts = (part for part, _ in speller(subject).alternatives(pattern))
+    return next((first_place(part) for part in parts if prover(subject).matches_nothing_too(part)), None)
+
+
+def _has_stray_bar(regex: syntax.Regex) -> bool:
+    branches = regex.tree.items if isinstance(regex.tree, syntax.Choice) else (regex.tree,)
+    return syntax.Sequence(()) in branches
+
+
+LINT = Lint(
+    "MR203",
+    "empty-match",
+    "error",
+    "A regex or a whole pattern matches the empty string. As a context it then always holds, or never does, "
+    "which is an error; elsewhere it is a warning. An optional part of a longer sequence is not reported.",
+    Files('exclude dose:\n    drop "熱" after /[0-9]*/\n'),
+    Files('exclude dose:\n    drop "熱" after /[0-9]+/\n'),
+    find,
+    "rules",
+)

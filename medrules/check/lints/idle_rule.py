@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+
+from medrules.check.lint import Files, Lint
+from medrules.check.subject import Subject
+from medrules.dsl.syntax import Rule
+from medrules.engine.tables import labels_of
+from medrules.model.diagnostics import Diagnostic
+
+# A rule of each kind does nothing without one of these.
+_NEEDS = {"section": "heading"}
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    unread = {problem.at.path for problem in subject.written.diagnostics}
+    for rule in subject.sources.rules:
+        if rule.kind == "template" or rule.at.path in unread:
+            continue
+        verbs = {clause.verb for clause in rule.clauses}
+        if not verbs:
+            yield LINT.finding(
+                f"{rule.name} has no clause", rule.at, "indent its clauses under it, or remove it"
+            )
+        elif (needed := _NEEDS.get(rule.kind)) and needed not in verbs:
+            yield LINT.finding(f"{rule.name} has no `{needed}`, so it never starts", rule.at, "add one")
+        elif rule.kind not in ("section", "phrase") and not _is_reported(subject, rule):
+            labels = " or ".join(labels_of(rule))
+            message = f"{rule.name} never runs: no profile that has this file extracts {labels}"
+            yield LINT.finding(message, rule.at, "add the label to a profile's `labels`")
+
+
+def _is_reported(subject: Subject, rule: Rule) -> bool:
+    if not set(labels_of(rule)).isdisjoint(subject.sources.labels):
+        return True
+    project, unsaved = subject.sources.project, tuple(subject.sources.overlay)
+    return any(
+        not set(labels_of(rule)).isdisjoint(profile.labels or ())
+        and rule.at.path in project.files(profile.rules, unsaved)
+        for profile in map(project.profile, project.config.profiles)
+    )
+
+
+LINT = Lint(
+    "MR109",
+    "idle-rule",
+    "warning",
+    "A rule has no clause, is a section with no heading, or is for a label that none of its profiles "
+    "extracts.",
+    Files("section family-history:\n    sets family\n"),
+    Files('section family-history:\n    heading "家族歴"\n    sets family\n'),
+    find,
+    "rules",
+)

@@ -1,0 +1,41 @@
+import re
+from collections.abc import Iterator
+
+from medrules.check.lint import Files, Lint
+from medrules.check.marking import quote
+from medrules.check.subject import Subject
+from medrules.check.words import inline_words, list_words, place_of, surfaces
+from medrules.model.diagnostics import Diagnostic
+
+# A comma between digits or Latin letters is part of a name, such as that of a chemical.
+_SEPARATED = re.compile(r"[^\W\d_a-zA-Z]\s*[、，,|｜]\s*[^\W\d_]")
+_IN_A_PATTERN = re.compile(r"\w\s*[|｜]\s*\w")
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    names = {*subject.written.lists, *subject.written.patterns}
+    hint = "between the items of a YAML list, type a half-width comma"
+    for surface in surfaces(subject):
+        if _SEPARATED.search(surface.text):
+            yield LINT.finding(f"{quote(surface.text)} is read as one term", place_of(subject, surface), hint)
+    rule_files = {file.path for file in subject.sources.rule_files}
+    for separator, words in ((_SEPARATED, list_words(subject)), (_IN_A_PATTERN, inline_words(subject))):
+        for word in words:
+            if separator.search(word.text):
+                advice = "give each word its own quotes" if word.at.path in rule_files else hint
+                yield LINT.finding(f"{quote(word.text)} is read as one word", word.at, advice)
+            elif word.text[0] in "@＠" and word.text[1:] in names:
+                advice = "a reference has no quotes, and stands in a pattern"
+                yield LINT.finding(f"{quote(word.text)} is read as a word, not as that list", word.at, advice)
+
+
+LINT = Lint(
+    "MR206",
+    "joined-words",
+    "warning",
+    "What was meant as several words is read as one: an IME's comma in a YAML list, or `|` or `@name` "
+    "inside quotes.",
+    Files(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い、頭重感]}\n"),
+    Files(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い, 頭重感]}\n"),
+    find,
+)

@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from medrules.check.lint import Files, Lint
+from medrules.check.subject import Subject
+from medrules.engine.templates import templates
+from medrules.model.diagnostics import Diagnostic
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    unread = {problem.at.path for problem in subject.written.diagnostics}
+    whole = templates(subject.sources.rules)
+    for rule in subject.sources.rules:
+        if rule.kind != "template" or rule.at.path in unread:
+            continue
+        parent = whole.get(rule.extends.text) if rule.extends else None
+        inherited = parent and () in parent.heads and () in parent.tails
+        if () in whole[rule.name].heads and () in whole[rule.name].tails and not inherited:
+            empty = [it.at for it in rule.clauses if it.verb != "term" and not it.units]
+            message = f"{rule.name} can have neither a head nor a tail, so every word would fit it"
+            yield LINT.finding(
+                message, (empty or [rule.at])[-1], "add units, as in `tail morph`", [rule.at, *empty]
+            )
+
+
+_RULES = "template bare:\n    term pos(名詞)+\n"
+LINT = Lint(
+    "MR402",
+    "template-without-context",
+    "error",
+    "A template allows an empty head together with an empty tail, so its pattern says nothing about a term.",
+    Files(_RULES),
+    Files(_RULES + "    tail morph morph\n"),
+    find,
+    "rules",
+)

@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+
+from medrules.check.lint import Files, Lint
+from medrules.check.project_files import listed_files
+from medrules.check.subject import Subject
+from medrules.model.diagnostics import Diagnostic, Location
+from medrules.project.config import CONFIG
+
+# Notepad adds .txt, and .yml is as usual as .yaml.
+_LOOKS_LIKE = {"rules": ("*.rules", "*.rule", "*.rules.txt"), "lexicons": ("*.yaml", "*.yml", "*.yaml.txt")}
+
+
+def find(subject: Subject) -> Iterator[Diagnostic]:
+    project = subject.sources.project
+    if subject.edited is not None:
+        return
+    listed = {path for paths in listed_files(project) for path in paths}
+    for folder, patterns in _LOOKS_LIKE.items():
+        for file in sorted((project.root / folder).rglob("*")):
+            path = file.relative_to(project.root).as_posix()
+            hidden = any(part[0] in ".~_" for part in path.split("/"))
+            if path not in listed and not hidden and file.is_file() and any(map(file.match, patterns)):
+                hint = f"add it to a profile's `{folder}` in {CONFIG}, or move it to a folder listed there"
+                yield LINT.finding("no profile reads this file", Location(path), hint)
+
+
+_RULE = 'modality absent:\n    negation when "なし"\n'
+LINT = Lint(
+    "MR601",
+    "unused-file",
+    "warning",
+    "A rule file under `rules/`, or a lexicon under `lexicons/`, is in no profile. Start a draft's name "
+    "with `_`.",
+    Files(other=("rules/ward/absent.rules", _RULE)),
+    Files(other=("rules/absent.rules", _RULE)),
+    find,
+)

@@ -1,0 +1,24 @@
+"""Files across all the profiles of a project."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from medrules.project.config import Profile, Project
+from medrules.project.sources import Sources, load_sources
+
+
+def listed_files(project: Project, extra: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+    """The rule files and the lexicons that any profile lists, among those on disk and `extra`."""
+    profiles = project.config.profiles.values()
+    rules = {path for it in profiles for path in project.files(it.rules, tuple(extra))}
+    lexicons = {path for it in profiles for path in project.files(it.lexicons, tuple(extra))}
+    return sorted(rules), sorted(lexicons)
+
+
+def load_files(
+    project: Project, rules: Sequence[str], lexicons: Sequence[str], overlay: Mapping[str, str] | None = None
+) -> Sources:
+    """Just these files, parsed through the cache."""
+    config = replace(project.config, profiles={"": Profile(rules=tuple(rules), lexicons=tuple(lexicons))})
+    return load_sources(replace(project, config=config), "", overlay)

@@ -1,0 +1,78 @@
+"""Findings as text and as JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+from textwrap import fill
+from typing import Any, get_args
+
+import msgspec
+
+from medrules.check.lint import Files, Lint
+from medrules.check.lints import LINTS
+from medrules.model.diagnostics import Diagnostic, Location, Severity
+from medrules.text.display import render_diagnostic
+
+FORMAT = 1
+_WIDTH = 110
+
+
+def as_text(findings: Sequence[Diagnostic]) -> str:
+    return "".join(f"{render_diagnostic(it, f'{LINTS[it.name].code} {it.name}')}\n" for it in findings)
+
+
+def counts(findings: Sequence[Diagnostic]) -> dict[str, int]:
+    found = Counter(finding.severity for finding in findings)
+    return {severity: found[severity] for severity in get_args(Severity)}
+
+
+def summary(findings: Sequence[Diagnostic]) -> str:
+    parts = [
+        f"{count:,} {severity}{'s' * (count > 1)}" for severity, count in counts(findings).items() if count
+    ]
+    fixable = sum(finding.fix is not None for finding in findings)
+    return (", ".join(parts) or "no findings") + (f"; --fix mends {fixable:,}" if fixable else "")
+
+
+def as_json(findings: Sequence[Diagnostic], profile: str) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "profile": profile,
+        "counts": counts(findings),
+        "findings": list(map(_finding, findings)),
+    }
+
+
+def _finding(finding: Diagnostic) -> dict[str, Any]:
+    witness, fix = finding.witness, finding.fix
+    return {
+        "code": LINTS[finding.name].code,
+        "name": finding.name,
+        "severity": finding.severity,
+        "message": finding.message,
+        **_place(finding.at),
+        "hint": finding.hint,
+        "related": list(map(_place, finding.related)),
+        "witness": witness and msgspec.structs.asdict(witness) | {"winner": _place(witness.winner)},
+        "fix": fix and {**_place(fix.at), "old": fix.old, "new": fix.new},
+    }
+
+
+def _place(at: Location) -> dict[str, Any]:
+    return msgspec.structs.asdict(at)
+
+
+def describe(lint: Lint) -> str:
+    """A lint's entry in the reference, as Markdown."""
+    about = f"{lint.severity.capitalize()}. {lint.about}" + (f" `--fix`: {lint.fixes}" if lint.fixes else "")
+    parts = [f"## {lint.code} {lint.name}", fill(about, _WIDTH, break_on_hyphens=False)]
+    for title, files in (("Bad", lint.bad), ("Good", lint.good)):
+        parts += [f"{title}:", *_example(files)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _example(files: Files) -> list[str]:
+    blocks = [("rules", files.rules), ("yaml", files.lexicon), ("toml", files.settings)]
+    if files.other:
+        blocks.append(("rules", f"# {files.other[0]}\n{files.other[1]}"))
+    shown = [f"```{language}\n{text}```" for language, text in blocks if text]
+    return shown + [f"with the corpus `{files.corpus}`"] * bool(files.corpus)

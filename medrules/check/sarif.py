@@ -1,0 +1,77 @@
+"""Findings as SARIF 2.1.0, for code-scanning pages and editors."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from medrules import __version__
+from medrules.check.lint import Lint
+from medrules.check.lints import LINTS
+from medrules.model.diagnostics import Diagnostic, Fix, Location
+
+_ROOT = "PROJECTROOT"
+
+
+def as_sarif(findings: Sequence[Diagnostic], root: Path) -> dict[str, Any]:
+    run = {
+        "tool": {
+            "driver": {"name": "medrules", "version": __version__, "rules": list(map(_rule, LINTS.values()))}
+        },
+        "originalUriBaseIds": {_ROOT: {"uri": root.as_uri().rstrip("/") + "/"}},
+        "columnKind": "unicodeCodePoints",
+        "results": list(map(_result, findings)),
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _rule(lint: Lint) -> dict[str, Any]:
+    return {
+        "id": lint.code,
+        "name": lint.name,
+        "shortDescription": {"text": lint.name},
+        "fullDescription": _message(lint.about),
+        "defaultConfiguration": {"level": lint.severity},
+    }
+
+
+def _result(finding: Diagnostic) -> dict[str, Any]:
+    lines = [finding.message]
+    if witness := finding.witness:
+        lines.append(f"Witness: {witness.winner} wins, and gives {witness.gives}")
+        lines.append(f"The other would give {witness.otherwise}")
+    lines += [f"Hint: {finding.hint}"] * bool(finding.hint)
+    result = {
+        "ruleId": LINTS[finding.name].code,
+        "ruleIndex": list(LINTS).index(finding.name),
+        "level": finding.severity,
+        "message": _message("\n".join(lines)),
+        "locations": [_location(finding.at)],
+        "relatedLocations": [{"id": number, **_location(at)} for number, at in enumerate(finding.related)],
+    }
+    return result | ({"fixes": [_fix(finding.fix)]} if finding.fix else {})
+
+
+def _message(text: str) -> dict[str, str]:
+    # In SARIF, [a](b) is a link and {0} a placeholder.
+    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]\\]", r"\\\g<0>", text))}
+
+
+def _file(at: Location) -> dict[str, str]:
+    return {"uri": quote(at.path), "uriBaseId": _ROOT}
+
+
+def _location(at: Location) -> dict[str, Any]:
+    region = {"startLine": at.line or 1} | ({"startColumn": at.column} if at.column else {})
+    return {"physicalLocation": {"artifactLocation": _file(at), "region": region}}
+
+
+def _fix(fix: Fix) -> dict[str, Any]:
+    region = {
+        "startLine": fix.at.line,
+        "startColumn": fix.at.column,
+        "endColumn": fix.at.column + len(fix.old),
+    }
+    replacement = {"deletedRegion": region, "insertedContent": {"text": fix.new}}
+    return {"artifactChanges": [{"artifactLocation": _file(fix.at), "replacements": [replacement]}]}

@@ -1,0 +1,126 @@
+"""Sorting losses among the lints, so that each is reported once, and wording them alike."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from medrules.check.arenas import Rival
+from medrules.check.covers import prover
+from medrules.check.lint import Lint
+from medrules.check.losses import Loss, losses, witness_of
+from medrules.check.marking import quote_some
+from medrules.check.subject import Subject, shared
+from medrules.dsl.syntax import Word
+from medrules.model.diagnostics import Diagnostic, Location, Severity
+
+
+class Verdict(NamedTuple):
+    """Losses of one clause to one other that a single edit would mend."""
+
+    losses: list[Loss]
+    at: Location
+
+    @property
+    def first(self) -> Loss:
+        return self.losses[0]
+
+    @property
+    def words(self) -> str:
+        words = list(dict.fromkeys(loss.word for loss in self.losses if loss.word))
+        return quote_some(words) or "this pattern"
+
+
+def report(
+    subject: Subject,
+    lint: Lint,
+    verdict: Verdict,
+    message: str,
+    hint: str,
+    severity: Severity | None = None,
+    endings: tuple[str, ...] = ("",),
+) -> Diagnostic:
+    at, loss = verdict.at, verdict.first
+    related = [verdict.at, *loss.places, *(it.winner.at for it in verdict.losses)]
+    # The first file is the curator's own, so where it overrides another, its line is the one to show.
+    if loss.winner.at.path == subject.sources.rule_files[0].path != loss.loser.at.path:
+        at = (
+            loss.winner_at
+            if loss.winner_at and loss.winner_at.path == loss.winner.at.path
+            else loss.winner.at
+        )
+    shown = (it for it in verdict.losses[:3] if it.disagrees or endings != ("",))
+    witness = next(filter(None, (witness_of(subject, it, endings) for it in shown)), None)
+    return lint.finding(message, at, hint, related, severity=severity, witness=witness)
+
+
+def _names(loss: Loss) -> tuple[str, str]:
+    """How a message calls the winner and the loser."""
+    winner, loser = loss.winner, loss.loser
+    if winner.rule is loser.rule:
+        return f"line {winner.at.line} of {winner.rule.name}", f"line {loser.at.line}"
+    return winner.rule.name, loser.rule.name
+
+
+@shared
+def _sorted(subject: Subject) -> dict[str, list[Verdict]]:
+    found = losses(subject)
+    sorted_: dict[str, list[Verdict]] = defaultdict(list)
+    settled: set[Rival] = set()
+    for rival, reasons in found.dead.items():
+        if name := _of_clause(subject, rival, reasons):
+            sorted_[name].append(Verdict(sorted(reasons, key=lambda loss: not loss.disagrees), rival.at))
+            settled.add(rival)
+    groups: dict[tuple[str, Rival, Rival, Location], list[Loss]] = defaultdict(list)
+    for loss in found.parts:
+        if loss.loser not in settled and (name := _of_part(loss)):
+            groups[name, loss.loser, loss.winner, _anchor(subject, loss)].append(loss)
+    for (name, _, _, at), group in groups.items():
+        sorted_[name].append(Verdict(group, at))
+    return sorted_
+
+
+def _anchor(subject: Subject, loss: Loss) -> Location:
+    """The word's place, unless the fault is in how a clause uses a whole list."""
+    if loss.at == loss.winner_at:
+        return loss.loser.at
+    if (
+        loss.winner_at is None
+        and loss.loser in losses(subject).dead
+        and len(losses(subject).dead[loss.loser]) > 1
+    ):
+        return loss.loser.at
+    return loss.at
+
+
+def _of_part(loss: Loss) -> str:
+    winner, loser = loss.winner, loss.loser
+    spelt_twice = loss.winner_at is not None
+    if winner.is_cue and loser.is_cue and spelt_twice:
+        if loss.disagrees or (winner.negated or winner.outcome) != (loser.negated or loser.outcome):
+            return "cue-conflict"
+        # Two longer patterns may well meet in a few of their combinations.
+        return "repeated-word" if isinstance(loss.part, Word) else ""
+    if not loss.disagrees:
+        return ""
+    if loser.rule.kind == "concat":
+        return "join-stop-conflict"
+    if loser.is_cue:
+        return "shadowed-cue" if loss.word else "unreachable-rule"
+    return "rule-conflict" if spelt_twice and loser.rule.kind != "modality" else ""
+
+
+def _of_clause(subject: Subject, rival: Rival, reasons: list[Loss]) -> str:
+    """The lint for a clause that never wins; none where the findings on its words say it better."""
+    if any(loss.disagrees for loss in reasons):
+        parts = {_of_part(loss) for loss in reasons if loss.disagrees}
+        return "unreachable-rule" if parts <= {"", "unreachable-rule"} else ""
+    winner = reasons[0].winner
+    proof = prover(subject)
+    mutual = proof.covers(rival.pattern, winner.pattern) and not proof.unimplied(rival.clause, winner.clause)
+    return "duplicate-rule" if mutual else "subsumed-rule"
+
+
+def each(subject: Subject, lint: Lint) -> Iterator[tuple[Verdict, Loss, str, str]]:
+    """Each verdict for `lint` with its first loss, and the names of the winner and the loser."""
+    for verdict in _sorted(subject).get(lint.name, ()):
+        yield verdict, verdict.first, *_names(verdict.first)

@@ -1,0 +1,56 @@
+"""`medrules fmt`."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
+from difflib import unified_diff
+from pathlib import Path
+
+import msgspec
+
+from medrules.check.formatting import Formatted, format_files
+from medrules.cli.gold import emit, say
+from medrules.cli.inputs import report
+from medrules.project.config import find_project
+from medrules.project.lock import project_lock
+from medrules.text.display import printable
+from medrules.text.files import split_lines, write_atomically
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="PATH", nargs="*", type=Path, help="default: the files of every profile")
+    add("--check", action="store_true", help="change nothing; exit 1 if a file would change")
+    add("--diff", action="store_true", help="the same, and show the changes")
+    add("--format", choices=("text", "json"), default="text")
+
+
+def run(args: Namespace) -> int:
+    project = find_project(args.project)
+    writes = not (args.check or args.diff)
+    outside = args.paths and not any(it.resolve().is_relative_to(project.root) for it in args.paths)
+    changed, failed, total = [], [], 0
+    with project_lock(project) if writes and not outside else nullcontext():
+        for file in format_files(project, args.paths):
+            total += 1
+            for problem in file.problems:
+                report(problem)
+            if file.problems:
+                failed.append(file.name)
+            elif file.data is not None:
+                changed.append(file.name)
+                if writes:
+                    write_atomically(file.path, file.data)
+                if args.format == "text":
+                    print(printable(_diff(file) if args.diff else file.name))
+    if args.format == "json":
+        result = {"format": 1, "files": total, "written": writes, "changed": changed, "failed": failed}
+        emit(msgspec.json.encode(result) + b"\n", None)
+    done = f"{len(changed)} of {total} files {'reformatted' if writes else 'would change'}"
+    say(done + (f"; {len(failed)} left alone until mended" if failed else ""))
+    return 2 if failed else int(bool(changed) and not writes)
+
+
+def _diff(file: Formatted) -> str:
+    return "\n".join(
+        unified_diff(split_lines(file.before), split_lines(file.after), file.name, file.name, lineterm="")
+    )
