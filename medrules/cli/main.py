@@ -27,6 +27,9 @@ COMMANDS = {
     "import": ("import_", "import a dictionary as a lexicon"),
     "export": ("export", "export lexicons to another system"),
     "lexicon": ("lexicon", "search, show and edit terms"),
+    "audit": ("audit", "find and correct inconsistent labels"),
+    "augment": ("augment", "make more labelled text from what you have"),
+    "train": ("train", "train a tagger on labelled text"),
 }
 _MAX_SHOWN = 50
 

@@ -1,7 +1,7 @@
 """MedTxt XML, valid against MedTxt.dtd."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from medrules.corpus.labels import CERTAINTY_WORDS, MEDTXT_METADATA, MEDTXT_TAGS
 from medrules.corpus.writers.markup import DECLARATION, element, escape, marked_up
@@ -14,9 +14,20 @@ _NAME = re.compile(r"(xml:)?[^\W\d][\w.-]*")
 _FOOTER = b"</articles>\n</root>\n"
 
 
-def medtxt_bytes(documents: Iterable[Document], metadata: Mapping[str, str] | None = None) -> bytes:
-    """A whole file of `documents` with their gold labels."""
-    articles = (_article(document, document.gold or (), document.fields) for document in documents)
+def medtxt_bytes(
+    documents: Iterable[Document],
+    metadata: Mapping[str, str] | None = None,
+    tag_of: Callable[[Annotation], tuple[str, Mapping[str, str]]] | None = None,
+) -> bytes:
+    """A whole file of `documents` with their gold labels. `tag_of` gives every span's tag and attributes."""
+    articles = (
+        _article(
+            it,
+            marked_up(it.text, it.gold or (), tag_of) if tag_of else _content(it, it.gold or ()),
+            it.fields,
+        )
+        for it in documents
+    )
     return b"".join([_header(metadata or {}), *articles, _FOOTER])
 
 
@@ -30,19 +41,22 @@ def _header(metadata: Mapping[str, str]) -> bytes:
 def _render(result: Result, context: Context) -> bytes:
     own = result.document.fields.items()
     fields = {name: value for name, value in own if name == "title" or name not in context.fields}
-    return _article(result.document, result.mentions, fields)
+    return _article(result.document, _content(result.document, result.mentions), fields)
 
 
-def _article(document: Document, spans: Sequence[Mention | Annotation], fields: Mapping[str, str]) -> bytes:
+def _content(document: Document, spans: Sequence[Mention | Annotation]) -> str:
+    return marked_up(document.text, [span for span in spans if span.label in MEDTXT_TAGS], medtxt_tag)
+
+
+def _article(document: Document, content: str, fields: Mapping[str, str]) -> bytes:
     attributes = {"id": document.id, "title": ""}
     attributes.update(
         (name, value) for name, value in fields.items() if name != "id" and _NAME.fullmatch(name)
     )
-    content = marked_up(document.text, [span for span in spans if span.label in MEDTXT_TAGS], _tag)
     return f"{element('article', attributes, content)}\n".encode()
 
 
-def _tag(span: Mention | Annotation) -> tuple[str, dict[str, str]]:
+def medtxt_tag(span: Mention | Annotation) -> tuple[str, dict[str, str]]:
     tag = MEDTXT_TAGS[span.label]
     axes = span.attributes if isinstance(span, Mention) else None
     if tag == "d" and span.modality:

@@ -1,0 +1,1 @@
+"""Labelled text: auditing it, augmenting it, and taggers trained on it."""

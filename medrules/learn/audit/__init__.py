@@ -1,0 +1,1 @@
+"""Finding inconsistent labels, and correcting those that the user picks."""

@@ -1,0 +1,91 @@
+"""Certainties at odds with the cue that the rules find. A cue is plain if the gold mostly follows it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from medrules.engine.extractor import Extractor
+from medrules.learn.audit.cases import Case, Place
+from medrules.learn.labelled import outermost
+from medrules.model.documents import Annotation, Document
+from medrules.model.results import AXES, DISEASE
+
+_CERTAINTIES = AXES["certainty"]
+# In characters between a mention and its cue.
+_NEAR, _FAR = 2, 10
+_TRUST = 0.8
+_SMOOTHING = 3
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    """`contexts` go from the widest to the narrowest. `cue` is empty where the rules found none."""
+
+    place: Place
+    gold: Annotation
+    value: str
+    cue: str
+    contexts: tuple[tuple[object, ...], ...]
+
+
+def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
+    verdicts = [it for number, document in enumerate(documents) for it in _read(number, document, extractor)]
+    tallies: dict[tuple[object, ...], Counter[str | None]] = defaultdict(Counter)
+    agreeing: dict[tuple[object, ...], list[Place]] = defaultdict(list)
+    for it in verdicts:
+        for context in it.contexts:
+            tallies[context][it.gold.modality] += 1
+        if it.value == it.gold.modality:
+            agreeing[it.contexts[-1]].append(it.place)
+    for it in verdicts:
+        if it.value == it.gold.modality or (not it.cue and it.gold.modality == "general"):
+            continue
+        ruled, written = _TRUST, (1 - _TRUST) / 3
+        for tally in (tallies[context] for context in it.contexts):
+            others = tally.total() - 1 + _SMOOTHING
+            ruled = (tally[it.value] + _SMOOTHING * ruled) / others
+            written = (tally[it.gold.modality] - 1 + _SMOOTHING * written) / others
+        score = ruled / (1 + 8 * written) * (0.9 if it.cue else 0.7)
+        if "general" in (it.value, it.gold.modality):
+            # Whether a statement is general knowledge seldom hangs on one word.
+            score *= 0.5
+        reason = f"the cue {it.cue} gives {it.value}" if it.cue else f"no cue gives {it.gold.modality}"
+        text = documents[it.place.document].text[it.place.start : it.place.end]
+        yield Case(
+            "certainty",
+            score,
+            it.place,
+            extractor.sources.folder.key(text),
+            (it.gold,),
+            (replace(it.gold, modality=it.value),),
+            reason,
+            tuple(agreeing[it.contexts[-1]][:2]) if it.cue else (),
+        )
+
+
+def _read(number: int, document: Document, extractor: Extractor) -> Iterator[_Verdict]:
+    gold = outermost(document.gold)
+    analysis = extractor.analyse(document.text, extractor.given(gold, "gold", grow=False))
+    decided = {
+        event.about: event
+        for event in analysis.events
+        if event.kind == "decided" and event.detail.startswith("certainty=")
+    }
+    written = {(it.start, it.end): it for it in gold if it.label == DISEASE and it.modality in _CERTAINTIES}
+    for mention in analysis.mentions:
+        span = mention.start, mention.end
+        # Corpora differ on the certainty of a relative's illness.
+        if span not in written or mention.attributes.subject != "patient":
+            continue
+        event, value = decided[span], mention.attributes.certainty
+        cue, gap = "", 0
+        if event.rule and (event.start, event.end) != span:
+            chain = [it.end for it in mention.cues if it.start >= event.start >= mention.end]
+            cue = document.text[event.start : max([event.end, *chain])]
+            gap = max(event.start - mention.end, mention.start - event.end)
+        wide = value, bool(cue), gap > _NEAR, gap > _FAR
+        words = cue or document.text[mention.end : mention.end + 2]
+        contexts = wide, (*wide, event.rule), (*wide, event.rule, words)
+        yield _Verdict(Place(number, *span), written[span], value, cue, contexts)

@@ -1,0 +1,116 @@
+"""The corrected copy: the tags of the accepted cases change, and no other byte."""
+
+import codecs
+import difflib
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from medrules.corpus.labels import CERTAINTY_WORDS
+from medrules.corpus.reading import read_stream
+from medrules.corpus.source import ReadOptions, Record
+from medrules.corpus.writers.markup import element
+from medrules.learn.audit.decisions import Correction
+from medrules.learn.labelled import GoldFile, Mark
+from medrules.learn.markup import ATTRIBUTE, Element, Layout
+from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Annotation
+from medrules.text.files import decode, detect_encoding, split_lines
+
+# A stretch of the source, a rank that puts a closing tag before an opening one, and the new text.
+_Edit = tuple[int, int, int, str]
+
+
+@dataclass(frozen=True)
+class Copy:
+    data: bytes
+    before: str
+    after: str
+
+    def diff(self, original: Path, copy: Path) -> str:
+        old, new = split_lines(self.before), split_lines(self.after)
+        lines = difflib.unified_diff(old, new, original.as_posix(), copy.as_posix(), n=0, lineterm="")
+        return "".join(f"{line}\n" for line in lines)
+
+
+def require_correctable(file: GoldFile) -> list[Layout]:
+    if file.layouts is None:
+        raise MedrulesError(
+            f"a corrected copy needs labels that are XML tags in a plain file, unlike {file.path}"
+        )
+    return file.layouts
+
+
+def corrected(file: GoldFile, corrections: Sequence[Correction], first: int, encoding: str | None) -> Copy:
+    """`first` is the index of the file's first document among all that were audited."""
+    layouts = require_correctable(file)
+    data = file.path.read_bytes()
+    encoding = encoding or detect_encoding(data)
+    source = decode(data, str(file.path), encoding)
+    own = [it for it in corrections if 0 <= it.place.document - first < len(layouts)]
+    edits = sorted(edit for it in own for edit in _edits(it, layouts[it.place.document - first], source))
+    result = _spliced(data, source, edits, encoding)
+    items = read_stream(io.BytesIO(result), str(file.path), ReadOptions("xml", encoding, gold=True))
+    texts = [item.document.text if isinstance(item, Record) else None for item in items]
+    if texts != [document.text for document in file.documents]:
+        raise MedrulesError(f"a correction would cross another element in {file.path}: make it in an editor")
+    return Copy(result, source, decode(result, str(file.path), encoding))
+
+
+def _edits(correction: Correction, layout: Layout, source: str) -> Iterator[_Edit]:
+    old = {
+        it: next(found for found in layout.elements if (found.start, found.end, found.tag) == _key(it))
+        for it in correction.now
+        if it not in correction.fix
+    }
+    for new in correction.fix:
+        if new in correction.now:
+            continue
+        assert isinstance(new, Mark)
+        if twin := next((it for it in old if _key(it) == _key(new)), None):
+            found: Element = old.pop(twin)
+            yield *found.opening, 1, _with_certainty(source[slice(*found.opening)], new)
+            continue
+        first, last = layout.places[new.start], layout.places[new.end - 1]
+        if first is None or last is None:
+            raise MedrulesError(f"case {correction.id} is in a CDATA section, which cannot hold a tag")
+        closing = f"</{new.tag}>"
+        opening = element(new.tag, dict(new.attributes), "").removesuffix(closing)
+        yield first[0], first[0], 1, _with_certainty(opening, new)
+        yield last[1], last[1], 0, closing
+    for found in old.values():
+        yield *found.opening, 0, ""
+        yield *found.closing, 0, ""
+
+
+def _key(it: Annotation) -> tuple[int, int, str]:
+    assert isinstance(it, Mark)
+    return it.start, it.end, it.tag
+
+
+def _with_certainty(opening: str, mark: Mark) -> str:
+    if mark.label != "disease" or not mark.modality:
+        return opening
+    # NTCIR-10 markup uses medrules' own words, and leaves `positive` unsaid.
+    name, word = (
+        ("certainty", CERTAINTY_WORDS[mark.modality]) if mark.tag == "d" else ("modality", mark.modality)
+    )
+    for found in ATTRIBUTE.finditer(opening):
+        if found[1] == name:
+            return opening[: found.start(3)] + word + opening[found.end(3) :]
+    return opening if (name, word) == ("modality", "positive") else f'{opening[:-1]} {name}="{word}">'
+
+
+def _spliced(data: bytes, source: str, edits: list[_Edit], encoding: str) -> bytes:
+    """Bytes are copied, never encoded again: CP932 has two codes for some characters, such as Ⅱ and 髙."""
+    codec = codecs.lookup(encoding).name.removesuffix("-sig")
+    if codec == "utf-16":
+        codec += "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
+    at = len(data) - len(source.encode(codec))
+    parts, done = [data[:at]], 0
+    for start, end, _, text in edits:
+        kept = len(source[done:start].encode(codec))
+        parts += data[at : at + kept], text.encode(codec, "xmlcharrefreplace")
+        at, done = at + kept + len(source[start:end].encode(codec)), end
+    return b"".join([*parts, data[at:]])

@@ -1,0 +1,23 @@
+"""Shuffle within segments."""
+
+from itertools import groupby
+from random import Random
+
+from medrules.learn.augment.options import Setting
+from medrules.learn.augment.segments import Line, Method, Segment, Word, reworded
+
+
+def prepare(setting: Setting) -> Method:
+    def change(line: Line, random: Random) -> Line:
+        return [_shuffled(it, random) if random.random() < setting.options.shuffle_p else it for it in line]
+
+    return change
+
+
+def _shuffled(segment: Segment, random: Random) -> Segment:
+    words: list[Word] = []
+    # A full stop that moved would cut the sentence, or a mention, in two.
+    for fixed, run in groupby(segment.words, key=lambda word: word.fixed or word.text.isspace()):
+        own = list(run)
+        words += own if fixed else random.sample(own, len(own))
+    return reworded(segment, words)

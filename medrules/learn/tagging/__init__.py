@@ -1,0 +1,1 @@
+"""Taggers: training, storing, and running them in place of the rules' spans."""

@@ -1,0 +1,85 @@
+"""The default backend: a linear-chain CRF over characters, with the rules' findings among its features."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pycrfsuite
+
+from medrules.engine.extractor import Extractor
+from medrules.engine.sentence import Sentence
+from medrules.learn.labelled import outermost
+from medrules.learn.tagging import features, tags
+from medrules.learn.tagging.evidence import Evidence, gather
+from medrules.learn.tagging.folds import blind_extractors
+from medrules.learn.tagging.model import Guess, Model, Predictor, Progress, Settings
+from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Document
+from medrules.project.sources import Sources
+
+PARAMETERS = {"c1": 0.0, "c2": 0.5, "max_iterations": 70, "feature.possible_transitions": True}
+# Rules and lexicons are usually written with the gold in view, so they fit it better than they fit new text.
+# Each sentence is learnt once for each number here, with that share of its terms and matches hidden.
+HIDDEN = (0.0, 0.3, 1.0)
+
+
+def fit(
+    families: list[list[Document]], sources: Sources, settings: Settings, progress: Progress
+) -> tuple[dict[str, Any], bytes]:
+    trainer = pycrfsuite.Trainer("lbfgs", PARAMETERS, verbose=False)
+    lists, random = features.word_lists(sources), Random(settings.seed)
+    characters = 0
+    for extractor, fold in blind_extractors(families, sources):
+        for document in (document for family in fold for document in family):
+            characters += len(document.text)
+            for rows, answers in _examples(document, extractor, lists, random):
+                trainer.append(rows, answers)
+    progress(f"fitting a CRF to {characters:,} characters")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "weights")
+        trainer.train(str(path))
+        return {"features": features.VERSION}, path.read_bytes()
+
+
+def _examples(
+    document: Document, extractor: Extractor, lists: dict[str, list[str]], random: Random
+) -> Iterator[tuple[features.Rows, list[str]]]:
+    gold = outermost(it for it in document.gold or () if it.label in extractor.sources.labels)
+    for sentence in extractor.sentences(document.text):
+        rows = features.text_rows(sentence, lists)
+        answers = tags.encode(((start, end, it.label) for start, end, it in sentence.within(gold)), len(rows))
+        for share in HIDDEN:
+            if share == 1:
+                yield rows, answers
+            else:
+                evidence = gather(extractor, sentence, lambda: random.random() < share)
+                yield features.with_rules(features.with_terms(rows, evidence), evidence), answers
+
+
+def predictor(model: Model, extractor: Extractor) -> Predictor:
+    if model.card.details.get("features") != features.VERSION:
+        raise MedrulesError("the model's features are those of a later medrules: upgrade medrules")
+    tagger, lists = pycrfsuite.Tagger(), features.word_lists(extractor.sources)
+    # CRFsuite trusts the length in its header, so it is checked here.
+    if int.from_bytes(model.weights[4:8], "little") != len(model.weights) or model.weights[:4] != b"lCRF":
+        raise MedrulesError("the model's weights are damaged")
+    tagger.open_inmemory(model.weights)
+    # CRFsuite reads the bytes in place: they must live as long as the tagger.
+    tagger.weights = model.weights
+    known = set(tagger.labels())
+
+    def predict(sentence: Sentence, evidence: Evidence) -> list[Guess]:
+        rows = features.text_rows(sentence, lists)
+        found = tagger.tag(features.with_rules(features.with_terms(rows, evidence), evidence))
+        guesses = []
+        for start, end, label in tags.decode(found):
+            # The least sure of its characters, and of its ending there, bounds the span's probability.
+            chances = [tagger.marginal(found[at], at) for at in range(start, end)]
+            if end < len(found) and f"I-{label}" in known:
+                chances.append(1 - tagger.marginal(f"I-{label}", end))
+            guesses.append(Guess(start, end, label, min(chances)))
+        return guesses
+
+    return predict

@@ -1,0 +1,66 @@
+"""An extractor whose spans come from a model. Modality, sections and codes are still the rules'."""
+
+from medrules.engine.candidates import make_span
+from medrules.engine.extractor import Extractor
+from medrules.engine.sentence import Sentence, Span
+from medrules.learn.tagging.evidence import gather
+from medrules.learn.tagging.model import Guess, Model, backend, staleness
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.cache import digest
+from medrules.project.sources import Sources
+from medrules.text.characters import SPACE
+
+
+class TaggedExtractor(Extractor):
+    """`warning` is empty unless the rules differ from those that the model was trained with."""
+
+    def __init__(self, sources: Sources, model: Model) -> None:
+        super().__init__(sources)
+        self.model = model
+        self.origin = f"tagger:{model.card.backend}"
+        self.ruleset = digest(sources.ruleset.encode(), model.id.encode())[:16]
+        self.warning = staleness(model.card, sources)
+        self._labels = set(model.card.labels) & set(sources.labels)
+        if not self._labels:
+            raise MedrulesError(
+                f"profile {sources.name} has none of the model's labels ({', '.join(model.card.labels)})"
+            )
+        self._predict = backend(model.card.backend).predictor(model, self)
+
+    def find(self, sentence: Sentence) -> list[Span]:
+        evidence = gather(self, sentence)
+        by_end = {(span.end, span.label): span for span in evidence.spans}
+        guesses = [_trimmed(sentence.text, guess) for guess in self._predict(sentence, evidence)]
+        taken = bytearray(len(sentence.text))
+        spans = []
+        for guess in guesses:
+            if guess.label in self._labels and guess.start < guess.end:
+                spans.append(self._span(sentence, guess, by_end.get((guess.end, guess.label))))
+                taken[guess.start : guess.end] = b"\1" * (guess.end - guess.start)
+        kept = {(span.start, span.end, span.label) for span in spans}
+        for span in evidence.spans:
+            # The model has nothing to say on a label that its gold never had.
+            if span.label not in self._labels and taken.find(1, span.start, span.end) < 0:
+                spans.append(span)
+            elif sentence.events is not None and (span.start, span.end, span.label) not in kept:
+                sentence.note("overruled", span.start, span.end, span.label, detail=self.origin)
+        return sorted(spans, key=lambda span: span.start)
+
+    def _span(self, sentence: Sentence, guess: Guess, ruled: Span | None) -> Span:
+        """`ruled` is the rules' span that ends at the same place, and so ends in the same kind of word."""
+        span = make_span(sentence, guess.start, guess.end, guess.label, self.origin)
+        span.predicate = ruled.predicate if ruled else bool(sentence.tokens[span.last - 1].base)
+        if ruled:
+            span.type = ruled.type
+            if ruled.start == span.start:
+                span.key = ruled.key
+                span.rules += ruled.rules
+        if sentence.events is not None:
+            detail = f"{self.origin}, confidence {guess.confidence:.2f}"
+            sentence.note("tagged", span.start, span.end, span.label, detail=detail)
+        return span
+
+
+def _trimmed(text: str, guess: Guess) -> Guess:
+    start, end = guess.start + (text[guess.start] == SPACE), guess.end - (text[guess.end - 1] == SPACE)
+    return guess._replace(start=start, end=end)

@@ -1,0 +1,45 @@
+"""From labelled documents to a model."""
+
+from collections.abc import Sequence
+
+from medrules import __version__
+from medrules.learn.labelled import COPY, OTHER_TAGS
+from medrules.learn.tagging.model import FORMAT, Card, Model, Progress, Settings, backend, file_hashes
+from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Document
+from medrules.project.sources import Sources
+
+
+def train(
+    documents: Sequence[Document],
+    sources: Sources,
+    settings: Settings | None = None,
+    progress: Progress = lambda _: None,
+) -> Model:
+    """Every label of the gold is learnt, as each tells what is not another. Only the profile's come out."""
+    settings = settings or Settings()
+    found = {it.label for document in documents for it in document.gold or ()}
+    labels = tuple(label for label in sources.labels if label in found)
+    if not labels:
+        raise MedrulesError(
+            f"the gold has no span with a label of profile {sources.name} ({', '.join(sources.labels)})"
+        )
+    if unused := sorted(found - {*labels, *OTHER_TAGS}):
+        progress(f"profile {sources.name} lacks {', '.join(unused)}, so the model will not give them")
+    families = _families(documents)
+    details, weights = backend(settings.backend).fit(families, sources, settings, progress)
+    rules = sources.name, sources.ruleset, file_hashes(sources)
+    return Model(Card(FORMAT, __version__, settings.backend, labels, *rules, len(families), details), weights)
+
+
+def _families(documents: Sequence[Document]) -> list[list[Document]]:
+    families = [[document] for document in documents if COPY not in document.id]
+    by_id = {family[0].id: family for family in families}
+    for document in documents:
+        if COPY in document.id:
+            original = document.id.rpartition(COPY)[0]
+            if original not in by_id:
+                by_id[original] = []
+                families.append(by_id[original])
+            by_id[original].append(document)
+    return families
