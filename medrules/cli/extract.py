@@ -7,12 +7,14 @@ import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from medrules.batch.progress import counted
 from medrules.batch.run import Outcome, Run, run_corpus
 from medrules.batch.spec import Spec, make_spec
 from medrules.cli.inputs import add_input_arguments, input_paths, read_options, report
+from medrules.cli.tagger import add_tagger_argument, load_tagged
 from medrules.corpus.writing import WRITERS, format_for
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
@@ -25,6 +27,7 @@ _MOST_JOBS = 61 if os.name == "nt" else 512
 
 def configure(parser: ArgumentParser) -> None:
     add_input_arguments(parser, required=False)
+    add_tagger_argument(parser)
     group = parser.add_argument_group("writing")
     group.add_argument("-o", "--output", metavar="PATH", type=Path, help="its extension picks the format")
     group.add_argument(
@@ -49,6 +52,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def load_spec(args: Namespace) -> Spec:
+    if args.tagger:
+        from medrules.learn.tagging.extractor import attach
+
+        tagged = load_tagged(args, args.named_profile)
+        return Spec(tagged.sources, tagged.ruleset, partial(attach, tagged.model))
     return make_spec(load_sources(find_project(args.project), args.profile))
 
 

@@ -39,7 +39,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         prog="medrules", description="Extract complaints and diagnoses from Japanese clinical text."
     )
     parser.add_argument("--version", action="version", version=f"medrules {__version__}")
-    add_shared(parser, None, "default")
+    add_shared(parser, None, None)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
         sub = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
@@ -51,7 +51,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def add_shared(parser: argparse.ArgumentParser, project: str | None, profile: str) -> None:
+def add_shared(parser: argparse.ArgumentParser, project: str | None, profile: str | None) -> None:
     parser.add_argument(
         "--project", metavar="DIR", default=project, help="default: the nearest project, else the bundled one"
     )
@@ -68,6 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = ("--project", "--profile")
     named = (word for word, before in zip(words, ["", *words], strict=False) if before not in options)
     args = build_parser(next((word for word in named if word in COMMANDS), None)).parse_args(words)
+    args.named_profile, args.profile = args.profile, args.profile or "default"
     try:
         status: int = args.run(args)
         sys.stdout.flush()

@@ -11,6 +11,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from medrules.cli.inputs import Inputs, add_input_arguments
 from medrules.cli.proposal_view import listing, rounds_table
+from medrules.cli.tagger import add_tagger_argument, load_tagged
 from medrules.engine.extractor import Extractor
 from medrules.model.documents import Document
 from medrules.project.config import find_project
@@ -31,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="PATH", type=Path, help="write the proposals to this file")
     parser.add_argument("--no-queue", action="store_true", help="only print; keep nothing for `review`")
     parser.add_argument("-q", "--quiet", action="store_true", help="no progress and no figures")
+    add_tagger_argument(parser, "propose terms that the rules miss, found by")
     group = parser.add_argument_group("bootstrapping")
     group.add_argument(
         "--rounds", metavar="N", type=_within(1, 50), default=Settings().rounds, help="default: 3"
@@ -68,7 +70,7 @@ def run(args: Namespace) -> int:
     result = _with_progress(extractor, list(inputs), args)
     if queued:
         queue.enqueue(project, result.proposals, result.corpus)
-    if not args.quiet:
+    if result.rounds and not args.quiet:
         print(rounds_table(result.rounds), file=sys.stderr)
     _write(result, args)
     if not args.quiet:
@@ -93,6 +95,11 @@ def _with_progress(extractor: Extractor, documents: list[Document], args: Namesp
         def on_step(step: str) -> None:
             bar.update(task, description=step, advance=(1 - _READING) / (args.rounds + 3))
 
+        if args.tagger:
+            from medrules.learn.tagging.proposals import propose_from_tagger
+
+            options = {"top": args.top, "least": args.min_confidence, "template": args.template}
+            return propose_from_tagger(extractor, load_tagged(args, None), counted(), **options)
         return propose(
             extractor,
             counted(),
@@ -123,7 +130,7 @@ def _write(result: Result, args: Namespace) -> None:
 def _summary(result: Result, documents: int, queued: bool, by_choice: bool) -> str:
     count = len(result.proposals)
     text = f"{count:,} proposal{'s' * (count != 1)} from {documents:,} document{'s' * (documents != 1)}"
-    if not result.rounds[0].seeds:
+    if result.rounds and not result.rounds[0].seeds:
         return f"{text}. No lexicon term was found to start from: import a dictionary, or give more text"
     if queued or by_choice:
         return text + (". Next: medrules review" if queued and count else "")

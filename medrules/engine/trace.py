@@ -16,6 +16,8 @@ class Event(Struct, frozen=True):
     excluded    a `drop` clause dropped the candidate
     overlapped  the candidate lost to the one in `about`
     selected    the candidate was kept
+    tagged      a trained model gave the span; `detail` names it, with its confidence
+    overruled   the rules gave the span, but the model named in `detail` did not
     join, take, absorb, stop   concat; the span is what was added, or refused, and `detail` the side
     skip, link, barrier  on the way to a cue: words passed over, words joining two cues, or a `stop`
     cue         a cue that took part; `detail` is the value that it gave

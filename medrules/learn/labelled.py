@@ -1,4 +1,4 @@
-"""Gold with all of its tags. Scoring reads eight of MedTxt's; the others tell what is not one of the eight."""
+"""Gold with all its tags. Scoring reads eight of MedTxt's; the others tell what is not one of the eight."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

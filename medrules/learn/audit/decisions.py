@@ -63,7 +63,8 @@ class Corrector:
         else:
             choices = ", ".join(sorted(self._forms))
             raise MedrulesError(
-                f"the answer for {case.id} must be yes, no, {BARE}, a certainty for a disease, or a label ({choices})"
+                f"the answer for {case.id} must be yes, no, {BARE}, a certainty for a disease, "
+                f"or a label ({choices})"
             )
         return Correction(case.id, case.place, case.now, tuple(fix))
 

@@ -12,7 +12,7 @@ from medrules.learn.audit.cases import Place
 from medrules.learn.labelled import outermost
 from medrules.model.documents import Annotation, Document
 
-# How an expression is labelled in one place: spans and labels, counted from its start. Empty where it is bare.
+# How an expression is labelled in one place: spans and labels, counted from its start. Empty if it is bare.
 Reading = tuple[tuple[int, int, str], ...]
 
 

@@ -45,7 +45,7 @@ def load_filler(name: str) -> Fill:
 
 
 def _at_masks(model: Any, encoded: Any, masks: Any) -> Any:
-    """Scoring the whole vocabulary costs as much as the rest of the model, so it is done only at the masks."""
+    """Scoring the vocabulary costs as much as the rest of the model, so it is done only at the masks."""
     head = model.get_output_embeddings()
     hook = head.register_forward_pre_hook(lambda _, args: args[0][:, masks] if args[0].dim() == 3 else None)
     try:

@@ -54,7 +54,7 @@ def _examples(
             if share == 1:
                 yield rows, answers
             else:
-                evidence = gather(extractor, sentence, lambda: random.random() < share)
+                evidence = gather(extractor, sentence, share, random)
                 yield features.with_rules(features.with_terms(rows, evidence), evidence), answers
 
 

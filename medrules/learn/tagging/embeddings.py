@@ -34,7 +34,8 @@ def open_embedding(name: str, number: int) -> Any:
         reason = str(error).strip().partition("\n")[0] or type(error).__name__
         raise MedrulesError(
             f"cannot load the embeddings {name} ({reason}): "
-            f"give a Flair language model's name or file, or {TRANSFORMER} and a Hugging Face model or its folder"
+            f"give a Flair language model's name or file, "
+            f"or {TRANSFORMER} and a Hugging Face model or its folder"
         ) from None
 
 

@@ -1,7 +1,7 @@
 """What the rules make of a sentence, at each stage."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 
 from medrules.engine.candidates import find_candidates
 from medrules.engine.extractor import Extractor
@@ -23,11 +23,13 @@ class Evidence:
     spans: list[Span]
 
 
-def gather(extractor: Extractor, sentence: Sentence, hide: Callable[[], bool] | None = None) -> Evidence:
-    """`hide` is asked about each candidate. Later stages run as if the hidden ones had not been found."""
+def gather(
+    extractor: Extractor, sentence: Sentence, hidden: float = 0, random: Random | None = None
+) -> Evidence:
+    """`hidden` is the chance that a candidate is passed over, as if no lexicon or rule had it."""
     candidates = find_candidates(sentence, extractor.tables)
-    if hide:
-        candidates = [candidate for candidate in candidates if not hide()]
+    if random:
+        candidates = [candidate for candidate in candidates if random.random() >= hidden]
     terms, matches = [], []
     for _, order, start, label, end, finder in candidates:
         if order >= 0:

@@ -1,14 +1,23 @@
 """An extractor whose spans come from a model. Modality, sections and codes are still the rules'."""
 
+from os import PathLike
+from pathlib import Path
+
 from medrules.engine.candidates import make_span
 from medrules.engine.extractor import Extractor
 from medrules.engine.sentence import Sentence, Span
-from medrules.learn.tagging.evidence import gather
-from medrules.learn.tagging.model import Guess, Model, backend, staleness
+from medrules.learn.tagging.evidence import Evidence, gather
+from medrules.learn.tagging.model import Guess, Model, backend, load_model, staleness
 from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Annotation
 from medrules.project.cache import digest
-from medrules.project.sources import Sources
+from medrules.project.config import find_project
+from medrules.project.sources import Sources, load_sources
 from medrules.text.characters import SPACE
+
+
+class Tagged(Annotation, frozen=True):
+    confidence: float = 1.0
 
 
 class TaggedExtractor(Extractor):
@@ -30,13 +39,11 @@ class TaggedExtractor(Extractor):
     def find(self, sentence: Sentence) -> list[Span]:
         evidence = gather(self, sentence)
         by_end = {(span.end, span.label): span for span in evidence.spans}
-        guesses = [_trimmed(sentence.text, guess) for guess in self._predict(sentence, evidence)]
         taken = bytearray(len(sentence.text))
         spans = []
-        for guess in guesses:
-            if guess.label in self._labels and guess.start < guess.end:
-                spans.append(self._span(sentence, guess, by_end.get((guess.end, guess.label))))
-                taken[guess.start : guess.end] = b"\1" * (guess.end - guess.start)
+        for guess in self._guesses(sentence, evidence):
+            spans.append(self._span(sentence, guess, by_end.get((guess.end, guess.label))))
+            taken[guess.start : guess.end] = b"\1" * (guess.end - guess.start)
         kept = {(span.start, span.end, span.label) for span in spans}
         for span in evidence.spans:
             # The model has nothing to say on a label that its gold never had.
@@ -45,6 +52,18 @@ class TaggedExtractor(Extractor):
             elif sentence.events is not None and (span.start, span.end, span.label) not in kept:
                 sentence.note("overruled", span.start, span.end, span.label, detail=self.origin)
         return sorted(spans, key=lambda span: span.start)
+
+    def tagged(self, text: str) -> list[Tagged]:
+        """The model's own spans, each with its confidence."""
+        return [
+            Tagged(*sentence.original(it.start, it.end), it.label, confidence=it.confidence)
+            for sentence in self.sentences(text)
+            for it in self._guesses(sentence, gather(self, sentence))
+        ]
+
+    def _guesses(self, sentence: Sentence, evidence: Evidence) -> list[Guess]:
+        guesses = (_trimmed(sentence.text, guess) for guess in self._predict(sentence, evidence))
+        return [it for it in guesses if it.label in self._labels and it.start < it.end]
 
     def _span(self, sentence: Sentence, guess: Guess, ruled: Span | None) -> Span:
         """`ruled` is the rules' span that ends at the same place, and so ends in the same kind of word."""
@@ -59,6 +78,19 @@ class TaggedExtractor(Extractor):
             detail = f"{self.origin}, confidence {guess.confidence:.2f}"
             sentence.note("tagged", span.start, span.end, span.label, detail=detail)
         return span
+
+
+def load_tagger(
+    path: str | PathLike[str], project: str | PathLike[str] | None = None, profile: str | None = None
+) -> TaggedExtractor:
+    """Like `medrules.load`, with the model at `path`. The profile defaults to the one it was trained with."""
+    model = load_model(Path(path))
+    return TaggedExtractor(load_sources(find_project(project), profile or model.card.profile), model)
+
+
+def attach(model: Model, extractor: Extractor) -> TaggedExtractor:
+    """For a worker process, which is handed a plain extractor."""
+    return TaggedExtractor(extractor.sources, model)
 
 
 def _trimmed(text: str, guess: Guess) -> Guess:

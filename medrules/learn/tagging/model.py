@@ -115,7 +115,8 @@ def load_model(path: Path) -> Model:
             fields = msgspec.json.decode(archive.read(_CARD), type=dict[str, Any])
             if fields["format"] != FORMAT:
                 raise MedrulesError(
-                    f"{path} is in format {fields['format']}; this medrules reads format {FORMAT}: upgrade medrules"
+                    f"{path} is in format {fields['format']}; "
+                    f"this medrules reads format {FORMAT}: upgrade medrules"
                 )
             model = Model(msgspec.convert(fields, Card), archive.read(_WEIGHTS))
     except (

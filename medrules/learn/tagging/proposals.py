@@ -1,0 +1,86 @@
+"""Back into rules: the terms that a model finds and the rules miss."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from medrules.engine.automaton import Automaton
+from medrules.engine.extractor import Extractor
+from medrules.engine.sentence import Sentence, Span
+from medrules.engine.terms import CORPUS
+from medrules.learn.tagging.extractor import Tagged, TaggedExtractor
+from medrules.model.documents import Document
+from medrules.propose.bootstrap import Result, choose_template
+from medrules.propose.describe import describe
+from medrules.propose.model import Change, Help, Suggestion
+from medrules.propose.passages import Corpus, Passage, read_passages, written
+from medrules.propose.scan import shaped_spans, term_automaton
+
+LEAST_CONFIDENCE = 0.3
+
+
+def propose_from_tagger(
+    extractor: Extractor,
+    tagger: TaggedExtractor,
+    documents: Iterable[Document],
+    *,
+    top: int,
+    least: float | None = None,
+    template: str | None = None,
+) -> Result:
+    """`extractor` is the rules-only deployment that should gain. Its profile need not be the model's."""
+    shape = term_automaton(extractor, choose_template(extractor, template))
+    curated = (it for it in extractor.sources.lexicons if it.source.get("name") != CORPUS)
+    # Dates and doses are found by patterns: a lexicon is no place for them.
+    labels = {concept.label for it in curated for concept in it.concepts} & set(extractor.sources.labels)
+    passages: list[Passage] = []
+    found: dict[tuple[str, str], list[tuple[str, Help, float]]] = defaultdict(list)
+    for document in documents:
+        tagged = [it for it in tagger.tagged(document.text) if it.label in labels]
+        for sentence in read_passages(extractor, document, passages):
+            own = list(sentence.within(tagged))
+            ruled = extractor.find(sentence) if own else []
+            for start, end, it in own:
+                assert isinstance(it, Tagged)
+                for first, last in _terms(sentence, start, end, ruled, shape):
+                    if helps := _helps(first, last, it.label, ruled):
+                        sighting = written(sentence, first, last), helps, it.confidence
+                        found[sentence.text[first:last], it.label].append(sighting)
+    corpus = Corpus(passages, extractor.sources.folder)
+    suggestions = (_suggestion(key, label, own, corpus) for (key, label), own in found.items())
+    least = LEAST_CONFIDENCE if least is None else least
+    return Result(
+        describe(extractor, corpus, [it for it in suggestions if it.confidence >= least], top), [], corpus
+    )
+
+
+def _terms(
+    sentence: Sentence, start: int, end: int, ruled: list[Span], shape: Automaton
+) -> Iterator[tuple[int, int]]:
+    """A model may tag a whole list as one span. The template's `term` clause says where its terms are."""
+    if sentence.text[start:end].isalnum() and not any(it.start < end and start < it.end for it in ruled):
+        yield start, end
+        return
+    for first, last, _ in shaped_spans(shape, sentence):
+        if start <= sentence.bounds[first] < sentence.bounds[last] <= end:
+            yield sentence.bounds[first], sentence.bounds[last]
+
+
+def _helps(start: int, end: int, label: str, ruled: list[Span]) -> Help | None:
+    touching = [it for it in ruled if it.start < end and start < it.end]
+    if end - start < 2 or any(
+        it.start < start or end < it.end or it.end - it.start == end - start for it in touching
+    ):
+        return None
+    same = sum(it.label == label for it in touching)
+    return None if same > 1 else "improves" if same else "fixes"
+
+
+def _suggestion(key: str, label: str, sightings: list[tuple[str, Help, float]], corpus: Corpus) -> Suggestion:
+    places = max(sum(1 for _ in corpus.find(key)), len(sightings))
+    # An entry matches everywhere, so a word that the model tags only now and then is a risk.
+    confidence = sum(it[2] for it in sightings) / (len(sightings) * places) ** 0.5
+    helps: Help = "fixes" if any(it[1] == "fixes" for it in sightings) else "improves"
+    reason = f"the model finds it and the rules do not, in {len(sightings)} of {places} places"
+    return Suggestion(
+        Change(term=sightings[0][0], action="add", label=label), confidence, "tagger", reason, helps
+    )
