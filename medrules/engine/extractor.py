@@ -33,8 +33,8 @@ T = TypeVar("T")
 # Picks a sentence's mentions, disjoint and from left to right.
 Finder = Callable[[Sentence], list[Span]]
 
-# What the automata and the tokenizer may remember about words, in dictionary entries: about 100 MB.
-_MEMORY_BUDGET = 1_500_000
+# What the automata and the tokenizer may remember about words, in dictionary entries: about 80 MB.
+_MEMORY_BUDGET = 1_200_000
 _CHARACTERS_AT_ONCE = 60_000
 
 

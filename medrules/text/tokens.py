@@ -13,6 +13,7 @@ import unidic_lite
 _WINDOW = 4000
 _OVERLAP = 100
 _SYMBOL = re.compile(r"([\W_])")
+_WRITTEN_BASE = 10
 _FORMAT = r"%m\s%phl\t"
 
 
@@ -89,31 +90,33 @@ def readings(word: str) -> list[Token]:
 
 
 class _Vocabulary(dict[str, Token]):
-    """Tokens by MeCab's output for them."""
+    """Tokens by MeCab's output for them. `text` is what that output came from."""
 
-    def __init__(self) -> None:
-        self._readings = _tagger(r'-a -F "%m\s%phl\s%f[10]\t" -U ""')
+    def __init__(self, tagger: fugashi.GenericTagger) -> None:
+        self._tagger = tagger
+        self.text = ""
 
     def __missing__(self, output: str) -> Token:
         surface, _, tag = output.rpartition(" ")
         pos, form = _tags()[tag]
-        token = self[output] = Token(surface, pos, form, self._base(output, surface) if form else "")
+        token = self[output] = Token(surface, pos, form, self._base(output) if form else "")
         if len(surface) > 1 and _SYMBOL.search(surface):
             # MeCab glues runs of symbols into one unknown word. A wrong total length exposes that at no cost.
             token.length = 0
         return token
 
-    def _base(self, output: str, surface: str) -> str:
-        # Printing the dictionary form of every token would double the tokenizer's time; asking once per
-        # distinct word costs nothing, and the answer does not depend on the sentence that it came from.
-        readings = (reading.rpartition(" ") for reading in self._readings.parse(surface).split("\t"))
-        return str(min((base for word, _, base in readings if word == output), default=surface))
+    def _base(self, output: str) -> str:
+        # Printing the dictionary form of every token would double the tokenizer's time. Asking once per
+        # distinct word is enough: of entries with one surface and tag, MeCab always takes the same.
+        index = self._tagger.parse(self.text).split("\t").index(output)
+        return str(self._tagger(self.text)[index].feature_raw.split(",")[_WRITTEN_BASE])
 
 
 class Tokenizer:
     def __init__(self) -> None:
-        self._parse = _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"').parse
-        self.vocabulary = _Vocabulary()
+        tagger = _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"')
+        self._parse = tagger.parse
+        self.vocabulary = _Vocabulary(tagger)
 
     def many(self, sentences: list[str]) -> list[tuple[list[Token], list[int]]]:
         """The tokens of each folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
@@ -121,6 +124,7 @@ class Tokenizer:
         known = self.vocabulary.__getitem__
         results = []
         for sentence, output in zip(sentences, outputs, strict=True):
+            self.vocabulary.text = sentence[:_WINDOW]
             tokens = [START, *map(known, output.split("\t")), END, GUARD]
             bounds = [0, *accumulate(map(_length, tokens))]
             if bounds[-1] != len(sentence):
@@ -135,7 +139,8 @@ class Tokenizer:
         while done < len(sentence):
             window = sentence[done : done + _WINDOW]
             enough = done + (len(window) if done + _WINDOW >= len(sentence) else _WINDOW - _OVERLAP)
-            for output in self._parse(_SYMBOL.sub(r" \1 ", window)).split("\t"):
+            self.vocabulary.text = _SYMBOL.sub(r" \1 ", window)
+            for output in self._parse(self.vocabulary.text).split("\t"):
                 tokens.append(self.vocabulary[output])
                 done += tokens[-1].length
                 if done >= enough:
