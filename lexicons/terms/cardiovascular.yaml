@@ -77,7 +77,6 @@ concepts:
   - {id: "starter:左室機能障害", name: 左室機能障害, variants: [左室機能低下, 左心機能低下]}
   - {id: "starter:低心拍出量症候群", name: 低心拍出量症候群, variants: [低心拍出症候群], codes: {icd10: "I519"}}
   - {id: "starter:低心機能", name: 低心機能}
-  - {id: "starter:心不全増悪", name: 心不全増悪, variants: [心不全の増悪], codes: {icd10: "I509"}}
   - {id: "starter:慢性心不全の急性増悪", name: 慢性心不全の急性増悪, variants: [慢性心不全急性増悪], codes: {icd10: "I509"}}
   - {id: "starter:急性非代償性心不全", name: 急性非代償性心不全, variants: [ADHF], codes: {icd10: "I509"}}
   - {id: "starter:高血圧性心不全", name: 高血圧性心不全, codes: {icd10: "I110"}}

@@ -126,7 +126,7 @@ concepts:
   - {id: "starter:特発性縦隔気腫", name: 特発性縦隔気腫, codes: {icd10: "J982"}}
   - {id: "starter:喉頭痙攣", name: 喉頭痙攣, codes: {icd10: "J385"}}
   - {id: "starter:気管支痙攣", name: 気管支痙攣, variants: [気管支攣縮], codes: {icd10: "J980"}}
-  - {id: "starter:慢性閉塞性肺疾患の急性増悪", name: 慢性閉塞性肺疾患の急性増悪, variants: [COPD急性増悪, COPD増悪], codes: {icd10: "J441"}}
+  - {id: "starter:慢性閉塞性肺疾患の急性増悪", name: 慢性閉塞性肺疾患の急性増悪, variants: [COPD急性増悪], codes: {icd10: "J441"}}
   - {id: "starter:肺真菌症", name: 肺真菌症, codes: {icd10: "B49"}}
   - {id: "starter:肺感染症", name: 肺感染症}
   - {id: "starter:下気道感染症", name: 下気道感染症, variants: [下気道感染]}
