@@ -9,6 +9,7 @@ from medrules.model.diagnostics import Diagnostic, Location, suggest
 
 _DESCRIPTIONS = {
     "$END": "the end of the line",
+    "<END-OF-FILE>": "the end of the line",
     "NAME": "a name",
     "NUMBER": "a number",
     "QUANTIFIER": "? * +",

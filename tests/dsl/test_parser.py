@@ -88,3 +88,8 @@ def test_the_language_page_example_holds(root, make_project, cli):
         re.search(r"```rules\n(.*?)```", page, re.DOTALL)[1], files={"lexicons/sites.yaml": sites}
     )
     assert cli("test", "--project", folder)[0] == 0
+
+
+def test_a_stray_character_after_a_complete_line():
+    (problem,) = parse_rules("format 1!", "a.rules").diagnostics
+    assert (problem.message, problem.hint) == ("unexpected !", "expected the end of the line")
