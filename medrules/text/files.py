@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
 
 
 def detect_encoding(data: bytes) -> str:
