@@ -210,7 +210,7 @@ concepts:
   - {id: "starter:病理検査", name: 病理検査, variants: [病理組織検査, 病理組織学的検査, 病理学的検査, 組織検査, 組織診, 組織学的検査]}
   - {id: "starter:術中迅速病理診断", name: 術中迅速病理診断, variants: [術中迅速診断, 迅速病理, 迅速病理診断, 術中迅速病理検査]}
   - {id: "starter:免疫染色", name: 免疫染色, variants: [免疫組織化学染色, 免疫組織染色, 免疫組織化学的検査, 免疫組織学的検査]}
-  - {id: "starter:HE染色", name: HE染色, variants: [H-E染色, "H.E.染色", ヘマトキシリン・エオジン染色]}
+  - {id: "starter:HE染色", name: HE染色, variants: [H-E染色, ヘマトキシリン・エオジン染色]}
   - {id: "starter:PAS染色", name: PAS染色}
   - {id: "starter:グラム染色", name: グラム染色, variants: [Gram染色]}
   - {id: "starter:抗酸菌染色", name: 抗酸菌染色, variants: ["チール・ネルゼン染色", "Ziehl-Neelsen染色"]}
