@@ -85,6 +85,11 @@ def add_term(
         known = catalogue.entry(find_key(catalogue, variant_of) if variant_of else key(term))
         if known and variant_of and label not in (None, known.label):
             raise MedrulesError(f"{known.name} has the label {known.label}, and so have its variants")
+        if known and variant_of and (codes or reading):
+            raise MedrulesError(
+                f"a variant has its concept's codes and reading, so this would recode {known.name}: "
+                "leave out --variant-of to make a concept of its own"
+            )
         label = label or (known.label if known else lexicon.label or DISEASE)
         # A code for a variant must not recode the concept that the variant belongs to.
         apart = known and not variant_of and key(known.name) != key(term) and (codes or reading)
