@@ -7,12 +7,12 @@ from dataclasses import replace
 import msgspec
 
 from medrules.engine.extractor import Extractor
-from medrules.learn.audit import certainty, spans
+from medrules.learn.audit import certainty, edges, spans
 from medrules.learn.audit.cases import Case
 from medrules.model.documents import Document
 from medrules.project.cache import digest
 
-FINDERS = (spans.find, certainty.find)
+FINDERS = (spans.find, edges.find, certainty.find)
 MIN_SCORE = 0.2
 
 

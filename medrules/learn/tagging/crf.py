@@ -55,31 +55,35 @@ def _examples(
                 yield rows, answers
             else:
                 evidence = gather(extractor, sentence, share, random)
-                yield features.with_rules(features.with_terms(rows, evidence), evidence), answers
+                yield features.with_evidence(rows, evidence), answers
 
 
 def predictor(model: Model, extractor: Extractor) -> Predictor:
     if model.card.details.get("features") != features.VERSION:
         raise MedrulesError("the model's features are those of a later medrules: upgrade medrules")
-    tagger, lists = pycrfsuite.Tagger(), features.word_lists(extractor.sources)
     # CRFsuite trusts the length in its header, so it is checked here.
-    if int.from_bytes(model.weights[4:8], "little") != len(model.weights) or model.weights[:4] != b"lCRF":
+    if model.weights[:4] != b"lCRF" or int.from_bytes(model.weights[4:8], "little") != len(model.weights):
         raise MedrulesError("the model's weights are damaged")
-    tagger.open_inmemory(model.weights)
-    # CRFsuite reads the bytes in place: they must live as long as the tagger.
-    tagger.weights = model.weights
-    known = set(tagger.labels())
+    return _Predictor(model.weights, extractor.sources)
 
-    def predict(sentence: Sentence, evidence: Evidence) -> list[Guess]:
-        rows = features.text_rows(sentence, lists)
-        found = tagger.tag(features.with_rules(features.with_terms(rows, evidence), evidence))
-        guesses = []
-        for start, end, label in tags.decode(found):
-            # The least sure of its characters, and of its ending there, bounds the span's probability.
-            chances = [tagger.marginal(found[at], at) for at in range(start, end)]
-            if end < len(found) and f"I-{label}" in known:
-                chances.append(1 - tagger.marginal(f"I-{label}", end))
-            guesses.append(Guess(start, end, label, min(chances)))
-        return guesses
 
-    return predict
+class _Predictor:
+    def __init__(self, weights: bytes, sources: Sources) -> None:
+        # CRFsuite reads the bytes in place, so they must live as long as the tagger.
+        self._weights = weights
+        self._tagger = pycrfsuite.Tagger()
+        self._tagger.open_inmemory(weights)
+        self._known = set(self._tagger.labels())
+        self._lists = features.word_lists(sources)
+
+    def __call__(self, sentence: Sentence, evidence: Evidence) -> list[Guess]:
+        rows = features.text_rows(sentence, self._lists)
+        found = self._tagger.tag(features.with_evidence(rows, evidence))
+        return [Guess(*span, self._confidence(found, *span)) for span in tags.decode(found)]
+
+    def _confidence(self, found: list[str], start: int, end: int, label: str) -> float:
+        """The least sure of its characters, and of its ending there, bounds the span's probability."""
+        chances: list[float] = [self._tagger.marginal(found[at], at) for at in range(start, end)]
+        if end < len(found) and f"I-{label}" in self._known:
+            chances.append(1 - self._tagger.marginal(f"I-{label}", end))
+        return min(chances)

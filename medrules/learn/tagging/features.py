@@ -68,16 +68,10 @@ def text_rows(sentence: Sentence, lists: dict[str, list[str]]) -> Rows:
     return rows
 
 
-def with_terms(rows: Rows, evidence: Evidence) -> Rows:
-    """`rows` and every lexicon term, whether or not a rule let it through."""
+def with_evidence(rows: Rows, evidence: Evidence) -> Rows:
+    """`rows` with every lexicon term and match, what exclusions left of them, and what concat made of that."""
     rows = [list(row) for row in rows]
     _mark(rows, "T", evidence.terms)
-    return rows
-
-
-def with_rules(rows: Rows, evidence: Evidence) -> Rows:
-    """`rows` and what match rules found, what exclusions left, and what concat made of it."""
-    rows = [list(row) for row in rows]
     _mark(rows, "M", evidence.matches)
     _mark(rows, "S", evidence.selected)
     _mark(rows, "R", [(span.start, span.end, span.label) for span in evidence.spans])
