@@ -25,7 +25,7 @@ folding:
     - {to: 靱, from: [靭]}
     - {to: 疱, from: [皰]}
     - {to: 傍, from: [旁]}
-    - {to: 欝, from: [鬱]}
+    - {to: 鬱, from: [欝]}
     - {to: 長, from: [⻑]}
     - {to: 骨, from: [⻣]}
     - {to: 黄, from: [⻩]}
@@ -48,6 +48,15 @@ folding:
     - {to: 潰瘍, from: [かいよう]}
     - {to: 扁桃, from: [へんとう]}
     - {to: 麻痺, from: [麻ひ]}
+    - {to: めまい, from: [メマイ]}
+    - {to: けいれん, from: [ケイレン]}
+    - {to: しびれ, from: [シビレ]}
+    - {to: むくみ, from: [ムクミ]}
+    - {to: かゆみ, from: [カユミ]}
+    - {to: びらん, from: [ビラン], not_after: "ァ-ヶー", not_before: "ァ-ヶー"}
+    - {to: てんかん, from: [テンカン]}
+    - {to: すりガラス, from: [スリガラス, すり硝子, スリ硝子, 磨りガラス]}
+    - {to: くも膜, from: [クモ膜]}
     - {to: 攣縮, from: [れん縮]}
     - {to: 嚢胞, from: [のう胞]}
     - {to: 嚢腫, from: [のう腫]}
