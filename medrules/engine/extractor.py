@@ -95,7 +95,7 @@ class Extractor:
             # Each step runs over the whole batch, which keeps its tables in the processor's cache.
             tokenized = self._tokenize.many([part for _, _, part in batch])
             sentences = [Sentence(*part, *tokens) for part, tokens in zip(batch, tokenized, strict=True)]
-            search = self.tables.terms.automaton.iter
+            search = self.tables.terms.search
             for sentence in sentences:
                 sentence.terms = list(search(sentence.text))
             for sentence in sentences:

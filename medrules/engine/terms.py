@@ -1,5 +1,7 @@
 """The terms of all lexicons: one Aho-Corasick automaton, and the concept behind each term."""
 
+from collections.abc import Callable, Iterable
+
 import ahocorasick
 
 from medrules.lexicon.model import Concept, Lexicon
@@ -10,6 +12,10 @@ from medrules.project.sources import Sources
 Term = tuple[Lexicon, Concept]
 # Terms learnt from labelled text are spellings, not curated concepts.
 CORPUS = "corpus"
+# A trie of 400,000 terms takes seconds to build. Of a lexicon with more terms than this, only the first
+# characters of each go into one, with the lengths at which to look the rest up.
+LARGE = 100_000
+_STEM = 3
 # Hiragana, punctuation, digits and letters as they are folded, and katakana.
 _COMMONEST = [
     *range(0x3041, 0x3094),
@@ -44,22 +50,51 @@ class Terms:
         self._later: dict[str, list[int]] = {}
         self._concepts: dict[tuple[str, str, str], ConceptMatch] = {}
         self.origins: list[Origin] = []
-        self.automaton = ahocorasick.Automaton()
+        self._automaton = ahocorasick.Automaton()
+        self._lengths: dict[str, int] = {}
+        self._large: dict[int, dict[str, Origin]] = {}
         # The automaton tries the first characters of its keys one by one, in the order added. Keys that no
         # text can complete put the commonest characters at the front, which halves the time of a search.
         for code in _COMMONEST:
-            self.automaton.add_word(chr(code) + "\0", None)
+            self._automaton.add_word(chr(code) + "\0", None)
         self.inflecting: dict[str, list[str]] = {label: [] for label in sources.labels}
         for number, lexicon in enumerate(self._lexicons):
             self._add(sources, number, lexicon)
-        self.automaton.make_automaton()
+        self._automaton.make_automaton()
+        # Every term in a folded text, as (index of its last character, (length, origin)), by their ends.
+        self.search: Callable[[str], Iterable[tuple[int, tuple[int, Origin]]]] = self._automaton.iter
+        if self._lengths:
+            self._stems = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
+            for stem in self._lengths:
+                self._stems.add_word(stem)
+            self._stems.make_automaton()
+            self.search = self._search_with_large
+
+    def _search_with_large(self, text: str) -> list[tuple[int, tuple[int, Origin]]]:
+        found = list(self._automaton.iter(text))
+        for last, _ in self._stems.iter(text):
+            start = last + 1 - _STEM
+            lengths = self._lengths[text[start : last + 1]]
+            for length in range(_STEM, min(lengths.bit_length(), len(text) - start + 1)):
+                if (
+                    lengths >> length & 1
+                    and (packed := self._first.get(text[start : start + length])) is not None
+                ):
+                    row, number = divmod(packed, self._count)
+                    if number in self._large:
+                        origin = self._large[number][self._lexicons[number].concepts[row].label]
+                        found.append((start + length - 1, (length, origin)))
+        return sorted(found, key=lambda it: (it[0], -it[1][0]))
 
     def _add(self, sources: Sources, number: int, lexicon: Lexicon) -> None:
         origins = {label: Origin(lexicon, label) for label in sources.labels}
         self.origins += origins.values()
         values: dict[tuple[int, str], tuple[int, Origin]] = {}
         keys = sources.keys(lexicon)
-        first, concepts, add_word = self._first, lexicon.concepts, self.automaton.add_word
+        first, concepts, add_word = self._first, lexicon.concepts, self._automaton.add_word
+        large, lengths = len(keys.keys) > LARGE, self._lengths
+        if large:
+            self._large[number] = origins
         for key, row in zip(keys.keys, keys.rows, strict=True):
             label = concepts[row].label
             if label not in origins or not key:
@@ -68,10 +103,12 @@ class Terms:
                 self._later.setdefault(key, []).append(row * self._count + number)
                 continue
             first[key] = row * self._count + number
-            value = values.get((len(key), label)) or values.setdefault(
-                (len(key), label), (len(key), origins[label])
-            )
-            add_word(key, value)
+            length = len(key)
+            if large and length >= _STEM:
+                stem = key[:_STEM]
+                lengths[stem] = lengths.get(stem, 0) | 1 << length
+            else:
+                add_word(key, values.setdefault((length, label), (length, origins[label])))
             if "ぁ" <= key[-1] <= "ん":
                 self.inflecting[label].append(key)
 

@@ -57,7 +57,7 @@ class Mistakes:
 
 
 def _longest_term(sentence: Sentence, span: Span, terms: Terms) -> tuple[int, int] | None:
-    found = terms.automaton.iter(sentence.text[span.start : span.end]) if len(terms) else ()
+    found = terms.search(sentence.text[span.start : span.end]) if len(terms) else ()
     length, last = max(
         ((length, last) for last, (length, it) in found if it.label == DISEASE), default=(0, 0)
     )
