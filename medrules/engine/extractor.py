@@ -85,8 +85,9 @@ class Extractor:
             sentence.events = events
         return Analysis(self.read(sentences, find), sentences, events)
 
-    def sentences(self, text: str) -> Iterator[Sentence]:
-        return self._sentences([self.sources.folder(text)])
+    def sentences(self, *texts: str) -> Iterator[Sentence]:
+        """The sentences of each text in turn. Several short texts at once are read faster."""
+        return self._sentences([self.sources.folder(text) for text in texts])
 
     def _sentences(self, documents: list[Folded]) -> Iterator[Sentence]:
         parts = ((document, it.start(), it[0]) for document in documents for it in self._split(document.text))

@@ -6,7 +6,13 @@ from medrules.engine.tables import Tables
 
 
 def chunk(sentence: Sentence, tables: Tables) -> list[Phrase]:
-    """A token that no `begin` clause matches stays in the phrase before it."""
+    phrases = divide(sentence, tables)
+    _attach(sentence, phrases, tables)
+    return phrases
+
+
+def divide(sentence: Sentence, tables: Tables) -> list[Phrase]:
+    """Phrases with no heads. A token that no `begin` clause matches stays in the phrase before it."""
     tokens = sentence.tokens
     end = len(tokens) - 2
     phrases: list[Phrase] = []
@@ -22,7 +28,6 @@ def chunk(sentence: Sentence, tables: Tables) -> list[Phrase]:
                 "phrase", sentence.bounds[at], sentence.bounds[reach], "", match[1], detail=match[1].verb
             )
         at = reach
-    _attach(sentence, phrases, tables)
     return phrases
 
 
