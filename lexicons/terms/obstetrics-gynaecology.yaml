@@ -95,6 +95,7 @@ concepts:
   - {id: "starter:癒着胎盤", name: 癒着胎盤, codes: {icd10: "O720"}}
   - {id: "starter:常位胎盤早期剥離", name: 常位胎盤早期剥離, codes: {icd10: "O459"}}
   - {id: "starter:胎盤早期剥離", name: 胎盤早期剥離, codes: {icd10: "O459"}}
+  - {id: "starter:破水", name: 破水, codes: {icd10: "O429"}}
   - {id: "starter:前期破水", name: 前期破水, codes: {icd10: "O429"}}
   - {id: "starter:高位破水", name: 高位破水, codes: {icd10: "O429"}}
   - {id: "starter:不正子宮出血", name: 不正子宮出血}

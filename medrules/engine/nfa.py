@@ -1,12 +1,12 @@
 """Patterns as a nondeterministic automaton whose edges read a character or a whole token."""
 
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeAlias
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Pattern
+from medrules.text.characters import NARROW
 from medrules.text.fold import Folder
 from medrules.text.tokens import END, START, Token
 
@@ -62,7 +62,7 @@ class CharSet(dict[str, bool]):
     def __missing__(self, char: str) -> bool:
         found = char in self._singles
         if self._ranges and not found:
-            narrow = unicodedata.normalize("NFKC", char).lower()
+            narrow = char.translate(NARROW).lower()
             found = any(low <= char <= high or low <= narrow <= high for low, high in self._ranges)
         self[char] = found != self._negated
         return self[char]

@@ -10,6 +10,7 @@ from medrules.text.offsets import Edit
 # MeCab drops ASCII spaces and misreads ASCII punctuation, so folded text has both in full width.
 SPACE = "\u3000"
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F) if not chr(code).isalnum()}
+NARROW = {wide: code for code, wide in _WIDE.items()} | {ord(SPACE): ord(" ")}
 _IRREGULAR = "\0"
 _UNKNOWN = "\1"
 _IRREGULAR_RUN = re.compile("\0+")
