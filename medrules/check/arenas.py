@@ -50,7 +50,7 @@ class Rival:
             return self.clause.name.text
         if verb == "match":
             return rule.labels[0].text + (f"({rule.type})" if rule.type else "")
-        return {"heading": f"section {rule.name}", "take": "join"}.get(verb, verb)
+        return {"heading": f"the section {rule.name}", "take": "join"}.get(verb, verb)
 
     def can_shadow(self, later: "Rival") -> bool:
         """A `link` and a `skip` act at different moments, and a `take` goes on where a `join` must stop."""

@@ -8,6 +8,7 @@ from medrules.check.arenas import Arena, Rival
 from medrules.check.samples import sampler
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject
+from medrules.dsl.marks import read_marks
 from medrules.dsl.syntax import MENTION
 from medrules.model.results import DISEASE
 
@@ -28,6 +29,7 @@ class Frame(NamedTuple):
     setting: Range
     term: Range | None
     label: str
+    kind: str = "modality"
 
 
 def frames(
@@ -39,7 +41,11 @@ def frames(
     stop = subject.sources.folding.sentence_ends[:1]
     contexts = rival.clause.contexts
     touches = arena.place in _TOUCHING or any(it.wanted and it.pattern == MENTION for it in contexts)
-    gaps = [""] if touches else [*material.gaps[:1], "", *material.gaps[1:], "(", " "]
+    gaps = [*material.gaps[:1], "", *material.gaps[1:], "(", " "]
+    if touches:
+        gaps = [""]
+    elif arena.place in LEFT or word[:1] in material.gaps:
+        gaps.sort(key=bool)
     if arena.kind == "match" or arena.place == "heading":
         gaps = [""]
     elif arena.kind not in ("modality", "concat") or rival.clause.verb in ("link", "absorb"):
@@ -59,7 +65,17 @@ def frames(
             lead = own + ("\n" if arena.place == "heading" else gap)
             start, text, mention = 0, lead + term + close, (len(lead), len(lead + term))
         place = start + len(after), start + len(after + word)
-        yield Frame(text + tail, place, (start, start + len(own)), mention, label)
+        yield Frame(text + tail, place, (start, start + len(own)), mention, label, arena.kind)
+
+
+def example_frames(rival: Rival, arena: Arena) -> Iterator[Frame]:
+    """The examples of the clause's rule, for a pattern that has no words to make a sentence from."""
+    for example in rival.rule.examples if arena.label else ():
+        text, marks = read_marks(example.text)
+        whole = 0, len(text)
+        yield from (
+            Frame(text, whole, whole, (it.start, it.end), arena.label, arena.kind) for it in marks[:1]
+        )
 
 
 def _context(subject: Subject, rival: Rival, where: str) -> list[str]:
@@ -69,4 +85,4 @@ def _context(subject: Subject, rival: Rival, where: str) -> list[str]:
             spelt = speller(subject).spellings(context.pattern)
             found += [it.text for it in islice(spelt.values(), MAX_CONTEXTS if spelt.complete else 1)]
             found += [] if spelt.complete else sampler(subject).samples(context.pattern)
-    return list(dict.fromkeys(found)) or [""]
+    return sorted(dict.fromkeys(found), key=bool) or [""]

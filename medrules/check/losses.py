@@ -12,8 +12,8 @@ from itertools import islice
 from medrules.check import trials
 from medrules.check.arenas import Arena, Rival, arenas
 from medrules.check.covers import prover
-from medrules.check.frames import MAX_CONTEXTS, frames
-from medrules.check.reach import affected
+from medrules.check.frames import MAX_CONTEXTS, example_frames, frames
+from medrules.check.reach import edited_letters
 from medrules.check.samples import sampler
 from medrules.check.spelling import Spelling, speller
 from medrules.check.subject import Subject, shared
@@ -62,7 +62,7 @@ def losses(subject: Subject) -> Losses:
     found = Losses()
     lost: dict[Rival, list[list[Loss]]] = defaultdict(list)
     for arena, members in arenas(subject).items():
-        if not any(affected(subject, rival) for rival in members):
+        if arena.kind not in edited_letters(subject):
             continue
         contest = _Contest(subject, arena)
         for rival in members:
@@ -79,7 +79,8 @@ def losses(subject: Subject) -> Losses:
 def witness_of(subject: Subject, loss: Loss, endings: tuple[str, ...] = ("",)) -> Witness | None:
     words = [loss.word] if loss.word else filter(None, sampler(subject).samples(loss.part))
     tried = (it for word in words for it in frames(subject, loss.loser, loss.arena, word, endings))
-    return trials.witness(subject, loss.loser, loss.winner, tried)
+    examples = () if loss.word else example_frames(loss.loser, loss.arena)
+    return trials.witness(subject, loss.loser, loss.winner, [*examples, *tried])
 
 
 class _Contest:
@@ -92,7 +93,6 @@ class _Contest:
         self._prover = prover(subject)
         self._spelt: dict[str, list[tuple[Rival, Spelling]]] = defaultdict(list)
         self._open_ended: list[Rival] = []
-        self._contested = False
 
     def enter(self, rival: Rival) -> tuple[list[Loss], bool]:
         """What the clause loses, and whether that is all of it."""
@@ -100,7 +100,6 @@ class _Contest:
         parts = list(self._words.alternatives(rival.pattern, rival.at))
         # For other clauses, a word that something else takes first does no harm while the rest can win.
         word_by_word = rival.is_cue or rival.rule.kind == "concat"
-        worth_trying = self._contested or affected(self._subject, rival)
         found: list[Loss] = []
         is_dead = bool(parts)
         for part, at in parts:
@@ -110,7 +109,7 @@ class _Contest:
             if own and own.complete and len(same) == len(own):
                 continue
             loss = None
-            if (is_dead or word_by_word) and worth_trying and at.path not in self._subject.passed_over:
+            if (is_dead or word_by_word) and at.path not in self._subject.passed_over:
                 loss = self._covered(rival, part, at) or self._tried(rival, part, at)
             found += [loss] if loss else []
             is_dead &= loss is not None
@@ -119,7 +118,6 @@ class _Contest:
             self._spelt[key].append((rival, spelling))
         if not spellings.complete:
             self._open_ended.append(rival)
-        self._contested |= affected(self._subject, rival)
         return found, is_dead and not any(self._guarded(it.winner, rival) for it in found)
 
     def _same_word(self, rival: Rival, part: Pattern, key: str) -> Loss | None:
@@ -164,6 +162,9 @@ class _Contest:
         own = self._words.spellings(part)
         if not own.complete or len(own) > _MAX_TRIED:
             return None
+        letters = edited_letters(self._subject)[self._arena.kind]
+        if letters is not None and letters.isdisjoint("".join(own)):
+            return None
         first = None
         for spelling in own.values():
             if not spelling.text:
@@ -203,7 +204,12 @@ class _Contest:
         theirs = self._words.spellings(winner.pattern).get(self._words.key(word))
         if theirs and theirs.at.path in self._subject.passed_over:
             return False
-        return not (any(self._picks_forms(winner.pattern)) and sampler(self._subject).inflects(word))
+        if not sampler(self._subject).inflects(word):
+            return True
+        # A regex or a `form(…)` that takes the word as written may leave its other inflections.
+        parts = (it for it, _ in self._words.alternatives(winner.pattern) if not isinstance(it, syntax.Word))
+        picky = [any(self._picks_forms(it)) for it in parts if sampler(self._subject).matches(it, word)]
+        return not picky or not all(picky)
 
     def _picks_forms(self, pattern: Pattern) -> Iterator[bool]:
         for part in syntax.walk(pattern):

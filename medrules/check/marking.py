@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from medrules.model.results import AXES, DISEASE, Mention
 
 LISTED = 6
+# The Hangul fillers and the empty Braille cell count as letters or symbols, yet show nothing.
+BLANK_LETTERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
 
 
 def marked(text: str, mentions: Iterable[Mention]) -> str:
@@ -29,9 +31,8 @@ def marked(text: str, mentions: Iterable[Mention]) -> str:
 
 
 def is_invisible(char: str) -> bool:
-    # The Hangul fillers and the blank Braille cell count as letters or symbols, yet show nothing.
-    odd_space = unicodedata.category(char) in ("Zs", "Zl", "Zp") and char not in " \u3000"
-    return odd_space or unicodedata.category(char) in ("Cc", "Cf") or char in "\u115f\u1160\u2800\u3164\uffa0"
+    blank = unicodedata.category(char) in ("Cc", "Cf", "Zs", "Zl", "Zp") and char not in " \u3000"
+    return blank or char in BLANK_LETTERS
 
 
 def quote(word: str) -> str:

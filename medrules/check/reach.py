@@ -1,21 +1,37 @@
 """Which clauses an edit can affect."""
 
-from medrules.check.arenas import Rival
+from medrules.check.arenas import Rival, rivals
+from medrules.check.sound import references
+from medrules.check.spelling import speller
 from medrules.check.subject import Subject, shared
-from medrules.dsl import syntax
-from medrules.dsl.syntax import Pattern
 
 
 def affected(subject: Subject, rival: Rival) -> bool:
     """Whether the clause is in an edited file, or uses a list or pattern that is."""
+    return rival in _affected(subject)
+
+
+@shared
+def _affected(subject: Subject) -> set[Rival]:
     names = _edited_names(subject)
-    if names is None or subject.examines(rival.at.path):
-        return True
-    return bool(names) and any(not names.isdisjoint(references(it)) for it in rival.clause.patterns())
+    return {
+        rival
+        for rival in rivals(subject).values()
+        if names is None
+        or subject.examines(rival.at.path)
+        or any(not names.isdisjoint(references(it)) for it in rival.clause.patterns())
+    }
 
 
-def references(pattern: Pattern) -> set[str]:
-    return {part.name for part in syntax.walk(pattern) if isinstance(part, syntax.Ref)}
+@shared
+def edited_letters(subject: Subject) -> dict[str, set[str] | None]:
+    """By kind of rule, the letters that the affected clauses spell; None if one can match any word."""
+    letters: dict[str, set[str] | None] = {}
+    for rival in rivals(subject).values():
+        if affected(subject, rival) and (own := letters.setdefault(rival.rule.kind, set())) is not None:
+            spelt = speller(subject).spellings(rival.pattern)
+            letters[rival.rule.kind] = own.union(*spelt) if spelt.complete else None
+    return letters
 
 
 @shared

@@ -1,6 +1,7 @@
 """Running the lints over a profile."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -9,9 +10,11 @@ from medrules.check.lints import LINTS
 from medrules.check.silence import is_off, is_silenced
 from medrules.check.sound import root_causes
 from medrules.check.subject import Subject
-from medrules.model.diagnostics import Diagnostic
+from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Document
+from medrules.project.config import bundled_root
 from medrules.project.sources import Sources
+from medrules.text.files import split_lines
 
 
 def run_checks(
@@ -49,5 +52,18 @@ def _findings(subject: Subject, lint: Lint) -> Iterator[Diagnostic]:
             continue
         if finding.at.path in subject.imported:
             finding = replace(finding, severity="note", fix=None)
-        related = tuple(at for at in places if at != mine[0])
-        yield replace(finding, at=mine[0], related=related, source_line=subject.line(mine[0]))
+        # Of the places of a conflict, lead with the line that the curator wrote.
+        at = next((at for at in mine if not _is_shipped(subject, at)), mine[0]) if mine[1:] else mine[0]
+        related = tuple(place for place in places if place != at)
+        yield replace(finding, at=at, related=related, source_line=subject.line(at))
+
+
+def _is_shipped(subject: Subject, at: Location) -> bool:
+    return subject.line(at) in _shipped_lines(at.path)
+
+
+@cache
+def _shipped_lines(path: str) -> frozenset[str]:
+    file = bundled_root() / path
+    shipped = file.is_file() and file.resolve().is_relative_to(bundled_root())
+    return frozenset(split_lines(file.read_text(encoding="utf-8", errors="replace")) if shipped else ())

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject, shared
+from medrules.check.words import surfaces_of
 from medrules.dsl import syntax
 from medrules.dsl.marks import Mark, read_marks
 from medrules.dsl.syntax import Example, Pattern
@@ -50,8 +51,14 @@ class Sampler:
             )
             favourites = [text for text, _ in used.most_common()]
             listed = (it.name for file in sources.lexicons for it in file.concepts if it.label == label)
-            terms = self._subject.light_extractor.tables.terms
-            known = (it for it in favourites if terms.concept(self._words.key(it), label, "exact"))
+            key = self._words.key
+            wanted = set(map(key, favourites))
+            files = [it for it in sources.lexicons if it.concepts and it.path not in self._subject.imported]
+            found = (
+                it for file in files or sources.lexicons for it in surfaces_of(self._subject, file, wanted)
+            )
+            own = {it.key for it in found if it.concept.label == label}
+            known = (it for it in favourites if key(it) in own)
             # A term that inflects would be read as the sentence's predicate.
             nouns = (it for it in chain(known, listed, favourites) if not self.inflects(it) and it.isalpha())
             self._terms[label] = next(nouns, _PLACEHOLDER)
@@ -59,6 +66,10 @@ class Sampler:
 
     def inflects(self, text: str) -> bool:
         return any(token.base for token in self._tokens([text]))
+
+    def matches(self, pattern: Pattern, text: str) -> bool:
+        tokens = list(self._tokens([text]))
+        return bool(self._subject.stage().tables.patterns.plain(pattern).spanning(tokens, 0, len(tokens)))
 
     def samples(self, pattern: Pattern) -> list[str]:
         """A few strings that the pattern is likely to match, the shortest first."""
@@ -69,7 +80,7 @@ class Sampler:
         return self._sampled[id(pattern)][1]
 
     def _sample(self, pattern: Pattern) -> Iterator[str]:
-        patterns = self._subject.light_extractor.tables.patterns
+        patterns = self._subject.stage().tables.patterns
         match pattern:
             case syntax.Word(text, _):
                 yield text
@@ -117,7 +128,7 @@ class Sampler:
         return [token for token, _ in counts.most_common()]
 
     def _tokens(self, texts: Iterable[str]) -> Iterator[Token]:
-        sentences = self._subject.light_extractor.sentences("\n\n".join(texts))
+        sentences = self._subject.stage().sentences("\n\n".join(texts))
         return (token for sentence in sentences for token in sentence.tokens if token.surface)
 
 

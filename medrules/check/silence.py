@@ -23,7 +23,7 @@ class Allowance(NamedTuple):
 def allowances(subject: Subject, path: str) -> list[Allowance]:
     key = allowances, path
     if key not in subject.memo:
-        subject.memo[key] = list(_read(subject.lines(path), path))
+        subject.memo[key] = list(_read(subject.lines(path), path)) if _may_have_any(subject, path) else []
     found: list[Allowance] = subject.memo[key]
     return found
 
@@ -42,6 +42,13 @@ def is_silenced(subject: Subject, lint: Lint, finding: Diagnostic) -> bool:
         if any(it.name in names and at.line in it.lines for it in allowances(subject, at.path)):
             return True
     return False
+
+
+def _may_have_any(subject: Subject, path: str) -> bool:
+    """A look at the bytes, which spares decoding every lexicon. UTF-16 has a zero byte beside each letter."""
+    return path in subject.written.overlay or (
+        b"allow" in (subject.written.project.root / path).read_bytes().replace(b"\0", b"")
+    )
 
 
 def _read(lines: list[str], path: str) -> Iterator[Allowance]:

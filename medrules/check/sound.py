@@ -32,8 +32,7 @@ def sound_part(sources: Sources) -> Sources:
     broken: set[str] = set()
 
     def is_sound(pattern: Pattern) -> bool:
-        refers = (part.name for part in syntax.walk(pattern) if isinstance(part, syntax.Ref))
-        return faults.isdisjoint(_places(pattern)) and broken.isdisjoint(refers)
+        return faults.isdisjoint(_places(pattern)) and broken.isdisjoint(references(pattern))
 
     while more := {
         name
@@ -75,6 +74,10 @@ def root_causes(sources: Sources) -> list[Diagnostic]:
         for problem in sources.diagnostics
         if problem.name != "undefined-list" or problem.message.rpartition("@")[2] not in hidden
     ]
+
+
+def references(pattern: Pattern) -> set[str]:
+    return {part.name for part in syntax.walk(pattern) if isinstance(part, syntax.Ref)}
 
 
 def _with_fix(problem: Diagnostic) -> Diagnostic:

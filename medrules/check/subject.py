@@ -7,18 +7,19 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from medrules.check.sound import runnable, sound_part
+from medrules.check.sound import references, runnable, sound_part
 from medrules.dsl.syntax import Clause, Pattern, Rule
 from medrules.engine.extractor import Extractor
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location, MedrulesError
 from medrules.model.documents import Document
-from medrules.project.sources import Sources
+from medrules.project.sources import Keys, Sources
 from medrules.text.files import split_lines
 
 T = TypeVar("T")
 
 _STARTER = "starter"
+_GROWING_AND_DECIDING = ("concat", "modality", "phrase")
 _LINES_OF_AN_ENTRY = 200
 
 
@@ -39,17 +40,33 @@ class Subject:
         self.imported = {lexicon.path for lexicon in written.lexicons if _is_imported(lexicon)}
         self.passed_over = set() if with_imported else self.imported
         self.memo: dict[object, Any] = {}
+        self._stages: dict[tuple[str, ...], Extractor] = {}
+        self._keys: dict[str, Keys] = {}
         self._lines: dict[str, list[str]] = {}
 
     @cached_property
     def extractor(self) -> Extractor:
         return Extractor(self.sources)
 
-    @cached_property
-    def light_extractor(self) -> Extractor:
-        """The same rules without the imported terms, which are slow to load and bear on no cue."""
-        kept = [replace(it, concepts=[]) if it.path in self.imported else it for it in self.sources.lexicons]
-        return Extractor(runnable(self.sources, lexicons=kept)) if self.imported else self.extractor
+    def stage(self, kind: str = "modality") -> Extractor:
+        """An engine with only the rules and terms that bear on one kind of rule, for quick trials."""
+        kinds = _GROWING_AND_DECIDING if kind in _GROWING_AND_DECIDING else (kind,)
+        if kinds not in self._stages:
+            files = [
+                replace(file, rules=tuple(rule for rule in file.rules if rule.kind in kinds))
+                for file in self.sources.rule_files
+            ]
+            patterns = [it.pattern for it in self.sources.patterns.values()]
+            patterns += [it for _, clause in self.clauses() for it in clause.patterns()]
+            named = {name for pattern in patterns for name in references(pattern)}
+            lexicons = [
+                it
+                if it.path not in self.imported and any(entry.label in named for entry in it.concepts)
+                else replace(it, concepts=[])
+                for it in self.sources.lexicons
+            ]
+            self._stages[kinds] = Extractor(runnable(self.sources, rule_files=files, lexicons=lexicons))
+        return self._stages[kinds]
 
     @cached_property
     def lexicons(self) -> list[Lexicon]:
@@ -63,8 +80,20 @@ class Subject:
         paths = {*words, *(file.path for file in self.written.rule_files)}
         return self.edited is None or not paths.isdisjoint(self.edited)
 
+    def keys(self, lexicon: Lexicon) -> Keys:
+        if lexicon.path not in self._keys:
+            self._keys[lexicon.path] = self.sources.keys(lexicon)
+        return self._keys[lexicon.path]
+
     def examines(self, path: str) -> bool:
         return path not in self.passed_over and (self.edited is None or path in self.edited)
+
+    def is_whole(self, rule: Rule) -> bool:
+        """Whether every line of the rule could be loaded."""
+        path, start = rule.at.path, rule.at.line
+        faults = [it.at.line for it in self.written.diagnostics if it.at.path == path and it.at.line >= start]
+        between = self.lines(path)[start : min(faults)] if faults else []
+        return not faults or any(line[:1].strip(" \t\u3000#") for line in between)
 
     def clauses(self) -> Iterator[tuple[Rule, Clause]]:
         return ((rule, clause) for rule in self.sources.rules for clause in rule.clauses)

@@ -32,7 +32,7 @@ class Defeat(NamedTuple):
 
 
 def run(subject: Subject, frame: Frame, mode: Mode, muted: Collection[Location] = ()) -> Analysis:
-    extractor = subject.extractor if mode == "found" else subject.light_extractor
+    extractor = subject.extractor if mode == "found" else subject.stage(frame.kind)
     find = None
     if frame.term and mode != "found":
         find = extractor.given([Annotation(*frame.term, frame.label)], "", grow=mode == "grown")
@@ -44,7 +44,7 @@ def run(subject: Subject, frame: Frame, mode: Mode, muted: Collection[Location] 
 
 def grows(subject: Subject, frame: Frame) -> bool:
     """Whether concat changes the mention: a quicker question than a whole run."""
-    extractor = subject.light_extractor
+    extractor = subject.stage()
     given = [Annotation(*frame.term, frame.label)] if frame.term else []
     find = extractor.given(given, "", grow=True)
     spans = (it.original(span.start, span.end) for it in extractor.sentences(frame.text) for span in find(it))
@@ -118,7 +118,7 @@ def _in_place_of(
             axis_and_scope(rival.clause)[0] != axis or event.kind == "link"
         ):
             continue
-        if event.kind == "decided" or overlaps(event, frame.setting):
+        if (event.kind == "decided" and rival.is_cue) or overlaps(event, frame.setting):
             yield rival, event
 
 

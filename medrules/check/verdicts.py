@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     @property
     def words(self) -> str:
         words = list(dict.fromkeys(loss.word for loss in self.losses if loss.word))
-        return quote_some(words) or "this pattern"
+        return quote_some(words) or "one pattern"
 
 
 def report(
@@ -39,26 +39,18 @@ def report(
     severity: Severity | None = None,
     endings: tuple[str, ...] = ("",),
 ) -> Diagnostic:
-    at, loss = verdict.at, verdict.first
-    related = [verdict.at, *loss.places, *(it.winner.at for it in verdict.losses)]
-    # The first file is the curator's own, so where it overrides another, its line is the one to show.
-    if loss.winner.at.path == subject.sources.rule_files[0].path != loss.loser.at.path:
-        at = (
-            loss.winner_at
-            if loss.winner_at and loss.winner_at.path == loss.winner.at.path
-            else loss.winner.at
-        )
+    related = [*verdict.first.places, *(it.winner.at for it in verdict.losses)]
     shown = (it for it in verdict.losses[:3] if it.disagrees or endings != ("",))
     witness = next(filter(None, (witness_of(subject, it, endings) for it in shown)), None)
-    return lint.finding(message, at, hint, related, severity=severity, witness=witness)
+    return lint.finding(message, verdict.at, hint, related, severity=severity, witness=witness)
 
 
 def _names(loss: Loss) -> tuple[str, str]:
     """How a message calls the winner and the loser."""
     winner, loser = loss.winner, loss.loser
     if winner.rule is loser.rule:
-        return f"line {winner.at.line} of {winner.rule.name}", f"line {loser.at.line}"
-    return winner.rule.name, loser.rule.name
+        return f"line {winner.at.line} of rule {winner.rule.name}", f"line {loser.at.line}"
+    return f"rule {winner.rule.name}", f"rule {loser.rule.name}"
 
 
 @shared
@@ -117,7 +109,7 @@ def _of_clause(subject: Subject, rival: Rival, reasons: list[Loss]) -> str:
     winner = reasons[0].winner
     proof = prover(subject)
     mutual = proof.covers(rival.pattern, winner.pattern) and not proof.unimplied(rival.clause, winner.clause)
-    return "duplicate-rule" if mutual else "subsumed-rule"
+    return "duplicate-rule" if mutual and all(loss.winner is winner for loss in reasons) else "subsumed-rule"
 
 
 def each(subject: Subject, lint: Lint) -> Iterator[tuple[Verdict, Loss, str, str]]:

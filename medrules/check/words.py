@@ -29,7 +29,7 @@ def is_matched_list(name: str) -> bool:
 
 def surfaces_of(subject: Subject, lexicon: Lexicon, wanted: set[str] | None = None) -> Iterator[Surface]:
     """A lexicon's surfaces in order of precedence; only those whose key is `wanted`, if that is given."""
-    keys = subject.sources.keys(lexicon)
+    keys = subject.keys(lexicon)
     if wanted is not None and wanted.isdisjoint(keys.keys):
         return
     concepts = lexicon.concepts

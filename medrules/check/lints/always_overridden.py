@@ -9,19 +9,20 @@ from medrules.model.diagnostics import Diagnostic
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
     used = usage(subject)
-    rules = {rule.name: rule.at for rule in subject.sources.rules}
     fired = {at for _, at in used.fired}
     for (rival, at), winners in used.beaten.items():
         # A clause that always loses speaks for its words.
         if at in fired or (at != rival.at and rival.at not in fired):
             continue
         word = next((it.text for it in cue_words(subject, rival) if it.at == at), None)
-        what = f"{quote(word)} in {rival.rule.name}" if word else f"this clause of {rival.rule.name}"
+        what = (
+            f"{quote(word)} in rule {rival.rule.name}" if word else f"this clause of rule {rival.rule.name}"
+        )
         names = [name for name, _ in winners.most_common(3)]
         times = f"{winners.total():,} time{'s' * (winners.total() != 1)}"
         message = f"{what} matches {times} and always loses, to {', '.join(names)}"
         hint = "move it above the other if it should win, or remove it"
-        yield LINT.finding(message, at, hint, [rival.at, *(rules[name] for name in names if name in rules)])
+        yield LINT.finding(message, at, hint)
 
 
 _RULES = (

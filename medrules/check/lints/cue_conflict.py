@@ -30,7 +30,9 @@ def _denials(subject: Subject, loss: Loss) -> tuple[str, ...]:
     """Cues that deny another cue, as the project has them: those that double negation undoes come first."""
     cues = [it for it in arenas(subject)[loss.arena] if it.is_cue and it.outcome == "negation"]
     cues.sort(key=lambda cue: cue.negated != "positive")
-    return tuple(word for cue in cues[:3] for word in sampler(subject).samples(cue.pattern))
+    material = sampler(subject)
+    words = (word for cue in cues[:3] for word in material.samples(cue.pattern))
+    return tuple(sorted(words, key=lambda word: word[:1] in material.gaps))
 
 
 _RULES = """\

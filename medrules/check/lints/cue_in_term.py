@@ -8,7 +8,7 @@ from medrules.check.marking import marked, quote
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject, is_starter
 from medrules.check.words import Surface, place_of, surfaces
-from medrules.model.diagnostics import Diagnostic, Location, Witness
+from medrules.model.diagnostics import Diagnostic, Witness
 
 _DOUBTS = ("negation", "suspicion")
 
@@ -20,15 +20,16 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         for it in surfaces(subject)
         if it.concept.label in labels and not is_starter(it.lexicon, it.concept)
     ]
-    cues: dict[str, Location] = {}
-    for rival in rivals(subject).values() if own else ():
-        if rival.is_cue and rival.outcome in _DOUBTS and rival.arenas[0].place in RIGHT:
-            for part, at in speller(subject).alternatives(rival.pattern):
-                cues.update(dict.fromkeys(filter(None, speller(subject).spellings(part)), at))
-    endings = tuple(cues)
-    lasts = {ending[-1] for ending in endings}
+    cues = {
+        key
+        for rival in (rivals(subject).values() if own else ())
+        if rival.is_cue and rival.outcome in _DOUBTS and rival.arenas[0].place in RIGHT
+        for key in speller(subject).spellings(rival.pattern)
+        if key
+    }
+    lengths = set(map(len, cues))
     for surface in own:
-        if surface.key[-1:] in lasts and surface.key.endswith(endings) and (found := _try(subject, surface)):
+        if any(surface.key[-n:] in cues for n in lengths) and (found := _try(subject, surface)):
             yield found
 
 
@@ -36,6 +37,8 @@ def _try(subject: Subject, surface: Surface) -> Diagnostic | None:
     text, label = surface.text.strip(), surface.concept.label
     terms, key = subject.extractor.tables.terms, subject.sources.folder.key
     length = next((n for n in range(len(text) - 1, 1, -1) if terms.concept(key(text[:n]), label, "exact")), 0)
+    if not length:
+        return None
     frame = Frame(text, (length, len(text)), (length, len(text)), (0, length), label)
     apart, whole = trials.run(subject, frame, "fixed"), subject.extractor(text)
     cue = next((it for it in apart.events if it.kind == "cue" and it.at), None)

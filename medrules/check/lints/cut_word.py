@@ -27,7 +27,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
                     cues[key].append(part)
     if not cues:
         return
-    extractor = subject.light_extractor
+    extractor = subject.stage()
     examples = list(extractor.sentences("\n\n".join(text for _, text, _ in sampler(subject).examples)))
     # A stem's own rule may have no example, so it is also completed with the inflected words of the others.
     endings = {it.surface for sentence in examples for it in sentence.tokens if it.base == it.surface}

@@ -28,7 +28,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
                     if starter and spelling.at in suppressions:
                         break
                     finding = LINT.finding(
-                        f"{quote(surface.text)} is a term, but {rule.name} always drops it",
+                        f"{quote(surface.text)} is a term, but rule {rule.name} always drops it",
                         place_of(subject, surface),
                         "remove the term or the exclusion"
                         + f"; to suppress a starter term, add it to the list {EXCLUDED_TERMS}" * starter,

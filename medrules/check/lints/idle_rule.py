@@ -11,20 +11,19 @@ _NEEDS = {"section": "heading"}
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
-    unread = {problem.at.path for problem in subject.written.diagnostics}
-    for rule in subject.sources.rules:
-        if rule.kind == "template" or rule.at.path in unread:
+    for rule in subject.written.rules:
+        if rule.kind == "template" or not subject.is_whole(rule):
             continue
         verbs = {clause.verb for clause in rule.clauses}
         if not verbs:
             yield LINT.finding(
-                f"{rule.name} has no clause", rule.at, "indent its clauses under it, or remove it"
+                f"rule {rule.name} has no clause", rule.at, "indent its clauses under it, or remove it"
             )
         elif (needed := _NEEDS.get(rule.kind)) and needed not in verbs:
-            yield LINT.finding(f"{rule.name} has no `{needed}`, so it never starts", rule.at, "add one")
+            yield LINT.finding(f"rule {rule.name} has no `{needed}`, so it never starts", rule.at, "add one")
         elif rule.kind not in ("section", "phrase") and not _is_reported(subject, rule):
             labels = " or ".join(labels_of(rule))
-            message = f"{rule.name} never runs: no profile that has this file extracts {labels}"
+            message = f"rule {rule.name} never runs: no profile that has this file extracts {labels}"
             yield LINT.finding(message, rule.at, "add the label to a profile's `labels`")
 
 

@@ -2,7 +2,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from medrules.check.lint import Files, Lint
-from medrules.check.marking import is_invisible, quote
+from medrules.check.marking import BLANK_LETTERS, is_invisible, quote
 from medrules.check.subject import Subject
 from medrules.check.words import inline_words, list_words, respelling
 from medrules.model.diagnostics import Diagnostic, Location
@@ -21,7 +21,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def _hides(text: str) -> bool:
-    return not (text.isprintable() and text.isascii()) and any(map(is_invisible, set(text)))
+    return not (text.isprintable() and BLANK_LETTERS.isdisjoint(text)) and any(map(is_invisible, text))
 
 
 def _finding(subject: Subject, text: str, at: Location) -> Diagnostic:

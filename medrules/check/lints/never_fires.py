@@ -23,11 +23,11 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     for at, clauses in by_rule.items():
         name = clauses[0].rule.name
         if not any((it, it.at) in seen for it in clauses):
-            yield LINT.finding(f"{name} never fires in {corpus}", at, hint, [it.at for it in clauses])
+            yield LINT.finding(f"rule {name} never fires in {corpus}", at, hint)
             continue
         for rival in clauses:
             if (rival, rival.at) not in seen:
-                yield LINT.finding(f"this clause of {name} never fires in {corpus}", rival.at, hint)
+                yield LINT.finding(f"this clause of rule {name} never fires in {corpus}", rival.at, hint)
                 continue
             for word in cue_words(subject, rival):
                 if word.at not in matched:

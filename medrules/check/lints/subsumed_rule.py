@@ -9,9 +9,9 @@ from medrules.model.diagnostics import Diagnostic
 def find(subject: Subject) -> Iterator[Diagnostic]:
     for verdict, loss, winner, _ in each(subject, LINT):
         message = (
-            f"this clause of {loss.loser.rule.name} can never win: {winner} already does all that it does"
+            f"a clause of rule {loss.loser.rule.name} can never win: {winner} already does all that it does"
         )
-        yield report(subject, LINT, verdict, message, "remove it")
+        yield report(subject, LINT, verdict, message, "remove it, or narrow the earlier one")
 
 
 _NOUN = "concat noun:\n    join left pos(名詞)\n"

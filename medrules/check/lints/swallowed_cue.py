@@ -42,9 +42,11 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         values = " or ".join(dict.fromkeys(it.cue.outcome for it in cases))
         words = quote_some([it.word for it in cases])
         yield LINT.finding(
-            f"{first.join.rule.name} joins {words} to the mention, where it no longer gives {values}",
+            f"rule {first.join.rule.name} joins {words} to the mention, where it no longer gives {values}",
             first.spelt_at or first.join.at,
-            "remove it from the concat rule" if first.spelt_at else "put a `stop` for it above this clause",
+            "remove it from the concat rule"
+            if first.spelt_at
+            else "put a `stop` for it above the joining clause",
             [first.join.at, first.cue.at, *(it.word_at for it in cases[:LISTED])],
             severity="error" if first.spelt_at else "warning",
             witness=first.witness,

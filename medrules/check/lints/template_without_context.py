@@ -7,13 +7,13 @@ from medrules.model.diagnostics import Diagnostic
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
-    unread = {problem.at.path for problem in subject.written.diagnostics}
     whole = templates(subject.sources.rules)
     for rule in subject.sources.rules:
-        if rule.kind != "template" or rule.at.path in unread:
+        if rule.kind != "template" or not subject.is_whole(rule):
             continue
         parent = whole.get(rule.extends.text) if rule.extends else None
-        inherited = parent and () in parent.heads and () in parent.tails
+        # A parent that is empty, or could not be read, has its own finding.
+        inherited = rule.extends and (not parent or (() in parent.heads and () in parent.tails))
         if () in whole[rule.name].heads and () in whole[rule.name].tails and not inherited:
             empty = [it.at for it in rule.clauses if it.verb != "term" and not it.units]
             message = f"{rule.name} can have neither a head nor a tail, so every word would fit it"

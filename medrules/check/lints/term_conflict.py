@@ -29,10 +29,8 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
 
 def _sharing_a_key(subject: Subject) -> list[list[Surface]]:
     lexicons = [it for it in subject.sources.lexicons if it.source.get("name") != CORPUS]
-    mine = {key for lexicon in subject.lexicons for key in subject.sources.keys(lexicon).keys if key}
-    counts = Counter(
-        key for it in lexicons for key in filter(mine.__contains__, subject.sources.keys(it).keys)
-    )
+    mine = {key for lexicon in subject.lexicons for key in subject.keys(lexicon).keys if key}
+    counts = Counter(key for it in lexicons for key in filter(mine.__contains__, subject.keys(it).keys))
     repeated = {key for key, count in counts.items() if count > 1}
     groups: dict[str, list[Surface]] = defaultdict(list)
     for lexicon in lexicons:
@@ -53,9 +51,14 @@ def _conflict(subject: Subject, first: Surface, second: Surface) -> Diagnostic:
     labels = subject.sources.labels
     winner, loser = (second, first) if first.concept.label not in labels else (first, second)
     a, b = first.concept, second.concept
-    message = quote(second.text)
+    # Point at the entry that the curator can change.
+    blamed, other = sorted(
+        (second, first),
+        key=lambda it: (it.lexicon.path in subject.imported, is_starter(it.lexicon, it.concept)),
+    )
+    message = quote(blamed.text)
     if first.text != second.text:
-        message += f", which folds as {quote(first.text)} does,"
+        message += f", which is {quote(other.text)} after folding,"
     if a.label != b.label:
         message += f" is listed as {a.label} and as {b.label}"
         hint = "keep one entry; a `match` rule with a context can give the other label"
@@ -63,11 +66,6 @@ def _conflict(subject: Subject, first: Surface, second: Surface) -> Diagnostic:
         message += f" is listed under two concepts, {a.name} ({a.id}) and {b.name} ({b.id})"
         hint = "keep it under one; to add to a concept of another file, give your entry that concept's name"
     imported = [it.lexicon.path in subject.imported for it in (first, second)]
-    # Point at the entry that the curator can change.
-    blamed, other = sorted(
-        (second, first),
-        key=lambda it: (it.lexicon.path in subject.imported, is_starter(it.lexicon, it.concept)),
-    )
     return LINT.finding(
         message,
         place_of(subject, blamed),
@@ -84,7 +82,7 @@ def _witness(subject: Subject, winner: Surface, loser: Surface) -> Witness | Non
         if mention.text == text and mention.label == winner.concept.label and mention.concept:
             gives = f"[{text}]({mention.label}, id={mention.concept.id})"
             otherwise = f"[{text}]({loser.concept.label}, id={loser.concept.id})"
-            if gives != otherwise and loser.concept.label in subject.sources.labels:
+            if gives != otherwise:
                 return Witness(text, gives, otherwise, place_of(subject, winner))
     return None
 

@@ -25,14 +25,14 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
             )
 
 
-_LEXICON = "concepts:\n  - {{id: a, name: 痣}}  # allow: {}\n"
+_SETTINGS = '[lint]\nignore = ["{}"]\n'
 LINT = Lint(
     "MR602",
     "unknown-lint",
     "warning",
     "An `# allow:` comment or medrules.toml names a lint that does not exist, or one that cannot be "
     "silenced.",
-    Files(lexicon=_LEXICON.format("short-terms")),
-    Files(lexicon=_LEXICON.format("short-term")),
+    Files(settings=_SETTINGS.format("short-terms")),
+    Files(settings=_SETTINGS.format("short-term")),
     find,
 )

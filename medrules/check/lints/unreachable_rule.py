@@ -8,23 +8,27 @@ from medrules.model.diagnostics import Diagnostic
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
     for verdict, loss, winner, _ in each(subject, LINT):
-        what = "this clause" if verdict.at == loss.loser.at else "this alternative"
+        what = "a clause" if verdict.at == loss.loser.at else "an alternative"
         message = (
-            f"{what} of {loss.loser.rule.name} can never give {loss.loser.outcome}: "
+            f"{what} of rule {loss.loser.rule.name} can never give {loss.loser.outcome}: "
             f"{winner} takes all that it matches, and gives {loss.winner.outcome}"
         )
-        yield report(subject, LINT, verdict, message, "move it above the other, or remove it")
+        yield report(subject, LINT, verdict, message, "put the narrower one first, or remove it")
 
 
 _ANY = "modality any-predicate:\n    positive when pos(動詞, 形容詞)\n"
-_IMPERATIVE = "modality order:\n    general when pos(動詞) and form(命令形)\n"
+_CONDITION = """\
+modality condition:
+    general when pos(動詞) and form(仮定形)
+    example "[肺炎](general)があれば入院する"
+"""
 LINT = Lint(
     "MR106",
     "unreachable-rule",
     "error",
     "Earlier clauses match everything that a clause does, and give something else.",
-    Files(f"{_ANY}\n{_IMPERATIVE}"),
-    Files(f"{_IMPERATIVE}\n{_ANY}"),
+    Files(f"{_ANY}\n{_CONDITION}"),
+    Files(f"{_CONDITION}\n{_ANY}"),
     find,
     "rules",
 )

@@ -4,11 +4,13 @@ from difflib import get_close_matches
 
 from medrules.check.lint import Files, Lint
 from medrules.check.project_files import listed_files, load_files
-from medrules.check.reach import references
+from medrules.check.sound import references
 from medrules.check.subject import Subject
 from medrules.check.words import is_matched_list
 from medrules.model.diagnostics import Diagnostic
 from medrules.project.sources import Sources
+
+_REFERENCE = re.compile(r"[@＠]([\w-]+)")
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
@@ -16,7 +18,9 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     defined = [("list", it.name, it.at) for file in sources.rule_files for it in file.lists]
     defined += [("list", it.name, it.at) for lexicon in sources.lexicons for it in lexicon.lists]
     defined += [("pattern", it.name, it.at) for file in sources.rule_files for it in file.patterns]
-    used = _used(sources)
+    # A list that a misspelt reference was meant for has been reported there.
+    meant = (it.hint for it in sources.diagnostics if it.name == "undefined-list" and it.hint.endswith("?"))
+    used = _used(sources) | {name for hint in meant for name in _REFERENCE.findall(hint)}
     unused = [
         it for it in defined if it[1] not in used and is_matched_list(it[1]) and subject.examines(it[2].path)
     ]
@@ -40,7 +44,7 @@ def _used(sources: Sources) -> set[str]:
         names.update(*map(references, patterns), *(references(it.pattern) for it in file.patterns))
         # A line that could not be read may still name a list.
         if any(problem.name == "syntax" for problem in file.diagnostics):
-            names.update(re.findall(r"[@＠]([\w-]+)", sources.text(file.path)))
+            names.update(_REFERENCE.findall(sources.text(file.path)))
     return names
 
 

@@ -1,0 +1,52 @@
+"""Each lint's bad example gives that lint and no other, and its good example gives nothing."""
+
+import runpy
+
+import pytest
+
+from medrules.check.lints import LINTS
+from medrules.check.run import run_checks
+from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Document
+from medrules.project.config import find_project
+from medrules.project.sources import load_sources
+
+CONFLICTS = ["MR101", "MR102", "MR103", "MR104", "MR105", "MR106", "MR301", "MR302", "MR308"]
+
+
+def findings(make_project, files):
+    content = {"rules/main.rules": files.rules.encode().replace(b"<81><FF>", b"\x81\xff")}
+    content |= {"lexicons/terms.yaml": files.lexicon} if files.lexicon else {}
+    content |= dict([files.other] if files.other else [])
+    root = make_project(terms=["肺炎"], files=content, profile=files.settings)
+    corpus = [Document("note", files.corpus)] if files.corpus else None
+    try:
+        return run_checks(load_sources(find_project(root)), corpus=corpus)
+    except MedrulesError as error:
+        return list(error.diagnostics)
+
+
+@pytest.mark.parametrize("lint", LINTS.values(), ids=list(LINTS))
+def test_the_bad_example_is_reported(lint, make_project):
+    found = findings(make_project, lint.bad)
+    assert {finding.name for finding in found} == {lint.name}
+    assert all(finding.hint for finding in found)
+    if lint.code in CONFLICTS:
+        [finding] = found
+        assert finding.related
+        assert finding.witness.gives != finding.witness.otherwise
+
+
+@pytest.mark.parametrize("lint", LINTS.values(), ids=list(LINTS))
+def test_the_good_example_is_clean(lint, make_project):
+    assert findings(make_project, lint.good) == []
+
+
+def test_codes_are_unique_and_in_order():
+    codes = [lint.code for lint in LINTS.values()]
+    assert codes == sorted(set(codes))
+
+
+def test_the_reference_is_up_to_date(root):
+    page = runpy.run_path(str(root / "tools" / "lint_reference.py"))["page"]()
+    assert (root / "docs" / "lints.md").read_text(encoding="utf-8") == page, "run tools/lint_reference.py"
