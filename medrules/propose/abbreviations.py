@@ -25,6 +25,8 @@ def suggest_abbreviations(extractor: Extractor, instances: Iterable[Instance]) -
         concept = ConceptRef(found.id, found.name) if found else None
         change = Change(term=spelling, action="variant" if concept else "add", concept=concept)
         # Two letters stand for many things.
-        confidence = (0.85 if len(instance.key) > 2 else 0.7) - 0.1 / instance.count
+        confidence = 0.8 if len(instance.key) > 2 else 0.65
         helps: Help = "fixes" if instance.missed else "improves" if concept else "records"
-        yield Suggestion(change, confidence, "abbreviation", f"stands in brackets after {finding}", helps)
+        yield Suggestion(
+            change, confidence, "abbreviation", f"stands in brackets after {finding}", helps, instance.count
+        )

@@ -130,7 +130,12 @@ class Bootstrap:
                 confidence = _LABELLED + (1 - _LABELLED) * confidence
                 reason = f"labelled in {instance.labelled} of {instance.judged} places"
             yield Suggestion(
-                Change(term=instance.written, action="add"), confidence, "bootstrap", reason, helps
+                Change(term=instance.written, action="add"),
+                confidence,
+                "bootstrap",
+                reason,
+                helps,
+                instance.count,
             )
 
     def with_patterns(self, proposals: list[Proposal]) -> list[Proposal]:

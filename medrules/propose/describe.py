@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from math import sqrt
 from typing import get_args
 
 from medrules.engine.extractor import Extractor
@@ -29,9 +30,10 @@ _NEIGHBOURS = 3
 _SEARCHED = 50
 
 
-def score(helps: Help, confidence: float) -> float:
-    """Each kind of help has its own third of the range from 0 to 1."""
-    return round((len(_HELPS) - 1 - _HELPS.index(helps) + confidence) / len(_HELPS), 4)
+def score(suggestion: Suggestion) -> float:
+    """Each kind of help has its own third of the range from 0 to 1. A frequent term gains up to a tenth."""
+    worth = suggestion.confidence * (1 - 0.1 / sqrt(max(suggestion.count, 1)))
+    return round((len(_HELPS) - 1 - _HELPS.index(suggestion.helps) + worth) / len(_HELPS), 5)
 
 
 def describe(
@@ -61,7 +63,7 @@ def _undecided(extractor: Extractor, suggestions: Iterable[Suggestion]) -> list[
     decided = standing(read_log(extractor.sources.project)).values()
     seen = {proposal_id(it.change.action, key(it.proposed or it.change.words)) for it in decided}
     kept = []
-    for suggestion in sorted(suggestions, key=lambda it: (-score(it.helps, it.confidence), it.change.words)):
+    for suggestion in sorted(suggestions, key=lambda it: (-score(it), it.change.words)):
         change = suggestion.change
         id_ = proposal_id(change.action, key(change.words))
         known = change.action != "exclude" and key(change.term) in extractor.tables.terms
@@ -105,7 +107,7 @@ def _proposal(
         concept=change.concept,
         phrase=change.phrase,
         label=change.label,
-        score=score(suggestion.helps, suggestion.confidence),
+        score=score(suggestion),
         confidence=round(suggestion.confidence, 4),
         helps=suggestion.helps,
         frequency=len(places),

@@ -1,5 +1,6 @@
 """What changes would do to the mentions in a corpus, found by running the real rules with them."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -34,6 +35,10 @@ def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[Change]) -> 
         after = _Reader(Extractor(approved.overlaid(sources, text)), corpus)
         for number in batch:
             results[number] = _effect(before, after, places[number], found[number][1], sharing)
+        if len(changes) > 1:
+            # Automata are cyclic, so each compilation would otherwise stay in memory.
+            del after
+            gc.collect()
     return [results[number] for number in range(len(changes))]
 
 

@@ -29,4 +29,4 @@ def suggest_exclusions(extractor: Extractor, mistakes: Mistakes, compounds: set[
         reason = (
             f"wrong in all {len(places)} labelled places" if len(places) > 1 else "wrong in 1 labelled place"
         )
-        yield Suggestion(change, len(places) / (len(places) + 1.5), "gold", reason)
+        yield Suggestion(change, len(places) / (len(places) + 1.5), "gold", reason, count=len(places))

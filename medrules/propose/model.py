@@ -51,13 +51,14 @@ class PatternHit(Struct, frozen=True):
 
 
 class Suggestion(Struct, frozen=True):
-    """What a source of proposals has to supply. `confidence` is from 0 to 1."""
+    """What a source of proposals has to supply. `confidence` is from 0 to 1; `count` is of occurrences."""
 
     change: Change
     confidence: float
     source: str
     reason: str
     helps: Help = "fixes"
+    count: int = 1
     patterns: tuple[PatternHit, ...] = ()
 
 
@@ -133,7 +134,7 @@ class Effect(Struct, frozen=True):
 
 
 class Proposal(Struct, frozen=True, kw_only=True):
-    """`score` orders proposals: by `helps` first, then by `confidence`. `frequency` counts occurrences."""
+    """`score` orders proposals: by `helps` first, then by `confidence` and `frequency`."""
 
     id: str
     term: str

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby, islice
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from medrules.engine.sentence import Sentence
 from medrules.model.documents import Document
 from medrules.text.fold import Folder
 
+_DOCUMENTS_AT_ONCE = 100
 # A sentence holds a line break only where it was wrapped. Lone surrogates cannot be stored.
 _CLEANED = {ord("\r"): None, ord("\n"): None, **dict.fromkeys(range(0xD800, 0xE000), "\ufffd")}
 
@@ -50,24 +52,38 @@ def written(sentence: Sentence, start: int, end: int) -> str:
     return sentence.document.original[slice(*sentence.original(start, end))].translate(_CLEANED)
 
 
-def read_passages(extractor: Extractor, document: Document, passages: list[Passage]) -> Iterator[Sentence]:
-    """The sentences of `document`. Each is appended to `passages` before it is yielded."""
+def read_passages(
+    extractor: Extractor, documents: Iterable[Document], passages: list[Passage]
+) -> Iterator[tuple[Document, Sentence]]:
+    """Every sentence with its document. Each is appended to `passages` before it is yielded."""
     headings = extractor.tables.headings
-    name = document.id.translate(_CLEANED)
-    section: str | None = None
-    heading = -1
-    for sentence in extractor.sentences(document.text):
-        passages.append(Passage(name, written(sentence, 0, len(sentence.text)), heading))
-        near = sentence.survey.get(headings)
-        if headings and near and (changes := section_changes(sentence, headings, near, section)):
-            section = changes[-1][1]
-            heading = len(passages) - 1 if section else -1
-        yield sentence
+    for document, sentences in _by_document(extractor, documents):
+        name = document.id.translate(_CLEANED)
+        section: str | None = None
+        heading = -1
+        for sentence in sentences:
+            passages.append(Passage(name, written(sentence, 0, len(sentence.text)), heading))
+            near = sentence.survey.get(headings)
+            if headings and near and (changes := section_changes(sentence, headings, near, section)):
+                section = changes[-1][1]
+                heading = len(passages) - 1 if section else -1
+            yield document, sentence
+
+
+def _by_document(
+    extractor: Extractor, documents: Iterable[Document]
+) -> Iterator[tuple[Document, Iterator[Sentence]]]:
+    pending = iter(documents)
+    while batch := list(islice(pending, _DOCUMENTS_AT_ONCE)):
+        owners = iter(batch)
+        sentences = extractor.sentences(*(document.text for document in batch))
+        for folded, own in groupby(sentences, attrgetter("document")):
+            # A document with no sentence has no group.
+            yield next(it for it in owners if it.text is folded.original), own
 
 
 def corpus_of(extractor: Extractor, documents: Iterable[Document]) -> Corpus:
     passages: list[Passage] = []
-    for document in documents:
-        for _ in read_passages(extractor, document, passages):
-            pass
+    for _ in read_passages(extractor, documents, passages):
+        pass
     return Corpus(passages, extractor.sources.folder)

@@ -8,6 +8,7 @@ from medrules.dsl.syntax import Rule
 from medrules.engine.automaton import Automaton
 from medrules.engine.concepts import resolve
 from medrules.engine.extractor import Extractor
+from medrules.engine.phrases import divide
 from medrules.engine.sentence import Phrase, Sentence, Span
 from medrules.engine.templates import Template, head_start, tail_end
 from medrules.model.documents import Document
@@ -78,14 +79,15 @@ def scan(extractor: Extractor, template: Template, documents: Iterable[Document]
     scanner = _Scanner(extractor, template)
     passages: list[Passage] = []
     mistakes = Mistakes()
-    for document in documents:
-        # XML without a single tag is bare text, and says nothing against any term.
-        labels = Labels(document.gold) if document.gold else None
-        for sentence in read_passages(extractor, document, passages):
-            spans = extractor.find(sentence)
-            scanner.read(sentence, spans, len(passages) - 1, labels)
-            if labels:
-                mistakes.read(sentence, spans, labels, extractor.tables.terms, len(passages) - 1)
+    current, labels = None, None
+    for document, sentence in read_passages(extractor, documents, passages):
+        if document is not current:
+            # XML without a single tag is bare text, and says nothing against any term.
+            current, labels = document, Labels(document.gold) if document.gold else None
+        spans = extractor.find(sentence)
+        scanner.read(sentence, spans, len(passages) - 1, labels)
+        if labels:
+            mistakes.read(sentence, spans, labels, extractor.tables.terms, len(passages) - 1)
     return Scan(Corpus(passages, extractor.sources.folder), scanner.instances, scanner.contexts, mistakes)
 
 
@@ -183,8 +185,14 @@ class _Scanner:
             self.contexts.instances.append(number)
             self.contexts.passages.append(passage)
             self.contexts.starts.append(start)
-            self._surround(sentence, self.extractor.phrases(sentence), start, end, first, last)
+            self._surround(sentence, self._phrases(sentence), start, end, first, last)
         return instance
+
+    def _phrases(self, sentence: Sentence) -> list[Phrase]:
+        if sentence.phrases is None and self.extractor.sources.profile.phrases == "rules":
+            # Patterns need no heads, which would double the cost.
+            sentence.phrases = divide(sentence, self.extractor.tables)
+        return self.extractor.phrases(sentence)
 
     def _surround(
         self, sentence: Sentence, phrases: list[Phrase], start: int, end: int, first: int, last: int

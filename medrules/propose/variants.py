@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"[0-9]+|(?<![a-z])[a-z]{1,4}(?![a-z])")
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 # Between short kana words, a long vowel or a small letter is a whole difference.
 _TOO_SHORT = re.compile("[ァ-ヶ]{0,2}|.")
-_SAME, _SLIP = 0.95, 0.7
+_SAME, _SLIP = 0.9, 0.6
 
 
 class Spellings:
@@ -91,7 +91,7 @@ def suggest_variants(extractor: Extractor, instances: Iterable[Instance]) -> Ite
             change = Change(
                 term=instance.written, action="variant", concept=ConceptRef(concept.id, concept.name)
             )
-            # Of two equally sure spellings, the more frequent helps more.
-            confidence -= 0.1 / instance.count
             helps: Help = "fixes" if instance.missed else "improves"
-            yield Suggestion(change, confidence, "spelling", f"another spelling of {surface}", helps)
+            yield Suggestion(
+                change, confidence, "spelling", f"another spelling of {surface}", helps, instance.count
+            )

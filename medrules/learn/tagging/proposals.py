@@ -36,7 +36,7 @@ def propose_from_tagger(
     found: dict[tuple[str, str], list[tuple[str, Help, float]]] = defaultdict(list)
     for document in documents:
         tagged = [it for it in tagger.tagged(document.text) if it.label in labels]
-        for sentence in read_passages(extractor, document, passages):
+        for _, sentence in read_passages(extractor, [document], passages):
             own = list(sentence.within(tagged))
             ruled = extractor.find(sentence) if own else []
             for start, end, it in own:
