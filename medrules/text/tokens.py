@@ -86,7 +86,7 @@ def _lattice() -> fugashi.GenericTagger:
 def readings(word: str) -> list[Token]:
     """Every single token that the folded `word` can be, in any sentence."""
     nodes = (node.rpartition(" ") for node in _lattice().parse(word[:_WINDOW]).split("\t"))
-    return [Token(word, *_tags()[tag]) for surface, _, tag in nodes if surface == word]
+    return [Token(word, *_tags()[tag]) for surface, _, tag in nodes if surface and surface == word]
 
 
 class _Vocabulary(dict[str, Token]):
