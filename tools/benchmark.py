@@ -135,6 +135,7 @@ def throughput(bench: Bench) -> Cost:
         if not filecmp.cmp(bench.folder / "jobs 1.out", bench.folder / "jobs 2.out", shallow=False):
             sys.exit("the output of --jobs 2 differs from that of --jobs 1")
         print(f"--jobs 2 against --jobs 1: {one.wall / two[0].wall:.2f}, output byte-identical")
+        print(f"  its CPU time would allow at most {2 * one.cpu / two[0].cpu:.2f} on two idle cores")
     if bench.args.peer:
         (peer,) = bench.time({"peer": bench.peer("corpus")}, 1)
         ratio("The peer's speed against bare fugashi", fugashi, peer)

@@ -127,8 +127,9 @@ class FileSink:
         finish = self._form.finish
         if self._path.suffix.lower() == ".gz":
             finish = _compressing(finish)
+        # The last step can still fail, as when Excel has the old output open.
+        self._save()
         if finish or self._form.finish_folder:
-            self._save()
             self._convert(finish, context)
             self._converted.replace(self._path)
             self._file.close()

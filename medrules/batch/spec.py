@@ -62,4 +62,5 @@ def _restore(data: bytes, ruleset: str, adapt: Callable[[Extractor], Extract] | 
     it = msgspec.msgpack.decode(data, type=_Parsed)
     project = Project(Path(), it.config, read_only=True)
     sources = Sources(project, it.name, it.profile, it.rule_files, it.lexicons, it.digests, it.overlay)
+    vars(sources)["diagnostics"] = []  # `make_spec` has looked already.
     return Spec(sources, ruleset, adapt)

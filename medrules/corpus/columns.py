@@ -1,5 +1,6 @@
 """Which columns of a table, or keys of a JSON record, hold the text, the id and the kept fields."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ ID_COLUMNS = (
     *("id", "doc_id", "document_id", "note_id", "record_id", "report_id"),
     *("文書ID", "記事ID", "記録ID", "文書番号", "記事番号", "番号", "patient_id", "患者ID", "患者番号"),
 )
+# Kanji and then a hiragana ending: more like a short note than a column's name.
+_PHRASE = re.compile(r"[一-鿿].*[ぁ-ん]\W*$")
 _LONGEST_NAME = 24
 _MOST_LISTED = 40
 
@@ -91,7 +94,7 @@ def _listing(names: Sequence[str]) -> str:
         return "the first row is not valid text, so the file may need --encoding"
     if any(len(name) > _LONGEST_NAME + 16 * name.isascii() or _reads_as_data(name) for name in names):
         return f"the first row, of {len(names)} cells, looks like data rather than a header"
-    shown = [name for name in names if name.strip()]
+    shown = ["(hidden)" if _PHRASE.search(name) else name for name in names if name.strip()]
     return f"the columns are {', '.join(shown[:_MOST_LISTED])}{', …' * (len(shown) > _MOST_LISTED)}"
 
 

@@ -105,9 +105,9 @@ def find_files(paths: Paths, options: ReadOptions) -> Iterator[str | Diagnostic]
                 yield Diagnostic(
                     "skipped", f"files of other types were not read: {kinds}", Location(name), hint, "warning"
                 )
-        elif (
-            _suffix(name) != ".ann" or (text := partner(name, ".txt")) is None or text.as_posix() not in given
-        ):
+        elif _suffix(name) == ".ann" and (text := partner(name, ".txt")):
+            yield from {text.as_posix()} - given
+        else:
             yield name
 
 

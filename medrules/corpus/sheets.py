@@ -1,9 +1,11 @@
 """Tables for Excel, in which every text stays text."""
 
 import csv
+import errno
 import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import IO, Any
 
 Cell = str | int | float | None
@@ -14,6 +16,7 @@ _CUT = "…[cut to fit Excel]"
 # Excel reads full-width signs as a formula too.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TERMINAL_CONTROL = re.compile("[\x80-\x9f]")
 _LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
@@ -37,7 +40,7 @@ def csv_rows(rows: Iterable[Sequence[Cell]], separator: str = ",") -> bytes:
     safe = ([guard(visible(cell)) if isinstance(cell, str) else cell for cell in row] for row in rows)
     # Quoting all text keeps a cell whole where Excel splits at semicolons.
     csv.writer(out, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC).writerows(safe)
-    return out.getvalue().encode()
+    return _TERMINAL_CONTROL.sub("\ufffd", out.getvalue()).encode()
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str = ",") -> bytes:
@@ -61,6 +64,7 @@ def write_xlsx(
     widths: Sequence[int] = (),
 ) -> int:
     """Rows past Excel's limit continue on further sheets. Returns the number of sheets."""
+    from lxml.etree import LxmlError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
@@ -89,10 +93,19 @@ def write_xlsx(
         sheet.append(cells)
         return sheet
 
-    sheet = new_sheet()
-    for number, row in enumerate(rows):
-        if number and number % (EXCEL_ROWS - 1) == 0:
-            sheet = new_sheet()
-        sheet.append([text_cell(sheet, it) if it and isinstance(it, str) else it for it in row])
-    book.save(out)
+    try:
+        sheet = new_sheet()
+        for number, row in enumerate(rows):
+            if number and number % (EXCEL_ROWS - 1) == 0:
+                sheet = new_sheet()
+            sheet.append([text_cell(sheet, it) if it and isinstance(it, str) else it for it in row])
+        book.save(out)
+    except BaseException as error:
+        # A sheet left open would print a traceback of its own when it is collected.
+        for sheet in book.worksheets:
+            with suppress(Exception):
+                sheet.close()
+        if isinstance(error, LxmlError):
+            raise OSError(errno.EIO, f"the temporary folder has no room for the workbook ({error})") from None
+        raise
     return len(book.worksheets)

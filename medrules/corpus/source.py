@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import IO
 
 from msgspec import Struct
 
 from medrules.corpus import limits
-from medrules.corpus.streams import byte_blocks, is_damaged, lines_of, text_blocks
+from medrules.corpus.streams import byte_blocks, is_damaged, lines_of, text_blocks, unusable
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Annotation, Document
 
@@ -17,6 +16,8 @@ from medrules.model.documents import Annotation, Document
 COLUMN = "column"
 ENCODING_HINT = "if the whole file is in another encoding, name it with --encoding"
 TOO_LONG = f"the text is over {limits.DOCUMENT_CHARACTERS:,} characters long"
+# ISO-2022-JP is valid ASCII, in which nothing would be found and no one would be told.
+_JIS_ESCAPE = "\x1b$B"
 _HEAD = 20_000
 
 
@@ -57,10 +58,14 @@ class Source:
     path: str
     stream: IO[bytes]
     options: ReadOptions
+    _cut_short: bool = False
+
+    def _note_damage(self) -> None:
+        self._cut_short = True
 
     @cached_property
     def _text(self) -> tuple[str, Iterator[str]]:
-        blocks = text_blocks(byte_blocks(self.stream, self.path), self.options.encoding)
+        blocks = text_blocks(byte_blocks(self.stream, self._note_damage), self.options.encoding)
         head = ""
         for block in blocks:
             head += block
@@ -74,7 +79,10 @@ class Source:
         return self._text[0]
 
     def blocks(self) -> Iterator[str]:
-        return chain([self.head], self._text[1])
+        yield self.head
+        yield from self._text[1]
+        if self._cut_short:
+            raise unusable(self.path, 0, "the gzip data is cut short or damaged, and the rest was not read")
 
     def lines(self) -> Iterator[str]:
         return lines_of(self.blocks(), self.path)
@@ -97,6 +105,8 @@ class Source:
             return self.refuse(line, TOO_LONG)
         if is_damaged(text) or is_damaged(name) or (fields and any(map(is_damaged, fields.values()))):
             return self.refuse(line, "this record has bytes that are not valid text", ENCODING_HINT)
+        if _JIS_ESCAPE in text:
+            return self.refuse(line, "this record is in ISO-2022-JP", ENCODING_HINT)
         # A file's name may itself be undecodable.
         name = name or str(at).encode(errors="backslashreplace").decode()
         return Record(Document(name, text, gold, fields or {}), at)

@@ -5,14 +5,14 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import IO, cast
 
 from medrules.corpus import limits
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
-from medrules.text.files import detect_encoding
+from medrules.text.files import ENCODINGS
 
 _BLOCK = 1 << 16
 # Marks undecodable bytes, so that only the record that holds them is refused. No valid text has it.
@@ -37,8 +37,8 @@ def is_damaged(text: str) -> bool:
     return False
 
 
-def byte_blocks(stream: IO[bytes], path: str) -> Iterator[bytes]:
-    """The bytes of `stream`, unpacked if they are gzip."""
+def byte_blocks(stream: IO[bytes], on_damage: Callable[[], None]) -> Iterator[bytes]:
+    """The bytes of `stream`, unpacked if they are gzip, as far as they can be."""
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(cast(io.FileIO, stream))
     if buffered.peek(2)[:2] != b"\x1f\x8b":
         yield from iter(partial(buffered.read, _BLOCK), b"")
@@ -47,7 +47,7 @@ def byte_blocks(stream: IO[bytes], path: str) -> Iterator[bytes]:
         # `read` would throw away what it had unpacked on meeting a damaged end.
         yield from iter(partial(gzip.GzipFile(fileobj=buffered).read1, _BLOCK), b"")
     except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise unusable(path, 0, "the gzip data is cut short or damaged, and the rest was not read") from None
+        on_damage()
 
 
 def text_blocks(blocks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
@@ -78,11 +78,21 @@ def _encoding_of(sample: bytes) -> str:
     """A damaged record or a control character would make chardet reject the true encoding: leave them out."""
     if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    lines = [line for line in sample.splitlines() if not line.isascii()]
-    others = [line for line in lines if not _fits(line, "utf-8")]
-    sound = [line.translate(None, _CONTROLS) for line in others if _fits(line, "cp932")]
-    # Loading chardet takes a quarter of the start-up time, which UTF-8 need not pay.
-    return detect_encoding(b"\n".join(sound)) if len(sound) > len(lines) - len(others) else "utf-8"
+    candidates, likeliest = [*ENCODINGS, "utf-16-le", "utf-16-be"], "utf-8"
+    # UTF-16, which without a BOM shows in its line ends, has no lines to sort at the level of bytes.
+    if b"\n\0" not in sample:
+        lines = [line for line in sample.splitlines() if not line.isascii()]
+        others = [line for line in lines if not _fits(line, "utf-8")]
+        sound = [line.translate(None, _CONTROLS) for line in others if _fits(line, "cp932")]
+        if len(sound) <= len(lines) - len(others) or 2 * len(sound) < len(others):
+            return "utf-8"
+        sample, likeliest = b"\n".join(sound), "cp932"
+        # EUC-JP can pass for half-width kana in CP932, and the reverse; only its hiragana give it away.
+        candidates = ENCODINGS + ["euc-jp"] * (b"\xa4" in sample)
+    import chardet
+
+    found = chardet.detect(sample, include_encodings=candidates, no_match_encoding=likeliest)
+    return found["encoding"] or likeliest
 
 
 def _fits(line: bytes, encoding: str) -> bool:
@@ -92,8 +102,8 @@ def _fits(line: bytes, encoding: str) -> bool:
         return False
 
 
-def lines_of(blocks: Iterable[str], path: str) -> Iterator[str]:
-    """Lines with their ends, which are LF, CRLF or CR."""
+def lines_of(blocks: Iterable[str], path: str, break_before: str = "") -> Iterator[str]:
+    """Lines with their ends, which are LF, CRLF or CR. A long one may be cut at `break_before`."""
     pending: list[str] = []
     size = count = 0
     for block in blocks:
@@ -105,6 +115,9 @@ def lines_of(blocks: Iterable[str], path: str) -> Iterator[str]:
             size = sum(map(len, pending))
             count += len(lines)
             yield from lines
+        elif break_before and size > _BLOCK and (cut := block.rfind(break_before)) >= 0:
+            yield from io.StringIO("".join([*pending[:-1], block[:cut]]), newline="")
+            pending, size = [block[cut:]], len(block) - cut
         if size > limits.LINE_CHARACTERS:
             raise unusable(path, count + 1, f"this line is over {limits.LINE_CHARACTERS:,} characters long")
     yield from io.StringIO("".join(pending), newline="")

@@ -18,6 +18,7 @@ from medrules.corpus.streams import is_damaged, unusable
 from medrules.corpus.workbooks import read_sheets
 
 _SEPARATORS = ",\t;"
+_DOS_END = "\x1a"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 
@@ -86,7 +87,11 @@ def separator_of(source: Source) -> str:
         width, count = max(
             (pair for pair in Counter(widths).items() if pair[0] > 1), key=lambda p: p[::-1], default=(1, 0)
         )
-        return count, widths[:1] == [width] and width > 1, width, separator == usual
+        from_start = widths[:1] == [width] and width > 1
+        # In a table of one column, a few cells may well hold a semicolon.
+        if separator not in (usual, "\t") and not from_start and count < max(2, len(widths) / 4):
+            return 0, False, 0, False
+        return count, from_start, width, separator == usual
 
     return max(_SEPARATORS, key=regularity)
 
@@ -104,7 +109,7 @@ def _split(lines: Iterator[str], separator: str, line: int) -> Iterator[Row]:
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                if any(map(str.strip, cells)):
+                if any(map(str.strip, cells)) and cells != [_DOS_END]:
                     yield Row(line, cells)
                 line += len(taken)
                 taken.clear()

@@ -61,7 +61,7 @@ def read(source: Source) -> Iterator[Item]:
             yield from draft.finish(source)
             draft, has_documents = _Draft(number), True
         elif line.startswith(_ID) and not draft.tokens:
-            draft.name, has_documents = _unescape(line.removeprefix(_ID)), True
+            draft.name, has_documents = _unescape(line.removeprefix(_ID).strip()), True
         elif not line.strip():
             if not has_documents:
                 yield from draft.finish(source)

@@ -1,21 +1,28 @@
-"""JSON Lines: an object on each line. With `mentions`, as `extract --with-text` writes it, it is gold."""
+"""JSON Lines, or a JSON array, of objects. One with `mentions` as well as its text is gold."""
 
+import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import msgspec
 
+from medrules.corpus import limits
 from medrules.corpus.columns import ColumnError, Columns, choose_columns
 from medrules.corpus.labels import modality_named
 from medrules.corpus.source import ENCODING_HINT, Item, ReadOptions, Record, Source
 from medrules.corpus.streams import unusable
+from medrules.corpus.tables import header_key
 from medrules.corpus.workbooks import cell_text
+from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Annotation
 from medrules.model.results import DISEASE
 
-_ONE_VALUE = re.compile(r"\s*(\[\s*\{|\{\s*\n\s*\")")
+_SPREAD = re.compile(r'\s*+(\[\s*+(\{|\]\s*$)|\{[ \t\r]*+\n\s*+")')
+_BETWEEN = re.compile(r"[\s,\[\]]*")
 
 
 class _Labelled(msgspec.Struct):
@@ -27,35 +34,84 @@ class _Labelled(msgspec.Struct):
 
 
 def read(source: Source) -> Iterator[Item]:
-    if _ONE_VALUE.match(source.head):
-        hint = "write one object on each line, as `jq -c '.[]'` does"
-        raise unusable(source.path, 1, "this is one JSON value, not JSON Lines", hint)
+    unseen = set(source.options.keep)
+    for line, value in _spread(source) if _SPREAD.match(source.head) else _lines(source):
+        if isinstance(value, Diagnostic):
+            yield value
+            continue
+        try:
+            yield from _records(source, line, value, unseen)
+        except ColumnError as problem:
+            yield source.refuse(line, *problem.args)
+        except (UnicodeError, RecursionError):
+            yield source.refuse(line, "this record has a value that is not valid text")
+    for name in sorted(unseen) if source.head.strip() else ():
+        at = Location(source.path)
+        yield Diagnostic("no-field", f"no record has the key {name}", at, "check --keep", "warning")
+
+
+def _lines(source: Source) -> Iterator[tuple[int, object]]:
     for number, line in enumerate(source.lines(), 1):
         # Files that were joined together may each have brought a BOM.
         if not (line := line.strip("\ufeff\x1a \u3000\t\r\n")):
             continue
         try:
-            yield from _records(source, number, msgspec.json.decode(line))
+            value = msgspec.json.decode(line)
         except UnicodeError:
-            yield source.refuse(number, "this line has bytes that are not valid text", ENCODING_HINT)
+            value = source.refuse(number, "this line has bytes that are not valid text", ENCODING_HINT)
         except (msgspec.DecodeError, RecursionError):
-            yield source.refuse(number, "this line is not valid JSON")
-        except ColumnError as problem:
-            yield source.refuse(number, *problem.args)
+            value = source.refuse(number, "this line is not valid JSON")
+        yield number, value
+
+
+def _spread(source: Source) -> Iterator[tuple[int, object]]:
+    """The objects of an array, or of indented JSON. No line end says where to go on after a fault."""
+    decode = json.JSONDecoder().raw_decode
+    blocks = source.blocks()
+    text, at, line = "", 0, 1
+    while True:
+        gap = _BETWEEN.match(text, at)
+        assert gap
+        line, at = line + gap[0].count("\n"), gap.end()
+        try:
+            value, end = decode(text, at)
+        except (ValueError, RecursionError):
+            # Doubling what is held keeps the retries on one long record linear.
+            more = "".join(islice(blocks, 1 + (len(text) - at) // 16_000))
+            text, at = text[at:] + more, 0
+            if not text:
+                return
+            if not more or len(text) > limits.LINE_CHARACTERS:
+                raise unusable(
+                    source.path, line, "this is not valid JSON, and the rest was not read"
+                ) from None
+        else:
+            yield line, value
+            line, at = line + text.count("\n", at, end), end
 
 
 @lru_cache(maxsize=64)
 def _columns(keys: tuple[str, ...], options: ReadOptions) -> Columns:
     if options.gold and "mentions" in keys and "text" not in keys and not options.text_columns:
         raise ColumnError("these results do not include their text", "write them with `extract --with-text`")
+    if "text" in keys and not options.text_columns:
+        options = replace(options, text_columns=("text",))
     return choose_columns(keys, options)
 
 
-def _records(source: Source, line: int, value: object) -> Iterator[Item]:
+def _records(source: Source, line: int, value: object, unseen: set[str]) -> Iterator[Item]:
     if not isinstance(value, dict):
         raise ColumnError("this line is not a JSON object")
-    if isinstance(nested := value.get("fields"), dict):
-        value = {**{name: nested[name] for name in source.options.keep if name in nested}, **value}
+    # JSON often leaves out a key that has no value. medrules' own results have theirs under `fields`.
+    for name in source.options.keep:
+        nested = value.get("fields")
+        if name in value or header_key(name) in map(header_key, value):
+            unseen.discard(name)
+        elif isinstance(nested, dict) and name in nested:
+            unseen.discard(name)
+            value[name] = nested[name]
+        else:
+            value[name] = None
     columns = _columns(tuple(value), source.options)
     values = list(value.values())
     for name, at in columns.texts.items():

@@ -20,7 +20,7 @@ def read(source: Source) -> Iterator[Item]:
 
 def read_workbook(source: Source) -> Iterator[Item]:
     """Every sheet that has a text column. The others are named in a warning."""
-    passed_over: list[Diagnostic] = []
+    passed_over: list[tuple[str, Diagnostic]] = []
     found = False
     for index, (name, rows) in enumerate(workbook_rows(source)):
         sheet = replace(source, path=f"{source.path}[{name}]") if index else source
@@ -32,17 +32,24 @@ def read_workbook(source: Source) -> Iterator[Item]:
         except MedrulesError as error:
             if started:
                 raise
-            passed_over += error.diagnostics
-    for problem in passed_over:
+            passed_over += [(name, problem) for problem in error.diagnostics]
+    for name, problem in passed_over:
         # A sheet of notes that cannot be read is a loss; a cover sheet or a legend is not.
         harmless = found and problem.name == "no-header"
-        message = f"this sheet was not read: {problem.message}"
+        message = f"the sheet {name} was not read: {problem.message}"
         yield msgspec.structs.replace(problem, message=message, severity="warning" if harmless else "error")
 
 
 def _records(source: Source, rows: Iterator[Row], *, ragged: bool) -> Iterator[Item]:
     """`ragged` rows come from a workbook, where cells cannot have slipped into another column."""
-    top = list(islice(rows, limits.ROWS_ABOVE_HEADER + 1))
+    top: list[Row] = []
+    cut_short: tuple[Diagnostic, ...] = ()
+    try:
+        top.extend(islice(rows, limits.ROWS_ABOVE_HEADER + 1))
+    except MedrulesError as error:
+        if not top:
+            raise
+        cut_short = error.diagnostics
     if not top:
         return
     at = _header_index(top, source.options)
@@ -57,6 +64,7 @@ def _records(source: Source, rows: Iterator[Row], *, ragged: bool) -> Iterator[I
             yield source.refuse(line, f"this row has {len(cells)} cells and the header {len(header)}", hint)
         elif cells != header:  # Exports that were joined together repeat it.
             yield from columns.records(source, line, cells + [""] * (needed - len(cells)))
+    yield from cut_short
 
 
 def _columns(source: Source, header: Row) -> Columns:

@@ -45,13 +45,12 @@ def read(source: Source) -> Iterator[Item]:
     if "<!ENTITY" in prolog[0] or source.head[prolog.end() :].lstrip().startswith("<!DOCTYPE"):
         raise unusable(source.path, 1, "the DOCTYPE declares entities, which are not read", "remove it")
     blocks = source.blocks()
-    lines = lines_of(chain([next(blocks)[prolog.end() :]], blocks), source.path)
-    first = len(re.findall(r"\r\n?|\n", prolog[0])) + 1
+    lines = lines_of(chain([next(blocks)[prolog.end() :]], blocks), source.path, "<")
+    number = len(re.findall(r"\r\n?|\n", prolog[0])) + 1
     builder = Builder(source)
-    parser: _Parser | None = _Parser(builder, first)
+    parser: _Parser | None = _Parser(builder, number)
     strict = bool(prolog[0])
-    number = first
-    for number, line in enumerate(lines, first):
+    for line in lines:
         strict = strict or "<![CDATA[" in line
         for piece in _RECORD_START.split(line if strict else _BARE.sub(_escape, line)):
             if parser:
@@ -67,6 +66,9 @@ def read(source: Source) -> Iterator[Item]:
                 parser = parser if _feed(parser, piece, builder, source) else None
         yield from builder.items
         builder.items.clear()
+        number += line.endswith(("\r", "\n"))
+    if not source.head:
+        return
     if parser and builder.open:
         yield source.refuse(number, "the file ends before its elements are closed", "it may be cut short")
     elif parser and _feed(parser, f"</{_WRAPPER}>", builder, source, final=True):

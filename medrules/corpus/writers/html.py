@@ -49,10 +49,13 @@ def _mark(mention: Mention) -> str:
     }
     title = _escape("\n".join(f"{name}: {value}" for name, value in details.items() if value))
     tag, style = mention.modality, mention.modality
-    if mention.label != DISEASE:
+    chosen_by = f'data-key="{subject.key}"'
+    if mention.label == DISEASE:
+        chosen_by += f' data-modality="{mention.modality}"'
+    else:
         tag, style = (mention.label, "entity") if tag == "positive" else (f"{mention.label} {tag}", style)
     return (
-        f'<mark class="{style}" data-modality="{mention.modality}" data-key="{subject.key}" '
+        f'<mark class="{style}" {chosen_by} '
         f'data-tag="{_escape(tag)}" title="{title}">{_escape(mention.text)}</mark>'
     )
 
@@ -93,7 +96,9 @@ def _allowed(source: str) -> str:
 def _top(
     style: str, script: str, context: Context, documents: int, counts: dict[_Subject, Counter[str]]
 ) -> str:
-    totals = {name: sum(own[name] for own in counts.values()) for name in MODALITIES}
+    # Sites, times and the like are nearly all positive, and would swamp the findings.
+    findings = [own for subject, own in counts.items() if subject.label == DISEASE]
+    totals = {name: sum(own[name] for own in findings) for name in MODALITIES}
     policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
     tiles = "".join(
         f'<button class="tile {name}" data-modality="{name}" aria-pressed="false">'
@@ -107,7 +112,7 @@ def _top(
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>medrules report</title><style>{style}</style></head>
 <body><main><h1>medrules report</h1>
-<p class="about">Documents: {documents:,} · Mentions: {sum(totals.values()):,} ·
+<p class="about">Documents: {documents:,} · Complaints and diagnoses: {sum(totals.values()):,} ·
 Profile: {_escape(context.profile)} · Ruleset: {context.ruleset}</p>
 <div class="tiles">{tiles}</div>
 <h2>Concepts</h2><p class="about">Choose a concept or a modality to see only its documents.

@@ -9,7 +9,7 @@ from medrules.model.results import Mention
 
 # Readers of this format split at white space, and take `#` for a comment.
 _AWKWARD = re.compile("[\\s\\\\#\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
-_AWKWARD_IN_ID = re.compile("[\\\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_AWKWARD_IN_ID = re.compile("^\\s|\\s$|[\\\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _SENTENCE_END = re.compile("\n")
 
 

@@ -4,7 +4,7 @@ from medrules.corpus.writing import Context, Format, Result, kept, pieces
 from medrules.model.results import DISEASE, Mention
 from medrules.text.display import columns, printable
 
-_COLOURS = {"positive": "1;31", "negation": "1;36", "suspicion": "1;33", "family": "1;35", "general": "1;32"}
+_COLOURS = {"positive": "1;31", "negation": "1;36", "suspicion": "1;33", "family": "1;94", "general": "1;32"}
 _OTHER_LABEL, _BOLD, _DIM = "4", "1", "2"
 _WIDEST_COLUMN = 30
 
