@@ -21,6 +21,7 @@ _TO_HALF_KANA = {
     if len(full := unicodedata.normalize("NFKC", half)) == 1
 }
 _HALF_KANA_RUN = re.compile("[\uff61-\uff9f]+")
+_SPLIT_KANA = re.compile("[ぁ-ヾ][\u3099\u309a]")
 _TO_KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
 _TO_HIRAGANA = {katakana: code for code, katakana in _TO_KATAKANA.items()}
 
@@ -45,6 +46,11 @@ def katakana(text: str) -> str:
 
 def hiragana(text: str) -> str:
     return _full_kana(text).translate(_TO_HIRAGANA)
+
+
+def composed(text: str) -> str:
+    """With ガ for カ and a separate mark, as macOS may save it. Full NFC would also replace some kanji."""
+    return _SPLIT_KANA.sub(lambda pair: unicodedata.normalize("NFC", pair[0]), text)
 
 
 def _full_kana(text: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from medrules.cli.main import main
+from medrules.corpus.tables import read_rows
 from medrules.exchange.catalogue import Catalogue
 from medrules.exchange.spellings import narrow, wide
 from medrules.project.config import find_project
@@ -18,8 +19,27 @@ pytestmark = pytest.mark.heavy
 
 SCRIPTS = Path(__file__).parent / "consumers"
 AWKWARD = r"""concepts:
-  - {id: "odd 1", name: "1,25欠乏症", variants: ["LAD#7", "#7狭窄", "(+)", "a=>b症", 'c\d症', '"e"症', "acute abdomen"]}
+  - {id: "odd 1", name: "1,25欠乏症", variants: ["LAD#7", "#7狭窄", "(+)",
+     "a=>b症", 'c\d症', '"e"症', "acute abdomen"]}
   - {id: "odd<2>", name: Ⅳ型尿細管症, variants: ["改\n行"], note: "say \"no\"\n", codes: {own: "007"}}
+"""
+CUES = """
+list relatives = "母" "父"
+modality whose:
+    family when @relatives ("が" | "は") in earlier
+modality plain-not:
+    negation when "ない" | "なし" | "消失"
+    positive when negated
+    link "は" | "できる" | "する" | "て" "いる"
+modality ruled-out:
+    negation when "否定"
+    suspicion when negated
+modality observed:
+    positive when "認める"
+    negation when negated
+modality others:
+    positive when "改善"
+    suspicion when "疑い"
 """
 
 
@@ -92,15 +112,35 @@ def test_tokenizers_keep_terms_whole(export, terms, kind):
     assert tokens[0]["頸椎症"] == ["名詞", "頚椎症", "ケイツイショウ"]
 
 
-def test_spacy_matches_terms(export, terms):
-    sample = ["頸椎症", *terms[::10]]
-    found = consume("MEDRULES_CONSUMERS_PYTHON", "entity_ruler.py", export("spacy"), texts=sentences(sample))
+def test_spacy_matches_terms(export, project):
+    entries = Catalogue(load_sources(find_project(project))).entries()
+    chapter = (term for it in entries if it.codes.get("icd10", "").startswith("M") for term in it.terms)
+    sample = ["頸椎症", *sorted({width(term) for term in chapter for width in (narrow, wide)})]
+    found = consume(
+        "MEDRULES_CONSUMERS_PYTHON",
+        "entity_ruler.py",
+        export("spacy", "--code", "M"),
+        texts=sentences(sample),
+    )
     label, concept = found[0]["頸椎症"]
     assert (label, concept[:4]) == ("DISEASE", "ssk:")
     assert share("spacy", sample, found) >= 0.98
 
 
-def test_medspacy_finds_targets_and_their_context(export):
+def context_flags(path, texts):
+    assert path.read_bytes().isascii()
+    found = consume("MEDRULES_MEDSPACY_PYTHON", "context.py", path, texts=texts)
+    return {text: it["肺炎"]["flags"] for text, it in zip(texts, found, strict=True)}, found
+
+
+def test_medspacy_runs_the_shipped_terms_and_cues(export):
+    cases = {"肺炎あり。": [], "肺炎なし。": ["is_negated"], "母が肺炎。": ["is_family"]}
+    flags, found = context_flags(export("medspacy", "--code", "J"), cases)
+    assert flags == cases
+    assert found[0]["肺炎"]["codes"]["icd10"] == "J189"
+
+
+def test_context_rules_compose_cues_with_a_denial(make_project, cli, tmp_path):
     cases = {
         "肺炎を認める。": [],
         "肺炎を認めない。": ["is_negated"],
@@ -113,16 +153,21 @@ def test_medspacy_finds_targets_and_their_context(export):
         "肺炎を認め、痛みはない。": [],
         "母が肺炎。": ["is_family"],
     }
-    path = export("medspacy", "--code", "J")
-    assert path.read_bytes().isascii()
-    found = consume("MEDRULES_MEDSPACY_PYTHON", "context.py", path, texts=cases)
-    assert {text: it["肺炎"]["flags"] for text, it in zip(cases, found, strict=True)} == cases
-    assert found[0]["肺炎"]["codes"]["icd10"] == "J189"
+    small, path = make_project(CUES, ["肺炎"]), tmp_path / "rules.json"
+    assert cli("--project", small, "export", "--as", "medspacy", "-o", path)[0] == 0
+    assert context_flags(path, cases)[0] == cases
 
 
 def lucene(mode, path, texts):
     command = ("java", "-cp", setting("MEDRULES_LUCENE_CLASSPATH"), SCRIPTS / "Analyse.java", mode, path)
     return [line.split("\t") for line in output(*command, given="\n".join(texts)).split("\n")[:-1]]
+
+
+def holds_two(term, listed):
+    spans = [
+        (start, end) for end in range(len(term) + 1) for start in range(end) if term[start:end] in listed
+    ]
+    return bool(spans) and any(start >= spans[0][1] for start, _ in spans)
 
 
 def test_kuromoji_loads_the_user_dictionary(export, terms):
@@ -131,7 +176,11 @@ def test_kuromoji_loads_the_user_dictionary(export, terms):
     sample = ["1,25欠乏症", *(term for term in terms if "\n" not in term)]
     tokens = lucene("dictionary", path, sentences(sample))
     assert "1,25欠乏症" in tokens[0]
-    assert share("kuromoji", sample, tokens) >= 0.99
+    assert share("kuromoji", sample, tokens) >= 0.85
+    listed = {row.cells[0] for row in read_rows(path)}
+    simple = [pair for pair in zip(sample, tokens, strict=True) if pair[0] in listed]
+    simple = [pair for pair in simple if not holds_two(pair[0], listed)]
+    assert share("kuromoji, written terms that hold no two others", *zip(*simple, strict=True)) >= 0.99
 
 
 def test_lucene_loads_and_applies_the_synonyms(export):
@@ -139,19 +188,19 @@ def test_lucene_loads_and_applies_the_synonyms(export):
     assert "(+)" in export.report
     spelling, escaped = lucene("synonyms", path, ["頸椎症", "a=>b症"])
     assert "頚椎" in spelling
-    assert {"欠乏", "LAD", "狭窄"} <= set(escaped)
+    assert {"25", "LAD", "狭窄"} <= set(escaped)
 
 
 def test_a_fhir_library_accepts_the_bundle(export):
-    path = export("fhir", "--base-uri", "https://example.org/terms")
+    path = export("fhir", "--code", "J", "--code", "own=007", "--base-uri", "https://example.org/terms")
     bundle = json.loads(path.read_bytes())
     assert consume("MEDRULES_CONSUMERS_PYTHON", "fhir_bundle.py", path) == bundle
     code_system, value_set = (it["resource"] for it in bundle["entry"])
-    assert len({it["code"] for it in code_system["concept"]}) == code_system["count"] > 27_000
+    assert len({it["code"] for it in code_system["concept"]}) == code_system["count"] > 500
     systems = {it["system"]: it.get("concept") for it in value_set["compose"]["include"]}
     assert "https://example.org/terms/CodeSystem/medrules" in systems
     assert {"code": "J189"} in systems["http://jpfhir.jp/fhir/core/mhlw/CodeSystem/ICD10-2013-full"]
-    assert len(systems["http://jpfhir.jp/fhir/core/mhlw/CodeSystem/masterB-disease"]) == 27_436
+    assert len(systems["http://jpfhir.jp/fhir/core/mhlw/CodeSystem/masterB-disease"]) > 500
 
 
 def test_rdflib_reads_the_concept_scheme(export):

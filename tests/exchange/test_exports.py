@@ -19,7 +19,8 @@ from medrules.project.sources import load_sources
 TERMS = r"""format: 1
 source: {name: starter, release: "2024"}
 concepts:
-  - {id: "s:1", name: １型糖尿病, variants: [T1DM, IDDM], reading: イチガタトウニョウビョウ, codes: {icd10: "E10"}}
+  - {id: "s:1", name: １型糖尿病, variants: [T1DM, IDDM],
+     reading: イチガタトウニョウビョウ, codes: {icd10: "E10"}}
   - {id: "s:2", name: 頚部のう胞, codes: {icd10: "Q188", ssk: "0340006", medis-exchange: "41E2"}}
   - {id: "s:3", name: "=1+1", variants: ["'@a", "-1", "a;b", "1,25 \"D\""], note: "-two\nlines _x000A_ "}
   - {id: "s:4", name: アスピリン, label: drug}

@@ -38,9 +38,10 @@ def test_a_table_reads_the_same_however_it_is_saved(run, files, imported):
         files.write("a.csv", text.replace("\n", "\r\n,,,\r\n"), "cp932"),
         files.write("b.txt", text.replace(",", "\t"), "utf-16"),
         files.write("c.csv", text.replace(",", ";"), "utf-8-sig"),
+        files.write("mac.csv", text.replace("ハイエン", "ハイエン\0") + "```\n"),
         files.write("d.xlsx", xlsx_bytes(header, rows)),
     ]
-    for path in [*saved, files.zip("e.zip", saved[3])]:
+    for path in [*saved, files.zip("e.zip", saved[-1])]:
         run("import", path, "--as", "table")
         assert summary(imported(path.stem)) == EXPECTED
     both = files.zip("f.zip", *saved[:2])
@@ -72,7 +73,8 @@ def test_options_name_the_other_columns(run, files, imported):
 
 
 def test_skipped_rows_are_counted_with_reasons(run, files):
-    text = f'用語,ICDコード\n肺炎,J189\n,R05\n肺炎,J180\n"改\n行",R69\n{"炎" * 501},R69\n用語,ICDコード\n1,25欠乏,E559\n'
+    text = '用語,ICDコード\n肺炎,J189\n,R05\n肺炎,J180\n"改\n行",R69\n'
+    text += f"{'炎' * 501},R69\n用語,ICDコード\n1,25欠乏,E559\n"
     report = json.loads(run("import", files.write("own.csv", text), "--as", "table", "--format", "json"))
     assert (report["rows"], report["concepts"]) == (7, 1)
     assert sorted(it["examples"] for it in report["skipped"]) == [[f"line {n}"] for n in (3, 4, 5, 7, 8, 9)]
@@ -107,6 +109,12 @@ def test_jmed_dict(run, files, imported):
     path = files.write("BODY_mini.xlsx", xlsx_bytes(header, rows))
     assert "not read: 出現形よみ_flag" in run("import", path, "--as", "table", "--label", "anatomy")
     assert summary(imported("body_mini")) == {"頭部": (("あたま",), "", {}), "みぞおち": ((), "", {})}
+
+
+def test_kana_saved_in_parts_are_joined(run, files, imported):
+    for kind in ("table", "list"):
+        run("import", files.write(f"{kind}.txt", "用語\nカ\u3099ス中毒\n"), "--as", kind)
+        assert imported(kind).concepts[-1].name == "ガス中毒"
 
 
 def test_a_list(run, files, imported):

@@ -5,6 +5,7 @@ the value that it then has. medspaCy keeps the longer of two cues that overlap.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any, TypeAlias
@@ -31,7 +32,7 @@ _CATEGORIES = {
     "past": "HISTORICAL",
 }
 _FORWARD = ("previous", "earlier")
-_MAX_PHRASES = 600
+_MAX_PHRASES = 2000
 _MAX_LINKS = 5
 
 
@@ -57,7 +58,26 @@ def context_rules(export: Export) -> list[dict[str, Any]]:
             it |= {"allowed_types": list(map(entity_label, targets))}
             rules.setdefault(repr([it["pattern"], targets]), it | {"metadata": {"rule": rule.name}})
     export.notes.append("ConText gets the cues that are plain words; it will not match medrules' modality")
-    return list(rules.values())
+    return _joined(_joined(_joined(list(rules.values()), 0), 1), 2)
+
+
+def _joined(rules: list[dict[str, Any]], position: int) -> list[dict[str, Any]]:
+    """Rules that differ only in the word at `position` become one, as each rule slows the matcher."""
+    joined: dict[str, dict[str, Any]] = {}
+    for rule in rules:
+        pattern = list(rule["pattern"])
+        token = pattern[position] if position < len(pattern) else {}
+        if len(token) != 1:
+            joined[repr(rule)] = rule
+            continue
+        ((attribute, words),) = token.items()
+        pattern[position] = {attribute: {"IN": []}}
+        first = joined.setdefault(
+            repr(rule | {"literal": "", "pattern": pattern}), rule | {"pattern": pattern}
+        )
+        listed = first["pattern"][position][attribute]
+        listed["IN"] = sorted({*listed["IN"], *words["IN"]})
+    return list(joined.values())
 
 
 class _Cues:
@@ -106,7 +126,7 @@ class _Cues:
     def _tokens(self, word: str) -> list[TokenPattern]:
         """Sudachi's short units, which spaCy uses, are close to those of UniDic."""
         return [
-            {"LEMMA": token.surface}
+            {"LEMMA": {"IN": [token.surface]}}
             if token.base == token.surface
             else {"LOWER": {"IN": sorted({width(token.surface.lower()) for width in (narrow, wide)})}}
             for token in self._split(word)
@@ -116,27 +136,27 @@ class _Cues:
         ((tokens, _),) = self._tokenizer.many([self._sources.folder.characters(word)])
         return [token for token in tokens if token.surface.strip(SPACE)]
 
-    def _phrases(self, pattern: Pattern | None) -> list[Words]:
-        """The runs of plain words that match. Parts that are no plain words give none."""
+    def _phrases(self, pattern: Pattern | None, *, lean: bool = False) -> list[Words]:
+        """The runs of plain words that match; other parts give none. `lean` leaves optional parts out."""
+        inner = partial(self._phrases, lean=lean)
         match pattern:
             case syntax.Word():
                 return [(pattern.text,)]
             case syntax.Ref() if pattern.name in self._sources.patterns:
-                return self._phrases(self._sources.patterns[pattern.name].pattern)
+                return inner(self._sources.patterns[pattern.name].pattern)
             case syntax.Ref():
                 return [(word.text,) for word in self._sources.lists.get(pattern.name, [])]
             case syntax.Choice():
-                return list(dict.fromkeys(words for item in pattern.items for words in self._phrases(item)))
+                return list(dict.fromkeys(words for item in pattern.items for words in inner(item)))
             case syntax.Repeat() if pattern.least == 0:
-                return [(), *self._phrases(pattern.item)] if pattern.most == 1 else [()]
+                return [(), *inner(pattern.item)] if pattern.most == 1 and not lean else [()]
             case syntax.Repeat() if pattern.least == 1:
-                return self._phrases(pattern.item)
+                return inner(pattern.item)
             case syntax.Sequence():
-                parts = [self._phrases(item) for item in pattern.items]
-                if prod(map(len, parts)) > _MAX_PHRASES:
-                    parts = [[()] if () in part else part for part in parts]
+                parts = [inner(item) for item in pattern.items]
                 if prod(map(len, parts)) <= _MAX_PHRASES:
                     return [sum(choice, ()) for choice in product(*parts)]
+                return [] if lean else self._phrases(pattern, lean=True)
         return []
 
 

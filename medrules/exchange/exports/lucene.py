@@ -8,6 +8,8 @@ _SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
 
 
 def kuromoji(export: Export) -> bytes:
+    # Its entries have no cost column, and every one gets the same large bonus.
+    export.notes.append("kuromoji splits a term that holds two other terms, whatever its dictionary says")
     export.cannot_hold("codes", "note")
     return export.csv(
         [word, word, re.sub(r'[\s#"]', "", kana), "カスタム名詞"]

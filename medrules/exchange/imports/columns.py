@@ -31,6 +31,7 @@ _HEADERS = {
 }
 _CODES = {
     ICD10: "icdコード icd10コード icd10 icd icd10code icdcode icd102013 icd101",
+    f"{ICD10}-2": "icd102 複数分類コード",
     "ssk": "傷病名コード レセ電算コード",
     "medis": "病名管理番号",
     "medis-exchange": "病名交換用コード",

@@ -24,10 +24,12 @@ def read(request: Request) -> Dictionary:
     dictionary = Dictionary(path.name, rows=len(lexicon.concepts))
     concepts = (
         Concept(
-            it.id if it.id.strip() else make_id(request.name, it.name),
-            it.name,
+            it.id if it.id.strip() else make_id(request.name, it.name.strip()),
+            it.name.strip(),
             request.options.label or it.label or request.label,
-            tuple(variant for variant in it.variants if dictionary.accepts(variant, f"concept {number}")),
+            tuple(
+                variant.strip() for variant in it.variants if dictionary.accepts(variant, f"concept {number}")
+            ),
             it.codes,
             it.reading,
             it.source,

@@ -28,6 +28,7 @@ MASTERS = {
 }
 _UNCHANGED, _CHANGED = "0", "5"
 _WITHDRAWN = ("1", "9")
+_MANY_COLUMNS = 10
 _AS_DOWNLOADED = "import the file as it was downloaded"
 _NUMBER = re.compile(r"\d(\.\d+)?E[+-]\d+")
 
@@ -49,6 +50,9 @@ def master_rows(table: Table, letter: str, dictionary: Dictionary) -> Iterator[R
             message = f"this is not a whole row of the {master.title}"
             raise table.error(row.line, message, f"the file may be cut short; {_AS_DOWNLOADED}")
         cells[2] = restored_code(table, row.line, cells[2], master.digits)
+        if not (cells[0].isdigit() and cells[2].isdigit() and len(cells[2]) == master.digits):
+            message = f"column 1 must be a digit, and column 3 a code of {master.digits} digits"
+            raise table.error(row.line, message, _AS_DOWNLOADED)
         flags.add(cells[0])
         if cells[0] == _CHANGED and not cells[master.name]:
             raise _update_file(table, row.line, master, "this changed row leaves the name out")
@@ -72,8 +76,7 @@ def restored_code(table: Table, line: int, code: str, length: int) -> str:
 
 def _first_row(table: Table, rows: Iterator[Row], master: Master, dictionary: Dictionary) -> Row:
     for row in islice(rows, ROWS_ABOVE_HEADER):
-        flag, letter = (*(cell.strip() for cell in row.cells[:2]), "")[:2]
-        if flag.isdigit() and letter in MASTERS:
+        if (letter := "".join(row.cells[1:2]).strip()) in MASTERS and len(row.cells) > _MANY_COLUMNS:
             if (found := MASTERS[letter]) != master:
                 message = f"this is the {found.title}, not the {master.title}"
                 raise table.error(row.line, message, f"import it with --as {found.kind}")

@@ -14,6 +14,7 @@ from medrules.exchange.imports.base import Dictionary, Request, make_id, numbere
 from medrules.exchange.imports.columns import ANY_CODE, Layout, find_layout
 from medrules.exchange.imports.files import Table, find_table
 from medrules.exchange.imports.masters import restored_code
+from medrules.exchange.spellings import composed
 from medrules.lexicon.model import Concept
 
 # How 万病辞書 and JMED-DICT, and spreadsheets, write "no value".
@@ -78,8 +79,8 @@ def read_table(
 
 
 def cell(row: Row, index: int | None) -> str:
-    text = row.cells[index].strip() if index is not None and index < len(row.cells) else ""
-    return "" if text in _MISSING else text
+    text = row.cells[index].rstrip("\0").strip() if index is not None and index < len(row.cells) else ""
+    return "" if text in _MISSING else composed(text)
 
 
 def _name_code_system(layout: Layout, rows: list[Row]) -> Layout:
@@ -98,6 +99,9 @@ def _lines(
     name = cell(row, column("name"))
     term = cell(row, column("term")) or name
     if not dictionary.accepts(term, row.line):
+        return
+    if not any(map(str.isalnum, term)):
+        dictionary.skip("a term with no letter or digit", row.line)
         return
     # A term with several standard names is a compound of them, and a variant of none.
     if not name or (";" in name and name != term):

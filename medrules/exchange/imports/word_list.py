@@ -3,6 +3,7 @@
 from medrules.corpus.streams import unusable
 from medrules.exchange.imports.base import Dictionary, Request, make_id
 from medrules.exchange.imports.files import require_size
+from medrules.exchange.spellings import composed
 from medrules.lexicon.model import Concept
 from medrules.text.files import decode, split_lines
 
@@ -15,7 +16,7 @@ def read(request: Request) -> Dictionary:
     data = path.read_bytes()
     if data.startswith(b"PK\x03\x04"):
         raise unusable(str(path), 0, "this is a workbook or a zip, not a list", "use --as table")
-    text = decode(data, str(path), request.options.encoding).removesuffix("\x1a")
+    text = composed(decode(data, str(path), request.options.encoding).removesuffix("\x1a"))
     lines = [(number, line.strip()) for number, line in enumerate(split_lines(text), 1) if line.strip()]
     for sign in _TABLE_SIGNS:
         if len(with_sign := [number for number, line in lines if sign in line]) > max(len(lines) / 2, 1):
@@ -28,6 +29,8 @@ def read(request: Request) -> Dictionary:
             term = term[1:-1].replace('""', '"').strip()
         if term.startswith("# ") or term == "#":
             dictionary.skip("comments", number)
+        elif not any(map(str.isalnum, term)):
+            dictionary.skip("a term with no letter or digit", number)
         elif (key := request.key(term)) in seen:
             dictionary.skip("the term of an earlier row", number)
         elif dictionary.accepts(term, number):
