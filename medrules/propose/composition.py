@@ -11,9 +11,6 @@ from medrules.model.results import DISEASE
 from medrules.project.sources import Sources
 from medrules.propose.scan import Instance
 
-# The ending that is compared with the lexicon is the last word, and also this many characters.
-_LAST_CHARACTERS = 2
-
 
 class _Likeness(dict[tuple[Sequence[str], Sequence[str]], float]):
     """1 less the Levenshtein distance over the longer length, remembered."""
@@ -49,8 +46,9 @@ def labelled_keys(sources: Sources) -> dict[str, str]:
     return labels
 
 
-def endings_of(instance: Instance) -> tuple[str, str]:
-    return instance.ending, instance.key[-_LAST_CHARACTERS:]
+def endings_of(instance: Instance) -> tuple[str, str, str]:
+    """The tokenizer cuts medical words unevenly, so the last characters count as well as the last word."""
+    return instance.ending, instance.key[-2:], instance.key[-1:]
 
 
 class LexiconEndings:

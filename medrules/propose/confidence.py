@@ -6,6 +6,7 @@ The weights are those of a logistic regression on the MedTxt training reports, r
 from collections import Counter
 from collections.abc import Collection, Sequence
 from math import exp, log, sqrt
+from operator import mul
 
 from medrules.propose.composition import LexiconEndings, endings_of
 from medrules.propose.scan import Instance
@@ -14,6 +15,8 @@ _BASE = -0.9
 _RELIABILITY = 6.3
 _WHOLE = 1.7
 _ONE_WORD = -0.55
+# For the last word, the last two characters and the last one.
+_ENDINGS = (0.45, 0.45, 0.15)
 _EXTRACTED = 1.5
 _MISSED = 1.5
 # The worth of an ending that no lexicon has, and of any ending when composition is not used.
@@ -35,10 +38,10 @@ def priors(
 
     def prior(instance: Instance) -> float:
         odds = _BASE + _WHOLE * (1 - 0.4**instance.whole)
-        odds += log((good[instance.ending] + 1) / (good[instance.ending] + bad[instance.ending] + 1))
+        odds += log((good[instance.ending] + 2) / (good[instance.ending] + bad[instance.ending] + 2))
         if endings is None:
             return odds + log(_ANY_ENDING)
-        strength = sum(map(endings.strength, endings_of(instance))) / 2
+        strength = sum(map(mul, _ENDINGS, map(endings.strength, endings_of(instance))))
         unknown = _UNKNOWN_ENDING / sqrt(1 + endings.against(instance.ending) / 10)
         return odds + log(strength + unknown) + _ONE_WORD * (len(instance.tags) == 1)
 

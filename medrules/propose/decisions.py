@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.engine.terms import Terms
+from medrules.engine.terms import Terms, terms_of
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -186,7 +186,7 @@ class _Sitting:
                 raise MedrulesError(
                     f"mend profile {sources.name} first; nothing was decided", sources.diagnostics
                 )
-            self.profiles[proposal.profile] = sources, Terms(sources)
+            self.profiles[proposal.profile] = sources, terms_of(sources)
         sources, terms = self.profiles[proposal.profile]
         try:
             change = amended(sources, terms, proposal, answer)

@@ -26,6 +26,8 @@ _SOURCES = 4
 # Promoted in each round: this share of the seeds' number, if they reach this confidence.
 _GROWTH = 0.15
 _PROMOTION = 0.6
+# A pattern that does no better than chance is generic. In a list of diagnoses, though, chance does well.
+_HIGHEST_BASE_RATE = 0.15
 _BEST = 20
 _PATTERNS_SHOWN = 4
 
@@ -152,7 +154,8 @@ class Espresso:
 
     def _base_rate(self) -> float:
         """The reliability of a pattern that picks terms at random."""
-        return sum(map(mul, self._reliability, self._exposure)) / (sum(self._mass) or 1)
+        rate: float = sum(map(mul, self._reliability, self._exposure)) / (sum(self._mass) or 1)
+        return min(rate, _HIGHEST_BASE_RATE)
 
     def _tally(self, *, compare: bool) -> _Tally:
         """A pattern's reliability is the PMI-weighted share of reliable terms among all that it finds.

@@ -9,7 +9,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress, count
-from math import log
+from math import log1p
 from operator import mul
 
 from medrules.propose.scan import HOLE, Scan, Side
@@ -49,14 +49,15 @@ class Patterns:
     def _add(self, found: Counter[int], rarity: float, frequencies: Counter[int]) -> None:
         """Equation 1 with probabilities for its frequencies, divided by the largest PMI possible.
 
-        PMI overrates what was seen once, so it is discounted as Espresso does.
+        PMI overrates what was seen once, so it is discounted as Espresso does. One is added under the
+        logarithm, so that in a few notes that are all alike their one pattern still counts.
         """
-        largest = log(len(self._scan.contexts.instances))
+        largest = log1p(len(self._scan.contexts.instances))
         self.instances.extend(found)
         self.counts.extend(found.values())
         self.weights.extend(
             [
-                max(log(rarity * together / frequencies[instance]), 0) / largest * together / (together + 1)
+                log1p(rarity * together / frequencies[instance]) / largest * together / (together + 1)
                 for instance, together in found.items()
             ]
         )

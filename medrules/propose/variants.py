@@ -5,10 +5,11 @@ lists allow it, or it is one slip in a long loanword.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from Levenshtein import distance
+from Levenshtein import editops
 
 from medrules.engine.extractor import Extractor
 from medrules.model.results import DISEASE, ConceptMatch
@@ -16,6 +17,7 @@ from medrules.propose.model import Change, ConceptRef, Help, Suggestion
 from medrules.propose.scan import Instance
 
 _LOANWORD = re.compile("[ァ-ヶー]{6,}|[a-z]{8,}")
+_VOWELS = "aeiouy"
 _NUMBER = re.compile(r"[0-9]+|(?<![a-z])[a-z]{1,4}(?![a-z])")
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 # Between short kana words, a long vowel or a small letter is a whole difference.
@@ -50,18 +52,21 @@ class Spellings:
 
     def __call__(self, key: str) -> tuple[ConceptMatch, str, float] | None:
         """The concept, its nearest surface and a confidence; None if there is none, or more than one."""
-        plain = self._plain(key)
-        for near, confidence in (([plain], _SAME), (self._slips(plain), _SLIP)):
-            found = {
-                concept.name: (concept, other, confidence)
-                for spelling in near
-                for other in self._by_plain.get(spelling, ())
-                if not _TOO_SHORT.fullmatch(spelling) and self._meaning(other) == self._meaning(key)
-                if (concept := self._terms.concept(other, DISEASE, "exact"))
-            }
-            if found:
+        for others, confidence in self.near(key):
+            concepts = ((self._terms.concept(other, DISEASE, "exact"), other) for other in others)
+            if found := {
+                concept.name: (concept, other, confidence) for concept, other in concepts if concept
+            }:
                 return next(iter(found.values())) if len(found) == 1 else None
         return None
+
+    def near(self, key: str) -> Iterator[tuple[list[str], float]]:
+        """The lexicons' terms that differ only in spelling, then those one slip away, with a confidence."""
+        plain = self._plain(key)
+        if not _TOO_SHORT.fullmatch(plain):
+            for spellings, confidence in (([plain], _SAME), (self._slips(plain), _SLIP)):
+                others = (other for spelling in spellings for other in self._by_plain.get(spelling, ()))
+                yield [it for it in others if self._meaning(it) == self._meaning(key)], confidence
 
     def _plain(self, key: str) -> str:
         text = self._unusual.sub(lambda found: self._usual[found[0]], key.translate(_KATAKANA))
@@ -69,11 +74,30 @@ class Spellings:
 
     def _slips(self, plain: str) -> list[str]:
         alike = self._by_frame.get(_LOANWORD.sub("*", plain), ())
-        return [other for other in alike if distance(plain, other, score_cutoff=1) == 1]
+        return [other for other in alike if _is_slip(plain, other)]
 
     def _meaning(self, key: str) -> tuple[list[str], list[str]]:
         """What two spellings of one term must agree on: numbers, short Latin words, and opposites."""
         return _NUMBER.findall(key), self._opposites.findall(key.translate(_KATAKANA))
+
+
+def _is_slip(one: str, other: str) -> bool:
+    """One letter left out, voiced or turned into another vowel, well inside a loanword.
+
+    Any other letter may make another word: エチル and メチル, Stanford A and Stanford B.
+    """
+    one, other = sorted((one, other), key=len, reverse=True)
+    edits = editops(one, other)
+    if len(edits) != 1:
+        return False
+    kind, at, _ = edits[0]
+    if not any(word.start() + 3 <= at < word.end() - 1 for word in _LOANWORD.finditer(one)):
+        return False
+    # A doubled i may be a Roman numeral.
+    if kind == "delete":
+        return one[at] != "i" or "ii" not in one
+    old, new = (unicodedata.normalize("NFD", text[at])[0] for text in (one, other))
+    return old == new or (old in _VOWELS and new in _VOWELS)
 
 
 def _any_of(words: Iterable[str]) -> re.Pattern[str]:
