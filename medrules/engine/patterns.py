@@ -89,7 +89,7 @@ class Patterns:
         words = [self.folder.key(word.text) for word in self._sources.lists.get(name, ())]
         if name in self._sources.project.config.labels:
             for lexicon in self._sources.lexicons:
-                if any(concept.label == name for concept in lexicon.concepts):
+                if name in self._sources.labels_in(lexicon):
                     keys = self._sources.keys(lexicon)
                     pairs = zip(keys.keys, keys.rows, strict=True)
                     words += [key for key, row in pairs if lexicon.concepts[row].label == name]

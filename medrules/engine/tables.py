@@ -8,7 +8,7 @@ from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.nfa import WordSet
 from medrules.engine.patterns import EMPTY, Patterns
 from medrules.engine.survey import in_context
-from medrules.engine.terms import Terms
+from medrules.engine.terms import terms_of
 from medrules.model.diagnostics import Location
 from medrules.model.results import AXIS_OF, DISEASE
 from medrules.project.sources import Sources
@@ -75,7 +75,7 @@ def labels_of(rule: Rule) -> list[str]:
 class Tables:
     def __init__(self, sources: Sources) -> None:
         self.patterns = Patterns(sources)
-        self.terms = Terms(sources)
+        self.terms = terms_of(sources)
         self.loose = sources.profile.boundaries == "characters"
         clauses = ((rule, clause) for rule in sources.rules for clause in rule.clauses)
         self.entries = [self.patterns.entry(order, *pair) for order, pair in enumerate(clauses)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.engine.terms import CORPUS, Term, Terms
+from medrules.engine.terms import CORPUS, Term, terms_of
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Lexicon
 from medrules.model.diagnostics import MedrulesError, suggest
@@ -42,7 +42,7 @@ class Catalogue:
         if faults := [problem for lexicon in sources.lexicons for problem in lexicon.diagnostics]:
             raise MedrulesError("mend the lexicons first", sources.with_source_lines(faults))
         self.sources = dataclasses.replace(sources, profile=replace(sources.profile, labels=wanted))
-        self.terms = Terms(self.sources)
+        self.terms = terms_of(self.sources)
         self.excluded = {self.key(word.text) for word in sources.lists.get(EXCLUDED_TERMS, [])}
 
     def key(self, term: str) -> str:

@@ -16,10 +16,13 @@ from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, sugg
 from medrules.model.folding import Folding
 from medrules.project.cache import cached, digest
 from medrules.project.config import Profile, Project
+from medrules.project.memory import remembered
 from medrules.text.files import decode, split_lines
 from medrules.text.fold import Folder
 
 T = TypeVar("T")
+
+_SLOW_TO_READ = 1_000_000
 
 
 class Keys(Struct, frozen=True):
@@ -80,7 +83,7 @@ class Sources:
 
     @cached_property
     def folder(self) -> Folder:
-        return Folder(self.folding)
+        return remembered("folder", msgspec.json.encode(self.folding), lambda: Folder(self.folding))
 
     @cached_property
     def ruleset(self) -> str:
@@ -106,9 +109,14 @@ class Sources:
 
         if lexicon.path in self.overlay or not lexicon.concepts:
             return build()
-        return cached(
-            digest(self.digests[lexicon.path].encode(), msgspec.json.encode(self.folding)), Keys, build
-        )
+        version = digest(self.digests[lexicon.path].encode(), msgspec.json.encode(self.folding))
+        return remembered(("keys", lexicon.path), version, lambda: cached(version, Keys, build))
+
+    def labels_in(self, lexicon: Lexicon) -> set[str]:
+        if not lexicon.concepts:
+            return set()
+        version = self.digests.get(lexicon.path)
+        return remembered(("labels", lexicon.path), version, lambda: {it.label for it in lexicon.concepts})
 
     def text(self, path: str) -> str:
         if path in self.overlay:
@@ -141,9 +149,8 @@ class Sources:
                     "unknown-value", f"there is no rule {name}", name, suggest(name, names)
                 )
         for lexicon in self.lexicons:
-            places = {
-                (concept.line, concept.label) for concept in lexicon.concepts if concept.label not in known
-            }
+            doubtful = lexicon.concepts if self.labels_in(lexicon).difference(known) else []
+            places = {(concept.line, concept.label) for concept in doubtful if concept.label not in known}
             if lexicon.label and lexicon.label not in known:
                 lines = enumerate(split_lines(self.text(lexicon.path)), 1)
                 header = next((number for number, line in lines if line.startswith("label")), 1)
@@ -162,23 +169,38 @@ def load_sources(
     digests: dict[str, str] = {}
 
     def load(path: str, kind: type[T], parse: Callable[[str, str], T]) -> T:
-        data = (
-            overlay[path].encode(errors="replace") if path in overlay else (project.root / path).read_bytes()
-        )
-        # Git on Windows may change line ends, which must not change the ruleset's hash.
-        digests[path] = digest(path.encode(), data.replace(b"\r\n", b"\n"))
         if path in overlay:
-            return parse(data.decode(), path)
-        try:
-            return cached(digests[path], kind, lambda: parse(decode(data, path), path))
-        except MedrulesError as error:
-            return msgspec.convert({"path": path, "diagnostics": error.diagnostics}, kind)
+            data = overlay[path].encode(errors="replace")
+            digests[path] = _digest(path, data)
+            return remembered(("unsaved", path), digests[path], lambda: parse(data.decode(), path))
+        file = project.root / path
+        status = file.stat()
+        # Two saves within one tick of the clock look alike, so only what is slow to read goes by its times.
+        data = file.read_bytes() if status.st_size < _SLOW_TO_READ else b""
+        version = data or (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+        digests[path], parsed = remembered(
+            ("file", path), version, lambda: _read(path, data or file.read_bytes(), kind, parse)
+        )
+        return parsed
 
     rule_files = [load(path, RuleFile, _parse_rules) for path in project.files(profile.rules, tuple(overlay))]
     lexicons = [
         load(path, Lexicon, _parse_lexicon) for path in project.files(profile.lexicons, tuple(overlay))
     ]
     return Sources(project, name, profile, rule_files, lexicons, digests, overlay)
+
+
+def _digest(path: str, data: bytes) -> str:
+    # Git on Windows may change line ends, which must not change the ruleset's hash.
+    return digest(path.encode(), data.replace(b"\r\n", b"\n"))
+
+
+def _read(path: str, data: bytes, kind: type[T], parse: Callable[[str, str], T]) -> tuple[str, T]:
+    key = _digest(path, data)
+    try:
+        return key, cached(key, kind, lambda: parse(decode(data, path), path))
+    except MedrulesError as error:
+        return key, msgspec.convert({"path": path, "diagnostics": error.diagnostics}, kind)
 
 
 # The parsers are imported only on a cache miss, which keeps a warm start short.
