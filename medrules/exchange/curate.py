@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.exchange.catalogue import Catalogue
-from medrules.exchange.codes import normal_code
+from medrules.exchange.codes import ICD10, base_system, is_icd10, normal_code
 from medrules.exchange.imports.base import make_id
 from medrules.exchange.search import find_key, open_catalogue
 from medrules.exchange.spellings import CONTROL
@@ -76,9 +76,12 @@ def add_term(
 
     If the concept is in another lexicon, `path` gets an entry with its name, which the engine merges with it.
     """
-    term, *variants = _clean([term, *variants])
+    term, *variants = clean_terms([term, *variants])
     if label and label not in project.config.labels:
         raise MedrulesError(f"unknown label {label}; {suggest(label, project.config.labels)}")
+    for system, code in (codes or {}).items():
+        if base_system(system) == ICD10 and not is_icd10(code):
+            raise MedrulesError(f"{code} is not an ICD-10 code; for another system, write SYSTEM={code}")
     with project_lock(project):
         plan = _Plan(project, profile)
         catalogue, lexicon, key = plan.catalogue, plan.lexicon(path), plan.catalogue.key
@@ -153,7 +156,7 @@ def exclude_term(
     project: Project, term: str, *, undo: bool = False, path: str = LOCAL, profile: str = "default"
 ) -> list[Edit]:
     """Reject `term` whatever finds it, a lexicon or a rule."""
-    (term,) = _clean([term])
+    (term,) = clean_terms([term])
     with project_lock(project):
         plan = _Plan(project, profile)
         key = plan.catalogue.key(term)
@@ -198,7 +201,7 @@ def _free_id(catalogue: Catalogue, lexicon: Lexicon, name: str) -> str:
     return next(it for it in ids if it not in taken)
 
 
-def _clean(terms: Sequence[str]) -> list[str]:
+def clean_terms(terms: Sequence[str]) -> list[str]:
     cleaned = [term.strip() for term in terms]
     if not all(cleaned) or any(CONTROL.search(term) for term in cleaned):
         raise MedrulesError("a term is one line of text, with no control characters")
