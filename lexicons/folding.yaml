@@ -7,9 +7,9 @@ folding:
   wrapping:
     width: 20
     ends_with: "、，をにはがのとやも"
-    starts_with: "をでてすんっゃゅょるれりらー、，。"
+    starts_with: "をんっゃゅょるー、，。"
     prose_width: 30
-    never_next: "：【［＜＃・●■◆○"
+    prose_ends: "すん"
   variants:
     - {to: 頚, from: [頸]}
     - {to: 腟, from: [膣]}

@@ -310,8 +310,8 @@ concepts:
   - {id: "starter:硬膜", name: 硬膜}
   - {id: "starter:硬膜下", name: 硬膜下}
   - {id: "starter:硬膜外", name: 硬膜外}
-  - {id: "starter:くも膜", name: くも膜, variants: [クモ膜]}
-  - {id: "starter:くも膜下腔", name: くも膜下腔, variants: [クモ膜下腔]}
+  - {id: "starter:くも膜", name: くも膜}
+  - {id: "starter:くも膜下腔", name: くも膜下腔}
   - {id: "starter:頭蓋内", name: 頭蓋内}
   - {id: "starter:頭蓋底", name: 頭蓋底}
   - {id: "starter:後頭蓋窩", name: 後頭蓋窩}

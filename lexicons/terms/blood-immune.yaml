@@ -68,6 +68,7 @@ concepts:
   - {id: "starter:脾膿瘍", name: 脾膿瘍, codes: {icd10: "D733"}}
   - {id: "starter:脾機能亢進症", name: 脾機能亢進症, codes: {icd10: "D731"}}
   - {id: "starter:リンパ節炎", name: リンパ節炎, codes: {icd10: "I889"}}
+  - {id: "starter:急性リンパ節炎", name: 急性リンパ節炎, codes: {icd10: "L049"}}
   - {id: "starter:組織球性壊死性リンパ節炎", name: 組織球性壊死性リンパ節炎, variants: [菊池病, 亜急性壊死性リンパ節炎], codes: {icd10: "D763"}}
   - {id: "starter:血液疾患", name: 血液疾患}
   - {id: "starter:免疫不全", name: 免疫不全, variants: [免疫不全症], codes: {icd10: "D849"}}

@@ -118,6 +118,9 @@ concepts:
   - {id: "starter:大腸穿孔", name: 大腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:S状結腸穿孔", name: S状結腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:腸炎", name: 腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:慢性腸炎", name: 慢性腸炎, codes: {icd10: "K529"}}
+  - {id: "starter:慢性胃腸炎", name: 慢性胃腸炎, codes: {icd10: "K529"}}
+  - {id: "starter:慢性大腸炎", name: 慢性大腸炎, codes: {icd10: "K529"}}
   - {id: "starter:顕微鏡的大腸炎", name: 顕微鏡的大腸炎}
   - {id: "starter:コラーゲン性大腸炎", name: コラーゲン性大腸炎, variants: ["collagenous colitis"]}
   - {id: "starter:抗菌薬関連下痢症", name: 抗菌薬関連下痢症}

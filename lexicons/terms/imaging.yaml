@@ -117,8 +117,8 @@ concepts:
   - {id: "starter:脂肪織濃度上昇", name: 脂肪織濃度上昇, variants: [脂肪織混濁, dirty fat sign, 脂肪濃度上昇]}
   # Lungs
   - {id: "starter:胸部異常陰影", name: 胸部異常陰影, variants: [胸部異常影], codes: {icd10: "R91"}}
-  - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, スリガラス影, スリガラス陰影, スリガラス状陰影, スリガラス様陰影, スリガラス状影, 磨りガラス影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, スリガラス濃度, GGO, GGA, "ground glass opacity", "ground-glass opacity", すりガラス, スリガラス, すりガラス病変, すりガラス様濃度上昇]}
-  - {id: "starter:すりガラス結節", name: すりガラス結節, variants: [すりガラス状結節, すりガラス型結節, すりガラス様結節, スリガラス結節, スリガラス状結節, すりガラス結節影, GGN, ground glass nodule]}
+  - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, GGO, GGA, "ground glass opacity", "ground-glass opacity", すりガラス, すりガラス病変, すりガラス様濃度上昇]}
+  - {id: "starter:すりガラス結節", name: すりガラス結節, variants: [すりガラス状結節, すりガラス型結節, すりガラス様結節, すりガラス結節影, GGN, ground glass nodule]}
   - {id: "starter:純すりガラス結節", name: 純すりガラス結節, variants: [pure GGN, pure GGO]}
   - {id: "starter:部分充実型結節", name: 部分充実型結節, variants: [部分充実性結節, "part-solid nodule", part solid nodule, "part-solid GGN", part solid GGN, mixed GGO]}
   - {id: "starter:充実性結節", name: 充実性結節, variants: [充実型結節, solid nodule]}

@@ -35,7 +35,7 @@ concepts:
   - {id: "starter:脳室内出血", name: 脳室内出血, codes: {icd10: "I615"}}
   - {id: "starter:頭蓋内出血", name: 頭蓋内出血}
   - {id: "starter:脳出血後遺症", name: 脳出血後遺症, codes: {icd10: "I691"}}
-  - {id: "starter:くも膜下出血", name: くも膜下出血, variants: [クモ膜下出血, SAH, 蜘蛛膜下出血], codes: {icd10: "I609"}}
+  - {id: "starter:くも膜下出血", name: くも膜下出血, variants: [SAH, 蜘蛛膜下出血], codes: {icd10: "I609"}}
   - {id: "starter:硬膜下血腫", name: 硬膜下血腫, codes: {icd10: "S065"}}
   - {id: "starter:慢性硬膜下血腫", name: 慢性硬膜下血腫, variants: [CSDH], codes: {icd10: "I620"}}
   - {id: "starter:脳動脈瘤", name: 脳動脈瘤, codes: {icd10: "I671"}}

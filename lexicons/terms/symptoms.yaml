@@ -256,7 +256,7 @@ concepts:
   - {id: "starter:回転性めまい", name: 回転性めまい, variants: [目が回る, 回転性眩暈, vertigo, 目がまわる], codes: {icd10: "H819"}}
   - {id: "starter:浮動性めまい", name: 浮動性めまい, variants: [浮動感, ふわふわする, フワフワする], codes: {icd10: "R42"}}
   - {id: "starter:ふらつき", name: ふらつき, variants: [ふらつく, フラつく, フラつき, フラツキ, ふらふらする, フラフラする, ふらふら, フラフラ, ふらつき感]}
-  - {id: "starter:しびれ感", name: しびれ感, variants: [しびれ, 痺れ, しびれる, 痺れる, 痺れ感, シビレ], codes: {icd10: "R208"}}
+  - {id: "starter:しびれ感", name: しびれ感, variants: [しびれ, 痺れ, しびれる, 痺れる, 痺れ感], codes: {icd10: "R208"}}
   - {id: "starter:知覚鈍麻", name: 知覚鈍麻, variants: [感覚鈍麻, 感覚が鈍い, 感覚低下, 知覚低下], codes: {icd10: "R201"}}
   - {id: "starter:異常知覚", name: 異常知覚, variants: [異常感覚, 錯感覚, 感覚異常], codes: {icd10: "R202"}}
   - {id: "starter:知覚過敏", name: 知覚過敏, variants: [感覚過敏], codes: {icd10: "R203"}}

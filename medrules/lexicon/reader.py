@@ -105,7 +105,7 @@ def _folding(node: Node) -> Folding:
     wrapping = None
     if "wrapping" in fields:
         entry = _fields(fields["wrapping"], Wrapping.__struct_fields__, required=Wrapping.__struct_fields__)
-        sets = {key: _text(entry[key]) for key in ("ends_with", "starts_with", "never_next")}
+        sets = {key: _text(entry[key]) for key in ("ends_with", "starts_with", "prose_ends")}
         wrapping = Wrapping(width=_number(entry["width"]), prose_width=_number(entry["prose_width"]), **sets)
     return Folding(
         tuple(variants), _terms(fields.get("keep_case")), _text(fields.get("sentence_ends")), wrapping

@@ -16,15 +16,15 @@ class Wrapping(Struct, frozen=True):
     """When a line break is only a wrap in running text.
 
     A line of `width` characters continues when it ends with one of `ends_with` or the next starts with one
-    of `starts_with`. A line of `prose_width` also continues when the next reaches a full stop before any of
-    `never_next`.
+    of `starts_with`. A line of `prose_width` also continues when it holds one of `ends_with` and the
+    next line's first sentence closes with one of `prose_ends`.
     """
 
     width: int
     ends_with: str
     starts_with: str
     prose_width: int
-    never_next: str
+    prose_ends: str
 
 
 class Folding(Struct, frozen=True):

@@ -59,7 +59,7 @@ class Folder:
             branches += [rf"\r\n(?<![{ends}\n]\r\n)", rf"\n(?<![{ends}\r\n]\n)"]
             self._open_line = re.compile(self._set(wrapping.ends_with))
             self._continuation = re.compile(self._set(wrapping.starts_with))
-            self._prose = re.compile(rf"(?:(?!{self._set(wrapping.never_next)})[^\r\n])+?[{ends}\0]")
+            self._prose = re.compile(rf"[^\r\n{ends}]*{self._set(wrapping.prose_ends)}[{ends}\0]")
         self._words = re.compile("|".join(branches))
 
     def __call__(self, original: str) -> Folded:
@@ -99,12 +99,13 @@ class Folder:
 
     def _is_wrap(self, text: str, start: int, end: int) -> bool:
         assert self._wrapping
-        width = len(text[max(start - _LOOK_AROUND, 0) : start].rpartition("\n")[2])
-        if width < max(self._wrapping.width, 1) or text[end : end + 1] in "\r\n":
+        line = text[max(start - _LOOK_AROUND, 0) : start].rpartition("\n")[2]
+        if len(line) < max(self._wrapping.width, 1) or text[end : end + 1] in "\r\n":
             return False
         if self._open_line.match(text, start - 1) or self._continuation.match(text, end):
             return True
-        return width >= self._wrapping.prose_width and bool(self._prose.match(text, end, end + _LOOK_AROUND))
+        running = len(line) >= self._wrapping.prose_width and self._open_line.search(line)
+        return bool(running and self._prose.match(text, end, end + _LOOK_AROUND))
 
     def _guarded(self, word: str, not_after: str, not_before: str) -> str:
         literal = re.escape(word)
