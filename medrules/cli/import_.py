@@ -1,13 +1,12 @@
 """`medrules import`."""
 
-import unicodedata
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from medrules.exchange.codes import ICD10
+from medrules.exchange.codes import by_system
 from medrules.exchange.imports import IMPORTERS
 from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.merge import Change
@@ -63,7 +62,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    pairs = (unicodedata.normalize("NFKC", text).rpartition("=") for text in args.code)
     options = Options(
         name=args.name,
         label=args.label,
@@ -72,7 +70,7 @@ def run(args: Namespace) -> int:
         sheet=args.sheet,
         member=args.member,
         columns={role: column for role in _COLUMNS if (column := getattr(args, f"{role}_column"))},
-        codes={system or ICD10: column for system, _, column in pairs},
+        codes=by_system(args.code),
         header=not args.no_header,
         min_level=args.min_level,
         dry_run=args.dry_run,

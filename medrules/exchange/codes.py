@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from medrules.model.diagnostics import MedrulesError
 
 ICD10 = "icd10"
+_ICD10 = re.compile(r"[A-Z]\d\d\d{0,3}(-\d|[a-z])?")
 _DOTTED = re.compile(r"([A-Za-z])(\d\d)\.?(\S*)")
 # T08-1 is a code, so a hyphen makes a range only between two of a kind.
 _RANGE = re.compile(r"(.+)(?:\.\.|~)(.+)|([A-Za-z][\w.]*)[-‐–]([A-Za-z][\w.]*)|(\d[\w.]*)[-‐–](\d[\w.]*)")
@@ -39,6 +40,24 @@ def normal_code(system: str, code: str) -> str:
     if base_system(system) == ICD10 and (found := _DOTTED.fullmatch(unicodedata.normalize("NFKC", code))):
         return found[1].upper() + found[2] + found[3]
     return code
+
+
+def numbered_codes(system: str, codes: Iterable[str]) -> dict[str, str]:
+    """Several codes of one system, as icd10, icd10-2 and so on."""
+    distinct = dict.fromkeys(code for code in codes if code)
+    return {system if number == 1 else f"{system}-{number}": code for number, code in enumerate(distinct, 1)}
+
+
+def by_system(texts: Iterable[str]) -> dict[str, str]:
+    """Repeated options of the form `[SYSTEM=]VALUE`."""
+    pairs = [parse_code(text) for text in texts]
+    groups = (numbered_codes(system, (it for own, it in pairs if own == system)) for system, _ in pairs)
+    return {system: value for group in groups for system, value in group.items()}
+
+
+def is_icd10(code: str) -> bool:
+    """Whether `code` has the shape of one."""
+    return bool(_ICD10.fullmatch(normal_code(ICD10, code)))
 
 
 def parse_code(text: str) -> tuple[str, str]:

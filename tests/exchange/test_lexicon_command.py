@@ -100,6 +100,12 @@ def test_a_code_for_a_variant_leaves_its_old_concept_alone(run, small):
     )
 
 
+def test_several_codes_are_all_kept_and_checked(run):
+    shown = run("lexicon", "add", "新病", "--code", "a18.0", "--code", "own=007", "--code", "M490")
+    assert "icd10=A180; icd10-2=M490; own=007" in shown
+    assert "not an ICD-10 code" in run("lexicon", "add", "別病", "--code", "8848176", status=2)
+
+
 def test_removing_a_variant_changes_only_its_line(run, small):
     run("lexicon", "remove", "ｍｉ")
     assert (small / "lexicons/terms.yaml").read_text("utf-8") == TERMS.replace(" variants: [MI],", "")

@@ -1,4 +1,5 @@
 import importlib.util
+import re
 
 import pytest
 
@@ -154,6 +155,19 @@ def test_medis_takes_true_synonyms_from_its_index(run, files, imported):
         assert "is up to date" in run("import", path, "--as", "medis")
     paths[1].unlink()
     assert "there is none with this file" in run("import", paths[0], "--as", "medis", status=2)
+
+
+@pytest.mark.heavy
+def test_the_real_drug_master_gives_names_without_strengths(run, data, imported):
+    run("import", data / "ssk/y_ALL20240321.zip", "--as", "ssk-drug")
+    generic = {term: it.name for it in imported("ssk-drug").concepts for term in it.surfaces}
+    assert [generic[it] for it in ("ガスター", "クラビット", "アムロジピン")] == [
+        "ファモチジン",
+        "レボフロキサシン",
+        "アムロジピン",
+    ]
+    assert not [term for term in generic if re.search(r"\d(m?g|mL|%|単位)|「", term)]
+    assert not {"点滴", "赤血球", "副腎", "リン"} & set(generic)
 
 
 @pytest.mark.heavy

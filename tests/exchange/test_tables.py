@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 
 from medrules.corpus.gold import read_gold
@@ -115,6 +116,17 @@ def test_kana_saved_in_parts_are_joined(run, files, imported):
     for kind in ("table", "list"):
         run("import", files.write(f"{kind}.txt", "用語\nカ\u3099ス中毒\n"), "--as", kind)
         assert imported(kind).concepts[-1].name == "ガス中毒"
+
+
+def test_further_sheets_are_not_passed_over_in_silence(run, files, imported, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, term in ((book.active, "肺炎"), (book.create_sheet("外科"), "骨折")):
+        sheet.append(["病名"])
+        sheet.append([term])
+    book.save(tmp_path / "wards.xlsx")
+    assert "first of 2 sheets" in run("import", tmp_path / "wards.xlsx", "--as", "table")
+    run("import", tmp_path / "wards.xlsx", "--as", "table", "--sheet", "外科", "--name", "surgery")
+    assert list(summary(imported("surgery"))) == ["骨折"]
 
 
 def test_a_list(run, files, imported):

@@ -93,12 +93,6 @@ def make_id(prefix: str, name: str) -> str:
     return plain if len(plain) <= MAX_TERM_LENGTH else f"{prefix}:{digest(name.encode())[:16]}"
 
 
-def numbered_codes(system: str, codes: Iterable[str]) -> dict[str, str]:
-    """Several codes of one system, as icd10, icd10-2 and so on."""
-    distinct = dict.fromkeys(code for code in codes if code)
-    return {system if number == 1 else f"{system}-{number}": code for number, code in enumerate(distinct, 1)}
-
-
 def commonest(counts: Counter[str]) -> str:
     """Ties go to the first in sorted order, so that the order of the input does not matter."""
     return min(counts, key=lambda item: (-counts[item], item))

@@ -27,14 +27,21 @@ class Table:
     def __init__(self, container: Path, member: str | None, options: Options) -> None:
         self.name = PurePosixPath(member).name if member else container.name
         self.shown = f"{container}/{member}" if member else str(container)
-        self.is_workbook = False
+        self.sheets = 0
         self._container = container
         self._member = member
         self._options = options
 
+    @property
+    def is_workbook(self) -> bool:
+        """Known once `rows` has given a row."""
+        return self.sheets > 0
+
     def rows(self) -> Iterator[Row]:
         with self._on_disk() as path:
-            self.is_workbook = zipfile.is_zipfile(path)
+            if zipfile.is_zipfile(path):
+                with _archive(path) as workbook:
+                    self.sheets = sum(fnmatch(name, "xl/worksheets/*.xml") for name in workbook.namelist())
             try:
                 for row in read_rows(path, self._options.encoding, self._options.sheet):
                     row.cells[-1] = row.cells[-1].removesuffix(_END_OF_FILE)

@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from medrules.corpus.tables import Row
-from medrules.exchange.codes import ICD10
-from medrules.exchange.imports.base import Dictionary, Request, numbered_codes
+from medrules.exchange.codes import ICD10, numbered_codes
+from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import Table, find_table, list_members, matching
 from medrules.exchange.imports.masters import MASTERS, restored_code
 from medrules.exchange.imports.ssk_disease import NEEDS_MODIFIER, PLACEHOLDER

@@ -1,7 +1,7 @@
 """傷病名マスター, the disease master for claims."""
 
-from medrules.exchange.codes import ICD10
-from medrules.exchange.imports.base import Dictionary, Request, numbered_codes
+from medrules.exchange.codes import ICD10, numbered_codes
+from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.masters import master_rows, restored_code
 from medrules.lexicon.model import Concept

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from medrules.corpus.sheets import unguard
 from medrules.corpus.tables import Row
-from medrules.exchange.codes import ICD10, normal_code
-from medrules.exchange.imports.base import Dictionary, Request, make_id, numbered_codes, with_unique_ids
+from medrules.exchange.codes import ICD10, is_icd10, normal_code, numbered_codes
+from medrules.exchange.imports.base import Dictionary, Request, make_id, with_unique_ids
 from medrules.exchange.imports.columns import ANY_CODE, Layout, find_layout
 from medrules.exchange.imports.files import Table, find_table
 from medrules.exchange.imports.masters import restored_code
@@ -22,7 +22,6 @@ _MISSING = frozenset(["-1", "-", "－", "#N/A"])
 _CODE_SEPARATOR = re.compile(r"[;；\n]")
 _ICD_SEPARATOR = re.compile(r"[;；,，、/\s]")
 _TERM_SEPARATOR = re.compile(r"[;；|、\r\n]|(?<!\d)[,，]|[,，](?!\d)")
-_ICD_SHAPE = re.compile(r"[A-Z]\d\d[\w-]{0,4}")
 _CODE_LENGTHS = {"ssk": 7, "medis-exchange": 4}
 
 
@@ -74,6 +73,8 @@ def read_table(
         del kept
         concepts = list(_concepts(request, lines, dictionary))
         dictionary.notes.append(layout.describe())
+    if table.sheets > 1 and not request.options.sheet:
+        dictionary.notes.append(f"only the first of {table.sheets} sheets was read; --sheet chooses another")
     dictionary.concepts = with_unique_ids(concepts, dictionary)
     return dictionary
 
@@ -87,7 +88,7 @@ def _name_code_system(layout: Layout, rows: list[Row]) -> Layout:
     if ANY_CODE not in layout.codes or ICD10 in layout.codes:
         return layout
     values = filter(None, (_ICD_SEPARATOR.split(cell(row, layout.codes[ANY_CODE]))[0] for row in rows))
-    shapes = Counter(bool(_ICD_SHAPE.fullmatch(normal_code(ICD10, value))) for value in values)
+    shapes = Counter(map(is_icd10, values))
     system = ICD10 if shapes[True] > 9 * shapes[False] else ANY_CODE
     return layout._replace(codes={system if it == ANY_CODE else it: at for it, at in layout.codes.items()})
 
