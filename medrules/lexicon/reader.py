@@ -1,5 +1,6 @@
 """Reading and validating a lexicon file."""
 
+import re
 from collections.abc import Collection
 
 from msgspec.structs import replace
@@ -15,11 +16,16 @@ from medrules.model.results import DISEASE
 MAX_TERM_LENGTH = 500
 _TOP_KEYS = ("format", "label", "source", "concepts", "lists", "folding")
 _CONCEPT_KEYS = ("id", "name", "label", "variants", "reading", "codes", "source", "note")
+# The C parser refuses these; the pure one crashes on them, or lets half a surrogate pair through.
+_BAD_ESCAPE = re.compile(r"\\(?:U(?!000|0010)(?i:[0-9a-f]{8})|(?:u|U0000)(?i:d[89a-f][0-9a-f]{2}))")
 _SYNTAX_HINT = "check brackets, indents and half-width commas, and quote text that holds : , # [ ] { }"
 
 
 def parse_lexicon(text: str, path: str, *, pure: bool = False) -> Lexicon:
     """Never raises: what cannot be read is left out and has a diagnostic."""
+    if pure and (bad := _BAD_ESCAPE.search(text)):
+        at = Location(path, text.count("\n", 0, bad.start()) + 1)
+        return Lexicon(path, diagnostics=[Diagnostic("syntax", f"{bad[0]} is not a character", at)])
     try:
         return _parse(text, path, pure)
     except Invalid as error:

@@ -47,3 +47,10 @@ def test_a_bad_entry_hides_no_other():
 
 def test_a_newer_format_is_refused():
     assert "upgrade medrules" in str(parse_lexicon("format: 2\n", "x").diagnostics[0])
+
+
+@pytest.mark.parametrize("escape", ["U99999999", "U00110000", "ud800"])
+@pytest.mark.parametrize("name", ["a", "local:1"])
+def test_an_escape_that_is_no_character(name, escape):
+    [problem] = parse_lexicon(f'concepts:\n  - {{id: {name}, name: "\\{escape}"}}\n', "x").diagnostics
+    assert (problem.name, problem.at.line) == ("syntax", 2)
