@@ -14,8 +14,8 @@ ID_COLUMNS = (
     *("id", "doc_id", "document_id", "note_id", "record_id", "report_id"),
     *("文書ID", "記事ID", "記録ID", "文書番号", "記事番号", "番号", "patient_id", "患者ID", "患者番号"),
 )
-# Kanji and then a hiragana ending: more like a short note than a column's name.
-_PHRASE = re.compile(r"[一-鿿].*[ぁ-ん]\W*$")
+# Kanji with a hiragana ending: more like a short note than a column's name.
+_PHRASE = re.compile(r"[一-鿿](?:[ぁ-ん]{2}|.*[ぁ-ん]\W*$)")
 _LONGEST_NAME = 24
 _MOST_LISTED = 40
 

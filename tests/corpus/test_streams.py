@@ -34,7 +34,7 @@ def test_cp932_after_megabytes_of_ascii(read):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
 @pytest.mark.parametrize("byte", [b"\xff", b"\x81 ", b"\x80"])
 def test_a_bad_byte_costs_one_record(read, encoding, byte):
-    data = "id,text\n1,発熱なし\n2,頭痛@あり\n3,咳あり\n".encode(encoding).replace(b"@", byte)
+    data = "id,text\n1,発熱なし\n2,頭痛@あり\n3,入院した。".encode(encoding).replace(b"@", byte)
     documents, (problem,) = read("a.csv", data)
     assert documents == [("1", "発熱なし"), ("3", "咳あり")]
     assert problem.at.line == 3 and "頭痛" not in str(problem)
@@ -47,10 +47,10 @@ def test_damaged_utf8_is_not_taken_for_cp932(read):
 
 @pytest.mark.parametrize("encoding", ["euc-jp", "iso-2022-jp"])
 def test_other_encodings_are_refused_until_named(read, encoding):
-    data = "咳あり\n".encode(encoding)
+    data = "入院した。".encode(encoding)
     documents, (problem,) = read("a.txt", data)
     assert documents == [] and "--encoding" in problem.hint
-    assert read("a.txt", data, encoding=encoding)[0] == [("a.txt", "咳あり\n")]
+    assert read("a.txt", data, encoding=encoding)[0] == [("a.txt", "入院した。")]
 
 
 def test_euc_that_happens_to_be_valid_cp932(read):

@@ -49,7 +49,7 @@ def test_unknown_text_column_is_listed_even_if_a_cell_looks_like_a_header(read):
     assert read("a.csv", table, text_columns=("内容",))[0] == [("1", "発熱"), ("2", "咳")]
 
 
-@pytest.mark.parametrize("table", ["1,頭痛\n2,咳\n", "x,頭痛あり。\n", ":頭痛なし"])
+@pytest.mark.parametrize("table", ["1,頭痛\n2,咳\n", "x,頭痛あり。\n", ":頭痛なし", "頭痛なしP"])
 def test_a_table_with_no_header_is_not_quoted(read, table):
     documents, (problem,) = read("a.csv", table)
     assert documents == [] and "頭痛" not in str(problem)
