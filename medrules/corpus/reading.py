@@ -13,6 +13,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO
 
+from medrules.corpus import limits
 from medrules.corpus.columns import names_id, names_text
 from medrules.corpus.readers.brat import partner
 from medrules.corpus.source import Item, ReadOptions, Record, Source
@@ -196,8 +197,8 @@ def _format(source: Source, start: bytes) -> str:
         return "xml"
     if (not named or options.gold) and _IOB_ROWS.match(head):
         return "iob"
-    cells = re.split(r'"?[,;\t]"?', re.split(r"[\r\n]", head, maxsplit=1)[0].strip('"'))
-    is_header = len(cells) > 1 and names_text(cells, options) and names_id(cells, options)
-    return (
-        "csv" if is_header or (options.text_columns and (not named or names_text(cells, options))) else "text"
-    )
+    lines = head.splitlines()[: limits.ROWS_ABOVE_HEADER + 1]
+    rows = [re.split(r'"?[,;\t]"?', line.strip('"')) for line in lines if re.search(r"[,;\t]", line)]
+    asked = options.text_columns or options.id_column or options.keep
+    is_table = any(names_text(cells, options) and (asked or names_id(cells, options)) for cells in rows)
+    return "csv" if is_table or (asked and not named) else "text"

@@ -18,6 +18,7 @@ from medrules.corpus.streams import is_damaged, unusable
 from medrules.corpus.workbooks import read_sheets
 
 _SEPARATORS = ",\t;"
+_MOST_REREADS = 10
 _DOS_END = "\x1a"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
@@ -71,8 +72,8 @@ def delimited_rows(source: Source) -> Iterator[Row]:
     lines = source.lines()
     if hinted := _EXCEL_HINT.match(source.head):
         next(lines)
-        return _split(lines, hinted[1], 2)
-    return _split(lines, separator_of(source), 1)
+        return _split(lines, hinted[1], 2, source.path)
+    return _split(lines, separator_of(source), 1, source.path)
 
 
 def separator_of(source: Source) -> str:
@@ -96,10 +97,11 @@ def separator_of(source: Source) -> str:
     return max(_SEPARATORS, key=regularity)
 
 
-def _split(lines: Iterator[str], separator: str, line: int) -> Iterator[Row]:
+def _split(lines: Iterator[str], separator: str, line: int, path: str) -> Iterator[Row]:
     """A stray quote would swallow the rows after it, so after a fault they are read again."""
     again: deque[str] = deque()
     taken: list[str] = []
+    reread = 0
 
     def feed() -> Iterator[str]:
         while text := again.popleft() if again else next(lines, ""):
@@ -115,6 +117,12 @@ def _split(lines: Iterator[str], separator: str, line: int) -> Iterator[Row]:
                 taken.clear()
             return
         except csv.Error:
+            # Quotes that are wrong in every row would make this quadratic.
+            reread += len(taken)
+            if reread > _MOST_REREADS * (line + len(taken)):
+                raise unusable(
+                    path, line, "too many quotation marks are not closed; the rest was not read"
+                ) from None
             first = taken[0].rstrip("\r\n")
             # Exports that never quote have cells such as `"痛い"と訴える`.
             if first.count('"') % 2 == 0:

@@ -37,6 +37,7 @@ def test_a_bad_record_raises_unless_someone_listens(tmp_path):
         "発熱",
         '{"id": "1", "text": "発熱"}\n',
         "id,本文\n1,発熱\n",
+        "題\n\nid;本文\n1;発熱\n",
         '<?xml version="1.0"?><root><articles><article id="1">発熱</article></articles></root>',
         "-DOCSTART- O\n\n発 B-d\n熱 I-d\n",
     ],

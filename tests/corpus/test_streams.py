@@ -34,7 +34,7 @@ def test_cp932_after_megabytes_of_ascii(read):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
 @pytest.mark.parametrize("byte", [b"\xff", b"\x81 ", b"\x80"])
 def test_a_bad_byte_costs_one_record(read, encoding, byte):
-    data = "id,text\n1,発熱なし\n2,頭痛@あり\n3,入院した。".encode(encoding).replace(b"@", byte)
+    data = "id,text\n1,発熱なし\n2,頭痛@あり\n3,咳あり\n".encode(encoding).replace(b"@", byte)
     documents, (problem,) = read("a.csv", data)
     assert documents == [("1", "発熱なし"), ("3", "咳あり")]
     assert problem.at.line == 3 and "頭痛" not in str(problem)

@@ -73,6 +73,17 @@ def test_a_bad_row_costs_only_itself(read, row):
     assert problem.at.line == 4 and "秘密" not in str(problem)
 
 
+def test_a_split_cell_is_noticed_before_an_empty_last_column(read):
+    documents, (problem,) = read("a.csv", "id,text,memo\n1,a,\n2,b,c,\n3,d,\n")
+    assert documents == [("1", "a"), ("3", "d")] and problem.at.line == 3
+    assert read("a.csv", "id,text,memo\n1,a,x,\n2,b,y,\n") == ([("1", "a"), ("2", "b")], [])
+
+
+def test_quotes_that_are_wrong_throughout_end_the_file(read):
+    _, problems = read("a.csv", "id,text\n" + 'a","b\n' * 5000)
+    assert len(problems) < 20 and "the rest was not read" in problems[-1].message
+
+
 def test_an_export_that_never_quotes(read):
     assert read("a.tsv", 'id\ttext\n1\t"痛い"と言う\n2\t5"の傷\n') == (
         [("1", '"痛い"と言う'), ("2", '5"の傷')],

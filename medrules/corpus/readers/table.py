@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from statistics import mode
 
 import msgspec
 
@@ -56,10 +57,13 @@ def _records(source: Source, rows: Iterator[Row], *, ragged: bool) -> Iterator[I
     header = top[at].cells
     columns = _columns(source, top[at])
     needed = max(columns.used) + 1
+    # Some exports end every row with a separator. In one row alone, it means that a cell was split.
+    usual = mode([len(row.cells) for row in top[at + 1 :]] or [0])
+    widest = max(len(header), usual) if needed < len(header) else limits.LINE_CHARACTERS
     for line, cells, fault in chain(top[at + 1 :], rows):
         if fault:
             yield source.refuse(line, fault)
-        elif not ragged and (len(cells) < needed or any(map(str.strip, cells[len(header) :]))):
+        elif not ragged and (not needed <= len(cells) <= widest or any(map(str.strip, cells[len(header) :]))):
             hint = "a cell that holds a separator or a line break must be in quotation marks"
             yield source.refuse(line, f"this row has {len(cells)} cells and the header {len(header)}", hint)
         elif cells != header:  # Exports that were joined together repeat it.
