@@ -21,6 +21,8 @@ from medrules.model.results import AXES, DISEASE
 YES = ("y", "yes", "accept", "true", "1", "○", "〇", "◯", "はい")
 NO = ("", "n", "no", "reject", "skip", "false", "0", "×", "いいえ")
 BARE = "none"
+# Characters read on each side of a new span to decide its certainty: enough for its section's heading.
+_AROUND = 1000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,10 +91,12 @@ class Corrector:
 
     def _certainty(self, span: Annotation, case: Case) -> str:
         document = self._documents[case.place.document]
-        gold = outermost([span, *(it for it in document.gold or () if it not in case.now)])
+        low, high = max(span.start - _AROUND, 0), span.end + _AROUND
+        near = (it for it in document.gold or () if low <= it.start < high and it not in case.now)
+        gold = [replace(it, start=it.start - low, end=it.end - low) for it in outermost([span, *near])]
         find = self._extractor.given(gold, "gold", grow=False)
-        mentions = self._extractor.read(self._extractor.sentences(document.text), find)
-        return next((it.attributes.certainty for it in mentions if it.start == span.start), "positive")
+        mentions = self._extractor.read(self._extractor.sentences(document.text[low:high]), find)
+        return next((it.attributes.certainty for it in mentions if low + it.start == span.start), "positive")
 
 
 def _form(it: Annotation) -> Mark:

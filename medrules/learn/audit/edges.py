@@ -46,7 +46,9 @@ def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
         if it.moved is None or len(backers) <= same:
             continue
         backing = len(backers) + _RULES_VOTE * it.rules_move
-        score = backing / (backing + 6 * same + 3) * (0.9 if it.rules_move else 0.25 if it.rules_keep else 0.6)
+        score = (
+            backing / (backing + 6 * same + 3) * (0.9 if it.rules_move else 0.25 if it.rules_keep else 0.6)
+        )
         where = "outside" if it.inside else "inside"
         reason = f"{it.word} is {where} the {it.side} of {len(backers)} of {len(backers) + same} such spans"
         place = Place(it.place.document, min(it.gold.start, it.moved[0]), max(it.gold.end, it.moved[1]))

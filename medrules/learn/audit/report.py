@@ -79,4 +79,4 @@ def rows(cases: Sequence[Case], documents: Sequence[Document]) -> Iterator[list[
             document.id,
         ]
         change = [in_context(document, case.place, marks) for marks in (case.now, case.fix)]
-        yield [*about, *change, case.reason, "\n".join(_elsewhere(case, documents))]
+        yield [*about, *change, case.reason, " | ".join(_elsewhere(case, documents))]

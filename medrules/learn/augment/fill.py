@@ -12,11 +12,11 @@ from medrules.model.diagnostics import MedrulesError
 CANDIDATES = 50
 
 
-def load_filler(name: str) -> Fill:
+def load_filler(name: str, dtype: str = "float32") -> Fill:
     logging.set_verbosity_error()
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = AutoModelForMaskedLM.from_pretrained(name, trust_remote_code=False).eval()
+        model = AutoModelForMaskedLM.from_pretrained(name, dtype=dtype, trust_remote_code=False).eval()
     except (OSError, ValueError, ImportError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise MedrulesError(
@@ -24,33 +24,44 @@ def load_filler(name: str) -> Fill:
         ) from None
     if tokenizer.mask_token is None:
         raise MedrulesError(f"{name} is not a masked language model")
-    special = set(tokenizer.all_special_ids)
     limit = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512))
-
-    def word(index: int) -> str:
-        """Empty for what is no word: a special token, punctuation, or a piece that only continues one."""
-        text = "" if index in special else str(tokenizer.decode([index])).strip()
-        return text if text.isalpha() else ""
+    words = _japanese_words(tokenizer)
+    if not words:
+        raise MedrulesError(f"{name} has no Japanese word in its vocabulary")
+    ids = list(words)
+    narrowed = _narrow(model, ids)
 
     def fill(around: tuple[str, ...]) -> list[list[str]]:
         text = tokenizer.mask_token.join(part.replace(tokenizer.mask_token, "") for part in around)
         encoded = tokenizer(text.strip(), return_tensors="pt", truncation=True, max_length=limit)
-        masks = encoded["input_ids"][0] == tokenizer.mask_token_id
-        logits = _at_masks(model, encoded, masks)
-        best = logits.topk(min(CANDIDATES, logits.shape[-1])).indices.tolist()
-        found = [list(dict.fromkeys(filter(None, map(word, row)))) for row in best]
+        with torch.inference_mode():
+            logits = model(**encoded).logits[0, encoded["input_ids"][0] == tokenizer.mask_token_id]
+        best = (logits if narrowed else logits[:, ids]).topk(min(CANDIDATES, len(ids))).indices.tolist()
+        found = [list(dict.fromkeys(words[ids[at]] for at in row)) for row in best]
         return found + [[]] * (len(around) - 1 - len(found))
 
     return fill
 
 
-def _at_masks(model: Any, encoded: Any, masks: Any) -> Any:
-    """Scoring the vocabulary costs as much as the rest of the model, so it is done only at the masks."""
+def _japanese_words(tokenizer: Any) -> dict[int, str]:
+    """By token id. Left out: punctuation, pieces that only continue a word, and other languages' scripts."""
+    texts = (
+        (index, tokenizer.convert_tokens_to_string([token]).strip())
+        for token, index in tokenizer.get_vocab().items()
+    )
+    return {
+        index: text
+        for index, text in sorted(texts)
+        if text.isalpha() and min(text) >= "々" and len(text.encode("cp932", "ignore")) == 2 * len(text)
+    }
+
+
+def _narrow(model: Any, ids: list[int]) -> bool:
+    """Score only `ids`: a multilingual model spends most of its time on the rest of its vocabulary."""
     head = model.get_output_embeddings()
-    hook = head.register_forward_pre_hook(lambda _, args: args[0][:, masks] if args[0].dim() == 3 else None)
-    try:
-        with torch.inference_mode():
-            logits = model(**encoded).logits[0]
-    finally:
-        hook.remove()
-    return logits[masks] if len(logits) == len(masks) else logits
+    if not isinstance(head, torch.nn.Linear) or len(head.weight) != model.config.vocab_size:
+        return False
+    head.weight = torch.nn.Parameter(head.weight[ids])
+    if head.bias is not None:
+        head.bias = torch.nn.Parameter(head.bias[ids])
+    return True

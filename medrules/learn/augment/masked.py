@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
 from random import Random
 
 from medrules.learn.augment.options import Setting
@@ -13,8 +14,8 @@ from medrules.learn.extras import require
 # Takes the text around the masks of one sentence, and gives the likeliest words for each mask.
 Fill = Callable[[tuple[str, ...]], list[list[str]]]
 
-# One pass of the model masks every third word, which costs a fifth of one pass for each word.
-_STRIDE = 3
+# A pass of the model for each word would be slow, so one pass masks the odd words and one the even.
+_PASSES = 2
 # Characters in one pass; a model reads 512 subwords at most.
 _WINDOW = 300
 
@@ -33,18 +34,17 @@ def replacing(setting: Setting, fill: Fill) -> Method:
     def change(line: Line, random: Random) -> Line:
         words, weights = list(all_words(line)), weigh(line)
         outside = [segment.mark is None for segment in line for _ in segment.words]
-        maskable = [at for at, word in enumerate(words) if outside[at] and word.key.isalpha()]
-        wanted = {at for at in maskable if weights[words[at].key] > options.threshold}
+        wanted = [
+            at
+            for at, word in enumerate(words)
+            if outside[at] and word.key.isalpha() and weights[word.key] > options.threshold
+        ]
         result = list(words)
-        for window in _windows(words):
-            own = [at for at in maskable if at in window]
-            for masks in (own[shift::_STRIDE] for shift in range(_STRIDE)):
-                if not wanted.intersection(masks):
-                    continue
+        for window, turn in product(_windows(words), range(_PASSES)):
+            if masks := [at for at in wanted if at in window and at % _PASSES == turn]:
                 for at, guesses in zip(masks, fill(_around(words, window, masks)), strict=True):
-                    others = [guess for guess in guesses if fold(guess) != words[at].key][: options.top_n]
-                    if at in wanted and others:
-                        result[at] = Word(random.choice(others))
+                    if others := [guess for guess in guesses if fold(guess) != words[at].key]:
+                        result[at] = Word(random.choice(others[: options.top_n]))
         remaining = iter(result)
         return [reworded(segment, [next(remaining) for _ in segment.words]) for segment in line]
 
@@ -52,14 +52,14 @@ def replacing(setting: Setting, fill: Fill) -> Method:
 
 
 def tf_idf(lines: Sequence[Line]) -> Callable[[Line], dict[str, float]]:
-    """Each sentence is a document. The paper gives no formula: this is tf × ln(N / df), at unit length."""
+    """Each sentence is a document. The paper gives no formula: this is count / length × ln(N / df)."""
     spread = Counter(key for line in lines for key in {word.key for word in all_words(line)})
 
     def weigh(line: Line) -> dict[str, float]:
         counts = Counter(word.key for word in all_words(line))
-        raw = {key: count * math.log(len(lines) / spread[key]) for key, count in counts.items()}
-        length = math.hypot(*raw.values()) or 1
-        return {key: value / length for key, value in raw.items()}
+        return {
+            key: count / counts.total() * math.log(len(lines) / spread[key]) for key, count in counts.items()
+        }
 
     return weigh
 

@@ -19,10 +19,10 @@ from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.sources import Sources
 
-PARAMETERS = {"c1": 0.0, "c2": 0.5, "max_iterations": 70, "feature.possible_transitions": True}
+PARAMETERS = {"c1": 0.0, "c2": 1.5, "max_iterations": 60, "feature.possible_transitions": True}
 # Rules and lexicons are usually written with the gold in view, so they fit it better than they fit new text.
-# Each sentence is learnt once for each number here, with that share of its terms and matches hidden.
-HIDDEN = (0.0, 0.3, 1.0)
+# Hiding this share of their terms and matches in training keeps the model from leaning on them alone.
+HIDDEN = 0.1
 
 
 def fit(
@@ -50,12 +50,7 @@ def _examples(
     for sentence in extractor.sentences(document.text):
         rows = features.text_rows(sentence, lists)
         answers = tags.encode(((start, end, it.label) for start, end, it in sentence.within(gold)), len(rows))
-        for share in HIDDEN:
-            if share == 1:
-                yield rows, answers
-            else:
-                evidence = gather(extractor, sentence, share, random)
-                yield features.with_evidence(rows, evidence), answers
+        yield features.with_evidence(rows, gather(extractor, sentence, HIDDEN, random)), answers
 
 
 def predictor(model: Model, extractor: Extractor) -> Predictor:
@@ -84,6 +79,7 @@ class _Predictor:
     def _confidence(self, found: list[str], start: int, end: int, label: str) -> float:
         """The least sure of its characters, and of its ending there, bounds the span's probability."""
         chances: list[float] = [self._tagger.marginal(found[at], at) for at in range(start, end)]
-        if end < len(found) and f"I-{label}" in self._known:
-            chances.append(1 - self._tagger.marginal(f"I-{label}", end))
+        if end < len(found):
+            onward = self._known & {f"I-{label}", f"E-{label}"}
+            chances.append(1 - sum(self._tagger.marginal(tag, end) for tag in sorted(onward)))
         return min(chances)

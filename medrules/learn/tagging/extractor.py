@@ -15,6 +15,9 @@ from medrules.project.config import find_project
 from medrules.project.sources import Sources, load_sources
 from medrules.text.characters import SPACE
 
+# Features take kilobytes for each character, and text that runs on like this is no prose.
+LONGEST_SENTENCE = 20_000
+
 
 class Tagged(Annotation, frozen=True):
     confidence: float = 1.0
@@ -37,6 +40,8 @@ class TaggedExtractor(Extractor):
         self._predict = backend(model.card.backend).predictor(model, self)
 
     def find(self, sentence: Sentence) -> list[Span]:
+        if len(sentence.text) > LONGEST_SENTENCE:
+            return super().find(sentence)
         evidence = gather(self, sentence)
         by_end = {(span.end, span.label): span for span in evidence.spans}
         taken = bytearray(len(sentence.text))
@@ -58,6 +63,7 @@ class TaggedExtractor(Extractor):
         return [
             Tagged(*sentence.original(it.start, it.end), it.label, confidence=it.confidence)
             for sentence in self.sentences(text)
+            if len(sentence.text) <= LONGEST_SENTENCE
             for it in self._guesses(sentence, gather(self, sentence))
         ]
 

@@ -69,7 +69,7 @@ def text_rows(sentence: Sentence, lists: dict[str, list[str]]) -> Rows:
 
 
 def with_evidence(rows: Rows, evidence: Evidence) -> Rows:
-    """`rows` with every lexicon term and match, what exclusions left of them, and what concat made of that."""
+    """`rows` with every term and match, what exclusions left of them, and what concat made of that."""
     rows = [list(row) for row in rows]
     _mark(rows, "T", evidence.terms)
     _mark(rows, "M", evidence.matches)

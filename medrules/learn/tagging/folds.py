@@ -1,7 +1,7 @@
 """Keeping a document's own gold out of its features.
 
-Terms imported from the training gold match it perfectly and new text only in part. A model that saw them as
-they are would learn to copy them, and find nothing else.
+Terms imported or approved from the training gold match it perfectly and new text only in part. A model
+that saw them as they are would learn to copy them, and find nothing else.
 """
 
 from collections import Counter
@@ -12,6 +12,7 @@ from msgspec import structs
 
 from medrules.engine.extractor import Extractor
 from medrules.engine.terms import CORPUS
+from medrules.lexicon.model import Lexicon
 from medrules.model.documents import Document
 from medrules.project.sources import Sources
 
@@ -21,8 +22,8 @@ FOLDS = 5
 def blind_extractors(
     families: list[list[Document]], sources: Sources
 ) -> Iterator[tuple[Extractor, list[list[Document]]]]:
-    """Each fold, with an extractor that lacks the corpus terms which only that fold has labelled."""
-    if not any(lexicon.source.get("name") == CORPUS for lexicon in sources.lexicons):
+    """Each fold, with an extractor that lacks the learnt terms which only that fold has labelled."""
+    if not any(map(_may_come_from_gold, sources.lexicons)):
         yield Extractor(sources), families
         return
     folds = [families[number::FOLDS] for number in range(min(FOLDS, len(families)))]
@@ -30,6 +31,10 @@ def blind_extractors(
     seen_in = Counter(term for own in terms for term in own)
     for fold, own in zip(folds, terms, strict=True):
         yield Extractor(_without(sources, {term for term in own if seen_in[term] == 1})), fold
+
+
+def _may_come_from_gold(lexicon: Lexicon) -> bool:
+    return bool(lexicon.concepts) and lexicon.source.get("name") in (CORPUS, "approved")
 
 
 def _labelled_terms(documents: list[Document], sources: Sources) -> set[str]:
@@ -44,8 +49,11 @@ def _labelled_terms(documents: list[Document], sources: Sources) -> set[str]:
 def _without(sources: Sources, terms: set[str]) -> Sources:
     lexicons, overlay = list(sources.lexicons), dict(sources.overlay)
     for at, lexicon in enumerate(lexicons):
-        if lexicon.source.get("name") == CORPUS:
-            kept = [it for it in lexicon.concepts if sources.folder.key(it.name.strip()) not in terms]
+        if _may_come_from_gold(lexicon):
+            kept = []
+            for it in lexicon.concepts:
+                if surfaces := [own for own in it.surfaces if sources.folder.key(own.strip()) not in terms]:
+                    kept.append(structs.replace(it, name=surfaces[0], variants=tuple(surfaces[1:])))
             lexicons[at] = structs.replace(lexicon, concepts=kept)
             # The cache holds the keys of the whole file, and is not asked about an overlaid one.
             overlay.setdefault(lexicon.path, "")
