@@ -80,7 +80,7 @@ def separator_of(source: Source) -> str:
     """The separator that splits most of the first rows into the same number of cells."""
     usual = "\t" if source.options.format == "tsv" or ".tsv" in source.path.lower() else ","
 
-    def regularity(separator: str) -> tuple[int, bool, int, bool]:
+    def regularity(separator: str) -> tuple[float, bool, int, bool]:
         widths: list[int] = []
         with suppress(csv.Error):
             rows = csv.reader(io.StringIO(source.head, newline=""), delimiter=separator)
@@ -92,7 +92,8 @@ def separator_of(source: Source) -> str:
         # In a table of one column, a few cells may well hold a semicolon.
         if separator not in (usual, "\t") and not from_start and count < max(2, len(widths) / 4):
             return 0, False, 0, False
-        return count, from_start, width, separator == usual
+        # A share, not a count: the wrong separator breaks a quoted cell into many rows.
+        return count / max(len(widths), 1), from_start, width, separator == usual
 
     return max(_SEPARATORS, key=regularity)
 

@@ -33,6 +33,12 @@ def test_tables_as_saved(read, table, separator):
     assert read("a.csv", table.replace("|", separator)) == (DOCUMENTS, [])
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_commas_in_a_cell_of_many_lines_do_not_pick_the_separator(read, separator):
+    text = "発熱, 咳\n" * 20
+    assert read("a.csv", f'id{separator}本文\n1{separator}"{text}"\n') == ([("1", text)], [])
+
+
 def test_a_table_named_txt(read):
     assert read("a.txt", CLEAN.replace("|", "\t").encode("utf-16")) == (DOCUMENTS, [])
     assert read("b.txt", "所見\n発熱, 咳\n")[0] == [("b.txt", "所見\n発熱, 咳\n")]
