@@ -54,13 +54,13 @@ class Prover:
                 return True
         if isinstance(narrow, syntax.Choice):
             return all(self.covers(wide, item) for item in narrow.items)
-        if isinstance(wide, syntax.Choice):
-            others = (item for item in wide.items if not isinstance(item, syntax.Word))
-            return any(self.covers(item, narrow) for item in others)
         if isinstance(narrow, syntax.Filter) and (
             self.covers(wide, narrow.first) or (narrow.wanted and self.covers(wide, narrow.second))
         ):
             return True
+        if isinstance(wide, syntax.Choice):
+            others = (item for item in wide.items if not isinstance(item, syntax.Word))
+            return any(self.covers(item, narrow) for item in others)
         return self._covers_alike(wide, narrow)
 
     def _covers_alike(self, wide: Pattern, narrow: Pattern) -> bool:

@@ -39,7 +39,7 @@ def apply_fixes(text: str, fixes: Iterable[Fix]) -> tuple[str, list[Fix]]:
     """The text after those of `fixes` that still fit it, and which they were. A line left empty goes."""
     lines = [list(found.groups()) for found in _LINE.finditer(text)]
     done: list[Fix] = []
-    for fix in sorted(set(fixes), key=lambda fix: fix.at, reverse=True):
+    for fix in sorted(set(fixes), key=lambda fix: (fix.at, -len(fix.new), fix.new), reverse=True):
         line, start = lines[fix.at.line - 1], fix.at.column - 1
         end = start + len(fix.old)
         overlaps = done and done[-1].at.line == fix.at.line and done[-1].at.column <= end

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from medrules.lexicon.format import format_lexicon
 from medrules.lexicon.model import Lexicon
 from medrules.lexicon.reader import parse_lexicon
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.project.cache import cached, digest
 from medrules.project.config import Project
 from medrules.text.files import decode, split_lines
 
@@ -64,12 +66,10 @@ def format_files(project: Project, paths: Sequence[Path] = ()) -> Iterator[Forma
     """What formatting would do to each of `paths`, or else to the files of every profile. Writes nothing."""
     rules, lexicons = listed_files(project)
     names = {(project.root / name).resolve(): name for name in (*rules, *lexicons)}
-    for path in dict.fromkeys(file.resolve() for given in paths for file in _under(given, names)) or (
-        [] if paths else names
-    ):
+    chosen = [file.resolve() for given in paths for file in _under(given, names)] if paths else list(names)
+    for path in dict.fromkeys(chosen):
         name = names.get(path, str(path))
-        known = load_files(project, [], [name]).lexicons[0] if name in lexicons else None
-        yield _format_file(path, name, known)
+        yield _format_file(path, name, project if name in lexicons else None)
 
 
 def _under(path: Path, names: dict[Path, str]) -> list[Path]:
@@ -83,16 +83,28 @@ def _under(path: Path, names: dict[Path, str]) -> list[Path]:
     return [path]
 
 
-def _format_file(path: Path, name: str, lexicon: Lexicon | None) -> Formatted:
+def _format_file(path: Path, name: str, lexicon_of: Project | None) -> Formatted:
+    """A project's lexicon is parsed through the cache, which also remembers the files that are in form."""
     data = path.read_bytes()
-    try:
-        before = decode(data, name)
-        after = format_text(before, name, lexicon)
-    except MedrulesError as error:
-        return Formatted(path, name, problems=error.diagnostics)
-    return Formatted(
-        path, name, before, after, None if after == before else edited_bytes(data, name, lambda _: after)
+
+    @cache
+    def formatted() -> Formatted:
+        lexicon = load_files(lexicon_of, [], [name]).lexicons[0] if lexicon_of else None
+        try:
+            before = decode(data, name)
+            after = format_text(before, name, lexicon)
+        except MedrulesError as error:
+            return Formatted(path, name, problems=error.diagnostics)
+        if after == before:
+            return Formatted(path, name)
+        return Formatted(path, name, before, after, edited_bytes(data, name, lambda _: after))
+
+    in_form = cached(
+        digest(b"fmt", name.encode(errors="replace"), data),
+        bool,
+        lambda: formatted() == Formatted(path, name),
     )
+    return Formatted(path, name) if in_form else formatted()
 
 
 def _require_readable(text: str, path: str, problems: Sequence[Diagnostic]) -> None:

@@ -66,6 +66,10 @@ def frames(
             start, text, mention = 0, lead + term + close, (len(lead), len(lead + term))
         place = start + len(after), start + len(after + word)
         yield Frame(text + tail, place, (start, start + len(own)), mention, label, arena.kind)
+        if before and arena.place in LEFT:
+            # A context that starts with `any*` may lie beyond the mention.
+            mention = place[1], place[1] + len(term)
+            yield Frame(after + word + term + before + tail, place, (0, place[1]), mention, label, arena.kind)
 
 
 def example_frames(rival: Rival, arena: Arena) -> Iterator[Frame]:

@@ -45,6 +45,11 @@ class Loss:
         return self.loser.outcome != self.winner.outcome
 
     @property
+    def only_when_first(self) -> bool:
+        """A `skip` hides a predicate cue only until a chain has begun."""
+        return self.loser.is_cue and self.winner.clause.verb == "skip" and self.arena.place == "predicate"
+
+    @property
     def places(self) -> list[Location]:
         return [self.at, self.loser.at, self.winner_at or self.winner.at, self.winner.at]
 
@@ -118,7 +123,9 @@ class _Contest:
             self._spelt[key].append((rival, spelling))
         if not spellings.complete:
             self._open_ended.append(rival)
-        return found, is_dead and not any(self._guarded(it.winner, rival) for it in found)
+        return found, is_dead and not any(
+            it.only_when_first or self._guarded(it.winner, rival) for it in found
+        )
 
     def _same_word(self, rival: Rival, part: Pattern, key: str) -> Loss | None:
         own = self._words.spellings(part)[key]
@@ -140,6 +147,7 @@ class _Contest:
             extra = self._prover.unimplied(winner.clause, rival.clause)
             if not extra or (
                 winner.rule is not rival.rule
+                and (rival.is_cue or rival.rule.kind != "modality")
                 and not any(context.wanted for context in extra)
                 and loss.disagrees
                 and witness_of(self._subject, loss)

@@ -35,7 +35,7 @@ def run_checks(
     for lint in LINTS.values():
         if _applies(subject, lint):
             found += _findings(subject, lint)
-    return sorted(dict.fromkeys(found), key=lambda finding: (finding.at, finding.name))
+    return sorted(dict.fromkeys(found), key=lambda finding: (finding.at, finding.name, finding.message))
 
 
 def _applies(subject: Subject, lint: Lint) -> bool:

@@ -94,8 +94,8 @@ def witness(subject: Subject, loser: Rival, winner: Rival, trials: Iterable[Fram
             if acts(first, loser, frame) or (mode == "found" and not has_term(first, frame)):
                 continue
             lost = defeat(subject, loser, frame, mode, first)
-            if lost and lost.winner is winner and lost.gives != lost.otherwise:
-                return Witness(frame.text, lost.gives, lost.otherwise, winner.at)
+            if lost and lost.winner.outcome == winner.outcome and lost.gives != lost.otherwise:
+                return Witness(frame.text, lost.gives, lost.otherwise, lost.winner.at)
     return None
 
 

@@ -13,6 +13,8 @@ from medrules.check.subject import Subject, shared
 from medrules.dsl.syntax import Word
 from medrules.model.diagnostics import Diagnostic, Location, Severity
 
+_FEW = 3
+
 
 class Verdict(NamedTuple):
     """Losses of one clause to one other that a single edit would mend."""
@@ -40,7 +42,7 @@ def report(
     endings: tuple[str, ...] = ("",),
 ) -> Diagnostic:
     related = [*verdict.first.places, *(it.winner.at for it in verdict.losses)]
-    shown = (it for it in verdict.losses[:3] if it.disagrees or endings != ("",))
+    shown = (it for it in verdict.losses[:_FEW] if it.disagrees or endings != ("",))
     witness = next(filter(None, (witness_of(subject, it, endings) for it in shown)), None)
     return lint.finding(message, verdict.at, hint, related, severity=severity, witness=witness)
 
@@ -62,26 +64,19 @@ def _sorted(subject: Subject) -> dict[str, list[Verdict]]:
         if name := _of_clause(subject, rival, reasons):
             sorted_[name].append(Verdict(sorted(reasons, key=lambda loss: not loss.disagrees), rival.at))
             settled.add(rival)
-    groups: dict[tuple[str, Rival, Rival, Location], list[Loss]] = defaultdict(list)
+    pairs: dict[tuple[str, Rival, Rival], list[Loss]] = defaultdict(list)
     for loss in found.parts:
         if loss.loser not in settled and (name := _of_part(loss)):
-            groups[name, loss.loser, loss.winner, _anchor(subject, loss)].append(loss)
-    for (name, _, _, at), group in groups.items():
-        sorted_[name].append(Verdict(group, at))
+            pairs[name, loss.loser, loss.winner].append(loss)
+    for (name, loser, _), lost in pairs.items():
+        # Where the fault is in how a clause uses a whole list or class, its words are reported together.
+        taken_by_class = len({loss.at for loss in lost if loss.winner_at is None}) > _FEW
+        groups: dict[Location, list[Loss]] = defaultdict(list)
+        for loss in lost:
+            together = taken_by_class if loss.winner_at is None else loss.at == loss.winner_at
+            groups[loser.at if together else loss.at].append(loss)
+        sorted_[name] += [Verdict(group, at) for at, group in groups.items()]
     return sorted_
-
-
-def _anchor(subject: Subject, loss: Loss) -> Location:
-    """The word's place, unless the fault is in how a clause uses a whole list."""
-    if loss.at == loss.winner_at:
-        return loss.loser.at
-    if (
-        loss.winner_at is None
-        and loss.loser in losses(subject).dead
-        and len(losses(subject).dead[loss.loser]) > 1
-    ):
-        return loss.loser.at
-    return loss.at
 
 
 def _of_part(loss: Loss) -> str:
@@ -106,6 +101,8 @@ def _of_clause(subject: Subject, rival: Rival, reasons: list[Loss]) -> str:
     if any(loss.disagrees for loss in reasons):
         parts = {_of_part(loss) for loss in reasons if loss.disagrees}
         return "unreachable-rule" if parts <= {"", "unreachable-rule"} else ""
+    if any(_of_part(loss) == "cue-conflict" for loss in reasons):
+        return ""
     winner = reasons[0].winner
     proof = prover(subject)
     mutual = proof.covers(rival.pattern, winner.pattern) and not proof.unimplied(rival.clause, winner.clause)

@@ -116,5 +116,5 @@ def test_fix_changes_no_span_or_modality_and_leaves_conflicts(cli, make_project)
 
     before = answers()
     status, out, err = cli("check", "--project", root, "--fix")
-    assert (status, err.count("fixed"), out.count("MR")) == (1, 4, 1)
+    assert (status, err.count("fixed"), out.count("MR")) == (1, 3, 1)
     assert answers() == before == [(0, 2, "negation"), (6, 8, "positive")]

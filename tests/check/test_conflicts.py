@@ -84,7 +84,9 @@ def test_a_disabled_rule_is_no_rival(check):
 
 def test_cues_that_differ_only_when_denied_are_a_warning_with_a_denied_witness(check):
     rules = cues(
-        'positive when "改善"', 'positive when "改善"\n    negation when negated', 'negation when "なし"'
+        'positive when "改善"',
+        'positive when "改善" | "出現"\n    negation when negated',
+        'negation when "なし"',
     )
     [finding] = check(rules)
     assert (finding.name, finding.severity, finding.witness.text) == (
@@ -198,3 +200,11 @@ def test_the_corpus_lints_name_words_and_never_quote_the_text(check):
         (2, 'never a cue in 1 document: "皆無"'),
         (3, "rule r1 never fires in 1 document"),
     ]
+
+
+def test_a_match_word_that_a_term_of_another_label_takes(check):
+    labels = 'labels = ["disease", "drug"]\n'
+    [finding] = check('match m -> drug:\n    "肺炎" before "薬"\n', profile=labels)
+    assert (finding.name, finding.witness.gives) == ("outranked-match", "[肺炎](positive)薬。")
+    making_way = 'match m -> drug:\n    "肺炎" before "薬"\nexclude x:\n    drop before "薬"\n'
+    assert check(making_way, profile=labels) == []

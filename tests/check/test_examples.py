@@ -11,7 +11,7 @@ from medrules.model.documents import Document
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 
-CONFLICTS = ["MR101", "MR102", "MR103", "MR104", "MR105", "MR106", "MR301", "MR302", "MR308"]
+CONFLICTS = ["MR101", "MR102", "MR103", "MR104", "MR105", "MR106", "MR110", "MR301", "MR302", "MR308"]
 
 
 def findings(make_project, files):

@@ -4,6 +4,7 @@ import pytest
 
 from medrules.check.formatting import format_files
 from medrules.check.run import run_checks
+from medrules.dsl.parser import statements
 from medrules.exchange.imports.update import import_dictionary
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
@@ -58,3 +59,23 @@ def test_the_masters_add_no_finding(project, data):
     assert errors(after) == []
     assert {(it.name, it.at) for it in after} <= {(it.name, it.at) for it in before}
     assert not any(it.data for it in format_files(find_project(project), [project / "lexicons" / "imported"]))
+
+
+@pytest.mark.heavy
+def test_a_second_copy_of_any_clause_is_an_error(shipped):
+    project = find_project(shipped)
+    sources = load_sources(project, "full")
+    lines, copies = [], set()
+    for rule in sources.rules:
+        written = {
+            number: " ".join(text.split("\n")) for number, _, text in statements(sources.text(rule.at.path))
+        }
+        lines.append(written[rule.at.line].replace(f" {rule.name}", f" {rule.name}-again", 1))
+        for clause in rule.clauses:
+            lines.append(written[clause.at.line])
+            if rule.kind != "template" and (rule.kind != "section" or clause.verb == "heading"):
+                copies.add(len(lines))
+    path = "rules/default/99-copies.rules"
+    found = run_checks(load_sources(project, "full", {path: "\n".join(lines)}))
+    places = (at for it in found if it.severity == "error" for at in (it.at, *it.related) if at.path == path)
+    assert [lines[number - 1] for number in copies - {at.line for at in places}] == []

@@ -15,6 +15,7 @@ _MODULES = (
     "subsumed_rule",
     "duplicate_rule",
     "idle_rule",
+    "outranked_match",
     "unmatchable_pattern",
     "cut_word",
     "empty_match",

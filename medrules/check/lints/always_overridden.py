@@ -18,7 +18,9 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         what = (
             f"{quote(word)} in rule {rival.rule.name}" if word else f"this clause of rule {rival.rule.name}"
         )
-        names = [name for name, _ in winners.most_common(3)]
+        names = [
+            "another of its clauses" if it == rival.rule.name else it for it, _ in winners.most_common(3)
+        ]
         times = f"{winners.total():,} time{'s' * (winners.total() != 1)}"
         message = f"{what} matches {times} and always loses, to {', '.join(names)}"
         hint = "move it above the other if it should win, or remove it"

@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from medrules.check.arenas import arenas
 from medrules.check.lint import Files, Lint
-from medrules.check.losses import Loss
+from medrules.check.losses import Loss, losses
 from medrules.check.samples import sampler
 from medrules.check.subject import Subject
 from medrules.check.verdicts import each, report
-from medrules.model.diagnostics import Diagnostic
+from medrules.model.diagnostics import Diagnostic, Severity
 
 _HINT = "remove the word from one of them, or give the first a context such as `before` or `after`"
 
@@ -23,7 +23,8 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
             message = f"when denied, {verdict.words} gives {first} in {winner} and {second} in {loser}"
             hint = "remove the word from one of them, or give both the same `when negated`"
             denials = _denials(subject, loss)
-            yield report(subject, LINT, verdict, f"{message}; the first wins", hint, "warning", denials)
+            severity: Severity = "error" if loss.loser in losses(subject).dead else "warning"
+            yield report(subject, LINT, verdict, f"{message}; the first wins", hint, severity, denials)
 
 
 def _denials(subject: Subject, loss: Loss) -> tuple[str, ...]:
@@ -51,7 +52,7 @@ LINT = Lint(
     "Two cues of one scope spell the same word and give different values. A cue with a context of its own "
     "before a plain one, a word before a catch-all such as `pos(動詞)`, and a longer cue that holds a "
     "shorter one are all intended, and not reported. If the two differ only in `when negated`, this is a "
-    "warning.",
+    "warning, so long as the second has other words.",
     Files(_RULES.format(' "改善"')),
     Files(_RULES.format("")),
     find,

@@ -19,7 +19,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         for rule, clause in subject.clauses()
         if clause.verb == "drop" and clause.pattern and not clause.contexts
     ]
-    keys = {key for _, _, spellings in drops for key in spellings}
+    keys = {key for _, _, spellings in drops for key in spellings if key}
     for lexicon in subject.sources.lexicons:
         for surface in surfaces_of(subject, lexicon, keys) if lexicon.path not in subject.imported else ():
             for rule, clause, spellings in drops:

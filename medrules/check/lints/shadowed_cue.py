@@ -11,6 +11,8 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         how = "a longer match" if loss.longer else "an earlier clause"
         does = f"gives {loss.winner.outcome}" if loss.winner.is_cue else f"says `{loss.winner.outcome}`"
         message = f"{verdict.words} never gives {loss.loser.outcome} in {loser}: {how} in {winner} {does}"
+        if loss.only_when_first:
+            message = f"{winner} skips {verdict.words} before it can give {loss.loser.outcome} in {loser}"
         hint = "write the whole phrase as the cue" if loss.longer else "put the cue above that clause"
         yield report(subject, LINT, verdict, message, f"{hint}, or remove it")
 

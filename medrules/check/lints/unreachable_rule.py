@@ -8,11 +8,15 @@ from medrules.model.diagnostics import Diagnostic
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
     for verdict, loss, winner, _ in each(subject, LINT):
-        what = "a clause" if verdict.at == loss.loser.at else "an alternative"
-        message = (
-            f"{what} of rule {loss.loser.rule.name} can never give {loss.loser.outcome}: "
-            f"{winner} takes all that it matches, and gives {loss.winner.outcome}"
+        does = (
+            f"gives {loss.winner.outcome}"
+            if loss.winner.clause.verb in ("when", "sets", "match", "heading")
+            else f"says `{loss.winner.outcome}`"
         )
+        what = "a clause" if verdict.at == loss.loser.at else "an alternative"
+        when = " as the first cue" * loss.only_when_first
+        message = f"{what} of rule {loss.loser.rule.name} can never win{when}: "
+        message += f"{winner} takes all that it matches, and {does}"
         yield report(subject, LINT, verdict, message, "put the narrower one first, or remove it")
 
 
