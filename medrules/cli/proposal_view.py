@@ -36,8 +36,8 @@ def _table(rows: Sequence[Sequence[object]]) -> str:
 
 
 def listing(proposals: Iterable[Proposal]) -> str:
-    rows = [(it.id, f"{it.confidence:.2f}", it.helps, it.frequency, it.change, it.effect) for it in proposals]
-    return _table([("id", "conf", "helps", "count", "proposal", "effect"), *rows])
+    rows = [(it.id, f"{it.confidence:.2f}", it.helps, it.frequency, it.change) for it in proposals]
+    return _table([("id", "conf", "helps", "count", "proposal"), *rows])
 
 
 def rounds_table(rounds: Iterable[Round]) -> str:

@@ -13,6 +13,7 @@ from medrules.cli.inputs import Inputs, add_input_arguments
 from medrules.cli.proposal_view import listing, rounds_table
 from medrules.cli.tagger import add_tagger_argument, load_tagged
 from medrules.engine.extractor import Extractor
+from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
@@ -67,6 +68,7 @@ def run(args: Namespace) -> int:
         queue.read_queue(project)
     extractor = Extractor(load_sources(project, args.profile))
     inputs = Inputs(args)
+    _check_output(args.output, inputs.paths)
     result = _with_progress(extractor, list(inputs), args)
     if queued:
         queue.enqueue(project, result.proposals, result.corpus)
@@ -76,6 +78,13 @@ def run(args: Namespace) -> int:
     if not args.quiet:
         print(f"medrules: {_summary(result, inputs.read, queued, args.no_queue)}", file=sys.stderr)
     return inputs.finish()
+
+
+def _check_output(output: Path | None, inputs: list[str]) -> None:
+    if output and any(output.resolve() == Path(path).resolve() for path in inputs if path != "-"):
+        raise MedrulesError(f"{output} is an input; choose another name for -o")
+    if output and output.suffix.lower() in (".xlsx", ".csv", ".tsv"):
+        raise MedrulesError(f"for a sheet, leave out -o and then run `medrules review --export {output}`")
 
 
 def _with_progress(extractor: Extractor, documents: list[Document], args: Namespace) -> Result:

@@ -12,7 +12,7 @@ from medrules.project.config import Project
 from medrules.propose import queue
 from medrules.propose.decisions import Answer, Outcome, decide, undo
 from medrules.propose.log import read_log, standing
-from medrules.propose.model import Proposal
+from medrules.propose.model import Change, Proposal
 from medrules.propose.preview import Preview, Previewer
 from medrules.text.display import printable, render_diagnostic
 
@@ -76,7 +76,7 @@ class Session:
 
     def _act(self, key: str, proposal: Proposal, preview: Preview) -> bool:
         if key in "ar":
-            self._decide(proposal, "accept" if key == "a" else "reject")
+            self._decide(proposal, preview.change, "accept" if key == "a" else "reject")
         elif key == "e":
             self.words = read_line("new text: ", printable(preview.change.words)) or self.words
         elif key == "c":
@@ -91,8 +91,8 @@ class Session:
 
     def _ask(self, keys: str, about: str = "") -> str:
         def prompt() -> None:
-            parts = [part for key in keys for part in ((key, "bold reverse"), f"{_KEYS[key][1:]} ")]
-            self.console.print(line(*parts, ("?", "bold reverse"), (f" {about} > ", "bold")), end="")
+            parts = [part for key in keys for part in ((f"[{key}]", "bold cyan"), f"{_KEYS[key][1:]} ")]
+            self.console.print(line(*parts, ("[?]", "bold cyan"), (f" {about} > ", "bold")), end="")
 
         while True:
             key = read_key(prompt)
@@ -103,8 +103,10 @@ class Session:
             if key == "?":
                 self._say(_HELP)
 
-    def _decide(self, proposal: Proposal, verdict: Literal["accept", "reject"]) -> None:
-        outcome = decide(self.project, [Answer(proposal.id, verdict, self.words, self.concept)], self.who)
+    def _decide(self, proposal: Proposal, shown: Change, verdict: Literal["accept", "reject"]) -> None:
+        # The answer spells out what was shown, as another run may have replaced the proposal since.
+        answer = Answer(proposal.id, verdict, shown.words, shown.concept.name if shown.concept else "")
+        outcome = decide(self.project, [answer], self.who)
         self.counts += Counter(f"{verdict}ed" for _ in outcome.made)
         if outcome.repeated:
             self._say(f"another reviewer has just {verdict}ed this too")

@@ -17,6 +17,8 @@ from medrules.text.files import decode, split_lines
 
 APPROVED = "lexicons/approved.yaml"
 EXCLUDED_PHRASES = "excluded-phrases"
+# The source of an entry that only lends variants to a concept of another lexicon, and goes with the last.
+_VARIANTS = "variant"
 
 
 class EditedSince(MedrulesError):
@@ -35,7 +37,7 @@ def list_of(change: Change) -> str:
 def _entry(change: Change) -> Concept:
     """The entry that a change makes. One for a variant has no codes: it is merged by its name."""
     if change.concept:
-        return Concept(change.concept.id, change.concept.name, change.label, (change.term,))
+        return Concept(change.concept.id, change.concept.name, change.label, (change.term,), source=_VARIANTS)
     # An id made from the term is the same on every branch, so two reviewers' files merge without a clash.
     digits = short_hash(unicodedata.normalize("NFKC", change.term), length=10)
     return Concept(f"approved:{digits}", change.term, change.label)
@@ -68,8 +70,7 @@ def revert(text: str, change: Change) -> str:
     for entry in parse_lexicon(text, APPROVED).concepts:
         if entry.id != made.id or change.term not in entry.surfaces:
             continue
-        # A variant's entry goes with it, unless that entry is the concept itself.
-        if replace(entry, line=0) == made and not (change.concept and made.id.startswith("approved:")):
+        if replace(entry, line=0) == made:
             return edit_concepts(text, change=[(entry, None)])
         if not change.concept:
             raise EditedSince(

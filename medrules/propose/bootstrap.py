@@ -115,10 +115,11 @@ class Bootstrap:
         additions = [it for it in self.additions() if key(it.change.term) not in spellings]
         compounds = {instance.key for instance in instances if instance.shaped}
         exclusions = suggest_exclusions(self.extractor, self.scan.mistakes, compounds)
+        found = [*exclusions, *spellings.values(), *additions]
         if least is None:
-            misses = sorted((it.confidence for it in additions if it.helps == "fixes"), reverse=True)
+            misses = sorted((it.confidence for it in found if it.helps == "fixes"), reverse=True)
             least = max(min([LEAST_CONFIDENCE, *misses[:_FEWEST_MISSES]]), _HOPELESS)
-        return [it for it in (*exclusions, *spellings.values(), *additions) if it.confidence >= least]
+        return [it for it in found if it.confidence >= least]
 
     def additions(self) -> Iterator[Suggestion]:
         for at, instance in enumerate(self.scan.instances):

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from heapq import nlargest
-from itertools import compress
+from itertools import compress, islice
 from operator import mul
 from statistics import fmean
 
@@ -126,7 +126,7 @@ class Espresso:
 
     def evidence(self, wanted: Collection[int]) -> Mapping[int, tuple[PatternHit, ...]]:
         """The patterns that did most for each of the `wanted` terms."""
-        patterns, reliability = self.patterns, self._reliability
+        patterns = self.patterns
         found: dict[int, list[tuple[float, int, int]]] = {instance: [] for instance in wanted}
         for pattern, value in enumerate(self._pattern_reliability):
             for at in range(patterns.edges[pattern], patterns.edges[pattern + 1]) if value else ():
@@ -134,14 +134,19 @@ class Espresso:
                     found[patterns.instances[at]].append((value * patterns.weights[at], pattern, at))
 
         def hits(instance: int) -> Iterator[PatternHit]:
-            for _, pattern, at in nlargest(_PATTERNS_SHOWN + 2, found[instance], key=lambda it: it[0]):
+            shown: list[str] = []
+            for _, pattern, at in nlargest(8 * _PATTERNS_SHOWN, found[instance], key=lambda it: it[0]):
+                text = patterns.text(pattern)
+                # A longer or shorter stretch of the same context says nothing new.
+                if any(text in other or other in text for other in shown):
+                    continue
                 own = patterns.instances[patterns.edges[pattern] : patterns.edges[pattern + 1]]
-                sources = [it for it in self._sources(own) if it != instance and reliability[it]]
-                if names := tuple(self.instances[source].written for source in sources[:3]):
+                if names := [self.instances[it].written for it in self._sources(own) if it != instance]:
+                    shown.append(text)
                     value = round(self._pattern_reliability[pattern], 3)
-                    yield PatternHit(patterns.text(pattern), value, patterns.counts[at], names)
+                    yield PatternHit(text, value, patterns.counts[at], tuple(names[:3]))
 
-        return {instance: tuple(hits(instance))[:_PATTERNS_SHOWN] for instance in wanted}
+        return {instance: tuple(islice(hits(instance), _PATTERNS_SHOWN)) for instance in wanted}
 
     def _each(self) -> Iterator[tuple["array[int]", "array[float]"]]:
         patterns = self.patterns

@@ -1,26 +1,31 @@
 """Exclusions, for lexicon terms that labelled text shows to be wrong in a context or everywhere."""
 
+import re
 from collections.abc import Iterator
 
 from medrules.engine.extractor import Extractor
 from medrules.propose.gold import Mistakes
 from medrules.propose.model import Change, Suggestion
 
-# A term is dropped everywhere only if it was wrong this often, and in no one context alone.
-_EVERYWHERE = 3
+_CONTENT_WORD = re.compile("[一-鿿々ァ-ヶーa-z]+")
+
+
+def _proof_needed(term: str, phrase: str, compounds: set[str]) -> int:
+    """How often a term must be wrong. Beside a particle, the labels have mostly just missed it."""
+    if not phrase:
+        return 3
+    if not _CONTENT_WORD.fullmatch(phrase.replace(term, "", 1)):
+        return 6
+    return 1 if phrase in compounds else 2
 
 
 def suggest_exclusions(extractor: Extractor, mistakes: Mistakes, compounds: set[str]) -> Iterator[Suggestion]:
-    """Each wrong mention is answered once, by the exclusion that mends the most and breaks nothing.
-
-    A phrase that was met only once must be a word of its own, one of `compounds`, to say anything.
-    """
+    """Each wrong mention is answered once, by the exclusion that mends the most and breaks nothing."""
     answered: set[tuple[int, int]] = set()
     safe = [(pair, places) for pair, places in mistakes.wrong.items() if not mistakes.right[pair]]
     # Of two that mend the same mentions, the phrase is the narrower.
     for (term, phrase), places in sorted(safe, key=lambda it: (-len(it[1]), not it[0][1])):
-        least = _EVERYWHERE if not phrase else 1 if phrase in compounds else 2
-        if len(places - answered) < least:
+        if len(places - answered) < _proof_needed(term, phrase, compounds):
             continue
         answered |= places
         entry = extractor.tables.terms.entries(term)[0][1]

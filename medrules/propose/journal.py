@@ -57,4 +57,8 @@ def finish(project: Project) -> None:
                     f"cannot write {approved.APPROVED}: {error.strerror}. The decision is in the log, "
                     "and the next `medrules review` applies it"
                 ) from None
+        # A killed writer leaves its temporary file in a folder that is under version control.
+        for path in (project.root / approved.APPROVED, project.root / log.LOG):
+            for partial in path.parent.glob(f".{path.name}.*.partial"):
+                partial.unlink()
         (queue.folder(project) / _NOTE).unlink(missing_ok=True)

@@ -126,6 +126,8 @@ class Effect(Struct, frozen=True):
     examples: tuple[Example, ...]
 
     def __str__(self) -> str:
+        if not self.sentences:
+            return "no change: the notes do not hold this text"
         counts = {name: getattr(self, name) for name in ("added", "removed", "resized", "relabelled")}
         text = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no change"
         if self.tried < self.sentences:

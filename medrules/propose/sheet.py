@@ -36,8 +36,10 @@ _ROWS_ABOVE_HEADER = 30
 
 def sheet_bytes(proposals: Iterable[Proposal], suffix: str) -> bytes:
     """`suffix` is .xlsx, .csv or .tsv. The result quotes patient text."""
-    header, rows = list(_WIDTHS), [_row(proposal) for proposal in proposals]
-    if suffix.lower() in (".csv", ".tsv"):
+    is_text = suffix.lower() in (".csv", ".tsv")
+    # Excel shows a CSV cell on one line, so its parts need a separator that can be seen.
+    header, rows = list(_WIDTHS), [_row(proposal, " ｜ " if is_text else "\n") for proposal in proposals]
+    if is_text:
         return csv_bytes(header, rows, "," if suffix.lower() == ".csv" else "\t")
     if suffix.lower() != ".xlsx":
         raise MedrulesError("the sheet's name must end in .xlsx, .csv or .tsv")
@@ -70,17 +72,17 @@ def _as_form(plain: io.BytesIO, rows: int) -> bytes:
     return out.getvalue()
 
 
-def _row(proposal: Proposal) -> list[Cell]:
+def _row(proposal: Proposal, between: str) -> list[Cell]:
     evidence = proposal.evidence
     return [
         "",
         proposal.change.words,
         proposal.concept.name if proposal.concept else "",
         str(proposal.change),
-        "\n".join(f"{it.before}【{it.term}】{it.after}" for it in evidence.sentences),
+        between.join(f"{it.before}【{it.term}】{it.after}" for it in evidence.sentences),
         str(proposal.effect),
-        "\n".join(map(_after, proposal.effect.examples)),
-        "\n".join(neighbour.surface for neighbour in evidence.nearest),
+        between.join(dict.fromkeys(map(_after, proposal.effect.examples))),
+        between.join(neighbour.surface for neighbour in evidence.nearest),
         round(proposal.confidence, 2),
         proposal.frequency,
         "",
@@ -104,7 +106,8 @@ def read_answers(path: Path, encoding: str | None = None) -> dict[int, Answer]:
     for row in rows:
         cells = {name: unguard(row.cells[at]).strip() for name, at in columns.items() if at < len(row.cells)}
         word, id_ = header_key(cells.get("decision", "")), header_key(cells.get("id", ""))
-        if (word, id_) == ("decision", "id"):
+        # A repeated header, or a remark or a total below the table.
+        if (word, id_) == ("decision", "id") or (not id_ and word not in _VERDICTS):
             continue
         if word not in _VERDICTS:
             message, hint = (

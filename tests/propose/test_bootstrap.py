@@ -184,6 +184,7 @@ def test_generic_patterns_and_seeds_are_held_back(small, notes):
 
 def test_gold_gives_exclusions_that_break_nothing(small):
     marked = ["糖尿病内科に通う。[糖尿病]がある。", "[発熱]で糖尿病内科へ。", "[発熱]。浮腫と浮腫が浮腫、"]
+    marked += ["[頭痛]。頭痛も出た。また頭痛も。"]
     proposals = propose(
         medrules.load(small()), [labelled(str(n), it) for n, it in enumerate(marked)]
     ).proposals

@@ -49,6 +49,12 @@ def test_no_queue_keeps_no_text(cli, small, notes_file, tmp_path):
     assert not (folder / ".medrules").exists()
 
 
+def test_the_output_never_replaces_an_input(cli, small, notes_file):
+    before = notes_file.read_bytes()
+    assert cli("propose", notes_file, "--project", small(), "-o", notes_file)[0] == 2
+    assert notes_file.read_bytes() == before
+
+
 def test_scripts_decide_by_id_or_term(review, desk):
     status, out, err = review("--accept", desk.id("腰痛"), "nothing", "--reject", "歯痛")
     assert (status, out.splitlines()) == (1, ["accept: add 腰痛", "reject: add 歯痛"])

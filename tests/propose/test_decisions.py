@@ -61,6 +61,13 @@ def test_undo_never_takes_later_work_with_it(desk):
     assert desk.approved.read_bytes() == edited
 
 
+def test_undoing_a_variant_keeps_a_concept_that_was_written_by_hand(desk):
+    desk.approved.write_bytes(before := desk.approved.read_bytes() + '  - {id: "x", name: 悪寒}\n'.encode())
+    assert accept(desk, "腰痛", concept="悪寒").made
+    undo(desk.project, [desk.id("腰痛")], "a")
+    assert desk.approved.read_bytes() == before
+
+
 def test_an_edited_or_detached_term(desk, notes):
     preview = Previewer(desk.project)(desk.proposals["背部痛"], "部痛")
     assert (preview.change.term, preview.effect.added) == ("部痛", 2)
