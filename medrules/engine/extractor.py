@@ -48,7 +48,8 @@ class Analysis:
 class Extractor:
     """A compiled profile. Call it on a text. Use one extractor in one thread at a time."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, beside: "Extractor | None" = None) -> None:
+        """`beside` is an extractor of the same thread, whose tokenizer and its memory are then shared."""
         if errors := sources.diagnostics:
             count = f"{len(errors)} error{'s' * (len(errors) > 1)}"
             raise MedrulesError(f"profile {sources.name} cannot run: {count} in its files", errors)
@@ -56,7 +57,7 @@ class Extractor:
         self.ruleset = sources.ruleset
         self.tables = Tables(sources)
         self._growing = [own for own in self.tables.labels.values() if own.grows]
-        self._tokenize = Tokenizer()
+        self._tokenize: Tokenizer = beside._tokenize if beside else Tokenizer()
         self._split = sentence_pattern(sources.folder.sentence_ends).finditer
         self._since_check = 0
         self._chunk: Chunker = partial(phrases.chunk, tables=self.tables)

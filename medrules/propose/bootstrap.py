@@ -56,6 +56,7 @@ def propose(
     scanned = scan(extractor, choose_template(extractor, template), documents)
     on_step("finding patterns")
     run = Bootstrap(extractor, scanned, rejected_terms(extractor), settings or Settings())
+    scanned.contexts.drop_hashes()
     rounds: list[Round] = []
     on_step("round 1")
     for figures in run.espresso.rounds():

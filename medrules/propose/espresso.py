@@ -86,6 +86,11 @@ class Espresso:
         self.confidence = [0.0] * len(instances)
         self._prior = priors(instances, endings if settings.composition else None, seeds, self.negatives)
         self._composition = Composition()
+        # Terms with the same tags and ending are equally similar to any other.
+        numbers: dict[object, int] = {}
+        self._shapes = array(
+            "I", (numbers.setdefault((it.tags, it.ending), len(numbers)) for it in instances)
+        )
         self._reliability = [0.0] * len(instances)
         self._pattern_reliability = array("f")
         self._exposure = [0.0] * len(instances)
@@ -167,7 +172,7 @@ class Espresso:
 
         Espresso divides by the number of seeds, which favours patterns that find everything.
         """
-        instances, reliability, composition = self.instances, self._reliability, self._composition
+        instances, reliability, shapes = self.instances, self._reliability, self._shapes
         tally = _Tally([0.0] * len(instances), [0.0] * len(instances), array("f"), 0)
         plain, similar = tally.plain, tally.similar
         floor = self._base_rate() if self.settings.negatives else 0.0
@@ -178,18 +183,25 @@ class Espresso:
                 tally.reliability.append(0)
                 continue
             tally.reliability.append(value)
-            sources = [instances[source] for source in self._sources(own)] if compare else []
+            sources = self._sources(own) if compare else []
+            factors: dict[int, float] = {}
             for at, weight in zip(own, weights, strict=True):
-                # No term vouches for itself.
-                gain = weight * max(value - weight * reliability[at] / mass, 0)
+                gain = weight * value
+                if reliability[at]:
+                    # No term vouches for itself.
+                    gain = max(gain - weight * weight * reliability[at] / mass, 0)
+                    factor = 1.0 if at in self.seeds else self._factor(at, sources)
+                elif not (factor := factors.get(shapes[at], 0)):
+                    factor = factors[shapes[at]] = self._factor(at, sources)
                 plain[at] += gain
-                if sources and gain and at not in self.seeds:
-                    instance = instances[at]
-                    alike = max([composition(instance, it) for it in sources if it is not instance] or [0])
-                    # At full strength, the similarity would silence every term with a new kind of ending.
-                    gain *= (1 + alike) / 2
-                similar[at] += gain
+                similar[at] += gain * factor
         return tally
+
+    def _factor(self, at: int, sources: list[int]) -> float:
+        """From 0.5 to 1. At full strength, the similarity would silence every term with a new ending."""
+        instances = self.instances
+        alike = [self._composition(instances[at], instances[it]) for it in sources if it != at]
+        return (1 + max(alike, default=0)) / 2 if sources else 1.0
 
     def _hold_back(self) -> int:
         """Drop the seeds that are often met, and in contexts where other seeds are not."""

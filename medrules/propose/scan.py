@@ -66,6 +66,11 @@ class Contexts:
     passages: "array[int]" = field(default_factory=lambda: array("I"))
     starts: "array[int]" = field(default_factory=lambda: array("I"))
 
+    def drop_hashes(self) -> None:
+        """They are most of the memory, and of no use once the patterns are found."""
+        for side in (*self.heads, *self.tails):
+            side.hashes = array("q")
+
 
 @dataclass
 class Scan:
