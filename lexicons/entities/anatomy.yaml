@@ -8,7 +8,7 @@ concepts:
   - {id: "starter:半身", name: 半身}
   - {id: "starter:上半身", name: 上半身}
   - {id: "starter:下半身", name: 下半身}
-  - {id: "starter:体幹", name: 体幹, variants: [体幹部, 躯幹, 軀幹]}
+  - {id: "starter:体幹", name: 体幹, variants: [体幹部, 躯幹, "軀幹"]}
   - {id: "starter:体表", name: 体表}
   - {id: "starter:頭部", name: 頭部, variants: [頭, あたま]}
   - {id: "starter:頭頸部", name: 頭頸部}
@@ -297,8 +297,8 @@ concepts:
   - {id: "starter:大脳鎌", name: 大脳鎌}
   - {id: "starter:脳室", name: 脳室}
   - {id: "starter:側脳室", name: 側脳室}
-  - {id: "starter:第三脳室", name: 第三脳室, variants: ["第3脳室"]}
-  - {id: "starter:第四脳室", name: 第四脳室, variants: ["第4脳室"]}
+  - {id: "starter:第三脳室", name: 第三脳室, variants: [第3脳室]}
+  - {id: "starter:第四脳室", name: 第四脳室, variants: [第4脳室]}
   - {id: "starter:中脳水道", name: 中脳水道}
   - {id: "starter:脈絡叢", name: 脈絡叢}
   - {id: "starter:脳溝", name: 脳溝}
@@ -550,7 +550,7 @@ concepts:
   - {id: "starter:壁側胸膜", name: 壁側胸膜}
   - {id: "starter:胸膜下", name: 胸膜下, variants: [胸膜直下]}
   - {id: "starter:胸腔", name: 胸腔, variants: [胸腔内]}
-  - {id: "starter:肋骨横隔膜角", name: 肋骨横隔膜角, variants: [肋横角, CP angle]}
+  - {id: "starter:肋骨横隔膜角", name: 肋骨横隔膜角, variants: [肋横角, "CP angle"]}
   - {id: "starter:縦隔", name: 縦隔}
   - {id: "starter:上縦隔", name: 上縦隔}
   - {id: "starter:前縦隔", name: 前縦隔}

@@ -77,13 +77,13 @@ concepts:
   - {id: "starter:免疫調節薬", name: 免疫調節薬, variants: [免疫調整薬, 免疫調節剤]}
   - {id: "starter:生物学的製剤", name: 生物学的製剤}
   - {id: "starter:抗リウマチ薬", name: 抗リウマチ薬, variants: [DMARDs]}
-  - {id: "starter:TNF阻害薬", name: TNF阻害薬, variants: ["抗TNF-α抗体"]}
+  - {id: "starter:TNF阻害薬", name: TNF阻害薬, variants: [抗TNF-α抗体]}
   - {id: "starter:JAK阻害薬", name: JAK阻害薬}
   - {id: "starter:抗癌剤", name: 抗癌剤, variants: [抗癌薬, 抗悪性腫瘍薬, 抗腫瘍薬, 抗悪性腫瘍剤]}
   - {id: "starter:分子標的薬", name: 分子標的薬, variants: [分子標的治療薬]}
   - {id: "starter:免疫チェックポイント阻害薬", name: 免疫チェックポイント阻害薬, variants: [免疫チェックポイント阻害剤, ICI]}
   - {id: "starter:チロシンキナーゼ阻害薬", name: チロシンキナーゼ阻害薬, variants: [TKI]}
-  - {id: "starter:EGFR-TKI", name: "EGFR-TKI", variants: [EGFR阻害薬]}
+  - {id: "starter:EGFR-TKI", name: EGFR-TKI, variants: [EGFR阻害薬]}
   - {id: "starter:アロマターゼ阻害薬", name: アロマターゼ阻害薬, variants: [アロマターゼ阻害剤]}
   - {id: "starter:プラチナ製剤", name: プラチナ製剤, variants: [白金製剤]}
   - {id: "starter:ホルモン剤", name: ホルモン剤, variants: [ホルモン薬]}
@@ -117,8 +117,8 @@ concepts:
   - {id: "starter:利尿薬", name: 利尿薬, variants: [利尿剤]}
   - {id: "starter:ループ利尿薬", name: ループ利尿薬}
   - {id: "starter:サイアザイド", name: サイアザイド, variants: [サイアザイド系利尿薬]}
-  - {id: "starter:β遮断薬", name: "β遮断薬", variants: ["βブロッカー", ベータ遮断薬, "β-blocker"]}
-  - {id: "starter:α遮断薬", name: "α遮断薬", variants: ["α1遮断薬", "αブロッカー"]}
+  - {id: "starter:β遮断薬", name: β遮断薬, variants: [βブロッカー, ベータ遮断薬, β-blocker]}
+  - {id: "starter:α遮断薬", name: α遮断薬, variants: [α1遮断薬, αブロッカー]}
   - {id: "starter:カルシウム拮抗薬", name: カルシウム拮抗薬, variants: [Ca拮抗薬, Ca拮抗剤, カルシウム拮抗剤, CCB]}
   - {id: "starter:ACE阻害薬", name: ACE阻害薬, variants: [ACE阻害剤]}
   - {id: "starter:アンジオテンシンII受容体拮抗薬", name: アンジオテンシンII受容体拮抗薬, variants: [ARB]}
@@ -134,13 +134,13 @@ concepts:
   - {id: "starter:スタチン", name: スタチン}
   - {id: "starter:血糖降下薬", name: 血糖降下薬, variants: [経口血糖降下薬, 血糖降下剤, 経口血糖降下剤, 糖尿病治療薬]}
   - {id: "starter:SU薬", name: SU薬, variants: [SU剤, スルホニル尿素薬]}
-  - {id: "starter:DPP-4阻害薬", name: "DPP-4阻害薬", variants: ["DPP4阻害薬"]}
-  - {id: "starter:SGLT2阻害薬", name: "SGLT2阻害薬"}
-  - {id: "starter:GLP-1受容体作動薬", name: "GLP-1受容体作動薬"}
+  - {id: "starter:DPP-4阻害薬", name: DPP-4阻害薬, variants: [DPP4阻害薬]}
+  - {id: "starter:SGLT2阻害薬", name: SGLT2阻害薬}
+  - {id: "starter:GLP-1受容体作動薬", name: GLP-1受容体作動薬}
   - {id: "starter:抗甲状腺薬", name: 抗甲状腺薬, variants: [抗甲状腺剤]}
   - {id: "starter:ビスホスホネート", name: ビスホスホネート, variants: [ビスホスホネート製剤, ビスフォスフォネート, BP製剤]}
   - {id: "starter:プロトンポンプ阻害薬", name: プロトンポンプ阻害薬, variants: [PPI, プロトンポンプ阻害剤, プロトンポンプインヒビター]}
-  - {id: "starter:H2ブロッカー", name: "H2ブロッカー", variants: ["H2受容体拮抗薬"]}
+  - {id: "starter:H2ブロッカー", name: H2ブロッカー, variants: [H2受容体拮抗薬]}
   - {id: "starter:制酸薬", name: 制酸薬, variants: [制酸剤]}
   - {id: "starter:胃薬", name: 胃薬, variants: [胃腸薬]}
   - {id: "starter:制吐薬", name: 制吐薬, variants: [制吐剤, 吐き気止め]}
@@ -151,7 +151,7 @@ concepts:
   - {id: "starter:鎮咳薬", name: 鎮咳薬, variants: [鎮咳剤, 咳止め]}
   - {id: "starter:去痰薬", name: 去痰薬, variants: [去痰剤]}
   - {id: "starter:気管支拡張薬", name: 気管支拡張薬, variants: [気管支拡張剤]}
-  - {id: "starter:β2刺激薬", name: "β2刺激薬", variants: ["β刺激薬"]}
+  - {id: "starter:β2刺激薬", name: β2刺激薬, variants: [β刺激薬]}
   - {id: "starter:感冒薬", name: 感冒薬, variants: [総合感冒薬, 風邪薬, かぜ薬]}
   - {id: "starter:抗ヒスタミン薬", name: 抗ヒスタミン薬, variants: [抗ヒスタミン剤]}
   - {id: "starter:抗アレルギー薬", name: 抗アレルギー薬, variants: [抗アレルギー剤]}
@@ -233,7 +233,7 @@ concepts:
   - {id: "starter:ピペラシリン", name: ピペラシリン, variants: [ペントシリン, PIPC]}
   - {id: "starter:スルバクタム・アンピシリン", name: スルバクタム・アンピシリン, variants: [アンピシリン・スルバクタム, "スルバクタム/アンピシリン", "アンピシリン/スルバクタム", ユナシン, スルバシリン, "SBT/ABPC", "ABPC/SBT", ユナシンS, ユナシン-S, ABPC・SBT, SBT・ABPC]}
   - {id: "starter:タゾバクタム・ピペラシリン", name: タゾバクタム・ピペラシリン, variants: [ピペラシリン・タゾバクタム, "タゾバクタム/ピペラシリン", "ピペラシリン/タゾバクタム", ゾシン, タゾピペ, "TAZ/PIPC", "PIPC/TAZ", TAZ・PIPC]}
-  - {id: "starter:クラブラン酸・アモキシシリン", name: "クラブラン酸・アモキシシリン", variants: [オーグメンチン, クラバモックス, "CVA/AMPC", "AMPC/CVA"]}
+  - {id: "starter:クラブラン酸・アモキシシリン", name: クラブラン酸・アモキシシリン, variants: [オーグメンチン, クラバモックス, "CVA/AMPC", "AMPC/CVA"]}
   - {id: "starter:セファゾリン", name: セファゾリン, variants: [セファメジン, CEZ]}
   - {id: "starter:セファレキシン", name: セファレキシン, variants: [ケフレックス, CEX]}
   - {id: "starter:セファクロル", name: セファクロル, variants: [ケフラール, CCL]}
@@ -245,9 +245,9 @@ concepts:
   - {id: "starter:セフタジジム", name: セフタジジム, variants: [モダシン, CAZ]}
   - {id: "starter:セフェピム", name: セフェピム, variants: [マキシピーム, CFPM]}
   - {id: "starter:セフォゾプラン", name: セフォゾプラン, variants: [ファーストシン, CZOP]}
-  - {id: "starter:スルバクタム・セフォペラゾン", name: "スルバクタム・セフォペラゾン", variants: [スルペラゾン, ワイスタール, "SBT/CPZ", "CPZ/SBT"]}
-  - {id: "starter:セフカペン", name: セフカペン, variants: [フロモックス, セフカペンピボキシル, "CFPN-PI"]}
-  - {id: "starter:セフジトレン", name: セフジトレン, variants: [メイアクト, "CDTR-PI"]}
+  - {id: "starter:スルバクタム・セフォペラゾン", name: スルバクタム・セフォペラゾン, variants: [スルペラゾン, ワイスタール, "SBT/CPZ", "CPZ/SBT"]}
+  - {id: "starter:セフカペン", name: セフカペン, variants: [フロモックス, セフカペンピボキシル, CFPN-PI]}
+  - {id: "starter:セフジトレン", name: セフジトレン, variants: [メイアクト, CDTR-PI]}
   - {id: "starter:セフジニル", name: セフジニル, variants: [セフゾン, CFDN]}
   - {id: "starter:メロペネム", name: メロペネム, variants: [メロペン, MEPM, meropenem]}
   - {id: "starter:ビアペネム", name: ビアペネム, variants: [オメガシン, BIPM]}
@@ -331,7 +331,7 @@ concepts:
   - {id: "starter:ピラジナミド", name: ピラジナミド, variants: [ピラマイド, PZA]}
   - {id: "starter:ジアフェニルスルホン", name: ジアフェニルスルホン, variants: [レクチゾール, ダプソン, DDS]}
   # Antifungals, antivirals and vaccines
-  - {id: "starter:アムホテリシンB", name: アムホテリシンB, variants: [アムビゾーム, ファンギゾン, "AMPH-B", "L-AMB"]}
+  - {id: "starter:アムホテリシンB", name: アムホテリシンB, variants: [アムビゾーム, ファンギゾン, AMPH-B, L-AMB]}
   - {id: "starter:フルコナゾール", name: フルコナゾール, variants: [ジフルカン, FLCZ]}
   - {id: "starter:イトラコナゾール", name: イトラコナゾール, variants: [イトリゾール, ITCZ]}
   - {id: "starter:ボリコナゾール", name: ボリコナゾール, variants: [ブイフェンド, VRCZ]}
@@ -356,7 +356,7 @@ concepts:
   - {id: "starter:バロキサビル", name: バロキサビル, variants: [ゾフルーザ]}
   - {id: "starter:レムデシビル", name: レムデシビル, variants: [ベクルリー]}
   - {id: "starter:モルヌピラビル", name: モルヌピラビル, variants: [ラゲブリオ]}
-  - {id: "starter:ニルマトレルビル・リトナビル", name: "ニルマトレルビル・リトナビル", variants: [パキロビッド]}
+  - {id: "starter:ニルマトレルビル・リトナビル", name: ニルマトレルビル・リトナビル, variants: [パキロビッド]}
   - {id: "starter:エンシトレルビル", name: エンシトレルビル, variants: [ゾコーバ]}
   - {id: "starter:ファビピラビル", name: ファビピラビル, variants: [アビガン]}
   - {id: "starter:エンテカビル", name: エンテカビル, variants: [バラクルード]}
@@ -364,25 +364,25 @@ concepts:
   - {id: "starter:ラミブジン", name: ラミブジン, variants: [ゼフィックス]}
   - {id: "starter:リバビリン", name: リバビリン, variants: [レベトール]}
   - {id: "starter:ソホスブビル", name: ソホスブビル, variants: [ソバルディ]}
-  - {id: "starter:グレカプレビル・ピブレンタスビル", name: "グレカプレビル・ピブレンタスビル", variants: [マヴィレット]}
+  - {id: "starter:グレカプレビル・ピブレンタスビル", name: グレカプレビル・ピブレンタスビル, variants: [マヴィレット]}
   - {id: "starter:インターフェロン", name: インターフェロン, variants: [IFN]}
-  - {id: "starter:インターフェロンα", name: "インターフェロンα", variants: ["IFN-α", "IFNα"]}
-  - {id: "starter:インターフェロンβ", name: "インターフェロンβ", variants: ["IFN-β", "IFNβ"]}
-  - {id: "starter:ペグインターフェロン", name: ペグインターフェロン, variants: ["PEG-IFN", ペガシス]}
+  - {id: "starter:インターフェロンα", name: インターフェロンα, variants: [IFN-α, IFNα]}
+  - {id: "starter:インターフェロンβ", name: インターフェロンβ, variants: [IFN-β, IFNβ]}
+  - {id: "starter:ペグインターフェロン", name: ペグインターフェロン, variants: [PEG-IFN, ペガシス]}
   - {id: "starter:インフルエンザワクチン", name: インフルエンザワクチン}
   - {id: "starter:肺炎球菌ワクチン", name: 肺炎球菌ワクチン, variants: [ニューモバックス, プレベナー]}
   - {id: "starter:新型コロナワクチン", name: 新型コロナワクチン, variants: [コロナワクチン]}
   - {id: "starter:破傷風トキソイド", name: 破傷風トキソイド}
   # Steroids and immunology
   - {id: "starter:プレドニゾロン", name: プレドニゾロン, variants: [プレドニン, PSL, prednisolone, predonine, プレドニソロン, 水溶性プレドニン]}
-  - {id: "starter:メチルプレドニゾロン", name: メチルプレドニゾロン, variants: ["ソル・メドロール", ソルメドロール, メドロール, mPSL, methylprednisolone]}
+  - {id: "starter:メチルプレドニゾロン", name: メチルプレドニゾロン, variants: [ソル・メドロール, ソルメドロール, メドロール, mPSL, methylprednisolone]}
   - {id: "starter:デキサメタゾン", name: デキサメタゾン, variants: [デカドロン, デキサート, dexamethasone, デキサメサゾン, DEX, オルガドロン]}
   - {id: "starter:ベタメタゾン", name: ベタメタゾン, variants: [リンデロン, betamethasone]}
   - {id: "starter:ヒドロコルチゾン", name: ヒドロコルチゾン, variants: [ハイドロコルチゾン, ソル・コーテフ, ソルコーテフ, コートリル, サクシゾン, hydrocortisone, ハイドロコートン]}
   - {id: "starter:トリアムシノロン", name: トリアムシノロン, variants: [ケナコルト]}
   - {id: "starter:フルドロコルチゾン", name: フルドロコルチゾン, variants: [フロリネフ]}
   - {id: "starter:シクロスポリン", name: シクロスポリン, variants: [ネオーラル, サンディミュン, CyA, CsA, cyclosporine]}
-  - {id: "starter:タクロリムス", name: タクロリムス, variants: [プログラフ, プロトピック, "FK506", tacrolimus]}
+  - {id: "starter:タクロリムス", name: タクロリムス, variants: [プログラフ, プロトピック, FK506, tacrolimus]}
   - {id: "starter:アザチオプリン", name: アザチオプリン, variants: [イムラン, アザニン, AZA, azathioprine]}
   - {id: "starter:ミコフェノール酸モフェチル", name: ミコフェノール酸モフェチル, variants: [セルセプト, MMF]}
   - {id: "starter:ミゾリビン", name: ミゾリビン, variants: [ブレディニン]}
@@ -423,16 +423,16 @@ concepts:
   - {id: "starter:バリシチニブ", name: バリシチニブ, variants: [オルミエント]}
   - {id: "starter:ウパダシチニブ", name: ウパダシチニブ, variants: [リンヴォック]}
   - {id: "starter:コルヒチン", name: コルヒチン}
-  - {id: "starter:免疫グロブリン製剤", name: 免疫グロブリン製剤, variants: [ガンマグロブリン製剤, "γグロブリン製剤", IVIG, ヴェノグロブリン]}
+  - {id: "starter:免疫グロブリン製剤", name: 免疫グロブリン製剤, variants: [ガンマグロブリン製剤, γグロブリン製剤, IVIG, ヴェノグロブリン]}
   - {id: "starter:抗胸腺細胞グロブリン", name: 抗胸腺細胞グロブリン, variants: [サイモグロブリン, ATG]}
   # Cytotoxic drugs and regimens
   - {id: "starter:シスプラチン", name: シスプラチン, variants: [ブリプラチン, CDDP, cisplatin, ランダ, アイエーコール]}
   - {id: "starter:カルボプラチン", name: カルボプラチン, variants: [パラプラチン, CBDCA, carboplatin]}
-  - {id: "starter:オキサリプラチン", name: オキサリプラチン, variants: [エルプラット, "L-OHP", oxaliplatin]}
+  - {id: "starter:オキサリプラチン", name: オキサリプラチン, variants: [エルプラット, L-OHP, oxaliplatin]}
   - {id: "starter:ネダプラチン", name: ネダプラチン, variants: [アクプラ, CDGP]}
   - {id: "starter:フルオロウラシル", name: フルオロウラシル, variants: ["5-FU", "5FU", "5-フルオロウラシル", fluorouracil, "5-fluorouracil"]}
   - {id: "starter:テガフール・ギメラシル・オテラシル", name: テガフール・ギメラシル・オテラシル, variants: [S-1, TS-1, ティーエスワン, TS1, エスワン]}
-  - {id: "starter:テガフール・ウラシル", name: "テガフール・ウラシル", variants: [UFT, ユーエフティ]}
+  - {id: "starter:テガフール・ウラシル", name: テガフール・ウラシル, variants: [UFT, ユーエフティ]}
   - {id: "starter:カペシタビン", name: カペシタビン, variants: [ゼローダ, capecitabine]}
   - {id: "starter:テガフール", name: テガフール, variants: [フトラフール]}
   - {id: "starter:ドキシフルリジン", name: ドキシフルリジン, variants: [フルツロン, "5'-DFUR"]}
@@ -448,16 +448,16 @@ concepts:
   - {id: "starter:ミトタン", name: ミトタン}
   - {id: "starter:クレスチン", name: クレスチン, variants: [PSK]}
   - {id: "starter:レンチナン", name: レンチナン}
-  - {id: "starter:トリフルリジン・チピラシル", name: "トリフルリジン・チピラシル", variants: [ロンサーフ, "TAS-102"]}
+  - {id: "starter:トリフルリジン・チピラシル", name: トリフルリジン・チピラシル, variants: [ロンサーフ, TAS-102]}
   - {id: "starter:ゲムシタビン", name: ゲムシタビン, variants: [ジェムザール, GEM, gemcitabine, 塩酸ゲムシタビン]}
-  - {id: "starter:シタラビン", name: シタラビン, variants: [キロサイド, "Ara-C"]}
+  - {id: "starter:シタラビン", name: シタラビン, variants: [キロサイド, Ara-C]}
   - {id: "starter:ペメトレキセド", name: ペメトレキセド, variants: [アリムタ, pemetrexed, PEM]}
   - {id: "starter:フルダラビン", name: フルダラビン, variants: [フルダラ]}
   - {id: "starter:メルカプトプリン", name: メルカプトプリン, variants: [ロイケリン, "6-MP"]}
   - {id: "starter:ヒドロキシカルバミド", name: ヒドロキシカルバミド, variants: [ハイドレア, ハイドロキシウレア]}
   - {id: "starter:アザシチジン", name: アザシチジン, variants: [ビダーザ]}
   - {id: "starter:パクリタキセル", name: パクリタキセル, variants: [タキソール, PTX, paclitaxel, TXL]}
-  - {id: "starter:ナブパクリタキセル", name: ナブパクリタキセル, variants: [アブラキサン, "nab-PTX", "nab-paclitaxel"]}
+  - {id: "starter:ナブパクリタキセル", name: ナブパクリタキセル, variants: [アブラキサン, nab-PTX, nab-paclitaxel]}
   - {id: "starter:ドセタキセル", name: ドセタキセル, variants: [タキソテール, DTX, docetaxel, ドセタキセル水和物, TXT]}
   - {id: "starter:カバジタキセル", name: カバジタキセル, variants: [ジェブタナ]}
   - {id: "starter:ビンクリスチン", name: ビンクリスチン, variants: [オンコビン, VCR, vincristine]}
@@ -465,7 +465,7 @@ concepts:
   - {id: "starter:ビノレルビン", name: ビノレルビン, variants: [ナベルビン, VNR, vinorelbine]}
   - {id: "starter:エリブリン", name: エリブリン, variants: [ハラヴェン, eribulin]}
   - {id: "starter:イリノテカン", name: イリノテカン, variants: [カンプト, トポテシン, CPT-11, irinotecan, CPT11, 塩酸イリノテカン]}
-  - {id: "starter:エトポシド", name: エトポシド, variants: [ラステット, ベプシド, "VP-16", etoposide]}
+  - {id: "starter:エトポシド", name: エトポシド, variants: [ラステット, ベプシド, VP-16, etoposide]}
   - {id: "starter:ノギテカン", name: ノギテカン, variants: [ハイカムチン]}
   - {id: "starter:ドキソルビシン", name: ドキソルビシン, variants: [アドリアマイシン, アドリアシン, DXR, doxorubicin, adriamycin, ADM, ドキシル]}
   - {id: "starter:エピルビシン", name: エピルビシン, variants: [ファルモルビシン, epirubicin]}
@@ -484,9 +484,9 @@ concepts:
   - {id: "starter:ダカルバジン", name: ダカルバジン, variants: [DTIC]}
   - {id: "starter:テモゾロミド", name: テモゾロミド, variants: [テモダール, TMZ]}
   - {id: "starter:ニムスチン", name: ニムスチン, variants: [ニドラン, ACNU]}
-  - {id: "starter:L-アスパラギナーゼ", name: "L-アスパラギナーゼ", variants: [ロイナーゼ]}
+  - {id: "starter:L-アスパラギナーゼ", name: L-アスパラギナーゼ, variants: [ロイナーゼ]}
   - {id: "starter:トレチノイン", name: トレチノイン, variants: [ベサノイド, ATRA]}
-  - {id: "starter:レボホリナート", name: レボホリナート, variants: [アイソボリン, "l-LV"]}
+  - {id: "starter:レボホリナート", name: レボホリナート, variants: [アイソボリン, l-LV]}
   - {id: "starter:ホリナート", name: ホリナート, variants: [ロイコボリン, ユーゼル]}
   - {id: "starter:FOLFOX", name: FOLFOX}
   - {id: "starter:FOLFOX4", name: FOLFOX4}
@@ -505,12 +505,12 @@ concepts:
   - {id: "starter:EPOCH", name: EPOCH}
   - {id: "starter:hyper-CVAD", name: hyper-CVAD}
   - {id: "starter:Pola-R-CHP", name: Pola-R-CHP}
-  - {id: "starter:mFOLFOX6", name: "mFOLFOX6"}
+  - {id: "starter:mFOLFOX6", name: mFOLFOX6}
   - {id: "starter:FOLFIRI", name: FOLFIRI}
   - {id: "starter:FOLFIRINOX", name: FOLFIRINOX}
   - {id: "starter:XELOX", name: XELOX, variants: [CapeOX, CAPOX]}
   - {id: "starter:CHOP", name: CHOP}
-  - {id: "starter:R-CHOP", name: "R-CHOP"}
+  - {id: "starter:R-CHOP", name: R-CHOP}
   - {id: "starter:ABVD", name: ABVD}
   # Targeted and hormonal cancer drugs
   - {id: "starter:ベバシズマブ", name: ベバシズマブ, variants: [アバスチン, bevacizumab, BEV, Bmab]}
@@ -519,8 +519,8 @@ concepts:
   - {id: "starter:パニツムマブ", name: パニツムマブ, variants: [ベクティビックス, panitumumab, Pmab]}
   - {id: "starter:トラスツズマブ", name: トラスツズマブ, variants: [ハーセプチン, trastuzumab]}
   - {id: "starter:ペルツズマブ", name: ペルツズマブ, variants: [パージェタ, pertuzumab]}
-  - {id: "starter:トラスツズマブ デルクステカン", name: "トラスツズマブ デルクステカン", variants: [エンハーツ, "T-DXd"]}
-  - {id: "starter:トラスツズマブ エムタンシン", name: "トラスツズマブ エムタンシン", variants: [カドサイラ, "T-DM1"]}
+  - {id: "starter:トラスツズマブ デルクステカン", name: "トラスツズマブ デルクステカン", variants: [エンハーツ, T-DXd]}
+  - {id: "starter:トラスツズマブ エムタンシン", name: "トラスツズマブ エムタンシン", variants: [カドサイラ, T-DM1]}
   - {id: "starter:リツキシマブ", name: リツキシマブ, variants: [リツキサン, rituximab, RTX]}
   - {id: "starter:オビヌツズマブ", name: オビヌツズマブ, variants: [ガザイバ]}
   - {id: "starter:ブレンツキシマブ ベドチン", name: "ブレンツキシマブ ベドチン", variants: [アドセトリス]}
@@ -720,7 +720,7 @@ concepts:
   - {id: "starter:エポプロステノール", name: エポプロステノール, variants: [フローラン]}
   - {id: "starter:ベラプロスト", name: ベラプロスト, variants: [ドルナー, プロサイリン]}
   - {id: "starter:リマプロスト", name: リマプロスト, variants: [オパルモン]}
-  - {id: "starter:アルプロスタジル", name: アルプロスタジル, variants: [パルクス, プロスタンディン, "PGE1"]}
+  - {id: "starter:アルプロスタジル", name: アルプロスタジル, variants: [パルクス, プロスタンディン, PGE1]}
   # Clotting and blood
   - {id: "starter:アスピリン", name: アスピリン, variants: [バイアスピリン, アセチルサリチル酸, aspirin, バファリン]}
   - {id: "starter:クロピドグレル", name: クロピドグレル, variants: [プラビックス]}
@@ -741,7 +741,7 @@ concepts:
   - {id: "starter:ダルテパリン", name: ダルテパリン, variants: [フラグミン]}
   - {id: "starter:フォンダパリヌクス", name: フォンダパリヌクス, variants: [アリクストラ]}
   - {id: "starter:アルガトロバン", name: アルガトロバン, variants: [ノバスタン, スロンノン]}
-  - {id: "starter:アルテプラーゼ", name: アルテプラーゼ, variants: ["t-PA", "rt-PA", グルトパ, アクチバシン]}
+  - {id: "starter:アルテプラーゼ", name: アルテプラーゼ, variants: [t-PA, rt-PA, グルトパ, アクチバシン]}
   - {id: "starter:ウロキナーゼ", name: ウロキナーゼ}
   - {id: "starter:トロンボモデュリン アルファ", name: "トロンボモデュリン アルファ", variants: [リコモジュリン, トロンボモジュリン製剤]}
   - {id: "starter:プロタミン", name: プロタミン}
@@ -750,13 +750,13 @@ concepts:
   - {id: "starter:メナテトレノン", name: メナテトレノン, variants: [ケイツー, グラケー]}
   - {id: "starter:クエン酸第一鉄", name: クエン酸第一鉄, variants: [フェロミア, クエン酸第一鉄ナトリウム]}
   - {id: "starter:含糖酸化鉄", name: 含糖酸化鉄, variants: [フェジン]}
-  - {id: "starter:硫酸鉄", name: 硫酸鉄, variants: ["フェロ・グラデュメット"]}
+  - {id: "starter:硫酸鉄", name: 硫酸鉄, variants: [フェロ・グラデュメット]}
   - {id: "starter:エリスロポエチン製剤", name: エリスロポエチン製剤, variants: [エポジン, エスポー]}
   - {id: "starter:ダルベポエチン", name: ダルベポエチン, variants: [ネスプ]}
   - {id: "starter:エポエチン ベータ ペゴル", name: "エポエチン ベータ ペゴル", variants: [ミルセラ]}
   - {id: "starter:ロキサデュスタット", name: ロキサデュスタット, variants: [エベレンゾ]}
   - {id: "starter:ダプロデュスタット", name: ダプロデュスタット, variants: [ダーブロック]}
-  - {id: "starter:G-CSF製剤", name: "G-CSF製剤", variants: ["G-CSF"]}
+  - {id: "starter:G-CSF製剤", name: G-CSF製剤, variants: [G-CSF]}
   - {id: "starter:フィルグラスチム", name: フィルグラスチム}
   - {id: "starter:レノグラスチム", name: レノグラスチム, variants: [ノイトロジン]}
   - {id: "starter:ペグフィルグラスチム", name: ペグフィルグラスチム, variants: [ジーラスタ]}
@@ -1054,7 +1054,7 @@ concepts:
   - {id: "starter:ルパタジン", name: ルパタジン, variants: [ルパフィン]}
   - {id: "starter:クロルフェニラミン", name: クロルフェニラミン, variants: [ポララミン]}
   - {id: "starter:ジフェンヒドラミン", name: ジフェンヒドラミン, variants: [レスタミン]}
-  - {id: "starter:ヒドロキシジン", name: ヒドロキシジン, variants: [アタラックス, アタラックスP, "アタラックス-P", アタP]}
+  - {id: "starter:ヒドロキシジン", name: ヒドロキシジン, variants: [アタラックス, アタラックスP, アタラックス-P, アタP]}
   - {id: "starter:プロメタジン", name: プロメタジン, variants: [ピレチア, ヒベルナ]}
   - {id: "starter:トラニラスト", name: トラニラスト, variants: [リザベン]}
   # Brain and mind
@@ -1188,10 +1188,10 @@ concepts:
   - {id: "starter:ガバペンチン", name: ガバペンチン, variants: [ガバペン]}
   - {id: "starter:クロナゼパム", name: クロナゼパム, variants: [リボトリール, ランドセン]}
   - {id: "starter:クロバザム", name: クロバザム, variants: [マイスタン]}
-  - {id: "starter:レボドパ", name: レボドパ, variants: ["L-dopa", "L-ドパ", ドパストン]}
-  - {id: "starter:レボドパ・カルビドパ", name: "レボドパ・カルビドパ", variants: [メネシット, ネオドパストン, ドパコール]}
-  - {id: "starter:レボドパ・ベンセラジド", name: "レボドパ・ベンセラジド", variants: [マドパー]}
-  - {id: "starter:プラミペキソール", name: プラミペキソール, variants: ["ビ・シフロール", ミラペックス]}
+  - {id: "starter:レボドパ", name: レボドパ, variants: [L-dopa, L-ドパ, ドパストン]}
+  - {id: "starter:レボドパ・カルビドパ", name: レボドパ・カルビドパ, variants: [メネシット, ネオドパストン, ドパコール]}
+  - {id: "starter:レボドパ・ベンセラジド", name: レボドパ・ベンセラジド, variants: [マドパー]}
+  - {id: "starter:プラミペキソール", name: プラミペキソール, variants: [ビ・シフロール, ミラペックス]}
   - {id: "starter:ロピニロール", name: ロピニロール, variants: [レキップ]}
   - {id: "starter:ロチゴチン", name: ロチゴチン, variants: [ニュープロ]}
   - {id: "starter:セレギリン", name: セレギリン, variants: [エフピー]}
@@ -1293,7 +1293,7 @@ concepts:
   - {id: "starter:クロタミトン", name: クロタミトン, variants: [オイラックス]}
   - {id: "starter:スルファジアジン銀", name: スルファジアジン銀, variants: [ゲーベン]}
   - {id: "starter:ポビドンヨード", name: ポビドンヨード, variants: [イソジン, イソジンガーグル]}
-  - {id: "starter:精製白糖・ポビドンヨード", name: "精製白糖・ポビドンヨード", variants: [ユーパスタ]}
+  - {id: "starter:精製白糖・ポビドンヨード", name: 精製白糖・ポビドンヨード, variants: [ユーパスタ]}
   - {id: "starter:カデキソマーヨウ素", name: カデキソマーヨウ素, variants: [カデックス]}
   - {id: "starter:トラフェルミン", name: トラフェルミン, variants: [フィブラスト]}
   - {id: "starter:ブクラデシン", name: ブクラデシン, variants: [アクトシン]}
@@ -1351,7 +1351,7 @@ concepts:
   - {id: "starter:加味逍遙散", name: 加味逍遙散, variants: [加味逍遥散]}
   - {id: "starter:桂枝茯苓丸", name: 桂枝茯苓丸}
   - {id: "starter:人参養栄湯", name: 人参養栄湯}
-  - {id: "starter:茵蔯蒿湯", name: 茵蔯蒿湯, variants: [茵ちん蒿湯]}
+  - {id: "starter:茵蔯蒿湯", name: "茵蔯蒿湯", variants: [茵ちん蒿湯]}
   # Infusions, nutrition and contrast media
   - {id: "starter:生理食塩液", name: 生理食塩液, variants: [生理食塩水, 生食, 生食水, 大塚生食, 生食注]}
   - {id: "starter:ヘパリン加生理食塩液", name: ヘパリン加生理食塩液, variants: [ヘパ生, ヘパリン生食, ヘパフラッシュ, ヘパリンロック液]}
@@ -1409,13 +1409,13 @@ concepts:
   - {id: "starter:マグネビスト", name: マグネビスト, variants: [Gd-DTPA]}
   - {id: "starter:ソナゾイド", name: ソナゾイド}
   - {id: "starter:フルオレセイン", name: フルオレセイン}
-  - {id: "starter:ソルデム1", name: "ソルデム1"}
-  - {id: "starter:ソルデム3A", name: "ソルデム3A"}
-  - {id: "starter:ソルデム3AG", name: "ソルデム3AG"}
+  - {id: "starter:ソルデム1", name: ソルデム1}
+  - {id: "starter:ソルデム3A", name: ソルデム3A}
+  - {id: "starter:ソルデム3AG", name: ソルデム3AG}
   - {id: "starter:ソリタ", name: ソリタ}
-  - {id: "starter:ソリタT1", name: "ソリタT1", variants: ["ソリタ-T1"]}
-  - {id: "starter:ソリタT3", name: "ソリタT3", variants: ["ソリタ-T3"]}
-  - {id: "starter:KN3号", name: "KN3号"}
+  - {id: "starter:ソリタT1", name: ソリタT1, variants: [ソリタ-T1]}
+  - {id: "starter:ソリタT3", name: ソリタT3, variants: [ソリタ-T3]}
+  - {id: "starter:KN3号", name: KN3号}
   - {id: "starter:ビーフリード", name: ビーフリード}
   - {id: "starter:パレプラス", name: パレプラス}
   - {id: "starter:高カロリー輸液", name: 高カロリー輸液}
@@ -1442,7 +1442,7 @@ concepts:
   - {id: "starter:エレンタール", name: エレンタール}
   - {id: "starter:エネーボ", name: エネーボ}
   - {id: "starter:イノラス", name: イノラス}
-  - {id: "starter:経口補水液", name: 経口補水液, variants: ["OS-1"]}
+  - {id: "starter:経口補水液", name: 経口補水液, variants: [OS-1]}
   - {id: "starter:イオパミドール", name: イオパミドール, variants: [イオパミロン]}
   - {id: "starter:イオヘキソール", name: イオヘキソール, variants: [オムニパーク]}
   - {id: "starter:ガストログラフィン", name: ガストログラフィン}
@@ -1450,6 +1450,6 @@ concepts:
   - {id: "starter:ガドリニウム造影剤", name: ガドリニウム造影剤}
   - {id: "starter:硫酸バリウム", name: 硫酸バリウム, variants: [バリウム]}
   - {id: "starter:モノエタノールアミンオレイン酸塩", name: モノエタノールアミンオレイン酸塩, variants: [オルダミン, エタノラミンオレイト]}
-  - {id: "starter:ピシバニール", name: ピシバニール, variants: ["OK-432"]}
+  - {id: "starter:ピシバニール", name: ピシバニール, variants: [OK-432]}
   - {id: "starter:活性炭", name: 活性炭}
   - {id: "starter:アセチルシステイン", name: アセチルシステイン}

@@ -52,7 +52,7 @@ concepts:
   - {id: "starter:食事摂取量", name: 食事摂取量, variants: [食事量]}
   - {id: "starter:排液量", name: 排液量}
   - {id: "starter:出血量", name: 出血量}
-  - {id: "starter:水分出納", name: 水分出納, variants: [水分バランス, "in-outバランス"]}
+  - {id: "starter:水分出納", name: 水分出納, variants: [水分バランス, in-outバランス]}
   - {id: "starter:瞳孔径", name: 瞳孔径}
   - {id: "starter:対光反射", name: 対光反射}
   - {id: "starter:握力", name: 握力}
@@ -67,12 +67,12 @@ concepts:
   - {id: "starter:門脈圧", name: 門脈圧}
   # Scores
   - {id: "starter:意識レベル", name: 意識レベル}
-  - {id: "starter:JCS", name: JCS, variants: [Japan Coma Scale]}
-  - {id: "starter:GCS", name: GCS, variants: [Glasgow Coma Scale]}
+  - {id: "starter:JCS", name: JCS, variants: ["Japan Coma Scale"]}
+  - {id: "starter:GCS", name: GCS, variants: ["Glasgow Coma Scale"]}
   - {id: "starter:NIHSS", name: NIHSS}
-  - {id: "starter:mRS", name: mRS, variants: [modified Rankin Scale]}
+  - {id: "starter:mRS", name: mRS, variants: ["modified Rankin Scale"]}
   - {id: "starter:MMT", name: MMT, variants: [徒手筋力テスト]}
-  - {id: "starter:HDS-R", name: "HDS-R", variants: [長谷川式簡易知能評価スケール, 改訂長谷川式簡易知能評価スケール, 長谷川式]}
+  - {id: "starter:HDS-R", name: HDS-R, variants: [長谷川式簡易知能評価スケール, 改訂長谷川式簡易知能評価スケール, 長谷川式]}
   - {id: "starter:MMSE", name: MMSE}
   - {id: "starter:FIM", name: FIM}
   - {id: "starter:Brunnstrom stage", name: "Brunnstrom stage", variants: [ブルンストロームステージ, "Br.stage", BRS]}
@@ -114,32 +114,32 @@ concepts:
   - {id: "starter:IPSS", name: IPSS}
   - {id: "starter:OABSS", name: OABSS}
   - {id: "starter:Bishopスコア", name: Bishopスコア}
-  - {id: "starter:Barthel Index", name: Barthel Index, variants: [バーセルインデックス]}
+  - {id: "starter:Barthel Index", name: "Barthel Index", variants: [バーセルインデックス]}
   - {id: "starter:NRS", name: NRS}
   - {id: "starter:VAS", name: VAS}
   - {id: "starter:フェイススケール", name: フェイススケール}
   - {id: "starter:RASS", name: RASS}
-  - {id: "starter:performance status", name: performance status, variants: [パフォーマンスステータス, ECOG PS]}
+  - {id: "starter:performance status", name: "performance status", variants: [パフォーマンスステータス, "ECOG PS"]}
   - {id: "starter:NYHA分類", name: NYHA分類, variants: [NYHA]}
   - {id: "starter:Killip分類", name: Killip分類}
-  - {id: "starter:CHADS2スコア", name: "CHADS2スコア", variants: ["CHADS2"]}
-  - {id: "starter:Child-Pugh分類", name: "Child-Pugh分類", variants: ["Child-Pugh", "Child-Pughスコア", "Child-Pugh score"]}
+  - {id: "starter:CHADS2スコア", name: CHADS2スコア, variants: [CHADS2]}
+  - {id: "starter:Child-Pugh分類", name: Child-Pugh分類, variants: [Child-Pugh, Child-Pughスコア, "Child-Pugh score"]}
   - {id: "starter:MELDスコア", name: MELDスコア}
   - {id: "starter:SOFAスコア", name: SOFAスコア, variants: [SOFA]}
   - {id: "starter:qSOFA", name: qSOFA}
-  - {id: "starter:APACHE IIスコア", name: "APACHE IIスコア", variants: [APACHE II]}
+  - {id: "starter:APACHE IIスコア", name: "APACHE IIスコア", variants: ["APACHE II"]}
   - {id: "starter:DICスコア", name: DICスコア}
-  - {id: "starter:A-DROP", name: "A-DROP"}
+  - {id: "starter:A-DROP", name: A-DROP}
   - {id: "starter:mMRC", name: mMRC}
-  - {id: "starter:Hugh-Jones分類", name: "Hugh-Jones分類"}
-  - {id: "starter:Apgarスコア", name: Apgarスコア, variants: [アプガースコア, Apgar score]}
+  - {id: "starter:Hugh-Jones分類", name: Hugh-Jones分類}
+  - {id: "starter:Apgarスコア", name: Apgarスコア, variants: [アプガースコア, "Apgar score"]}
   - {id: "starter:Brinkman指数", name: Brinkman指数, variants: [ブリンクマン指数, 喫煙指数]}
-  - {id: "starter:DAS28", name: "DAS28"}
-  - {id: "starter:Gleasonスコア", name: Gleasonスコア, variants: [Gleason score, グリソンスコア]}
+  - {id: "starter:DAS28", name: DAS28}
+  - {id: "starter:Gleasonスコア", name: Gleasonスコア, variants: ["Gleason score", グリソンスコア]}
   - {id: "starter:ブレーデンスケール", name: ブレーデンスケール}
-  - {id: "starter:DESIGN-R", name: "DESIGN-R"}
+  - {id: "starter:DESIGN-R", name: DESIGN-R}
   - {id: "starter:ブリストルスケール", name: ブリストルスケール}
-  - {id: "starter:Hoehn-Yahr分類", name: "Hoehn-Yahr分類", variants: [ヤール分類]}
+  - {id: "starter:Hoehn-Yahr分類", name: Hoehn-Yahr分類, variants: [ヤール分類]}
   - {id: "starter:知能指数", name: 知能指数, variants: [IQ]}
   # Blood count and clotting
   - {id: "starter:白血球数", name: 白血球数, variants: [白血球, WBC]}
@@ -169,17 +169,17 @@ concepts:
   - {id: "starter:好酸球", name: 好酸球, variants: [好酸球数, Eos, Eosino]}
   - {id: "starter:好塩基球", name: 好塩基球, variants: [Baso]}
   - {id: "starter:芽球", name: 芽球, variants: [blast]}
-  - {id: "starter:CD4陽性リンパ球数", name: "CD4陽性リンパ球数", variants: ["CD4"]}
+  - {id: "starter:CD4陽性リンパ球数", name: CD4陽性リンパ球数, variants: [CD4]}
   - {id: "starter:赤沈", name: 赤沈, variants: [血沈, ESR, 赤血球沈降速度]}
   - {id: "starter:プロトロンビン時間", name: プロトロンビン時間, variants: [PT]}
-  - {id: "starter:PT-INR", name: "PT-INR", variants: [INR]}
+  - {id: "starter:PT-INR", name: PT-INR, variants: [INR]}
   - {id: "starter:PT活性", name: PT活性, variants: [プロトロンビン活性, "PT%"]}
   - {id: "starter:APTT", name: APTT, variants: [活性化部分トロンボプラスチン時間]}
   - {id: "starter:活性化凝固時間", name: 活性化凝固時間, variants: [ACT]}
   - {id: "starter:フィブリノゲン", name: フィブリノゲン, variants: [フィブリノーゲン, Fib, Fbg]}
   - {id: "starter:FDP", name: FDP}
   - {id: "starter:Dダイマー", name: Dダイマー, variants: [D-ダイマー, D-dimer, D-Dダイマー]}
-  - {id: "starter:アンチトロンビン", name: アンチトロンビン, variants: ["AT-III", ATIII, アンチトロンビンIII]}
+  - {id: "starter:アンチトロンビン", name: アンチトロンビン, variants: [AT-III, ATIII, アンチトロンビンIII]}
   - {id: "starter:TAT", name: TAT}
   - {id: "starter:トロンボテスト", name: トロンボテスト}
   - {id: "starter:可溶性フィブリン", name: 可溶性フィブリン, variants: [SFMC]}
@@ -192,22 +192,22 @@ concepts:
   - {id: "starter:出血時間", name: 出血時間}
   - {id: "starter:ヘパプラスチンテスト", name: ヘパプラスチンテスト}
   - {id: "starter:第VIII因子活性", name: 第VIII因子活性}
-  - {id: "starter:ADAMTS13活性", name: "ADAMTS13活性"}
+  - {id: "starter:ADAMTS13活性", name: ADAMTS13活性}
   - {id: "starter:凝固能", name: 凝固能}
   # Chemistry
   - {id: "starter:総蛋白", name: 総蛋白, variants: [TP, 血清総蛋白, "T.P"]}
   - {id: "starter:アルブミン", name: アルブミン, variants: [Alb, 血清アルブミン, アルブミン値, 血清アルブミン値]}
   - {id: "starter:プレアルブミン", name: プレアルブミン, variants: [トランスサイレチン]}
   - {id: "starter:A/G比", name: "A/G比"}
-  - {id: "starter:γグロブリン", name: "γグロブリン", variants: ["γ-グロブリン"]}
+  - {id: "starter:γグロブリン", name: γグロブリン, variants: [γ-グロブリン]}
   - {id: "starter:総ビリルビン", name: 総ビリルビン, variants: [T-Bil, "T.Bil", TBil, 総ビリルビン値, T-Bill, "T Bil"]}
-  - {id: "starter:直接ビリルビン", name: 直接ビリルビン, variants: ["D-Bil", "D.Bil"]}
-  - {id: "starter:間接ビリルビン", name: 間接ビリルビン, variants: ["I-Bil"]}
+  - {id: "starter:直接ビリルビン", name: 直接ビリルビン, variants: [D-Bil, "D.Bil"]}
+  - {id: "starter:間接ビリルビン", name: 間接ビリルビン, variants: [I-Bil]}
   - {id: "starter:ビリルビン", name: ビリルビン, variants: [ビリルビン値]}
   - {id: "starter:AST", name: AST, variants: [GOT]}
   - {id: "starter:ALT", name: ALT, variants: [GPT]}
   - {id: "starter:LDH", name: LDH, variants: [乳酸脱水素酵素]}
-  - {id: "starter:ALP", name: ALP, variants: [アルカリホスファターゼ, "Al-P"]}
+  - {id: "starter:ALP", name: ALP, variants: [アルカリホスファターゼ, Al-P]}
   - {id: "starter:γ-GTP", name: γ-GTP, variants: [γGTP, γ-GT, GGT, γGT, G-GTP, r-GTP, rGTP]}
   - {id: "starter:LAP", name: LAP}
   - {id: "starter:TTT", name: TTT, variants: [チモール混濁試験]}
@@ -253,28 +253,28 @@ concepts:
   - {id: "starter:胆道系酵素", name: 胆道系酵素}
   - {id: "starter:肝機能", name: 肝機能}
   - {id: "starter:肝予備能", name: 肝予備能}
-  - {id: "starter:アンモニア", name: アンモニア, variants: ["NH3", 血中アンモニア, アンモニア値]}
+  - {id: "starter:アンモニア", name: アンモニア, variants: [NH3, 血中アンモニア, アンモニア値]}
   - {id: "starter:総胆汁酸", name: 総胆汁酸}
-  - {id: "starter:ICG R15", name: "ICG R15", variants: ["ICGR15", "ICG15分値"]}
+  - {id: "starter:ICG R15", name: "ICG R15", variants: [ICGR15, ICG15分値]}
   - {id: "starter:ヒアルロン酸", name: ヒアルロン酸}
   - {id: "starter:IV型コラーゲン", name: IV型コラーゲン}
-  - {id: "starter:M2BPGi", name: "M2BPGi"}
+  - {id: "starter:M2BPGi", name: M2BPGi}
   - {id: "starter:アミラーゼ", name: アミラーゼ, variants: [AMY, 血清アミラーゼ, アミラーゼ値, S-Amy, Amylase]}
-  - {id: "starter:膵型アミラーゼ", name: 膵型アミラーゼ, variants: ["P-AMY"]}
+  - {id: "starter:膵型アミラーゼ", name: 膵型アミラーゼ, variants: [P-AMY]}
   - {id: "starter:リパーゼ", name: リパーゼ}
-  - {id: "starter:エラスターゼ1", name: "エラスターゼ1"}
+  - {id: "starter:エラスターゼ1", name: エラスターゼ1}
   - {id: "starter:トリプシン", name: トリプシン}
   - {id: "starter:膵酵素", name: 膵酵素}
   - {id: "starter:クレアチンキナーゼ", name: クレアチンキナーゼ, variants: [CK, CPK]}
-  - {id: "starter:CK-MB", name: "CK-MB"}
+  - {id: "starter:CK-MB", name: CK-MB}
   - {id: "starter:トロポニン", name: トロポニン}
   - {id: "starter:トロポニンT", name: トロポニンT, variants: [TnT]}
   - {id: "starter:トロポニンI", name: トロポニンI, variants: [TnI]}
   - {id: "starter:ミオグロビン", name: ミオグロビン}
   - {id: "starter:アルドラーゼ", name: アルドラーゼ}
-  - {id: "starter:H-FABP", name: "H-FABP"}
+  - {id: "starter:H-FABP", name: H-FABP}
   - {id: "starter:BNP", name: BNP}
-  - {id: "starter:NT-proBNP", name: "NT-proBNP"}
+  - {id: "starter:NT-proBNP", name: NT-proBNP}
   - {id: "starter:尿素窒素", name: 尿素窒素, variants: [BUN, 血中尿素窒素]}
   - {id: "starter:クレアチニン", name: クレアチニン, variants: [Cr, Cre, 血清クレアチニン, クレアチニン値, 血清クレアチニン値, 血清Cr, sCr, Crea, Creat, CRTN, CRN, S-Cr]}
   - {id: "starter:eGFR", name: eGFR, variants: [推算糸球体濾過量]}
@@ -305,37 +305,37 @@ concepts:
   - {id: "starter:空腹時血糖", name: 空腹時血糖, variants: [空腹時血糖値, FBS, FPG, 早朝空腹時血糖]}
   - {id: "starter:随時血糖", name: 随時血糖, variants: [随時血糖値]}
   - {id: "starter:食後血糖", name: 食後血糖}
-  - {id: "starter:HbA1c", name: "HbA1c", variants: ["ヘモグロビンA1c"]}
+  - {id: "starter:HbA1c", name: HbA1c, variants: [ヘモグロビンA1c]}
   - {id: "starter:グリコアルブミン", name: グリコアルブミン}
   - {id: "starter:1,5-AG", name: "1,5-AG"}
-  - {id: "starter:Cペプチド", name: Cペプチド, variants: ["C-ペプチド"]}
+  - {id: "starter:Cペプチド", name: Cペプチド, variants: [C-ペプチド]}
   - {id: "starter:血中インスリン", name: 血中インスリン, variants: [IRI]}
-  - {id: "starter:HOMA-IR", name: "HOMA-IR", variants: ["HOMA-R"]}
+  - {id: "starter:HOMA-IR", name: HOMA-IR, variants: [HOMA-R]}
   - {id: "starter:ケトン体", name: ケトン体}
   - {id: "starter:総コレステロール", name: 総コレステロール, variants: [T-Cho, T-Chol, TC, "T.Cho", TCho, "T.Chol"]}
   - {id: "starter:コレステロール", name: コレステロール}
-  - {id: "starter:LDLコレステロール", name: LDLコレステロール, variants: ["LDL-C", LDL]}
-  - {id: "starter:HDLコレステロール", name: HDLコレステロール, variants: ["HDL-C", HDL]}
+  - {id: "starter:LDLコレステロール", name: LDLコレステロール, variants: [LDL-C, LDL]}
+  - {id: "starter:HDLコレステロール", name: HDLコレステロール, variants: [HDL-C, HDL]}
   - {id: "starter:中性脂肪", name: 中性脂肪, variants: [トリグリセリド, トリグリセライド, TG]}
   - {id: "starter:乳酸", name: 乳酸, variants: [乳酸値, Lac]}
   - {id: "starter:ピルビン酸", name: ピルビン酸}
-  - {id: "starter:ビタミンB1", name: "ビタミンB1"}
-  - {id: "starter:ビタミンB12", name: "ビタミンB12"}
+  - {id: "starter:ビタミンB1", name: ビタミンB1}
+  - {id: "starter:ビタミンB12", name: ビタミンB12}
   - {id: "starter:葉酸", name: 葉酸}
   - {id: "starter:ホモシステイン", name: ホモシステイン}
   - {id: "starter:血中濃度", name: 血中濃度}
   - {id: "starter:トラフ値", name: トラフ値}
   # Blood gases
   - {id: "starter:pH", name: pH}
-  - {id: "starter:PaO2", name: "PaO2"}
-  - {id: "starter:PO2", name: "PO2"}
-  - {id: "starter:PaCO2", name: "PaCO2"}
-  - {id: "starter:PCO2", name: "PCO2"}
-  - {id: "starter:HCO3", name: "HCO3", variants: ["HCO3-", 重炭酸イオン]}
-  - {id: "starter:base excess", name: base excess, variants: [BE]}
+  - {id: "starter:PaO2", name: PaO2}
+  - {id: "starter:PO2", name: PO2}
+  - {id: "starter:PaCO2", name: PaCO2}
+  - {id: "starter:PCO2", name: PCO2}
+  - {id: "starter:HCO3", name: HCO3, variants: [HCO3-, 重炭酸イオン]}
+  - {id: "starter:base excess", name: "base excess", variants: [BE]}
   - {id: "starter:アニオンギャップ", name: アニオンギャップ}
-  - {id: "starter:SaO2", name: "SaO2"}
-  - {id: "starter:FiO2", name: "FiO2"}
+  - {id: "starter:SaO2", name: SaO2}
+  - {id: "starter:FiO2", name: FiO2}
   - {id: "starter:SvO2", name: SvO2, variants: [混合静脈血酸素飽和度]}
   - {id: "starter:ScvO2", name: ScvO2}
   - {id: "starter:PvCO2", name: PvCO2}
@@ -345,8 +345,8 @@ concepts:
   - {id: "starter:気道内圧", name: 気道内圧, variants: [最高気道内圧]}
   - {id: "starter:酸素流量", name: 酸素流量}
   - {id: "starter:P/F比", name: "P/F比"}
-  - {id: "starter:A-aDO2", name: "A-aDO2"}
-  - {id: "starter:EtCO2", name: "EtCO2"}
+  - {id: "starter:A-aDO2", name: A-aDO2}
+  - {id: "starter:EtCO2", name: EtCO2}
   - {id: "starter:COHb", name: COHb}
   # Inflammation, immunity and infection
   - {id: "starter:CRP", name: CRP, variants: [C反応性蛋白, CRP値]}
@@ -354,16 +354,16 @@ concepts:
   - {id: "starter:プロカルシトニン", name: プロカルシトニン, variants: [PCT]}
   - {id: "starter:プレセプシン", name: プレセプシン}
   - {id: "starter:血清アミロイドA", name: 血清アミロイドA}
-  - {id: "starter:IL-6", name: "IL-6"}
+  - {id: "starter:IL-6", name: IL-6}
   - {id: "starter:可溶性IL-2受容体", name: 可溶性IL-2受容体, variants: [sIL-2R, 可溶性IL-2レセプター, sIL2R, sIL-2レセプター, IL-2R]}
-  - {id: "starter:KL-6", name: "KL-6"}
-  - {id: "starter:SP-D", name: "SP-D"}
-  - {id: "starter:SP-A", name: "SP-A"}
+  - {id: "starter:KL-6", name: KL-6}
+  - {id: "starter:SP-D", name: SP-D}
+  - {id: "starter:SP-A", name: SP-A}
   - {id: "starter:ACE", name: ACE, variants: [アンジオテンシン変換酵素]}
   - {id: "starter:リゾチーム", name: リゾチーム}
   - {id: "starter:アデノシンデアミナーゼ", name: アデノシンデアミナーゼ, variants: [ADA]}
   - {id: "starter:IgG", name: IgG}
-  - {id: "starter:IgG4", name: "IgG4"}
+  - {id: "starter:IgG4", name: IgG4}
   - {id: "starter:IgA", name: IgA}
   - {id: "starter:IgM", name: IgM}
   - {id: "starter:IgE", name: IgE, variants: [総IgE, 血清IgE]}
@@ -371,28 +371,28 @@ concepts:
   - {id: "starter:TARC", name: TARC}
   - {id: "starter:補体価", name: 補体価, variants: [CH50, 血清補体価]}
   - {id: "starter:補体", name: 補体}
-  - {id: "starter:C3", name: "C3"}
-  - {id: "starter:C4", name: "C4"}
+  - {id: "starter:C3", name: C3}
+  - {id: "starter:C4", name: C4}
   - {id: "starter:免疫複合体", name: 免疫複合体}
   - {id: "starter:クリオグロブリン", name: クリオグロブリン}
   - {id: "starter:M蛋白", name: M蛋白}
-  - {id: "starter:β2ミクログロブリン", name: "β2ミクログロブリン", variants: ["β2MG", "β2-MG"]}
+  - {id: "starter:β2ミクログロブリン", name: β2ミクログロブリン, variants: [β2MG, β2-MG]}
   - {id: "starter:自己抗体", name: 自己抗体}
   - {id: "starter:抗核抗体", name: 抗核抗体, variants: [ANA]}
   - {id: "starter:リウマトイド因子", name: リウマトイド因子, variants: [リウマチ因子, RF, RAテスト, RA因子]}
   - {id: "starter:抗CCP抗体", name: 抗CCP抗体}
-  - {id: "starter:MMP-3", name: "MMP-3"}
+  - {id: "starter:MMP-3", name: MMP-3}
   - {id: "starter:抗DNA抗体", name: 抗DNA抗体}
-  - {id: "starter:抗dsDNA抗体", name: 抗dsDNA抗体, variants: ["抗ds-DNA抗体"]}
+  - {id: "starter:抗dsDNA抗体", name: 抗dsDNA抗体, variants: [抗ds-DNA抗体]}
   - {id: "starter:抗Sm抗体", name: 抗Sm抗体}
-  - {id: "starter:抗RNP抗体", name: 抗RNP抗体, variants: ["抗U1-RNP抗体"]}
-  - {id: "starter:抗SS-A抗体", name: "抗SS-A抗体"}
-  - {id: "starter:抗SS-B抗体", name: "抗SS-B抗体"}
-  - {id: "starter:抗Scl-70抗体", name: "抗Scl-70抗体"}
+  - {id: "starter:抗RNP抗体", name: 抗RNP抗体, variants: [抗U1-RNP抗体]}
+  - {id: "starter:抗SS-A抗体", name: 抗SS-A抗体}
+  - {id: "starter:抗SS-B抗体", name: 抗SS-B抗体}
+  - {id: "starter:抗Scl-70抗体", name: 抗Scl-70抗体}
   - {id: "starter:抗セントロメア抗体", name: 抗セントロメア抗体}
-  - {id: "starter:抗Jo-1抗体", name: "抗Jo-1抗体"}
+  - {id: "starter:抗Jo-1抗体", name: 抗Jo-1抗体}
   - {id: "starter:抗ARS抗体", name: 抗ARS抗体}
-  - {id: "starter:抗MDA5抗体", name: "抗MDA5抗体"}
+  - {id: "starter:抗MDA5抗体", name: 抗MDA5抗体}
   - {id: "starter:抗カルジオリピン抗体", name: 抗カルジオリピン抗体}
   - {id: "starter:ループスアンチコアグラント", name: ループスアンチコアグラント}
   - {id: "starter:ANCA", name: ANCA}
@@ -437,18 +437,18 @@ concepts:
   - {id: "starter:便中ピロリ抗原", name: 便中ピロリ抗原}
   - {id: "starter:ペプシノゲン", name: ペプシノゲン}
   - {id: "starter:MIC", name: MIC}
-  - {id: "starter:MPO-ANCA", name: "MPO-ANCA", variants: ["P-ANCA"]}
-  - {id: "starter:PR3-ANCA", name: "PR3-ANCA", variants: ["C-ANCA"]}
+  - {id: "starter:MPO-ANCA", name: MPO-ANCA, variants: [P-ANCA]}
+  - {id: "starter:PR3-ANCA", name: PR3-ANCA, variants: [C-ANCA]}
   - {id: "starter:抗GBM抗体", name: 抗GBM抗体}
   - {id: "starter:抗ミトコンドリア抗体", name: 抗ミトコンドリア抗体, variants: [AMA]}
-  - {id: "starter:抗ミトコンドリアM2抗体", name: "抗ミトコンドリアM2抗体"}
+  - {id: "starter:抗ミトコンドリアM2抗体", name: 抗ミトコンドリアM2抗体}
   - {id: "starter:抗平滑筋抗体", name: 抗平滑筋抗体}
   - {id: "starter:抗アセチルコリン受容体抗体", name: 抗アセチルコリン受容体抗体, variants: [抗AChR抗体]}
-  - {id: "starter:抗アクアポリン4抗体", name: "抗アクアポリン4抗体", variants: ["抗AQP4抗体"]}
+  - {id: "starter:抗アクアポリン4抗体", name: 抗アクアポリン4抗体, variants: [抗AQP4抗体]}
   - {id: "starter:抗GAD抗体", name: 抗GAD抗体}
-  - {id: "starter:抗BP180抗体", name: "抗BP180抗体"}
-  - {id: "starter:抗デスモグレイン1抗体", name: "抗デスモグレイン1抗体", variants: ["抗Dsg1抗体"]}
-  - {id: "starter:抗デスモグレイン3抗体", name: "抗デスモグレイン3抗体", variants: ["抗Dsg3抗体"]}
+  - {id: "starter:抗BP180抗体", name: 抗BP180抗体}
+  - {id: "starter:抗デスモグレイン1抗体", name: 抗デスモグレイン1抗体, variants: [抗Dsg1抗体]}
+  - {id: "starter:抗デスモグレイン3抗体", name: 抗デスモグレイン3抗体, variants: [抗Dsg3抗体]}
   - {id: "starter:PAIgG", name: PAIgG}
   - {id: "starter:抗体価", name: 抗体価}
   - {id: "starter:HBs抗原", name: HBs抗原, variants: [HBsAg, HBs-Ag]}
@@ -456,18 +456,18 @@ concepts:
   - {id: "starter:HBc抗体", name: HBc抗体, variants: [HBcAb]}
   - {id: "starter:HBe抗原", name: HBe抗原, variants: [HBeAg]}
   - {id: "starter:HBe抗体", name: HBe抗体}
-  - {id: "starter:HBV-DNA", name: "HBV-DNA", variants: [HBV DNA]}
+  - {id: "starter:HBV-DNA", name: HBV-DNA, variants: ["HBV DNA"]}
   - {id: "starter:HCV抗体", name: HCV抗体, variants: [HCVAb, HCV-Ab, 抗HCV抗体]}
-  - {id: "starter:HCV-RNA", name: "HCV-RNA", variants: [HCV RNA]}
+  - {id: "starter:HCV-RNA", name: HCV-RNA, variants: ["HCV RNA"]}
   - {id: "starter:HIV抗体", name: HIV抗体, variants: [抗HIV抗体]}
-  - {id: "starter:HTLV-1抗体", name: "HTLV-1抗体"}
+  - {id: "starter:HTLV-1抗体", name: HTLV-1抗体}
   - {id: "starter:RPR", name: RPR}
   - {id: "starter:TPHA", name: TPHA}
   - {id: "starter:β-Dグルカン", name: β-Dグルカン, variants: [β-D-グルカン, βDグルカン, β-D-glucan, "β-D glucan", βD-グルカン]}
   - {id: "starter:エンドトキシン", name: エンドトキシン}
   - {id: "starter:アスペルギルス抗原", name: アスペルギルス抗原}
   - {id: "starter:クリプトコッカス抗原", name: クリプトコッカス抗原}
-  - {id: "starter:CMVアンチゲネミア", name: CMVアンチゲネミア, variants: [CMV抗原, "C7-HRP"]}
+  - {id: "starter:CMVアンチゲネミア", name: CMVアンチゲネミア, variants: [CMV抗原, C7-HRP]}
   - {id: "starter:尿中肺炎球菌抗原", name: 尿中肺炎球菌抗原}
   - {id: "starter:尿中レジオネラ抗原", name: 尿中レジオネラ抗原}
   - {id: "starter:インフルエンザ抗原", name: インフルエンザ抗原}
@@ -479,15 +479,15 @@ concepts:
   # Hormones
   - {id: "starter:甲状腺機能", name: 甲状腺機能}
   - {id: "starter:TSH", name: TSH, variants: [甲状腺刺激ホルモン]}
-  - {id: "starter:FT3", name: "FT3", variants: ["free T3", "遊離T3"]}
-  - {id: "starter:FT4", name: "FT4", variants: ["free T4", "遊離T4"]}
+  - {id: "starter:FT3", name: FT3, variants: ["free T3", 遊離T3]}
+  - {id: "starter:FT4", name: FT4, variants: ["free T4", 遊離T4]}
   - {id: "starter:サイログロブリン", name: サイログロブリン}
   - {id: "starter:TRAb", name: TRAb, variants: [TSH受容体抗体]}
   - {id: "starter:抗TPO抗体", name: 抗TPO抗体}
   - {id: "starter:抗サイログロブリン抗体", name: 抗サイログロブリン抗体}
   - {id: "starter:カルシトニン", name: カルシトニン}
   - {id: "starter:PTH", name: PTH, variants: [副甲状腺ホルモン]}
-  - {id: "starter:intact PTH", name: intact PTH, variants: [iPTH, "intact-PTH"]}
+  - {id: "starter:intact PTH", name: "intact PTH", variants: [iPTH, intact-PTH]}
   - {id: "starter:PTHrP", name: PTHrP}
   - {id: "starter:ACTH", name: ACTH}
   - {id: "starter:コルチゾール", name: コルチゾール}
@@ -497,11 +497,11 @@ concepts:
   - {id: "starter:ノルメタネフリン", name: ノルメタネフリン}
   - {id: "starter:VMA", name: VMA}
   - {id: "starter:成長ホルモン", name: 成長ホルモン, variants: [GH]}
-  - {id: "starter:IGF-1", name: "IGF-1", variants: ["IGF-I", ソマトメジンC]}
+  - {id: "starter:IGF-1", name: IGF-1, variants: [IGF-I, ソマトメジンC]}
   - {id: "starter:プロラクチン", name: プロラクチン, variants: [PRL]}
   - {id: "starter:LH", name: LH}
   - {id: "starter:FSH", name: FSH}
-  - {id: "starter:エストラジオール", name: エストラジオール, variants: ["E2"]}
+  - {id: "starter:エストラジオール", name: エストラジオール, variants: [E2]}
   - {id: "starter:プロゲステロン", name: プロゲステロン}
   - {id: "starter:テストステロン", name: テストステロン}
   - {id: "starter:抗利尿ホルモン", name: 抗利尿ホルモン, variants: [ADH]}
@@ -518,8 +518,8 @@ concepts:
   # Tumour markers and stains
   - {id: "starter:腫瘍マーカー", name: 腫瘍マーカー}
   - {id: "starter:CEA", name: CEA, variants: [CEA値]}
-  - {id: "starter:CA19-9", name: "CA19-9"}
-  - {id: "starter:CA125", name: "CA125"}
+  - {id: "starter:CA19-9", name: CA19-9}
+  - {id: "starter:CA125", name: CA125}
   - {id: "starter:CA602", name: CA602}
   - {id: "starter:CA54/61", name: "CA54/61"}
   - {id: "starter:HE4", name: HE4}
@@ -529,38 +529,38 @@ concepts:
   - {id: "starter:ポリアミン", name: ポリアミン}
   - {id: "starter:NMP22", name: NMP22}
   - {id: "starter:F/T比", name: "F/T比"}
-  - {id: "starter:CA15-3", name: "CA15-3"}
-  - {id: "starter:CA72-4", name: "CA72-4"}
-  - {id: "starter:AFP", name: AFP, variants: ["αフェトプロテイン", "α-フェトプロテイン"]}
-  - {id: "starter:AFP-L3", name: "AFP-L3"}
-  - {id: "starter:PIVKA-II", name: "PIVKA-II", variants: ["PIVKA-2"]}
+  - {id: "starter:CA15-3", name: CA15-3}
+  - {id: "starter:CA72-4", name: CA72-4}
+  - {id: "starter:AFP", name: AFP, variants: [αフェトプロテイン, α-フェトプロテイン]}
+  - {id: "starter:AFP-L3", name: AFP-L3}
+  - {id: "starter:PIVKA-II", name: PIVKA-II, variants: [PIVKA-2]}
   - {id: "starter:PSA", name: PSA, variants: [PSA値]}
   - {id: "starter:SCC抗原", name: SCC抗原}
-  - {id: "starter:CYFRA", name: CYFRA, variants: [シフラ, "CYFRA21-1"]}
-  - {id: "starter:ProGRP", name: ProGRP, variants: ["Pro-GRP"]}
+  - {id: "starter:CYFRA", name: CYFRA, variants: [シフラ, CYFRA21-1]}
+  - {id: "starter:ProGRP", name: ProGRP, variants: [Pro-GRP]}
   - {id: "starter:NSE", name: NSE}
   - {id: "starter:SLX", name: SLX}
-  - {id: "starter:DUPAN-2", name: "DUPAN-2"}
-  - {id: "starter:SPan-1", name: "SPan-1"}
-  - {id: "starter:NCC-ST-439", name: "NCC-ST-439"}
+  - {id: "starter:DUPAN-2", name: DUPAN-2}
+  - {id: "starter:SPan-1", name: SPan-1}
+  - {id: "starter:NCC-ST-439", name: NCC-ST-439}
   - {id: "starter:hCG", name: hCG}
-  - {id: "starter:β-hCG", name: "β-hCG", variants: ["hCG-β"]}
-  - {id: "starter:HER2", name: "HER2"}
+  - {id: "starter:β-hCG", name: β-hCG, variants: [hCG-β]}
+  - {id: "starter:HER2", name: HER2}
   - {id: "starter:エストロゲン受容体", name: エストロゲン受容体, variants: [エストロゲンレセプター]}
   - {id: "starter:プロゲステロン受容体", name: プロゲステロン受容体, variants: [PgR]}
-  - {id: "starter:Ki-67", name: "Ki-67", variants: ["Ki67", "MIB-1"]}
-  - {id: "starter:PD-L1", name: "PD-L1"}
-  - {id: "starter:p53", name: "p53"}
-  - {id: "starter:TTF-1", name: "TTF-1"}
-  - {id: "starter:CK7", name: "CK7"}
-  - {id: "starter:CK20", name: "CK20"}
-  - {id: "starter:CD3", name: "CD3"}
-  - {id: "starter:CD8", name: "CD8"}
-  - {id: "starter:CD20", name: "CD20"}
-  - {id: "starter:CD30", name: "CD30"}
-  - {id: "starter:CD34", name: "CD34"}
-  - {id: "starter:CD56", name: "CD56"}
-  - {id: "starter:CD68", name: "CD68"}
+  - {id: "starter:Ki-67", name: Ki-67, variants: [Ki67, MIB-1]}
+  - {id: "starter:PD-L1", name: PD-L1}
+  - {id: "starter:p53", name: p53}
+  - {id: "starter:TTF-1", name: TTF-1}
+  - {id: "starter:CK7", name: CK7}
+  - {id: "starter:CK20", name: CK20}
+  - {id: "starter:CD3", name: CD3}
+  - {id: "starter:CD8", name: CD8}
+  - {id: "starter:CD20", name: CD20}
+  - {id: "starter:CD30", name: CD30}
+  - {id: "starter:CD34", name: CD34}
+  - {id: "starter:CD56", name: CD56}
+  - {id: "starter:CD68", name: CD68}
   - {id: "starter:CD5", name: CD5}
   - {id: "starter:CD10", name: CD10}
   - {id: "starter:CD31", name: CD31}
@@ -593,13 +593,13 @@ concepts:
   - {id: "starter:BRCA", name: BRCA}
   - {id: "starter:BCR-ABL", name: BCR-ABL}
   - {id: "starter:JAK2", name: JAK2}
-  - {id: "starter:c-kit", name: "c-kit"}
-  - {id: "starter:S-100蛋白", name: "S-100蛋白", variants: ["S-100", "S100"]}
-  - {id: "starter:α-SMA", name: "α-SMA"}
+  - {id: "starter:c-kit", name: c-kit}
+  - {id: "starter:S-100蛋白", name: S-100蛋白, variants: [S-100, S100]}
+  - {id: "starter:α-SMA", name: α-SMA}
   - {id: "starter:ビメンチン", name: ビメンチン, variants: [vimentin]}
   - {id: "starter:デスミン", name: デスミン, variants: [desmin]}
   - {id: "starter:サイトケラチン", name: サイトケラチン, variants: [cytokeratin]}
-  - {id: "starter:クロモグラニンA", name: クロモグラニンA, variants: [chromogranin A]}
+  - {id: "starter:クロモグラニンA", name: クロモグラニンA, variants: ["chromogranin A"]}
   - {id: "starter:シナプトフィジン", name: シナプトフィジン, variants: [synaptophysin]}
   # Urine, stool and spinal fluid
   - {id: "starter:尿蛋白", name: 尿蛋白}
@@ -682,7 +682,7 @@ concepts:
   - {id: "starter:最大酸素摂取量", name: 最大酸素摂取量}
   - {id: "starter:%肺活量", name: "%肺活量", variants: ["%VC"]}
   - {id: "starter:努力肺活量", name: 努力肺活量, variants: [FVC]}
-  - {id: "starter:1秒量", name: "1秒量", variants: [一秒量, "FEV1", "FEV1.0"]}
+  - {id: "starter:1秒量", name: "1秒量", variants: [一秒量, FEV1, "FEV1.0"]}
   - {id: "starter:1秒率", name: "1秒率", variants: [一秒率, "FEV1%", "FEV1.0%"]}
   - {id: "starter:肺拡散能", name: 肺拡散能, variants: [DLCO]}
   - {id: "starter:ピークフロー", name: ピークフロー}

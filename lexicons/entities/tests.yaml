@@ -123,12 +123,12 @@ concepts:
   - {id: "starter:直接鏡検", name: 直接鏡検, variants: [KOH直接鏡検, 鏡検]}
   - {id: "starter:薬剤感受性試験", name: 薬剤感受性試験}
   - {id: "starter:PCR検査", name: PCR検査, variants: [PCR, PCR法]}
-  - {id: "starter:RT-PCR", name: "RT-PCR"}
+  - {id: "starter:RT-PCR", name: RT-PCR}
   - {id: "starter:抗原検査", name: 抗原検査, variants: [迅速抗原検査]}
   - {id: "starter:抗体検査", name: 抗体検査}
   - {id: "starter:迅速検査", name: 迅速検査}
-  - {id: "starter:インターフェロンγ遊離試験", name: "インターフェロンγ遊離試験", variants: [IGRA]}
-  - {id: "starter:T-SPOT", name: "T-SPOT"}
+  - {id: "starter:インターフェロンγ遊離試験", name: インターフェロンγ遊離試験, variants: [IGRA]}
+  - {id: "starter:T-SPOT", name: T-SPOT}
   - {id: "starter:クォンティフェロン", name: クォンティフェロン, variants: [QFT]}
   - {id: "starter:ツベルクリン反応", name: ツベルクリン反応, variants: [ツ反]}
   - {id: "starter:尿素呼気試験", name: 尿素呼気試験}
@@ -137,7 +137,7 @@ concepts:
   - {id: "starter:染色体検査", name: 染色体検査}
   - {id: "starter:FISH法", name: FISH法}
   - {id: "starter:ELISA", name: ELISA, variants: [ELISA法]}
-  - {id: "starter:ウエスタンブロット", name: ウエスタンブロット, variants: [Western blot]}
+  - {id: "starter:ウエスタンブロット", name: ウエスタンブロット, variants: ["Western blot"]}
   - {id: "starter:薬剤リンパ球刺激試験", name: 薬剤リンパ球刺激試験, variants: [DLST, 薬剤誘発性リンパ球刺激試験]}
   - {id: "starter:パッチテスト", name: パッチテスト, variants: [貼付試験]}
   - {id: "starter:プリックテスト", name: プリックテスト}
@@ -205,15 +205,15 @@ concepts:
   - {id: "starter:腹水細胞診", name: 腹水細胞診}
   - {id: "starter:擦過細胞診", name: 擦過細胞診}
   - {id: "starter:洗浄細胞診", name: 洗浄細胞診}
-  - {id: "starter:EUS-FNA", name: "EUS-FNA", variants: [超音波内視鏡下穿刺吸引法]}
-  - {id: "starter:EBUS-TBNA", name: "EBUS-TBNA"}
+  - {id: "starter:EUS-FNA", name: EUS-FNA, variants: [超音波内視鏡下穿刺吸引法]}
+  - {id: "starter:EBUS-TBNA", name: EBUS-TBNA}
   - {id: "starter:病理検査", name: 病理検査, variants: [病理組織検査, 病理組織学的検査, 病理学的検査, 組織検査, 組織診, 組織学的検査]}
   - {id: "starter:術中迅速病理診断", name: 術中迅速病理診断, variants: [術中迅速診断, 迅速病理, 迅速病理診断, 術中迅速病理検査]}
   - {id: "starter:免疫染色", name: 免疫染色, variants: [免疫組織化学染色, 免疫組織染色, 免疫組織化学的検査, 免疫組織学的検査]}
   - {id: "starter:HE染色", name: HE染色, variants: [H-E染色, ヘマトキシリン・エオジン染色]}
   - {id: "starter:PAS染色", name: PAS染色}
   - {id: "starter:グラム染色", name: グラム染色, variants: [Gram染色]}
-  - {id: "starter:抗酸菌染色", name: 抗酸菌染色, variants: ["チール・ネルゼン染色", "Ziehl-Neelsen染色"]}
+  - {id: "starter:抗酸菌染色", name: 抗酸菌染色, variants: [チール・ネルゼン染色, Ziehl-Neelsen染色]}
   - {id: "starter:グロコット染色", name: グロコット染色, variants: [Grocott染色]}
   - {id: "starter:コンゴーレッド染色", name: コンゴーレッド染色, variants: ["Congo red染色"]}
   - {id: "starter:蛍光抗体法", name: 蛍光抗体法}
@@ -237,9 +237,9 @@ concepts:
   - {id: "starter:CT", name: CT, variants: [CT検査, CTスキャン, コンピュータ断層撮影]}
   - {id: "starter:単純CT", name: 単純CT, variants: [単純CT検査]}
   - {id: "starter:造影CT", name: 造影CT, variants: [造影CT検査, CECT]}
-  - {id: "starter:ダイナミックCT", name: ダイナミックCT, variants: [dynamic CT]}
+  - {id: "starter:ダイナミックCT", name: ダイナミックCT, variants: ["dynamic CT"]}
   - {id: "starter:高分解能CT", name: 高分解能CT, variants: [HRCT]}
-  - {id: "starter:薄層CT", name: 薄層CT, variants: ["thin-section CT", TSCT, thin slice CT]}
+  - {id: "starter:薄層CT", name: 薄層CT, variants: ["thin-section CT", TSCT, "thin slice CT"]}
   - {id: "starter:3D-CT", name: "3D-CT", variants: ["3DCT"]}
   - {id: "starter:MDCT", name: MDCT}
   - {id: "starter:CT血管造影", name: CT血管造影, variants: [CTA, CTアンギオ, "3D-CTA"]}
@@ -272,7 +272,7 @@ concepts:
   - {id: "starter:冠動脈CT", name: 冠動脈CT}
   - {id: "starter:MRI", name: MRI, variants: [MRI検査, 磁気共鳴画像]}
   - {id: "starter:造影MRI", name: 造影MRI, variants: [造影MRI検査]}
-  - {id: "starter:EOB-MRI", name: "EOB-MRI"}
+  - {id: "starter:EOB-MRI", name: EOB-MRI}
   - {id: "starter:頭部MRI", name: 頭部MRI, variants: [頭部MRI検査, 脳MRI]}
   - {id: "starter:単純MRI", name: 単純MRI}
   - {id: "starter:頭部造影MRI", name: 頭部造影MRI}
@@ -295,8 +295,8 @@ concepts:
   - {id: "starter:心臓MRI", name: 心臓MRI}
   - {id: "starter:MRA", name: MRA}
   - {id: "starter:MRCP", name: MRCP, variants: [MRCP検査]}
-  - {id: "starter:T1強調画像", name: "T1強調画像", variants: ["T1強調像", "T1WI"]}
-  - {id: "starter:T2強調画像", name: "T2強調画像", variants: ["T2強調像", "T2WI"]}
+  - {id: "starter:T1強調画像", name: T1強調画像, variants: [T1強調像, T1WI]}
+  - {id: "starter:T2強調画像", name: T2強調画像, variants: [T2強調像, T2WI]}
   - {id: "starter:拡散強調画像", name: 拡散強調画像, variants: [拡散強調像, DWI]}
   - {id: "starter:FLAIR画像", name: FLAIR画像, variants: [FLAIR, FLAIR像]}
   # Contrast studies and nuclear medicine
@@ -339,8 +339,8 @@ concepts:
   - {id: "starter:子宮卵管造影", name: 子宮卵管造影}
   - {id: "starter:脊髄造影", name: 脊髄造影, variants: [ミエログラフィー]}
   - {id: "starter:PET", name: PET, variants: [PET検査]}
-  - {id: "starter:FDG-PET", name: "FDG-PET"}
-  - {id: "starter:PET-CT", name: "PET-CT", variants: ["PET/CT", "PET-CT検査", "FDG-PET/CT"]}
+  - {id: "starter:FDG-PET", name: FDG-PET}
+  - {id: "starter:PET-CT", name: PET-CT, variants: ["PET/CT", PET-CT検査, "FDG-PET/CT"]}
   - {id: "starter:SPECT", name: SPECT}
   - {id: "starter:甲状腺シンチグラフィ", name: 甲状腺シンチグラフィ, variants: [甲状腺シンチ]}
   - {id: "starter:MIBIシンチグラフィ", name: MIBIシンチグラフィ, variants: [MIBIシンチ]}

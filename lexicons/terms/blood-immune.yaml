@@ -124,16 +124,16 @@ concepts:
   - {id: "starter:腸管ベーチェット病", name: 腸管ベーチェット病, variants: [腸管型ベーチェット病], codes: {icd10: "M352"}}
   - {id: "starter:成人発症スチル病", name: 成人発症スチル病, variants: [成人スチル病, 成人Still病, 成人発症Still病, AOSD], codes: {icd10: "M0610"}}
   - {id: "starter:リウマチ性多発筋痛", name: リウマチ性多発筋痛, variants: [リウマチ性多発筋痛症, PMR], codes: {icd10: "M353"}}
-  - {id: "starter:RS3PE症候群", name: "RS3PE症候群", codes: {icd10: "M0600"}}
+  - {id: "starter:RS3PE症候群", name: RS3PE症候群, codes: {icd10: "M0600"}}
   - {id: "starter:再発性多発軟骨炎", name: 再発性多発軟骨炎, codes: {icd10: "M9410"}}
-  - {id: "starter:IgG4関連疾患", name: "IgG4関連疾患", variants: ["IgG4-RD"], codes: {icd10: "M359"}}
+  - {id: "starter:IgG4関連疾患", name: IgG4関連疾患, variants: [IgG4-RD], codes: {icd10: "M359"}}
   - {id: "starter:サルコイドーシス", name: サルコイドーシス, variants: [sarcoidosis], codes: {icd10: "D869"}}
   - {id: "starter:肺サルコイドーシス", name: 肺サルコイドーシス, codes: {icd10: "D860"}}
   - {id: "starter:血管炎", name: 血管炎, variants: [vasculitis], codes: {icd10: "I776"}}
   - {id: "starter:ANCA関連血管炎", name: ANCA関連血管炎, codes: {icd10: "M318"}}
   - {id: "starter:顕微鏡的多発血管炎", name: 顕微鏡的多発血管炎, codes: {icd10: "M317"}}
   - {id: "starter:多発血管炎性肉芽腫症", name: 多発血管炎性肉芽腫症, variants: [GPA, Wegener肉芽腫症, ウェゲナー肉芽腫症], codes: {icd10: "M313"}}
-  - {id: "starter:好酸球性多発血管炎性肉芽腫症", name: 好酸球性多発血管炎性肉芽腫症, variants: [EGPA, "Churg-Strauss症候群"], codes: {icd10: "M301"}}
+  - {id: "starter:好酸球性多発血管炎性肉芽腫症", name: 好酸球性多発血管炎性肉芽腫症, variants: [EGPA, Churg-Strauss症候群], codes: {icd10: "M301"}}
   - {id: "starter:結節性多発動脈炎", name: 結節性多発動脈炎, codes: {icd10: "M300"}}
   - {id: "starter:高安動脈炎", name: 高安動脈炎, variants: [高安病], codes: {icd10: "M314"}}
   - {id: "starter:大動脈炎症候群", name: 大動脈炎症候群, codes: {icd10: "M314"}}
@@ -153,5 +153,5 @@ concepts:
   - {id: "starter:食物依存性運動誘発アナフィラキシー", name: 食物依存性運動誘発アナフィラキシー, variants: [FDEIA], codes: {icd10: "T780"}}
   - {id: "starter:血管神経性浮腫", name: 血管神経性浮腫, variants: [血管性浮腫, 血管浮腫], codes: {icd10: "T783"}}
   - {id: "starter:遺伝性血管性浮腫", name: 遺伝性血管性浮腫, variants: [HAE], codes: {icd10: "D841"}}
-  - {id: "starter:インフュージョンリアクション", name: インフュージョンリアクション, variants: [infusion reaction, 輸注反応]}
+  - {id: "starter:インフュージョンリアクション", name: インフュージョンリアクション, variants: ["infusion reaction", 輸注反応]}
   - {id: "starter:SJS", name: SJS, note: "Ambiguous: Stevens-Johnson syndrome or, written SjS, Sjögren syndrome."}

@@ -19,7 +19,7 @@ concepts:
   - {id: "starter:心血管疾患", name: 心血管疾患, variants: [循環器疾患]}
   - {id: "starter:虚血性心疾患", name: 虚血性心疾患, variants: [IHD], codes: {icd10: "I259"}}
   - {id: "starter:冠動脈疾患", name: 冠動脈疾患, codes: {icd10: "I251"}}
-  - {id: "starter:狭心症", name: 狭心症, variants: [angina pectoris], codes: {icd10: "I209"}}
+  - {id: "starter:狭心症", name: 狭心症, variants: ["angina pectoris"], codes: {icd10: "I209"}}
   - {id: "starter:狭心症発作", name: 狭心症発作, variants: [狭心発作], codes: {icd10: "I209"}}
   - {id: "starter:労作性狭心症", name: 労作性狭心症, variants: [労作狭心症, EAP], codes: {icd10: "I208"}}
   - {id: "starter:不安定狭心症", name: 不安定狭心症, variants: [UAP, 不安定型狭心症], codes: {icd10: "I200"}}
@@ -27,8 +27,8 @@ concepts:
   - {id: "starter:冠攣縮性狭心症", name: 冠攣縮性狭心症, variants: [VSA], codes: {icd10: "I201"}}
   - {id: "starter:異型狭心症", name: 異型狭心症, codes: {icd10: "I201"}}
   - {id: "starter:急性冠症候群", name: 急性冠症候群, variants: [ACS, 急性冠動脈症候群, "acute coronary syndrome"], codes: {icd10: "I249"}}
-  - {id: "starter:心筋梗塞", name: 心筋梗塞, variants: [心筋梗塞症, myocardial infarction], codes: {icd10: "I219"}}
-  - {id: "starter:急性心筋梗塞", name: 急性心筋梗塞, variants: [AMI, 急性心筋梗塞症, acute myocardial infarction], codes: {icd10: "I219"}}
+  - {id: "starter:心筋梗塞", name: 心筋梗塞, variants: [心筋梗塞症, "myocardial infarction"], codes: {icd10: "I219"}}
+  - {id: "starter:急性心筋梗塞", name: 急性心筋梗塞, variants: [AMI, 急性心筋梗塞症, "acute myocardial infarction"], codes: {icd10: "I219"}}
   - {id: "starter:ST上昇型急性心筋梗塞", name: ST上昇型急性心筋梗塞, variants: [STEMI, ST上昇型心筋梗塞], codes: {icd10: "I219"}}
   - {id: "starter:非ST上昇型心筋梗塞", name: 非ST上昇型心筋梗塞, variants: [NSTEMI, 非ST上昇型急性心筋梗塞], codes: {icd10: "I219"}}
   - {id: "starter:急性前壁心筋梗塞", name: 急性前壁心筋梗塞, codes: {icd10: "I210"}}
@@ -51,7 +51,7 @@ concepts:
   - {id: "starter:陳旧性前壁心筋梗塞", name: 陳旧性前壁心筋梗塞, codes: {icd10: "I252"}}
   - {id: "starter:陳旧性下壁心筋梗塞", name: 陳旧性下壁心筋梗塞, codes: {icd10: "I252"}}
   - {id: "starter:静脈うっ滞", name: 静脈うっ滞}
-  - {id: "starter:心不全", name: 心不全, variants: [heart failure, HF], codes: {icd10: "I509"}}
+  - {id: "starter:心不全", name: 心不全, variants: ["heart failure", HF], codes: {icd10: "I509"}}
   - {id: "starter:左室駆出率が軽度低下した心不全", name: 左室駆出率が軽度低下した心不全, variants: [HFmrEF], codes: {icd10: "I501"}}
   - {id: "starter:急性心不全", name: 急性心不全, variants: [AHF], codes: {icd10: "I509"}}
   - {id: "starter:慢性心不全", name: 慢性心不全, codes: {icd10: "I509"}}
@@ -192,9 +192,9 @@ concepts:
   - {id: "starter:収縮性心膜炎", name: 収縮性心膜炎, codes: {icd10: "I311"}}
   - {id: "starter:心タンポナーデ", name: 心タンポナーデ, codes: {icd10: "I319"}}
   - {id: "starter:心内膜炎", name: 心内膜炎, codes: {icd10: "I38"}}
-  - {id: "starter:感染性心内膜炎", name: 感染性心内膜炎, variants: [infective endocarditis], codes: {icd10: "I330"}}
+  - {id: "starter:感染性心内膜炎", name: 感染性心内膜炎, variants: ["infective endocarditis"], codes: {icd10: "I330"}}
   - {id: "starter:心臓弁膜症", name: 心臓弁膜症, variants: [弁膜症], codes: {icd10: "I38"}}
-  - {id: "starter:大動脈弁狭窄症", name: 大動脈弁狭窄症, variants: [大動脈弁狭窄, aortic stenosis], codes: {icd10: "I350"}}
+  - {id: "starter:大動脈弁狭窄症", name: 大動脈弁狭窄症, variants: [大動脈弁狭窄, "aortic stenosis"], codes: {icd10: "I350"}}
   - {id: "starter:大動脈弁閉鎖不全症", name: 大動脈弁閉鎖不全症, variants: [大動脈弁閉鎖不全], codes: {icd10: "I351"}}
   - {id: "starter:大動脈弁逆流症", name: 大動脈弁逆流症, variants: [大動脈弁逆流], codes: {icd10: "I351"}}
   - {id: "starter:僧帽弁狭窄症", name: 僧帽弁狭窄症, variants: [僧帽弁狭窄], codes: {icd10: "I050"}}
@@ -207,7 +207,7 @@ concepts:
   - {id: "starter:肺動脈弁閉鎖不全症", name: 肺動脈弁閉鎖不全症, variants: [肺動脈弁閉鎖不全], codes: {icd10: "I371"}}
   - {id: "starter:連合弁膜症", name: 連合弁膜症, codes: {icd10: "I089"}}
   - {id: "starter:不整脈", name: 不整脈, variants: [arrhythmia], codes: {icd10: "I499"}}
-  - {id: "starter:心房細動", name: 心房細動, variants: [AF, Afib, atrial fibrillation], codes: {icd10: "I489"}}
+  - {id: "starter:心房細動", name: 心房細動, variants: [AF, Afib, "atrial fibrillation"], codes: {icd10: "I489"}}
   - {id: "starter:発作性心房細動", name: 発作性心房細動, variants: [PAF], codes: {icd10: "I480"}}
   - {id: "starter:持続性心房細動", name: 持続性心房細動, codes: {icd10: "I481"}}
   - {id: "starter:慢性心房細動", name: 慢性心房細動, codes: {icd10: "I482"}}
@@ -219,7 +219,7 @@ concepts:
   - {id: "starter:房室結節リエントリー性頻拍", name: 房室結節リエントリー性頻拍, variants: [AVNRT], codes: {icd10: "I471"}}
   - {id: "starter:心室頻拍", name: 心室頻拍, variants: [心室性頻拍], codes: {icd10: "I472"}}
   - {id: "starter:非持続性心室頻拍", name: 非持続性心室頻拍, variants: [NSVT], codes: {icd10: "I472"}}
-  - {id: "starter:トルサードドポアント", name: トルサードドポアント, variants: [torsades de pointes, TdP], codes: {icd10: "I490"}}
+  - {id: "starter:トルサードドポアント", name: トルサードドポアント, variants: ["torsades de pointes", TdP], codes: {icd10: "I490"}}
   - {id: "starter:心室細動", name: 心室細動, variants: [Vf, "ventricular fibrillation"], codes: {icd10: "I490"}}
   - {id: "starter:期外収縮", name: 期外収縮, codes: {icd10: "I494"}}
   - {id: "starter:心室期外収縮", name: 心室期外収縮, variants: [心室性期外収縮, PVC, VPC], codes: {icd10: "I493"}}
@@ -228,10 +228,10 @@ concepts:
   - {id: "starter:洞不全症候群", name: 洞不全症候群, variants: [SSS, 洞機能不全症候群, 洞不全], codes: {icd10: "I495"}}
   - {id: "starter:徐脈頻脈症候群", name: 徐脈頻脈症候群, codes: {icd10: "I495"}}
   - {id: "starter:洞停止", name: 洞停止, codes: {icd10: "I455"}}
-  - {id: "starter:房室ブロック", name: 房室ブロック, variants: [AVブロック, AV block], codes: {icd10: "I443"}}
+  - {id: "starter:房室ブロック", name: 房室ブロック, variants: [AVブロック, "AV block"], codes: {icd10: "I443"}}
   - {id: "starter:完全房室ブロック", name: 完全房室ブロック, variants: [CAVB, 完全房室block, "complete AV block"], codes: {icd10: "I442"}}
-  - {id: "starter:第1度房室ブロック", name: "第1度房室ブロック", variants: ["1度房室ブロック", I度房室ブロック], codes: {icd10: "I440"}}
-  - {id: "starter:第2度房室ブロック", name: "第2度房室ブロック", variants: ["2度房室ブロック", II度房室ブロック], codes: {icd10: "I441"}}
+  - {id: "starter:第1度房室ブロック", name: 第1度房室ブロック, variants: ["1度房室ブロック", I度房室ブロック], codes: {icd10: "I440"}}
+  - {id: "starter:第2度房室ブロック", name: 第2度房室ブロック, variants: ["2度房室ブロック", II度房室ブロック], codes: {icd10: "I441"}}
   - {id: "starter:高度房室ブロック", name: 高度房室ブロック, codes: {icd10: "I441"}}
   - {id: "starter:右脚ブロック", name: 右脚ブロック, variants: [RBBB], codes: {icd10: "I451"}}
   - {id: "starter:完全右脚ブロック", name: 完全右脚ブロック, variants: [CRBBB], codes: {icd10: "I451"}}
@@ -250,7 +250,7 @@ concepts:
   - {id: "starter:肺動脈性肺高血圧症", name: 肺動脈性肺高血圧症, variants: [PAH, 肺動脈性肺高血圧], codes: {icd10: "I270"}}
   - {id: "starter:慢性血栓塞栓性肺高血圧症", name: 慢性血栓塞栓性肺高血圧症, variants: [CTEPH], codes: {icd10: "I272"}}
   - {id: "starter:肺性心", name: 肺性心, codes: {icd10: "I279"}}
-  - {id: "starter:肺塞栓症", name: 肺塞栓症, variants: [肺塞栓, pulmonary embolism], codes: {icd10: "I269"}}
+  - {id: "starter:肺塞栓症", name: 肺塞栓症, variants: [肺塞栓, "pulmonary embolism"], codes: {icd10: "I269"}}
   - {id: "starter:肺血栓塞栓症", name: 肺血栓塞栓症, variants: [PTE], codes: {icd10: "I269"}}
   - {id: "starter:肺動脈血栓塞栓症", name: 肺動脈血栓塞栓症, codes: {icd10: "I269"}}
   - {id: "starter:肺梗塞", name: 肺梗塞, codes: {icd10: "I269"}}
@@ -271,7 +271,7 @@ concepts:
   - {id: "starter:腹部大動脈瘤破裂", name: 腹部大動脈瘤破裂, codes: {icd10: "I713"}}
   - {id: "starter:胸部大動脈瘤破裂", name: 胸部大動脈瘤破裂, codes: {icd10: "I711"}}
   - {id: "starter:感染性大動脈瘤", name: 感染性大動脈瘤, codes: {icd10: "I719"}}
-  - {id: "starter:大動脈解離", name: 大動脈解離, variants: [aortic dissection], codes: {icd10: "I710"}}
+  - {id: "starter:大動脈解離", name: 大動脈解離, variants: ["aortic dissection"], codes: {icd10: "I710"}}
   - {id: "starter:急性大動脈解離", name: 急性大動脈解離, codes: {icd10: "I710"}}
   - {id: "starter:解離性大動脈瘤", name: 解離性大動脈瘤, codes: {icd10: "I710"}}
   - {id: "starter:大動脈弁輪拡張症", name: 大動脈弁輪拡張症, codes: {icd10: "I358"}}

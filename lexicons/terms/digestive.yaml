@@ -91,7 +91,7 @@ concepts:
   - {id: "starter:痔出血", name: 痔出血}
   - {id: "starter:出血性胃潰瘍", name: 出血性胃潰瘍, codes: {icd10: "K254"}}
   - {id: "starter:胃潰瘍瘢痕", name: 胃潰瘍瘢痕, codes: {icd10: "K257"}}
-  - {id: "starter:十二指腸潰瘍", name: 十二指腸潰瘍, variants: [duodenal ulcer], codes: {icd10: "K269"}}
+  - {id: "starter:十二指腸潰瘍", name: 十二指腸潰瘍, variants: ["duodenal ulcer"], codes: {icd10: "K269"}}
   - {id: "starter:出血性十二指腸潰瘍", name: 出血性十二指腸潰瘍, codes: {icd10: "K264"}}
   - {id: "starter:十二指腸潰瘍穿孔", name: 十二指腸潰瘍穿孔, codes: {icd10: "K265"}}
   - {id: "starter:胃十二指腸潰瘍", name: 胃十二指腸潰瘍, codes: {icd10: "K279"}}
@@ -110,7 +110,7 @@ concepts:
   - {id: "starter:ダンピング症候群", name: ダンピング症候群, codes: {icd10: "K911"}}
   - {id: "starter:輸入脚症候群", name: 輸入脚症候群, codes: {icd10: "K918"}}
   - {id: "starter:上腸間膜動脈症候群", name: 上腸間膜動脈症候群, variants: [SMA症候群], codes: {icd10: "K315"}}
-  - {id: "starter:消化管出血", name: 消化管出血, variants: [GI bleeding], codes: {icd10: "K922"}}
+  - {id: "starter:消化管出血", name: 消化管出血, variants: ["GI bleeding"], codes: {icd10: "K922"}}
   - {id: "starter:上部消化管出血", name: 上部消化管出血, codes: {icd10: "K922"}}
   - {id: "starter:下部消化管出血", name: 下部消化管出血, codes: {icd10: "K922"}}
   - {id: "starter:消化管穿孔", name: 消化管穿孔}
@@ -146,7 +146,7 @@ concepts:
   - {id: "starter:好酸球性胃腸炎", name: 好酸球性胃腸炎, codes: {icd10: "K528"}}
   - {id: "starter:放射線性腸炎", name: 放射線性腸炎, variants: [放射線腸炎], codes: {icd10: "K520"}}
   - {id: "starter:炎症性腸疾患", name: 炎症性腸疾患, variants: [IBD], codes: {icd10: "A099"}}
-  - {id: "starter:潰瘍性大腸炎", name: 潰瘍性大腸炎, variants: [UC, ulcerative colitis], codes: {icd10: "K519"}}
+  - {id: "starter:潰瘍性大腸炎", name: 潰瘍性大腸炎, variants: [UC, "ulcerative colitis"], codes: {icd10: "K519"}}
   - {id: "starter:クローン病", name: クローン病, variants: [Crohn病, "Crohn's disease"], codes: {icd10: "K509"}}
   - {id: "starter:過敏性腸症候群", name: 過敏性腸症候群, variants: [IBS], codes: {icd10: "K589"}}
   - {id: "starter:便秘症", name: 便秘症, variants: [便秘, 便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation, 便秘ぎみ, うんちが出ない], codes: {icd10: "K590"}}
@@ -265,7 +265,7 @@ concepts:
   - {id: "starter:アルコール性肝障害", name: アルコール性肝障害, codes: {icd10: "K709"}}
   - {id: "starter:アルコール性肝硬変", name: アルコール性肝硬変, codes: {icd10: "K703"}}
   - {id: "starter:薬物性肝障害", name: 薬物性肝障害, variants: [薬剤性肝障害, DILI], codes: {icd10: "K719"}}
-  - {id: "starter:脂肪肝", name: 脂肪肝, variants: [fatty liver], codes: {icd10: "K760"}}
+  - {id: "starter:脂肪肝", name: 脂肪肝, variants: ["fatty liver"], codes: {icd10: "K760"}}
   - {id: "starter:脂肪性肝炎", name: 脂肪性肝炎, variants: [脂肪肝炎]}
   - {id: "starter:肝性胸水", name: 肝性胸水, codes: {icd10: "K769"}}
   - {id: "starter:胆汁うっ滞性肝障害", name: 胆汁うっ滞性肝障害}
@@ -274,7 +274,7 @@ concepts:
   - {id: "starter:膵のう胞性病変", name: 膵のう胞性病変}
   - {id: "starter:非アルコール性脂肪性肝炎", name: 非アルコール性脂肪性肝炎, variants: [NASH, 非アルコール性脂肪肝炎], codes: {icd10: "K758"}}
   - {id: "starter:非アルコール性脂肪性肝疾患", name: 非アルコール性脂肪性肝疾患, variants: [NAFLD], codes: {icd10: "K760"}}
-  - {id: "starter:肝硬変症", name: 肝硬変症, variants: [肝硬変, liver cirrhosis], codes: {icd10: "K746"}}
+  - {id: "starter:肝硬変症", name: 肝硬変症, variants: [肝硬変, "liver cirrhosis"], codes: {icd10: "K746"}}
   - {id: "starter:非代償性肝硬変", name: 非代償性肝硬変, codes: {icd10: "K746"}}
   - {id: "starter:原発性胆汁性胆管炎", name: 原発性胆汁性胆管炎, variants: [PBC], codes: {icd10: "K743"}}
   - {id: "starter:原発性胆汁性肝硬変", name: 原発性胆汁性肝硬変, codes: {icd10: "K743"}}
@@ -288,7 +288,7 @@ concepts:
   - {id: "starter:肝のう胞", name: 肝のう胞, codes: {icd10: "K768"}}
   - {id: "starter:門脈圧亢進症", name: 門脈圧亢進症, variants: [門脈圧亢進], codes: {icd10: "K766"}}
   - {id: "starter:門脈血栓症", name: 門脈血栓症, variants: [門脈血栓], codes: {icd10: "I81"}}
-  - {id: "starter:バッド・キアリ症候群", name: "バッド・キアリ症候群", variants: ["Budd-Chiari症候群"], codes: {icd10: "I820"}}
+  - {id: "starter:バッド・キアリ症候群", name: バッド・キアリ症候群, variants: [Budd-Chiari症候群], codes: {icd10: "I820"}}
   - {id: "starter:肝限局性結節性過形成", name: 肝限局性結節性過形成, variants: [FNH, 限局性結節性過形成], codes: {icd10: "K768"}}
   - {id: "starter:胆石症", name: 胆石症, variants: [胆石], codes: {icd10: "K802"}}
   - {id: "starter:胆石性胆管炎", name: 胆石性胆管炎}

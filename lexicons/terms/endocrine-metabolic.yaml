@@ -3,11 +3,11 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:糖尿病", name: 糖尿病, variants: [DM, diabetes mellitus, diabetes], codes: {icd10: "E14"}}
-  - {id: "starter:1型糖尿病", name: "1型糖尿病", variants: [I型糖尿病, "T1DM", "1型DM", IDDM], codes: {icd10: "E10"}}
-  - {id: "starter:2型糖尿病", name: "2型糖尿病", variants: [II型糖尿病, "T2DM", "2型DM", NIDDM], codes: {icd10: "E11"}}
-  - {id: "starter:劇症1型糖尿病", name: "劇症1型糖尿病", codes: {icd10: "E101"}}
-  - {id: "starter:緩徐進行1型糖尿病", name: "緩徐進行1型糖尿病", variants: [SPIDDM], codes: {icd10: "E10"}}
+  - {id: "starter:糖尿病", name: 糖尿病, variants: [DM, "diabetes mellitus", diabetes], codes: {icd10: "E14"}}
+  - {id: "starter:1型糖尿病", name: "1型糖尿病", variants: [I型糖尿病, T1DM, "1型DM", IDDM], codes: {icd10: "E10"}}
+  - {id: "starter:2型糖尿病", name: "2型糖尿病", variants: [II型糖尿病, T2DM, "2型DM", NIDDM], codes: {icd10: "E11"}}
+  - {id: "starter:劇症1型糖尿病", name: 劇症1型糖尿病, codes: {icd10: "E101"}}
+  - {id: "starter:緩徐進行1型糖尿病", name: 緩徐進行1型糖尿病, variants: [SPIDDM], codes: {icd10: "E10"}}
   - {id: "starter:ステロイド糖尿病", name: ステロイド糖尿病, variants: [ステロイド性糖尿病], codes: {icd10: "E13"}}
   - {id: "starter:膵性糖尿病", name: 膵性糖尿病, codes: {icd10: "E13"}}
   - {id: "starter:境界型糖尿病", name: 境界型糖尿病, codes: {icd10: "R730"}}
@@ -159,8 +159,8 @@ concepts:
   - {id: "starter:カルチノイド症候群", name: カルチノイド症候群, codes: {icd10: "E340"}}
   - {id: "starter:脱水症", name: 脱水症, variants: [脱水, 脱水状態, dehydration, 脱水症状], codes: {icd10: "E86"}}
   - {id: "starter:栄養失調", name: 栄養失調, variants: [栄養失調症], codes: {icd10: "E46"}}
-  - {id: "starter:ビタミンB1欠乏症", name: "ビタミンB1欠乏症", variants: ["ビタミンB1欠乏"], codes: {icd10: "E519"}}
-  - {id: "starter:ビタミンB12欠乏症", name: "ビタミンB12欠乏症", variants: ["ビタミンB12欠乏"], codes: {icd10: "E538"}}
+  - {id: "starter:ビタミンB1欠乏症", name: ビタミンB1欠乏症, variants: [ビタミンB1欠乏], codes: {icd10: "E519"}}
+  - {id: "starter:ビタミンB12欠乏症", name: ビタミンB12欠乏症, variants: [ビタミンB12欠乏], codes: {icd10: "E538"}}
   - {id: "starter:ビタミンD欠乏症", name: ビタミンD欠乏症, variants: [ビタミンD欠乏], codes: {icd10: "E559"}}
   - {id: "starter:ビタミンK欠乏症", name: ビタミンK欠乏症, variants: [ビタミンK欠乏], codes: {icd10: "E561"}}
   - {id: "starter:葉酸欠乏症", name: 葉酸欠乏症, variants: [葉酸欠乏], codes: {icd10: "E538"}}

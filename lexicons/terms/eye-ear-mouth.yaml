@@ -68,7 +68,7 @@ concepts:
   - {id: "starter:強膜炎", name: 強膜炎, codes: {icd10: "H150"}}
   - {id: "starter:ぶどう膜炎", name: ぶどう膜炎, variants: [ブドウ膜炎], codes: {icd10: "H209"}}
   - {id: "starter:虹彩炎", name: 虹彩炎, codes: {icd10: "H209"}}
-  - {id: "starter:フォークト・小柳・原田病", name: "フォークト・小柳・原田病", variants: [原田病, "Vogt-小柳-原田病"], codes: {icd10: "H308"}}
+  - {id: "starter:フォークト・小柳・原田病", name: フォークト・小柳・原田病, variants: [原田病, Vogt-小柳-原田病], codes: {icd10: "H308"}}
   - {id: "starter:眼内炎", name: 眼内炎, codes: {icd10: "H440"}}
   - {id: "starter:網膜症", name: 網膜症, codes: {icd10: "H350"}}
   - {id: "starter:網膜剥離", name: 網膜剥離, codes: {icd10: "H332"}}

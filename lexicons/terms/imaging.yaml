@@ -66,7 +66,7 @@ concepts:
   - {id: "starter:嵌頓", name: 嵌頓}
   - {id: "starter:断裂", name: 断裂}
   - {id: "starter:欠損", name: 欠損}
-  - {id: "starter:陰影欠損", name: 陰影欠損, variants: [充盈欠損, filling defect]}
+  - {id: "starter:陰影欠損", name: 陰影欠損, variants: [充盈欠損, "filling defect"]}
   - {id: "starter:液体貯留", name: 液体貯留, variants: [液貯留, 液体成分貯留]}
   - {id: "starter:ガス像", name: ガス像}
   - {id: "starter:結石", name: 結石}
@@ -82,10 +82,10 @@ concepts:
   - {id: "starter:内部壊死", name: 内部壊死, variants: [中心壊死]}
   - {id: "starter:辺縁不整", name: 辺縁不整}
   - {id: "starter:壁不整", name: 壁不整}
-  - {id: "starter:mass effect", name: mass effect}
+  - {id: "starter:mass effect", name: "mass effect"}
   # Density, signal, echo and uptake
-  - {id: "starter:低吸収域", name: 低吸収域, variants: [低吸収, 低濃度域, LDA, low density area, 低吸収領域]}
-  - {id: "starter:高吸収域", name: 高吸収域, variants: [高吸収, 高濃度域, HDA, high density area]}
+  - {id: "starter:低吸収域", name: 低吸収域, variants: [低吸収, 低濃度域, LDA, "low density area", 低吸収領域]}
+  - {id: "starter:高吸収域", name: 高吸収域, variants: [高吸収, 高濃度域, HDA, "high density area"]}
   - {id: "starter:低吸収腫瘤", name: 低吸収腫瘤}
   - {id: "starter:低吸収結節", name: 低吸収結節}
   - {id: "starter:高信号域", name: 高信号域, variants: [高信号, 高信号領域]}
@@ -96,8 +96,8 @@ concepts:
   - {id: "starter:高エコー域", name: 高エコー域, variants: [高エコー, 高エコー領域]}
   - {id: "starter:低エコー腫瘤", name: 低エコー腫瘤}
   - {id: "starter:高エコー腫瘤", name: 高エコー腫瘤}
-  - {id: "starter:無エコー域", name: 無エコー域, variants: [echo free space, エコーフリースペース]}
-  - {id: "starter:音響陰影", name: 音響陰影, variants: [acoustic shadow]}
+  - {id: "starter:無エコー域", name: 無エコー域, variants: ["echo free space", エコーフリースペース]}
+  - {id: "starter:音響陰影", name: 音響陰影, variants: ["acoustic shadow"]}
   - {id: "starter:濃染", name: 濃染, variants: [濃染像, 濃染域]}
   - {id: "starter:早期濃染", name: 早期濃染}
   - {id: "starter:異常濃染", name: 異常濃染}
@@ -114,14 +114,14 @@ concepts:
   - {id: "starter:FDG集積", name: FDG集積}
   - {id: "starter:血流低下", name: 血流低下}
   - {id: "starter:灌流欠損", name: 灌流欠損, variants: [血流欠損]}
-  - {id: "starter:脂肪織濃度上昇", name: 脂肪織濃度上昇, variants: [脂肪織混濁, dirty fat sign, 脂肪濃度上昇]}
+  - {id: "starter:脂肪織濃度上昇", name: 脂肪織濃度上昇, variants: [脂肪織混濁, "dirty fat sign", 脂肪濃度上昇]}
   # Lungs
   - {id: "starter:胸部異常陰影", name: 胸部異常陰影, variants: [胸部異常影], codes: {icd10: "R91"}}
   - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, GGO, GGA, "ground glass opacity", "ground-glass opacity", すりガラス, すりガラス病変, すりガラス様濃度上昇]}
-  - {id: "starter:すりガラス結節", name: すりガラス結節, variants: [すりガラス状結節, すりガラス型結節, すりガラス様結節, すりガラス結節影, GGN, ground glass nodule]}
-  - {id: "starter:純すりガラス結節", name: 純すりガラス結節, variants: [pure GGN, pure GGO]}
-  - {id: "starter:部分充実型結節", name: 部分充実型結節, variants: [部分充実性結節, "part-solid nodule", part solid nodule, "part-solid GGN", part solid GGN, mixed GGO]}
-  - {id: "starter:充実性結節", name: 充実性結節, variants: [充実型結節, solid nodule]}
+  - {id: "starter:すりガラス結節", name: すりガラス結節, variants: [すりガラス状結節, すりガラス型結節, すりガラス様結節, すりガラス結節影, GGN, "ground glass nodule"]}
+  - {id: "starter:純すりガラス結節", name: 純すりガラス結節, variants: ["pure GGN", "pure GGO"]}
+  - {id: "starter:部分充実型結節", name: 部分充実型結節, variants: [部分充実性結節, "part-solid nodule", "part solid nodule", "part-solid GGN", "part solid GGN", "mixed GGO"]}
+  - {id: "starter:充実性結節", name: 充実性結節, variants: [充実型結節, "solid nodule"]}
   - {id: "starter:不整形結節", name: 不整形結節}
   - {id: "starter:不整形腫瘤", name: 不整形腫瘤}
   - {id: "starter:分葉状腫瘤", name: 分葉状腫瘤}
@@ -137,7 +137,7 @@ concepts:
   - {id: "starter:小葉中心性粒状影", name: 小葉中心性粒状影}
   - {id: "starter:粟粒影", name: 粟粒影, variants: [粟粒状陰影]}
   - {id: "starter:分岐状影", name: 分岐状影, variants: [分枝状影]}
-  - {id: "starter:tree-in-bud", name: "tree-in-bud", variants: ["tree-in-bud appearance"]}
+  - {id: "starter:tree-in-bud", name: tree-in-bud, variants: ["tree-in-bud appearance"]}
   - {id: "starter:斑状影", name: 斑状影, variants: [斑状陰影]}
   - {id: "starter:線状影", name: 線状影, variants: [線状陰影]}
   - {id: "starter:索状影", name: 索状影, variants: [索状陰影]}
@@ -151,32 +151,32 @@ concepts:
   - {id: "starter:網状粒状影", name: 網状粒状影, variants: [網状結節影]}
   - {id: "starter:輪状影", name: 輪状影}
   - {id: "starter:楔状影", name: 楔状影}
-  - {id: "starter:円形陰影", name: 円形陰影, variants: [coin lesion]}
+  - {id: "starter:円形陰影", name: 円形陰影, variants: ["coin lesion"]}
   - {id: "starter:間質影", name: 間質影, variants: [間質性陰影, 間質陰影]}
   - {id: "starter:間質性変化", name: 間質性変化}
-  - {id: "starter:蜂巣肺", name: 蜂巣肺, variants: [蜂窩肺, honeycombing, honeycomb lung]}
-  - {id: "starter:crazy-paving", name: "crazy-paving", variants: ["crazy-paving pattern", crazy paving]}
-  - {id: "starter:モザイクパターン", name: モザイクパターン, variants: [mosaic pattern, モザイク灌流]}
-  - {id: "starter:エアトラッピング", name: エアトラッピング, variants: [air trapping]}
+  - {id: "starter:蜂巣肺", name: 蜂巣肺, variants: [蜂窩肺, honeycombing, "honeycomb lung"]}
+  - {id: "starter:crazy-paving", name: crazy-paving, variants: ["crazy-paving pattern", "crazy paving"]}
+  - {id: "starter:モザイクパターン", name: モザイクパターン, variants: ["mosaic pattern", モザイク灌流]}
+  - {id: "starter:エアトラッピング", name: エアトラッピング, variants: ["air trapping"]}
   - {id: "starter:空洞", name: 空洞, variants: [空洞形成, 空洞化, cavity]}
   - {id: "starter:空洞影", name: 空洞影, variants: [空洞性陰影]}
   - {id: "starter:空洞性病変", name: 空洞性病変}
   - {id: "starter:空洞性結節", name: 空洞性結節}
   - {id: "starter:空洞性腫瘤", name: 空洞性腫瘤}
   - {id: "starter:薄壁空洞", name: 薄壁空洞}
-  - {id: "starter:菌球", name: 菌球, variants: [fungus ball]}
+  - {id: "starter:菌球", name: 菌球, variants: ["fungus ball"]}
   - {id: "starter:spicula", name: spicula, variants: [スピキュラ, spiculation, スピクラ, 棘状突起, スピキュレーション, spicule]}
   - {id: "starter:毛羽立ち", name: 毛羽立ち, variants: [けば立ち, ケバ立ち]}
   - {id: "starter:notch", name: notch, variants: [ノッチ, notching]}
-  - {id: "starter:胸膜陥入像", name: 胸膜陥入像, variants: [胸膜陥入, 胸膜嵌入像, 胸膜嵌入, pleural indentation, 胸膜陥凹, 胸膜の引き込み, 胸膜引き込み]}
+  - {id: "starter:胸膜陥入像", name: 胸膜陥入像, variants: [胸膜陥入, 胸膜嵌入像, 胸膜嵌入, "pleural indentation", 胸膜陥凹, 胸膜の引き込み, 胸膜引き込み]}
   - {id: "starter:血管収束像", name: 血管収束像, variants: [血管収束, 血管集束像, 血管集束, 血管の収束]}
   - {id: "starter:収束像", name: 収束像, variants: [集束像]}
   - {id: "starter:引きつれ", name: 引きつれ, variants: [ひきつれ]}
-  - {id: "starter:気管支透亮像", name: 気管支透亮像, variants: [エアブロンコグラム, air bronchogram, エアーブロンコグラム]}
+  - {id: "starter:気管支透亮像", name: 気管支透亮像, variants: [エアブロンコグラム, "air bronchogram", エアーブロンコグラム]}
   - {id: "starter:透亮像", name: 透亮像}
-  - {id: "starter:halo sign", name: halo sign, variants: [ハローサイン]}
-  - {id: "starter:reversed halo sign", name: reversed halo sign}
-  - {id: "starter:air crescent sign", name: air crescent sign}
+  - {id: "starter:halo sign", name: "halo sign", variants: [ハローサイン]}
+  - {id: "starter:reversed halo sign", name: "reversed halo sign"}
+  - {id: "starter:air crescent sign", name: "air crescent sign"}
   - {id: "starter:シルエットサイン", name: シルエットサイン}
   - {id: "starter:気腫性変化", name: 気腫性変化, variants: [気腫状変化, 気腫化]}
   - {id: "starter:気腫", name: 気腫}
@@ -186,7 +186,7 @@ concepts:
   - {id: "starter:透過性低下", name: 透過性低下, variants: [透過性の低下]}
   - {id: "starter:透過性亢進", name: 透過性亢進}
   - {id: "starter:含気低下", name: 含気低下, variants: [含気不良]}
-  - {id: "starter:容積減少", name: 容積減少, variants: [容量減少, 体積減少, volume loss]}
+  - {id: "starter:容積減少", name: 容積減少, variants: [容量減少, 体積減少, "volume loss"]}
   - {id: "starter:虚脱", name: 虚脱, note: "No code: usually of a lung or a vein, but the master's is fainting."}
   - {id: "starter:肺虚脱", name: 肺虚脱, codes: {icd10: "J981"}}
   - {id: "starter:板状無気肺", name: 板状無気肺, variants: [線状無気肺], codes: {icd10: "J981"}}
@@ -198,17 +198,17 @@ concepts:
   - {id: "starter:気管支壁肥厚", name: 気管支壁肥厚}
   - {id: "starter:気管支閉塞", name: 気管支閉塞}
   - {id: "starter:気管支途絶", name: 気管支途絶}
-  - {id: "starter:粘液栓", name: 粘液栓, variants: [mucoid impaction]}
+  - {id: "starter:粘液栓", name: 粘液栓, variants: ["mucoid impaction"]}
   - {id: "starter:小葉間隔壁肥厚", name: 小葉間隔壁肥厚, variants: [小葉間隔壁の肥厚]}
   - {id: "starter:気管支血管束肥厚", name: 気管支血管束肥厚, variants: [気管支血管束の肥厚]}
-  - {id: "starter:Kerley線", name: Kerley線, variants: [カーリー線, Kerley B line]}
-  - {id: "starter:蝶形陰影", name: 蝶形陰影, variants: [butterfly shadow]}
+  - {id: "starter:Kerley線", name: Kerley線, variants: [カーリー線, "Kerley B line"]}
+  - {id: "starter:蝶形陰影", name: 蝶形陰影, variants: ["butterfly shadow"]}
   - {id: "starter:肺うっ血", name: 肺うっ血, variants: [肺鬱血], codes: {icd10: "J81"}}
   - {id: "starter:肺血管陰影増強", name: 肺血管陰影増強, variants: [肺紋理増強]}
   - {id: "starter:肺内転移", name: 肺内転移}
   - {id: "starter:副腫瘍結節", name: 副腫瘍結節}
   # Pleura and mediastinum
-  - {id: "starter:胸水貯留", name: 胸水貯留, variants: [胸水, pleural effusion], codes: {icd10: "J90"}}
+  - {id: "starter:胸水貯留", name: 胸水貯留, variants: [胸水, "pleural effusion"], codes: {icd10: "J90"}}
   - {id: "starter:被包化胸水", name: 被包化胸水}
   - {id: "starter:葉間胸水", name: 葉間胸水, codes: {icd10: "J90"}}
   - {id: "starter:血性胸水", name: 血性胸水, codes: {icd10: "J90"}}
@@ -288,13 +288,13 @@ concepts:
   - {id: "starter:瘤状拡張", name: 瘤状拡張}
   - {id: "starter:解離", name: 解離}
   - {id: "starter:偽腔", name: 偽腔}
-  - {id: "starter:内膜フラップ", name: 内膜フラップ, variants: [intimal flap]}
+  - {id: "starter:内膜フラップ", name: 内膜フラップ, variants: ["intimal flap"]}
   - {id: "starter:エンドリーク", name: エンドリーク, variants: [endoleak], codes: {icd10: "T828"}}
   - {id: "starter:側副血行路", name: 側副血行路, variants: [側副路]}
   - {id: "starter:肺動脈拡張", name: 肺動脈拡張, codes: {icd10: "I281"}}
   - {id: "starter:下大静脈拡張", name: 下大静脈拡張, codes: {icd10: "I868"}}
   # Abdomen and endoscopy
-  - {id: "starter:遊離ガス", name: 遊離ガス, variants: [free air, フリーエア, フリーエアー, 遊離ガス像, 腹腔内遊離ガス, 腹腔内遊離ガス像]}
+  - {id: "starter:遊離ガス", name: 遊離ガス, variants: ["free air", フリーエア, フリーエアー, 遊離ガス像, 腹腔内遊離ガス, 腹腔内遊離ガス像]}
   - {id: "starter:鏡面像", name: 鏡面像, variants: [ニボー, niveau, ニボー像, 鏡面形成, "air-fluid level", 液面形成]}
   - {id: "starter:腸管拡張", name: 腸管拡張}
   - {id: "starter:小腸拡張", name: 小腸拡張}
@@ -302,8 +302,8 @@ concepts:
   - {id: "starter:腸管浮腫", name: 腸管浮腫}
   - {id: "starter:腸間膜浮腫", name: 腸間膜浮腫}
   - {id: "starter:門脈ガス", name: 門脈ガス, variants: [門脈ガス像]}
-  - {id: "starter:caliber change", name: caliber change}
-  - {id: "starter:whirl sign", name: whirl sign}
+  - {id: "starter:caliber change", name: "caliber change"}
+  - {id: "starter:whirl sign", name: "whirl sign"}
   - {id: "starter:double duct sign", name: "double duct sign"}
   - {id: "starter:beak sign", name: "beak sign"}
   - {id: "starter:coffee bean sign", name: "coffee bean sign"}
@@ -312,9 +312,9 @@ concepts:
   - {id: "starter:高輝度肝", name: 高輝度肝, variants: ["bright liver"]}
   - {id: "starter:コメットサイン", name: コメットサイン, variants: ["comet sign", コメット様エコー]}
   - {id: "starter:腎杯拡張", name: 腎杯拡張}
-  - {id: "starter:target sign", name: target sign}
-  - {id: "starter:closed loop", name: closed loop}
-  - {id: "starter:apple core sign", name: apple core sign}
+  - {id: "starter:target sign", name: "target sign"}
+  - {id: "starter:closed loop", name: "closed loop"}
+  - {id: "starter:apple core sign", name: "apple core sign"}
   - {id: "starter:便塊貯留", name: 便塊貯留, variants: [宿便]}
   - {id: "starter:糞石", name: 糞石}
   - {id: "starter:虫垂腫大", name: 虫垂腫大}
@@ -417,7 +417,7 @@ concepts:
   - {id: "starter:敷石像", name: 敷石像, variants: [敷石状外観]}
   - {id: "starter:偽膜", name: 偽膜}
   - {id: "starter:ヨード不染帯", name: ヨード不染帯, variants: [ルゴール不染帯]}
-  - {id: "starter:RC sign", name: RC sign, variants: [red color sign]}
+  - {id: "starter:RC sign", name: "RC sign", variants: ["red color sign"]}
   - {id: "starter:壁外性圧排", name: 壁外性圧排}
   - {id: "starter:伸展不良", name: 伸展不良}
   - {id: "starter:ニッシェ", name: ニッシェ}
@@ -440,7 +440,7 @@ concepts:
   - {id: "starter:小脳萎縮", name: 小脳萎縮, codes: {icd10: "G319"}}
   - {id: "starter:脳室拡大", name: 脳室拡大, codes: {icd10: "G938"}}
   - {id: "starter:脳溝消失", name: 脳溝消失}
-  - {id: "starter:正中偏位", name: 正中偏位, variants: [midline shift]}
+  - {id: "starter:正中偏位", name: 正中偏位, variants: ["midline shift"]}
   - {id: "starter:白質病変", name: 白質病変}
   - {id: "starter:白質変性", name: 白質変性}
   - {id: "starter:慢性虚血性変化", name: 慢性虚血性変化}
@@ -448,7 +448,7 @@ concepts:
   - {id: "starter:出血巣", name: 出血巣}
   - {id: "starter:微小出血", name: 微小出血, variants: [microbleeds]}
   - {id: "starter:脳室穿破", name: 脳室穿破}
-  - {id: "starter:early CT sign", name: early CT sign}
+  - {id: "starter:early CT sign", name: "early CT sign"}
   - {id: "starter:dural tail sign", name: "dural tail sign"}
   - {id: "starter:hyperdense MCA sign", name: "hyperdense MCA sign"}
   - {id: "starter:脳軟化", name: 脳軟化}

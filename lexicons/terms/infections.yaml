@@ -40,7 +40,7 @@ concepts:
   - {id: "starter:菌交代症", name: 菌交代症, variants: [菌交代, 菌交代現象]}
   - {id: "starter:院内感染", name: 院内感染, codes: {icd10: "A499"}}
   - {id: "starter:敗血症", name: 敗血症, variants: [sepsis, セプシス, ゼプシス], codes: {icd10: "A419"}}
-  - {id: "starter:敗血症性ショック", name: 敗血症性ショック, variants: [septic shock], codes: {icd10: "A419"}}
+  - {id: "starter:敗血症性ショック", name: 敗血症性ショック, variants: ["septic shock"], codes: {icd10: "A419"}}
   - {id: "starter:菌血症", name: 菌血症, variants: [bacteremia], codes: {icd10: "A499"}}
   - {id: "starter:全身性炎症反応症候群", name: 全身性炎症反応症候群, variants: [SIRS], codes: {icd10: "R659"}}
   - {id: "starter:多臓器不全", name: 多臓器不全, variants: [MOF], codes: {icd10: "R688"}}
@@ -98,14 +98,14 @@ concepts:
   - {id: "starter:腸管出血性大腸菌感染症", name: 腸管出血性大腸菌感染症, codes: {icd10: "A043"}}
   - {id: "starter:偽膜性大腸炎", name: 偽膜性大腸炎, codes: {icd10: "A047"}}
   - {id: "starter:偽膜性腸炎", name: 偽膜性腸炎, codes: {icd10: "A047"}}
-  - {id: "starter:クロストリジウム・ディフィシル腸炎", name: "クロストリジウム・ディフィシル腸炎", variants: [CD腸炎], codes: {icd10: "A047"}}
-  - {id: "starter:クロストリディオイデス・ディフィシル感染症", name: "クロストリディオイデス・ディフィシル感染症", variants: [CDI, "Clostridioides difficile感染症", "Clostridium difficile感染症"]}
+  - {id: "starter:クロストリジウム・ディフィシル腸炎", name: クロストリジウム・ディフィシル腸炎, variants: [CD腸炎], codes: {icd10: "A047"}}
+  - {id: "starter:クロストリディオイデス・ディフィシル感染症", name: クロストリディオイデス・ディフィシル感染症, variants: [CDI, "Clostridioides difficile感染症", "Clostridium difficile感染症"]}
   - {id: "starter:食中毒", name: 食中毒, codes: {icd10: "T629"}}
   - {id: "starter:腸チフス", name: 腸チフス, codes: {icd10: "A010"}}
   - {id: "starter:細菌性赤痢", name: 細菌性赤痢}
   - {id: "starter:コレラ", name: コレラ, codes: {icd10: "A009"}}
   - {id: "starter:ボツリヌス中毒", name: ボツリヌス中毒, variants: [ボツリヌス症], codes: {icd10: "A051"}}
-  - {id: "starter:ヘリコバクター・ピロリ感染症", name: "ヘリコバクター・ピロリ感染症", variants: [ピロリ菌感染, ピロリ感染, "H.pylori感染", ピロリ菌感染症, "ヘリコバクター・ピロリ感染"], codes: {icd10: "A048"}}
+  - {id: "starter:ヘリコバクター・ピロリ感染症", name: ヘリコバクター・ピロリ感染症, variants: [ピロリ菌感染, ピロリ感染, "H.pylori感染", ピロリ菌感染症, ヘリコバクター・ピロリ感染], codes: {icd10: "A048"}}
   - {id: "starter:性行為感染症", name: 性行為感染症, variants: [性感染症, 性病], codes: {icd10: "A64"}}
   - {id: "starter:梅毒", name: 梅毒, codes: {icd10: "A539"}}
   - {id: "starter:神経梅毒", name: 神経梅毒, codes: {icd10: "A523"}}
@@ -116,8 +116,8 @@ concepts:
   - {id: "starter:インフルエンザ", name: インフルエンザ, variants: [インフル, influenza], codes: {icd10: "J111"}}
   - {id: "starter:インフルエンザA型", name: インフルエンザA型, variants: [A型インフルエンザ, インフルエンザA], codes: {icd10: "J101"}}
   - {id: "starter:インフルエンザB型", name: インフルエンザB型, variants: [B型インフルエンザ, インフルエンザB], codes: {icd10: "J101"}}
-  - {id: "starter:COVID-19", name: "COVID-19", variants: [新型コロナウイルス感染症, "COVID19", 新型コロナ, "SARS-CoV-2感染症", コロナ感染], codes: {icd10: "U071"}}
-  - {id: "starter:COVID-19肺炎", name: "COVID-19肺炎", variants: [新型コロナウイルス肺炎], codes: {icd10: "U071"}}
+  - {id: "starter:COVID-19", name: COVID-19, variants: [新型コロナウイルス感染症, COVID19, 新型コロナ, SARS-CoV-2感染症, コロナ感染], codes: {icd10: "U071"}}
+  - {id: "starter:COVID-19肺炎", name: COVID-19肺炎, variants: [新型コロナウイルス肺炎], codes: {icd10: "U071"}}
   - {id: "starter:RSウイルス感染症", name: RSウイルス感染症, variants: [RSV感染症], codes: {icd10: "B348"}}
   - {id: "starter:アデノウイルス感染症", name: アデノウイルス感染症, codes: {icd10: "B340"}}
   - {id: "starter:咽頭結膜熱", name: 咽頭結膜熱, variants: [プール熱], codes: {icd10: "B302"}}
@@ -130,7 +130,7 @@ concepts:
   - {id: "starter:伝染性紅斑", name: 伝染性紅斑, variants: [りんご病, リンゴ病], codes: {icd10: "B083"}}
   - {id: "starter:手足口病", name: 手足口病, codes: {icd10: "B084"}}
   - {id: "starter:ヘルパンギーナ", name: ヘルパンギーナ, codes: {icd10: "B085"}}
-  - {id: "starter:帯状疱疹", name: 帯状疱疹, variants: [帯状ヘルペス, herpes zoster], codes: {icd10: "B029"}}
+  - {id: "starter:帯状疱疹", name: 帯状疱疹, variants: [帯状ヘルペス, "herpes zoster"], codes: {icd10: "B029"}}
   - {id: "starter:単純ヘルペス", name: 単純ヘルペス, variants: [単純疱疹], codes: {icd10: "B009"}}
   - {id: "starter:口唇ヘルペス", name: 口唇ヘルペス, codes: {icd10: "B001"}}
   - {id: "starter:カポジ水痘様発疹症", name: カポジ水痘様発疹症, codes: {icd10: "B000"}}

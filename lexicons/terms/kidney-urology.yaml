@@ -47,7 +47,7 @@ concepts:
   - {id: "starter:除水困難", name: 除水困難}
   - {id: "starter:ナットクラッカー現象", name: ナットクラッカー現象, variants: [ナットクラッカー症候群], codes: {icd10: "I871"}}
   - {id: "starter:腎症", name: 腎症}
-  - {id: "starter:腎不全", name: 腎不全, variants: [renal failure], codes: {icd10: "N19"}}
+  - {id: "starter:腎不全", name: 腎不全, variants: ["renal failure"], codes: {icd10: "N19"}}
   - {id: "starter:急性腎不全", name: 急性腎不全, codes: {icd10: "N179"}}
   - {id: "starter:急性腎障害", name: 急性腎障害, variants: [AKI], codes: {icd10: "N288"}}
   - {id: "starter:急性腎前性腎不全", name: 急性腎前性腎不全, variants: [腎前性腎不全], codes: {icd10: "N178"}}

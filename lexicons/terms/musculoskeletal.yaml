@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:関節リウマチ", name: 関節リウマチ, variants: [慢性関節リウマチ, リウマチ, rheumatoid arthritis], codes: {icd10: "M0690"}}
+  - {id: "starter:関節リウマチ", name: 関節リウマチ, variants: [慢性関節リウマチ, リウマチ, "rheumatoid arthritis"], codes: {icd10: "M0690"}}
   - {id: "starter:悪性関節リウマチ", name: 悪性関節リウマチ, codes: {icd10: "M0530"}}
   - {id: "starter:若年性特発性関節炎", name: 若年性特発性関節炎, variants: [JIA], codes: {icd10: "M0800"}}
   - {id: "starter:関節炎", name: 関節炎, variants: [arthritis], codes: {icd10: "M1399"}}
@@ -100,7 +100,7 @@ concepts:
   - {id: "starter:テニス肘", name: テニス肘, codes: {icd10: "M7712"}}
   - {id: "starter:腱鞘炎", name: 腱鞘炎, codes: {icd10: "M6599"}}
   - {id: "starter:ばね指", name: ばね指, variants: [弾発指], codes: {icd10: "M6534"}}
-  - {id: "starter:ドゥ・ケルバン腱鞘炎", name: "ドゥ・ケルバン腱鞘炎", variants: [ドケルバン病], codes: {icd10: "M6543"}}
+  - {id: "starter:ドゥ・ケルバン腱鞘炎", name: ドゥ・ケルバン腱鞘炎, variants: [ドケルバン病], codes: {icd10: "M6543"}}
   - {id: "starter:デュピュイトラン拘縮", name: デュピュイトラン拘縮, variants: [デュプイトラン拘縮, Dupuytren拘縮], codes: {icd10: "M7204"}}
   - {id: "starter:滑膜炎", name: 滑膜炎, codes: {icd10: "M6599"}}
   - {id: "starter:滑液包炎", name: 滑液包炎, codes: {icd10: "M7199"}}
@@ -112,7 +112,7 @@ concepts:
   - {id: "starter:外反母趾", name: 外反母趾, codes: {icd10: "M201"}}
   - {id: "starter:扁平足", name: 扁平足, codes: {icd10: "M2147"}}
   - {id: "starter:離断性骨軟骨炎", name: 離断性骨軟骨炎, codes: {icd10: "M932"}}
-  - {id: "starter:オスグッド・シュラッター病", name: "オスグッド・シュラッター病", variants: [オスグッド病], codes: {icd10: "M925"}}
+  - {id: "starter:オスグッド・シュラッター病", name: オスグッド・シュラッター病, variants: [オスグッド病], codes: {icd10: "M925"}}
   - {id: "starter:ペルテス病", name: ペルテス病, variants: [Perthes病], codes: {icd10: "M9115"}}
   - {id: "starter:筋炎", name: 筋炎, codes: {icd10: "M6099"}}
   - {id: "starter:筋膜炎", name: 筋膜炎, codes: {icd10: "M7299"}}

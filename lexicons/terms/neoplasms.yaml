@@ -65,15 +65,15 @@ concepts:
   - {id: "starter:良性腫瘍", name: 良性腫瘍, codes: {icd10: "D369"}}
   - {id: "starter:肉腫", name: 肉腫, variants: [sarcoma], codes: {icd10: "C499"}}
   - {id: "starter:腺癌", name: 腺癌, variants: [adenocarcinoma]}
-  - {id: "starter:扁平上皮癌", name: 扁平上皮癌, variants: [squamous cell carcinoma]}
-  - {id: "starter:小細胞癌", name: 小細胞癌, variants: [small cell carcinoma]}
+  - {id: "starter:扁平上皮癌", name: 扁平上皮癌, variants: ["squamous cell carcinoma"]}
+  - {id: "starter:小細胞癌", name: 小細胞癌, variants: ["small cell carcinoma"]}
   - {id: "starter:大細胞癌", name: 大細胞癌}
   - {id: "starter:腺扁平上皮癌", name: 腺扁平上皮癌}
   - {id: "starter:未分化癌", name: 未分化癌}
   - {id: "starter:低分化腺癌", name: 低分化腺癌, variants: [低分化型腺癌]}
   - {id: "starter:中分化腺癌", name: 中分化腺癌, variants: [中分化型腺癌]}
   - {id: "starter:高分化腺癌", name: 高分化腺癌, variants: [高分化型腺癌]}
-  - {id: "starter:管状腺癌", name: 管状腺癌, variants: [tubular adenocarcinoma]}
+  - {id: "starter:管状腺癌", name: 管状腺癌, variants: ["tubular adenocarcinoma"]}
   - {id: "starter:印環細胞癌", name: 印環細胞癌}
   - {id: "starter:粘液癌", name: 粘液癌}
   - {id: "starter:乳頭癌", name: 乳頭癌}
@@ -82,13 +82,13 @@ concepts:
   - {id: "starter:粘表皮癌", name: 粘表皮癌}
   - {id: "starter:多形癌", name: 多形癌}
   - {id: "starter:癌肉腫", name: 癌肉腫, codes: {icd10: "C809"}}
-  - {id: "starter:上皮内癌", name: 上皮内癌, variants: [carcinoma in situ], codes: {icd10: "D099"}}
+  - {id: "starter:上皮内癌", name: 上皮内癌, variants: ["carcinoma in situ"], codes: {icd10: "D099"}}
   - {id: "starter:早期癌", name: 早期癌}
   - {id: "starter:進行癌", name: 進行癌, codes: {icd10: "C809"}}
   - {id: "starter:末期癌", name: 末期癌, codes: {icd10: "C809"}}
   - {id: "starter:重複癌", name: 重複癌, codes: {icd10: "C809"}}
   - {id: "starter:原発不明癌", name: 原発不明癌, codes: {icd10: "C800"}}
-  - {id: "starter:神経内分泌腫瘍", name: 神経内分泌腫瘍, variants: [neuroendocrine tumor], codes: {icd10: "C809"}}
+  - {id: "starter:神経内分泌腫瘍", name: 神経内分泌腫瘍, variants: ["neuroendocrine tumor"], codes: {icd10: "C809"}}
   - {id: "starter:神経内分泌癌", name: 神経内分泌癌}
   - {id: "starter:カルチノイド", name: カルチノイド, variants: [カルチノイド腫瘍, carcinoid], codes: {icd10: "C809"}}
   - {id: "starter:腺腫", name: 腺腫, variants: [adenoma], codes: {icd10: "D369"}}
@@ -149,10 +149,10 @@ concepts:
   - {id: "starter:甲状腺未分化癌", name: 甲状腺未分化癌, codes: {icd10: "C73"}}
   - {id: "starter:甲状腺腫瘍", name: 甲状腺腫瘍, codes: {icd10: "D440"}}
   - {id: "starter:副甲状腺腺腫", name: 副甲状腺腺腫, codes: {icd10: "D351"}}
-  - {id: "starter:食道癌", name: 食道癌, variants: [esophageal cancer], codes: {icd10: "C159"}}
+  - {id: "starter:食道癌", name: 食道癌, variants: ["esophageal cancer"], codes: {icd10: "C159"}}
   - {id: "starter:胸部食道癌", name: 胸部食道癌, codes: {icd10: "C151"}}
   - {id: "starter:食道胃接合部癌", name: 食道胃接合部癌, codes: {icd10: "C158"}}
-  - {id: "starter:胃癌", name: 胃癌, variants: [gastric cancer], codes: {icd10: "C169"}}
+  - {id: "starter:胃癌", name: 胃癌, variants: ["gastric cancer"], codes: {icd10: "C169"}}
   - {id: "starter:早期胃癌", name: 早期胃癌, codes: {icd10: "C169"}}
   - {id: "starter:胃進行癌", name: 胃進行癌, variants: [進行胃癌], codes: {icd10: "C169"}}
   - {id: "starter:スキルス胃癌", name: スキルス胃癌, codes: {icd10: "C169"}}
@@ -162,14 +162,14 @@ concepts:
   - {id: "starter:胃腺腫", name: 胃腺腫, codes: {icd10: "D131"}}
   - {id: "starter:胃腫瘍", name: 胃腫瘍, codes: {icd10: "D371"}}
   - {id: "starter:胃粘膜下腫瘍", name: 胃粘膜下腫瘍, codes: {icd10: "D371"}}
-  - {id: "starter:消化管間質腫瘍", name: 消化管間質腫瘍, variants: [GIST, gastrointestinal stromal tumor]}
+  - {id: "starter:消化管間質腫瘍", name: 消化管間質腫瘍, variants: [GIST, "gastrointestinal stromal tumor"]}
   - {id: "starter:胃消化管間質腫瘍", name: 胃消化管間質腫瘍, variants: [胃GIST], codes: {icd10: "C169"}}
   - {id: "starter:十二指腸癌", name: 十二指腸癌, codes: {icd10: "C170"}}
   - {id: "starter:十二指腸乳頭部癌", name: 十二指腸乳頭部癌, variants: [Vater乳頭部癌], codes: {icd10: "C241"}}
   - {id: "starter:小腸癌", name: 小腸癌, codes: {icd10: "C179"}}
   - {id: "starter:小腸腫瘍", name: 小腸腫瘍, codes: {icd10: "D372"}}
-  - {id: "starter:大腸癌", name: 大腸癌, variants: [colorectal cancer], codes: {icd10: "C189"}}
-  - {id: "starter:結腸癌", name: 結腸癌, variants: [colon cancer], codes: {icd10: "C189"}}
+  - {id: "starter:大腸癌", name: 大腸癌, variants: ["colorectal cancer"], codes: {icd10: "C189"}}
+  - {id: "starter:結腸癌", name: 結腸癌, variants: ["colon cancer"], codes: {icd10: "C189"}}
   - {id: "starter:盲腸癌", name: 盲腸癌, codes: {icd10: "C180"}}
   - {id: "starter:虫垂癌", name: 虫垂癌, codes: {icd10: "C181"}}
   - {id: "starter:上行結腸癌", name: 上行結腸癌, codes: {icd10: "C182"}}
@@ -177,7 +177,7 @@ concepts:
   - {id: "starter:下行結腸癌", name: 下行結腸癌, codes: {icd10: "C186"}}
   - {id: "starter:S状結腸癌", name: S状結腸癌, codes: {icd10: "C187"}}
   - {id: "starter:直腸S状部癌", name: 直腸S状部癌, codes: {icd10: "C19"}}
-  - {id: "starter:直腸癌", name: 直腸癌, variants: [rectal cancer], codes: {icd10: "C20"}}
+  - {id: "starter:直腸癌", name: 直腸癌, variants: ["rectal cancer"], codes: {icd10: "C20"}}
   - {id: "starter:肛門管癌", name: 肛門管癌, codes: {icd10: "C211"}}
   - {id: "starter:大腸腺腫", name: 大腸腺腫, codes: {icd10: "D126"}}
   - {id: "starter:大腸腫瘍", name: 大腸腫瘍, codes: {icd10: "D374"}}
@@ -188,7 +188,7 @@ concepts:
   - {id: "starter:腹膜癌", name: 腹膜癌, codes: {icd10: "C482"}}
   - {id: "starter:後腹膜腫瘍", name: 後腹膜腫瘍, codes: {icd10: "D483"}}
   - {id: "starter:肝癌", name: 肝癌, variants: [肝臓癌], codes: {icd10: "C220"}}
-  - {id: "starter:肝細胞癌", name: 肝細胞癌, variants: [HCC, hepatocellular carcinoma], codes: {icd10: "C220"}}
+  - {id: "starter:肝細胞癌", name: 肝細胞癌, variants: [HCC, "hepatocellular carcinoma"], codes: {icd10: "C220"}}
   - {id: "starter:肝内胆管癌", name: 肝内胆管癌, codes: {icd10: "C221"}}
   - {id: "starter:胆管細胞癌", name: 胆管細胞癌, codes: {icd10: "C221"}}
   - {id: "starter:肝腫瘍", name: 肝腫瘍, codes: {icd10: "D376"}}
@@ -198,7 +198,7 @@ concepts:
   - {id: "starter:肝門部胆管癌", name: 肝門部胆管癌, variants: [肝門部領域胆管癌], codes: {icd10: "C248"}}
   - {id: "starter:胆道癌", name: 胆道癌, codes: {icd10: "C249"}}
   - {id: "starter:胆のう癌", name: 胆のう癌, codes: {icd10: "C23"}}
-  - {id: "starter:膵癌", name: 膵癌, variants: [膵臓癌, すい臓癌, pancreatic cancer], codes: {icd10: "C259"}}
+  - {id: "starter:膵癌", name: 膵癌, variants: [膵臓癌, すい臓癌, "pancreatic cancer"], codes: {icd10: "C259"}}
   - {id: "starter:膵頭部癌", name: 膵頭部癌, codes: {icd10: "C250"}}
   - {id: "starter:膵体部癌", name: 膵体部癌, codes: {icd10: "C251"}}
   - {id: "starter:膵尾部癌", name: 膵尾部癌, codes: {icd10: "C252"}}
@@ -209,7 +209,7 @@ concepts:
   - {id: "starter:膵神経内分泌腫瘍", name: 膵神経内分泌腫瘍, variants: [pNET], codes: {icd10: "D377"}}
   - {id: "starter:インスリノーマ", name: インスリノーマ, variants: [insulinoma], codes: {icd10: "D377"}}
   - {id: "starter:ガストリノーマ", name: ガストリノーマ, codes: {icd10: "D377"}}
-  - {id: "starter:肺癌", name: 肺癌, variants: [lung cancer], codes: {icd10: "C349"}}
+  - {id: "starter:肺癌", name: 肺癌, variants: ["lung cancer"], codes: {icd10: "C349"}}
   - {id: "starter:原発性肺癌", name: 原発性肺癌, codes: {icd10: "C349"}}
   - {id: "starter:肺腺癌", name: 肺腺癌, codes: {icd10: "C349"}}
   - {id: "starter:肺扁平上皮癌", name: 肺扁平上皮癌, codes: {icd10: "C349"}}
@@ -222,7 +222,7 @@ concepts:
   - {id: "starter:下葉肺癌", name: 下葉肺癌, codes: {icd10: "C343"}}
   - {id: "starter:肺門部肺癌", name: 肺門部肺癌, codes: {icd10: "C340"}}
   - {id: "starter:細気管支肺胞上皮癌", name: 細気管支肺胞上皮癌, codes: {icd10: "C348"}}
-  - {id: "starter:上皮内腺癌", name: 上皮内腺癌, variants: [adenocarcinoma in situ]}
+  - {id: "starter:上皮内腺癌", name: 上皮内腺癌, variants: ["adenocarcinoma in situ"]}
   - {id: "starter:微少浸潤性腺癌", name: 微少浸潤性腺癌, variants: [微小浸潤性腺癌, MIA]}
   - {id: "starter:浸潤性腺癌", name: 浸潤性腺癌}
   - {id: "starter:浸潤性粘液性腺癌", name: 浸潤性粘液性腺癌}
@@ -240,7 +240,7 @@ concepts:
   - {id: "starter:心臓腫瘍", name: 心臓腫瘍, codes: {icd10: "D487"}}
   - {id: "starter:左心房粘液腫", name: 左心房粘液腫, variants: [左房粘液腫], codes: {icd10: "D151"}}
   - {id: "starter:粘液腫", name: 粘液腫, codes: {icd10: "D219"}}
-  - {id: "starter:乳癌", name: 乳癌, variants: [breast cancer], codes: {icd10: "C509"}}
+  - {id: "starter:乳癌", name: 乳癌, variants: ["breast cancer"], codes: {icd10: "C509"}}
   - {id: "starter:浸潤性乳管癌", name: 浸潤性乳管癌, codes: {icd10: "C509"}}
   - {id: "starter:非浸潤性乳管癌", name: 非浸潤性乳管癌, variants: [DCIS], codes: {icd10: "D051"}}
   - {id: "starter:浸潤性小葉癌", name: 浸潤性小葉癌, codes: {icd10: "C509"}}
@@ -250,12 +250,12 @@ concepts:
   - {id: "starter:乳腺線維腺腫", name: 乳腺線維腺腫, codes: {icd10: "D24"}}
   - {id: "starter:葉状腫瘍", name: 葉状腫瘍, codes: {icd10: "D486"}}
   - {id: "starter:子宮癌", name: 子宮癌, codes: {icd10: "C55"}}
-  - {id: "starter:子宮頚癌", name: 子宮頚癌, variants: [子宮頚部癌, cervical cancer], codes: {icd10: "C539"}}
+  - {id: "starter:子宮頚癌", name: 子宮頚癌, variants: [子宮頚部癌, "cervical cancer"], codes: {icd10: "C539"}}
   - {id: "starter:子宮体癌", name: 子宮体癌, variants: [子宮体部癌], codes: {icd10: "C549"}}
   - {id: "starter:子宮内膜癌", name: 子宮内膜癌, codes: {icd10: "C541"}}
   - {id: "starter:子宮肉腫", name: 子宮肉腫, codes: {icd10: "C542"}}
   - {id: "starter:子宮筋腫", name: 子宮筋腫, variants: [ミオーマ], codes: {icd10: "D259"}}
-  - {id: "starter:卵巣癌", name: 卵巣癌, variants: [ovarian cancer], codes: {icd10: "C56"}}
+  - {id: "starter:卵巣癌", name: 卵巣癌, variants: ["ovarian cancer"], codes: {icd10: "C56"}}
   - {id: "starter:卵巣腫瘍", name: 卵巣腫瘍, codes: {icd10: "D391"}}
   - {id: "starter:卵巣のう腫", name: 卵巣のう腫, codes: {icd10: "D27"}}
   - {id: "starter:卵巣成熟のう胞性奇形腫", name: 卵巣成熟のう胞性奇形腫, codes: {icd10: "D27"}}
@@ -265,16 +265,16 @@ concepts:
   - {id: "starter:外陰癌", name: 外陰癌, codes: {icd10: "C519"}}
   - {id: "starter:絨毛癌", name: 絨毛癌, codes: {icd10: "C58"}}
   - {id: "starter:腎癌", name: 腎癌, variants: [腎臓癌], codes: {icd10: "C64"}}
-  - {id: "starter:腎細胞癌", name: 腎細胞癌, variants: [renal cell carcinoma], codes: {icd10: "C64"}}
+  - {id: "starter:腎細胞癌", name: 腎細胞癌, variants: ["renal cell carcinoma"], codes: {icd10: "C64"}}
   - {id: "starter:腎腫瘍", name: 腎腫瘍, codes: {icd10: "D410"}}
   - {id: "starter:腎血管筋脂肪腫", name: 腎血管筋脂肪腫, codes: {icd10: "D177"}}
   - {id: "starter:腎盂癌", name: 腎盂癌, codes: {icd10: "C65"}}
   - {id: "starter:尿管癌", name: 尿管癌, codes: {icd10: "C66"}}
   - {id: "starter:尿路上皮癌", name: 尿路上皮癌}
-  - {id: "starter:膀胱癌", name: 膀胱癌, variants: [bladder cancer], codes: {icd10: "C679"}}
+  - {id: "starter:膀胱癌", name: 膀胱癌, variants: ["bladder cancer"], codes: {icd10: "C679"}}
   - {id: "starter:膀胱腫瘍", name: 膀胱腫瘍, codes: {icd10: "D414"}}
   - {id: "starter:尿膜管癌", name: 尿膜管癌, codes: {icd10: "C677"}}
-  - {id: "starter:前立腺癌", name: 前立腺癌, variants: [prostate cancer], codes: {icd10: "C61"}}
+  - {id: "starter:前立腺癌", name: 前立腺癌, variants: ["prostate cancer"], codes: {icd10: "C61"}}
   - {id: "starter:去勢抵抗性前立腺癌", name: 去勢抵抗性前立腺癌, variants: [CRPC], codes: {icd10: "C61"}}
   - {id: "starter:精巣腫瘍", name: 精巣腫瘍, codes: {icd10: "D401"}}
   - {id: "starter:精巣癌", name: 精巣癌, codes: {icd10: "C629"}}
@@ -285,7 +285,7 @@ concepts:
   - {id: "starter:副腎皮質癌", name: 副腎皮質癌, codes: {icd10: "C740"}}
   - {id: "starter:褐色細胞腫", name: 褐色細胞腫, variants: [pheochromocytoma], codes: {icd10: "D350"}}
   - {id: "starter:傍神経節腫", name: 傍神経節腫, variants: [パラガングリオーマ, paraganglioma], codes: {icd10: "D447"}}
-  - {id: "starter:脳腫瘍", name: 脳腫瘍, variants: [brain tumor], codes: {icd10: "D432"}}
+  - {id: "starter:脳腫瘍", name: 脳腫瘍, variants: ["brain tumor"], codes: {icd10: "D432"}}
   - {id: "starter:神経膠腫", name: 神経膠腫, variants: [グリオーマ, glioma], codes: {icd10: "C719"}}
   - {id: "starter:膠芽腫", name: 膠芽腫, variants: [神経膠芽腫, glioblastoma], codes: {icd10: "C719"}}
   - {id: "starter:星細胞腫", name: 星細胞腫, codes: {icd10: "C719"}}
@@ -308,7 +308,7 @@ concepts:
   - {id: "starter:肝芽腫", name: 肝芽腫, codes: {icd10: "C222"}}
   - {id: "starter:腎芽腫", name: 腎芽腫, variants: [ウイルムス腫瘍, Wilms腫瘍, ウィルムス腫瘍], codes: {icd10: "C64"}}
   - {id: "starter:皮膚癌", name: 皮膚癌, codes: {icd10: "C449"}}
-  - {id: "starter:悪性黒色腫", name: 悪性黒色腫, variants: [メラノーマ, melanoma, malignant melanoma], codes: {icd10: "C439"}}
+  - {id: "starter:悪性黒色腫", name: 悪性黒色腫, variants: [メラノーマ, melanoma, "malignant melanoma"], codes: {icd10: "C439"}}
   - {id: "starter:基底細胞癌", name: 基底細胞癌, variants: [BCC], codes: {icd10: "C449"}}
   - {id: "starter:有棘細胞癌", name: 有棘細胞癌, codes: {icd10: "C449"}}
   - {id: "starter:ボーエン病", name: ボーエン病, variants: [Bowen病], codes: {icd10: "D049"}}
@@ -339,7 +339,7 @@ concepts:
   - {id: "starter:骨軟骨腫", name: 骨軟骨腫, codes: {icd10: "D169"}}
   - {id: "starter:骨巨細胞腫", name: 骨巨細胞腫, codes: {icd10: "D480"}}
   - {id: "starter:デスモイド", name: デスモイド, variants: [デスモイド腫瘍], codes: {icd10: "D481"}}
-  - {id: "starter:孤立性線維性腫瘍", name: 孤立性線維性腫瘍, variants: [SFT, solitary fibrous tumor]}
+  - {id: "starter:孤立性線維性腫瘍", name: 孤立性線維性腫瘍, variants: [SFT, "solitary fibrous tumor"]}
   - {id: "starter:炎症性偽腫瘍", name: 炎症性偽腫瘍}
   - {id: "starter:グロムス腫瘍", name: グロムス腫瘍, codes: {icd10: "D180"}}
   - {id: "starter:白血病", name: 白血病, variants: [leukemia], codes: {icd10: "C959"}}
@@ -357,12 +357,12 @@ concepts:
   - {id: "starter:本態性血小板血症", name: 本態性血小板血症, codes: {icd10: "D473"}}
   - {id: "starter:骨髄線維症", name: 骨髄線維症, codes: {icd10: "D474"}}
   - {id: "starter:リンパ腫", name: リンパ腫, variants: [lymphoma], codes: {icd10: "C859"}}
-  - {id: "starter:悪性リンパ腫", name: 悪性リンパ腫, variants: [malignant lymphoma], codes: {icd10: "C859"}}
+  - {id: "starter:悪性リンパ腫", name: 悪性リンパ腫, variants: ["malignant lymphoma"], codes: {icd10: "C859"}}
   - {id: "starter:ホジキンリンパ腫", name: ホジキンリンパ腫, variants: [Hodgkinリンパ腫, ホジキン病], codes: {icd10: "C819"}}
   - {id: "starter:非ホジキンリンパ腫", name: 非ホジキンリンパ腫, variants: [NHL, 非Hodgkinリンパ腫], codes: {icd10: "C859"}}
   - {id: "starter:びまん性大細胞型B細胞性リンパ腫", name: びまん性大細胞型B細胞性リンパ腫, variants: [DLBCL, びまん性大細胞型B細胞リンパ腫, "diffuse large B-cell lymphoma"], codes: {icd10: "C833"}}
   - {id: "starter:濾胞性リンパ腫", name: 濾胞性リンパ腫, codes: {icd10: "C829"}}
-  - {id: "starter:MALTリンパ腫", name: MALTリンパ腫, variants: [MALT lymphoma], codes: {icd10: "C884"}}
+  - {id: "starter:MALTリンパ腫", name: MALTリンパ腫, variants: ["MALT lymphoma"], codes: {icd10: "C884"}}
   - {id: "starter:マントル細胞リンパ腫", name: マントル細胞リンパ腫, codes: {icd10: "C831"}}
   - {id: "starter:バーキットリンパ腫", name: バーキットリンパ腫, variants: [Burkittリンパ腫], codes: {icd10: "C837"}}
   - {id: "starter:末梢性T細胞リンパ腫", name: 末梢性T細胞リンパ腫, variants: [PTCL], codes: {icd10: "C844"}}
@@ -371,7 +371,7 @@ concepts:
   - {id: "starter:中枢神経系原発悪性リンパ腫", name: 中枢神経系原発悪性リンパ腫, variants: [PCNSL], codes: {icd10: "C859"}}
   - {id: "starter:菌状息肉症", name: 菌状息肉症, codes: {icd10: "C840"}}
   - {id: "starter:リンパ増殖性疾患", name: リンパ増殖性疾患}
-  - {id: "starter:多発性骨髄腫", name: 多発性骨髄腫, variants: [multiple myeloma], codes: {icd10: "C900"}}
+  - {id: "starter:多発性骨髄腫", name: 多発性骨髄腫, variants: ["multiple myeloma"], codes: {icd10: "C900"}}
   - {id: "starter:形質細胞腫", name: 形質細胞腫, codes: {icd10: "C903"}}
   - {id: "starter:原発性マクログロブリン血症", name: 原発性マクログロブリン血症, codes: {icd10: "C880"}}
   - {id: "starter:意義不明の単クローン性免疫グロブリン血症", name: 意義不明の単クローン性免疫グロブリン血症, variants: [MGUS], codes: {icd10: "D472"}}

@@ -25,7 +25,7 @@ concepts:
   - {id: "starter:一過性脳虚血発作", name: 一過性脳虚血発作, variants: [TIA], codes: {icd10: "G459"}}
   - {id: "starter:一過性全健忘症", name: 一過性全健忘症, variants: [一過性全健忘], codes: {icd10: "G454"}}
   - {id: "starter:椎骨脳底動脈循環不全", name: 椎骨脳底動脈循環不全, codes: {icd10: "G450"}}
-  - {id: "starter:脳出血", name: 脳出血, variants: [脳内出血, 脳溢血, cerebral hemorrhage], codes: {icd10: "I619"}}
+  - {id: "starter:脳出血", name: 脳出血, variants: [脳内出血, 脳溢血, "cerebral hemorrhage"], codes: {icd10: "I619"}}
   - {id: "starter:被殻出血", name: 被殻出血, codes: {icd10: "I610"}}
   - {id: "starter:視床出血", name: 視床出血, codes: {icd10: "I610"}}
   - {id: "starter:小脳出血", name: 小脳出血, codes: {icd10: "I614"}}
@@ -163,7 +163,7 @@ concepts:
   - {id: "starter:脳膿瘍", name: 脳膿瘍, codes: {icd10: "G060"}}
   - {id: "starter:硬膜外膿瘍", name: 硬膜外膿瘍, codes: {icd10: "G062"}}
   - {id: "starter:脊髄炎", name: 脊髄炎, codes: {icd10: "G049"}}
-  - {id: "starter:クロイツフェルト・ヤコブ病", name: "クロイツフェルト・ヤコブ病", variants: [CJD, "Creutzfeldt-Jakob病"], codes: {icd10: "A810"}}
+  - {id: "starter:クロイツフェルト・ヤコブ病", name: クロイツフェルト・ヤコブ病, variants: [CJD, Creutzfeldt-Jakob病], codes: {icd10: "A810"}}
   - {id: "starter:てんかん", name: てんかん, variants: [癲癇, epilepsy], codes: {icd10: "G409"}}
   - {id: "starter:症候性てんかん", name: 症候性てんかん, codes: {icd10: "G408"}}
   - {id: "starter:側頭葉てんかん", name: 側頭葉てんかん, codes: {icd10: "G402"}}
@@ -197,13 +197,13 @@ concepts:
   - {id: "starter:筋萎縮性側索硬化症", name: 筋萎縮性側索硬化症, variants: [ALS], codes: {icd10: "G122"}}
   - {id: "starter:運動ニューロン疾患", name: 運動ニューロン疾患, variants: [MND], codes: {icd10: "G122"}}
   - {id: "starter:脊髄性筋萎縮症", name: 脊髄性筋萎縮症, codes: {icd10: "G122"}}
-  - {id: "starter:多発性硬化症", name: 多発性硬化症, variants: [multiple sclerosis], codes: {icd10: "G35"}}
+  - {id: "starter:多発性硬化症", name: 多発性硬化症, variants: ["multiple sclerosis"], codes: {icd10: "G35"}}
   - {id: "starter:視神経脊髄炎", name: 視神経脊髄炎, variants: [NMO], codes: {icd10: "G360"}}
   - {id: "starter:視神経脊髄炎スペクトラム", name: 視神経脊髄炎スペクトラム, variants: [視神経脊髄炎スペクトラム障害, NMOSD], codes: {icd10: "G360"}}
   - {id: "starter:ギラン・バレー症候群", name: ギラン・バレー症候群, variants: ["Guillain-Barré症候群", Guillain-Barre症候群, ギランバレー症候群, ギランバレー], codes: {icd10: "G610"}}
   - {id: "starter:ミラーフィッシャー症候群", name: ミラーフィッシャー症候群, variants: [フィッシャー症候群, Fisher症候群], codes: {icd10: "G610"}}
   - {id: "starter:慢性炎症性脱髄性多発神経炎", name: 慢性炎症性脱髄性多発神経炎, variants: [CIDP], codes: {icd10: "G618"}}
-  - {id: "starter:シャルコー・マリー・トゥース病", name: "シャルコー・マリー・トゥース病", variants: ["Charcot-Marie-Tooth病"], codes: {icd10: "G600"}}
+  - {id: "starter:シャルコー・マリー・トゥース病", name: シャルコー・マリー・トゥース病, variants: [Charcot-Marie-Tooth病], codes: {icd10: "G600"}}
   - {id: "starter:末梢神経障害", name: 末梢神経障害, codes: {icd10: "G629"}}
   - {id: "starter:化学療法誘発性末梢神経障害", name: 化学療法誘発性末梢神経障害, variants: [CIPN]}
   - {id: "starter:ニューロパチー", name: ニューロパチー, codes: {icd10: "G629"}}
@@ -211,7 +211,7 @@ concepts:
   - {id: "starter:多発性単神経炎", name: 多発性単神経炎, variants: [多発単神経炎], codes: {icd10: "G587"}}
   - {id: "starter:顔面神経麻痺", name: 顔面神経麻痺, codes: {icd10: "G510"}}
   - {id: "starter:ベル麻痺", name: ベル麻痺, variants: [Bell麻痺], codes: {icd10: "G510"}}
-  - {id: "starter:ハント症候群", name: ハント症候群, variants: ["Ramsay Hunt症候群", "ラムゼイ・ハント症候群", Hunt症候群], codes: {icd10: "B022"}}
+  - {id: "starter:ハント症候群", name: ハント症候群, variants: ["Ramsay Hunt症候群", ラムゼイ・ハント症候群, Hunt症候群], codes: {icd10: "B022"}}
   - {id: "starter:片側顔面痙攣", name: 片側顔面痙攣, codes: {icd10: "G513"}}
   - {id: "starter:三叉神経痛", name: 三叉神経痛, codes: {icd10: "G500"}}
   - {id: "starter:帯状疱疹後神経痛", name: 帯状疱疹後神経痛, codes: {icd10: "B022"}}
@@ -230,8 +230,8 @@ concepts:
   - {id: "starter:胸郭出口症候群", name: 胸郭出口症候群, codes: {icd10: "G540"}}
   - {id: "starter:ホルネル症候群", name: ホルネル症候群, variants: [Horner症候群], codes: {icd10: "G902"}}
   - {id: "starter:自律神経失調症", name: 自律神経失調症, variants: [自律神経失調], codes: {icd10: "G909"}}
-  - {id: "starter:重症筋無力症", name: 重症筋無力症, variants: [myasthenia gravis], codes: {icd10: "G700"}}
-  - {id: "starter:イートン・ランバート症候群", name: "イートン・ランバート症候群", variants: ["ランバート・イートン症候群", "Lambert-Eaton症候群", LEMS], codes: {icd10: "C809"}}
+  - {id: "starter:重症筋無力症", name: 重症筋無力症, variants: ["myasthenia gravis"], codes: {icd10: "G700"}}
+  - {id: "starter:イートン・ランバート症候群", name: イートン・ランバート症候群, variants: [ランバート・イートン症候群, Lambert-Eaton症候群, LEMS], codes: {icd10: "C809"}}
   - {id: "starter:筋ジストロフィー", name: 筋ジストロフィー, codes: {icd10: "G710"}}
   - {id: "starter:デュシェンヌ型筋ジストロフィー", name: デュシェンヌ型筋ジストロフィー, variants: [Duchenne型筋ジストロフィー], codes: {icd10: "G710"}}
   - {id: "starter:筋強直性ジストロフィー", name: 筋強直性ジストロフィー, variants: [筋緊張性ジストロフィー], codes: {icd10: "G711"}}

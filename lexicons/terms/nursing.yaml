@@ -54,7 +54,7 @@ concepts:
   - {id: "starter:死前喘鳴", name: 死前喘鳴}
   - {id: "starter:舌根沈下", name: 舌根沈下}
   - {id: "starter:呼吸状態悪化", name: 呼吸状態悪化}
-  - {id: "starter:SpO2低下", name: "SpO2低下", variants: [サチュレーション低下, サット低下, 酸素飽和度低下, SAT低下, desaturation]}
+  - {id: "starter:SpO2低下", name: SpO2低下, variants: [サチュレーション低下, サット低下, 酸素飽和度低下, SAT低下, desaturation]}
   - {id: "starter:酸素化不良", name: 酸素化不良, variants: [酸素化低下, 酸素化悪化, 酸素化障害]}
   - {id: "starter:肺雑", name: 肺雑, variants: [肺雑音, 肺副雑音]}
   - {id: "starter:エア入り不良", name: エア入り不良, variants: [エアー入り不良, air入り不良, エア入り弱い, エア入り弱め, air入り弱め, エア入り減弱, air入り減弱, エアー入り弱め]}
@@ -73,7 +73,7 @@ concepts:
   - {id: "starter:湿性嗄声", name: 湿性嗄声}
   - {id: "starter:バッキング", name: バッキング}
   - {id: "starter:ファイティング", name: ファイティング}
-  - {id: "starter:エアリーク", name: エアリーク, variants: [エアーリーク, air leak]}
+  - {id: "starter:エアリーク", name: エアリーク, variants: [エアーリーク, "air leak"]}
   # Eating and elimination
   - {id: "starter:むせ", name: むせ, variants: [むせる, ムセ, ムセる, むせ込み, むせこみ, ムセ込み, むせ込む, むせこむ]}
   - {id: "starter:誤嚥", name: 誤嚥}
@@ -132,7 +132,7 @@ concepts:
   - {id: "starter:刺入部発赤", name: 刺入部発赤}
   - {id: "starter:創部発赤", name: 創部発赤}
   - {id: "starter:表皮剥離", name: 表皮剥離, variants: [皮膚剥離, 皮むけ, 皮がむける, 表皮剥脱], codes: {icd10: "T140"}}
-  - {id: "starter:スキンテア", name: スキンテア, variants: ["スキン-テア", 皮膚裂傷]}
+  - {id: "starter:スキンテア", name: スキンテア, variants: [スキン-テア, 皮膚裂傷]}
   - {id: "starter:皮膚トラブル", name: 皮膚トラブル, variants: [スキントラブル]}
   - {id: "starter:皮膚損傷", name: 皮膚損傷, codes: {icd10: "T140"}}
   - {id: "starter:皮膚脆弱", name: 皮膚脆弱}

@@ -83,7 +83,7 @@ concepts:
   - {id: "starter:鎖肛", name: 鎖肛, codes: {icd10: "Q423b"}}
   - {id: "starter:胆道閉鎖症", name: 胆道閉鎖症, codes: {icd10: "Q442"}}
   - {id: "starter:先天性胆道拡張症", name: 先天性胆道拡張症, codes: {icd10: "Q444"}}
-  - {id: "starter:膵管胆管合流異常", name: 膵管胆管合流異常, variants: [膵胆管合流異常, "膵・胆管合流異常", "膵・胆管合流異常症"], codes: {icd10: "Q445"}}
+  - {id: "starter:膵管胆管合流異常", name: 膵管胆管合流異常, variants: [膵胆管合流異常, 膵・胆管合流異常, 膵・胆管合流異常症], codes: {icd10: "Q445"}}
   - {id: "starter:異所性膵", name: 異所性膵, variants: [迷入膵], codes: {icd10: "Q453"}}
   - {id: "starter:先天性横隔膜ヘルニア", name: 先天性横隔膜ヘルニア, codes: {icd10: "Q790"}}
   - {id: "starter:臍帯ヘルニア", name: 臍帯ヘルニア, codes: {icd10: "Q792"}}
@@ -107,22 +107,22 @@ concepts:
   - {id: "starter:キアリ奇形", name: キアリ奇形, variants: [Chiari奇形]}
   - {id: "starter:小頭症", name: 小頭症, codes: {icd10: "Q02"}}
   - {id: "starter:ダウン症候群", name: ダウン症候群, variants: [ダウン症, Down症候群, Down症], codes: {icd10: "Q909"}}
-  - {id: "starter:トリソミー18", name: "トリソミー18", variants: ["18トリソミー"], codes: {icd10: "Q913"}}
-  - {id: "starter:トリソミー13", name: "トリソミー13", variants: ["13トリソミー"], codes: {icd10: "Q917"}}
+  - {id: "starter:トリソミー18", name: トリソミー18, variants: ["18トリソミー"], codes: {icd10: "Q913"}}
+  - {id: "starter:トリソミー13", name: トリソミー13, variants: ["13トリソミー"], codes: {icd10: "Q917"}}
   - {id: "starter:ターナー症候群", name: ターナー症候群, variants: [Turner症候群], codes: {icd10: "Q969"}}
   - {id: "starter:クラインフェルター症候群", name: クラインフェルター症候群, variants: [Klinefelter症候群], codes: {icd10: "Q984"}}
   - {id: "starter:22q11.2欠失症候群", name: "22q11.2欠失症候群", codes: {icd10: "Q938"}}
-  - {id: "starter:プラダー・ウィリー症候群", name: "プラダー・ウィリー症候群", variants: ["Prader-Willi症候群"], codes: {icd10: "Q871"}}
+  - {id: "starter:プラダー・ウィリー症候群", name: プラダー・ウィリー症候群, variants: [Prader-Willi症候群], codes: {icd10: "Q871"}}
   - {id: "starter:ヌーナン症候群", name: ヌーナン症候群, variants: [Noonan症候群], codes: {icd10: "Q871"}}
   - {id: "starter:マルファン症候群", name: マルファン症候群, variants: [Marfan症候群], codes: {icd10: "Q874"}}
-  - {id: "starter:エーラス・ダンロス症候群", name: "エーラス・ダンロス症候群", variants: ["Ehlers-Danlos症候群"], codes: {icd10: "Q796"}}
+  - {id: "starter:エーラス・ダンロス症候群", name: エーラス・ダンロス症候群, variants: [Ehlers-Danlos症候群], codes: {icd10: "Q796"}}
   - {id: "starter:アルポート症候群", name: アルポート症候群, variants: [Alport症候群], codes: {icd10: "Q878"}}
   - {id: "starter:骨形成不全症", name: 骨形成不全症, codes: {icd10: "Q780"}}
   - {id: "starter:軟骨無形成症", name: 軟骨無形成症, codes: {icd10: "Q774"}}
-  - {id: "starter:神経線維腫症1型", name: "神経線維腫症1型", variants: ["NF1", "von Recklinghausen病", レックリングハウゼン病], codes: {icd10: "Q850"}}
+  - {id: "starter:神経線維腫症1型", name: 神経線維腫症1型, variants: [NF1, "von Recklinghausen病", レックリングハウゼン病], codes: {icd10: "Q850"}}
   - {id: "starter:結節性硬化症", name: 結節性硬化症, codes: {icd10: "Q851"}}
-  - {id: "starter:フォンヒッペル・リンダウ病", name: "フォンヒッペル・リンダウ病", variants: ["フォン・ヒッペル・リンドウ病", "von Hippel-Lindau病", VHL病], codes: {icd10: "Q858"}}
-  - {id: "starter:ポイツ・ジェガース症候群", name: "ポイツ・ジェガース症候群", variants: ["Peutz-Jeghers症候群"], codes: {icd10: "Q858"}}
+  - {id: "starter:フォンヒッペル・リンダウ病", name: フォンヒッペル・リンダウ病, variants: [フォン・ヒッペル・リンドウ病, "von Hippel-Lindau病", VHL病], codes: {icd10: "Q858"}}
+  - {id: "starter:ポイツ・ジェガース症候群", name: ポイツ・ジェガース症候群, variants: [Peutz-Jeghers症候群], codes: {icd10: "Q858"}}
   - {id: "starter:オスラー病", name: オスラー病, variants: [遺伝性出血性毛細血管拡張症, Osler病], codes: {icd10: "I780"}}
   - {id: "starter:先天性甲状腺機能低下症", name: 先天性甲状腺機能低下症, variants: [クレチン症], codes: {icd10: "E031"}}
   - {id: "starter:先天性副腎過形成", name: 先天性副腎過形成, codes: {icd10: "E250"}}

@@ -129,10 +129,10 @@ concepts:
   - {id: "starter:自閉症スペクトラム障害", name: 自閉症スペクトラム障害, variants: [自閉スペクトラム症], codes: {icd10: "F849"}}
   - {id: "starter:広汎性発達障害", name: 広汎性発達障害, codes: {icd10: "F849"}}
   - {id: "starter:アスペルガー症候群", name: アスペルガー症候群, codes: {icd10: "F845"}}
-  - {id: "starter:注意欠陥多動障害", name: 注意欠陥多動障害, variants: [ADHD, "注意欠如・多動症", 注意欠陥多動性障害, 注意欠如多動症], codes: {icd10: "F900"}}
+  - {id: "starter:注意欠陥多動障害", name: 注意欠陥多動障害, variants: [ADHD, 注意欠如・多動症, 注意欠陥多動性障害, 注意欠如多動症], codes: {icd10: "F900"}}
   - {id: "starter:学習障害", name: 学習障害, codes: {icd10: "F819"}}
   - {id: "starter:チック障害", name: チック障害, codes: {icd10: "F959"}}
-  - {id: "starter:ジル・ドゥ・ラ・トゥーレット症候群", name: "ジル・ドゥ・ラ・トゥーレット症候群", variants: [トゥレット症候群], codes: {icd10: "F952"}}
+  - {id: "starter:ジル・ドゥ・ラ・トゥーレット症候群", name: ジル・ドゥ・ラ・トゥーレット症候群, variants: [トゥレット症候群], codes: {icd10: "F952"}}
   - {id: "starter:吃音症", name: 吃音症, codes: {icd10: "F985"}}
   - {id: "starter:性同一性障害", name: 性同一性障害, codes: {icd10: "F649"}}
   - {id: "starter:慢性疲労症候群", name: 慢性疲労症候群, codes: {icd10: "G933"}}

@@ -40,14 +40,14 @@ concepts:
   - {id: "starter:急性肺炎", name: 急性肺炎, codes: {icd10: "J189"}}
   - {id: "starter:市中肺炎", name: 市中肺炎, codes: {icd10: "J189"}}
   - {id: "starter:院内肺炎", name: 院内肺炎, codes: {icd10: "J189"}}
-  - {id: "starter:医療・介護関連肺炎", name: "医療・介護関連肺炎", variants: [NHCAP, 医療介護関連肺炎]}
+  - {id: "starter:医療・介護関連肺炎", name: 医療・介護関連肺炎, variants: [NHCAP, 医療介護関連肺炎]}
   - {id: "starter:人工呼吸器関連肺炎", name: 人工呼吸器関連肺炎, variants: [VAP], codes: {icd10: "J958"}}
   - {id: "starter:細菌性肺炎", name: 細菌性肺炎, codes: {icd10: "J159"}}
   - {id: "starter:ウイルス性肺炎", name: ウイルス性肺炎, codes: {icd10: "J129"}}
   - {id: "starter:気管支肺炎", name: 気管支肺炎, codes: {icd10: "J180"}}
   - {id: "starter:大葉性肺炎", name: 大葉性肺炎, codes: {icd10: "J181"}}
   - {id: "starter:非定型肺炎", name: 非定型肺炎, codes: {icd10: "J189"}}
-  - {id: "starter:誤嚥性肺炎", name: 誤嚥性肺炎, variants: [嚥下性肺炎, aspiration pneumonia], codes: {icd10: "J690"}}
+  - {id: "starter:誤嚥性肺炎", name: 誤嚥性肺炎, variants: [嚥下性肺炎, "aspiration pneumonia"], codes: {icd10: "J690"}}
   - {id: "starter:肺炎球菌肺炎", name: 肺炎球菌肺炎, variants: [肺炎球菌性肺炎], codes: {icd10: "J13"}}
   - {id: "starter:マイコプラズマ肺炎", name: マイコプラズマ肺炎, codes: {icd10: "J157"}}
   - {id: "starter:クラミジア肺炎", name: クラミジア肺炎, codes: {icd10: "J160"}}
@@ -57,7 +57,7 @@ concepts:
   - {id: "starter:閉塞性肺炎", name: 閉塞性肺炎, codes: {icd10: "J188"}}
   - {id: "starter:器質化肺炎", name: 器質化肺炎}
   - {id: "starter:特発性器質化肺炎", name: 特発性器質化肺炎, variants: [COP], codes: {icd10: "J841"}}
-  - {id: "starter:間質性肺炎", name: 間質性肺炎, variants: [interstitial pneumonia], codes: {icd10: "J849"}}
+  - {id: "starter:間質性肺炎", name: 間質性肺炎, variants: ["interstitial pneumonia"], codes: {icd10: "J849"}}
   - {id: "starter:間質性肺疾患", name: 間質性肺疾患, variants: [ILD], codes: {icd10: "J849"}}
   - {id: "starter:特発性間質性肺炎", name: 特発性間質性肺炎, variants: [IIPs], codes: {icd10: "J841"}}
   - {id: "starter:急性間質性肺炎", name: 急性間質性肺炎, codes: {icd10: "J841"}}
@@ -89,7 +89,7 @@ concepts:
   - {id: "starter:肺気腫", name: 肺気腫, variants: [emphysema, 肺気腫症], codes: {icd10: "J439"}}
   - {id: "starter:気腫性肺のう胞", name: 気腫性肺のう胞, codes: {icd10: "J439"}}
   - {id: "starter:肺のう胞", name: 肺のう胞, codes: {icd10: "J984"}}
-  - {id: "starter:気管支喘息", name: 気管支喘息, variants: [喘息, ぜんそく, ぜん息, asthma, bronchial asthma], codes: {icd10: "J459"}}
+  - {id: "starter:気管支喘息", name: 気管支喘息, variants: [喘息, ぜんそく, ぜん息, asthma, "bronchial asthma"], codes: {icd10: "J459"}}
   - {id: "starter:気管支喘息発作", name: 気管支喘息発作, variants: [喘息発作], codes: {icd10: "J46"}}
   - {id: "starter:気管支喘息重積発作", name: 気管支喘息重積発作, variants: [喘息重積発作, 喘息重積, 気管支喘息重積], codes: {icd10: "J46"}}
   - {id: "starter:咳喘息", name: 咳喘息, codes: {icd10: "J459"}}
@@ -98,14 +98,14 @@ concepts:
   - {id: "starter:気管支拡張症", name: 気管支拡張症, codes: {icd10: "J47"}}
   - {id: "starter:副鼻腔気管支症候群", name: 副鼻腔気管支症候群, codes: {icd10: "J398"}}
   - {id: "starter:アレルギー性気管支肺アスペルギルス症", name: アレルギー性気管支肺アスペルギルス症, variants: [ABPA], codes: {icd10: "B441"}}
-  - {id: "starter:呼吸不全", name: 呼吸不全, variants: [respiratory failure], codes: {icd10: "J9699"}}
+  - {id: "starter:呼吸不全", name: 呼吸不全, variants: ["respiratory failure"], codes: {icd10: "J9699"}}
   - {id: "starter:急性呼吸不全", name: 急性呼吸不全, codes: {icd10: "J9609"}}
   - {id: "starter:慢性呼吸不全", name: 慢性呼吸不全, codes: {icd10: "J9619"}}
   - {id: "starter:1型呼吸不全", name: "1型呼吸不全", variants: [I型呼吸不全], codes: {icd10: "J9690"}}
   - {id: "starter:2型呼吸不全", name: "2型呼吸不全", variants: [II型呼吸不全], codes: {icd10: "J9691"}}
   - {id: "starter:急性呼吸窮迫症候群", name: 急性呼吸窮迫症候群, variants: [ARDS, 急性呼吸促迫症候群], codes: {icd10: "J80"}}
   - {id: "starter:急性肺傷害", name: 急性肺傷害, variants: [急性肺損傷, 急性肺障害], codes: {icd10: "J984"}}
-  - {id: "starter:CO2ナルコーシス", name: "CO2ナルコーシス", variants: [炭酸ガスナルコーシス], codes: {icd10: "R068"}}
+  - {id: "starter:CO2ナルコーシス", name: CO2ナルコーシス, variants: [炭酸ガスナルコーシス], codes: {icd10: "R068"}}
   - {id: "starter:肺水腫", name: 肺水腫, codes: {icd10: "J81"}}
   - {id: "starter:無気肺", name: 無気肺, variants: [atelectasis, アテレク], codes: {icd10: "J981"}}
   - {id: "starter:低酸素血症", name: 低酸素血症, variants: [hypoxemia], codes: {icd10: "R090"}}

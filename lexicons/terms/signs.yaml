@@ -32,7 +32,7 @@ concepts:
   - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸}
   - {id: "starter:下顎呼吸", name: 下顎呼吸}
   - {id: "starter:奇異呼吸", name: 奇異呼吸, variants: [シーソー呼吸]}
-  - {id: "starter:チェーン・ストークス呼吸", name: "チェーン・ストークス呼吸", variants: [チェーンストークス呼吸, "Cheyne-Stokes呼吸"], codes: {icd10: "R063"}}
+  - {id: "starter:チェーン・ストークス呼吸", name: チェーン・ストークス呼吸, variants: [チェーンストークス呼吸, Cheyne-Stokes呼吸], codes: {icd10: "R063"}}
   - {id: "starter:クスマウル呼吸", name: クスマウル呼吸, variants: [Kussmaul呼吸]}
   - {id: "starter:呼吸抑制", name: 呼吸抑制}
   - {id: "starter:呼吸停止", name: 呼吸停止, codes: {icd10: "R092"}}
@@ -90,8 +90,8 @@ concepts:
   - {id: "starter:乾性ラ音", name: 乾性ラ音, codes: {icd10: "R098"}}
   - {id: "starter:断続性ラ音", name: 断続性ラ音, variants: [クラックル, crackles, crackle]}
   - {id: "starter:連続性ラ音", name: 連続性ラ音}
-  - {id: "starter:捻髪音", name: 捻髪音, variants: [fine crackles, fine crackle, ベルクロラ音]}
-  - {id: "starter:水泡音", name: 水泡音, variants: [coarse crackles, coarse crackle]}
+  - {id: "starter:捻髪音", name: 捻髪音, variants: ["fine crackles", "fine crackle", ベルクロラ音]}
+  - {id: "starter:水泡音", name: 水泡音, variants: ["coarse crackles", "coarse crackle"]}
   - {id: "starter:笛音", name: 笛音, variants: [wheeze, wheezes, wheezing, 笛声音, ウィーズ]}
   - {id: "starter:いびき音", name: いびき音, variants: [rhonchi, 類鼾音, ロンカイ, グー音]}
   - {id: "starter:吸気性喘鳴", name: 吸気性喘鳴, variants: [stridor, ストライダー], codes: {icd10: "R061"}}
@@ -114,7 +114,7 @@ concepts:
   - {id: "starter:顔面浮腫", name: 顔面浮腫, variants: [顔のむくみ, 顔がむくむ], codes: {icd10: "R600"}}
   - {id: "starter:眼瞼浮腫", name: 眼瞼浮腫, codes: {icd10: "H028"}}
   - {id: "starter:全身性浮腫", name: 全身性浮腫, variants: [全身浮腫], codes: {icd10: "R601"}}
-  - {id: "starter:圧痕性浮腫", name: 圧痕性浮腫, variants: [pitting edema]}
+  - {id: "starter:圧痕性浮腫", name: 圧痕性浮腫, variants: ["pitting edema"]}
   - {id: "starter:非圧痕性浮腫", name: 非圧痕性浮腫}
   - {id: "starter:うっ血", name: うっ血, variants: [鬱血]}
   - {id: "starter:虚血", name: 虚血}
@@ -498,20 +498,20 @@ concepts:
   - {id: "starter:T波異常", name: T波異常}
   - {id: "starter:ST上昇", name: ST上昇}
   - {id: "starter:ST低下", name: ST低下, variants: [ST下降]}
-  - {id: "starter:ST変化", name: ST変化, variants: ["ST-T変化", "ST-T異常"]}
+  - {id: "starter:ST変化", name: ST変化, variants: [ST-T変化, ST-T異常]}
   - {id: "starter:陰性T波", name: 陰性T波, variants: [T波陰転化, T波陰転]}
   - {id: "starter:巨大陰性T波", name: 巨大陰性T波}
   - {id: "starter:冠性T波", name: 冠性T波}
   - {id: "starter:テント状T波", name: テント状T波, variants: [T波増高]}
   - {id: "starter:T波平低化", name: T波平低化, variants: [平低T波]}
   - {id: "starter:異常Q波", name: 異常Q波}
-  - {id: "starter:R波増高不良", name: R波増高不良, variants: [poor R progression]}
+  - {id: "starter:R波増高不良", name: R波増高不良, variants: ["poor R progression"]}
   - {id: "starter:QT延長", name: QT延長, variants: [QTc延長]}
   - {id: "starter:ショートラン", name: ショートラン, variants: ["short run"]}
   - {id: "starter:R on T", name: "R on T", variants: [RonT]}
   - {id: "starter:QT短縮", name: QT短縮}
   - {id: "starter:PQ延長", name: PQ延長, variants: [PR延長]}
-  - {id: "starter:QRS幅延長", name: QRS幅延長, variants: [wide QRS]}
+  - {id: "starter:QRS幅延長", name: QRS幅延長, variants: ["wide QRS"]}
   - {id: "starter:デルタ波", name: デルタ波}
   - {id: "starter:左軸偏位", name: 左軸偏位}
   - {id: "starter:右軸偏位", name: 右軸偏位}
@@ -546,7 +546,7 @@ concepts:
   - {id: "starter:凝固異常", name: 凝固異常, variants: [凝固能異常]}
   - {id: "starter:PT延長", name: PT延長}
   - {id: "starter:APTT延長", name: APTT延長}
-  - {id: "starter:Dダイマー上昇", name: Dダイマー上昇, variants: ["D-dimer上昇", Dダイマー高値, "D-ダイマー上昇"]}
+  - {id: "starter:Dダイマー上昇", name: Dダイマー上昇, variants: [D-dimer上昇, Dダイマー高値, D-ダイマー上昇]}
   - {id: "starter:炎症反応上昇", name: 炎症反応上昇, variants: [炎症反応高値, 炎症反応亢進, 炎症反応の上昇]}
   - {id: "starter:炎症所見", name: 炎症所見}
   - {id: "starter:CRP高値", name: CRP高値, variants: [CRP上昇], codes: {icd10: "R768"}}
@@ -579,7 +579,7 @@ concepts:
   - {id: "starter:PSA高値", name: PSA高値, variants: [PSA上昇], codes: {icd10: "R778"}}
   - {id: "starter:AFP高値", name: AFP高値, variants: [AFP上昇], codes: {icd10: "R772"}}
   - {id: "starter:低酸素", name: 低酸素, variants: [低酸素状態]}
-  - {id: "starter:CO2貯留", name: "CO2貯留"}
+  - {id: "starter:CO2貯留", name: CO2貯留}
   - {id: "starter:蛋白尿", name: 蛋白尿, variants: [尿蛋白陽性, proteinuria], codes: {icd10: "R80"}}
   - {id: "starter:アルブミン尿", name: アルブミン尿, variants: [微量アルブミン尿], codes: {icd10: "R80"}}
   - {id: "starter:顕微鏡的血尿", name: 顕微鏡的血尿, codes: {icd10: "R31"}}

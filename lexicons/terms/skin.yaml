@@ -93,7 +93,7 @@ concepts:
   - {id: "starter:薬疹", name: 薬疹, codes: {icd10: "L270"}}
   - {id: "starter:固定薬疹", name: 固定薬疹, codes: {icd10: "L271"}}
   - {id: "starter:中毒疹", name: 中毒疹, codes: {icd10: "L279"}}
-  - {id: "starter:スティーブンス・ジョンソン症候群", name: "スティーブンス・ジョンソン症候群", variants: ["Stevens-Johnson症候群"], codes: {icd10: "L511"}}
+  - {id: "starter:スティーブンス・ジョンソン症候群", name: スティーブンス・ジョンソン症候群, variants: [Stevens-Johnson症候群], codes: {icd10: "L511"}}
   - {id: "starter:中毒性表皮壊死症", name: 中毒性表皮壊死症, variants: [TEN, 中毒性表皮壊死融解症], codes: {icd10: "L512"}}
   - {id: "starter:薬剤性過敏症症候群", name: 薬剤性過敏症症候群, variants: [DIHS], codes: {icd10: "L270"}}
   - {id: "starter:急性汎発性発疹性膿疱症", name: 急性汎発性発疹性膿疱症, variants: [AGEP], codes: {icd10: "L080"}}
@@ -121,7 +121,7 @@ concepts:
   - {id: "starter:伝染性膿痂疹", name: 伝染性膿痂疹, variants: [とびひ], codes: {icd10: "L010"}}
   - {id: "starter:毛包炎", name: 毛包炎, variants: [毛のう炎], codes: {icd10: "L739"}}
   - {id: "starter:化膿性汗腺炎", name: 化膿性汗腺炎, codes: {icd10: "L732"}}
-  - {id: "starter:ひょう疽", name: ひょう疽, variants: [瘭疽], codes: {icd10: "L030"}}
+  - {id: "starter:ひょう疽", name: ひょう疽, variants: ["瘭疽"], codes: {icd10: "L030"}}
   - {id: "starter:爪囲炎", name: 爪囲炎, variants: [爪周囲炎], codes: {icd10: "L030"}}
   - {id: "starter:陥入爪", name: 陥入爪, codes: {icd10: "L600"}}
   - {id: "starter:巻き爪", name: 巻き爪, codes: {icd10: "L600"}}

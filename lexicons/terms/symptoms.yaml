@@ -83,7 +83,7 @@ concepts:
   - {id: "starter:項部痛", name: 項部痛, variants: [後頸部痛], codes: {icd10: "M5422"}}
   - {id: "starter:肩こり", name: 肩こり, variants: [肩凝り, 肩がこる, 肩が凝る, 肩が張る], codes: {icd10: "M6281"}}
   - {id: "starter:肩部痛", name: 肩部痛, variants: [肩痛, 肩が痛い, 肩の痛み], codes: {icd10: "M2551"}}
-  - {id: "starter:胸痛", name: 胸痛, variants: [胸が痛い, 胸が痛む, 胸の痛み, 胸部痛, chest pain], codes: {icd10: "R074"}}
+  - {id: "starter:胸痛", name: 胸痛, variants: [胸が痛い, 胸が痛む, 胸の痛み, 胸部痛, "chest pain"], codes: {icd10: "R074"}}
   - {id: "starter:前胸部痛", name: 前胸部痛, codes: {icd10: "R072"}}
   - {id: "starter:側胸部痛", name: 側胸部痛, codes: {icd10: "R073"}}
   - {id: "starter:胸背部痛", name: 胸背部痛, codes: {icd10: "M5485"}}
@@ -184,7 +184,7 @@ concepts:
   - {id: "starter:早期満腹感", name: 早期満腹感, variants: [早期飽満感]}
   - {id: "starter:胸やけ", name: 胸やけ, variants: [胸焼け], codes: {icd10: "R12"}}
   - {id: "starter:呑酸", name: 呑酸, variants: [胃酸逆流]}
-  - {id: "starter:おくび", name: おくび, variants: [げっぷ, ゲップ, 曖気, 噯気], codes: {icd10: "R14"}}
+  - {id: "starter:おくび", name: おくび, variants: [げっぷ, ゲップ, 曖気, "噯気"], codes: {icd10: "R14"}}
   - {id: "starter:胃もたれ", name: 胃もたれ, variants: [胃がもたれる, 胃が重い, もたれ感]}
   - {id: "starter:胃部不快感", name: 胃部不快感, variants: [胃部不快, 胃の不快感]}
   - {id: "starter:心窩部不快", name: 心窩部不快, variants: [心窩部不快感], codes: {icd10: "R198"}}

@@ -1,7 +1,7 @@
 """The --tagger option."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,10 +11,12 @@ from medrules.project.sources import load_sources
 from medrules.text.display import printable
 
 if TYPE_CHECKING:
+    from argparse import _ActionsContainer
+
     from medrules.learn.tagging.extractor import TaggedExtractor
 
 
-def add_tagger_argument(parser: ArgumentParser, purpose: str = "take spans from") -> None:
+def add_tagger_argument(parser: "_ActionsContainer", purpose: str = "take spans from") -> None:
     parser.add_argument(
         "--tagger", metavar="MODEL", type=Path, help=f"{purpose} a model from `medrules train`"
     )

@@ -109,10 +109,11 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def units_clause(self, verb: Token, *units: Token) -> Clause:
         return Clause(str(verb), self.at, units=self.names(*units))
 
-    def example(self, text: Token, gives: Token | None, fails: Token | None) -> syntax.Example:
-        return syntax.Example(
-            self._marked(text), self.at, gives and self._marked(gives), fails and fails[1:-1]
-        )
+    def example(
+        self, keyword: Token, text: Token, gives: Token | None, fails: Token | None
+    ) -> syntax.Example:
+        texts = self._marked(text), self.at, gives and self._marked(gives)
+        return syntax.Example(*texts, fails and fails[1:-1], keyword == "counterexample")
 
     def contexts(self, *contexts: Context) -> _Contexts:
         return contexts

@@ -125,12 +125,16 @@ class Clause(Struct, frozen=True, omit_defaults=True):
 
 
 class Example(Struct, frozen=True):
-    """Marked text, see `medrules.dsl.marks`. `fails` gives the reason for a known failure."""
+    """Marked text, see `medrules.dsl.marks`. `fails` gives the reason for a known failure.
+
+    A `counter` example shows where the rule must keep out, so the rule need not fire in it.
+    """
 
     text: str
     at: Location
     gives: str | None = None
     fails: str | None = None
+    counter: bool = False
 
 
 class Rule(Struct, frozen=True):

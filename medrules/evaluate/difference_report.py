@@ -1,0 +1,51 @@
+"""Differences as text."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from medrules.check.marking import marked
+from medrules.evaluate.differences import KINDS, Change, Differences
+from medrules.evaluate.spans import one_line
+from medrules.model.results import Mention
+
+_NAMED_EDITS = 5
+
+
+def difference_lines(differences: Differences, limit: int) -> Iterator[str]:
+    """At most `limit` changes of each group are shown, regressions first."""
+    for group in differences.groups:
+        named = [one_line(str(edit)) for edit in group.edits[:_NAMED_EDITS]]
+        named += [f"{len(group.edits) - _NAMED_EDITS:,} more edits"] * (len(group.edits) > _NAMED_EDITS)
+        yield f"{' and '.join(named) or 'several edits together'}: {_counted(len(group.changes), 'change')}"
+        for change in sorted(group.changes, key=lambda it: it.verdict != "regression")[:limit]:
+            verdict = f" ({change.verdict})" if change.verdict else ""
+            place = f"{one_line(change.document)}:{change.where.start}"
+            yield f"  {change.kind}{verdict}  {place}  {change.where}"
+            yield from (
+                f"    {sign} {_shown(it, change)}"
+                for sign, side in (("-", change.before), ("+", change.after))
+                for it in side
+            )
+        if len(group.changes) > limit:
+            yield f"  and {len(group.changes) - limit:,} more; --limit shows them"
+        yield ""
+    counts = differences.counts
+    changed = ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if kind in counts) or "no change"
+    yield f"{_counted(differences.edits, 'edit')}, {_counted(differences.documents, 'document')}: {changed}"
+    if differences.scores:
+        yield f"Against gold: {counts.get('fix', 0):,} fixed, {counts.get('regression', 0):,} regressed"
+    for measure, (old, new) in differences.scores.items():
+        yield f"  F1 {measure:17}{old.f1:.3f} → {new.f1:.3f} ({new.f1 - old.f1:+.3f})"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _shown(mention: Mention, change: Change) -> str:
+    shown = marked(mention.text, [replace(mention, start=0, end=len(mention.text))])
+    if concept := mention.concept:
+        codes = concept.codes if change.kind == "recoded" else {"icd10": concept.codes.get("icd10", "")}
+        shown = " ".join([shown, concept.name, *filter(None, codes.values())])
+    return one_line(shown)

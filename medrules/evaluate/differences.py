@@ -1,0 +1,115 @@
+"""What an edit changes on a corpus."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import tee
+
+from msgspec import Struct
+
+from medrules.engine.extractor import Extractor
+from medrules.evaluate.blame import Blame
+from medrules.evaluate.edits import Edit, find_edits
+from medrules.evaluate.scores import MICRO, Score, agree, has_family, score, scored_labels
+from medrules.evaluate.spans import Excerpt, clusters, excerpt
+from medrules.model.documents import Annotation, Document
+from medrules.model.results import Mention
+
+KINDS = ("gained", "lost", "resized", "relabelled", "recoded")
+
+
+class Change(Struct):
+    """`kind` is one of KINDS. On gold, `verdict` is fix, regression or neutral."""
+
+    kind: str
+    document: str
+    where: Excerpt
+    before: list[Mention]
+    after: list[Mention]
+    verdict: str | None = None
+
+
+class Group(Struct, frozen=True):
+    """`edits` is empty for changes that no one edit explains."""
+
+    edits: tuple[Edit, ...]
+    changes: list[Change]
+
+
+class Differences(Struct, frozen=True):
+    """`counts` is by kind and by verdict. `scores` has, on gold, the micro score before and after."""
+
+    documents: int
+    edits: int
+    groups: list[Group]
+    counts: dict[str, int]
+    scores: dict[str, tuple[Score, Score]]
+
+
+def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) -> Differences:
+    edits = find_edits(before.sources, after.sources)
+    blame = Blame(before.sources, after.sources, edits)
+    groups: dict[tuple[Edit, ...], list[Change]] = defaultdict(list)
+    labelled: list[tuple[Document, list[Mention], list[Mention], list[Change]]] = []
+    own, *copies = tee(documents, 3)
+    olds, news = (
+        it.pipe(document.text for document in copy) for it, copy in zip((before, after), copies, strict=True)
+    )
+    total = 0
+    for document, old, new in zip(own, olds, news, strict=True):
+        total += 1
+        changes = [
+            Change(kind, document.id, excerpt(document.text, [*was, *now]), was, now)
+            for was, now in (clusters(old, new) if old != new else ())
+            if (kind := _kind(was, now))
+        ]
+        if changes:
+            traces = before.analyse(document.text), after.analyse(document.text)
+            for change in changes:
+                groups[blame(traces, change.where.start, change.where.end)].append(change)
+        if document.gold is not None:
+            labelled.append((document, old, new, changes))
+
+    scores = {}
+    if gold := [document for document, *_ in labelled]:
+        labels = scored_labels(gold, list(dict.fromkeys(before.sources.labels + after.sources.labels)))
+        family = has_family(gold)
+        for document, _, _, changes in labelled:
+            for change in changes:
+                change.verdict = _verdict(change, document.gold or (), labels, family)
+        was_score = score(gold, (old for _, old, _, _ in labelled), labels).by_label[MICRO]
+        now_score = score(gold, (new for _, _, new, _ in labelled), labels).by_label[MICRO]
+        scores = {measure: (was_score[measure], now_score[measure]) for measure in was_score}
+    counts = Counter(
+        it for own in groups.values() for change in own for it in (change.kind, change.verdict) if it
+    )
+    ordered = [Group(*pair) for pair in sorted(groups.items(), key=lambda pair: (-len(pair[1]), pair[0]))]
+    return Differences(total, len(edits), ordered, dict(counts), scores)
+
+
+def _kind(was: list[Mention], now: list[Mention]) -> str:
+    if not was or not now:
+        return "lost" if was else "gained"
+    if [(it.start, it.end) for it in was] != [(it.start, it.end) for it in now]:
+        return "resized"
+    [old], [new] = was, now
+    if (old.label, old.attributes, old.section) != (new.label, new.attributes, new.section):
+        return "relabelled"
+    return "recoded" if old.concept != new.concept else ""
+
+
+def _verdict(change: Change, gold: Iterable[Annotation], labels: list[str], family: bool) -> str:
+    near = [span for span in gold if span.start < change.where.end and change.where.start < span.end]
+
+    def merit(mentions: list[Mention]) -> list[int]:
+        scored = [mention for mention in mentions if mention.label in labels]
+        measures = ("exact+modality", "exact", "overlap+modality", "overlap")
+        recalled = [
+            sum(any(agree(it, span, by, family) for it in scored) for span in near) for by in measures
+        ]
+        return [
+            *recalled,
+            -sum(not any(agree(it, span, "overlap", family) for span in near) for it in scored),
+        ]
+
+    old, new = merit(change.before), merit(change.after)
+    return "fix" if new > old else "regression" if new < old else "neutral"

@@ -1,0 +1,119 @@
+"""Running the examples of one rule."""
+
+import dataclasses
+
+from medrules.check.marking import marked
+from medrules.dsl.marks import Mark, read_marks
+from medrules.dsl.syntax import Example, Rule
+from medrules.engine.extractor import Extractor
+from medrules.engine.tables import labels_of
+from medrules.engine.templates import head_start, tail_end, templates
+from medrules.engine.trace import Event
+from medrules.evaluate.outcomes import Outcome, outcome
+from medrules.lexicon.model import Concept, Lexicon
+from medrules.model.documents import Annotation
+from medrules.model.results import Mention
+
+# The steps by which a rule takes effect, as against matching and then losing.
+_EFFECTS = {
+    *("selected", "excluded", "ignored", "join", "take", "absorb", "stop"),
+    *("cue", "skip", "link", "barrier", "decided", "section", "strip", "phrase"),
+}
+# What was found, and what is wrong with it.
+_Result = tuple[str, str]
+
+
+def run_example(extractor: Extractor, rule: Rule, example: Example) -> Outcome:
+    run = {"phrase": _phrases, "template": _template}.get(rule.kind, _mentions)
+    actual, problem = run(extractor, rule, example)
+    expected = example.gives or example.text
+    return outcome(example.at, rule.name, example.text, expected, actual, problem, example.fails is not None)
+
+
+def _unless_fired(rule: Rule, example: Example, events: list[Event]) -> str:
+    fired = any(event.rule == rule.name and event.kind in _EFFECTS for event in events)
+    return "" if fired or example.counter else f"the result is right, but rule {rule.name} had no part in it"
+
+
+def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
+    text, seeds = read_marks(example.text)
+    wanted_text, wanted = read_marks(example.gives or example.text)
+    if wanted_text != text:
+        return "", "the texts before and after `gives` differ in more than their marks"
+    known, own = extractor.sources.project.config.labels, labels_of(rule)
+
+    def label_of(mark: Mark) -> str:
+        return next((note for note in mark.notes if note in known), own[0])
+
+    find = None
+    if example.gives is not None:
+        if rule.kind == "exclude":
+            # Exclusions act on candidates, so the marks become terms, of the source that the rule names.
+            source = next((clause.name.text for clause in rule.clauses if clause.name), "example")
+            terms = [Concept(text[it.start : it.end], text[it.start : it.end], label_of(it)) for it in seeds]
+            extractor = _with_lexicon(extractor, Lexicon("example", "", {"name": source}, terms))
+        else:
+            spans = [Annotation(mark.start, mark.end, label_of(mark)) for mark in seeds]
+            find = extractor.given(spans, "example", grow=True)
+    analysis = extractor.analyse(text, find)
+    labels = {*own, *map(label_of, wanted)}
+    found = [mention for mention in analysis.mentions if mention.label in labels]
+    if [(it.start, it.end) for it in found] != [(it.start, it.end) for it in wanted]:
+        return marked(text, found), "the spans differ"
+    for mark, mention in zip(wanted, found, strict=True):
+        if wrong := [note for note in mark.notes if note not in (facts := _facts(mention))]:
+            pairs = [fact for fact in facts if "=" in fact and any("=" in note for note in wrong)]
+            return " ".join([marked(text, found), *pairs]), f"{mention.text} is not {', '.join(wrong)}"
+    return marked(text, found), _unless_fired(rule, example, analysis.events)
+
+
+def _with_lexicon(extractor: Extractor, lexicon: Lexicon) -> Extractor:
+    sources = extractor.sources
+    overlay = {**sources.overlay, lexicon.path: ""}
+    return Extractor(dataclasses.replace(sources, lexicons=[lexicon, *sources.lexicons], overlay=overlay))
+
+
+def _facts(mention: Mention) -> list[str]:
+    """Everything that a mark's parentheses may say of this mention."""
+    it = mention.attributes
+    facts = [mention.label, mention.modality, it.subject, it.time, mention.section or ""]
+    # `positive` means the patient's own finding, unless a mark also names the subject.
+    facts += [it.certainty] * (it.certainty != "positive" or it.subject == "patient")
+    facts += [f"type={it.type}"] * bool(it.type)
+    if concept := mention.concept:
+        facts += [f"concept={concept.name}", f"match={concept.match}", *map("=".join, concept.codes.items())]
+    return facts if concept else [*facts, "concept=none"]
+
+
+def _phrases(extractor: Extractor, rule: Rule, example: Example) -> _Result:
+    text = example.text.replace("/", "")
+    analysis = extractor.analyse(text, lambda sentence: [])
+    words, links = [], []
+    for sentence in analysis.sentences:
+        phrases = extractor.phrases(sentence)
+        own = [text[slice(*sentence.token_span(it.first, it.last))] for it in phrases]
+        words += own
+        links += [f"{word}→{own[it.head]}" for word, it in zip(own, phrases, strict=True) if it.head >= 0]
+    if "/".join(words) != example.text:
+        return "/".join(words), "the phrases differ"
+    if example.gives is not None and example.gives not in links:
+        return " ".join(links), "the head differs"
+    return example.gives or example.text, _unless_fired(rule, example, analysis.events)
+
+
+def _template(extractor: Extractor, rule: Rule, example: Example) -> _Result:
+    text, marks = read_marks(example.text)
+    template = templates(extractor.sources.rules)[rule.name]
+    contexts: list[str] = []
+    for sentence in extractor.sentences(text):
+        spans = [Annotation(mark.start, mark.end, extractor.sources.labels[0]) for mark in marks]
+        for span in extractor.given(spans, "example", grow=False)(sentence):
+            phrases = extractor.phrases(sentence)
+            start, end = sentence.original(span.start, span.end)
+            firsts = filter(None, (head_start(units, phrases, span.first) for units in template.heads))
+            lasts = list(filter(None, (tail_end(units, phrases, span.last) for units in template.tails)))
+            for left, right in (sentence.token_span(first, last) for first in firsts for last in lasts):
+                contexts.append(f"{text[left:start]}[{text[start:end]}]{text[end:right]}")
+    if (example.gives or example.text) in contexts:
+        return example.gives or example.text, ""
+    return " ".join(dict.fromkeys(contexts)), "no head and tail of the template give this"

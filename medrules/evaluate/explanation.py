@@ -1,0 +1,136 @@
+"""The trace of a text, arranged by sentence and mention, with the source line behind each step."""
+
+from collections.abc import Callable
+from functools import cache
+
+from msgspec import Struct
+
+from medrules.engine.extractor import Extractor
+from medrules.engine.sentence import Sentence
+from medrules.engine.trace import Event
+from medrules.model.diagnostics import Location
+from medrules.model.results import Mention
+from medrules.text.files import split_lines
+
+DROPPED = ("excluded", "ignored", "misaligned", "overlapped", "overruled")
+_FOUND = ("selected", "tagged")
+_LONGEST_SOURCE = 200
+
+
+class Step(Struct, frozen=True):
+    """A trace event (see `medrules.engine.trace`) with its words, and the line of the file behind it."""
+
+    kind: str
+    start: int
+    end: int
+    text: str
+    label: str
+    rule: str
+    detail: str
+    at: Location | None
+    source: str
+    about: str
+
+
+class Word(Struct, frozen=True):
+    start: int
+    end: int
+    text: str
+    pos: str
+    form: str
+    base: str
+
+
+class Chunk(Struct, frozen=True):
+    """A phrase. `head` is the index of the one that it depends on, or -1."""
+
+    text: str
+    head: int
+
+
+class Explained(Struct, frozen=True):
+    mention: Mention
+    steps: list[Step]
+
+
+class SentenceView(Struct, frozen=True):
+    """`dropped` are candidates that came to nothing; `headings` are changes of section."""
+
+    start: int
+    end: int
+    text: str
+    tokens: list[Word]
+    phrases: list[Chunk]
+    mentions: list[Explained]
+    dropped: list[Step]
+    headings: list[Step]
+
+
+def explain(extractor: Extractor, text: str) -> list[SentenceView]:
+    analysis = extractor.analyse(text)
+    step = _step_maker(extractor, text)
+    views = []
+    for sentence in analysis.sentences:
+        start, end = sentence.original(0, len(sentence.text))
+        events = list(
+            dict.fromkeys(it for it in analysis.events if start <= (it.about or (it.start,))[0] < end)
+        )
+        mentions = [
+            Explained(mention, [step(event) for event in events if _bears_on(event, mention)])
+            for mention in analysis.mentions
+            if start <= mention.start < end
+        ]
+        dropped = [step(event) for event in events if event.kind in DROPPED]
+        headings = [step(event) for event in events if event.kind == "section"]
+        chunks = [
+            Chunk(text[slice(*sentence.token_span(it.first, it.last))], it.head)
+            for it in extractor.phrases(sentence)
+        ]
+        views.append(
+            SentenceView(start, end, text[start:end], _words(sentence), chunks, mentions, dropped, headings)
+        )
+    return views
+
+
+def _bears_on(event: Event, mention: Mention) -> bool:
+    if event.kind in DROPPED or not (event.about or event.kind in _FOUND):
+        return False
+    start, end = event.about or (event.start, event.end)
+    return mention.start <= start and end <= mention.end
+
+
+def _words(sentence: Sentence) -> list[Word]:
+    words = []
+    for index, token in enumerate(sentence.tokens):
+        if token.surface:
+            start, end = sentence.token_span(index, index + 1)
+            words.append(
+                Word(start, end, sentence.document.original[start:end], token.pos, token.form, token.base)
+            )
+    return words
+
+
+def _step_maker(extractor: Extractor, text: str) -> Callable[[Event], Step]:
+    @cache
+    def lines(path: str) -> list[str]:
+        return split_lines(extractor.sources.text(path))
+
+    def step(it: Event) -> Step:
+        source = (
+            "".join(lines(it.at.path)[it.at.line - 1 : it.at.line]).strip()[:_LONGEST_SOURCE] if it.at else ""
+        )
+        about = text[slice(*it.about)] if it.about else ""
+        return Step(
+            it.kind,
+            it.start,
+            it.end,
+            text[it.start : it.end],
+            it.label,
+            it.rule,
+            it.detail,
+            it.at,
+            source,
+            about,
+        )
+
+    return step

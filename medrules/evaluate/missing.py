@@ -1,0 +1,105 @@
+"""Why a span was not extracted."""
+
+from msgspec import Struct
+
+from medrules.engine.extractor import Extractor
+from medrules.evaluate.explanation import SentenceView, Step, explain
+from medrules.lexicon.nearest import nearest
+from medrules.model.diagnostics import Location
+from medrules.model.results import Mention
+
+
+class Neighbour(Struct, frozen=True):
+    surface: str
+    concept: str
+    label: str
+    at: Location
+
+
+class WhyNot(Struct, frozen=True):
+    """`reason` is the first that holds of:
+
+    extracted    it is a mention
+    dropped      it was a candidate; `steps` say what became of it
+    other-label  a lexicon has it under a label that the profile does not extract, see `listed`
+    sentences    it runs over the end of a sentence
+    other-span   `mentions` overlap it; `steps` say how they grew, and where they stopped
+    unknown      no lexicon has it and no rule matches it
+    """
+
+    start: int
+    end: int
+    text: str
+    reason: str
+    mentions: list[Mention]
+    steps: list[Step]
+    tokens: list[str]
+    listed: list[Neighbour]
+    nearest: list[Neighbour]
+
+
+def why_not(extractor: Extractor, text: str, start: int, end: int) -> WhyNot:
+    views = [view for view in explain(extractor, text) if view.start < end and start < view.end]
+    explained = [
+        it for view in views for it in view.mentions if it.mention.start < end and start < it.mention.end
+    ]
+    mentions = [it.mention for it in explained]
+    dropped = [it for view in views for it in view.dropped if it.start < end and start < it.end]
+    own = [it for it in dropped if (it.start, it.end) == (start, end)]
+    grown = [
+        step
+        for it in explained
+        for step in it.steps
+        if step.kind in ("selected", "join", "take", "absorb", "stop")
+    ]
+    key = extractor.sources.folder.key(text[start:end])
+    listed = _unextracted(extractor, key)
+    if any((it.start, it.end) == (start, end) for it in mentions):
+        reason, steps = "extracted", grown
+    elif own or (dropped and not mentions):
+        reason, steps = "dropped", own or dropped
+    elif listed or len(views) > 1:
+        reason, steps = "other-label" if listed else "sentences", []
+    else:
+        reason, steps = "other-span" if mentions else "unknown", grown
+    return WhyNot(
+        start,
+        end,
+        text[start:end],
+        reason,
+        mentions,
+        steps,
+        _tokens(views, start, end),
+        listed,
+        _near(extractor, key),
+    )
+
+
+def _tokens(views: list[SentenceView], start: int, end: int) -> list[str]:
+    return [word.text for view in views for word in view.tokens if word.start < end and start < word.end]
+
+
+def _unextracted(extractor: Extractor, key: str) -> list[Neighbour]:
+    sources = extractor.sources
+    found = []
+    for lexicon in sources.lexicons:
+        if (
+            sources.labels_in(lexicon).difference(sources.labels)
+            and key in (keys := sources.keys(lexicon)).keys
+        ):
+            concept = lexicon.concepts[keys.rows[keys.keys.index(key)]]
+            if concept.label not in sources.labels:
+                found.append(
+                    Neighbour(key, concept.name, concept.label, Location(lexicon.path, concept.line))
+                )
+    return found
+
+
+def _near(extractor: Extractor, key: str) -> list[Neighbour]:
+    terms, fold = extractor.tables.terms, extractor.sources.folder.key
+    found = []
+    for near in nearest(key, terms.keys()):
+        lexicon, concept = terms.entries(near.surface)[0]
+        written = next((it for it in concept.surfaces if fold(it) == near.surface), near.surface)
+        found.append(Neighbour(written, concept.name, concept.label, Location(lexicon.path, concept.line)))
+    return found

@@ -1,0 +1,77 @@
+"""Running all of a profile's examples and case files."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from medrules.engine.extractor import Extractor
+from medrules.engine.tables import labels_of
+from medrules.evaluate.cases import run_cases
+from medrules.evaluate.examples import run_example
+from medrules.evaluate.outcomes import FAILED, KNOWN, PASSED, Outcome
+from medrules.evaluate.spans import one_line
+from medrules.model.diagnostics import Location
+from medrules.project.sources import load_sources
+
+
+class Results(Struct, frozen=True):
+    outcomes: list[Outcome]
+    without_example: list[tuple[str, Location]]
+
+    def count(self, status: str) -> int:
+        return sum(it.status == status for it in self.outcomes)
+
+
+def run_tests(
+    extractor: Extractor, only: Collection[str] | None = None, more_cases: Sequence[Path] = ()
+) -> Results:
+    """`only` limits the run to those of the profile's files. `more_cases` are case files from elsewhere.
+
+    A profile that extends another may change its spans on purpose, so each file runs under the most basic
+    profile that lists it.
+    """
+    sources = extractor.sources
+    project = sources.project
+    chain = [sources.name]
+    while parent := project.config.profiles[chain[0]].extends:
+        chain.insert(0, parent)
+    profiles = {name: project.profile(name) for name in chain}
+    rule_files = {name: project.files(it.rules, tuple(sources.overlay)) for name, it in profiles.items()}
+
+    @cache
+    def under(name: str) -> Extractor:
+        return extractor if name == sources.name else Extractor(load_sources(project, name, sources.overlay))
+
+    results = Results([], [])
+    for rule in sources.rules:
+        if only is not None and rule.at.path not in only:
+            continue
+        if all(example.counter for example in rule.examples):
+            results.without_example.append((rule.name, rule.at))
+        listing = [name for name in chain if rule.at.path in rule_files[name]]
+        home = next(
+            (name for name in listing if labels_of(rule)[0] in (profiles[name].labels or ())), sources.name
+        )
+        results.outcomes.extend(run_example(under(home), rule, example) for example in rule.examples)
+    homes = {path: name for name in reversed(chain) for path in project.files(profiles[name].cases)}
+    for path, name in homes.items():
+        if only is None or path in only:
+            results.outcomes.extend(run_cases(under(name), project.root / path, path))
+    for file in more_cases:
+        results.outcomes.extend(run_cases(extractor, file, str(file)))
+    return results
+
+
+def result_lines(results: Results, *, verbose: bool) -> Iterator[str]:
+    for it in results.outcomes:
+        if it.status == FAILED or (verbose and it.status == KNOWN):
+            yield one_line(f"{it.at}: {it.status}: {it.name}: {it.problem}")
+            yield f"    expected: {one_line(it.expected)}"
+            if it.actual:
+                yield f"    actual:   {one_line(it.actual)}"
+    for name, at in results.without_example:
+        yield one_line(f"{at}: note: rule {name} has no example")
+    known = f", {results.count(KNOWN):,} known failures" if results.count(KNOWN) else ""
+    yield f"{results.count(PASSED):,} passed, {results.count(FAILED):,} failed{known}"
