@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
-from medrules.check.arenas import Rival
+from medrules.check.arenas import Rival, arenas
 from medrules.check.covers import prover
 from medrules.check.lint import Lint
 from medrules.check.losses import Loss, losses, witness_of
 from medrules.check.marking import quote_some
 from medrules.check.subject import Subject, shared
 from medrules.dsl.syntax import Word
+from medrules.engine.patterns import EMPTY
 from medrules.model.diagnostics import Diagnostic, Location, Severity
 
 _FEW = 3
@@ -61,9 +64,14 @@ def _sorted(subject: Subject) -> dict[str, list[Verdict]]:
     sorted_: dict[str, list[Verdict]] = defaultdict(list)
     settled: set[Rival] = set()
     for rival, reasons in found.dead.items():
-        if name := _of_clause(subject, rival, reasons):
+        if twin := _twin(subject, rival):
+            loss = replace(reasons[0], winner=twin, at=rival.at, winner_at=None)
+            sorted_["duplicate-rule"].append(Verdict([loss], rival.at))
+        elif name := _of_clause(reasons):
             sorted_[name].append(Verdict(sorted(reasons, key=lambda loss: not loss.disagrees), rival.at))
-            settled.add(rival)
+        else:
+            continue
+        settled.add(rival)
     pairs: dict[tuple[str, Rival, Rival], list[Loss]] = defaultdict(list)
     for loss in found.parts:
         if loss.loser not in settled and (name := _of_part(loss)):
@@ -96,17 +104,26 @@ def _of_part(loss: Loss) -> str:
     return "rule-conflict" if spelt_twice and loser.rule.kind != "modality" else ""
 
 
-def _of_clause(subject: Subject, rival: Rival, reasons: list[Loss]) -> str:
+def _of_clause(reasons: list[Loss]) -> str:
     """The lint for a clause that never wins; none where the findings on its words say it better."""
-    if any(loss.disagrees for loss in reasons):
-        parts = {_of_part(loss) for loss in reasons if loss.disagrees}
-        return "unreachable-rule" if parts <= {"", "unreachable-rule"} else ""
-    if any(_of_part(loss) == "cue-conflict" for loss in reasons):
+    if not {_of_part(loss) for loss in reasons} <= {"", "unreachable-rule", "repeated-word"}:
         return ""
-    winner = reasons[0].winner
+    return "unreachable-rule" if any(loss.disagrees for loss in reasons) else "subsumed-rule"
+
+
+def _twin(subject: Subject, rival: Rival) -> Rival | None:
+    """An earlier clause that says just the same."""
     proof = prover(subject)
-    mutual = proof.covers(rival.pattern, winner.pattern) and not proof.unimplied(rival.clause, winner.clause)
-    return "duplicate-rule" if mutual and all(loss.winner is winner for loss in reasons) else "subsumed-rule"
+    for other in takewhile(lambda it: it is not rival, arenas(subject)[rival.arenas[0]]):
+        alike = (other.outcome, other.negated, other.arenas) == (rival.outcome, rival.negated, rival.arenas)
+        if alike and all(
+            proof.covers(a.pattern, b.pattern)
+            and proof.covers(a.clause.target or EMPTY, b.clause.target or EMPTY)
+            and not proof.unimplied(a.clause, b.clause)
+            for a, b in ((other, rival), (rival, other))
+        ):
+            return other
+    return None
 
 
 def each(subject: Subject, lint: Lint) -> Iterator[tuple[Verdict, Loss, str, str]]:

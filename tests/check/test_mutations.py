@@ -4,15 +4,12 @@ Sites come from parsing the files as they are. A round plants one fault of every
 entries that no other fault of the round touches, and then runs the whole check once.
 """
 
-import random
 import re
-from itertools import count
 
 import pytest
 
 from medrules.check.run import run_checks
 from medrules.dsl import syntax
-from medrules.dsl.parser import statements
 from medrules.engine.extractor import Extractor
 from medrules.model.documents import Document
 from medrules.project.config import find_project
@@ -30,121 +27,6 @@ def fault(lint, profile="default"):
         return plant
 
     return register
-
-
-class Line:
-    def __init__(self, text):
-        self.text = text
-
-
-class Bed:
-    """One profile's files as editable lines. Places are those of the untouched files."""
-
-    def __init__(self, extractor, seed):
-        self.extractor, self.sources = extractor, extractor.sources
-        self.chance = random.Random(seed)
-        self.files, self.original, self.taken, self.corpus = {}, {}, set(), []
-        self.numbers = count()
-
-    def line(self, path, number):
-        if path not in self.files:
-            self.original[path] = [Line(text) for text in self.sources.text(path).split("\n")]
-            self.files[path] = list(self.original[path])
-        return self.original[path][number - 1]
-
-    def pick(self, sites):
-        """A random site. Each is a tuple that starts with what it needs to itself."""
-        sites = [site for site in sites if self.taken.isdisjoint(site[0])]
-        assert sites, "the shipped files have no site left for this fault"
-        site = self.chance.choice(sites)
-        self.taken.update(site[0])
-        return site[1:]
-
-    def splice(self, at, new, length=0):
-        line = self.line(at.path, at.line)
-        line.text = line.text[: at.column - 1] + new + line.text[at.column - 1 + length :]
-        return line
-
-    def insert(self, path, after, *texts):
-        anchor, lines = self.line(path, after), [Line(text) for text in texts]
-        index = self.files[path].index(anchor) + 1
-        self.files[path][index:index] = lines
-        return lines
-
-    def statement(self, at):
-        return next(text for number, _, text in statements(self.sources.text(at.path)) if number == at.line)
-
-    def below(self, clause, *texts):
-        return self.insert(clause.at.path, clause.at.line + self.statement(clause.at).count("\n"), *texts)[0]
-
-    def append(self, *texts, path=None):
-        path = path or self.sources.rule_files[0].path
-        return self.insert(path, self.sources.text(path).count("\n") + 1, *texts)
-
-    def name(self):
-        return f"planted-{next(self.numbers)}"
-
-    def clauses(self, *verbs, kind=None, plain=False):
-        return [
-            (rule, clause)
-            for rule in self.sources.rules
-            for clause in rule.clauses
-            if (not verbs or clause.verb in verbs) and kind in (None, rule.kind) and rule.kind != "template"
-            if [it.text for it in rule.labels] in ([], ["disease"]) and not (plain and clause.contexts)
-        ]
-
-    def parts(self, kind):
-        """Each part of that type in a clause, with its rule."""
-        return [
-            ([rule.name], part)
-            for rule, clause in self.clauses()
-            for pattern in clause.patterns()
-            for part in syntax.walk(pattern)
-            if isinstance(part, kind)
-        ]
-
-    def top(self, clause):
-        return clause.pattern.items if isinstance(clause.pattern, syntax.Choice) else (clause.pattern,)
-
-    def words(self, clause):
-        """The words that are each a whole alternative of the clause."""
-        lists = (self.sources.lists.get(it.name, []) for it in self.top(clause) if isinstance(it, syntax.Ref))
-        own = [it for it in self.top(clause) if isinstance(it, syntax.Word)]
-        return [word for words in (own, *lists) for word in words if word.text.isalpha()]
-
-    def cues(self):
-        return [(rule, it) for rule, it in self.clauses("when", plain=True) if it.scope is None]
-
-    def cue_words(self):
-        return [(rule, clause, word) for rule, clause in self.cues() for word in self.words(clause)]
-
-    def other_value(self, clause):
-        return self.chance.choice(
-            [it for it in ("negation", "suspicion", "general") if it != clause.name.text]
-        )
-
-    def decides(self, clause, text):
-        events = self.extractor.analyse(text).events
-        return any(it.kind == "cue" and it.at == clause.at and it.end == len(text) for it in events)
-
-    def entries(self, wanted=lambda concept: True):
-        return [
-            ([concept.id], lexicon, concept)
-            for lexicon in self.sources.lexicons
-            for concept in lexicon.concepts
-            if concept.label == "disease" and len(concept.name) > 2 and wanted(concept)
-        ]
-
-    def rewrite(self, lexicon, concept, old, new):
-        line = self.line(lexicon.path, concept.line)
-        before, found, after = line.text.rpartition(old)
-        assert found
-        line.text = before + new + after
-        return line
-
-    def add_entry(self, fields):
-        lexicon, concept = self.pick(self.entries())
-        return self.insert(lexicon.path, concept.line, f"  - {{{fields}}}")[0]
 
 
 def rivals(bed):
@@ -477,11 +359,11 @@ def engines(shipped):
     return {name: Extractor(load_sources(find_project(shipped), name)) for name in ("default", "ntcir10")}
 
 
-def missed(extractor, seed):
-    bed, name = Bed(extractor, seed), extractor.sources.name
+def missed(bed):
+    name = bed.sources.name
     planted = [(plant, lint, plant(bed)) for plant, (lint, profile) in FAULTS.items() if profile == name]
     overlay = {path: "\n".join(line.text for line in lines) + "\n" for path, lines in bed.files.items()}
-    sources = load_sources(extractor.sources.project, name, overlay)
+    sources = load_sources(bed.sources.project, name, overlay)
     reported = {(it.name, it.at.path, it.at.line) for it in run_checks(sources, corpus=bed.corpus or None)}
     places = {
         line: (path, number) for path, lines in bed.files.items() for number, line in enumerate(lines, 1)
@@ -496,8 +378,8 @@ def missed(extractor, seed):
 @pytest.mark.parametrize(
     "seed", [pytest.param(n, marks=[pytest.mark.heavy] * bool(n)) for n in range(ROUNDS)]
 )
-def test_every_planted_fault_is_reported_on_its_line(engines, seed):
-    misses = [miss for extractor in engines.values() for miss in missed(extractor, seed)]
+def test_every_planted_fault_is_reported_on_its_line(engines, make_bed, seed):
+    misses = [miss for extractor in engines.values() for miss in missed(make_bed(extractor, seed))]
     assert not misses, "\n".join(misses)
 
 
