@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
@@ -115,9 +115,15 @@ def _composes(clause: Clause) -> bool:
     return clause.scope is None or clause.scope.text == "predicate"
 
 
+@lru_cache(maxsize=4096)
+def _tree(source: str, start: str) -> Any:
+    """A file that is being typed is parsed at every key, and all its statements but one are as they were."""
+    return grammar().parse(source, start)
+
+
 def _parse(source: str, start: str, at: Location) -> Any:
     try:
-        statement = Builder(at).transform(grammar().parse(source, start))
+        statement = Builder(at).transform(_tree(source, start))
     except (UnexpectedCharacters, UnexpectedToken) as error:
         problem = describe(error, grammar(), at, source)
         raise Rejected(problem.message, problem.at, problem.hint) from None

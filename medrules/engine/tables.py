@@ -8,7 +8,7 @@ from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.nfa import WordSet
 from medrules.engine.patterns import EMPTY, Patterns
 from medrules.engine.survey import in_context
-from medrules.engine.terms import terms_of
+from medrules.engine.term_patches import terms_of
 from medrules.model.diagnostics import Location
 from medrules.model.results import AXIS_OF, DISEASE
 from medrules.project.sources import Sources

@@ -7,7 +7,6 @@ import ahocorasick
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location
 from medrules.model.results import ConceptMatch
-from medrules.project.memory import remembered
 from medrules.project.sources import Sources
 
 Term = tuple[Lexicon, Concept]
@@ -110,7 +109,7 @@ class Terms:
                 lengths[stem] = lengths.get(stem, 0) | 1 << length
             else:
                 add_word(key, values.setdefault((length, label), (length, origins[label])))
-            if "ぁ" <= key[-1] <= "ん":
+            if inflects(key):
                 self.inflecting[label].append(key)
 
     def __len__(self) -> int:
@@ -163,10 +162,5 @@ class Terms:
         return ConceptMatch(main.id, main.name, codes, match)
 
 
-def terms_of(sources: Sources) -> Terms:
-    """Inside `remembering`, the same object for as long as no concept changes."""
-    # The terms hold on to their lexicons and folder, so no other object can come to have one of these ids.
-    version = id(sources.folder), *(id(it) if it.concepts else it.path for it in sources.lexicons)
-    # Trials that leave the largest lexicon out must not push the costly whole out of memory.
-    largest = max(sources.lexicons, key=lambda it: len(it.concepts), default=Lexicon("")).path
-    return remembered(("terms", sources.labels, largest), version, lambda: Terms(sources))
+def inflects(key: str) -> bool:
+    return "ぁ" <= key[-1] <= "ん"

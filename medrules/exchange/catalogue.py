@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.engine.terms import CORPUS, Term, terms_of
+from medrules.engine.term_patches import terms_of
+from medrules.engine.terms import CORPUS, Term
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Lexicon
 from medrules.model.diagnostics import MedrulesError, suggest

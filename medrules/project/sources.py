@@ -113,10 +113,12 @@ class Sources:
         return remembered(("keys", lexicon.path), version, lambda: cached(version, Keys, build))
 
     def labels_in(self, lexicon: Lexicon) -> set[str]:
-        if not lexicon.concepts:
-            return set()
-        version = self.digests.get(lexicon.path)
-        return remembered(("labels", lexicon.path), version, lambda: {it.label for it in lexicon.concepts})
+        def build() -> set[str]:
+            return {concept.label for concept in lexicon.concepts}
+
+        if lexicon.path in self.overlay or not lexicon.concepts:
+            return build()
+        return remembered(("labels", lexicon.path), self.digests[lexicon.path], build)
 
     def text(self, path: str) -> str:
         if path in self.overlay:

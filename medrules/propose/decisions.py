@@ -9,7 +9,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.engine.terms import Terms, terms_of
+from medrules.engine.term_patches import terms_of
+from medrules.engine.terms import Terms
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
