@@ -43,7 +43,7 @@ result = {
     "types": dict(mentions.dtypes),
     "failures": [(row["the.id"], row.error) for row in failures.collect()],
     "refusals": refusals,
-    "calls": mentions._jdf.queryExecution().executedPlan().toString().count("EvalPython"),
+    "calls": mentions._jdf.queryExecution().optimizedPlan().toString().count("EvalPython"),
     "executors": spark.sparkContext._jsc.sc().getExecutorMemoryStatus().size() - 1,
     "workers": [row[0] for row in spark.range(0, 2, 1, 2).select(worker_state("id")).collect()],
     "driver": os.getpid(),
