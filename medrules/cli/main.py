@@ -30,6 +30,7 @@ COMMANDS = {
     "audit": ("audit", "find and correct inconsistent labels"),
     "augment": ("augment", "make more labelled text from what you have"),
     "train": ("train", "train a tagger on labelled text"),
+    "serve": ("serve", "open the curator's workbench in a browser"),
 }
 _MAX_SHOWN = 50
 

@@ -1,10 +1,12 @@
 """Case files: tables of sentences with `term=value` answers."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
 from medrules.check.marking import marked
-from medrules.corpus.tables import header_key, read_rows
+from medrules.corpus.source import ReadOptions, Source
+from medrules.corpus.tables import delimited_rows, header_key, read_rows
 from medrules.engine.extractor import Extractor
 from medrules.evaluate.outcomes import FAILED, Outcome, outcome
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
@@ -13,10 +15,11 @@ from medrules.model.results import DISEASE, MODALITIES, Mention
 _ANSWERS = (*MODALITIES, "none")
 
 
-def run_cases(extractor: Extractor, path: Path, name: str) -> Iterator[Outcome]:
-    """`name` is how the file is shown. Rows above the header, such as a title, are passed over."""
+def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None = None) -> Iterator[Outcome]:
+    """`name` is how the file is shown, and `unsaved` is read in its place. A title row is passed over."""
     header: list[str] = []
-    for row in read_rows(path):
+    typed = Source(name, io.BytesIO((unsaved or "").encode()), ReadOptions(encoding="utf-8"))
+    for row in read_rows(path) if unsaved is None else delimited_rows(typed):
         if not header:
             keys = [header_key(cell) for cell in row.cells]
             header = keys if {"text", "expected"} <= set(keys) else []

@@ -58,7 +58,9 @@ def run_tests(
     homes = {path: name for name in reversed(chain) for path in project.files(profiles[name].cases)}
     for path, name in homes.items():
         if only is None or path in only:
-            results.outcomes.extend(run_cases(under(name), project.root / path, path))
+            results.outcomes.extend(
+                run_cases(under(name), project.root / path, path, sources.overlay.get(path))
+            )
     for file in more_cases:
         results.outcomes.extend(run_cases(extractor, file, str(file)))
     return results

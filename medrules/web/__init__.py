@@ -1,0 +1,1 @@
+"""The workbench: a local web server over the functions that the commands use."""

@@ -1,0 +1,147 @@
+"""The Lexicon page: search, one concept, edits and exports."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.check.run import run_checks
+from medrules.exchange import curate
+from medrules.exchange import search as lookup
+from medrules.exchange.codes import normal_code, parse_code
+from medrules.exchange.exports import EXPORTERS
+from medrules.exchange.exports.run import Selection, export_lexicons
+from medrules.lexicon.edit import edit_concepts, edit_file
+from medrules.lexicon.model import Concept
+from medrules.model.diagnostics import Diagnostic, MedrulesError, suggest
+from medrules.project.lock import project_lock
+from medrules.web import files
+from medrules.web.api.state import Nothing
+from medrules.web.workbench import Download, Visit
+
+_HITS = 60
+
+
+class Query(Struct):
+    query: str
+    mode: lookup.Mode = "any"
+    label: str = ""
+
+
+class Term(Struct):
+    term: str
+
+
+class Exclusion(Term):
+    undo: bool = False
+
+
+class Placed(Term):
+    path: str
+
+
+class Fields(Term):
+    """Each of `codes` is as on the command line: J189, or SYSTEM=CODE."""
+
+    variant_of: str = ""
+    variants: list[str] = []
+    codes: list[str] = []
+    label: str = ""
+    reading: str = ""
+    note: str = ""
+
+
+class EntryEdit(Struct):
+    """`old` is the entry as it was shown. With no `new`, it is removed."""
+
+    path: str
+    old: Concept
+    new: Fields | None = None
+
+
+class ExportRequest(Struct):
+    kind: str
+    selection: Selection = Selection()
+
+
+def overview(visit: Visit, _: Nothing) -> object:
+    """Only what costs nothing to count: merging 400,000 terms for exact figures takes seconds."""
+    sources = visit.saved
+    sizes = [
+        {"path": it.path, "concepts": len(it.concepts), "terms": len(sources.keys(it).keys)}
+        for it in sources.lexicons
+        if it.concepts
+    ]
+    terms = len(lookup.open_catalogue(sources).terms)
+    return {"terms": terms, "lexicons": sizes, "exports": list(EXPORTERS), "local": curate.LOCAL}
+
+
+def search(visit: Visit, asked: Query) -> object:
+    hits = lookup.search(lookup.open_catalogue(visit.saved), asked.query, asked.mode, _HITS + 1, asked.label)
+    return {"hits": hits[:_HITS], "more": len(hits) > _HITS}
+
+
+def show(visit: Visit, asked: Term) -> lookup.Detail:
+    return lookup.show(lookup.open_catalogue(visit.saved), asked.term)
+
+
+def add(visit: Visit, new: Fields) -> list[curate.Edit]:
+    files.locate(visit.project, visit.profile, curate.LOCAL)
+    return curate.add_term(
+        visit.project,
+        new.term,
+        variant_of=new.variant_of or None,
+        variants=new.variants,
+        codes=_codes(new.codes),
+        label=new.label or None,
+        reading=new.reading,
+        note=new.note,
+        profile=visit.profile,
+    )
+
+
+def check(visit: Visit, asked: Placed) -> list[Diagnostic]:
+    """The findings on the lines of one file that hold a term."""
+    found = run_checks(visit.saved, edited=[asked.path])
+    return [it for it in found if asked.term in it.source_line and it.severity != "note"]
+
+
+def edit(visit: Visit, asked: EntryEdit) -> list[curate.Edit]:
+    file = files.locate(visit.project, visit.profile, asked.path)
+    with project_lock(visit.project):
+        concepts = (it for own in visit.saved.lexicons if own.path == asked.path for it in own.concepts)
+        # Lines added above the entry are no conflict.
+        same = (it for it in concepts if it.id == asked.old.id and replace(asked.old, line=it.line) == it)
+        if (old := next(same, None)) is None:
+            raise files.Conflict(asked.path)
+        new = _changed(visit, old, asked.new) if asked.new else None
+        changed = edit_file(file, partial(edit_concepts, change=[(old, new)]))
+    return [curate.Edit(asked.path, f"changed {new.name}" if new else f"removed {old.name}")] * changed
+
+
+def exclude(visit: Visit, asked: Exclusion) -> list[curate.Edit]:
+    files.locate(visit.project, visit.profile, curate.LOCAL)
+    return curate.exclude_term(visit.project, asked.term, undo=asked.undo, profile=visit.profile)
+
+
+def export(visit: Visit, asked: ExportRequest) -> Download:
+    data, report = export_lexicons(visit.saved, asked.kind, asked.selection)
+    remarks = [*(f"left out {reason}" for reason in report.left_out), *report.notes]
+    return Download(data, report={"concepts": report.concepts, "terms": report.terms, "remarks": remarks})
+
+
+def _changed(visit: Visit, old: Concept, fields: Fields) -> Concept:
+    label, labels = fields.label or old.label, visit.project.config.labels
+    if label not in labels:
+        raise MedrulesError(f"unknown label {label}; {suggest(label, labels)}")
+    name, *variants = curate.clean_terms([fields.term, *fields.variants])
+    codes = _codes(fields.codes)
+    return Concept(old.id, name, label, tuple(variants), codes, fields.reading, old.source, fields.note)
+
+
+def _codes(typed: Sequence[str]) -> dict[str, str]:
+    codes = {system: normal_code(system, code) for system, code in map(parse_code, typed)}
+    if len(codes) < len(typed):
+        raise MedrulesError("a concept has one code of each system; write a second as icd10-2=CODE")
+    return codes

@@ -1,0 +1,66 @@
+"""The Try page, and extraction for other programs."""
+
+from msgspec import Struct
+
+from medrules.corpus.writing import Context, Result, load_format
+from medrules.evaluate.explanation import explain
+from medrules.evaluate.missing import why_not
+from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Document
+from medrules.web.workbench import Download, Visit
+
+MAX_NOTE = 100_000
+
+
+class Record(Struct):
+    text: str
+    id: str | int = ""
+
+
+class Note(Struct):
+    """`overlay` is unsaved text by path."""
+
+    text: str
+    overlay: dict[str, str] = {}
+
+
+class Span(Struct):
+    text: str
+    start: int
+    end: int
+
+
+def require_short(text: str) -> None:
+    if len(text) > MAX_NOTE:
+        raise MedrulesError(f"a note here has at most {MAX_NOTE:,} characters; load longer text as a corpus")
+
+
+def extract(visit: Visit, record: Record) -> Download:
+    """Unlike the pages, a program gets no result from rules that are partly broken."""
+    sources = visit.saved
+    if sources.diagnostics:
+        raise MedrulesError(f"profile {sources.name} cannot run until it is mended", sources.diagnostics)
+    result = Result(Document(str(record.id), record.text), visit.extractor(sources)(record.text))
+    return Download(load_format("jsonl").render(result, Context(sources.ruleset)), "application/json")
+
+
+def read(visit: Visit, note: Note) -> object:
+    require_short(note.text)
+    return {"mentions": visit.extractor(visit.drafted(note.overlay))(note.text)}
+
+
+def why(visit: Visit, span: Span) -> object:
+    """The steps behind the mention at a span, or else why there is none."""
+    require_short(span.text)
+    if not 0 <= span.start < span.end <= len(span.text):
+        raise MedrulesError("that span is not in the note")
+    extractor = visit.extractor(visit.saved)
+    views = [it for it in explain(extractor, span.text) if it.start < span.end and span.start < it.end]
+    place = span.start, span.end
+    own = [it for view in views for it in view.mentions if (it.mention.start, it.mention.end) == place]
+    return {
+        "sentence": span.text[views[0].start : views[-1].end].strip() if views else "",
+        "tokens": [word for view in views for word in view.tokens],
+        "steps": own[0].steps if own else [],
+        "missed": None if own else why_not(extractor, span.text, *place),
+    }

@@ -1,0 +1,80 @@
+"""The Rules page: one file's text, and what a draft of it would do."""
+
+from msgspec import Struct
+
+from medrules.check.formatting import format_text
+from medrules.check.run import run_checks
+from medrules.check.sound import root_causes
+from medrules.evaluate.differences import compare
+from medrules.evaluate.outcomes import FAILED
+from medrules.evaluate.testing import run_tests
+from medrules.model.diagnostics import MedrulesError
+from medrules.web import files
+from medrules.web.api.excerpts import side_by_side
+from medrules.web.workbench import Visit
+
+_CHANGES = 100
+
+
+class File(Struct):
+    path: str
+
+
+class Draft(File):
+    """`base` is the text that the edit started from."""
+
+    base: str
+    text: str
+
+
+def open_file(visit: Visit, file: File) -> object:
+    text = files.read(files.locate(visit.project, visit.profile, file.path), file.path)
+    kind = files.listed(visit.project, visit.profile, (file.path,))[file.path]
+    return {"path": file.path, "kind": kind, "text": text}
+
+
+def check(visit: Visit, draft: Draft) -> object:
+    """The file's findings and examples, and the examples that fail in other files."""
+    sources = visit.drafted({draft.path: draft.text})
+    found = run_checks(sources, edited=[draft.path])
+    try:
+        outcomes = run_tests(visit.extractor(sources)).outcomes
+    except MedrulesError as error:
+        outcomes = []
+        found += [it for it in error.diagnostics if it.at not in {known.at for known in found}]
+    examples = [it for it in outcomes if it.at.path == draft.path or it.status == FAILED]
+    return {"findings": found, "examples": examples}
+
+
+def format_file(visit: Visit, draft: Draft) -> str:
+    return format_text(draft.text, draft.path)
+
+
+def diff(visit: Visit, draft: Draft) -> object:
+    errors = root_causes(visit.drafted({draft.path: draft.text}))
+    return {"diff": files.diff(draft.base, draft.text), "errors": errors}
+
+
+def effect(visit: Visit, draft: Draft) -> object:
+    """What saving would change in the loaded documents, with a share of the examples for each edit."""
+    before, after = map(visit.extractor, (visit.saved, visit.drafted({draft.path: draft.text})))
+    result = compare(before, after, visit.workbench.documents)
+    changes = [change for group in result.groups for change in group.changes]
+    share = max(_CHANGES // max(len(result.groups), 1), 1)
+    shown = [change for group in result.groups for change in group.changes[:share]][:_CHANGES]
+    return {
+        "documents": result.documents,
+        "changed": len({it.document for it in changes}),
+        "total": len(changes),
+        "counts": result.counts,
+        "scores": result.scores,
+        "changes": [
+            side_by_side(it.where, before=it.before, after=it.after)
+            | {"kind": it.kind, "document": it.document, "verdict": it.verdict}
+            for it in shown
+        ],
+    }
+
+
+def save(visit: Visit, draft: Draft) -> None:
+    files.save(visit.project, visit.profile, draft.path, draft.base, draft.text)

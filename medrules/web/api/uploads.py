@@ -1,0 +1,64 @@
+"""A corpus or gold from the page. It is read from memory, and stays there."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from medrules.corpus.gold import gold_documents
+from medrules.corpus.reading import read_stream
+from medrules.corpus.source import Item, ReadOptions, Record
+from medrules.model.diagnostics import Diagnostic, MedrulesError
+from medrules.web.workbench import Texts, Visit
+
+MAX_CHARACTERS = 50_000_000
+
+
+class Which(Struct):
+    kind: Literal["corpus", "gold"]
+
+
+class Upload(Which):
+    """One file. With `more`, it joins what is loaded."""
+
+    name: str
+    data: bytes
+    more: bool = False
+    text_column: str = ""
+
+
+def upload(visit: Visit, file: Upload) -> None:
+    old = visit.workbench.texts[file.kind]
+    kept = old if file.more else Texts()
+    name = re.split(r"[\\/]", file.name)[-1]
+    # The readers look on the disk for the other half of a brat pair.
+    if re.search(r"\.ann(\.gz)?$", name, re.IGNORECASE):
+        raise MedrulesError("brat files come in pairs: load their folder with `medrules serve --gold FOLDER`")
+    gold = file.kind == "gold"
+    read_as = re.sub(r"\.(te?xt)", r" (\1)", name, flags=re.IGNORECASE) if gold else name
+    options = ReadOptions(gold=gold, text_columns=(file.text_column,) if file.text_column else ())
+    room = MAX_CHARACTERS - sum(len(it.text) for it in kept.documents)
+    items = list(_within(room, read_stream(io.BytesIO(file.data), read_as, options)))
+    documents = gold_documents(items) if gold else [it.document for it in items if isinstance(it, Record)]
+    problems = [it for it in items if isinstance(it, Diagnostic)]
+    if not documents:
+        raise MedrulesError(f"no document could be read from {name}", problems)
+    visit.workbench.texts[file.kind] = Texts(
+        [*kept.names, name], kept.documents + documents, kept.problems + problems, old.version + 1
+    )
+
+
+def forget(visit: Visit, which: Which) -> None:
+    texts = visit.workbench.texts
+    texts[which.kind] = Texts(version=texts[which.kind].version + 1)
+
+
+def _within(room: int, items: Iterable[Item]) -> Iterator[Item]:
+    """A small compressed file can hold any amount of text, or any number of empty records."""
+    for item in items:
+        room -= max(len(item.document.text) if isinstance(item, Record) else 0, 50)
+        if room < 0:
+            raise MedrulesError(f"the workbench holds at most {MAX_CHARACTERS:,} characters: load a sample")
+        yield item

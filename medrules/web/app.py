@@ -1,0 +1,137 @@
+"""The routes: each is a function of a visit and a typed request, run in one of three lanes."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, get_type_hints
+from urllib.parse import quote
+
+import msgspec
+from anyio import CapacityLimiter, to_thread
+from starlette.exceptions import HTTPException
+from starlette.middleware.exceptions import ExceptionMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp
+
+from medrules.corpus.writing import json_bytes
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.memory import remembering
+from medrules.web.api import cases, lexicon, notes, review, rules, scores, state, uploads
+from medrules.web.files import Conflict
+from medrules.web.guard import Guard, read_body
+from medrules.web.workbench import Download, Visit, Workbench
+
+Handler = Callable[[Visit, Any], object]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+MAX_REQUEST = 4 * 2**20
+MAX_UPLOAD = 64 * 2**20
+# A lane runs one request at a time, as an extractor needs. With three, typing never waits for a corpus.
+LANES: dict[str, dict[str, Handler]] = {
+    "typing": {
+        "state": state.state,
+        "notes/read": notes.read,
+        "notes/why": notes.why,
+        "rules/open": rules.open_file,
+        "lexicon/search": lexicon.search,
+        "lexicon/show": lexicon.show,
+    },
+    "editing": {
+        "extract": notes.extract,
+        "notes/case": cases.add,
+        "rules/check": rules.check,
+        "rules/format": rules.format_file,
+        "rules/diff": rules.diff,
+        "rules/save": rules.save,
+        "lexicon/overview": lexicon.overview,
+        "lexicon/add": lexicon.add,
+        "lexicon/check": lexicon.check,
+        "lexicon/edit": lexicon.edit,
+        "lexicon/exclude": lexicon.exclude,
+        "review/queue": review.waiting,
+        "review/preview": review.preview,
+        "review/decide": review.decide,
+        "review/undo": review.undo,
+        "review/skip": review.skip,
+        "review/clear": review.clear,
+    },
+    "corpus": {
+        "texts/upload": uploads.upload,
+        "texts/forget": uploads.forget,
+        "rules/effect": rules.effect,
+        "lexicon/export": lexicon.export,
+        "review/propose": review.propose,
+        "scores": scores.scores,
+        "scores/document": scores.document,
+    },
+}
+# Windows takes types from its registry, where .js is often text/plain, which a browser refuses to run.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_STATIC = Path(__file__).with_name("static")
+_MAX_DIAGNOSTICS = 50
+
+
+def create_app(workbench: Workbench, token: str, port: int) -> ASGIApp:
+    routes = [Route("/", _file(_STATIC / "index.html"))]
+    for path in _STATIC.rglob("*"):
+        if path.suffix in _TYPES:
+            routes.append(Route(f"/static/{path.relative_to(_STATIC).as_posix()}", _file(path)))
+    for lane, handlers in LANES.items():
+        turn = CapacityLimiter(1)
+        for name, handler in handlers.items():
+            routes.append(Route(f"/api/{name}", _endpoint(workbench, lane, turn, handler), methods=["POST"]))
+    refusals = dict.fromkeys((HTTPException, MedrulesError, OSError), _refusal)
+    return Guard(ExceptionMiddleware(Router(routes, redirect_slashes=False), refusals), token, port)
+
+
+def _file(path: Path) -> Endpoint:
+    async def endpoint(_: Request) -> Response:
+        return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
+
+    return endpoint
+
+
+def _endpoint(workbench: Workbench, lane: str, turn: CapacityLimiter, handler: Handler) -> Endpoint:
+    kind = list(get_type_hints(handler).values())[1]
+
+    def run(profile: str, asked: object) -> Response:
+        with remembering(workbench.memory):
+            answer = handler(Visit(workbench, profile, lane), asked)
+        if isinstance(answer, Download):
+            report = {"medrules-report": quote(json_bytes(answer.report))} if answer.report else None
+            return Response(answer.data, 200, report, answer.media_type)
+        return _json(answer)
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            if kind is uploads.Upload:
+                data = await read_body(request, MAX_UPLOAD)
+                asked = msgspec.convert({**request.query_params, "data": data}, kind, strict=False)
+            else:
+                body = await read_body(request, MAX_REQUEST)
+                asked = msgspec.json.decode(body.decode("utf-8-sig") or "{}", type=kind)
+        except UnicodeDecodeError:
+            raise HTTPException(400, "cannot read the request: JSON must be in UTF-8") from None
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise HTTPException(400, f"cannot read the request: {error}") from None
+        profile = request.query_params.get("profile") or workbench.profile
+        # Only a shutdown cancels a request, and it need not wait for a run over a corpus.
+        return await to_thread.run_sync(run, profile, asked, limiter=turn, abandon_on_cancel=True)
+
+    return endpoint
+
+
+async def _refusal(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _json({"error": error.detail}, error.status_code)
+    if isinstance(error, Conflict):
+        return _json({"error": error.message, "conflict": error.details}, 409)
+    if isinstance(error, MedrulesError):
+        return _json({"error": error.message, "diagnostics": error.diagnostics[:_MAX_DIAGNOSTICS]}, 422)
+    assert isinstance(error, OSError)
+    return _json({"error": f"{error.filename}: {error.strerror}"}, 422)
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(json_bytes(value), status, media_type="application/json")

@@ -1,0 +1,101 @@
+"""The files that the workbench may open, and saving one without losing anyone's work."""
+
+from difflib import SequenceMatcher, unified_diff
+from pathlib import Path
+
+from medrules.lexicon.edit import edited_bytes
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.config import Project
+from medrules.project.lock import project_lock
+from medrules.text.files import decode, split_lines, write_atomically
+
+# Past this a text box is too slow to type in. The Lexicon page has no such limit.
+MAX_EDITABLE = 600_000
+_SUFFIXES = {"rules": (".rules",), "cases": (".tsv",), "lexicons": (".yaml", ".yml")}
+
+
+class Conflict(MedrulesError):
+    """What was opened is no longer what is on disk."""
+
+    def __init__(self, path: str, details: object = None) -> None:
+        super().__init__(f"{path} has changed on disk since it was opened; nothing was saved")
+        self.details = details
+
+
+def listed(project: Project, profile: str, extra: tuple[str, ...] = ()) -> dict[str, str]:
+    """The kind of each rule file, case file and lexicon of the profile, by path."""
+    own = project.profile(profile)
+    return {
+        path: kind
+        for kind, suffixes in _SUFFIXES.items()
+        for path in project.files(getattr(own, kind), extra)
+        if path.lower().endswith(suffixes)
+    }
+
+
+def locate(project: Project, profile: str, path: str) -> Path:
+    """Where `path` is, if the profile reads it, or would once it exists, and it is inside the project."""
+    plain = path.isprintable() and not any(char in path for char in "\\:*")
+    if not (plain and all(part and part[0] != "." for part in path.split("/"))) or (
+        path not in listed(project, profile, (path,))
+    ):
+        raise MedrulesError(f"{path} is not a rule file, case file or lexicon of profile {profile}")
+    if not (project.root / path).resolve().is_relative_to(project.root):
+        raise MedrulesError(f"{path} is a link out of the project, which the workbench does not follow")
+    return project.root / path
+
+
+def read(file: Path, path: str) -> str:
+    """With line ends as a text box has them. A file that does not exist is empty."""
+    if not file.exists():
+        return ""
+    require_editable(path, file.stat().st_size)
+    return _as_typed(decode(file.read_bytes(), path))
+
+
+def require_editable(path: str, size: int) -> None:
+    if size > MAX_EDITABLE:
+        raise MedrulesError(f"{path} is over {MAX_EDITABLE // 1000} KB; edit its terms on the Lexicon page")
+
+
+def save(project: Project, profile: str, path: str, base: str, text: str) -> None:
+    """Replace `base`, which the file must still hold, with `text`, keeping its encoding and line ends."""
+    file, text = locate(project, profile, path), _as_typed(text)
+    require_editable(path, len(text.encode()))
+    with project_lock(project):
+        data = file.read_bytes() if file.exists() else b""
+        old = decode(data, path)
+        if (on_disk := _as_typed(old)) not in (base, text):
+            details = {"text": on_disk, "diff": diff(base, on_disk), "merged": merge(base, text, on_disk)}
+            raise Conflict(path, details)
+        new = text.replace("\n", "\r\n") if "\r\n" in old else text
+        kept = edited_bytes(data, path, lambda _: new)
+        # CP932 cannot hold every character.
+        write_atomically(file, kept if decode(kept, path) == new else new.encode("utf-8-sig"))
+
+
+def diff(before: str, after: str) -> str:
+    """The hunks of a unified diff."""
+    lines = unified_diff(before.split("\n"), after.split("\n"), n=2, lineterm="")
+    return "\n".join(list(lines)[2:])
+
+
+def merge(base: str, mine: str, theirs: str) -> str | None:
+    """Both sets of changes, or None if they meet."""
+    lines = base.split("\n")
+    changes = {
+        (first, last, tuple(new[start:end]))
+        for new in (mine.split("\n"), theirs.split("\n"))
+        for verb, first, last, start, end in SequenceMatcher(None, lines, new).get_opcodes()
+        if verb != "equal"
+    }
+    edge = len(lines) + 1
+    for first, last, replacement in sorted(changes, reverse=True):
+        if last >= edge:
+            return None
+        lines[first:last], edge = replacement, first
+    return "\n".join(lines)
+
+
+def _as_typed(text: str) -> str:
+    return "\n".join(split_lines(text))

@@ -1,0 +1,73 @@
+"""Listening on this machine only."""
+
+import gc
+import secrets
+import socket
+from contextlib import suppress
+
+import uvicorn
+
+from medrules.exchange.search import open_catalogue
+from medrules.model.diagnostics import MedrulesError
+from medrules.project.memory import remembering
+from medrules.web.app import create_app
+from medrules.web.guard import HOST
+from medrules.web.workbench import Visit, Workbench
+
+USUAL_PORT = 8750
+
+
+class Server:
+    """Takes its port at once, so that `link` works as soon as it is shown."""
+
+    def __init__(self, workbench: Workbench, port: int | None = None) -> None:
+        self._socket = _listen(port)
+        self.port: int = self._socket.getsockname()[1]
+        self.token = secrets.token_urlsafe(32)
+        self.link = f"http://{HOST}:{self.port}/?token={self.token}"
+        _warm(workbench)
+        # No log at all: the link's token and an upload's name stand in request lines.
+        config = uvicorn.Config(
+            create_app(workbench, self.token, self.port),
+            log_config=None,
+            log_level="critical",
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=2,
+        )
+        self._server = uvicorn.Server(config)
+
+    def run(self) -> None:
+        # Each edit leaves a compiled profile behind, which only a full collection frees.
+        gc.set_threshold(50_000, 10, 2)
+        with self._socket:
+            self._server.run([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        raise MedrulesError(f"cannot listen on port {port}: {error.strerror}; try another --port") from None
+    # Headers and body are sent apart, and the body would wait 40 ms for the headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _warm(workbench: Workbench) -> None:
+    """Load now what the first edit would wait for. A project that cannot load says so in the page."""
+    from medrules.dsl.parser import grammar
+
+    grammar()
+    with remembering(workbench.memory), suppress(MedrulesError):
+        visit = Visit(workbench, workbench.profile, "typing")
+        visit.extractor(visit.saved)
+        open_catalogue(visit.saved)

@@ -1,0 +1,33 @@
+// The interface's words. Each entry under words/ is a pair: English, then Japanese.
+
+import common from "./words/common.js";
+import lexicon from "./words/lexicon.js";
+import lints from "./words/lints.js";
+import notes from "./words/notes.js";
+import review from "./words/review.js";
+import rules from "./words/rules.js";
+import scores from "./words/scores.js";
+
+const WORDS = { ...common, ...lexicon, ...lints, ...notes, ...review, ...rules, ...scores };
+const LANGUAGES = ["en", "ja"];
+
+const preferred = [localStorage.getItem("language") ?? "", ...navigator.languages].map((it) => it.split("-")[0]);
+export let language = preferred.find((it) => LANGUAGES.includes(it)) ?? "en";
+
+export function switchLanguage() {
+  language = LANGUAGES.find((it) => it !== language);
+  localStorage.setItem("language", language);
+}
+
+export const number = (value) => value.toLocaleString(language);
+
+/** In the words, `{0}` is the first value, and `{0|one|many}` a word that agrees with it. */
+export function t(key, ...values) {
+  return (WORDS[key]?.[LANGUAGES.indexOf(language)] ?? key).replace(/\{(\d)(?:\|(.*?)\|(.*?))?\}/g, (_, at, one, many) => {
+    if (many) return values[at] === 1 ? one : many;
+    return typeof values[at] === "number" ? number(values[at]) : values[at];
+  });
+}
+
+/** The words for a name that a project may have made up, such as a label; else the name itself. */
+export const named = (kind, name) => (`${kind}.${name}` in WORDS ? t(`${kind}.${name}`) : name);

@@ -1,0 +1,88 @@
+"""What the server holds between requests. The files are the only store, and each request reads them anew."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from msgspec import Struct
+
+from medrules.check.sound import sound_part
+from medrules.engine.extractor import Extractor
+from medrules.model.diagnostics import Diagnostic
+from medrules.model.documents import Document
+from medrules.project.config import Project, find_project
+from medrules.project.memory import Memory, remembered
+from medrules.project.sources import Sources, load_sources
+from medrules.propose.preview import Previewer
+from medrules.web import files
+
+
+class Texts(Struct, frozen=True):
+    """Documents that stay in memory. `version` changes whenever they do."""
+
+    names: list[str] = []
+    documents: list[Document] = []
+    problems: list[Diagnostic] = []
+    version: int = 0
+
+
+@dataclass
+class Workbench:
+    """`project` is as last read without an error. `texts` holds the "corpus" and the "gold"."""
+
+    project: Project
+    profile: str = "default"
+    reviewer: str = ""
+    texts: dict[str, Texts] = field(default_factory=lambda: {"corpus": Texts(), "gold": Texts()})
+    memory: Memory = field(default_factory=dict)
+
+    def reload(self) -> Project:
+        config = find_project(self.project.root).config
+        self.project = Project(self.project.root, config, self.project.read_only)
+        return self.project
+
+    @property
+    def documents(self) -> list[Document]:
+        """What edits are tried on and proposals come from: the corpus, or else the gold."""
+        return self.texts["corpus"].documents or self.texts["gold"].documents
+
+
+@dataclass
+class Visit:
+    """One request's view of the project. The requests of one `lane` never run at once."""
+
+    workbench: Workbench
+    profile: str
+    lane: str
+
+    @cached_property
+    def project(self) -> Project:
+        return self.workbench.reload()
+
+    @cached_property
+    def saved(self) -> Sources:
+        return load_sources(self.project, self.profile)
+
+    def drafted(self, overlay: Mapping[str, str]) -> Sources:
+        for path, text in overlay.items():
+            files.locate(self.project, self.profile, path)
+            files.require_editable(path, len(text.encode()))
+        return load_sources(self.project, self.profile, overlay)
+
+    def extractor(self, sources: Sources) -> Extractor:
+        """For the rules that can run, so that a broken one leaves the rest at work. Each lane has its own."""
+        slot = "extractor", self.lane, bool(sources.overlay)
+        version = sources.name, sources.ruleset, self.project.config.labels
+        return remembered(slot, version, lambda: Extractor(sound_part(sources)))
+
+    @property
+    def previewer(self) -> Previewer:
+        return remembered(("previewer", self.lane), repr(self.project), lambda: Previewer(self.project))
+
+
+class Download(Struct, frozen=True):
+    """An answer that is not a page's JSON. `report` goes along in a header."""
+
+    data: bytes
+    media_type: str = "application/octet-stream"
+    report: object = None

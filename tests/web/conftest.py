@@ -1,0 +1,92 @@
+import json
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from threading import Thread
+from types import SimpleNamespace
+from urllib.parse import urlencode
+
+import pytest
+
+from medrules.project.config import find_project
+from medrules.web.server import Server
+from medrules.web.workbench import Workbench
+
+RULES = """\
+modality absent:
+    negation when "なし"
+    example "[発熱](negation)なし"
+
+modality doubted:
+    suspicion when "疑い"
+
+exclude own:
+    drop @excluded-terms | @excluded-phrases
+
+template around:
+    head morph
+    tail morph morph
+    term pos(名詞, 接尾辞)+
+"""
+FILES = {
+    "lexicons/local.yaml": "format: 1\nlabel: disease\nsource: {name: local}\nconcepts:\n",
+    "lexicons/approved.yaml": "format: 1\nlabel: disease\nsource: {name: approved}\nconcepts:\n",
+    "rules/lists.rules": "list excluded-terms =\nlist excluded-phrases =\n",
+}
+
+
+class Client:
+    """Asks a real server on a free port."""
+
+    def __init__(self, server, folder):
+        self.server, self.folder = server, folder
+        self.bearer = {"Authorization": f"Bearer {server.token}"}
+
+    def request(self, method, path, body=None, headers=None):
+        connection = HTTPConnection("127.0.0.1", self.server.port, timeout=60)
+        try:
+            connection.request(method, path, body, self.bearer if headers is None else headers)
+            response = connection.getresponse()
+            return SimpleNamespace(status=response.status, headers=response.headers, body=response.read())
+        finally:
+            connection.close()
+
+    def __call__(self, name, status=200, /, **fields):
+        response = self.request("POST", f"/api/{name}", json.dumps(fields))
+        assert response.status == status, response.body.decode()
+        return json.loads(response.body)
+
+    def upload(self, kind, name, data, status=200, **options):
+        query = urlencode({"kind": kind, "name": name, **options})
+        response = self.request("POST", f"/api/texts/upload?{query}", data)
+        assert response.status == status, response.body.decode()
+        return json.loads(response.body)
+
+    def found(self, text, **fields):
+        return [(it["text"], it["modality"]) for it in self("notes/read", text=text, **fields)["mentions"]]
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+
+        def start(project):
+            project = project if hasattr(project, "config") else find_project(project)
+            server = Server(Workbench(project, reviewer="curator"), 0)
+            thread = Thread(target=server.run)
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(server.stop)
+            return Client(server, project.root)
+
+        yield start
+
+
+@pytest.fixture
+def small(make_project):
+    terms = ["発熱", "頭痛", "肺炎", "腹痛", "胸痛", "関節痛"]
+    return make_project(RULES, terms, FILES, 'cases = ["rules/cases/*.tsv"]\n')
+
+
+@pytest.fixture
+def api(serve, small):
+    return serve(small)

@@ -1,0 +1,247 @@
+"""A curator's journeys, in a real browser against the real command."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.heavy
+
+MARKUP = '<img src=x onerror="document.title=1">'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("MEDRULES_CHROMIUM")
+    if not path:
+        pytest.importorskip("playwright", reason="source .ci/setup/browser.sh")
+        path = shutil.which("chromium") or pytest.skip("source .ci/setup/browser.sh")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a link. Afterwards no script may have failed, broken the policy or asked another host."""
+    faults, contexts = [], []
+
+    def open_link(link, locale="en-GB"):
+        contexts.append(browser.new_context(locale=locale, viewport={"width": 1366, "height": 700}))
+        page = contexts[-1].new_page()
+        origin = link.partition("/?")[0]
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda it: "Failed to load resource" in it.text or faults.append(it.text))
+        page.on("request", lambda it: origin in it.url or faults.append(it.url))
+        page.on("request", lambda it: "token" in it.headers.get("referer", "") and faults.append("referer"))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(link)
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def command(project, root):
+    words = ["serve", root / "examples/ward-notes.jsonl", "--project", project, "--port", "0", "--by", "me"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    with subprocess.Popen([sys.executable, "-m", "medrules", *words], **pipes) as process:
+        try:
+            yield next(line.strip() for line in process.stdout if line.startswith("http://127.0.0.1:"))
+        finally:
+            process.terminate()
+        assert process.stdout.read() == ""
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True).last
+
+
+def drag_over(page, words):
+    left, right, middle = page.evaluate(
+        """(words) => {
+            const node = [...document.querySelector("#reading").childNodes].find((it) => it.data?.includes(words));
+            const range = new Range();
+            range.setStart(node, node.data.indexOf(words));
+            range.setEnd(node, node.data.indexOf(words) + words.length);
+            const box = range.getBoundingClientRect();
+            return [box.left, box.right, box.top + box.height / 2];
+        }""",
+        words,
+    )
+    page.mouse.move(left + 1, middle)
+    page.mouse.down()
+    page.mouse.move(right - 1, middle, steps=3)
+    page.mouse.up()
+
+
+def type_at_end(page, text):
+    page.click("#source")
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text(text)
+
+
+def test_the_whole_loop(command, project, visit, expect):
+    page = visit(command)
+    page.fill("#note", "𠮟られた。発熱あり。ゼブラポックスなし。")
+    expect(page.locator("#reading mark")).to_have_text(["発熱"])
+    assert "token" not in page.url
+
+    drag_over(page, "ゼブラポックス")
+    expect(page.locator("#why")).to_contain_text("No lexicon has these words")
+    button(page, "Add as a term").click()
+    page.fill("dialog [name=codes]", "B08.8")
+    page.keyboard.press("Enter")
+    added = page.locator("#reading mark", has_text="ゼブラポックス")
+    expect(added).to_have_attribute("data-tag", re.compile("negation"))
+    expect(page.locator("#mentions")).to_contain_text("B088")
+    page.locator("#why a[title]", has_text=".rules").first.click()
+    expect(page.locator(".line.target")).to_contain_text("negation")
+
+    approved = project / "lexicons/approved.yaml"
+    before = approved.read_bytes()
+    page.click("nav >> text=Review")
+    button(page, "Find proposals").click()
+    expect(page.locator(".proposal .diff .added").first).to_be_visible()
+    term = page.locator(".queue [aria-current=true] .grow").inner_text()
+    page.keyboard.press("a")
+    expect(page.locator("[data-tab=decided] .count")).to_have_text("1")
+    assert term in approved.read_text(encoding="utf-8")
+    page.keyboard.press("u")
+    expect(page.locator("[data-tab=decided] .count")).to_have_text("0")
+    expect(page.locator(".proposal .headword")).to_contain_text(term)
+    assert approved.read_bytes() == before
+    for key in "xjxr":
+        page.keyboard.press(key)
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-tab=decided] .count")).to_have_text("2")
+    page.keyboard.press("u")
+    expect(page.locator("[data-tab=decided] .count")).to_have_text("0")
+
+    file = project / "rules/local.rules"
+    base = file.read_text(encoding="utf-8")
+    rule = '\nmodality mine:\n    suspicion when "あり"\n    example "[発熱](suspicion)あり"\n'
+    page.click("nav >> text=Rules")
+    page.click(".files >> text=local.rules")
+    expect(page.locator("#source")).to_have_value(base)
+    type_at_end(page, rule)
+    expect(page.locator("#live mark").first).to_have_attribute("data-tag", re.compile("suspicion"))
+    expect(page.locator(".line[data-sign=passed]")).to_contain_text("[発熱](suspicion)")
+    page.keyboard.press("Control+s")
+    expect(page.locator("dialog .comparison").first).to_be_visible()
+    file.write_text("# From another editor.\n" + base, encoding="utf-8")
+    button(page, "Save").click()
+    expect(page.locator("dialog .diff .added")).to_have_text(["+# From another editor."])
+    assert "mine" not in file.read_text(encoding="utf-8")
+    button(page, "Keep both…").click()
+    button(page, "Save").click()
+    expect(page.locator(".toast")).to_contain_text("Saved rules/local.rules")
+    assert file.read_text(encoding="utf-8") == "# From another editor.\n" + base + rule
+
+
+def test_a_broken_rule_loses_nothing_and_other_editors_are_followed(api, visit, expect):
+    page = visit(api.server.link + "#rules?path=rules/main.rules")
+    source, file = page.locator("#source"), api.folder / "rules/main.rules"
+    expect(source).to_have_value(file.read_text(encoding="utf-8"))
+    base = 'modality absent:\n    negation when "なし"\n'
+    file.write_text(base, encoding="utf-8")
+    expect(source).to_have_value(base)
+
+    type_at_end(page, 'modality 𠮟る：\n  suspicion   when "疑い"\n')
+    typed = source.input_value()
+    expect(page.locator(".line[data-sign=error]")).to_have_text("modality 𠮟る：")
+    file.write_text("# Theirs.\n" + base, encoding="utf-8")
+    expect(page.locator(".source > .notice")).to_be_visible()
+    page.reload()
+    expect(source).to_have_value(typed)
+    button(page, "Fix it").click()
+    button(page, "Format").click()
+    expect(source).to_have_value(base + '\nmodality 𠮟る:\n    suspicion when "疑い"\n')
+    assert page.locator(".line").all_text_contents() == source.input_value().split("\n")
+    page.keyboard.press("Control+z")
+    expect(source).to_have_value(re.compile("suspicion   when"))
+    button(page, "Discard").click()
+    button(page, "Discard").click()
+    expect(source).to_have_value("# Theirs.\n" + base)
+
+
+def test_in_japanese_enter_during_composition_submits_nothing(api, visit, expect):
+    page = visit(api.server.link, "ja-JP")
+    page.click("nav >> text=辞書")
+    button(page, "用語を追加").click()
+    input_method = page.context.new_cdp_session(page)
+    page.focus("dialog [name=term]")
+    input_method.send("Input.imeSetComposition", {"text": "ようつう", "selectionStart": 4, "selectionEnd": 4})
+    input_method.send(
+        "Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 13}
+    )
+    input_method.send("Input.insertText", {"text": "腰痛"})
+    expect(page.locator("dialog [name=term]")).to_have_value("腰痛")
+    page.keyboard.press("Enter")
+    expect(page.locator(".concept .headword")).to_contain_text("腰痛")
+    assert api.found("ようつうと腰痛") == [("腰痛", "positive")]
+
+    button(page, "編集").click()
+    page.fill("dialog [name=codes]", "M54.5 ssk=1")
+    button(page, "保存").click()
+    expect(page.locator(".concept .facts .chip")).to_have_text(["M545", "ssk1"])
+    button(page, "エクスポート").click()
+    page.select_option("dialog [name=kind]", "csv")
+    with page.expect_download() as download:
+        button(page, "ダウンロード").click()
+    assert "M545" in download.value.path().read_text(encoding="utf-8")
+    button(page, "English").click()
+    expect(page.locator("nav [aria-current=page]")).to_have_text("Lexicon")
+
+
+def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit, expect):
+    api("lexicon/add", term=MARKUP, note=MARKUP)
+    (api.folder / "rules/more.rules").write_text(f"# {MARKUP}\n", encoding="utf-8")
+    page = visit(api.server.link)
+    page.fill("#note", f"{MARKUP}。発熱なし。")
+    page.click("#reading mark >> nth=0")
+    expect(page.locator("#why .headword span").first).to_have_text(MARKUP)
+    page.click("#why .facts a")
+    expect(page.locator(".concept .headword")).to_contain_text(MARKUP)
+    page.click("nav >> text=Rules")
+    page.click(".files >> text=more.rules")
+    expect(page.locator(".line").first).to_have_text(f"# {MARKUP}")
+
+    page.click("nav >> text=Scores")
+    button(page, "Load gold").click()
+    gold = '<root><articles><article id="&lt;i>1">&lt;b><d>肺炎</d>の疑い。<d>発熱</d>。</article></articles></root>'
+    page.set_input_files("[name=gold]", {"name": "g.xml", "mimeType": "text/xml", "buffer": gold.encode()})
+    expect(page.locator(".tiles strong").first).to_have_text("100.0")
+    button(page, "Close").click()
+    assert page.locator("main :is(img, b, i)").count() == 0
+
+    gold = gold.replace("<d>", '<d certainty="positive">')
+    api.upload("gold", "g.xml", gold.encode())
+    page.click(".confusion button")
+    expect(page.locator(".mistakes li")).to_contain_text(["<b>肺炎"])
+    button(page, "See why").click()
+    expect(page.locator("#why .headword")).to_contain_text("suspicion")
+    button(page, "Add as a test").click()
+    button(page, "Save").click()
+    expect(page.locator("dialog [role=alert]")).to_contain_text("tick the box")
+    assert not (api.folder / "rules/cases").exists()
+    page.fill("dialog [name=text]", "肺炎の疑い")
+    page.check("dialog [type=checkbox]")
+    button(page, "Save").click()
+    expect(page.locator(".toast")).to_contain_text("pass this test")
+    assert "<b>" not in (api.folder / "rules/cases/local.tsv").read_text(encoding="utf-8")
