@@ -1,0 +1,2 @@
+# The reference scorer that `eval` is compared with.
+pip install --quiet seqeval

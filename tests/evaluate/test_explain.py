@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+RULES = """
+exclude clinic:
+    drop before "内科"
+concat side:
+    join left "右"
+modality not:
+    negation when "ない"
+    positive when negated
+    link "する" | "て" "いる"
+modality gone:
+    negation when "消失"
+    positive when negated
+"""
+
+
+@pytest.fixture
+def explain(make_project, cli):
+    sites = {"lexicons/sites.yaml": "label: anatomy\nconcepts: [{id: a, name: 心臓}]"}
+    folder = make_project(RULES, ["肺炎", "糖尿病", "間質性肺炎", "DM"], sites)
+    return lambda *words: cli("explain", *words, "--project", folder)
+
+
+def test_every_step_is_shown_with_its_line(explain):
+    out = explain("糖尿病内科で右肺炎は消失していない")[1]
+    said = [
+        "found 「肺炎」  [lexicons/terms.yaml:3]",
+        "joined 「右」 on the left  [rule side, rules/main.rules:5]",
+        '| join left "右"',
+        "cue 「消失」 gives positive",
+        "cue 「ない」 gives negation",
+        "so certainty is positive",
+        "「糖尿病」 was excluded  [rule clinic, rules/main.rules:3]",
+    ]
+    assert sorted(said, key=out.index) == said
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "reason", "said"),
+    [
+        ("肺炎あり", "肺炎", "extracted", "was extracted"),
+        ("糖尿病内科", "糖尿病", "dropped", "rule clinic"),
+        ("間質性肺炎", "3-5", "dropped", "lost to 「間質性肺炎」"),
+        ("admission", "dm", "dropped", "only part of a word"),
+        ("心臓が悪い", "心臓", "other-label", "is anatomy"),
+        ("糖尿。病", "糖尿。病", "sentences", "end of a sentence"),
+        ("左肺炎", "左肺炎", "other-span", "「肺炎」 1-3"),
+        ("糖尿症あり", "糖尿症", "unknown", "糖尿病  [lexicons/terms.yaml:4]"),
+    ],
+)
+def test_why_not(explain, text, span, reason, said):
+    assert said in explain(text, "--why-not", span)[1]
+    assert json.loads(explain(text, "--why-not", span, "--format", "json")[1])[0]["reason"] == reason
+
+
+def test_a_span_that_is_not_in_the_text(explain):
+    assert explain("肺炎", "--why-not", "頭痛")[0] == 2
+
+
+def test_terminal_escapes_stay_text(explain):
+    assert "\x1b" not in explain("\x1b[2J肺炎")[1] + explain("\x1b[2J肺炎", "--why-not", "0-3")[1]
