@@ -23,10 +23,11 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
     found: list[Candidate] = []
     if sentence.terms:
         edges = set(bounds)
+        stands_alone = _outside_latin_words if tables.loose else _stands_alone
         for last, (length, origin) in sentence.terms:
             end = last + 1
             start = end - length
-            if (start in edges and end in edges) or tables.loose or _stands_alone(text, start, end, edges):
+            if (start in edges and end in edges) or stands_alone(text, start, end, edges):
                 found.append((-length, -1, start, origin.label, end, origin))
             elif sentence.events is not None:
                 sentence.note(
@@ -53,6 +54,11 @@ def _stands_alone(text: str, start: int, end: int, edges: set[int]) -> bool:
     if start not in edges and not _may_cut(text[start], text[start - 1], length + (end in edges)):
         return False
     return end in edges or _may_cut(text[end - 1], text[end], length)
+
+
+def _outside_latin_words(text: str, start: int, end: int, edges: set[int]) -> bool:
+    """Letter case is folded, so even a plain substring search must not find DM in admission."""
+    return all(at in edges or not text[at - 1 : at + 1].isascii() for at in (start, end))
 
 
 def _may_cut(inner: str, outer: str, length: int) -> bool:
