@@ -5,6 +5,7 @@ from medrules.check.arenas import Rival, rivals
 from medrules.check.frames import frames
 from medrules.check.lint import Files, Lint
 from medrules.check.marking import marked, quote
+from medrules.check.reach import affected
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject
 from medrules.check.words import surfaces_of
@@ -25,13 +26,18 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     ]
     keys = {key for _, _, key in matched}
     own = (it for it in subject.sources.lexicons if it.path not in subject.imported)
-    labels = {it.key: it.concept.label for lexicon in own for it in surfaces_of(subject, lexicon, keys)}
-    dropped = {key for it in everyone if it.clause.verb == "drop" for key in words.spellings(it.pattern)}
-    dropped -= {words.key(word.text) for word in subject.sources.lists.get(EXCLUDED_TERMS, ())}
+    terms = {it.key: it for lexicon in own for it in surfaces_of(subject, lexicon, keys)}
+    drops = [it for it in everyone if it.clause.verb == "drop" and not it.clause.contexts]
+    dropped = {key: it for it in drops for key in words.spellings(it.pattern)}
+    for suppressed in subject.sources.lists.get(EXCLUDED_TERMS, ()):
+        dropped.pop(words.key(suppressed.text), None)
     for rival, word, key in matched:
-        label = rival.rule.labels[0].text
-        other_label = labels.get(key, label) != label and labels[key] in subject.sources.labels
-        if (other_label or key in dropped) and (finding := _try(subject, rival, word)):
+        changed = affected(subject, rival)
+        term = terms.get(key)
+        others = set(subject.sources.labels) - {rival.rule.labels[0].text}
+        by_term = term and term.concept.label in others and (changed or subject.examines(term.lexicon.path))
+        by_drop = key in dropped and (changed or affected(subject, dropped[key]))
+        if (by_term or by_drop) and (finding := _try(subject, rival, word)):
             yield finding
 
 
