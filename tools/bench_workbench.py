@@ -24,7 +24,7 @@ from bench_check import command, large_lexicon
 
 from medrules.project.config import find_project
 from medrules.project.scaffold import create_project
-from medrules.web.server import Server
+from medrules.web.server import Server, tune_process
 from medrules.web.workbench import Workbench
 
 NOTES = sorted((Path(__file__).parents[1] / "examples/notes").glob("*.txt"))
@@ -36,6 +36,7 @@ class Page:
     def __init__(self, server: Server, root: Path) -> None:
         self.server, self.root = server, root
         self.edits = 0
+        self.checking: Thread | None = None
 
     def ask(self, name: str, **fields: object) -> Any:
         connection = HTTPConnection("127.0.0.1", self.server.port)
@@ -61,6 +62,18 @@ class Page:
         self.ask("lexicon/add", term=(word := self.word()))
         self.ask("state")
         self.expect(word, {})
+
+    def start_check(self, path: str) -> None:
+        """As after a pause in typing, just before the next key."""
+        self.finish_check()
+        text = (self.root / path).read_text(encoding="utf-8") + f"# {self.word()}\n"
+        self.checking = Thread(target=partial(self.ask, "rules/check", path=path, base="", text=text))
+        self.checking.start()
+        time.sleep(0.05)
+
+    def finish_check(self) -> None:
+        if self.checking:
+            self.checking.join()
 
     def open_form(self) -> None:
         self.ask("lexicon/search", query="ゼブラ")
@@ -115,6 +128,9 @@ def run(page: Page, repeat: int, *, browser: bool) -> None:
     page.ask("notes/read", text=NOTE)
     measure("type in local.rules", partial(page.type_rule, LOCAL), repeat)
     measure("type in the largest rule file", partial(page.type_rule, path), repeat)
+    checking = partial(page.start_check, path)
+    measure("the same, while its checks are running", partial(page.type_rule, path), repeat, checking)
+    page.finish_check()
     measure("add a term", page.add_term, repeat, page.open_form)
     page.open_form()
     for query, mode in (("心筋梗塞", "any"), ("炎", "any"), ("心筋硬塞", "any"), ("I20-I25", "code")):
@@ -138,6 +154,7 @@ def main() -> None:
             text = large_lexicon(args.master, args.large, 400_000)
             (root / "lexicons/imported/large.yaml").write_text(text, encoding="utf-8")
         server = Server(Workbench(find_project(root)), 0)
+        tune_process()
         Thread(target=server.run, daemon=True).start()
         run(Page(server, root), args.repeat, browser=args.browser)
         server.stop()

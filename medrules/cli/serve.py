@@ -4,7 +4,7 @@ import html
 import sys
 import webbrowser
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,14 +39,15 @@ def run(args: Namespace) -> int:
         raise MedrulesError(
             'the workbench needs the web extra: run `pip install ".[web]"` in the medrules source folder'
         )
-    from medrules.web.server import Server
+    from medrules.web.server import Server, tune_process
 
     server = Server(_load(args), args.port)
+    tune_process()
     print("medrules: open this link, and keep it to yourself. Ctrl-C stops the workbench", file=sys.stderr)
     print(server.link, flush=True)
-    with TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
         if args.open:
-            _open(server.link, Path(folder, "medrules.html"))
+            _open(server.link, Path(stack.enter_context(TemporaryDirectory()), "medrules.html"))
         server.run()
     return 0
 

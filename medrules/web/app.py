@@ -1,4 +1,4 @@
-"""The routes: each is a function of a visit and a typed request, run in one of three lanes."""
+"""The routes: each is a function of a visit and a typed request, run in its lane."""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -27,7 +27,7 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 MAX_REQUEST = 4 * 2**20
 MAX_UPLOAD = 64 * 2**20
-# A lane runs one request at a time, as an extractor needs. With three, typing never waits for a corpus.
+# A lane runs one request at a time, as an extractor needs. Typing never queues behind slower work.
 LANES: dict[str, dict[str, Handler]] = {
     "typing": {
         "state": state.state,
@@ -40,25 +40,28 @@ LANES: dict[str, dict[str, Handler]] = {
     "editing": {
         "extract": notes.extract,
         "notes/case": cases.add,
-        "rules/check": rules.check,
         "rules/format": rules.format_file,
         "rules/diff": rules.diff,
         "rules/save": rules.save,
         "lexicon/overview": lexicon.overview,
         "lexicon/add": lexicon.add,
-        "lexicon/check": lexicon.check,
         "lexicon/edit": lexicon.edit,
         "lexicon/exclude": lexicon.exclude,
         "review/queue": review.waiting,
-        "review/preview": review.preview,
         "review/decide": review.decide,
         "review/undo": review.undo,
         "review/skip": review.skip,
         "review/clear": review.clear,
     },
+    "checking": {
+        "rules/check": rules.check,
+        "lexicon/check": lexicon.check,
+        "review/preview": review.preview,
+    },
     "corpus": {
         "texts/upload": uploads.upload,
         "texts/forget": uploads.forget,
+        "rules/broken": rules.broken,
         "rules/effect": rules.effect,
         "lexicon/export": lexicon.export,
         "review/propose": review.propose,

@@ -3,13 +3,17 @@
 import gc
 import secrets
 import socket
+import sys
 from contextlib import suppress
+from importlib import import_module
 
 import uvicorn
 
+from medrules.dsl.parser import grammar
 from medrules.exchange.search import open_catalogue
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.memory import remembering
+from medrules.text.files import detect_encoding
 from medrules.web.app import create_app
 from medrules.web.guard import HOST
 from medrules.web.workbench import Visit, Workbench
@@ -41,13 +45,19 @@ class Server:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
-        # Each edit leaves a compiled profile behind, which only a full collection frees.
-        gc.set_threshold(50_000, 10, 2)
         with self._socket:
             self._server.run([self._socket])
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+
+def tune_process() -> None:
+    """For a process that does nothing but serve."""
+    # Each edit leaves a compiled profile behind, which only a full collection frees.
+    gc.set_threshold(50_000, 10, 2)
+    # Every file that a request reads hands the interpreter to a busy lane, by default for 5 ms.
+    sys.setswitchinterval(0.0002)
 
 
 def _listen(port: int | None) -> socket.socket:
@@ -64,9 +74,9 @@ def _listen(port: int | None) -> socket.socket:
 
 def _warm(workbench: Workbench) -> None:
     """Load now what the first edit would wait for. A project that cannot load says so in the page."""
-    from medrules.dsl.parser import grammar
-
+    import_module("filelock")
     grammar()
+    detect_encoding("あ".encode() * 10)
     with remembering(workbench.memory), suppress(MedrulesError):
         visit = Visit(workbench, workbench.profile, "typing")
         visit.extractor(visit.saved)

@@ -75,7 +75,8 @@ def button(page, name):
 def drag_over(page, words):
     left, right, middle = page.evaluate(
         """(words) => {
-            const node = [...document.querySelector("#reading").childNodes].find((it) => it.data?.includes(words));
+            const nodes = [...document.querySelector("#reading").childNodes];
+            const node = nodes.find((it) => it.data?.includes(words));
             const range = new Range();
             range.setStart(node, node.data.indexOf(words));
             range.setEnd(node, node.data.indexOf(words) + words.length);
@@ -197,9 +198,9 @@ def test_in_japanese_enter_during_composition_submits_nothing(api, visit, expect
     assert api.found("ようつうと腰痛") == [("腰痛", "positive")]
 
     button(page, "編集").click()
-    page.fill("dialog [name=codes]", "M54.5 ssk=1")
+    page.fill("dialog [name=codes]", "M54.5 ssk=7242004")
     button(page, "保存").click()
-    expect(page.locator(".concept .facts .chip")).to_have_text(["M545", "ssk1"])
+    expect(page.locator(".concept .facts .chip")).to_have_text(["M545", "ssk7242004"])
     button(page, "エクスポート").click()
     page.select_option("dialog [name=kind]", "csv")
     with page.expect_download() as download:
@@ -224,7 +225,8 @@ def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit,
 
     page.click("nav >> text=Scores")
     button(page, "Load gold").click()
-    gold = '<root><articles><article id="&lt;i>1">&lt;b><d>肺炎</d>の疑い。<d>発熱</d>。</article></articles></root>'
+    article = '<article id="&lt;i>1">&lt;b><d>肺炎</d>の疑い。<d>発熱</d>。</article>'
+    gold = f"<root><articles>{article}</articles></root>"
     page.set_input_files("[name=gold]", {"name": "g.xml", "mimeType": "text/xml", "buffer": gold.encode()})
     expect(page.locator(".tiles strong").first).to_have_text("100.0")
     button(page, "Close").click()

@@ -17,6 +17,7 @@ def test_a_draft_is_tried_checked_and_compared_and_not_written(api):
     assert api.found("頭痛は見当たらず", overlay={PATH: edit["text"]}) == [("頭痛", "negation")]
     assert api.found("頭痛は見当たらず") == [("頭痛", "positive")]
     assert [it["status"] for it in api("rules/check", **edit)["examples"]] == ["passed", "passed", "failed"]
+    assert [it["text"] for it in api("rules/broken", **edit)] == ["[肺炎](suspicion)あり"]
     assert "+modality unseen:" in api("rules/diff", **edit)["diff"]
     api.upload("corpus", "notes.csv", "id,text\n1,発熱あり\n2,朝。頭痛は見当たらず\n".encode("cp932"))
     effect = api("rules/effect", **edit)

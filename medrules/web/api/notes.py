@@ -45,8 +45,10 @@ def extract(visit: Visit, record: Record) -> Download:
 
 
 def read(visit: Visit, note: Note) -> object:
+    """With an overlay, `saved` is what the files give without it."""
     require_short(note.text)
-    return {"mentions": visit.extractor(visit.drafted(note.overlay))(note.text)}
+    mentions = visit.extractor(visit.drafted(note.overlay))(note.text)
+    return {"mentions": mentions, "saved": visit.extractor(visit.saved)(note.text) if note.overlay else None}
 
 
 def why(visit: Visit, span: Span) -> object:

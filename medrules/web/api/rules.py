@@ -6,9 +6,10 @@ from medrules.check.formatting import format_text
 from medrules.check.run import run_checks
 from medrules.check.sound import root_causes
 from medrules.evaluate.differences import compare
-from medrules.evaluate.outcomes import FAILED
+from medrules.evaluate.outcomes import FAILED, Outcome
 from medrules.evaluate.testing import run_tests
 from medrules.model.diagnostics import MedrulesError
+from medrules.project.sources import Sources
 from medrules.web import files
 from medrules.web.api.excerpts import side_by_side
 from medrules.web.workbench import Visit
@@ -34,16 +35,26 @@ def open_file(visit: Visit, file: File) -> object:
 
 
 def check(visit: Visit, draft: Draft) -> object:
-    """The file's findings and examples, and the examples that fail in other files."""
+    """The file's own findings and examples."""
     sources = visit.drafted({draft.path: draft.text})
     found = run_checks(sources, edited=[draft.path])
     try:
-        outcomes = run_tests(visit.extractor(sources)).outcomes
+        examples = run_tests(visit.extractor(sources), only=[draft.path]).outcomes
     except MedrulesError as error:
-        outcomes = []
+        examples = []
         found += [it for it in error.diagnostics if it.at not in {known.at for known in found}]
-    examples = [it for it in outcomes if it.at.path == draft.path or it.status == FAILED]
     return {"findings": found, "examples": examples}
+
+
+def broken(visit: Visit, draft: Draft) -> list[Outcome]:
+    """The tests, in any file, that fail with the draft and did not before."""
+
+    def failing(sources: Sources) -> list[Outcome]:
+        return [it for it in run_tests(visit.extractor(sources)).outcomes if it.status == FAILED]
+
+    now = failing(visit.drafted({draft.path: draft.text}))
+    before = {(it.name, it.text, it.expected) for it in failing(visit.saved)} if now else set()
+    return [it for it in now if (it.name, it.text, it.expected) not in before]
 
 
 def format_file(visit: Visit, draft: Draft) -> str:

@@ -3,7 +3,7 @@
 import { ask, latest } from "../api.js";
 import { card, composing, empty, facts, fill, h, onSettled, refill, section, select, table } from "../dom.js";
 import { named, number, t } from "../language.js";
-import { addTerm, confirmExclusion, editEntry, entryOf, exclude } from "../parts/concept-form.js";
+import { addTerm, amendConcept, confirmExclusion, editEntry, entryOf, exclude } from "../parts/concept-form.js";
 import { report } from "../parts/dialog.js";
 import { openExport } from "../parts/export-form.js";
 import { failure, placeLink } from "../parts/findings.js";
@@ -89,7 +89,7 @@ export default function () {
   function drawConcept({ concept, sources, others, excluded_at }) {
     const local = sources.find((it) => it.path === overview?.local);
     // A change made in the local lexicon wins, and leaves a shipped or imported one as it came.
-    const edit = () => (local ? editEntry(local, lookUp) : addTerm({ ...concept, variants: [] }, { title: t("form.edit"), attachable: false }));
+    const edit = () => (local ? editEntry(local, lookUp) : amendConcept(concept));
     const excluded = hits.find((it) => it.term === chosen)?.excluded;
     const place = (it) => {
       const entry = entryOf(it.entry);

@@ -37,9 +37,9 @@ export default function () {
   }, (error) => fill(list, h(".padded", failure(error))));
 
   const preview = latest(
-    () => (proposal() ? ask("review/preview", { id: current, ...edits.get(current) }) : null),
+    async () => proposal() && { id: current, ...(await ask("review/preview", { id: current, ...edits.get(current) })) },
     (answer) => {
-      if (!answer) return;
+      if (answer?.id !== current || !proposal()) return;
       drawHeading(answer.change);
       fill(outcome, previewView(answer));
     },
@@ -179,7 +179,7 @@ export default function () {
   function proposeButton(kind) {
     const run = async () => {
       toast(t("review.proposed", await ask("review/propose")));
-      [current, tab, queue.proposals] = ["", "waiting", []];
+      [current, shown, tab, queue.proposals] = ["", "", "waiting", []];
       await load();
       sync();
     };

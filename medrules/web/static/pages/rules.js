@@ -17,6 +17,12 @@ const PAUSE_MILLISECONDS = 350;
 
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 
+function without(mentions, others) {
+  const answer = (it) => JSON.stringify([it.start, it.end, it.label, it.attributes, it.concept]);
+  const known = new Set(others.map(answer));
+  return mentions.filter((it) => !known.has(answer(it)));
+}
+
 export default function () {
   // The file in the editor, with the text that the edit started from, and the one asked for.
   let file = null;
@@ -27,6 +33,7 @@ export default function () {
   const editor = createEditor(edited);
   const results = createResults((fix) => fix.at[0] === file.path && editor.fix(fix));
   const [tree, title, reading] = [h("nav.scroll.files", { "aria-label": t("rules.files") }), h("span"), h(".scroll.results.marked", { id: "live", lang: "ja" })];
+  const changes = h("span");
   const stale = h(".notice.warning", { hidden: true }, t("rules.stale"));
   const unreadable = h(".scroll.padded", { hidden: true });
   const note = h("textarea.note", { lang: "ja", placeholder: t("try.paste"), "aria-label": t("try.note") });
@@ -62,8 +69,8 @@ export default function () {
     drawFrame();
   });
 
-  const check = latest(() => file && ask("rules/check", draft()), (answer) => {
-    if (!answer || !file) return;
+  const check = latest(async () => file && { ...draft(), ...(await ask("rules/check", draft())) }, (answer) => {
+    if (!answer || answer.path !== file?.path || answer.text !== editor.input.value) return;
     results.show(answer);
     const own = (list, name) => list.filter((it) => it.at[0] === file.path).map((it) => [it.at[1], it[name]]);
     const gravest = ["warning", "error"].flatMap((severity) => answer.findings.filter((it) => it.severity === severity));
@@ -76,14 +83,27 @@ export default function () {
       const overlay = dirty() ? { [file.path]: editor.input.value } : {};
       return text.trim() ? { text, ...(await ask("notes/read", { text, overlay })) } : null;
     },
-    (answer) => fill(reading, answer ? marked(answer.text, answer.mentions, { stress: { cue: answer.mentions.flatMap((it) => it.cues) } }) : h("p.muted", t("rules.note.about"))),
+    drawNote,
     (error) => fill(reading, failure(error)));
+
+  /** What the edit changes is framed, and scrolled to. */
+  function drawNote(answer) {
+    const { text, mentions = [], saved } = answer ?? {};
+    const changed = saved ? [without(mentions, saved), without(saved, mentions)] : [[], []];
+    const lost = changed[1].filter((old) => !mentions.some((it) => it.start < old.end && old.start < it.end));
+    fill(reading, answer ? marked(text, mentions, { stress: { cue: mentions.flatMap((it) => it.cues), lost } }) : h("p.muted", t("rules.note.about")));
+    for (const it of changed[0]) reading.querySelector(`[data-start="${it.start}"]`).ariaCurrent = true;
+    reading.querySelector("[aria-current], .lost")?.scrollIntoView({ block: "nearest" });
+    const count = changed[0].length + lost.length;
+    fill(changes, saved && h(count ? "span.tag.warning" : "span.tag", t("rules.note.changes", count)));
+  }
 
   function edited(pause = PAUSE_MILLISECONDS) {
     if (!file) return;
     keepDraft(file.path, file.base, editor.input.value);
     drawFrame();
     read();
+    results.outdate();
     clearTimeout(timer);
     timer = setTimeout(check, pause);
   }
@@ -143,7 +163,7 @@ export default function () {
     element: h(".page.rules",
       card("", t("rules.files"), null, tree),
       card("source", title, [formatButton, revertButton, saveButton], stale, editor.element, unreadable),
-      h(".stack", results.element, card("", t("rules.note"), null, note, reading))),
+      h(".stack", results.element, card("", t("rules.note"), changes, note, reading))),
     show({ path, line }) {
       note.value = store.note;
       if (path) wanted = { path, line: Number(line ?? 0) };

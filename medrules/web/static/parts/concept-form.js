@@ -37,11 +37,11 @@ export function conceptPicker(seed, value = "", onChange = () => {}) {
   return { input, element: h("div", field(t("form.variantOf"), input, t("form.variantOf.hint")), choices) };
 }
 
-function form({ name = "", label = "disease", variants = [], codes = {}, reading = "", note = "" }) {
+function form({ name = "", label = "disease", variants = [], codes = {}, reading = "", note = "" }, fixedLabel = false) {
   const typed = Object.entries(codes).map(([system, code]) => (system === "icd10" ? code : `${system}=${code}`));
   const controls = {
     term: h("input", { name: "term", value: name, lang: "ja" }),
-    label: select(store.state.labels.map((it) => [it, named("label", it)]), { value: label }),
+    label: select(store.state.labels.map((it) => [it, named("label", it)]), { value: label, disabled: fixedLabel }),
     variants: h("textarea", { name: "variants", rows: 2, value: variants.join("\n"), lang: "ja" }),
     codes: h("input", { name: "codes", value: typed.join(", ") }),
     reading: h("input", { name: "reading", value: reading, lang: "ja" }),
@@ -70,9 +70,9 @@ export async function announce(edits, term) {
 }
 
 /** `concept` is what the form starts with; `variantOf` names the concept that a new variant is for. */
-export function addTerm(concept, { variantOf = "", title = t("form.add"), attachable = true, done } = {}) {
+export function addTerm(concept, { variantOf = "", done } = {}) {
   const { first, own, rest, read } = form(concept);
-  const picker = attachable && conceptPicker(concept.name, variantOf, () => (own.hidden = Boolean(picker.input.value.trim())));
+  const picker = conceptPicker(concept.name, variantOf, () => (own.hidden = Boolean(picker.input.value.trim())));
   own.hidden = Boolean(variantOf);
   const run = async () => {
     const fields = read();
@@ -81,7 +81,21 @@ export function addTerm(concept, { variantOf = "", title = t("form.add"), attach
     done?.(fields.term);
     announce(edits, fields.term);
   };
-  openDialog({ title, body: [first, picker && picker.element, rest, h("p.muted", t("form.where"))], actions: [{ label: t("save"), run }] });
+  openDialog({ title: t("form.add"), body: [first, picker.element, rest, h("p.muted", t("form.where"))], actions: [{ label: t("save"), run }] });
+}
+
+/** Only what was changed goes into the local lexicon, so that a later import still updates the rest. */
+export function amendConcept(concept) {
+  const { rest, read } = form({ ...concept, variants: [] }, true);
+  const before = read();
+  const run = async () => {
+    const fields = read();
+    fields.codes = fields.codes.filter((it) => !before.codes.includes(it));
+    for (const name of ["reading", "note"]) if (fields[name] === before[name]) fields[name] = "";
+    announce(await ask("lexicon/add", fields), concept.name);
+  };
+  const body = [h("p.headword", { lang: "ja" }, concept.name), rest, h("p.muted", t("form.amends"))];
+  openDialog({ title: t("form.edit"), body, actions: [{ label: t("save"), run }] });
 }
 
 export function editEntry({ path, entry }, done) {

@@ -7,7 +7,7 @@ import { failure, findings, placeLink, sign } from "./findings.js";
 const MARKS = { failed: "✕", known: "!", passed: "✓" };
 const SHOWN = 200;
 
-function exampleRow({ at, status, text, expected, actual, problem }) {
+export function exampleRow({ at, status, text, expected, actual, problem }) {
   // A case has its answers apart from its text.
   const isCase = !at[0].endsWith(".rules");
   return h("li.finding", sign(status, MARKS[status]), h("div",
@@ -19,6 +19,7 @@ function exampleRow({ at, status, text, expected, actual, problem }) {
 /** `fix` applies a finding's correction. */
 export function createResults(fix) {
   const [bar, body] = [h(".bar"), h(".scroll.results", { "aria-live": "polite" })];
+  const element = h("section.card.checks", bar, body);
   let tab = "findings";
   let last = null;
 
@@ -39,16 +40,22 @@ export function createResults(fix) {
     if (tab === "examples") fill(body, examples.length ? h("ul.rows", ordered.slice(0, SHOWN).map(exampleRow)) : empty(t("rules.noExamples"), t("rules.noExamples.about")));
     else fill(body,
       failed > 0 && h(".notice.error", t("rules.failing", failed), " ", h("button.small", { onclick: () => choose("examples") }, t("rules.showExamples"))),
-      findings(found.slice(0, SHOWN), fix) || h(".notice.good", "✓ ", t("rules.clean")));
+      findings(found.slice(0, SHOWN), fix) || (!failed && h(".notice.good", "✓ ", t("rules.clean"))));
   }
 
   return {
-    element: h("section.card", bar, body),
+    element,
+    /** What is shown no longer matches the text. */
+    outdate: () => (element.ariaBusy = true),
     show(results) {
       last = results;
+      element.ariaBusy = false;
       draw();
     },
     wait: () => fill(body, h("p.working.muted.padded", t("working"))),
-    fail: (error) => fill(body, failure(error)),
+    fail(error) {
+      element.ariaBusy = false;
+      fill(body, failure(error));
+    },
   };
 }

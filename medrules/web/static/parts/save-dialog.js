@@ -7,6 +7,9 @@ import { documents } from "../store.js";
 import { openDialog } from "./dialog.js";
 import { diffView, failure, findings } from "./findings.js";
 import { comparison } from "./marks.js";
+import { exampleRow } from "./results.js";
+
+const BROKEN_SHOWN = 50;
 
 /** Two mentions that look alike differ in their concept or in an attribute, which is then spelt out. */
 function changeView({ kind, document, verdict, text, before, after }) {
@@ -32,6 +35,10 @@ function effectView({ documents: read, changed, total, counts, scores, changes }
   ];
 }
 
+const brokenView = (broken) => (broken.length
+  ? h("details.broken", h("summary", t("save.broken", broken.length)), h("ul.rows", broken.slice(0, BROKEN_SHOWN).map(exampleRow)))
+  : h("p", "✓ ", t("save.noneBroken")));
+
 /** `onRebase(base, text)` puts `text` in the editor, as an edit of the file as it now is. */
 function openConflict({ path, text }, conflict, onRebase) {
   openDialog({
@@ -53,6 +60,7 @@ function openConflict({ path, text }, conflict, onRebase) {
 export async function openSave(draft, { onSaved, onRebase }) {
   const { diff, errors } = await ask("rules/diff", draft);
   const effect = h("div", documents() ? h("p.working.muted", t("save.running", documents())) : h("p.muted", t("save.noCorpus")));
+  const tests = h("div", h("p.working.muted", t("working")));
   const run = async () => {
     try {
       await ask("rules/save", draft);
@@ -68,9 +76,11 @@ export async function openSave(draft, { onSaved, onRebase }) {
     body: [
       errors.length > 0 && [h(".notice.error", t("save.errors")), findings(errors.slice(0, 3))],
       section(t("save.diff"), diffView(diff)),
+      section(t("rules.examples"), tests),
       section(t("save.effect"), effect),
     ],
     actions: [errors.length ? { label: t("save.anyway"), kind: "danger", run } : { label: t("save"), run }],
   });
+  ask("rules/broken", draft).then(brokenView, failure).then((view) => fill(tests, view));
   if (documents()) ask("rules/effect", draft).then(effectView, failure).then((view) => fill(effect, view));
 }

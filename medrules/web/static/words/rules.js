@@ -17,10 +17,13 @@ export default {
   "rules.noExamples": ["No examples in this file", "このファイルに例文はありません"],
   "rules.noExamples.about": ['Under a rule, write: example "[発熱](negation)なし"', 'ルールの下に example "[発熱](negation)なし" のように書きます。'],
   "rules.note": ["Your note, with this edit", "編集中の内容での抽出結果"],
+  "rules.note.changes": ["{0} changed", "変化 {0} 件"],
   "rules.note.about": ["Paste a note, and its result follows as you type.", "文書を貼り付けると、入力に合わせて結果が変わります。"],
 
   "save.title": ["Save {0}", "{0} を保存"],
   "save.diff": ["Changes to the file", "ファイルの変更点"],
+  "save.broken": ["This edit makes {0} {0|test|tests} fail.", "この変更で {0} 件のテストが不合格になります。"],
+  "save.noneBroken": ["This edit makes no test fail, in any file.", "この変更で不合格になるテストはありません。"],
   "save.effect": ["Changes to the results", "抽出結果への影響"],
   "save.running": ["Reading {0} {0|document|documents} with and without the edit…", "{0} 件の文書を変更前と変更後で比較しています…"],
   "save.noCorpus": ["Load notes, at the top right, to see what an edit changes before you save it.", "右上から文書を読み込むと、保存する前に影響を確認できます。"],
