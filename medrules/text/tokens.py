@@ -5,6 +5,7 @@ from functools import cache
 from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
+from threading import Lock
 
 import fugashi
 import unidic_lite
@@ -15,6 +16,8 @@ _OVERLAP = 100
 _SYMBOL = re.compile(r"([\W_])")
 _WRITTEN_BASE = 10
 _FORMAT = r"%m\s%phl\t"
+# A tagger's nodes last only until its next call, which another thread could make.
+_NODES = Lock()
 
 
 class Token:
@@ -73,12 +76,13 @@ def known_forms() -> frozenset[str]:
     return _with_parents({form for _, form in _tags().values()})
 
 
+@cache
 def _tagger(options: str) -> fugashi.GenericTagger:
+    """One for the whole process, since fugashi never gives back a tagger's 250 MB of mapped files."""
     folder = Path(unidic_lite.DICDIR).as_posix()
     return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -B "" -E "" {options}')
 
 
-@cache
 def _lattice() -> fugashi.GenericTagger:
     return _tagger(f'-a -F "{_FORMAT}" -U "{_FORMAT}"')
 
@@ -109,7 +113,8 @@ class _Vocabulary(dict[str, Token]):
         # Printing the dictionary form of every token would double the tokenizer's time. Asking once per
         # distinct word is enough: of entries with one surface and tag, MeCab always takes the same.
         index = self._tagger.parse(self.text).split("\t").index(output)
-        return str(self._tagger(self.text)[index].feature_raw.split(",")[_WRITTEN_BASE])
+        with _NODES:
+            return str(_tagger("")(self.text)[index].feature_raw.split(",")[_WRITTEN_BASE])
 
 
 class Tokenizer:
