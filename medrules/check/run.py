@@ -35,6 +35,8 @@ def run_checks(
     for lint in LINTS.values():
         if _applies(subject, lint):
             found += _findings(subject, lint)
+    # Analyses point back at their subject, and would wait with its engines for a long collection.
+    subject.memo.clear()
     return sorted(dict.fromkeys(found), key=lambda finding: (finding.at, finding.name, finding.message))
 
 

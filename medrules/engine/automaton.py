@@ -6,6 +6,7 @@ is at most `MAX_TOKENS` long, so time is linear in the text whatever the rules s
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Iterator
 from itertools import compress, count
 from typing import Any, Final, Protocol
@@ -74,7 +75,18 @@ class Automaton:
     inside a token, and words are matched only as they are written.
     """
 
-    __slots__ = ("_build", "_nfa", "_start", "_states", "backward", "entries", "first", "loose", "size")
+    __slots__ = (
+        "__weakref__",
+        "_build",
+        "_nfa",
+        "_start",
+        "_states",
+        "backward",
+        "entries",
+        "first",
+        "loose",
+        "size",
+    )
 
     def __init__(self, entries: list[Any], build: Callable[[], Nfa], *, backward: bool, loose: bool) -> None:
         self.entries = entries
@@ -110,6 +122,13 @@ class Automaton:
             self._start.steps.clear()
             self._start[None] = None
         self.size = 0
+
+    def release(self) -> None:
+        """Go back to before the first match, with no cycle left for the collector."""
+        self.forget()
+        self._nfa = self._start = None
+        weak = weakref.proxy(self)
+        self.first = lambda token: weak.start()[token]
 
     def starts(self, tokens: list[Token]) -> Iterator[int]:
         """The positions from which a match is possible at all."""

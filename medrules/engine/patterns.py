@@ -123,6 +123,13 @@ class Patterns:
         for verdicts in self._verdicts:
             verdicts.clear()
 
+    def release(self) -> None:
+        """Automata are cyclic. Left to the collector, those of many edits would go in one long pause."""
+        for automaton in self._automata:
+            automaton.release()
+        for made in (self._automata, self._contexts, self._word_sets, self._tests, self._verdicts):
+            made.clear()
+
     def _test(self, pattern: Pattern) -> TokenTest:
         if isinstance(pattern, syntax.Tag | syntax.Special):
             return feature_test(pattern)

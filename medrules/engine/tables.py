@@ -11,6 +11,7 @@ from medrules.engine.survey import in_context
 from medrules.engine.term_patches import terms_of
 from medrules.model.diagnostics import Location
 from medrules.model.results import AXIS_OF, DISEASE
+from medrules.project.memory import when_dropped
 from medrules.project.sources import Sources
 
 # Stands for the lexicon terms that inflect, which only an automaton over tokens can find.
@@ -75,6 +76,7 @@ def labels_of(rule: Rule) -> list[str]:
 class Tables:
     def __init__(self, sources: Sources) -> None:
         self.patterns = Patterns(sources)
+        when_dropped(self, self.patterns.release)
         self.terms = terms_of(sources)
         self.loose = sources.profile.boundaries == "characters"
         clauses = ((rule, clause) for rule in sources.rules for clause in rule.clauses)

@@ -1,5 +1,6 @@
 """What a long-lived process keeps between loads of a project, so that an edit costs only what it changes."""
 
+import weakref
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -33,3 +34,9 @@ def remembered(slot: Hashable, version: Hashable, build: Callable[[], T]) -> T:
     memory[slot] = [known, *(it for it in memory.get(slot, ()) if it[0] != version)][:_VERSIONS]
     value: T = known[1]
     return value
+
+
+def when_dropped(owner: object, release: Callable[[], None]) -> None:
+    """Inside `remembering`, call `release` when `owner` goes. A command that soon ends is spared the work."""
+    if _active.get() is not None:
+        weakref.finalize(owner, release).atexit = False

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 from medrules.engine.extractor import Extractor
 from medrules.project.config import find_project
 from medrules.project.memory import remembering
@@ -29,3 +32,16 @@ def test_edits_of_terms_and_of_folding_are_seen_at_once(make_project):
         assert not compiled(folder, {"lexicons/folding.yaml": "format: 1\n"})("頚部痛")
         ruleset = compiled(folder).ruleset
     assert compiled(folder).ruleset == ruleset
+
+
+def test_a_dropped_extractor_is_freed_without_the_collector(make_project):
+    with remembering({}):
+        extractor = compiled(make_project(ABSENT, ["発熱"]))
+    assert extractor("発熱なし")[0].modality == "negation"
+    patterns = weakref.ref(extractor.tables.patterns)
+    gc.disable()
+    try:
+        del extractor
+        assert patterns() is None
+    finally:
+        gc.enable()
