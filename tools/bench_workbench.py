@@ -100,9 +100,6 @@ def in_browser(page: Page, path: str, repeat: int) -> None:
         tab.goto(f"{page.server.link}#rules?path={path}")
         tab.fill("textarea.note", f"{NOTE}\nゼブラ熱あり。")
         tab.click("#source")
-        tab.keyboard.press("Control+End")
-        tab.keyboard.insert_text('\nmatch timed -> disease:\n    "ゼブラ熱熱"')
-        tab.keyboard.press("ArrowLeft")
         watch = """() => new Promise((done) => {
             new MutationObserver((_, it) => { it.disconnect(); requestAnimationFrame(done); })
                 .observe(document.querySelector("#live"), { childList: true });
@@ -110,13 +107,14 @@ def in_browser(page: Page, path: str, repeat: int) -> None:
         })"""
 
         def prepare() -> None:
-            tab.keyboard.insert_text("熱")
-            tab.wait_for_timeout(3000)
+            tab.keyboard.press("Control+End")
+            tab.keyboard.insert_text(f'\nmatch timed-{page.word()} -> disease:\n    "ゼブラ熱熱"')
+            tab.keyboard.press("ArrowLeft")
+            tab.wait_for_selector(".checks[aria-busy=false]")
 
         def press() -> None:
             tab.evaluate(watch)
 
-        tab.keyboard.press("Backspace")
         measure("in Chromium, a key in the largest rule file", press, repeat, prepare)
         assert "ゼブラ熱" in tab.locator("#live mark").last.inner_text()
 

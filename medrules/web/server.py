@@ -54,8 +54,9 @@ class Server:
 
 def tune_process() -> None:
     """For a process that does nothing but serve."""
-    # Each edit leaves a compiled profile behind, which only a full collection frees.
-    gc.set_threshold(50_000, 10, 2)
+    # A collection stops every lane, and an edit leaves it next to nothing: it should wait for real growth.
+    gc.freeze()
+    gc.set_threshold(700_000, 2, 2)
     # Every file that a request reads hands the interpreter to a busy lane, by default for 5 ms.
     sys.setswitchinterval(0.0002)
 

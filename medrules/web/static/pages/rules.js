@@ -55,6 +55,7 @@ export default function () {
     if (switched) {
       editor.element.scrollTop = 0;
       results.wait();
+      requestAnimationFrame(() => tree.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }));
       sessionStorage.setItem("file", path);
     }
     if (wanted.line) editor.goTo(wanted.line);
@@ -65,7 +66,7 @@ export default function () {
     file = null;
     [editor.element.hidden, unreadable.hidden] = [true, false];
     fill(unreadable, failure(error));
-    results.show({ findings: error.diagnostics ?? [], examples: [] });
+    results.clear();
     drawFrame();
   });
 

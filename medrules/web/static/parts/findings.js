@@ -38,11 +38,11 @@ export const findings = (list, fix) => list.length > 0 && h("ul.rows", list.map(
 export const failure = (error) => h(".failure", h(".notice.error", error.message), findings((error.diagnostics ?? []).slice(0, 8)));
 
 /** The lines of a unified diff keep their + and -, so colour is not the only sign. */
-export function diffView(diff) {
+export function diffView(diff, { context = true } = {}) {
   const kinds = { "+": "added", "-": "removed", "@": "hunk" };
   const line = (text) => {
     const start = /^@@ -\S+ \+(\d+)/.exec(text);
     return h(`.${kinds[text[0]] ?? "same"}`, start ? t("line", Number(start[1])) : text);
   };
-  return h(".diff", diff.slice(diff.indexOf("@@")).split("\n").map(line));
+  return h(".diff", diff.slice(diff.indexOf("@@")).split("\n").filter((it) => context || /^[+-]/.test(it)).map(line));
 }

@@ -41,7 +41,7 @@ function effectView(effect) {
 export function previewView({ objection, diff, effect }) {
   if (objection) return h(".notice.warning", t("review.objection"), " ", objection);
   return [
+    section("lexicons/approved.yaml", diff ? diffView(diff, { context: false }) : h(".diff", h(".same", "…"))),
     section(t("review.effect"), effect ? effectView(effect) : h("p.muted", t("review.noSentences"))),
-    section("lexicons/approved.yaml", diff ? diffView(diff) : h("p.muted", "…")),
   ];
 }

@@ -52,6 +52,7 @@ export function createResults(fix) {
       element.ariaBusy = false;
       draw();
     },
+    clear: () => [bar, body].forEach((it) => fill(it)),
     wait: () => fill(body, h("p.working.muted.padded", t("working"))),
     fail(error) {
       element.ariaBusy = false;
