@@ -28,7 +28,9 @@ HIDDEN = 0.1
 def fit(
     families: list[list[Document]], sources: Sources, settings: Settings, progress: Progress
 ) -> tuple[dict[str, Any], bytes]:
-    trainer = pycrfsuite.Trainer("lbfgs", PARAMETERS, verbose=False)
+    # A copy is no new evidence: without this, each one would weaken the penalty on large weights.
+    penalty = PARAMETERS["c2"] * sum(map(len, families)) / len(families)
+    trainer = pycrfsuite.Trainer("lbfgs", {**PARAMETERS, "c2": penalty}, verbose=False)
     lists, random = features.word_lists(sources), Random(settings.seed)
     characters = 0
     for extractor, fold in blind_extractors(families, sources):
