@@ -143,6 +143,13 @@ def test_no_document_is_matched_by_terms_from_its_own_gold_alone(path, source, s
     assert found == {"a": ["脳炎", "膵炎", "腎炎"], "b": ["胃炎", "膵炎", "腎炎"]}
 
 
+def test_a_list_tagged_as_one_span_is_proposed_term_by_term(run, xml, note, tmp_path):
+    run("train", xml(*["検査で<d>胃炎や腎炎</d>を認めた。"] * 20), "-o", tmp_path / "m")
+    note.write_text("検査で胃炎や腎炎を認めた。", encoding="utf-8")
+    out = run("propose", note, "--tagger", tmp_path / "m", "--format", "jsonl")[1]
+    assert {json.loads(line)["term"] for line in out.splitlines()} == {"胃炎", "腎炎"}
+
+
 def test_a_model_trained_beside_its_own_gold_terms_is_still_sure_of_new_ones(small):
     terms = [f"{a}{b}炎" for a in "胃肝腎脳骨" for b in "膜管嚢盂"]
     own = [Document(it, f"検査で{it}を認めた。", (Annotation(3, 6, "disease"),)) for it in terms]

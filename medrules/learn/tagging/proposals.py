@@ -1,7 +1,7 @@
 """Back into rules: the terms that a model finds and the rules miss."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from medrules.engine.automaton import Automaton
 from medrules.engine.extractor import Extractor
@@ -55,14 +55,14 @@ def propose_from_tagger(
 
 def _terms(
     sentence: Sentence, start: int, end: int, ruled: list[Span], shape: Automaton
-) -> Iterator[tuple[int, int]]:
+) -> list[tuple[int, int]]:
     """A model may tag a whole list as one span. The template's `term` clause says where its terms are."""
-    if sentence.text[start:end].isalnum() and not any(it.start < end and start < it.end for it in ruled):
-        yield start, end
-        return
-    for first, last, _ in shaped_spans(shape, sentence):
-        if start <= sentence.bounds[first] < sentence.bounds[last] <= end:
-            yield sentence.bounds[first], sentence.bounds[last]
+    places = (
+        (sentence.bounds[first], sentence.bounds[last]) for first, last, _ in shaped_spans(shape, sentence)
+    )
+    parts = [(first, last) for first, last in places if start <= first < last <= end]
+    missed = not any(it.start < end and start < it.end for it in ruled)
+    return [(start, end)] if missed and len(parts) < 2 and sentence.text[start:end].isalnum() else parts
 
 
 def _helps(start: int, end: int, label: str, ruled: list[Span]) -> Help | None:
