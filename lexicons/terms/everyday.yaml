@@ -12,7 +12,7 @@ concepts:
   - {id: "starter:重だるい", name: 重だるい, variants: [重だるさ]}
   - {id: "starter:重苦しい", name: 重苦しい, variants: [重苦しさ]}
   - {id: "starter:体が熱い", name: 体が熱い, variants: [身体が熱い]}
-  - {id: "starter:熱が下がらない", name: 熱が下がらない}
+  - {id: "starter:熱が下がらない", name: 熱が下がらない, codes: {icd10: "R509"}}
   - {id: "starter:起き上がれない", name: 起き上がれない, variants: [起きられない]}
   - {id: "starter:疲れが取れない", name: 疲れが取れない, variants: [疲れがとれない]}
   - {id: "starter:ばてる", name: ばてる, variants: [バテる]}
@@ -60,7 +60,7 @@ concepts:
   - {id: "starter:口の中が痛い", name: 口の中が痛い}
   - {id: "starter:体が痛い", name: 体が痛い, variants: [身体が痛い, 体中が痛い]}
   # Chest, throat and stomach
-  - {id: "starter:咳が止まらない", name: 咳が止まらない, variants: [せきが止まらない]}
+  - {id: "starter:咳が止まらない", name: 咳が止まらない, variants: [せきが止まらない], codes: {icd10: "R05"}}
   - {id: "starter:息が詰まる", name: 息が詰まる, variants: [息がつまる]}
   - {id: "starter:息が荒い", name: 息が荒い}
   - {id: "starter:胸がざわざわする", name: 胸がざわざわする, variants: [胸がザワザワする]}
