@@ -1,6 +1,7 @@
 """Running the examples of one rule."""
 
 import dataclasses
+import re
 
 from medrules.check.marking import marked
 from medrules.dsl.marks import Mark, read_marks
@@ -12,13 +13,15 @@ from medrules.engine.trace import Event
 from medrules.evaluate.outcomes import Outcome, outcome
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.documents import Annotation
-from medrules.model.results import Mention
+from medrules.model.results import MODALITIES, Mention
 
 # The steps by which a rule takes effect, as against matching and then losing.
 _EFFECTS = {
     *("selected", "excluded", "ignored", "join", "take", "absorb", "stop"),
     *("cue", "skip", "link", "barrier", "decided", "section", "strip", "phrase"),
 }
+# Full-width brackets are plain text, so an answer typed with the IME on would go unchecked.
+_WIDE_MARK = re.compile(rf"(?:］[(（]|\]（)(?:{'|'.join(MODALITIES)})")
 # What was found, and what is wrong with it.
 _Result = tuple[str, str]
 
@@ -32,10 +35,22 @@ def run_example(extractor: Extractor, rule: Rule, example: Example) -> Outcome:
 
 def _unless_fired(rule: Rule, example: Example, events: list[Event]) -> str:
     fired = any(event.rule == rule.name and event.kind in _EFFECTS for event in events)
+    # An import may bring the very term that a match rule's example uses, which is no fault of the rule.
+    imported = {
+        (it.start, it.end, it.label)
+        for it in events
+        if it.kind == "selected" and it.at and it.at.path.startswith("lexicons/imported/")
+    }
+    fired |= any(
+        it.rule == rule.name and it.kind == "candidate" and (it.start, it.end, it.label) in imported
+        for it in events
+    )
     return "" if fired or example.counter else f"the result is right, but rule {rule.name} had no part in it"
 
 
 def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
+    if _WIDE_MARK.search(example.gives or example.text):
+        return "", "a mark is full-width: type [ ] and ( ) with the IME off"
     text, seeds = read_marks(example.text)
     wanted_text, wanted = read_marks(example.gives or example.text)
     if wanted_text != text:

@@ -27,6 +27,8 @@ def run(make_project, cli):
         ('example "[発熱](negation)なし" fails "kanji"', 1, "passes now"),
         ('example "[発熱](negation, icd10=R509)なし"', 1, "concept=発熱"),
         ('example "[発熱]なし" gives "[発熱]無し"', 1, "differ in more than their marks"),
+        ('example "［発熱］（negation）なし"', 1, "a mark is full-width"),
+        ('example "[発熱]（positive）なし"', 1, "a mark is full-width"),
         ("", 1, "0 passed"),
     ],
 )
@@ -80,3 +82,9 @@ def test_the_shipped_rules_pass_and_each_has_an_example(cli, shipped, profile):
     status, out, _ = cli("test", "--project", shipped, "--profile", profile)
     assert status == 0, out
     assert "has no example" not in out
+
+
+@pytest.mark.parametrize(("path", "status"), [("lexicons/imported/gold.yaml", 0), ("lexicons/own.yaml", 1)])
+def test_an_imported_term_does_not_fail_the_example_of_a_match_rule(run, path, status):
+    rules = 'match pain -> disease:\n    "腹痛"\n    example "[腹痛]あり"'
+    assert run(rules, files={path: "concepts:\n  - {id: a, name: 腹痛}\n"})[0] == status
