@@ -136,7 +136,8 @@ def _fields(node: Node, known: Collection[str], required: Collection[str] = ()) 
         fields[name] = value
     for name in required:
         if name not in fields:
-            raise Invalid(node, f"this entry has no {name}", f"add {name}: …")
+            hint = 'add an id that no other entry has, such as id: "local:1"' if name == "id" else ""
+            raise Invalid(node, f"this entry has no {name}", hint or f"add {name}: …")
     return fields
 
 

@@ -148,7 +148,8 @@ def _read(root: Path) -> Config:
     text = decode(data, CONFIG)
     try:
         table = tomllib.loads(text)
-        if table.get("format", FORMAT) == FORMAT:
+        # A format that is no number is a slip, not a later release, and fails as any mistyped value does.
+        if table.get("format", FORMAT) == FORMAT or not isinstance(table["format"], int):
             return msgspec.convert(table, Config)
         message = f"this project is in format {table['format']}; this medrules reads format {FORMAT}"
         problem = _locate("invalid-config", message, text, "format", "upgrade medrules")

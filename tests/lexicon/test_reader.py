@@ -11,7 +11,8 @@ def test_every_scalar_stays_a_string():
 
 
 def test_block_style_an_unquoted_colon_and_a_late_label():
-    text = "concepts:\n  - {id: local:1, name: 肺}\n  - id: b\n    name: 肺炎\n    label: disease\nlabel: anatomy\n"
+    text = "concepts:\n  - {id: local:1, name: 肺}\n  - id: b\n    name: 肺炎\n"
+    text += "    label: disease\nlabel: anatomy\n"
     concepts = parse_lexicon(text, "x").concepts
     assert [(it.id, it.label, it.line) for it in concepts] == [("local:1", "anatomy", 2), ("b", "disease", 3)]
 
@@ -21,6 +22,7 @@ def test_block_style_an_unquoted_colon_and_a_late_label():
     [
         ("{id: b, name: 咳, varients: [せき]}", "did you mean variants?"),
         ("{id: b}", "has no name"),
+        ("{name: 咳}", 'such as id: "local:1"'),
         ("{id: b, name: 咳, variants: せき}", "expected a list"),
         ("{id: b, name: 咳, name: せき}", "appears twice"),
         ("{id: b, name: [咳]}", "expected text"),
