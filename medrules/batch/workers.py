@@ -110,7 +110,7 @@ def _ignoring_interrupts() -> Iterator[None]:
 def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(500_000, 20, 100)
     work = None
     with suppress(EOFError, OSError):
         prepare = pipe.recv()

@@ -65,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Lexicons are many long-lived objects, which the collector would otherwise scan again and again.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(500_000, 20, 100)
     options = ("--project", "--profile")
     named = (word for word, before in zip(words, ["", *words], strict=False) if before not in options)
     args = build_parser(next((word for word in named if word in COMMANDS), None)).parse_args(words)

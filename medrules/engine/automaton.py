@@ -60,7 +60,7 @@ class State(dict[Token | None, "State | None"]):
         self.automaton = automaton
         self.members = members
         self.accepts = tuple(automaton.entries[number] for number in sorted(automaton.accepted(members)))
-        self.steps: dict[str, State | None] = {}
+        self.steps: dict[str, State] = {}
         self.exits: Exits | None = None
 
     def __missing__(self, token: Token) -> State | None:
@@ -219,17 +219,19 @@ class Automaton:
 
     def follow(self, state: State, token: Token) -> State | None:
         self.size += 1
+        exits = state.exits or self._exits(state)
         reached = _NOTHING
         surface = token.surface[::-1] if self.backward else token.surface
         if self.loose:
             for skipped in range(len(surface) if state is self._start else bool(surface)):
                 reached |= self._read(state, surface[skipped:], words_only=False)
         elif surface:
-            reached = self._read(state, surface, words_only=False)
+            if exits.classes or surface[0] in exits.letters:
+                reached = self._read(state, surface, words_only=False)
             if token.base and token.base != token.surface:
                 base = token.base[::-1] if self.backward else token.base
                 reached |= self._read(state, base, words_only=True)
-        for test, following in (state.exits or self._exits(state)).tests.items():
+        for test, following in exits.tests.items():
             if test(token):
                 reached = reached | following if reached else following
         return self._state(reached) if reached else None
@@ -242,15 +244,17 @@ class Automaton:
     def _read(self, state: State, text: str, *, words_only: bool) -> Items:
         passed = _NOTHING
         for char in text:
-            exits = state.exits or self._exits(state)
-            if char not in exits.letters and (words_only or not exits.classes):
-                return passed
             key = char + "\0" if words_only else char
-            if key not in state.steps:
+            if (following := state.steps.get(key)) is None:
+                exits = state.exits or self._exits(state)
+                if char in exits.letters:
+                    following = self._state(self.nfa.after_character(exits, char, words_only=words_only))
+                elif not words_only:
+                    following = self._state(exits.after_class(char))
+                if following is None:
+                    return passed
                 self.size += 1
-                state.steps[key] = self._state(self.nfa.after_character(exits, char, words_only=words_only))
-            if (following := state.steps[key]) is None:
-                return passed
+                state.steps[key] = following
             state = following
             if self.loose:
                 passed |= self.accepted(state.members)

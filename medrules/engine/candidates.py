@@ -1,5 +1,6 @@
 """Finding candidates: lexicon terms by Aho-Corasick, and match rules."""
 
+import re
 from bisect import bisect_left, bisect_right
 from typing import TypeAlias
 
@@ -16,6 +17,7 @@ Candidate: TypeAlias = tuple[int, int, int, str, int, Origin | Entry]
 # The tokenizer often cuts medical words in the wrong place, so a term this long is trusted over it.
 _TRUSTED_KANJI = 3
 _TRUSTED_KANA = 5
+_KANJI_RUN = re.compile("[\u3400-\u9fff]+(?=[ぁ-ん])")
 
 
 def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
@@ -51,8 +53,12 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
 def _stands_alone(text: str, start: int, end: int, edges: set[int]) -> bool:
     """Whether a term that starts or ends inside a token is still a word of its own."""
     length = end - start
-    if start not in edges and not _may_cut(text[start], text[start - 1], length + (end in edges)):
-        return False
+    if start not in edges:
+        # A term that is a phrase is trusted only as far as its first word goes.
+        word = _KANJI_RUN.match(text, start, end)
+        trusted = len(word[0]) if word and word.end() < end else length
+        if not _may_cut(text[start], text[start - 1], trusted + (end in edges)):
+            return False
     return end in edges or _may_cut(text[end - 1], text[end], length)
 
 

@@ -8,12 +8,15 @@ from medrules.dsl import syntax
 from medrules.dsl.syntax import Pattern
 from medrules.text.characters import NARROW
 from medrules.text.fold import Folder
-from medrules.text.tokens import END, START, Token
+from medrules.text.tokens import END, START, Token, known_tags
 
 TokenTest: TypeAlias = Callable[[Token], bool]
 # A node, or a word node with the characters that it has read so far.
 Item: TypeAlias = int | tuple[int, str]
 Items: TypeAlias = frozenset[Item]
+
+
+_NOTHING: Items = frozenset()
 
 
 class WordSet:
@@ -44,6 +47,13 @@ class Exits:
         self.words: list[tuple[frozenset[str], WordSet, int, str]] = []
         self.classes: dict[CharSet, Items] = {}
         self.tests: dict[TokenTest, Items] = {}
+
+    def after_class(self, char: str) -> Items:
+        reached: Items = _NOTHING
+        for chars, following in self.classes.items():
+            if chars[char]:
+                reached = reached | following if reached else following
+        return reached
 
 
 class CharSet(dict[str, bool]):
@@ -116,11 +126,7 @@ class Nfa:
                         reached |= self._closure(self._next[node][0])
                     if words.branches(read + char):
                         reached.add((node, read + char))
-        if not words_only:
-            for chars, following in exits.classes.items():
-                if chars[char]:
-                    reached |= following
-        return frozenset(reached)
+        return frozenset(reached if words_only else reached | exits.after_class(char))
 
     def _closure(self, node: int) -> Items:
         if node not in self._closures:
@@ -188,4 +194,7 @@ def feature_test(pattern: syntax.Tag | syntax.Special) -> TokenTest:
         edge = {"start": START, "end": END}.get(pattern.name)
         return (lambda token: token is edge) if edge else (lambda token: bool(token.surface))
     prefixes = tuple(f"{value.text}-" for value in pattern.values)
-    return lambda token: f"{getattr(token, pattern.feature)}-".startswith(prefixes)
+    matching = frozenset(tag for pair in known_tags() for tag in pair if f"{tag}-".startswith(prefixes))
+    if pattern.feature == "pos":
+        return lambda token: token.pos in matching
+    return lambda token: token.form in matching

@@ -1,6 +1,7 @@
 """Turning a profile's patterns into automata."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import msgspec
 
@@ -109,8 +110,11 @@ class Patterns:
 
     def whole_token(self, pattern: Pattern) -> TokenTest:
         if pattern not in self._tests:
-            self._verdicts.append(verdicts := _Verdicts(self._test(pattern)))
-            self._tests[pattern] = verdicts.__getitem__
+            self._tests[pattern] = test = self._test(pattern)
+            # A tag is tested as quickly as an answer is looked up.
+            if not isinstance(pattern, syntax.Tag | syntax.Special):
+                self._verdicts.append(verdicts := _Verdicts(test))
+                self._tests[pattern] = verdicts.__getitem__
         return self._tests[pattern]
 
     def size(self) -> int:
@@ -141,7 +145,7 @@ class Patterns:
             listed = _is_one_of(
                 {self.folder.key(it.text) for it in pattern.items if isinstance(it, syntax.Word)}
             )
-            return lambda token: listed(token) or any(test(token) for test in tests)
+            return partial(_any_passes, [listed, *tests])
         if isinstance(pattern, syntax.Word):
             return _is_one_of({self.folder.key(pattern.text)})
         if isinstance(pattern, syntax.Ref):
@@ -149,6 +153,13 @@ class Patterns:
             return _is_one_of(named.members) if isinstance(named, WordSet) else self.whole_token(named)
         automaton = self.plain(pattern)
         return lambda token: bool(automaton.spanning([token], 0, 1))
+
+
+def _any_passes(tests: list[TokenTest], token: Token) -> bool:
+    for test in tests:  # noqa: SIM110 (a generator costs more than these tests do)
+        if test(token):
+            return True
+    return False
 
 
 def _is_one_of(words: set[str]) -> TokenTest:

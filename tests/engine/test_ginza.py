@@ -22,7 +22,9 @@ print(json.dumps([[[word, words[it.head]] for word, it in zip(words, phrases)][:
 def test_ginza_gives_phrases_and_heads(project):
     python = os.environ.get("MEDRULES_GINZA_PYTHON") or pytest.skip("set MEDRULES_GINZA_PYTHON")
     (project / "lexicons/approved.yaml").write_text("concepts: [{id: a, name: 頭痛}]", encoding="utf-8")
-    done = subprocess.run([python, "-X", "utf8", "-", project], input=PROGRAM.encode(), capture_output=True, check=True)
+    done = subprocess.run(
+        [python, "-X", "utf8", "-", project], input=PROGRAM.encode(), capture_output=True, check=True
+    )
     heads = [["強い", "頭痛は"], ["頭痛は", "認めず。。"], ["昨日から", "認めず。。"]]
     assert json.loads(done.stdout) == [heads, "negation"]
 

@@ -70,6 +70,11 @@ def test_a_term_is_not_found_inside_another_word(make_project):
     ]
 
 
+def test_a_phrase_does_not_start_inside_a_word(make_project):
+    extract = medrules.load(make_project(terms=["頭が痛い"]))
+    assert [it.start for it in extract("乳頭が痛い。頭が痛い。")] == [6]
+
+
 def test_an_exclusion_takes_shorter_terms_with_it(make_project):
     extract = medrules.load(make_project('exclude a:\n    drop before "内科"', ["糖尿病", "糖尿"]))
     assert [it.start for it in extract("糖尿病内科で糖尿病")] == [6]
