@@ -113,8 +113,7 @@ class _Vocabulary(dict[str, Token]):
         # Printing the dictionary form of every token would double the tokenizer's time. Asking once per
         # distinct word is enough: of entries with one surface and tag, MeCab always takes the same.
         index = self._tagger.parse(self.text).split("\t").index(output)
-        with _NODES:
-            return str(_tagger("")(self.text)[index].feature_raw.split(",")[_WRITTEN_BASE])
+        return str(self._tagger(self.text)[index].feature_raw.split(",")[_WRITTEN_BASE])
 
 
 class Tokenizer:
@@ -125,6 +124,10 @@ class Tokenizer:
 
     def many(self, sentences: list[str]) -> list[tuple[list[Token], list[int]]]:
         """The tokens of each folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
+        with _NODES:
+            return self._many(sentences)
+
+    def _many(self, sentences: list[str]) -> list[tuple[list[Token], list[int]]]:
         outputs = [self._parse(sentence[:_WINDOW]) for sentence in sentences]
         known = self.vocabulary.__getitem__
         results = []
