@@ -14,7 +14,8 @@ text = "強い頭痛は昨日から認めず。。" + "あ" * 20000
 [sentence, _] = extract.sentences(text)
 phrases = extract.phrases(sentence)
 words = [text[slice(*sentence.token_span(it.first, it.last))] for it in phrases]
-print(json.dumps([[[word, words[it.head]] for word, it in zip(words, phrases)][:-1], extract(text)[0].modality]))
+heads = [[word, words[it.head]] for word, it in zip(words, phrases)]
+print(json.dumps([heads[:-1], extract(text)[0].modality]))
 """
 
 

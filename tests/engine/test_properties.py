@@ -92,7 +92,8 @@ def brute_force(terms, text):
 @pytest.fixture(scope="module")
 def bare(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bare")
-    settings = 'format = 1\n[profiles.default]\nboundaries = "characters"\nlexicons = ["*.yaml"]\nrules = ["*.rules"]\n'
+    settings = 'format = 1\n[profiles.default]\nboundaries = "characters"\n'
+    settings += 'lexicons = ["*.yaml"]\nrules = ["*.rules"]\n'
     (folder / "medrules.toml").write_text(settings, encoding="utf-8")
     return lambda files: medrules.Extractor(load_sources(find_project(folder), overlay=files))
 

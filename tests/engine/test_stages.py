@@ -90,7 +90,8 @@ def test_entries_with_one_name_merge_and_the_first_codes_win(make_project):
     files = {
         "lexicons/a-local.yaml": "concepts: [{id: mine, name: 頸部痛, variants: [首痛]}]",
         "lexicons/b-master.yaml": "concepts: [{id: master, name: 頚部痛, codes: {icd10: M5422}}]",
-        "lexicons/c-starter.yaml": "concepts: [{id: starter, name: 頚部痛, variants: [頚痛], codes: {icd10: M542, x: 1}}]",
+        "lexicons/c-starter.yaml": "concepts: [{id: starter, name: 頚部痛, variants: [頚痛], "
+        "codes: {icd10: M542, x: 1}}]",
     }
     concepts = [it.concept for it in medrules.load(make_project(files=files))("首痛、頚痛、頸部痛")]
     assert concepts == [medrules.ConceptMatch("master", "頚部痛", {"icd10": "M5422", "x": "1"}, "exact")] * 3

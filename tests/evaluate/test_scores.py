@@ -10,7 +10,8 @@ from medrules.evaluate.scores import score
 from medrules.model.documents import Annotation, Document
 
 RULES = 'modality a:\n    negation when "なし"\n    family when "母" in earlier\n    stop "、"'
-NTCIR = '<c>発熱</c>、<c modality="negation">頭痛</c>なし、<c>強い咳嗽</c>、<c modality="suspicion">腹痛</c>、下痢、<c>嘔吐</c>'
+NTCIR = '<c>発熱</c>、<c modality="negation">頭痛</c>なし、<c>強い咳嗽</c>、'
+NTCIR += '<c modality="suspicion">腹痛</c>、下痢、<c>嘔吐</c>'
 
 
 @pytest.fixture
