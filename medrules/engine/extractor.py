@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter, itemgetter
 from typing import TypeVar
 
@@ -74,9 +74,16 @@ class Extractor:
         """The mentions of each text in turn. This is faster than a loop, as it reads a little ahead."""
         pending = iter(texts)
         while documents := list(map(self.sources.folder, _up_to(pending, _CHARACTERS_AT_ONCE, len))):
-            groups = groupby(self._sentences(documents), attrgetter("document"))
-            found = {document: self.read(sentences) for document, sentences in groups}
+            spans: dict[Sentence, list[Span]] = {}
+            groups = groupby(self._found_ahead(documents, spans), attrgetter("document"))
+            found = {document: self.read(sentences, spans.pop) for document, sentences in groups}
             yield from (found.get(document, []) for document in documents)
+
+    def _found_ahead(self, documents: list[Folded], spans: dict[Sentence, list[Span]]) -> Iterator[Sentence]:
+        """The sentences, each with its spans already in `spans`."""
+        for batch in self._batches(documents):
+            spans.update(zip(batch, map(self.find, batch), strict=True))
+            yield from batch
 
     def analyse(self, text: str, find: Finder | None = None) -> Analysis:
         """Extract by the same code as a plain call, keeping the sentences and a trace of every step."""
@@ -88,9 +95,9 @@ class Extractor:
 
     def sentences(self, *texts: str) -> Iterator[Sentence]:
         """The sentences of each text in turn. Several short texts at once are read faster."""
-        return self._sentences([self.sources.folder(text) for text in texts])
+        return chain.from_iterable(self._batches([self.sources.folder(text) for text in texts]))
 
-    def _sentences(self, documents: list[Folded]) -> Iterator[Sentence]:
+    def _batches(self, documents: list[Folded]) -> Iterator[list[Sentence]]:
         parts = ((document, it.start(), it[0]) for document in documents for it in self._split(document.text))
         while batch := list(_up_to(parts, _CHARACTERS_AT_ONCE, lambda part: len(part[2]))):
             self._bound_memory(sum(len(part) for _, _, part in batch))
@@ -102,7 +109,7 @@ class Extractor:
                 sentence.terms = list(search(sentence.text))
             for sentence in sentences:
                 sentence.survey = survey(sentence.tokens, self.tables.surveys)
-            yield from sentences
+            yield sentences
 
     def phrases(self, sentence: Sentence) -> list[Phrase]:
         if sentence.phrases is None:
