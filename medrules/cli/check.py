@@ -10,8 +10,9 @@ from medrules.check.fixing import fix_project
 from medrules.check.lints import LINTS
 from medrules.check.run import run_checks
 from medrules.check.sarif import as_sarif
-from medrules.cli.gold import emit, refuse_overwriting, say
+from medrules.cli.gold import emit, say
 from medrules.cli.inputs import Inputs, add_read_options
+from medrules.cli.reports import protect
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG, find_project
 from medrules.project.sources import Sources, load_sources
@@ -51,8 +52,7 @@ def run(args: Namespace) -> int:
     project = find_project(args.project)
     sources = load_sources(project, args.profile)
     edited = [path for file in args.files for path in _within(sources, file)] or None
-    own = [project.root / path for path in (CONFIG, *sources.digests)]
-    refuse_overwriting([args.output], [*own, *map(Path, args.inputs or ())])
+    protect(args, sources, args.inputs or ())
     if args.fix:
         for finding in sorted(fix_project(project, args.profile, edited), key=lambda it: it.at):
             say(f"{finding.at}: fixed: {finding.message}")

@@ -83,7 +83,7 @@ def _grow(
         return False
     reach, entry = match
     if sentence.events is not None:
-        _note_rivals(sentence, span, join, at, match)
+        sentence.note_rivals(span, join, at, entry)
     if entry.verb == "stop":
         if sentence.events is not None:
             start, end = sorted((bounds[at], bounds[reach]))
@@ -120,10 +120,3 @@ def _extend(sentence: Sentence, span: Span, edge: int, position: int, entry: Ent
         span.end, span.last = edge, position
     span.key = ""
     span.credit(entry.name)
-
-
-def _note_rivals(sentence: Sentence, span: Span, join: Automaton, at: int, winner: tuple[int, Entry]) -> None:
-    for reach, entry in join.matches(sentence.tokens, at):
-        if entry is not winner[1]:
-            start, end = sorted((sentence.bounds[at], sentence.bounds[reach]))
-            sentence.note("overridden", start, end, span.label, entry, detail=winner[1].name, about=span)

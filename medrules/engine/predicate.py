@@ -36,7 +36,7 @@ def governing(
                 continue
             reach, entry = match
             if sentence.events is not None:
-                _note(sentence, span, cues, at, match)
+                note_hit(sentence, span, cues, (at, *match))
             if entry.verb == "skip":
                 at = reach
                 continue
@@ -60,7 +60,7 @@ def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: li
             break
         reach, entry = match
         if sentence.events is not None:
-            _note(sentence, span, chain, at, match)
+            note_hit(sentence, span, chain, (at, *match))
         if entry.verb == "stop":
             break
         if entry.verb == "when":
@@ -86,14 +86,10 @@ def under(cue: Entry, outer: str) -> str:
     return outer if cue.value == "positive" else cue.value
 
 
-def _note(sentence: Sentence, span: Span, cues: Automaton, at: int, match: tuple[int, Entry]) -> None:
-    bounds = sentence.bounds
-    reach, winner = match
+def note_hit(sentence: Sentence, span: Span, cues: Automaton, hit: Hit) -> None:
+    """Trace what a hit overrode, and the hit itself unless it is a cue: those are traced once they decide."""
+    first, last, winner = hit
     if winner.verb != "when":
         kind = "barrier" if winner.verb == "stop" else winner.verb
-        sentence.note(kind, bounds[at], bounds[reach], span.label, winner, about=span)
-    for end, entry in cues.matches(sentence.tokens, at):
-        if entry is not winner:
-            sentence.note(
-                "overridden", bounds[at], bounds[end], span.label, entry, detail=winner.name, about=span
-            )
+        sentence.note(kind, sentence.bounds[first], sentence.bounds[last], span.label, winner, about=span)
+    sentence.note_rivals(span, cues, first, winner)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter, itemgetter
 
 from medrules.engine.automaton import Automaton
+from medrules.engine.predicate import note_hit
 from medrules.engine.sentence import Phrase, Sentence, Span
 from medrules.engine.survey import Hit
 from medrules.engine.tables import LabelTables, Scope
@@ -45,7 +46,9 @@ def scoped_cues(
             found = _touching(sentence, spans, cues, scope)
         hits = list(found)
         if sentence.events is not None:
-            _note(sentence, spans, hits, cues)
+            for span, hit in zip(spans, hits, strict=True):
+                if hit:
+                    note_hit(sentence, span, cues, hit)
         results.append((axis, [hit if hit and hit[2].verb == "when" else None for hit in hits]))
     return results
 
@@ -108,25 +111,3 @@ def _in_phrases(
     for span in spans:
         phrase = phrases[bisect_left(phrases, span.last, key=attrgetter("last"))]
         yield best(span.last, phrase.last) if scope == "phrase" else onward[phrase.head]
-
-
-def _note(sentence: Sentence, spans: list[Span], hits: list[Hit | None], cues: Automaton) -> None:
-    bounds = sentence.bounds
-    for span, hit in zip(spans, hits, strict=True):
-        if hit is None:
-            continue
-        first, last, winner = hit
-        if winner.verb != "when":
-            kind = "barrier" if winner.verb == "stop" else winner.verb
-            sentence.note(kind, bounds[first], bounds[last], span.label, winner, about=span)
-        for end, entry in cues.matches(sentence.tokens, first):
-            if entry is not winner:
-                sentence.note(
-                    "overridden",
-                    bounds[first],
-                    bounds[end],
-                    span.label,
-                    entry,
-                    detail=winner.name,
-                    about=span,
-                )

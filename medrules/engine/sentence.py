@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from medrules.engine.automaton import Entry
+from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.survey import Survey
 from medrules.engine.terms import Origin
 from medrules.engine.trace import Event
@@ -97,6 +97,13 @@ class Sentence:
         target = self.original(about.start, about.end) if about else None
         rule, at = (entry.name, entry.clause.at) if entry else ("", at)
         self.events.append(Event(kind, *self.original(start, end), label, rule, at, detail, target))
+
+    def note_rivals(self, span: Span, automaton: Automaton, at: int, winner: Entry) -> None:
+        """Trace the clauses that also matched from position `at`, and lost to `winner`."""
+        for reach, entry in automaton.matches(self.tokens, at):
+            if entry is not winner:
+                start, end = sorted((self.bounds[at], self.bounds[reach]))
+                self.note("overridden", start, end, span.label, entry, detail=winner.name, about=span)
 
 
 class Phrase:
