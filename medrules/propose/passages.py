@@ -80,10 +80,3 @@ def _by_document(
         for folded, own in groupby(sentences, attrgetter("document")):
             # A document with no sentence has no group.
             yield next(it for it in owners if it.text is folded.original), own
-
-
-def corpus_of(extractor: Extractor, documents: Iterable[Document]) -> Corpus:
-    passages: list[Passage] = []
-    for _ in read_passages(extractor, documents, passages):
-        pass
-    return Corpus(passages, extractor.sources.folder)
