@@ -11,13 +11,14 @@ from medrules.batch.spec import Spec
 from medrules.corpus.sheets import visible
 from medrules.corpus.source import Item, Record
 from medrules.corpus.writing import Context, Format, Result, load_format
+from medrules.engine.extractor import CHARACTERS_AT_ONCE
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.sources import Sources
 from medrules.text.sentences import sentence_pattern
 
-# As much as `Extractor.pipe` takes at once: a fraction of a second's work.
-_BATCH_CHARACTERS = 60_000
-_BATCH_ITEMS = 2000
+# A fraction of a second's work. It is a little under what `Extractor.pipe` takes, which then takes it whole.
+_BATCH_CHARACTERS = CHARACTERS_AT_ONCE - 10_000
+_BATCH_ITEMS = 4000
 
 
 class Tally(Struct, frozen=True):
@@ -82,12 +83,14 @@ class Job:
         def attempt(batch: list[Item]) -> Done:
             documents = [item.document for item in batch if isinstance(item, Record)]
             texts = [document.text for document in documents]
-            found = list(pipe(texts))
-            results = map(Result, documents, found, map(sentences, texts))
-            parts = [form.render(result, self.context) for result in results]
+            parts, mentions = [], 0
+            # Each result is written while it is still in the processor's cache.
+            for result in map(Result, documents, pipe(texts), map(sentences, texts)):
+                parts.append(form.render(result, self.context))
+                mentions += len(result.mentions)
             problems = list(_problems(batch, form))
             failed = sum(problem.severity == "error" for problem in problems)
-            tally = Tally(len(batch), len(parts), failed, sum(map(len, found)), sum(map(len, texts)))
+            tally = Tally(len(batch), len(parts), failed, mentions, sum(map(len, texts)))
             return Done(form.separator.join(parts), problems, tally)
 
         def work(batch: list[Item]) -> Done:

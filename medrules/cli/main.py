@@ -1,6 +1,7 @@
 """The `medrules` command."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -66,6 +67,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Lexicons are many long-lived objects, which the collector would otherwise scan again and again.
     gc.set_threshold(500_000, 20, 100)
+    # Nor is it worth taking them apart one by one when the process ends.
+    atexit.register(gc.freeze)
     options = ("--project", "--profile")
     named = (word for word, before in zip(words, ["", *words], strict=False) if before not in options)
     args = build_parser(next((word for word in named if word in COMMANDS), None)).parse_args(words)

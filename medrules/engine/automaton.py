@@ -49,6 +49,10 @@ class Entry:
                 return False
         return True
 
+    def may_start(self, tokens: list[Token], first: int) -> bool:
+        """Whether the contexts on the left hold."""
+        return all(it.holds(tokens, first) is wanted for it, wanted in self.contexts if it.backward)
+
 
 class State(dict[Token | None, "State | None"]):
     """Maps a token to the next state, or to None where no pattern can go on."""
@@ -68,6 +72,16 @@ class State(dict[Token | None, "State | None"]):
         return state
 
 
+class _Unbuilt:
+    """Stands for the start state until a token needs it."""
+
+    def __init__(self, automaton: Automaton) -> None:
+        self._automaton: Automaton = weakref.proxy(automaton)
+
+    def __getitem__(self, token: Token) -> State | None:
+        return self._automaton.start()[token]
+
+
 class Automaton:
     """Matches the patterns of `entries` together. The longest match wins, then the first entry.
 
@@ -78,6 +92,7 @@ class Automaton:
     __slots__ = (
         "__weakref__",
         "_build",
+        "_matches_empty",
         "_nfa",
         "_start",
         "_states",
@@ -96,9 +111,10 @@ class Automaton:
         self._build = build
         self._nfa: Nfa | None = None
         self._start: State | None = None
+        self._matches_empty = False
         self._states: dict[Items, State] = {}
         # The state after one token. Stages test it before a call, as most matches end there.
-        self.first: Callable[[Token], State | None] = lambda token: self.start()[token]
+        self.first: State | _Unbuilt = _Unbuilt(self)
 
     @property
     def nfa(self) -> Nfa:
@@ -108,7 +124,8 @@ class Automaton:
     def start(self) -> State:
         if self._start is None:
             self._start = State(self, self.nfa.start)
-            self.first = self._start.__getitem__
+            self.first = self._start
+            self._matches_empty = bool(self._start.accepts)
         return self._start
 
     def forget(self) -> None:
@@ -127,82 +144,66 @@ class Automaton:
         """Go back to before the first match, with no cycle left for the collector."""
         self.forget()
         self._nfa = self._start = None
-        weak = weakref.proxy(self)
-        self.first = lambda token: weak.start()[token]
+        self.first = _Unbuilt(self)
 
     def starts(self, tokens: list[Token]) -> Iterator[int]:
         """The positions from which a match is possible at all."""
-        return compress(count(), map(self.first, tokens))
+        return compress(count(), map(self.start().__getitem__, tokens))
 
     def longest(self, tokens: list[Token], at: int) -> tuple[int, Entry] | None:
         """The winning match of at least one token from position `at`, and the position that it reaches."""
-        backward = self.backward
-        step, index = (-1, at - 1) if backward else (1, at)
-        state = self.first(tokens[index])
+        if self.backward:
+            return next(iter(self.matches(tokens, at)), None)
+        state = self.first[tokens[at]]
         found: Any = None
-        limit = MAX_TOKENS
-        while state is not None and limit:
-            index += step
-            limit -= 1
+        last, limit = at, at + MAX_TOKENS
+        while state is not None and last < limit:
+            last += 1
             if state.accepts:
-                found = index, state.accepts, found
-            state = state[tokens[index]]
+                found = last, state.accepts, found
+            state = state[tokens[last]]
         while found is not None:
-            index, accepts, found = found
-            first, last = (index + 1, at) if backward else (at, index)
+            last, accepts, found = found
             for entry in accepts:
                 # `Entry.allows`, written out: this is the hottest loop of all.
                 for context, wanted in entry.contexts:
-                    if context.holds(tokens, first if context.backward else last) is not wanted:
+                    if context.holds(tokens, at if context.backward else last) is not wanted:
                         break
                 else:
-                    return first if backward else last, entry
+                    return last, entry
         return None
 
     def matches(self, tokens: list[Token], at: int) -> list[tuple[int, Entry]]:
         """Every match from position `at`, the winner first."""
-        step = -1 if self.backward else 1
-        index = at - 1 if self.backward else at
-        stop = index + step * MAX_TOKENS
-        state = self.first(tokens[index])
+        step, index = (-1, at - 1) if self.backward else (1, at)
+        state = self.first[tokens[index]]
         found: list[tuple[int, Entry]] = []
-        while state is not None and index != stop:
+        reach = at
+        while state is not None and abs(reach - at) < MAX_TOKENS:
             index += step
-            if state.accepts:
-                first, last = (index + 1, at) if self.backward else (at, index)
-                reach = first if self.backward else last
-                found[:0] = [(reach, entry) for entry in state.accepts if entry.allows(tokens, first, last)]
+            reach += step
+            for entry in state.accepts[::-1]:
+                if not entry.contexts or entry.allows(tokens, min(at, reach), max(at, reach)):
+                    found.append((reach, entry))
             state = state[tokens[index]]
-        return found
-
-    def scan(self, tokens: list[Token]) -> list[tuple[int, int, tuple[Any, ...]]]:
-        """Every stretch that some patterns match, contexts aside: by its start, then the shortest first."""
-        found = []
-        firsts = list(map(self.first, tokens))
-        for at in compress(count(), firsts):
-            state = firsts[at]
-            index = at
-            while state is not None and index - at < MAX_TOKENS:
-                index += 1
-                if state.accepts:
-                    found.append((at, index, state.accepts))
-                state = state[tokens[index]]
+        found.reverse()
         return found
 
     def holds(self, tokens: list[Token], at: int) -> bool:
         """Whether anything, even an empty pattern, matches from position `at`."""
-        state: State | None = self._start or self.start()
+        if self.backward:
+            at -= 1
+        state = self.first[tokens[at]]
+        if state is None or self._matches_empty:
+            return self._matches_empty
         step = -1 if self.backward else 1
-        index = at - 1 if self.backward else at
-        stop = index + step * MAX_TOKENS
-        while state is not None:
-            if state.accepts:
-                return True
-            if index == stop:
-                break
-            state = state[tokens[index]]
-            index += step
-        return False
+        limit = MAX_TOKENS
+        while not state.accepts:
+            at += step
+            limit -= 1
+            if (state := state[tokens[at]]) is None or not limit:
+                return False
+        return True
 
     def spanning(self, tokens: list[Token], first: int, last: int) -> tuple[Entry, ...]:
         """The entries whose pattern matches exactly `tokens[first:last]`, contexts aside."""

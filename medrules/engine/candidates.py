@@ -23,18 +23,17 @@ _KANJI_RUN = re.compile("[\u3400-\u9fff]+(?=[ぁ-ん])")
 def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
     text, tokens, bounds = sentence.text, sentence.tokens, sentence.bounds
     found: list[Candidate] = []
-    if sentence.terms:
-        edges = set(bounds)
-        stands_alone = _outside_latin_words if tables.loose else _stands_alone
-        for last, (length, origin) in sentence.terms:
-            end = last + 1
-            start = end - length
-            if (start in edges and end in edges) or stands_alone(text, start, end, edges):
-                found.append((-length, -1, start, origin.label, end, origin))
-            elif sentence.events is not None:
-                sentence.note(
-                    "misaligned", start, end, origin.label, at=tables.terms.location(text[start:end])
-                )
+    for last, (length, origin) in sentence.terms:
+        end = last + 1
+        start = end - length
+        # The bounds at or after each end of the term.
+        left, right = bounds[bisect_left(bounds, start)], bounds[bisect_left(bounds, end)]
+        if (left == start and right == end) or (_outside_latin_words if tables.loose else _stands_alone)(
+            text, start, end, left > start, right > end
+        ):
+            found.append((-length, -1, start, origin.label, end, origin))
+        elif sentence.events is not None:
+            sentence.note("misaligned", start, end, origin.label, at=tables.terms.location(text[start:end]))
     surveyed = sentence.survey
     for label, own in tables.labels.items():
         for first, last, entry in winners(tokens, surveyed[own.matches]) if own.matches in surveyed else ():
@@ -50,21 +49,22 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
     return found
 
 
-def _stands_alone(text: str, start: int, end: int, edges: set[int]) -> bool:
+def _stands_alone(text: str, start: int, end: int, cuts_first: bool, cuts_last: bool) -> bool:
     """Whether a term that starts or ends inside a token is still a word of its own."""
     length = end - start
-    if start not in edges:
+    if cuts_first:
         # A term that is a phrase is trusted only as far as its first word goes.
         word = _KANJI_RUN.match(text, start, end)
         trusted = len(word[0]) if word and word.end() < end else length
-        if not _may_cut(text[start], text[start - 1], trusted + (end in edges)):
+        if not _may_cut(text[start], text[start - 1], trusted + (not cuts_last)):
             return False
-    return end in edges or _may_cut(text[end - 1], text[end], length)
+    return not cuts_last or _may_cut(text[end - 1], text[end], length)
 
 
-def _outside_latin_words(text: str, start: int, end: int, edges: set[int]) -> bool:
+def _outside_latin_words(text: str, start: int, end: int, cuts_first: bool, cuts_last: bool) -> bool:
     """Letter case is folded, so even a plain substring search must not find DM in admission."""
-    return all(at in edges or not text[at - 1 : at + 1].isascii() for at in (start, end))
+    ends = (start, cuts_first), (end, cuts_last)
+    return not any(cuts and text[at - 1 : at + 1].isascii() for at, cuts in ends)
 
 
 def _may_cut(inner: str, outer: str, length: int) -> bool:

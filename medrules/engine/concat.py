@@ -23,14 +23,14 @@ def concatenate(sentence: Sentence, spans: list[Span], own: LabelTables) -> list
             # Most mentions have nothing beside them that could be joined, which one look-up shows.
             more = (
                 bounds[span.first] < span.start
-                or (join_left and join_left.first(tokens[span.first - 1]) is not None)
+                or (join_left and join_left.first[tokens[span.first - 1]] is not None)
                 or (absorb_left and done and _bridges(absorb_left, tokens, done[-1], span))
             )
             while more:
                 more = _grow(sentence, span, done, join_left, absorb_left, "left")
             more = (
                 bounds[span.last] > span.end
-                or (join_right and join_right.first(tokens[span.last]) is not None)
+                or (join_right and join_right.first[tokens[span.last]] is not None)
                 or (absorb_right and pending and _bridges(absorb_right, tokens, span, pending[-1]))
             )
             while more:
@@ -40,7 +40,7 @@ def concatenate(sentence: Sentence, spans: list[Span], own: LabelTables) -> list
 
 
 def _bridges(absorb: Automaton, tokens: list[Token], left: Span, right: Span) -> bool:
-    return right.first <= left.last or absorb.first(tokens[left.last]) is not None
+    return right.first <= left.last or absorb.first[tokens[left.last]] is not None
 
 
 def _grow(

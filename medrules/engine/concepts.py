@@ -64,8 +64,10 @@ def _core(sentence: Sentence, span: Span, own: LabelTables, terms: Terms) -> Con
 
 def _cuts(sentence: Sentence, edge: int, span: Span, strip: Automaton | None) -> _Cuts:
     cuts: _Cuts = {edge: None}
+    if strip is None or strip.first[sentence.tokens[edge - strip.backward]] is None:
+        return cuts
     pending = [edge]
-    while strip and pending:
+    while pending:
         at = pending.pop()
         for reach, entry in strip.matches(sentence.tokens, at):
             if span.first < reach < span.last and reach not in cuts:

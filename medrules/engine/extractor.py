@@ -18,7 +18,6 @@ from medrules.engine.scopes import Chunker
 from medrules.engine.sections import section_changes
 from medrules.engine.selection import select
 from medrules.engine.sentence import Phrase, Sentence, Span
-from medrules.engine.survey import survey
 from medrules.engine.tables import Tables
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import MedrulesError
@@ -32,10 +31,15 @@ from medrules.text.tokens import Tokenizer
 T = TypeVar("T")
 # Picks a sentence's mentions, disjoint and from left to right.
 Finder = Callable[[Sentence], list[Span]]
+# A sentence's spans, and the decisions on each.
+_Judged = tuple[list[Span], list[Decisions]]
 
 # What the automata and the tokenizer may remember about words, in dictionary entries: about 80 MB.
 _MEMORY_BUDGET = 1_200_000
-_CHARACTERS_AT_ONCE = 60_000
+# The tokenizer's tables and ours push each other out of the processor's cache, so each runs for a good while.
+CHARACTERS_AT_ONCE = 120_000
+# Few enough that what one stage makes is still in that cache for the next.
+_SENTENCES_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -73,17 +77,25 @@ class Extractor:
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
         """The mentions of each text in turn. This is faster than a loop, as it reads a little ahead."""
         pending = iter(texts)
-        while documents := list(map(self.sources.folder, _up_to(pending, _CHARACTERS_AT_ONCE, len))):
-            spans: dict[Sentence, list[Span]] = {}
-            groups = groupby(self._found_ahead(documents, spans), attrgetter("document"))
-            found = {document: self.read(sentences, spans.pop) for document, sentences in groups}
-            yield from (found.get(document, []) for document in documents)
+        while documents := list(map(self.sources.folder, _up_to(pending, CHARACTERS_AT_ONCE, len))):
+            judged: dict[Sentence, _Judged] = {}
+            groups = groupby(self._judged_ahead(documents, judged), attrgetter("document"))
+            owner, sentences = next(groups, (None, ()))
+            for document in documents:
+                if document is owner:
+                    yield self._mentions(sentences, judged.pop)
+                    owner, sentences = next(groups, (None, ()))
+                else:
+                    yield []
 
-    def _found_ahead(self, documents: list[Folded], spans: dict[Sentence, list[Span]]) -> Iterator[Sentence]:
-        """The sentences, each with its spans already in `spans`."""
+    def _judged_ahead(self, documents: list[Folded], judged: dict[Sentence, _Judged]) -> Iterator[Sentence]:
+        """The sentences, each with its entry already in `judged`."""
         for batch in self._batches(documents):
-            spans.update(zip(batch, map(self.find, batch), strict=True))
-            yield from batch
+            while some := batch[:_SENTENCES_AT_ONCE]:
+                del batch[:_SENTENCES_AT_ONCE]
+                spans = list(map(self.find, some))
+                judged.update(zip(some, zip(spans, map(self._decide, some, spans), strict=True), strict=True))
+                yield from some
 
     def analyse(self, text: str, find: Finder | None = None) -> Analysis:
         """Extract by the same code as a plain call, keeping the sentences and a trace of every step."""
@@ -99,17 +111,18 @@ class Extractor:
 
     def _batches(self, documents: list[Folded]) -> Iterator[list[Sentence]]:
         parts = ((document, it.start(), it[0]) for document in documents for it in self._split(document.text))
-        while batch := list(_up_to(parts, _CHARACTERS_AT_ONCE, lambda part: len(part[2]))):
-            self._bound_memory(sum(len(part) for _, _, part in batch))
-            # Each step runs over the whole batch, which keeps its tables in the processor's cache.
-            tokenized = self._tokenize.many([part for _, _, part in batch])
-            sentences = [Sentence(*part, *tokens) for part, tokens in zip(batch, tokenized, strict=True)]
-            search = self.tables.terms.search
-            for sentence in sentences:
-                sentence.terms = list(search(sentence.text))
-            for sentence in sentences:
-                sentence.survey = survey(sentence.tokens, self.tables.surveys)
-            yield sentences
+        while batch := self._prepare(list(_up_to(parts, CHARACTERS_AT_ONCE, lambda part: len(part[2])))):
+            yield batch
+
+    def _prepare(self, parts: list[tuple[Folded, int, str]]) -> list[Sentence]:
+        if not parts:
+            return []
+        documents, offsets, texts = zip(*parts, strict=True)
+        self._bound_memory(sum(map(len, texts)))
+        terms = list(map(list, map(self.tables.terms.search, texts)))
+        tokens, bounds = zip(*self._tokenize.many(texts), strict=True)
+        surveys = map(self.tables.surveyor.survey, tokens)
+        return list(map(Sentence, documents, offsets, texts, tokens, bounds, terms, surveys))
 
     def phrases(self, sentence: Sentence) -> list[Phrase]:
         if sentence.phrases is None:
@@ -142,7 +155,10 @@ class Extractor:
 
     def read(self, sentences: Iterable[Sentence], find: Finder | None = None) -> list[Mention]:
         """Give the spans of one document's sentences their section, modality and concept."""
-        find = find or self.find
+        finder = find or self.find
+        return self._mentions(sentences, lambda it: (spans := finder(it), self._decide(it, spans)))
+
+    def _mentions(self, sentences: Iterable[Sentence], judge: Callable[[Sentence], _Judged]) -> list[Mention]:
         tables = self.tables
         headings = tables.headings
         mentions: list[Mention] = []
@@ -150,8 +166,7 @@ class Extractor:
         for sentence in sentences:
             near = sentence.survey.get(headings)
             changes = section_changes(sentence, headings, near, section) if near and headings else ()
-            spans = find(sentence)
-            decisions = self._decide(sentence, spans) if spans else []
+            spans, decisions = judge(sentence)
             for number, span in enumerate(spans):
                 decided = decisions[number]
                 passed = bisect_right(changes, span.start, key=itemgetter(0)) if changes else 0
@@ -171,7 +186,7 @@ class Extractor:
 
     def _decide(self, sentence: Sentence, spans: list[Span]) -> list[Decisions]:
         labels = self.tables.labels
-        if len(labels) == 1:
+        if spans and len(labels) == 1:
             return decide(sentence, spans, labels[spans[0].label], self.phrases)
         decided: dict[Span, Decisions] = {}
         for label in dict.fromkeys(span.label for span in spans):
@@ -181,7 +196,7 @@ class Extractor:
 
     def _bound_memory(self, characters: int) -> None:
         self._since_check += characters
-        if self._since_check < _CHARACTERS_AT_ONCE:
+        if self._since_check < CHARACTERS_AT_ONCE:
             return
         self._since_check = 0
         if self.tables.patterns.size() + 4 * len(self._tokenize.vocabulary) > _MEMORY_BUDGET:

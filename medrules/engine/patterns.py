@@ -1,14 +1,14 @@
 """Turning a profile's patterns into automata."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
-
-import msgspec
+from functools import cached_property, partial
+from typing import Any
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Clause, Pattern, Rule
 from medrules.engine.automaton import Automaton, Entry, Lookaround
 from medrules.engine.nfa import CharSet, Nfa, TokenTest, WordSet, feature_test
+from medrules.lexicon.model import Lexicon
 from medrules.project.sources import Sources
 from medrules.text.tokens import Token
 
@@ -50,9 +50,9 @@ class Patterns:
         self._automata: list[Automaton] = []
         self._contexts: dict[tuple[object, bool], Automaton] = {}
         self._word_sets: dict[tuple[str, bool], WordSet] = {}
-        self._tests: dict[Pattern, TokenTest] = {}
+        self._tests: dict[object, TokenTest] = {}
         self._classes: dict[syntax.Chars, CharSet] = {}
-        self._verdicts: list[_Verdicts] = []
+        self._memos: list[dict[Token, Any]] = []
 
     def entry(self, order: int, rule: Rule, clause: Clause) -> Entry:
         cheapest_first = sorted(clause.contexts, key=lambda it: (it.pattern != syntax.MENTION, not it.wanted))
@@ -71,7 +71,7 @@ class Patterns:
 
     def plain(self, pattern: Pattern, *, backward: bool = False) -> Automaton:
         """An automaton for one pattern, for `holds` and `spanning`."""
-        key = pattern.name if isinstance(pattern, syntax.Ref) else msgspec.msgpack.encode(pattern), backward
+        key = _shape(pattern), backward
         if key not in self._contexts:
             self._contexts[key] = self.custom([(pattern, None)], backward, False)
         return self._contexts[key]
@@ -88,19 +88,27 @@ class Patterns:
     def words(self, name: str) -> list[str]:
         """The folded words of a list, with the terms of the label of that name."""
         words = [self.folder.key(word.text) for word in self._sources.lists.get(name, ())]
-        if name in self._sources.project.config.labels:
-            for lexicon in self._sources.lexicons:
-                if name in self._sources.labels_in(lexicon):
-                    keys = self._sources.keys(lexicon)
-                    pairs = zip(keys.keys, keys.rows, strict=True)
-                    words += [key for key, row in pairs if lexicon.concepts[row].label == name]
+        for lexicon in self._lexicons_by_label.get(name, ()):
+            keys = self._sources.keys(lexicon)
+            pairs = zip(keys.keys, keys.rows, strict=True)
+            words += [key for key, row in pairs if lexicon.concepts[row].label == name]
         return words
+
+    @cached_property
+    def _lexicons_by_label(self) -> dict[str, list[Lexicon]]:
+        held = [(lexicon, self._sources.labels_in(lexicon)) for lexicon in self._sources.lexicons]
+        labels = self._sources.project.config.labels
+        return {label: [lexicon for lexicon, own in held if label in own] for label in labels}
 
     def resolve(self, name: str, *, backward: bool) -> Pattern | WordSet:
         if named := self._sources.patterns.get(name):
             return named.pattern
+        return self._word_set(name, backward=backward)
+
+    def _word_set(self, name: str, *, backward: bool) -> WordSet:
         if (name, backward) not in self._word_sets:
-            self._word_sets[name, backward] = WordSet(self.words(name), backward=backward)
+            words = self._word_set(name, backward=False).members if backward else self.words(name)
+            self._word_sets[name, backward] = WordSet(words, backward=backward)
         return self._word_sets[name, backward]
 
     def characters(self, chars: syntax.Chars) -> CharSet:
@@ -109,29 +117,36 @@ class Patterns:
         return self._classes[chars]
 
     def whole_token(self, pattern: Pattern) -> TokenTest:
-        if pattern not in self._tests:
-            self._tests[pattern] = test = self._test(pattern)
+        key = _shape(pattern)
+        if key not in self._tests:
+            self._tests[key] = test = self._test(pattern)
             # A tag is tested as quickly as an answer is looked up.
             if not isinstance(pattern, syntax.Tag | syntax.Special):
-                self._verdicts.append(verdicts := _Verdicts(test))
-                self._tests[pattern] = verdicts.__getitem__
-        return self._tests[pattern]
+                self._memos.append(verdicts := _Verdicts(test))
+                self._tests[key] = verdicts.__getitem__
+        return self._tests[key]
+
+    def memo(self) -> dict[Token, Any]:
+        """A table by token, which counts towards `size` and is emptied whenever the states are."""
+        self._memos.append({})
+        return self._memos[-1]
 
     def size(self) -> int:
         """Roughly, the number of dictionary entries that matching has made so far."""
-        return sum(automaton.size for automaton in self._automata) + sum(map(len, self._verdicts))
+        return sum(automaton.size for automaton in self._automata) + sum(map(len, self._memos))
 
     def forget(self) -> None:
         for automaton in self._automata:
             automaton.forget()
-        for verdicts in self._verdicts:
-            verdicts.clear()
+        for memo in self._memos:
+            memo.clear()
 
     def release(self) -> None:
         """Automata are cyclic. Left to the collector, those of many edits would go in one long pause."""
+        self.forget()
         for automaton in self._automata:
             automaton.release()
-        for made in (self._automata, self._contexts, self._word_sets, self._tests, self._verdicts):
+        for made in (self._automata, self._contexts, self._word_sets, self._tests, self._memos):
             made.clear()
 
     def _test(self, pattern: Pattern) -> TokenTest:
@@ -152,7 +167,28 @@ class Patterns:
             named = self.resolve(pattern.name, backward=False)
             return _is_one_of(named.members) if isinstance(named, WordSet) else self.whole_token(named)
         automaton = self.plain(pattern)
-        return lambda token: bool(automaton.spanning([token], 0, 1))
+        return lambda token: (state := automaton.first[token]) is not None and bool(state.accepts)
+
+
+def _shape(pattern: Pattern) -> object:
+    """Equal for patterns that are written alike, wherever they stand, so that they are compiled once."""
+    match pattern:
+        case syntax.Word():
+            return pattern.text
+        case syntax.Ref():
+            return "@", pattern.name
+        case syntax.Regex():
+            return _shape(pattern.tree)
+        case syntax.Tag():
+            return pattern.feature, *map(_shape, pattern.values)
+        case syntax.Filter():
+            return "filter", pattern.wanted, _shape(pattern.first), _shape(pattern.second)
+        case syntax.Sequence() | syntax.Choice():
+            return type(pattern), *map(_shape, pattern.items)
+        case syntax.Repeat():
+            return "repeat", pattern.least, pattern.most, _shape(pattern.item)
+        case _:
+            return pattern
 
 
 def _any_passes(tests: list[TokenTest], token: Token) -> bool:

@@ -56,7 +56,7 @@ def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: li
     """Follow cues and links for as long as they touch, then read the cues from the outermost in."""
     tokens = sentence.tokens
     for _ in range(_MAX_CHAIN):
-        if chain.first(tokens[at]) is None or (match := chain.longest(tokens, at)) is None:
+        if chain.first[tokens[at]] is None or (match := chain.longest(tokens, at)) is None:
             break
         reach, entry = match
         if sentence.events is not None:

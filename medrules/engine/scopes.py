@@ -22,19 +22,17 @@ def scoped_cues(
     sentence: Sentence, spans: list[Span], own: LabelTables, chunk: Chunker
 ) -> list[tuple[str, list[Hit | None]]]:
     """For each axis and scope that has a cue in the sentence: the axis, and each span's cue."""
-    tokens, surveyed = sentence.tokens, sentence.survey
+    tokens = sentence.tokens
     live = []
-    for table, found_anywhere in surveyed.items():
+    for table, found_anywhere in sentence.survey.items():
         if type(table) is Scope and table.label == own.label:
             for first, last, entry in found_anywhere:
-                if entry.allows(tokens, first, last):
+                if _may_reach(table.name, first, last, spans, own) and entry.allows(tokens, first, last):
                     live.append(table)
                     break
-    if following := own.following:
-        for span in spans:
-            if following.first(tokens[span.last]) is not None and following.longest(tokens, span.last):
-                live += [table for table in own.scopes if table.name == "next"]
-                break
+    if len(live) > 1:
+        # A mention lists its rules in this order.
+        live.sort(key=lambda table: table.axis if table.name == "next" else "")
     results = []
     for table in live:
         axis, scope, cues = table.axis, table.name, table.cues
@@ -51,6 +49,17 @@ def scoped_cues(
                     note_hit(sentence, span, cues, hit)
         results.append((axis, [hit if hit and hit[2].verb == "when" else None for hit in hits]))
     return results
+
+
+def _may_reach(scope: str, first: int, last: int, spans: list[Span], own: LabelTables) -> bool:
+    """Whether a cue at `tokens[first:last]` stands where it could bear on one of the spans."""
+    if scope == "next":
+        return first in own.patterns.mention_ends.positions
+    if scope == "previous":
+        return last in own.patterns.mention_starts.positions
+    if scope == "earlier":
+        return last <= spans[-1].first
+    return scope != "later" or first >= spans[0].last
 
 
 def _touching(sentence: Sentence, spans: list[Span], cues: Automaton, scope: str) -> _Found:

@@ -12,10 +12,12 @@ def section_changes(
 
     `near` holds the stretches, contexts included, within which a heading can start.
     """
+    tokens = sentence.tokens
     changes = []
     read = 0
-    for at in sorted({at for first, last, _ in near for at in range(first, last)}):
-        for reach, entry in headings.matches(sentence.tokens, at) if at >= read else ():
+    starts = {at for first, last, entry in near for at in range(first, last) if entry.may_start(tokens, at)}
+    for at in sorted(starts):
+        for reach, entry in headings.matches(tokens, at) if at >= read else ():
             if entry.verb == "heading" or entry.name == section:
                 read = reach
                 section = entry.name if entry.verb == "heading" else None

@@ -1,6 +1,6 @@
 """Exclusions, and choosing among overlapping candidates: the longest first."""
 
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.candidates import Candidate, span_of, term_key
@@ -9,7 +9,6 @@ from medrules.engine.survey import Hit, winners
 from medrules.engine.tables import Tables
 from medrules.text.tokens import Token
 
-_precedence = itemgetter(0, 1, 2, 3)
 _start = attrgetter("start")
 # How far an exclusion reaches, in characters of the sentence.
 _Cover = tuple[int, Entry]
@@ -17,7 +16,7 @@ _Cover = tuple[int, Entry]
 
 def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> list[Span]:
     """The candidates that no exclusion drops and no longer one overlaps, from left to right."""
-    candidates.sort(key=_precedence)
+    candidates.sort()
     tracing = sentence.events is not None
     tokens = sentence.tokens
     taken = bytearray(len(sentence.text))
@@ -46,8 +45,8 @@ def select(sentence: Sentence, candidates: list[Candidate], tables: Tables) -> l
                 sentence.note("excluded", start, end, label, cover[1])
             continue
         left, right = own.beside.left, own.beside.right
-        near = (right and right.first(tokens[span.last]) is not None and right.holds(tokens, span.last)) or (
-            left and left.first(tokens[span.first - 1]) is not None and left.holds(tokens, span.first)
+        near = (right and right.first[tokens[span.last]] is not None and right.holds(tokens, span.last)) or (
+            left and left.first[tokens[span.first - 1]] is not None and left.holds(tokens, span.first)
         )
         if (near or own.drops_anywhere) and (entry := _beside(tokens, span, own.drop_beside)):
             # The shorter candidates inside it go with it.

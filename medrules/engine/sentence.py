@@ -38,28 +38,22 @@ class Span(Struct, eq=False, gc=False):
             self.rules += (rule,)
 
 
-class Sentence:
+class Sentence(Struct, eq=False, gc=False):
     """Folded text at `offset` in its document. Token i is `text[bounds[i]:bounds[i + 1]]`.
 
     The first token is START and the last two are END and GUARD, all empty.
     """
 
-    __slots__ = ("bounds", "document", "events", "offset", "phrases", "survey", "terms", "text", "tokens")
-
-    survey: Survey
+    document: Folded
+    offset: int
+    text: str
+    tokens: list[Token]
+    bounds: list[int]
     # Each lexicon term in the text: the index of its last character, its length and where it is from.
     terms: list[tuple[int, tuple[int, Origin]]]
-
-    def __init__(
-        self, document: Folded, offset: int, text: str, tokens: list[Token], bounds: list[int]
-    ) -> None:
-        self.document = document
-        self.offset = offset
-        self.text = text
-        self.tokens = tokens
-        self.bounds = bounds
-        self.phrases: list[Phrase] | None = None
-        self.events: list[Event] | None = None
+    survey: Survey
+    phrases: "list[Phrase] | None" = None
+    events: list[Event] | None = None
 
     def original(self, start: int, end: int) -> tuple[int, int]:
         """From offsets in this sentence to offsets in the text as given."""

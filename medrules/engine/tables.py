@@ -7,7 +7,7 @@ from medrules.dsl.syntax import Choice, Clause, Context, Pattern, Rule
 from medrules.engine.automaton import Automaton, Entry
 from medrules.engine.nfa import WordSet
 from medrules.engine.patterns import EMPTY, Patterns
-from medrules.engine.survey import in_context
+from medrules.engine.survey import Surveyor, in_context
 from medrules.engine.term_patches import terms_of
 from medrules.model.diagnostics import Location
 from medrules.model.results import AXIS_OF, DISEASE
@@ -58,8 +58,6 @@ class LabelTables:
     predicate: Automaton | None
     chain: Automaton | None
     scopes: list[Scope]
-    # The cues of scope `next`, which need no survey.
-    following: Automaton | None
     strip: Sides
 
 
@@ -81,14 +79,14 @@ class Tables:
         self.loose = sources.profile.boundaries == "characters"
         clauses = ((rule, clause) for rule in sources.rules for clause in rule.clauses)
         self.entries = [self.patterns.entry(order, *pair) for order, pair in enumerate(clauses)]
-        self._surveyed: dict[bool, list[tuple[Pattern | WordSet, tuple[object, Entry]]]] = defaultdict(list)
+        self.surveyor = Surveyor(self.patterns)
         self.labels = {label: self._label(label) for label in sources.labels}
 
         sections = self._of_kind("section")
         headings = [entry for entry in sections if entry.verb != "sets"]
         self.headings = self._automaton(headings)
-        self._surveyed[False] += [(in_context(entry.clause), (self.headings, entry)) for entry in headings]
-        self.surveys = [self.patterns.custom(pairs, False, loose) for loose, pairs in self._surveyed.items()]
+        for entry in headings:
+            self.surveyor.add(self.headings, in_context(entry.clause), entry)
         self.section_values: dict[str, list[Entry]] = defaultdict(list)
         for entry in sections:
             if entry.verb == "sets":
@@ -127,7 +125,7 @@ class Tables:
         matches, drops = object(), object()
         if self.terms.inflecting[label] and not self.loose:
             inflecting = WordSet(self.terms.inflecting[label], backward=False)
-            self._surveyed[False].append((inflecting, (matches, INFLECTED)))
+            self.surveyor.add(matches, inflecting, INFLECTED)
         self._survey(matches, by_kind["match"])
         self._survey(drops, [entry for entry in by_kind["exclude"] if entry.verb == "drop"])
         drop_beside = [entry for entry in by_kind["exclude"] if not entry.clause.pattern]
@@ -144,14 +142,9 @@ class Tables:
             groups[axis_and_scope(entry.clause)].append(entry)
         predicate = groups.pop(("certainty", "predicate"), [])
         scopes = []
-        following = []
         for (axis, name), group in sorted(groups.items()):
             scopes.append(Scope(label, axis, name, self.patterns.automaton(group, loose=self.loose)))
-            cues = [entry for entry in group if entry.verb == "when"]
-            if name == "next":
-                following += cues
-            else:
-                self._survey(scopes[-1], cues, loose=self.loose)
+            self._survey(scopes[-1], [entry for entry in group if entry.verb == "when"], loose=self.loose)
         return LabelTables(
             label=label,
             patterns=self.patterns,
@@ -167,12 +160,13 @@ class Tables:
             predicate=self._automaton([entry for entry in predicate if entry.verb != "link"]),
             chain=self._automaton([entry for entry in predicate if entry.verb != "skip"]),
             scopes=scopes,
-            following=self._automaton(following, loose=self.loose),
             strip=self._sides(by_kind["core"], outward=False),
         )
 
     def _survey(self, table: object, entries: list[Entry], *, loose: bool = False) -> None:
-        self._surveyed[loose] += [(it.clause.pattern, (table, it)) for it in entries if it.clause.pattern]
+        for entry in entries:
+            if entry.clause.pattern:
+                self.surveyor.add(table, entry.clause.pattern, entry, loose=loose)
 
     def _beside(self, entries: list[Entry]) -> Sides:
         sides: dict[str, list[Pattern]] = defaultdict(list)

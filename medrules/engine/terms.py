@@ -1,5 +1,6 @@
 """The terms of all lexicons: one Aho-Corasick automaton, and the concept behind each term."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 import ahocorasick
@@ -16,11 +17,12 @@ CORPUS = "corpus"
 # characters of each go into one, with the lengths at which to look the rest up.
 LARGE = 100_000
 _STEM = 3
-# Hiragana, punctuation, digits and letters as they are folded, and katakana.
-_COMMONEST = [
-    *range(0x3041, 0x3094),
+_SAMPLE = 20_000
+# Punctuation, hiragana, digits and letters as they are folded, and katakana.
+_SCRIPTS = [
     *range(0x3000, 0x3003),
     *range(0xFF01, 0xFF10),
+    *range(0x3041, 0x3094),
     *range(0x30, 0x3A),
     *range(0x61, 0x7B),
     *range(0x30A1, 0x30FD),
@@ -55,8 +57,8 @@ class Terms:
         self._large: dict[int, dict[str, Origin]] = {}
         # The automaton tries the first characters of its keys one by one, in the order added. Keys that no
         # text can complete put the commonest characters at the front, which halves the time of a search.
-        for code in _COMMONEST:
-            self._automaton.add_word(chr(code) + "\0", None)
+        for char in _commonest(sources):
+            self._automaton.add_word(char + "\0", None)
         self.inflecting: dict[str, list[str]] = {label: [] for label in sources.labels}
         for number, lexicon in enumerate(self._lexicons):
             self._add(sources, number, lexicon)
@@ -160,6 +162,14 @@ class Terms:
                 if code:
                     codes.setdefault(system, code)
         return ConceptMatch(main.id, main.name, codes, match)
+
+
+def _commonest(sources: Sources) -> list[str]:
+    """A guess at the characters of notes by frequency, from the rules' examples and the word lists."""
+    sample = [example.text for rule in sources.rules for example in rule.examples]
+    sample += [word.text for words in sources.lists.values() for word in words]
+    counts = Counter(sources.folder.characters("".join(sample)[:_SAMPLE]))
+    return [*map(chr, _SCRIPTS), *(char for char, _ in counts.most_common())]
 
 
 def inflects(key: str) -> bool:

@@ -1,6 +1,7 @@
 """Tokens from fugashi and unidic-lite, shared between all occurrences of a word."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 from operator import attrgetter
@@ -122,12 +123,12 @@ class Tokenizer:
         self._parse = tagger.parse
         self.vocabulary = _Vocabulary(tagger)
 
-    def many(self, sentences: list[str]) -> list[tuple[list[Token], list[int]]]:
+    def many(self, sentences: Sequence[str]) -> list[tuple[list[Token], list[int]]]:
         """The tokens of each folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
         with _NODES:
             return self._many(sentences)
 
-    def _many(self, sentences: list[str]) -> list[tuple[list[Token], list[int]]]:
+    def _many(self, sentences: Sequence[str]) -> list[tuple[list[Token], list[int]]]:
         outputs = [self._parse(sentence[:_WINDOW]) for sentence in sentences]
         known = self.vocabulary.__getitem__
         results = []

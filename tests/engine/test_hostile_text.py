@@ -52,7 +52,7 @@ def test_memory_is_given_back(shipped, monkeypatch):
     import medrules
 
     monkeypatch.setattr("medrules.engine.extractor._MEMORY_BUDGET", 100)
-    monkeypatch.setattr("medrules.engine.extractor._CHARACTERS_AT_ONCE", 10)
+    monkeypatch.setattr("medrules.engine.extractor.CHARACTERS_AT_ONCE", 10)
     extract = medrules.load(shipped)
     assert answers(extract, "頭痛は認められなかった。" * 5) == [("頭痛", "negation")] * 5
     before = extract.tables.patterns.size()
