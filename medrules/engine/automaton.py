@@ -64,7 +64,8 @@ class State(dict[Token | None, "State | None"]):
         self.automaton = automaton
         self.members = members
         self.accepts = tuple(automaton.entries[number] for number in sorted(automaton.accepted(members)))
-        self.steps: dict[str, State] = {}
+        # By a character that goes on with a word, or else by its kind.
+        self.steps: dict[str | int, State | None] = {}
         self.exits: Exits | None = None
 
     def __missing__(self, token: Token) -> State | None:
@@ -231,7 +232,8 @@ class Automaton:
                 reached = self._read(state, surface, words_only=False)
             if token.base and token.base != token.surface:
                 base = token.base[::-1] if self.backward else token.base
-                reached |= self._read(state, base, words_only=True)
+                if base[0] in exits.letters:
+                    reached |= self._read(state, base, words_only=True)
         for test, following in exits.tests.items():
             if test(token):
                 reached = reached | following if reached else following
@@ -243,19 +245,21 @@ class Automaton:
         return state.exits
 
     def _read(self, state: State, text: str, *, words_only: bool) -> Items:
-        passed = _NOTHING
+        passed, kinds = _NOTHING, self.nfa.kinds
         for char in text:
-            key = char + "\0" if words_only else char
-            if (following := state.steps.get(key)) is None:
-                exits = state.exits or self._exits(state)
-                if char in exits.letters:
-                    following = self._state(self.nfa.after_character(exits, char, words_only=words_only))
-                elif not words_only:
-                    following = self._state(exits.after_class(char))
-                if following is None:
-                    return passed
+            exits = state.exits or self._exits(state)
+            key: str | int
+            if char in exits.letters:
+                key = char + "\0" if words_only else char
+            elif exits.classes and not words_only:
+                key = kinds[char]
+            else:
+                return passed
+            if key not in state.steps:
                 self.size += 1
-                state.steps[key] = following
+                state.steps[key] = self._state(self.nfa.after_character(exits, char, words_only=words_only))
+            if (following := state.steps[key]) is None:
+                return passed
             state = following
             if self.loose:
                 passed |= self.accepted(state.members)
@@ -264,7 +268,7 @@ class Automaton:
     def _state(self, members: Items) -> State | None:
         if not members:
             return None
-        if members not in self._states:
+        if (state := self._states.get(members)) is None:
             self.size += 6 + len(members) // 2
-            self._states[members] = State(self, members)
-        return self._states[members]
+            state = self._states[members] = State(self, members)
+        return state

@@ -16,9 +16,6 @@ Item: TypeAlias = int | tuple[int, str]
 Items: TypeAlias = frozenset[Item]
 
 
-_NOTHING: Items = frozenset()
-
-
 class WordSet:
     """A sorted list serves as a trie, which is opened only where text leads."""
 
@@ -45,15 +42,9 @@ class Exits:
     def __init__(self) -> None:
         self.letters: set[str] = set()
         self.words: list[tuple[frozenset[str], WordSet, int, str]] = []
-        self.classes: dict[CharSet, Items] = {}
+        # By the bit that stands for a character class.
+        self.classes: dict[int, Items] = {}
         self.tests: dict[TokenTest, Items] = {}
-
-    def after_class(self, char: str) -> Items:
-        reached: Items = _NOTHING
-        for chars, following in self.classes.items():
-            if chars[char]:
-                reached = reached | following if reached else following
-        return reached
 
 
 class CharSet(dict[str, bool]):
@@ -78,6 +69,17 @@ class CharSet(dict[str, bool]):
         return self[char]
 
 
+class Kinds(dict[str, int]):
+    """For each character, the bits of the classes that hold it. Thousands of kanji are of one kind."""
+
+    def __init__(self) -> None:
+        self.bits: dict[CharSet, int] = {}
+
+    def __missing__(self, char: str) -> int:
+        kind = self[char] = sum([bit for chars, bit in self.bits.items() if chars[char]])
+        return kind
+
+
 class Names(Protocol):
     """What the names and words in a pattern stand for."""
 
@@ -100,6 +102,7 @@ class Nfa:
         self._edges: list[WordSet | CharSet | TokenTest | None] = [None] * len(patterns)
         self._next: list[list[int]] = [[] for _ in patterns]
         self._closures: dict[int, Items] = {}
+        self.kinds = Kinds()
         starts = [self._build(pattern, number) for number, pattern in enumerate(patterns)]
         self.start = self._closure(self._node(None, *starts))
 
@@ -112,7 +115,8 @@ class Nfa:
                 exits.words.append((edge.branches(read), edge, node, read))
                 exits.letters |= edge.branches(read)
             elif isinstance(edge, CharSet):
-                exits.classes[edge] = self._closure(self._next[node][0]).union(exits.classes.get(edge, ()))
+                bit = self.kinds.bits[edge]
+                exits.classes[bit] = self._closure(self._next[node][0]).union(exits.classes.get(bit, ()))
             elif edge is not None:
                 exits.tests[edge] = self._closure(self._next[node][0]).union(exits.tests.get(edge, ()))
         return exits
@@ -126,7 +130,10 @@ class Nfa:
                         reached |= self._closure(self._next[node][0])
                     if words.branches(read + char):
                         reached.add((node, read + char))
-        return frozenset(reached if words_only else reached | exits.after_class(char))
+        if exits.classes and not words_only:
+            kind = self.kinds[char]
+            reached.update(*[following for bit, following in exits.classes.items() if bit & kind])
+        return frozenset(reached)
 
     def _closure(self, node: int) -> Items:
         if node not in self._closures:
@@ -157,7 +164,9 @@ class Nfa:
             case syntax.Regex():
                 return self._build(pattern.tree, then)
             case syntax.Chars():
-                return self._node(self._names.characters(pattern), then)
+                chars = self._names.characters(pattern)
+                self.kinds.bits.setdefault(chars, 1 << len(self.kinds.bits))
+                return self._node(chars, then)
             case syntax.Sequence():
                 for item in pattern.items if self._backward else reversed(pattern.items):
                     then = self._build(item, then)

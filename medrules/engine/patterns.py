@@ -156,11 +156,15 @@ class Patterns:
             first, second, wanted = self._test(pattern.first), self._test(pattern.second), pattern.wanted
             return lambda token: first(token) and second(token) is wanted
         if isinstance(pattern, syntax.Choice):
-            tests = [self._test(item) for item in pattern.items if not isinstance(item, syntax.Word)]
-            listed = _is_one_of(
-                {self.folder.key(it.text) for it in pattern.items if isinstance(it, syntax.Word)}
-            )
-            return partial(_any_passes, [listed, *tests])
+            words, tests = set(), []
+            for item in pattern.items:
+                if isinstance(item, syntax.Word):
+                    words.add(self.folder.key(item.text))
+                elif isinstance(item, syntax.Ref) and item.name not in self._sources.patterns:
+                    words |= self._word_set(item.name, backward=False).members
+                else:
+                    tests.append(self._test(item))
+            return partial(_any_passes, [_is_one_of(words), *tests]) if tests else _is_one_of(words)
         if isinstance(pattern, syntax.Word):
             return _is_one_of({self.folder.key(pattern.text)})
         if isinstance(pattern, syntax.Ref):

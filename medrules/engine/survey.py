@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, filterfalse
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -47,7 +47,8 @@ class Surveyor:
         try:
             starts: tuple[_Walks, ...] = itemgetter(*tokens)(self._walks)
         except KeyError:
-            starts = tuple(map(self._learn, tokens))
+            self._learn(tokens)
+            starts = itemgetter(*tokens)(self._walks)
         found: list[_Found] = []
         for at in compress(count(), starts):
             for state, step in starts[at]:
@@ -64,11 +65,10 @@ class Surveyor:
                 survey[table] = [(first, last, entry)]
         return survey
 
-    def _learn(self, token: Token) -> _Walks:
-        if token not in self._walks:
+    def _learn(self, tokens: list[Token]) -> None:
+        for token in filterfalse(self._walks.__contains__, tokens):
             firsts = [(it.first[token], -1 if it.backward else 1) for it in self._automata]
             self._walks[token] = tuple([(state, step) for state, step in firsts if state is not None])
-        return self._walks[token]
 
 
 def _walk(tokens: list[Token], at: int, state: State | None, step: int, found: list[_Found]) -> None:

@@ -125,9 +125,13 @@ class Terms:
 
     def entries(self, key: str) -> list[Term]:
         """Every entry that has the folded surface `key`, the winner first."""
-        packed = [self._first[key], *self._later.get(key, ())] if key in self._first else []
-        places = (divmod(number, self._count) for number in dict.fromkeys(packed))
-        return [(self._lexicons[number], self._lexicons[number].concepts[row]) for row, number in places]
+        if key not in self._first:
+            return []
+        packed = (
+            dict.fromkeys([self._first[key], *self._later[key]]) if key in self._later else [self._first[key]]
+        )
+        lexicons, count = self._lexicons, self._count
+        return [(lexicons[it % count], lexicons[it % count].concepts[it // count]) for it in packed]
 
     def location(self, key: str) -> Location | None:
         return next((Location(lexicon.path, concept.line) for lexicon, concept in self.entries(key)), None)
@@ -151,7 +155,9 @@ class Terms:
         """Entries with one name are one concept. The first that has codes gives the id, and its codes win."""
         name = self._folder.key(concept.name.strip())
         namesakes = [
-            it for it in self._curated(name, concept.label) if self._folder.key(it.name.strip()) == name
+            it
+            for it in self._curated(name, concept.label)
+            if it.name == concept.name or self._folder.key(it.name.strip()) == name
         ]
         if concept not in namesakes:
             namesakes.append(concept)
