@@ -51,7 +51,10 @@ class Entry:
 
     def may_start(self, tokens: list[Token], first: int) -> bool:
         """Whether the contexts on the left hold."""
-        return all(it.holds(tokens, first) is wanted for it, wanted in self.contexts if it.backward)
+        for context, wanted in self.contexts:
+            if context.backward and context.holds(tokens, first) is not wanted:
+                return False
+        return True
 
 
 class State(dict[Token | None, "State | None"]):

@@ -9,12 +9,8 @@ from medrules.text.tokens import Token
 def concatenate(sentence: Sentence, spans: list[Span], own: LabelTables) -> list[Span]:
     """Grow each span of one label, leftwards and then rightwards. `join` never enters another mention."""
     tokens, bounds = sentence.tokens, sentence.bounds
-    join_left, join_right, absorb_left, absorb_right = (
-        own.join.left,
-        own.join.right,
-        own.absorb.left,
-        own.absorb.right,
-    )
+    join_left, join_right = own.join.left, own.join.right
+    absorb_left, absorb_right = own.absorb.left, own.absorb.right
     done: list[Span] = []
     pending = spans[::-1]
     while pending:

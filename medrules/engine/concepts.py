@@ -26,6 +26,8 @@ def _core(sentence: Sentence, span: Span, own: LabelTables, terms: Terms) -> Con
     """The longest term that is left after `strip` clauses, and only those, have taken words off the ends."""
     lefts = _cuts(sentence, span.first, span, own.strip.left)
     rights = _cuts(sentence, span.last, span, own.strip.right)
+    if len(lefts) == len(rights) == 1 and not span.key and not sentence.tokens[span.last - 1].base:
+        return None
     bounds = sentence.bounds
     best = None
     length = 0

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby
 from operator import attrgetter, itemgetter
-from typing import TypeVar
 
 from medrules.engine import phrases
 from medrules.engine.candidates import find_candidates, make_span
@@ -28,7 +27,6 @@ from medrules.text.fold import Folded
 from medrules.text.sentences import sentence_pattern
 from medrules.text.tokens import Tokenizer
 
-T = TypeVar("T")
 # Picks a sentence's mentions, disjoint and from left to right.
 Finder = Callable[[Sentence], list[Span]]
 # A sentence's spans, and the decisions on each.
@@ -77,7 +75,7 @@ class Extractor:
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
         """The mentions of each text in turn. This is faster than a loop, as it reads a little ahead."""
         pending = iter(texts)
-        while documents := list(map(self.sources.folder, _up_to(pending, CHARACTERS_AT_ONCE, len))):
+        while documents := list(map(self.sources.folder, _some_of(pending))):
             judged: dict[Sentence, _Judged] = {}
             groups = groupby(self._judged_ahead(documents, judged), attrgetter("document"))
             owner, sentences = next(groups, (None, ()))
@@ -93,8 +91,8 @@ class Extractor:
         for batch in self._batches(documents):
             while some := batch[:_SENTENCES_AT_ONCE]:
                 del batch[:_SENTENCES_AT_ONCE]
-                spans = list(map(self.find, some))
-                judged.update(zip(some, zip(spans, map(self._decide, some, spans), strict=True), strict=True))
+                for sentence, spans in [(sentence, self.find(sentence)) for sentence in some]:
+                    judged[sentence] = spans, self._decide(sentence, spans) if spans else []
                 yield from some
 
     def analyse(self, text: str, find: Finder | None = None) -> Analysis:
@@ -110,18 +108,24 @@ class Extractor:
         return chain.from_iterable(self._batches([self.sources.folder(text) for text in texts]))
 
     def _batches(self, documents: list[Folded]) -> Iterator[list[Sentence]]:
-        parts = ((document, it.start(), it[0]) for document in documents for it in self._split(document.text))
-        while batch := self._prepare(list(_up_to(parts, CHARACTERS_AT_ONCE, lambda part: len(part[2])))):
-            yield batch
+        parts: list[tuple[Folded, int, str]] = []
+        room = CHARACTERS_AT_ONCE
+        for document in documents:
+            for found in self._split(document.text):
+                parts.append((document, found.start(), text := found[0]))
+                if (room := room - len(text)) <= 0:
+                    yield self._prepare(parts)
+                    parts, room = [], CHARACTERS_AT_ONCE
+        if parts:
+            yield self._prepare(parts)
 
     def _prepare(self, parts: list[tuple[Folded, int, str]]) -> list[Sentence]:
-        if not parts:
-            return []
         documents, offsets, texts = zip(*parts, strict=True)
         self._bound_memory(sum(map(len, texts)))
         terms = list(map(list, map(self.tables.terms.search, texts)))
         tokens, bounds = zip(*self._tokenize.many(texts), strict=True)
-        surveys = map(self.tables.surveyor.survey, tokens)
+        survey = self.tables.surveyor.survey
+        surveys = [survey(own) for own in tokens]
         return list(map(Sentence, documents, offsets, texts, tokens, bounds, terms, surveys))
 
     def phrases(self, sentence: Sentence) -> list[Phrase]:
@@ -204,8 +208,9 @@ class Extractor:
             self._tokenize.vocabulary.clear()
 
 
-def _up_to(items: Iterator[T], characters: int, length: Callable[[T], int]) -> Iterator[T]:
-    for item in items:
-        yield item
-        if (characters := characters - length(item) - 1) <= 0:
+def _some_of(texts: Iterator[str]) -> Iterator[str]:
+    room = CHARACTERS_AT_ONCE
+    for text in texts:
+        yield text
+        if (room := room - len(text) - 1) <= 0:
             return

@@ -49,7 +49,8 @@ def governing(
         verdicts.append(verdict)
         shared = None if span.predicate else verdict
         limit = span.first
-    return verdicts[::-1]
+    verdicts.reverse()
+    return verdicts
 
 
 def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: list[Hit]) -> Verdict | None:
@@ -69,8 +70,9 @@ def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: li
     if not hits:
         return None
     value = hits[-1][2].value
-    for _, _, entry in hits[-2::-1]:
-        value = under(entry, value)
+    if len(hits) > 1:
+        for _, _, entry in hits[-2::-1]:
+            value = under(entry, value)
     return hits[0][2], value, hits
 
 
