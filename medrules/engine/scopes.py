@@ -84,11 +84,13 @@ def _touching(sentence: Sentence, spans: list[Span], cues: Automaton, scope: str
 def _nearest(sentence: Sentence, spans: list[Span], cues: Automaton, scope: str) -> _Found:
     """Read the sentence's cues from the left, outside the mentions; the nearest on the right side decides."""
     tokens = sentence.tokens
-    mentioned = {at for span in spans for at in range(span.first, span.last)}
+    mentioned = bytearray(len(tokens))
+    for span in spans:
+        mentioned[span.first : span.last] = b"\1" * (span.last - span.first)
     hits: list[Hit] = []
     read = 0
     for at in cues.starts(tokens):
-        if at >= read and at not in mentioned and (match := cues.longest(tokens, at)):
+        if at >= read and not mentioned[at] and (match := cues.longest(tokens, at)):
             read, entry = match
             if entry.verb != "skip":
                 hits.append((at, read, entry))

@@ -48,7 +48,7 @@ class Sentence(Struct, eq=False, gc=False):
     offset: int
     text: str
     tokens: list[Token]
-    bounds: list[int]
+    bounds: Sequence[int]
     # Each lexicon term in the text: the index of its last character, its length and where it is from.
     terms: list[tuple[int, tuple[int, Origin]]]
     survey: Survey

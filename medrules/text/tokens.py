@@ -1,24 +1,23 @@
 """Tokens from fugashi and unidic-lite, shared between all occurrences of a word."""
 
 import re
+from array import array
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
-from threading import Lock
 
 import fugashi
 import unidic_lite
+
+from medrules.text.base_forms import base_form
 
 # MeCab crashes on very long input, so a long sentence is read in overlapping windows.
 _WINDOW = 4000
 _OVERLAP = 100
 _SYMBOL = re.compile(r"([\W_])")
-_WRITTEN_BASE = 10
 _FORMAT = r"%m\s%phl\t"
-# A tagger's nodes last only until its next call, which another thread could make.
-_NODES = Lock()
 
 
 class Token:
@@ -95,50 +94,35 @@ def readings(word: str) -> list[Token]:
 
 
 class _Vocabulary(dict[str, Token]):
-    """Tokens by MeCab's output for them. `text` is what that output came from."""
-
-    def __init__(self, tagger: fugashi.GenericTagger) -> None:
-        self._tagger = tagger
-        self.text = ""
+    """Tokens by MeCab's output for them."""
 
     def __missing__(self, output: str) -> Token:
         surface, _, tag = output.rpartition(" ")
         pos, form = _tags()[tag]
-        token = self[output] = Token(surface, pos, form, self._base(output) if form else "")
+        token = self[output] = Token(surface, pos, form, base_form(surface, int(tag)) if form else "")
         if len(surface) > 1 and _SYMBOL.search(surface):
             # MeCab glues runs of symbols into one unknown word. A wrong total length exposes that at no cost.
             token.length = 0
         return token
 
-    def _base(self, output: str) -> str:
-        # Printing the dictionary form of every token would double the tokenizer's time. Asking once per
-        # distinct word is enough: of entries with one surface and tag, MeCab always takes the same.
-        index = self._tagger.parse(self.text).split("\t").index(output)
-        return str(self._tagger(self.text)[index].feature_raw.split(",")[_WRITTEN_BASE])
-
 
 class Tokenizer:
     def __init__(self) -> None:
-        tagger = _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"')
-        self._parse = tagger.parse
-        self.vocabulary = _Vocabulary(tagger)
+        self._parse = _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"').parse
+        self.vocabulary = _Vocabulary()
 
-    def many(self, sentences: Sequence[str]) -> list[tuple[list[Token], list[int]]]:
+    def many(self, sentences: Sequence[str]) -> list[tuple[list[Token], Sequence[int]]]:
         """The tokens of each folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
-        with _NODES:
-            return self._many(sentences)
-
-    def _many(self, sentences: Sequence[str]) -> list[tuple[list[Token], list[int]]]:
         outputs = [self._parse(sentence[:_WINDOW]) for sentence in sentences]
         known = self.vocabulary.__getitem__
         results = []
         for sentence, output in zip(sentences, outputs, strict=True):
-            self.vocabulary.text = sentence[:_WINDOW]
             tokens = [START, *map(known, output.split("\t")), END, GUARD]
-            bounds = [0, *accumulate(map(_length, tokens))]
+            bounds: Sequence[int] = [0, *accumulate(map(_length, tokens))]
             if bounds[-1] != len(sentence):
                 tokens = [START, *self._read_carefully(sentence), END, GUARD]
-                bounds = [0, *accumulate(map(_length, tokens))]
+                # For a very long sentence, a list of offsets would take ten times the memory.
+                bounds = array("i", accumulate(map(_length, tokens), initial=0))
             results.append((tokens, bounds))
         return results
 
@@ -148,8 +132,7 @@ class Tokenizer:
         while done < len(sentence):
             window = sentence[done : done + _WINDOW]
             enough = done + (len(window) if done + _WINDOW >= len(sentence) else _WINDOW - _OVERLAP)
-            self.vocabulary.text = _SYMBOL.sub(r" \1 ", window)
-            for output in self._parse(self.vocabulary.text).split("\t"):
+            for output in self._parse(_SYMBOL.sub(r" \1 ", window)).split("\t"):
                 tokens.append(self.vocabulary[output])
                 done += tokens[-1].length
                 if done >= enough:

@@ -5,7 +5,7 @@ import logging
 import random
 import sys
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stderr
 from itertools import groupby, pairwise
 from tempfile import TemporaryDirectory
@@ -125,7 +125,7 @@ def _tagger(parts: list[Any], tags: Dictionary, hidden_size: int) -> Any:
     return SequenceTagger(stack, tags, _LAYER, hidden_size=hidden_size, use_crf=True)
 
 
-def _pieces(sentence: Sentence, cuts: list[int]) -> Iterator[tuple[list[tuple[int, int]], Any]]:
+def _pieces(sentence: Sentence, cuts: Sequence[int]) -> Iterator[tuple[list[tuple[int, int]], Any]]:
     """Where each word stands, and the words as Flair's sentence."""
     words = [(start, end) for start, end in pairwise(sorted(set(cuts))) if sentence.text[start:end].strip()]
     for _, group in groupby(words, key=lambda word: word[0] // _PIECE):
