@@ -77,7 +77,9 @@ class Job:
         extract, form = self.spec.build(), load_format(self.format)
         pipe = getattr(extract, "pipe", partial(map, extract))
         sentences = sentence_spans(self.spec.sources) if form.needs_sentences else lambda _: []
-        # The compiled rules live as long as the run, so the collector need not look at them again.
+        # The compiled rules live as long as the run, so the collector need not look at them again. What a
+        # first run's parsers left must go before that.
+        gc.collect()
         gc.freeze()
 
         def attempt(batch: list[Item]) -> Done:

@@ -35,7 +35,7 @@ WRITERS = {
 }
 # Valid in JSON, but a terminal acts on them or a line reader breaks at them.
 _ACTIVE_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
-_encode = msgspec.json.Encoder().encode
+_ENCODER = msgspec.json.Encoder()
 
 
 class Result(msgspec.Struct, frozen=True):
@@ -92,8 +92,9 @@ def format_for(path: Path) -> str | None:
     return next((name for name, (_, suffixes) in WRITERS.items() if suffix in suffixes.split()), None)
 
 
-def json_bytes(value: object) -> bytes:
-    data = _encode(value)
+def json_bytes(value: object, *, line: bool = False) -> bytes:
+    """`line` ends it with a line break, without a second copy of a large document's results."""
+    data = _ENCODER.encode_lines([value]) if line else _ENCODER.encode(value)
     if b"\xe2" in data or b"\xc2" in data or b"\x7f" in data:
         return _ACTIVE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), data)
     return data

@@ -32,8 +32,8 @@ Finder = Callable[[Sentence], list[Span]]
 # A sentence's spans, and the decisions on each.
 _Judged = tuple[list[Span], list[Decisions]]
 
-# What the automata and the tokenizer may remember about words, in dictionary entries: about 80 MB.
-_MEMORY_BUDGET = 1_200_000
+# What the automata and the tokenizer may remember about words, in dictionary entries: about 90 MB.
+_MEMORY_BUDGET = 1_000_000
 # The tokenizer's tables and ours push each other out of the processor's cache, so each runs for a good while.
 CHARACTERS_AT_ONCE = 120_000
 # Few enough that what one stage makes is still in that cache for the next.

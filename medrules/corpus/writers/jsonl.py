@@ -10,7 +10,7 @@ def render(result: Result, context: Context) -> bytes:
     if context.with_text:
         line["text"] = result.document.text
     line["mentions"] = result.mentions
-    return json_bytes(line) + b"\n"
+    return json_bytes(line, line=True)
 
 
 FORMAT = Format(render)
