@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 
 import medrules
-from medrules.cli.gold import add_gold_arguments, emit, gold_files, refuse_overwriting, say
+from medrules.cli.gold import add_gold_arguments, gold_files
+from medrules.cli.output import emit, refuse_overwriting, say
 from medrules.corpus.sheets import csv_bytes, xlsx_bytes
 from medrules.learn.audit import report
 from medrules.learn.audit.cases import Case, grouped

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import medrules
-from medrules.cli.gold import add_gold_arguments, emit, gold_files, refuse_overwriting, say
+from medrules.cli.gold import add_gold_arguments, gold_files
+from medrules.cli.output import emit, refuse_overwriting, say
 from medrules.learn.augment.options import Options
 from medrules.learn.augment.output import FORMATS, format_for
 from medrules.learn.augment.run import DEFAULT_METHOD, METHODS, augment

@@ -10,8 +10,8 @@ from medrules.check.fixing import fix_project
 from medrules.check.lints import LINTS
 from medrules.check.run import run_checks
 from medrules.check.sarif import as_sarif
-from medrules.cli.gold import emit, say
 from medrules.cli.inputs import Inputs, add_read_options
+from medrules.cli.output import emit, say
 from medrules.cli.reports import protect
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG, find_project

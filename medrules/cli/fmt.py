@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from medrules.check.formatting import Formatted, format_files
-from medrules.cli.gold import emit, say
 from medrules.cli.inputs import report
+from medrules.cli.output import emit, say
 from medrules.project.config import find_project
 from medrules.project.lock import project_lock
 from medrules.text.display import printable

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from medrules.cli.gold import emit, refuse_overwriting
+from medrules.cli.output import emit, refuse_overwriting
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from medrules.cli.gold import say
+from medrules.cli.output import say
 from medrules.cli.reports import add_report_options, protect, write_report
 from medrules.engine.extractor import Extractor
 from medrules.evaluate.outcomes import FAILED

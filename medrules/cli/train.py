@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from medrules.cli.gold import add_gold_arguments, gold_files, refuse_overwriting, say
+from medrules.cli.gold import add_gold_arguments, gold_files
+from medrules.cli.output import refuse_overwriting, say
 from medrules.learn.tagging.model import BACKENDS, Settings, backend, save_model
 from medrules.learn.tagging.training import train
 from medrules.model.diagnostics import MedrulesError
