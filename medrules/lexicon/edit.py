@@ -30,19 +30,6 @@ class _Unreadable(MedrulesError):
         super().__init__(f"cannot edit {path} until it is mended", parse_lexicon(text, path).diagnostics)
 
 
-def add_concept(text: str, concept: Concept) -> str:
-    return edit_concepts(text, add=[concept])
-
-
-def replace_concept(text: str, old: Concept, new: Concept) -> str:
-    """`old` is the entry as read from `text`, with its line."""
-    return edit_concepts(text, change=[(old, new)])
-
-
-def remove_concept(text: str, old: Concept) -> str:
-    return edit_concepts(text, change=[(old, None)])
-
-
 def edit_concepts(
     text: str,
     *,
@@ -50,7 +37,10 @@ def edit_concepts(
     change: Sequence[tuple[Concept, Concept | None]] = (),
     source: Mapping[str, str] | None = None,
 ) -> str:
-    """Many edits in one pass: entries added at the end, replaced, or removed, and a new `source` header."""
+    """Many edits in one pass: entries added at the end, replaced, or removed, and a new `source` header.
+
+    The old entry of a `change` is as read from `text`, with its line.
+    """
     for concept in [*add, *(new for _, new in change if new)]:
         _require_terms([concept.id, *concept.surfaces])
     splicer, root = _open(text, {old.line for old, _ in change})
@@ -78,16 +68,8 @@ def edit_concepts(
     return splicer.result()
 
 
-def add_list_word(text: str, name: str, word: str) -> str:
-    """The list, and `lists:` itself, are made if need be. A word that is there already is not added."""
-    return edit_list(text, name, add=[word])
-
-
-def remove_list_word(text: str, name: str, word: str) -> str:
-    return edit_list(text, name, remove=[word])
-
-
 def edit_list(text: str, name: str, *, add: Sequence[str] = (), remove: Collection[str] = ()) -> str:
+    """The list, and `lists:` itself, are made if need be. A word that is there already is not added."""
     _require_terms(add)
     splicer, root = _open(text, None)
     lists = root.get("lists")

@@ -64,6 +64,18 @@ TRICKY = [
 texts = st.sampled_from(TRICKY) | st.text(st.characters(exclude_categories=["Cs"]), min_size=1, max_size=8)
 
 
+def add_concept(text, concept):
+    return edit.edit_concepts(text, add=[concept])
+
+
+def replace_concept(text, old, new):
+    return edit.edit_concepts(text, change=[(old, new)])
+
+
+def remove_concept(text, old):
+    return replace_concept(text, old, None)
+
+
 def read(text):
     lexicon = parse_lexicon(text, "x.yaml")
     assert lexicon.diagnostics == []
@@ -95,11 +107,11 @@ def test_edits_in_any_layout(layout, newline):
     changed = replace(two, name="咳き", variants=("咳嗽", "no"), codes={"local": "007"}, reading="セキ")
     noted = replace(one, note="a: b", label="drug")
     results = {
-        edit.add_concept(text, NEW): [one, two, NEW],
-        edit.remove_concept(text, first): [two],
-        edit.remove_concept(text, second): [one],
-        edit.replace_concept(text, second, changed): [one, changed],
-        edit.replace_concept(text, first, noted): [noted, two],
+        add_concept(text, NEW): [one, two, NEW],
+        remove_concept(text, first): [two],
+        remove_concept(text, second): [one],
+        replace_concept(text, second, changed): [one, changed],
+        replace_concept(text, first, noted): [noted, two],
         edit.edit_concepts(text, change=[(first, None), (second, None)]): [],
         edit.edit_concepts(text, add=[NEW], change=[(second, None)]): [one, NEW],
         edit.edit_concepts(text, add=[NEW], change=[(second, changed)]): [one, changed, NEW],
@@ -108,7 +120,7 @@ def test_edits_in_any_layout(layout, newline):
         assert read(result) == (concepts, lists)
         assert result.count("\n") == result.count(newline)
     for comment in ("# seen", "# lungs", "# formal", "# end"):
-        assert (comment in text) == (comment in edit.replace_concept(text, second, changed))
+        assert (comment in text) == (comment in replace_concept(text, second, changed))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -123,19 +135,19 @@ def test_list_edits_in_any_layout(layout, remove, add):
 
 @pytest.mark.parametrize("text", EMPTY)
 def test_missing_parts_are_made(text):
-    result = edit.add_list_word(edit.add_concept(text, NEW), "stop", "no")
+    result = edit.edit_list(add_concept(text, NEW), "stop", add=["no"])
     concepts, lists = read(result)
     assert (concepts, lists["stop"]) == ([NEW], ["no"])
-    assert edit.add_list_word(result, "stop", "no") == result
+    assert edit.edit_list(result, "stop", add=["no"]) == result
     assert result.count("#") == text.count("#")
 
 
 def test_only_the_lines_concerned_change():
     text = LAYOUTS["lines"]
-    assert edit.add_concept(text, NEW) == text.replace("  # end", f"  - {LINE}\n  # end")
+    assert add_concept(text, NEW) == text.replace("  # end", f"  - {LINE}\n  # end")
     first = parse_lexicon(text, "x.yaml").concepts[0]
-    assert edit.replace_concept(text, first, NEW) == text.replace("{id: a, name: 肺炎}", LINE)
-    assert edit.remove_list_word(text, "stop", "c") == text.replace("b, c]", "b]")
+    assert replace_concept(text, first, NEW) == text.replace("{id: a, name: 肺炎}", LINE)
+    assert edit.edit_list(text, "stop", remove=["c"]) == text.replace("b, c]", "b]")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +161,7 @@ def test_a_file_keeps_its_bytes(tmp_path, mark, encoding):
     path = tmp_path / "x.yaml"
     path.write_bytes(data)
     rare = Concept("b", "表皮剝離", "disease", ("𠮷〜",))
-    assert edit.edit_file(path, lambda text: edit.add_concept(text, rare))
+    assert edit.edit_file(path, lambda text: add_concept(text, rare))
     assert path.read_bytes().startswith(data)
     assert read(path.read_bytes().removeprefix(mark).decode(encoding))[0][1] == rare
 
@@ -161,12 +173,12 @@ def test_a_broken_file_is_named_and_left_alone(tmp_path, text):
     path = tmp_path / "x.yaml"
     path.write_text(text, encoding="utf-8")
     with pytest.raises(MedrulesError, match=r"x\.yaml:\d"):
-        edit.edit_file(path, lambda text: edit.add_concept(text, NEW))
+        edit.edit_file(path, lambda text: add_concept(text, NEW))
     assert path.read_text(encoding="utf-8") == text
 
 
 def test_an_entry_that_moved_or_would_not_load_is_refused():
     with pytest.raises(MedrulesError, match="no longer on line"):
-        edit.remove_concept(LAYOUTS["lines"], replace(NEW, line=5))
+        remove_concept(LAYOUTS["lines"], replace(NEW, line=5))
     with pytest.raises(MedrulesError, match="1 to 500"):
-        edit.add_concept("", replace(NEW, name="炎" * 501))
+        add_concept("", replace(NEW, name="炎" * 501))
