@@ -39,7 +39,7 @@ class Columns:
     def records(self, source: Source, line: int, cells: Sequence[str] | dict[int, str]) -> Iterator[Item]:
         name = "" if self.id is None else cells[self.id].strip()
         for column, at in self.texts.items():
-            fields = {field: cells[place] for field, place in self.kept.items()}
+            fields = {field: str(cells[place]) for field, place in self.kept.items()}
             if len(self.texts) > 1:
                 fields.setdefault(COLUMN, column)
             yield source.record(line, name, cells[at], fields=fields)

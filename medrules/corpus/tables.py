@@ -15,7 +15,7 @@ from typing import NamedTuple
 from medrules.corpus import limits
 from medrules.corpus.source import ENCODING_HINT, ReadOptions, Source
 from medrules.corpus.streams import is_damaged, unusable
-from medrules.corpus.workbooks import read_sheets
+from medrules.corpus.workbooks import Unworked, read_sheets
 
 _SEPARATORS = ",\t;"
 _MOST_REREADS = 10
@@ -51,7 +51,7 @@ def read_rows(
                 if any(map(is_damaged, row.cells)):
                     message = "this row has bytes that are not valid text"
                     raise unusable(source.path, row.line, message, ENCODING_HINT)
-                yield row
+                yield Row(row.line, list(map(str, row.cells)))
 
 
 def workbook_rows(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
@@ -62,9 +62,13 @@ def workbook_rows(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
     for name, rows in read_sheets(stream, source.path):
         names.append(name)
         if wanted is None or header_key(name) == header_key(wanted):
-            yield name, (Row(line, cells) for line, cells in rows if any(map(str.strip, cells)))
+            yield name, (Row(line, cells) for line, cells in rows if any(map(_is_filled, cells)))
     if wanted is not None and header_key(wanted) not in map(header_key, names):
         raise unusable(source.path, 0, f"there is no sheet {wanted}", f"the sheets are {', '.join(names)}")
+
+
+def _is_filled(cell: str) -> bool:
+    return bool(cell.strip()) or isinstance(cell, Unworked)
 
 
 def delimited_rows(source: Source) -> Iterator[Row]:

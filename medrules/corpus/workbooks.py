@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time
+from functools import cache
 from typing import IO, Any
 
 from medrules.corpus import limits
@@ -13,6 +14,7 @@ from medrules.corpus.streams import unusable
 from medrules.model.diagnostics import MedrulesError
 
 Rows = Iterator[tuple[int, list[str]]]
+_Cells = Iterator[tuple[int, tuple[Any, ...]]]
 
 _ESCAPE = re.compile("_x(00[01][0-9A-F]|005F)_", re.IGNORECASE)
 _LAST_ROW = 1_048_576
@@ -29,29 +31,52 @@ def cell_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
+class Unworked(str):
+    """A cell that holds an error, or a formula with no saved text. A note that starts with = becomes one."""
+
+
 def read_sheets(stream: IO[bytes], path: str) -> Iterator[tuple[str, Rows]]:
     """Each sheet's name and its numbered rows."""
     import openpyxl
 
+    # openpyxl shows either formulas or their saved values. Only a workbook with formulas is opened twice.
+    @cache
+    def sheets(*, values: bool) -> list[Any]:
+        return openpyxl.load_workbook(stream, read_only=True, data_only=values, keep_links=False).worksheets
+
+    def cells(index: int, *, values: bool) -> _Cells:
+        sheet = sheets(values=values)[index]
+        # Some systems write a wrong size, which openpyxl would trust, dropping the rows beyond it.
+        sheet.reset_dimensions()
+        yield from enumerate(sheet.iter_rows(), 1)
+
     with _reading(path):
         _check_size(stream, path)
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    for sheet in book.worksheets:
-        yield sheet.title, _rows(sheet, path)
+        names = [sheet.title for sheet in sheets(values=False)]
+    for index, name in enumerate(names):
+        yield name, _rows(cells(index, values=False), cells(index, values=True), path)
 
 
-def _rows(sheet: Any, path: str) -> Rows:
-    # Some systems write a wrong size, which openpyxl would trust, dropping the rows beyond it.
-    sheet.reset_dimensions()
-    rows = sheet.iter_rows()
-    for number in range(1, _LAST_ROW + 2):
+def _rows(rows: _Cells, values: _Cells, path: str) -> Rows:
+    for _ in range(_LAST_ROW + 1):
         with _reading(path):
-            row = next(rows, None)
-            if row is None:
+            number, row = next(rows, (0, ()))
+            if not number:
                 return
-            cells = [_shown(cell) for cell in row]
+            saved = row
+            if any(cell.data_type == "f" for cell in row):
+                saved = next(own for at, own in values if at == number)
+            cells = [
+                Unworked(_shown(value)) if _is_unworked(cell, value) else _shown(value)
+                for cell, value in zip(row, saved, strict=True)
+            ]
         yield number, cells
     raise unusable(path, _LAST_ROW + 1, "this sheet has more rows than a workbook can hold")
+
+
+def _is_unworked(cell: Any, saved: Any) -> bool:
+    """Programs that write formulas without working them out save nothing, or 0, as the value."""
+    return saved.data_type == "e" or (cell.data_type == "f" and saved.data_type == "n" and not saved.value)
 
 
 def _shown(cell: Any) -> str:

@@ -1,8 +1,10 @@
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
+import msgspec
 import pytest
 
 from medrules.corpus import limits
@@ -143,6 +145,35 @@ def test_workbook(read, tmp_path):
 def test_workbook_with_a_wrong_size_loses_no_row(read):
     data = workbook(s=[["id", "text"], ["1", "a"], ["2", "b"]])
     assert len(read("a.xlsx", rewritten(data, lambda xml: xml.replace(b"A1:B4", b"A1:A1")))[0]) == 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('t="str"><f>C1</f><v>発熱</v>', "発熱"),
+        ('t="str"><f>C1</f><v></v>', ""),
+        ("><f>== 経過 ==</f><v/>", None),
+        ("><f>== 経過 ==</f><v>0</v>", None),
+        ('t="e"><f>-発熱あり</f><v>#NAME?</v>', None),
+        ('t="e"><v>#NAME?</v>', None),
+    ],
+)
+def test_a_note_that_became_a_formula_is_not_lost_silently(read, cell, text):
+    data = workbook(s=[["text", "n"], ["a", "=1+1"], [], ["=X", 1], ["b", "#N/A"]])
+    data = rewritten(data, lambda xml: re.sub(rb"><f>X</f>.*?(?=</c>)", f" {cell}".encode(), xml))
+    documents, problems = read("a.xlsx", data)
+    assert [it for _, it in documents] == (["a", "b"] if text is None else ["a", text, "b"])
+    assert [(it.at.line, it.severity) for it in problems] == ([(4, "error")] if text is None else [])
+    assert not any("経過" in str(it) or "発熱" in str(it) for it in problems)
+
+
+def test_formulas_outside_the_text_column_are_plain_values(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(workbook(s=[["text", "n"], ["a", "#N/A"], ["=X"]]))
+    problems = []
+    [document] = read_documents([tmp_path / "a.xlsx"], ReadOptions(keep=("n",)), problems.append)
+    assert msgspec.json.encode(document.fields) == b'{"n":"#N/A"}'
+    assert [it.at.line for it in problems] == [3]
+    assert msgspec.json.encode(list(read_rows(tmp_path / "a.xlsx"))[1].cells) == b'["a","#N/A"]'
 
 
 def test_workbooks_that_are_refused(read, monkeypatch):
