@@ -22,7 +22,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmark_corpus import MASTER, documents, master_names
+from benchmark_corpus import MASTER, documents, master_names, with_wide_vocabulary
 
 Command = list[str | Path]
 
@@ -162,6 +162,9 @@ def scaling(bench: Bench, whole: Cost, start: Cost) -> None:
             f"{len(long):,} characters": bench.extract("long"),
         }
         growth(f"{title} ten times as long", *bench.time(commands, bench.args.repeat))
+    bench.write("wide", with_wide_vocabulary(bench.args.data, bench.texts))
+    timed = {"fugashi, wide vocabulary": bench.fugashi("wide"), "wide vocabulary": bench.extract("wide")}
+    ratio("With a wide vocabulary, speed against bare fugashi", *bench.time(timed, bench.args.repeat))
 
 
 def main() -> None:

@@ -6,12 +6,13 @@ mentions and cues, and leaves a cache of sentences nothing to gain.
 """
 
 import csv
+import gzip
 import io
 import random
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from medrules.corpus.gold import read_gold
@@ -48,6 +49,15 @@ def _sentences(document: Document) -> Iterator[list[Clause]]:
             elif part[-1] in "。．\n" and sentence[-1]:
                 yield sentence
                 sentence = [[]]
+
+
+def with_wide_vocabulary(data: Path, texts: Iterable[str], seed: int = 0) -> Iterator[str]:
+    """The texts with one of WordNet's words after every other comma or の, as a test of memory."""
+    with gzip.open(data / "wordnet/wn-data-jpn.tab.gz", "rt", encoding="utf-8") as rows:
+        words = [row.split("\t")[2].strip() for row in rows if "\tjpn:lemma\t" in row and "+" not in row]
+    chance = random.Random(seed)
+    for text in texts:
+        yield re.sub("[、，の]", lambda it: it[0] + chance.choice(words) * (chance.random() < 0.5), text)
 
 
 def documents(data: Path, characters: int, seed: int = 0) -> Iterator[str]:
