@@ -3,8 +3,8 @@ import io
 import re
 import zipfile
 
-import openpyxl
 import msgspec
+import openpyxl
 import pytest
 
 from medrules.corpus import limits
