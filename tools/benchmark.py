@@ -110,8 +110,9 @@ class Bench:
             for _ in range(repeat)
         ]
         costs = [Cost(*map(statistics.median, zip(*own, strict=True))) for own in zip(*rounds, strict=True)]
-        for title, cost in zip(commands, costs, strict=True):
-            print(f"  {title:<28}{cost}", flush=True)
+        for title, cost, own in zip(commands, costs, zip(*rounds, strict=True), strict=True):
+            spread = f"  ({min(own).wall:.2f} to {max(own).wall:.2f} s)" if repeat > 1 else ""
+            print(f"  {title:<28}{cost}{spread}", flush=True)
         return costs
 
 

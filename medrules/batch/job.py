@@ -1,9 +1,11 @@
 """The work on one batch of records: from documents to the bytes of the output."""
 
 import gc
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from msgspec import Struct
 
@@ -19,6 +21,7 @@ from medrules.text.sentences import sentence_pattern
 # A fraction of a second's work. It is a little under what `Extractor.pipe` takes, which then takes it whole.
 _BATCH_CHARACTERS = CHARACTERS_AT_ONCE - 10_000
 _BATCH_ITEMS = 4000
+_PIECES = 4
 
 
 class Tally(Struct, frozen=True):
@@ -52,6 +55,18 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
             batch, room = [], _BATCH_CHARACTERS
     if batch:
         yield batch
+
+
+def tapered(tasks: Iterator[list[Item]], workers: int) -> Iterator[list[Item]]:
+    """The same items, with the last batches cut small so that the workers finish together."""
+    yield from islice(tasks, 1)
+    held = deque(islice(tasks, workers))
+    for batch in tasks:
+        held.append(batch)
+        yield held.popleft()
+    for batch in held:
+        size = len(batch) // _PIECES + 1
+        yield from (batch[at : at + size] for at in range(0, len(batch), size))
 
 
 def sentence_spans(sources: Sources) -> Callable[[str], list[tuple[int, int]]]:

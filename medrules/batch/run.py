@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from medrules.batch.destination import check_output, survey
-from medrules.batch.job import Done, Job, Tally, batches
+from medrules.batch.job import Done, Job, Tally, batches, tapered
 from medrules.batch.progress import Progress
 from medrules.batch.sinks import FileSink, Sink, StreamSink, side_files
 from medrules.batch.spec import Spec
@@ -61,7 +61,8 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
         if run.jobs > 1:
             from medrules.batch.workers import Workers
 
-            apply = stack.enter_context(Workers(run.jobs)).map
+            workers = stack.enter_context(Workers(run.jobs))
+            apply = lambda job, tasks: workers.map(job, tapered(tasks, run.jobs))  # noqa: E731
         spec = load()
         context = Context(
             spec.ruleset,

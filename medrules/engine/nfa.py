@@ -64,9 +64,11 @@ class CharSet(dict[str, bool]):
         found = char in self._singles
         if self._ranges and not found:
             narrow = char.translate(NARROW).lower()
-            found = any(low <= char <= high or low <= narrow <= high for low, high in self._ranges)
-        self[char] = found != self._negated
-        return self[char]
+            for low, high in self._ranges:
+                if found := low <= char <= high or low <= narrow <= high:
+                    break
+        self[char] = found = found != self._negated
+        return found
 
 
 class Kinds(dict[str, int]):

@@ -22,8 +22,8 @@ class _Verdicts(dict[Token, bool]):
         self._test = test
 
     def __missing__(self, token: Token) -> bool:
-        self[token] = self._test(token)
-        return self[token]
+        verdict = self[token] = self._test(token)
+        return verdict
 
 
 class MentionEdges:
