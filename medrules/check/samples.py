@@ -109,7 +109,8 @@ class Sampler:
             case _:
                 own = [text for part in syntax.children(pattern) for text in self.samples(part)]
                 tokens = chain(self._tokens(own), self._vocabulary)
-                yield from (token.surface for token in filter(patterns.whole_token(pattern), tokens))
+                bit = patterns.whole_token(pattern)
+                yield from (token.surface for token in tokens if patterns.tests[token] & bit)
 
     @cached_property
     def _vocabulary(self) -> list[Token]:

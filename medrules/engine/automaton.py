@@ -7,7 +7,7 @@ is at most `MAX_TOKENS` long, so time is linear in the text whatever the rules s
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import compress, count
 from typing import Any, Final, Protocol
 
@@ -67,7 +67,7 @@ class State(dict[Token | None, "State | None"]):
         self.automaton = automaton
         self.members = members
         self.accepts = tuple(automaton.entries[number] for number in sorted(automaton.accepted(members)))
-        # By a character that goes on with a word, or else by its kind.
+        # By a character that goes on with a word, or else by its kind; by the tests passed, as a negative.
         self.steps: dict[str | int, State | None] = {}
         self.exits: Exits | None = None
 
@@ -100,6 +100,7 @@ class Automaton:
         "_nfa",
         "_start",
         "_states",
+        "_tests",
         "backward",
         "entries",
         "first",
@@ -107,12 +108,22 @@ class Automaton:
         "size",
     )
 
-    def __init__(self, entries: list[Any], build: Callable[[], Nfa], *, backward: bool, loose: bool) -> None:
+    def __init__(
+        self,
+        entries: list[Any],
+        build: Callable[[], Nfa],
+        tests: Mapping[Token, int],
+        *,
+        backward: bool,
+        loose: bool,
+    ) -> None:
+        """`tests` gives the bits of the whole-token tests that a token passes."""
         self.entries = entries
         self.backward = backward
         self.loose = loose
         self.size = 0
         self._build = build
+        self._tests = tests
         self._nfa: Nfa | None = None
         self._start: State | None = None
         self._matches_empty = False
@@ -225,6 +236,23 @@ class Automaton:
     def follow(self, state: State, token: Token) -> State | None:
         self.size += 1
         exits = state.exits or self._exits(state)
+        spelt = self._spell(state, exits, token)
+        if not exits.tested or not (passed := self._tests[token] & exits.tested):
+            return self._state(spelt) if spelt else None
+        if (tested := state.steps.get(-passed)) is None:
+            self.size += 1
+            reached = _NOTHING.union(*[following for bit, following in exits.tests.items() if bit & passed])
+            tested = state.steps[-passed] = self._state(reached)
+        return self._state(spelt | tested.members) if spelt and tested is not None else tested
+
+    def spelling(self, token: Token) -> tuple[Any, ...]:
+        """The entries whose pattern matches just the token's characters."""
+        start = self.start()
+        state = self._state(self._spell(start, start.exits or self._exits(start), token))
+        return () if state is None else state.accepts
+
+    def _spell(self, state: State, exits: Exits, token: Token) -> Items:
+        """Where the token's characters lead, or those of its dictionary form."""
         reached = _NOTHING
         surface = token.surface[::-1] if self.backward else token.surface
         if self.loose:
@@ -237,10 +265,7 @@ class Automaton:
                 base = token.base[::-1] if self.backward else token.base
                 if base[0] in exits.letters:
                     reached |= self._read(state, base, words_only=True)
-        for test, following in exits.tests.items():
-            if test(token):
-                reached = reached | following if reached else following
-        return self._state(reached) if reached else None
+        return reached
 
     def _exits(self, state: State) -> Exits:
         state.exits = self.nfa.exits(state.members)

@@ -1,16 +1,14 @@
 """Patterns as a nondeterministic automaton whose edges read a character or a whole token."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Protocol, TypeAlias
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Pattern
 from medrules.text.characters import NARROW
 from medrules.text.fold import Folder
-from medrules.text.tokens import END, START, Token, known_tags
 
-TokenTest: TypeAlias = Callable[[Token], bool]
 # A node, or a word node with the characters that it has read so far.
 Item: TypeAlias = int | tuple[int, str]
 Items: TypeAlias = frozenset[Item]
@@ -37,14 +35,15 @@ class WordSet:
 class Exits:
     """The ways out of a set of items, arranged so that most characters and tokens are refused at once."""
 
-    __slots__ = ("classes", "letters", "tests", "words")
+    __slots__ = ("classes", "letters", "tested", "tests", "words")
 
     def __init__(self) -> None:
         self.letters: set[str] = set()
         self.words: list[tuple[frozenset[str], WordSet, int, str]] = []
-        # By the bit that stands for a character class.
+        # By the bit that stands for a character class, or for a test of a whole token.
         self.classes: dict[int, Items] = {}
-        self.tests: dict[TokenTest, Items] = {}
+        self.tests: dict[int, Items] = {}
+        self.tested = 0
 
 
 class CharSet(dict[str, bool]):
@@ -89,7 +88,8 @@ class Names(Protocol):
 
     def resolve(self, name: str, *, backward: bool) -> Pattern | WordSet: ...
 
-    def whole_token(self, pattern: Pattern) -> TokenTest: ...
+    def whole_token(self, pattern: Pattern) -> int:
+        """The bit of the test that the pattern is."""
 
     def characters(self, chars: syntax.Chars) -> CharSet: ...
 
@@ -101,7 +101,7 @@ class Nfa:
         self._names = names
         self._backward = backward
         self.accepting = len(patterns)
-        self._edges: list[WordSet | CharSet | TokenTest | None] = [None] * len(patterns)
+        self._edges: list[WordSet | CharSet | int | None] = [None] * len(patterns)
         self._next: list[list[int]] = [[] for _ in patterns]
         self._closures: dict[int, Items] = {}
         self.kinds = Kinds()
@@ -121,6 +121,7 @@ class Nfa:
                 exits.classes[bit] = self._closure(self._next[node][0]).union(exits.classes.get(bit, ()))
             elif edge is not None:
                 exits.tests[edge] = self._closure(self._next[node][0]).union(exits.tests.get(edge, ()))
+                exits.tested |= edge
         return exits
 
     def after_character(self, exits: Exits, char: str, *, words_only: bool) -> Items:
@@ -149,7 +150,7 @@ class Nfa:
             )
         return self._closures[node]
 
-    def _node(self, edge: WordSet | CharSet | TokenTest | None, *following: int) -> int:
+    def _node(self, edge: WordSet | CharSet | int | None, *following: int) -> int:
         self._edges.append(edge)
         self._next.append(list(following))
         return len(self._edges) - 1
@@ -198,14 +199,3 @@ class Nfa:
         for _ in range(pattern.least):
             start = self._build(pattern.item, start)
         return start
-
-
-def feature_test(pattern: syntax.Tag | syntax.Special) -> TokenTest:
-    if isinstance(pattern, syntax.Special):
-        edge = {"start": START, "end": END}.get(pattern.name)
-        return (lambda token: token is edge) if edge else (lambda token: bool(token.surface))
-    prefixes = tuple(f"{value.text}-" for value in pattern.values)
-    matching = frozenset(tag for pair in known_tags() for tag in pair if f"{tag}-".startswith(prefixes))
-    if pattern.feature == "pos":
-        return lambda token: token.pos in matching
-    return lambda token: token.form in matching

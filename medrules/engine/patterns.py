@@ -1,29 +1,20 @@
 """Turning a profile's patterns into automata."""
 
+import weakref
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Clause, Pattern, Rule
 from medrules.engine.automaton import Automaton, Entry, Lookaround
-from medrules.engine.nfa import CharSet, Nfa, TokenTest, WordSet, feature_test
+from medrules.engine.nfa import CharSet, Nfa, WordSet
+from medrules.engine.token_tests import TokenTests, shape
 from medrules.lexicon.model import Lexicon
 from medrules.project.sources import Sources
 from medrules.text.tokens import Token
 
 EMPTY = syntax.Sequence(())
-
-
-class _Verdicts(dict[Token, bool]):
-    """A token test with its answers remembered."""
-
-    def __init__(self, test: TokenTest) -> None:
-        self._test = test
-
-    def __missing__(self, token: Token) -> bool:
-        verdict = self[token] = self._test(token)
-        return verdict
 
 
 class MentionEdges:
@@ -50,9 +41,9 @@ class Patterns:
         self._automata: list[Automaton] = []
         self._contexts: dict[tuple[object, bool], Automaton] = {}
         self._word_sets: dict[tuple[str, bool], WordSet] = {}
-        self._tests: dict[object, TokenTest] = {}
+        self.tests = TokenTests(weakref.proxy(self))
         self._classes: dict[syntax.Chars, CharSet] = {}
-        self._memos: list[dict[Token, Any]] = []
+        self._memos: list[dict[Token, Any]] = [self.tests]
 
     def entry(self, order: int, rule: Rule, clause: Clause) -> Entry:
         cheapest_first = sorted(clause.contexts, key=lambda it: (it.pattern != syntax.MENTION, not it.wanted))
@@ -71,7 +62,7 @@ class Patterns:
 
     def plain(self, pattern: Pattern, *, backward: bool = False) -> Automaton:
         """An automaton for one pattern, for `holds` and `spanning`."""
-        key = _shape(pattern), backward
+        key = shape(pattern), backward
         if key not in self._contexts:
             self._contexts[key] = self.custom([(pattern, None)], backward, False)
         return self._contexts[key]
@@ -82,7 +73,8 @@ class Patterns:
         def build() -> Nfa:
             return Nfa([pattern for pattern, _ in pairs], self, backward=backward)
 
-        self._automata.append(Automaton([entry for _, entry in pairs], build, backward=backward, loose=loose))
+        entries = [entry for _, entry in pairs]
+        self._automata.append(Automaton(entries, build, self.tests, backward=backward, loose=loose))
         return self._automata[-1]
 
     def words(self, name: str) -> list[str]:
@@ -116,15 +108,8 @@ class Patterns:
             self._classes[chars] = CharSet(chars, self.folder)
         return self._classes[chars]
 
-    def whole_token(self, pattern: Pattern) -> TokenTest:
-        key = _shape(pattern)
-        if key not in self._tests:
-            self._tests[key] = test = self._test(pattern)
-            # A tag is tested as quickly as an answer is looked up.
-            if not isinstance(pattern, syntax.Tag | syntax.Special):
-                self._memos.append(verdicts := _Verdicts(test))
-                self._tests[key] = verdicts.__getitem__
-        return self._tests[key]
+    def whole_token(self, pattern: Pattern) -> int:
+        return self.tests.bit(pattern)
 
     def memo(self) -> dict[Token, Any]:
         """A table by token, which counts towards `size` and is emptied whenever the states are."""
@@ -144,64 +129,8 @@ class Patterns:
     def release(self) -> None:
         """Automata are cyclic. Left to the collector, those of many edits would go in one long pause."""
         self.forget()
+        self.tests.drop_speller()
         for automaton in self._automata:
             automaton.release()
-        for made in (self._automata, self._contexts, self._word_sets, self._tests, self._memos):
+        for made in (self._automata, self._contexts, self._word_sets, self._memos):
             made.clear()
-
-    def _test(self, pattern: Pattern) -> TokenTest:
-        if isinstance(pattern, syntax.Tag | syntax.Special):
-            return feature_test(pattern)
-        if isinstance(pattern, syntax.Filter):
-            first, second, wanted = self._test(pattern.first), self._test(pattern.second), pattern.wanted
-            return lambda token: first(token) and second(token) is wanted
-        if isinstance(pattern, syntax.Choice):
-            words, tests = set(), []
-            for item in pattern.items:
-                if isinstance(item, syntax.Word):
-                    words.add(self.folder.key(item.text))
-                elif isinstance(item, syntax.Ref) and item.name not in self._sources.patterns:
-                    words |= self._word_set(item.name, backward=False).members
-                else:
-                    tests.append(self._test(item))
-            return partial(_any_passes, [_is_one_of(words), *tests]) if tests else _is_one_of(words)
-        if isinstance(pattern, syntax.Word):
-            return _is_one_of({self.folder.key(pattern.text)})
-        if isinstance(pattern, syntax.Ref):
-            named = self.resolve(pattern.name, backward=False)
-            return _is_one_of(named.members) if isinstance(named, WordSet) else self.whole_token(named)
-        automaton = self.plain(pattern)
-        return lambda token: (state := automaton.first[token]) is not None and bool(state.accepts)
-
-
-def _shape(pattern: Pattern) -> object:
-    """Equal for patterns that are written alike, wherever they stand, so that they are compiled once."""
-    match pattern:
-        case syntax.Word():
-            return pattern.text
-        case syntax.Ref():
-            return "@", pattern.name
-        case syntax.Regex():
-            return _shape(pattern.tree)
-        case syntax.Tag():
-            return pattern.feature, *map(_shape, pattern.values)
-        case syntax.Filter():
-            return "filter", pattern.wanted, _shape(pattern.first), _shape(pattern.second)
-        case syntax.Sequence() | syntax.Choice():
-            return type(pattern), *map(_shape, pattern.items)
-        case syntax.Repeat():
-            return "repeat", pattern.least, pattern.most, _shape(pattern.item)
-        case _:
-            return pattern
-
-
-def _any_passes(tests: list[TokenTest], token: Token) -> bool:
-    for test in tests:  # noqa: SIM110 (a generator costs more than these tests do)
-        if test(token):
-            return True
-    return False
-
-
-def _is_one_of(words: set[str]) -> TokenTest:
-    words.discard("")
-    return lambda token: token.surface in words or token.base in words

@@ -9,7 +9,7 @@ from medrules.check.subject import Subject
 from medrules.check.words import inline_words, list_words, place_of, surfaces
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Clause, Pattern
-from medrules.engine.nfa import feature_test
+from medrules.engine.token_tests import feature_test
 from medrules.model.diagnostics import Diagnostic
 from medrules.text.sentences import sentence_pattern
 from medrules.text.tokens import Token, known_tags, readings
