@@ -18,36 +18,37 @@ _LONGEST_WALK = 5
 
 
 def rarer_at_end(pattern: Pattern, names: Names) -> bool:
-    def steps(pattern: Pattern | WordSet, end: int, then: float) -> float:
-        """Steps for each token of a text, reading from `end` (0 or -1), if what comes next takes `then`."""
-        match pattern:
-            case syntax.Ref():
-                return steps(names.resolve(pattern.name, backward=False), end, then)
-            case syntax.Regex():
-                return steps(pattern.tree, end, then)
-            case syntax.Filter():
-                parts = (pattern.first, pattern.second) if pattern.wanted else (pattern.first,)
-                return min(steps(part, end, then) for part in parts)
-            case syntax.Choice():
-                return sum(steps(item, end, then) for item in pattern.items)
-            case syntax.Repeat():
-                return steps(pattern.item, end, then) + (0 if pattern.least else then)
-            case syntax.Sequence():
-                for item in pattern.items if end else reversed(pattern.items):
-                    then = steps(item, end, then)
-                return then
-            case _:
-                return _share(pattern, end) * min(1 + _AFFINITY * then, _LONGEST_WALK)
+    return _steps(pattern, names, -1, 0) < _steps(pattern, names, 0, 0)
 
-    return steps(pattern, -1, 0) < steps(pattern, 0, 0)
+
+def _steps(pattern: Pattern | WordSet, names: Names, end: int, then: float) -> float:
+    """Steps for each token of a text, reading from `end` (0 or -1), if what comes next takes `then`."""
+    match pattern:
+        case syntax.Word() | syntax.Chars() | syntax.Tag() | syntax.Special() | WordSet():
+            return _share(pattern, end) * min(1 + _AFFINITY * then, _LONGEST_WALK)
+        case syntax.Choice():
+            return sum([_steps(item, names, end, then) for item in pattern.items])
+        case syntax.Ref():
+            return _steps(names.resolve(pattern.name, backward=False), names, end, then)
+        case syntax.Filter():
+            first = _steps(pattern.first, names, end, then)
+            return min(first, _steps(pattern.second, names, end, then)) if pattern.wanted else first
+        case syntax.Regex():
+            return _steps(pattern.tree, names, end, then)
+        case syntax.Repeat():
+            return _steps(pattern.item, names, end, then) + (0 if pattern.least else then)
+        case syntax.Sequence():
+            for item in pattern.items if end else reversed(pattern.items):
+                then = _steps(item, names, end, then)
+            return then
 
 
 def _share(edge: Pattern | WordSet, end: int) -> float:
     match edge:
-        case WordSet():
-            return min(_TAG, _RARE_LETTER * len(edge.members))
         case syntax.Word():
             return _letter(edge.text[end]) if edge.text else 0
+        case WordSet():
+            return min(_TAG, _RARE_LETTER * len(edge.members))
         case syntax.Chars(negated=False):
             return min(_TAG, sum(_letter(low) * (ord(high) - ord(low) + 1) for low, high in edge.ranges))
         case syntax.Special(name="start" | "end"):
