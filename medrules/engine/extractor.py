@@ -92,7 +92,7 @@ class Extractor:
             while some := batch[:_SENTENCES_AT_ONCE]:
                 del batch[:_SENTENCES_AT_ONCE]
                 for sentence, spans in [(sentence, self.find(sentence)) for sentence in some]:
-                    judged[sentence] = spans, self._decide(sentence, spans) if spans else []
+                    judged[sentence] = spans, self._decide(sentence, spans)
                 yield from some
 
     def analyse(self, text: str, find: Finder | None = None) -> Analysis:
@@ -189,8 +189,10 @@ class Extractor:
         return mentions
 
     def _decide(self, sentence: Sentence, spans: list[Span]) -> list[Decisions]:
+        if not spans:
+            return []
         labels = self.tables.labels
-        if spans and len(labels) == 1:
+        if len(labels) == 1:
             return decide(sentence, spans, labels[spans[0].label], self.phrases)
         decided: dict[Span, Decisions] = {}
         for label in dict.fromkeys(span.label for span in spans):

@@ -70,9 +70,8 @@ def _compose(sentence: Sentence, span: Span, at: int, chain: Automaton, hits: li
     if not hits:
         return None
     value = hits[-1][2].value
-    if len(hits) > 1:
-        for _, _, entry in hits[-2::-1]:
-            value = under(entry, value)
+    for _, _, entry in hits[-2::-1]:
+        value = under(entry, value)
     return hits[0][2], value, hits
 
 

@@ -24,7 +24,7 @@ _Found: TypeAlias = tuple[int, int, int, object, Entry]
 
 
 class Surveyor:
-    """Each pattern is looked for from its rarer end, so that most tokens start no walk at all."""
+    """Each pattern is looked for from its rarer end, so that most walks end at their first step."""
 
     def __init__(self, patterns: Patterns) -> None:
         self._patterns = patterns

@@ -26,7 +26,7 @@ class Sides:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Scope:
-    """The cues of one axis and scope, with their `stop` and `skip` clauses."""
+    """The cues of one axis and scope, with their `stop` and `skip` clauses. It is a key of the survey."""
 
     label: str
     axis: str
@@ -38,7 +38,7 @@ class Scope:
 class LabelTables:
     """The rules for one label. A table is None where no rule fills it.
 
-    `matches`, `drops` and each of `scopes` are the keys under which a sentence's survey has their hits.
+    `matches` and `drops` are the keys under which a sentence's survey has their hits.
     """
 
     label: str
@@ -57,7 +57,6 @@ class LabelTables:
     grows: bool
     predicate: Automaton | None
     chain: Automaton | None
-    scopes: list[Scope]
     strip: Sides
 
 
@@ -141,10 +140,9 @@ class Tables:
         for entry in by_kind["modality"]:
             groups[axis_and_scope(entry.clause)].append(entry)
         predicate = groups.pop(("certainty", "predicate"), [])
-        scopes = []
         for (axis, name), group in sorted(groups.items()):
-            scopes.append(Scope(label, axis, name, self.patterns.automaton(group, loose=self.loose)))
-            self._survey(scopes[-1], [entry for entry in group if entry.verb == "when"], loose=self.loose)
+            scope = Scope(label, axis, name, self.patterns.automaton(group, loose=self.loose))
+            self._survey(scope, [entry for entry in group if entry.verb == "when"], loose=self.loose)
         return LabelTables(
             label=label,
             patterns=self.patterns,
@@ -159,7 +157,6 @@ class Tables:
             grows=bool(concat),
             predicate=self._automaton([entry for entry in predicate if entry.verb != "link"]),
             chain=self._automaton([entry for entry in predicate if entry.verb != "skip"]),
-            scopes=scopes,
             strip=self._sides(by_kind["core"], outward=False),
         )
 

@@ -125,13 +125,9 @@ class Terms:
 
     def entries(self, key: str) -> list[Term]:
         """Every entry that has the folded surface `key`, the winner first."""
-        if key not in self._first:
-            return []
-        packed = (
-            dict.fromkeys([self._first[key], *self._later[key]]) if key in self._later else [self._first[key]]
-        )
-        lexicons, count = self._lexicons, self._count
-        return [(lexicons[it % count], lexicons[it % count].concepts[it // count]) for it in packed]
+        packed = [self._first[key], *self._later.get(key, ())] if key in self._first else []
+        places = (divmod(number, self._count) for number in dict.fromkeys(packed))
+        return [(self._lexicons[number], self._lexicons[number].concepts[row]) for row, number in places]
 
     def location(self, key: str) -> Location | None:
         return next((Location(lexicon.path, concept.line) for lexicon, concept in self.entries(key)), None)
