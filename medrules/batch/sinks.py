@@ -14,9 +14,9 @@ import msgspec
 
 from medrules.batch.job import Tally
 from medrules.corpus.writing import Context, Finish, Format
+from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable
-from medrules.text.files import write_atomically
 
 FORMAT = 1
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0

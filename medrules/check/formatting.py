@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 from medrules.check.project_files import listed_files, load_files
 from medrules.dsl.format import format_rules
 from medrules.dsl.parser import parse_rules
+from medrules.files.encoding import decode
 from medrules.lexicon.edit import edited_bytes
 from medrules.lexicon.format import format_lexicon
 from medrules.lexicon.model import Lexicon
@@ -19,7 +20,7 @@ from medrules.lexicon.reader import parse_lexicon
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.cache import cached, digest
 from medrules.project.config import Project
-from medrules.text.files import decode, split_lines
+from medrules.text.lines import split_lines
 
 _LEXICONS = (".yaml", ".yml")
 _PLACES = ("at", "line")

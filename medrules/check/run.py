@@ -14,7 +14,7 @@ from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Document
 from medrules.project.config import bundled_root
 from medrules.project.sources import Sources
-from medrules.text.files import split_lines
+from medrules.text.lines import split_lines
 
 
 def run_checks(

@@ -14,7 +14,7 @@ from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location, MedrulesError
 from medrules.model.documents import Document
 from medrules.project.sources import Keys, Sources
-from medrules.text.files import split_lines
+from medrules.text.lines import split_lines
 
 T = TypeVar("T")
 

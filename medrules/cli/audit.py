@@ -12,6 +12,7 @@ import medrules
 from medrules.cli.gold import add_gold_arguments, gold_files
 from medrules.cli.output import emit, refuse_overwriting, say
 from medrules.corpus.sheets import csv_bytes, xlsx_bytes
+from medrules.files.atomic import write_atomically
 from medrules.learn.audit import report
 from medrules.learn.audit.cases import Case, grouped
 from medrules.learn.audit.copy import corrected, require_correctable
@@ -21,7 +22,6 @@ from medrules.learn.labelled import GoldFile
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.text.display import printable
-from medrules.text.files import write_atomically
 
 _FORMATS = ("text", "json", "csv", "xlsx")
 

@@ -9,8 +9,8 @@ from medrules.cli.tagger import add_tagger_argument, load_extractor
 from medrules.evaluate.explanation import explain
 from medrules.evaluate.explanation_report import explanation_lines, why_not_lines
 from medrules.evaluate.missing import why_not
+from medrules.files.encoding import decode
 from medrules.model.diagnostics import MedrulesError
-from medrules.text.files import decode
 
 MAX_CHARACTERS = 50_000
 

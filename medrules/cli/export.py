@@ -9,11 +9,11 @@ import msgspec
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.base import BASE_URI
 from medrules.exchange.exports.run import Selection, export_lexicons
+from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import CONFIG, find_project
 from medrules.project.sources import load_sources
 from medrules.text.display import printable
-from medrules.text.files import write_atomically
 
 
 def configure(parser: ArgumentParser) -> None:

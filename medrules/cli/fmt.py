@@ -10,10 +10,11 @@ import msgspec
 from medrules.check.formatting import Formatted, format_files
 from medrules.cli.inputs import report
 from medrules.cli.output import emit, say
+from medrules.files.atomic import write_atomically
 from medrules.project.config import find_project
 from medrules.project.lock import project_lock
 from medrules.text.display import printable
-from medrules.text.files import split_lines, write_atomically
+from medrules.text.lines import split_lines
 
 
 def configure(parser: ArgumentParser) -> None:

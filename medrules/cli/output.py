@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable
-from medrules.text.files import write_atomically
 
 
 def refuse_overwriting(outputs: Iterable[Path | None], inputs: Sequence[Path]) -> None:

@@ -13,6 +13,7 @@ from medrules.cli.inputs import Inputs, add_input_arguments
 from medrules.cli.proposal_view import listing, rounds_table
 from medrules.cli.tagger import add_tagger_argument, load_tagged
 from medrules.engine.extractor import Extractor
+from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.config import find_project
@@ -20,7 +21,6 @@ from medrules.project.sources import load_sources
 from medrules.propose import journal, queue
 from medrules.propose.bootstrap import LEAST_CONFIDENCE, TOP, Result, propose
 from medrules.propose.espresso import Settings
-from medrules.text.files import write_atomically
 
 # Reading takes about this share of a run; the steps after it fill the rest of the bar.
 _READING = 0.7

@@ -11,6 +11,7 @@ from rich.console import Console
 
 from medrules.cli.proposal_view import card, history, listing
 from medrules.cli.review_session import Session
+from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project, find_project
 from medrules.propose import journal, queue
@@ -19,7 +20,6 @@ from medrules.propose.log import read_log
 from medrules.propose.preview import Previewer
 from medrules.propose.sheet import read_answers, sheet_bytes
 from medrules.text.display import printable, render_diagnostic
-from medrules.text.files import write_atomically
 
 
 def configure(parser: ArgumentParser) -> None:

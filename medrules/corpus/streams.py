@@ -11,8 +11,8 @@ from itertools import chain
 from typing import IO, cast
 
 from medrules.corpus import limits
+from medrules.files.encoding import ENCODINGS
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
-from medrules.text.files import ENCODINGS
 
 _BLOCK = 1 << 16
 # Marks undecodable bytes, so that only the record that holds them is refused. No valid text has it.

@@ -3,7 +3,7 @@
 import re
 
 from medrules.dsl.parser import statements
-from medrules.text.files import split_lines
+from medrules.text.lines import split_lines
 
 _INDENT = "    "
 _TOKEN = re.compile(

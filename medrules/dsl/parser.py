@@ -23,7 +23,7 @@ from medrules.dsl.syntax import (
     children,
 )
 from medrules.model.diagnostics import Diagnostic, Location
-from medrules.text.files import split_lines
+from medrules.text.lines import split_lines
 
 KINDS = ("match", "exclude", "concat", "modality", "core", "section", "phrase", "template")
 _INDENT = re.compile(r"[ \t\u3000\u00a0]*")

@@ -10,7 +10,7 @@ from medrules.engine.sentence import Sentence
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location
 from medrules.model.results import Mention
-from medrules.text.files import split_lines
+from medrules.text.lines import split_lines
 
 DROPPED = ("excluded", "ignored", "misaligned", "overlapped", "overruled")
 _FOUND = ("selected", "tagged")

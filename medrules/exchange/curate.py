@@ -11,6 +11,7 @@ from medrules.exchange.codes import ICD10, base_system, is_icd10, normal_code
 from medrules.exchange.imports.base import make_id
 from medrules.exchange.search import find_key, open_catalogue
 from medrules.exchange.spellings import CONTROL
+from medrules.files.atomic import write_atomically
 from medrules.lexicon.edit import EXCLUDED_TERMS, edit_concepts, edit_list, edited_bytes
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import MedrulesError, suggest
@@ -18,7 +19,6 @@ from medrules.model.results import DISEASE
 from medrules.project.config import CONFIG, Project
 from medrules.project.lock import project_lock
 from medrules.project.sources import load_sources
-from medrules.text.files import write_atomically
 
 LOCAL = "lexicons/local.yaml"
 

@@ -12,10 +12,10 @@ from medrules.corpus.labels import MEDTXT_TAGS
 from medrules.corpus.readers.brat import partner
 from medrules.corpus.reading import Paths, find_files
 from medrules.corpus.source import ReadOptions
+from medrules.files.encoding import decode
 from medrules.learn.markup import Layout, layouts
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation, Document
-from medrules.text.files import decode
 
 # MedTxt's tags that have no label in medrules. Each keeps its name.
 OTHER_TAGS = ("f", "c", "r", "cc", "p")

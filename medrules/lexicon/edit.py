@@ -10,6 +10,8 @@ from pathlib import Path
 
 from ruamel.yaml.error import YAMLError
 
+from medrules.files.atomic import write_atomically
+from medrules.files.encoding import decode, detect_encoding
 from medrules.lexicon import render
 from medrules.lexicon.model import FORMAT, Concept
 from medrules.lexicon.reader import MAX_TERM_LENGTH, parse_lexicon
@@ -17,7 +19,6 @@ from medrules.lexicon.render import Value, concept_fields, flow, render_concept,
 from medrules.lexicon.splice import Span, Splicer
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
-from medrules.text.files import decode, detect_encoding, write_atomically
 
 # A mention that is exactly a word of this list is dropped, whatever found it.
 EXCLUDED_TERMS = "excluded-terms"

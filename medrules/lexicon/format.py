@@ -9,7 +9,7 @@ from medrules.lexicon.model import Lexicon
 from medrules.lexicon.render import quoted, render_concept
 from medrules.lexicon.splice import Span, Splicer
 from medrules.text.display import columns
-from medrules.text.files import split_lines
+from medrules.text.lines import split_lines
 
 
 def format_lexicon(text: str, lexicon: Lexicon) -> tuple[str, str, str]:

@@ -14,7 +14,7 @@ from typing import TypeVar
 import msgspec
 import platformdirs
 
-from medrules.text.files import write_atomically
+from medrules.files.atomic import write_atomically
 
 T = TypeVar("T")
 

@@ -9,9 +9,10 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from medrules.files.encoding import decode
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.results import DISEASE
-from medrules.text.files import decode, split_lines
+from medrules.text.lines import split_lines
 
 CONFIG = "medrules.toml"
 FORMAT = 1

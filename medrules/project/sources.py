@@ -11,14 +11,15 @@ from msgspec.structs import replace
 
 from medrules.dsl.names import check_names
 from medrules.dsl.syntax import NamedPattern, Rule, RuleFile, Word
+from medrules.files.encoding import decode
 from medrules.lexicon.model import Lexicon
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.folding import Folding
 from medrules.project.cache import cached, digest
 from medrules.project.config import Profile, Project
 from medrules.project.memory import remembered
-from medrules.text.files import decode, split_lines
 from medrules.text.fold import Folder
+from medrules.text.lines import split_lines
 
 T = TypeVar("T")
 

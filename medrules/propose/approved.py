@@ -6,6 +6,7 @@ from difflib import unified_diff
 
 from msgspec.structs import replace
 
+from medrules.files.encoding import decode
 from medrules.lexicon.edit import EXCLUDED_TERMS, edit_concepts, edit_list
 from medrules.lexicon.model import Concept
 from medrules.lexicon.reader import parse_lexicon
@@ -13,7 +14,7 @@ from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.sources import Sources, load_sources
 from medrules.propose.model import Change, short_hash
-from medrules.text.files import decode, split_lines
+from medrules.text.lines import split_lines
 
 APPROVED = "lexicons/approved.yaml"
 EXCLUDED_PHRASES = "excluded-phrases"

@@ -6,10 +6,12 @@ from typing import Final, Literal
 import msgspec
 from msgspec import Struct
 
+from medrules.files.atomic import write_atomically
+from medrules.files.encoding import decode
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.config import Project
 from medrules.propose.model import Change
-from medrules.text.files import decode, split_lines, write_atomically
+from medrules.text.lines import split_lines
 
 LOG: Final = "review/decisions.jsonl"
 FORMAT: Final = 1

@@ -9,13 +9,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import PRIVATE, Project
 from medrules.project.lock import project_lock
 from medrules.propose.log import Versioned, read_log, standing
 from medrules.propose.model import Proposal
 from medrules.propose.passages import Corpus, Passage
-from medrules.text.files import write_atomically
 
 T = TypeVar("T")
 

@@ -1,1 +1,1 @@
-"""Folding, sentences and tokens; text files and text on terminals."""
+"""Folding, sentences and tokens; text on terminals."""

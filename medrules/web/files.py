@@ -3,11 +3,13 @@
 from difflib import SequenceMatcher, unified_diff
 from pathlib import Path
 
+from medrules.files.atomic import write_atomically
+from medrules.files.encoding import decode
 from medrules.lexicon.edit import edited_bytes
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
-from medrules.text.files import decode, split_lines, write_atomically
+from medrules.text.lines import split_lines
 
 # Past this a text box is too slow to type in. The Lexicon page has no such limit.
 MAX_EDITABLE = 600_000

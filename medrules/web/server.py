@@ -11,9 +11,9 @@ import uvicorn
 
 from medrules.dsl.parser import grammar
 from medrules.exchange.search import open_catalogue
+from medrules.files.encoding import detect_encoding
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.memory import remembering
-from medrules.text.files import detect_encoding
 from medrules.web.app import create_app
 from medrules.web.guard import HOST
 from medrules.web.workbench import Visit, Workbench

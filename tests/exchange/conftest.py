@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
+from medrules.files.encoding import decode
 from medrules.lexicon.reader import parse_lexicon
-from medrules.text.files import decode
 
 
 class Files:

@@ -6,8 +6,8 @@ from medrules.corpus.streams import unusable
 from medrules.exchange.imports.base import Dictionary, Request, make_id, with_unique_ids
 from medrules.exchange.imports.files import require_size
 from medrules.exchange.interchange import FORMAT, JsonLexicon
+from medrules.files.encoding import decode
 from medrules.lexicon.model import Concept
-from medrules.text.files import decode
 
 
 def read(request: Request) -> Dictionary:

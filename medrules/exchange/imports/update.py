@@ -14,6 +14,8 @@ from medrules.exchange.imports.base import DATE, Dictionary, Options, Request
 from medrules.exchange.imports.baseline import Baseline, Content
 from medrules.exchange.imports.merge import Change, Changes, Merge, compare, merge
 from medrules.exchange.tally import Reason
+from medrules.files.atomic import write_atomically
+from medrules.files.encoding import decode
 from medrules.lexicon.edit import edit_concepts, edit_list, edited_bytes
 from medrules.lexicon.model import Lexicon
 from medrules.lexicon.reader import parse_lexicon
@@ -22,7 +24,6 @@ from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG, Project, bundled_root
 from medrules.project.lock import project_lock
 from medrules.project.sources import Sources, load_sources
-from medrules.text.files import decode, write_atomically
 
 _COMMENT = "Written by `medrules import`. You may edit it: an update keeps your edits.\n"
 _COMMENT += f"For that it needs the {baselines.FOLDER} folder beside it, so keep that in version control too."

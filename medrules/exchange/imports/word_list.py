@@ -4,8 +4,9 @@ from medrules.corpus.streams import unusable
 from medrules.exchange.imports.base import Dictionary, Request, make_id
 from medrules.exchange.imports.files import require_size
 from medrules.exchange.spellings import composed
+from medrules.files.encoding import decode
 from medrules.lexicon.model import Concept
-from medrules.text.files import decode, split_lines
+from medrules.text.lines import split_lines
 
 _TABLE_SIGNS = ("\t", ",")
 

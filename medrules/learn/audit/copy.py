@@ -11,12 +11,13 @@ from medrules.corpus.labels import CERTAINTY_WORDS
 from medrules.corpus.reading import read_stream
 from medrules.corpus.source import ReadOptions, Record
 from medrules.corpus.writers.markup import element
+from medrules.files.encoding import decode, detect_encoding
 from medrules.learn.audit.decisions import Correction
 from medrules.learn.labelled import GoldFile, Mark
 from medrules.learn.markup import ATTRIBUTE, Element, Layout
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation
-from medrules.text.files import decode, detect_encoding, split_lines
+from medrules.text.lines import split_lines
 
 # A stretch of the source, a rank that puts a closing tag before an opening one, and the new text.
 _Edit = tuple[int, int, int, str]

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from medrules.files.encoding import decode
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
-from medrules.text.files import decode, split_lines
+from medrules.text.lines import split_lines
 
 _NAMES = ("wn-data-jpn.tab*", "wnjpn-ok.tab*", "wnjpn.db")
 _SYNSET = re.compile(r"\d{8}-[a-z]")

@@ -15,13 +15,13 @@ from msgspec import Struct
 
 from medrules.engine.extractor import Extractor
 from medrules.engine.sentence import Sentence
+from medrules.files.atomic import write_atomically
 from medrules.learn.extras import require
 from medrules.learn.tagging.evidence import Evidence
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.cache import digest
 from medrules.project.sources import Sources
-from medrules.text.files import write_atomically
 
 FORMAT = 1
 # Each backend's module in this package, and its extra.

@@ -9,7 +9,7 @@ from medrules.corpus.sheets import guard
 from medrules.corpus.tables import header_key
 from medrules.evaluate.cases import run_cases
 from medrules.model.diagnostics import MedrulesError
-from medrules.text.files import split_lines
+from medrules.text.lines import split_lines
 from medrules.web import files
 from medrules.web.workbench import Visit
 

@@ -1,9 +1,4 @@
-"""Reading and writing whole text files."""
-
-import os
-import shutil
-from pathlib import Path
-from uuid import uuid4
+"""Turning the bytes of a file into text."""
 
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 
@@ -31,25 +26,3 @@ def decode(data: bytes, path: str, encoding: str | None = None) -> str:
         at = Location(path, data.count(b"\n", 0, error.start) + 1)
         problem = Diagnostic("encoding", f"this line is not valid {encoding}", at, "save the file as UTF-8")
         raise MedrulesError(f"cannot read {path}", [problem]) from None
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace `path` so that a reader, or a crash, sees either the old content or the new."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid4().hex}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines as an editor numbers them; `str.splitlines` also breaks at form feeds and the like."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

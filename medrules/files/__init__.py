@@ -1,0 +1,1 @@
+"""Encodings, atomic writes and the guard on outputs."""
