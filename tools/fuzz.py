@@ -20,7 +20,7 @@ from fuzz_targets import TARGETS, Case, Target
 
 _SLOW_SECONDS = 3.0
 _SHRINK_SECONDS = 3.0
-_CHARACTERS = "\0\t\n\r\x1b\"'\\#,;:<>&[]{}()|*+?!@%/^$-=~ 0　“”＠𠮷²٣ﾞ\u3099\x85\u2028\ufeff\ud800"
+_CHARACTERS = "\0\t\n\r\x1b\"'\\#,;:<>&[]{}()|+!*@?%/^$-=~ 0　“”＠𠮷²٣ﾞ\u3099\x85\u2028\ufeff\ud800"
 _WORDS = (
     rb'-1 1e999 null {64} {2,1} "" "\ud800" "\U99999999" \u0000 *a !!python/name:os '
     rb"<![CDATA[ <!-- &#0; &#xD800; <article> </c> -DOCSTART-"

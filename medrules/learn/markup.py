@@ -14,8 +14,8 @@ from medrules.model.documents import Document
 
 ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 _PIECE = re.compile(
-    r"(?P<skip><!--.*?-->|<\?.*?\?>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)|<!\[CDATA\[(?P<data>.*?)\]\]>"
-    r"""|<(?P<close>/)?(?P<tag>[^\W\d][\w.:-]*+)(?P<rest>(?:\s+[^\s=<>]+\s*=\s*(?:"[^"]*"|'[^']*'))*+)\s*(?P<empty>/)?>"""
+    r"(?P<skip><!--.*?-->|<\?.*?\?>|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)|<!\[CDATA\[(?P<data>.*?)\]\]>"
+    r"""|<(?P<close>/)?(?P<tag>[^\W\d][\w.:-]*)(?P<rest>(?:\s+[^\s=<>]+\s*=\s*(?:"[^"]*"|'[^']*'))*)\s*(?P<empty>/)?>"""
     r"|(?P<entity>&#?\w+;)|\r\n?|.",
     re.DOTALL,
 )

@@ -11,7 +11,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from medrules.lexicon.nodes import MAX_DEPTH
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_COMMA = re.compile(r"(?:\s|#[^\r\n]*+)*+(,(?:[ \t]*+(?!#))?)")
+_COMMA = re.compile(r"(?:\s|#[^\r\n]*[\r\n])*(,(?:[ \t]*(?![ \t#]))?)")
 _COLON = re.compile(r"[ \t]*:|")
 
 

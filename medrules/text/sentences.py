@@ -19,5 +19,5 @@ def sentence_pattern(ends: str) -> re.Pattern[str]:
         inner = (
             rf"(?<={_ALNUM}){_PERIOD}(?={_ALNUM})|(?<=[a-zA-Z])(?<![a-zA-Z]{{2}}){_PERIOD}(?={SPACE}[a-z])"
         )
-        return re.compile(rf"{body}++(?:(?:{inner}){body}++)*+[{marks}]*")
-    return re.compile(rf"{body}++[\0{marks}]*")
+        return re.compile(rf"{body}+(?:(?:{inner}){body}+)*[{marks}]*")
+    return re.compile(rf"{body}+[\0{marks}]*")

@@ -21,7 +21,7 @@ from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Annotation
 from medrules.model.results import DISEASE
 
-_SPREAD = re.compile(r'\s*+(\[\s*+(\{|\]\s*$)|\{[ \t\r]*+\n\s*+")')
+_SPREAD = re.compile(r'\s*(\[\s*(\{|\]\s*$)|\{[ \t\r]*\n\s*")')
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 
 

@@ -13,10 +13,10 @@ from medrules.corpus.readers.markup import RECORD_TAGS, Builder, MarkupError
 from medrules.corpus.source import ENCODING_HINT, Item, Source
 from medrules.corpus.streams import is_damaged, lines_of, unusable
 
-_PROLOG = re.compile(r"(?:\s*+(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>))*+", re.DOTALL)
+_PROLOG = re.compile(r"(?:\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>))*", re.DOTALL)
 _RECORD_START = re.compile(rf"(?=<(?:{'|'.join(RECORD_TAGS)})[\s>/])")
 # Markup typed into plain text leaves `CRP<0.1` and `A&B` as they are.
-_BARE = re.compile(r"<(?![/!?]|[A-Za-z][\w.:-]*+(?:\s[^<>]*+)?/?>|[A-Za-z][^<>]*+$)|&(?!#?\w+;)")
+_BARE = re.compile(r"<(?![/!?]|[A-Za-z][\w.:-]*(?:\s[^<>]*)?/?>|[A-Za-z][^<>]*$)|&(?!#?\w+;)")
 _WRAPPER = "medrules-input"
 
 

@@ -18,7 +18,7 @@ _GENERIC_MARK = "【般】"
 # The first seven digits of 薬価基準コード stand for an ingredient and its route.
 _INGREDIENT = 7
 _BRACKETS = re.compile(r"「.*?」|\(.*?\)|〔.*?〕|〈.*?〉|\[.*?\]|“.*?”")
-_NUMBER = r"\d[\d.,]*+"
+_NUMBER = r"\d[\d.,]*(?![\d.,])"
 _KATAKANA = re.compile("[ァ-ヶー]{4,}")
 # Such a start is often an ordinary word without its form: 赤血球液, 副腎エキス, SPトローチ.
 _WEAK = re.compile(r".*[一-鿿]|[A-Za-z・]{2,3}")
