@@ -17,14 +17,14 @@ import medrules
 from medrules.corpus.gold import read_gold
 from medrules.corpus.reading import read_documents
 from medrules.corpus.tables import read_rows
-from medrules.evaluate.cases import run_cases
-from medrules.evaluate.folds import cross_validate, with_terms_of
 from medrules.evaluate.scores import MICRO, Scores, score
 from medrules.exchange.imports.update import import_dictionary
+from medrules.learn.cross_validation import cross_validate, with_terms_of
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import DISEASE
 from medrules.project.config import find_project
 from medrules.project.scaffold import create_project
+from medrules.testing.cases import run_cases
 
 OWN = Path(__file__).with_name("data")
 

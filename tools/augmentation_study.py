@@ -23,7 +23,7 @@ from medrules.corpus.labels import MEDTXT_TAGS
 from medrules.engine.extractor import Extractor
 from medrules.evaluate.scores import MICRO
 from medrules.learn.augment import masked
-from medrules.learn.augment.options import Options
+from medrules.learn.augment.options import Fill, Options
 from medrules.learn.augment.run import METHODS, Prepare, augment
 from medrules.learn.labelled import read_labelled
 from medrules.learn.tagging.extractor import TaggedExtractor
@@ -42,12 +42,12 @@ def splits(documents: Sequence[Document]) -> Iterator[tuple[list[Document], list
 
 
 @contextmanager
-def remembering(model: str, path: Path | None, dtype: str) -> Iterator[masked.Fill]:
+def remembering(model: str, path: Path | None, dtype: str) -> Iterator[Fill]:
     """A model's answer depends on one sentence alone, so splits and runs can share it."""
     known = json.loads(path.read_text(encoding="utf-8")) if path and path.exists() else {}
 
     @cache
-    def load() -> masked.Fill:
+    def load() -> Fill:
         from medrules.learn.augment.fill import load_filler
 
         return load_filler(model, dtype)

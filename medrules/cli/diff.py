@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 from medrules.cli.inputs import Inputs, add_input_arguments
 from medrules.cli.reports import add_report_options, protect, write_report
 from medrules.engine.extractor import Extractor
-from medrules.evaluate.difference_report import difference_lines
-from medrules.evaluate.differences import compare
-from medrules.evaluate.revisions import other_version
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
+from medrules.testing.difference_report import difference_lines
+from medrules.testing.differences import compare
+from medrules.testing.revisions import other_version
 
 
 def configure(parser: ArgumentParser) -> None:

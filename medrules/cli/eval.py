@@ -9,9 +9,9 @@ from medrules.cli.inputs import read_options
 from medrules.cli.reports import add_report_options, protect, write_report
 from medrules.cli.tagger import add_tagger_argument, load_extractor
 from medrules.corpus.gold import read_gold
-from medrules.evaluate.folds import cross_validate
-from medrules.evaluate.score_report import score_lines
+from medrules.evaluate.report import score_lines
 from medrules.evaluate.scores import score
+from medrules.learn.cross_validation import cross_validate
 
 
 def configure(parser: ArgumentParser) -> None:

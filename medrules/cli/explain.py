@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 
 from medrules.cli.reports import add_report_options, protect, write_report
 from medrules.cli.tagger import add_tagger_argument, load_extractor
-from medrules.evaluate.explanation import explain
-from medrules.evaluate.explanation_report import explanation_lines, why_not_lines
-from medrules.evaluate.missing import why_not
+from medrules.explain.explanation import explain
+from medrules.explain.missing import why_not
+from medrules.explain.report import explanation_lines, why_not_lines
 from medrules.files.encoding import decode
 from medrules.model.diagnostics import MedrulesError
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from medrules.exchange.codes import by_system
 from medrules.exchange.imports import IMPORTERS
 from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.merge import Change
 from medrules.exchange.imports.update import ImportReport, import_dictionary
+from medrules.lexicon.codes import by_system
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
 from medrules.text.display import printable

@@ -10,7 +10,7 @@ from medrules.cli.main import add_shared
 from medrules.engine.extractor import Extractor
 from medrules.exchange import curate, search
 from medrules.exchange.catalogue import Catalogue
-from medrules.exchange.codes import by_system
+from medrules.lexicon.codes import by_system
 from medrules.lexicon.render import render_concept
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources

@@ -6,11 +6,11 @@ from pathlib import Path
 from medrules.cli.output import say
 from medrules.cli.reports import add_report_options, protect, write_report
 from medrules.engine.extractor import Extractor
-from medrules.evaluate.outcomes import FAILED
-from medrules.evaluate.testing import result_lines, run_tests
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
+from medrules.testing.outcomes import FAILED
+from medrules.testing.run import result_lines, run_tests
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -1,1 +1,1 @@
-"""Scores, examples, explanations and the differences between two versions of the rules."""
+"""Scores against labelled text."""

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from medrules.evaluate.spans import Excerpt, clusters, excerpt
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import DISEASE, Mention
+from medrules.text.excerpts import Excerpt, clusters, excerpt
 
 MEASURES = ("exact", "exact+modality", "overlap", "overlap+modality")
 MICRO = "micro"

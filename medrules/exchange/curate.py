@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.exchange.catalogue import Catalogue
-from medrules.exchange.codes import ICD10, base_system, is_icd10, normal_code
 from medrules.exchange.imports.base import make_id
 from medrules.exchange.search import find_key, open_catalogue
 from medrules.exchange.spellings import CONTROL
 from medrules.files.atomic import write_atomically
+from medrules.lexicon.codes import ICD10, base_system, is_icd10, normal_code
 from medrules.lexicon.edit import EXCLUDED_TERMS, edit_concepts, edit_list, edited_bytes
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import MedrulesError, suggest

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from medrules.exchange.catalogue import Catalogue, Entry, origin
-from medrules.exchange.codes import parse_range
 from medrules.exchange.spellings import katakana
+from medrules.lexicon.codes import parse_range
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
 from medrules.lexicon.nearest import nearest

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import medrules
-from medrules.exchange.codes import parse_range
+from medrules.lexicon.codes import parse_range
 
 TERMS = """format: 1
 source: {name: starter}

@@ -6,7 +6,7 @@ from medrules.check.lint import Files, Lint
 from medrules.check.marking import quote
 from medrules.check.subject import Subject
 from medrules.check.words import respelling
-from medrules.exchange.codes import ICD10, base_system
+from medrules.lexicon.codes import ICD10, base_system
 from medrules.model.diagnostics import Diagnostic
 
 _SHAPES = {

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from medrules.exchange.catalogue import Entry
-from medrules.exchange.codes import base_system
 from medrules.exchange.exports.base import Export
 from medrules.exchange.spellings import CONTROL
+from medrules.lexicon.codes import base_system
 
 # As JP Core names them.
 SYSTEMS = {

@@ -9,11 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.exchange.catalogue import Catalogue, Entry
-from medrules.exchange.codes import parse_range
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.base import BASE_URI, Export
 from medrules.exchange.spellings import Speller
 from medrules.exchange.tally import Reason, Tally
+from medrules.lexicon.codes import parse_range
 from medrules.lexicon.model import Lexicon
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.sources import Sources

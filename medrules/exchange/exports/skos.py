@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from medrules.exchange.catalogue import Entry
-from medrules.exchange.codes import base_system
 from medrules.exchange.exports.base import Export
 from medrules.exchange.exports.fhir import SYSTEMS
+from medrules.lexicon.codes import base_system
 
 _PREFIXES = """\
 @prefix dcterms: <http://purl.org/dc/terms/> .

@@ -9,10 +9,10 @@ import msgspec
 
 from medrules.corpus.sheets import EXCEL_ROWS, csv_bytes, visible, xlsx_bytes
 from medrules.exchange.catalogue import Entry
-from medrules.exchange.codes import ICD10, base_system
 from medrules.exchange.exports.base import Export
 from medrules.exchange.imports.columns import CODE_PREFIX, OWN_HEADERS
 from medrules.exchange.interchange import FORMAT, JsonConcept
+from medrules.lexicon.codes import ICD10, base_system
 from medrules.model.diagnostics import MedrulesError
 
 _TIME = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+Z")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from medrules.corpus.limits import ROWS_ABOVE_HEADER
 from medrules.corpus.tables import Row, header_key
-from medrules.exchange.codes import ICD10
 from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.files import Table
 from medrules.exchange.imports.masters import MASTERS
+from medrules.lexicon.codes import ICD10
 
 # A code column that does not say its system.
 ANY_CODE = "code"

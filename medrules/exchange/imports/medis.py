@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from medrules.corpus.tables import Row
-from medrules.exchange.codes import ICD10, numbered_codes
 from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import Table, find_table, list_members, matching
 from medrules.exchange.imports.masters import MASTERS, restored_code
 from medrules.exchange.imports.ssk_disease import NEEDS_MODIFIER, PLACEHOLDER
+from medrules.lexicon.codes import ICD10, numbered_codes
 from medrules.lexicon.model import Concept
 
 _DELETED = "1"

@@ -1,9 +1,9 @@
 """傷病名マスター, the disease master for claims."""
 
-from medrules.exchange.codes import ICD10, numbered_codes
 from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.masters import master_rows, restored_code
+from medrules.lexicon.codes import ICD10, numbered_codes
 from medrules.lexicon.model import Concept
 
 PLACEHOLDER = "0000999"

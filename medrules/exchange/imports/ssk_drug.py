@@ -7,11 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
-from medrules.exchange.codes import numbered_codes
 from medrules.exchange.imports.base import Dictionary, Request, make_id
 from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.masters import master_rows
 from medrules.exchange.spellings import narrow
+from medrules.lexicon.codes import numbered_codes
 from medrules.lexicon.model import Concept
 
 _GENERIC_MARK = "【般】"

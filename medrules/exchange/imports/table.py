@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from medrules.corpus.sheets import unguard
 from medrules.corpus.tables import Row
-from medrules.exchange.codes import ICD10, is_icd10, normal_code, numbered_codes
 from medrules.exchange.imports.base import Dictionary, Request, make_id, with_unique_ids
 from medrules.exchange.imports.columns import ANY_CODE, Layout, find_layout
 from medrules.exchange.imports.files import Table, find_table
 from medrules.exchange.imports.masters import restored_code
 from medrules.exchange.spellings import composed
+from medrules.lexicon.codes import ICD10, is_icd10, normal_code, numbered_codes
 from medrules.lexicon.model import Concept
 
 # How 万病辞書 and JMED-DICT, and spreadsheets, write "no value".

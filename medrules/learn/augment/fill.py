@@ -6,7 +6,7 @@ import torch
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import logging
 
-from medrules.learn.augment.masked import Fill
+from medrules.learn.augment.options import Fill
 from medrules.model.diagnostics import MedrulesError
 
 CANDIDATES = 50

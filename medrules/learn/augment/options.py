@@ -1,10 +1,14 @@
 """What the methods are given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from medrules.engine.extractor import Extractor
 from medrules.learn.augment.segments import Line
+
+# Takes the text around the masks of one sentence, and gives the likeliest words for each mask.
+Fill = Callable[[tuple[str, ...]], list[list[str]]]
 
 # Trained on words from fugashi and unidic-lite, as medrules cuts them, so one mask stands for one whole word.
 DEFAULT_MODEL = "tohoku-nlp/bert-base-japanese-v3"

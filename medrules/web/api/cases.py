@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from medrules.corpus.sheets import guard
 from medrules.corpus.tables import header_key
-from medrules.evaluate.cases import run_cases
 from medrules.model.diagnostics import MedrulesError
+from medrules.testing.cases import run_cases
 from medrules.text.lines import split_lines
 from medrules.web import files
 from medrules.web.workbench import Visit

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from medrules.evaluate.spans import Excerpt
 from medrules.model.documents import Annotation
 from medrules.model.results import Mention
+from medrules.text.excerpts import Excerpt
 
 
 def side_by_side(where: Excerpt, **sides: Iterable[Mention | Annotation]) -> dict[str, object]:

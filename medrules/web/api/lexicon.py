@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from medrules.check.run import run_checks
 from medrules.exchange import curate
 from medrules.exchange import search as lookup
-from medrules.exchange.codes import normal_code, parse_code
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.run import Selection, export_lexicons
+from medrules.lexicon.codes import normal_code, parse_code
 from medrules.lexicon.edit import edit_concepts, edit_file
 from medrules.lexicon.model import Concept
 from medrules.model.diagnostics import Diagnostic, MedrulesError, suggest

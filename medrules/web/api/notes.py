@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from medrules.corpus.writing import Context, Result, load_format
-from medrules.evaluate.explanation import explain
-from medrules.evaluate.missing import why_not
+from medrules.explain.explanation import explain
+from medrules.explain.missing import why_not
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.web.workbench import Download, Visit

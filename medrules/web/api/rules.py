@@ -5,11 +5,11 @@ from msgspec import Struct
 from medrules.check.formatting import format_text
 from medrules.check.run import run_checks
 from medrules.check.sound import root_causes
-from medrules.evaluate.differences import compare
-from medrules.evaluate.outcomes import FAILED, Outcome
-from medrules.evaluate.testing import run_tests
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources
+from medrules.testing.differences import compare
+from medrules.testing.outcomes import FAILED, Outcome
+from medrules.testing.run import run_tests
 from medrules.web import files
 from medrules.web.api.excerpts import side_by_side
 from medrules.web.workbench import Visit

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from medrules.engine.extractor import Extractor
 from medrules.engine.tables import labels_of
-from medrules.evaluate.cases import run_cases
-from medrules.evaluate.examples import run_example
-from medrules.evaluate.outcomes import FAILED, KNOWN, PASSED, Outcome
-from medrules.evaluate.spans import one_line
 from medrules.model.diagnostics import Location
 from medrules.project.sources import load_sources
+from medrules.testing.cases import run_cases
+from medrules.testing.examples import run_example
+from medrules.testing.outcomes import FAILED, KNOWN, PASSED, Outcome
+from medrules.text.excerpts import one_line
 
 
 class Results(Struct, frozen=True):

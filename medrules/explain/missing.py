@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from medrules.engine.extractor import Extractor
-from medrules.evaluate.explanation import SentenceView, Step, explain
+from medrules.explain.explanation import SentenceView, Step, explain
 from medrules.lexicon.nearest import nearest
 from medrules.model.diagnostics import Location
 from medrules.model.results import Mention

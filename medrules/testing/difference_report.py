@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from medrules.check.marking import marked
-from medrules.evaluate.differences import KINDS, Change, Differences
-from medrules.evaluate.spans import one_line
 from medrules.model.results import Mention
+from medrules.testing.differences import KINDS, Change, Differences
+from medrules.text.excerpts import one_line
 
 _NAMED_EDITS = 5
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from medrules.evaluate.explanation import Explained, SentenceView, Step
-from medrules.evaluate.missing import WhyNot
-from medrules.evaluate.spans import one_line
+from medrules.explain.explanation import Explained, SentenceView, Step
+from medrules.explain.missing import WhyNot
 from medrules.model.results import Mention
+from medrules.text.excerpts import one_line
 
 _WORDING = {
     "selected": "found {text}",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from medrules.dsl import syntax
 from medrules.engine.extractor import Analysis
-from medrules.evaluate.edits import Edit
 from medrules.project.sources import Sources
+from medrules.testing.causes import Edit
 
 # Matching and then losing changes no result.
 _IDLE = ("candidate", "overridden", "overlapped", "misaligned")

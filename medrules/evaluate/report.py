@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from medrules.evaluate.scores import MEASURES, MICRO, Error, Scores
-from medrules.evaluate.spans import one_line
 from medrules.model.results import MODALITIES
+from medrules.text.excerpts import one_line
 
 
 def score_lines(scores: Scores, *, errors: bool) -> Iterator[str]:

@@ -10,10 +10,10 @@ from medrules.engine.extractor import Extractor
 from medrules.engine.tables import labels_of
 from medrules.engine.templates import head_start, tail_end, templates
 from medrules.engine.trace import Event
-from medrules.evaluate.outcomes import Outcome, outcome
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.documents import Annotation
 from medrules.model.results import MODALITIES, Mention
+from medrules.testing.outcomes import Outcome, outcome
 
 # The steps by which a rule takes effect, as against matching and then losing.
 _EFFECTS = {

@@ -7,12 +7,12 @@ from itertools import tee
 from msgspec import Struct
 
 from medrules.engine.extractor import Extractor
-from medrules.evaluate.blame import Blame
-from medrules.evaluate.edits import Edit, find_edits
 from medrules.evaluate.scores import MICRO, Score, agree, has_family, score, scored_labels
-from medrules.evaluate.spans import Excerpt, clusters, excerpt
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import Mention
+from medrules.testing.blame import Blame
+from medrules.testing.causes import Edit, find_edits
+from medrules.text.excerpts import Excerpt, clusters, excerpt
 
 KINDS = ("gained", "lost", "resized", "relabelled", "recoded")
 

@@ -1,0 +1,1 @@
+"""The one way to change a project: a change is validated, previewed, committed and undone."""
