@@ -15,7 +15,7 @@ from medrules.model.documents import Annotation, Document
 
 # The field that says which column a text came from, when several hold text.
 COLUMN = "column"
-ENCODING_HINT = "if the whole file is in another encoding, name it with --encoding"
+ENCODING_HINT = "name the file's encoding with --encoding, such as cp932 or euc-jp"
 TOO_LONG = f"the text is over {limits.DOCUMENT_CHARACTERS:,} characters long"
 # ISO-2022-JP is valid ASCII, in which nothing would be found and no one would be told.
 _JIS_ESCAPE = "\x1b$B"

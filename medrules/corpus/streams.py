@@ -11,7 +11,7 @@ from itertools import chain
 from typing import IO, cast
 
 from medrules.corpus import limits
-from medrules.files.encoding import ENCODINGS
+from medrules.files.encoding import detect_encoding
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 
 _BLOCK = 1 << 16
@@ -20,7 +20,6 @@ BAD_BYTE = "\udcff"
 codecs.register_error("medrules-mark", lambda error: (BAD_BYTE, cast(UnicodeDecodeError, error).end))
 # Python's CP932 codec lets five unassigned bytes through.
 _UNASSIGNED_IN_CP932 = re.compile("[\x80\uf8f0-\uf8f3]")
-_CONTROLS = bytes(range(0x20))
 
 
 def unusable(path: str, line: int, message: str, hint: str = "") -> MedrulesError:
@@ -62,7 +61,7 @@ def text_blocks(blocks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
         else:
             return
         sample += next(blocks, b"")
-        encoding = _encoding_of(sample)
+        encoding = detect_encoding(sample)
     decoder = codecs.getincrementaldecoder(encoding)("medrules-mark")
     is_cp932 = codecs.lookup(encoding).name == "cp932"
     started = False
@@ -72,34 +71,6 @@ def text_blocks(blocks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
             text, started = text.removeprefix("\ufeff"), True
         if text:
             yield _UNASSIGNED_IN_CP932.sub(BAD_BYTE, text) if is_cp932 else text
-
-
-def _encoding_of(sample: bytes) -> str:
-    """A damaged record or a control character would make chardet reject the true encoding: leave them out."""
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    candidates, likeliest = [*ENCODINGS, "utf-16-le", "utf-16-be"], "utf-8"
-    # UTF-16, which without a BOM shows in its line ends, has no lines to sort at the level of bytes.
-    if b"\n\0" not in sample:
-        lines = [line for line in sample.splitlines() if not line.isascii()]
-        others = [line for line in lines if not _fits(line, "utf-8")]
-        sound = [line.translate(None, _CONTROLS) for line in others if _fits(line, "cp932")]
-        if len(sound) <= len(lines) - len(others) or 2 * len(sound) < len(others):
-            return "utf-8"
-        sample, likeliest = b"\n".join(sound), "cp932"
-        # EUC-JP can pass for half-width kana in CP932, and the reverse; only its hiragana give it away.
-        candidates = ENCODINGS + ["euc-jp"] * (b"\xa4" in sample)
-    import chardet
-
-    found = chardet.detect(sample, include_encodings=candidates, no_match_encoding=likeliest)
-    return found["encoding"] or likeliest
-
-
-def _fits(line: bytes, encoding: str) -> bool:
-    try:
-        return not _UNASSIGNED_IN_CP932.search(codecs.getincrementaldecoder(encoding)().decode(line))
-    except UnicodeDecodeError:
-        return False
 
 
 def lines_of(blocks: Iterable[str], path: str, break_before: str = "") -> Iterator[str]:

@@ -1,18 +1,16 @@
 """Turning the bytes of a file into text."""
 
+import chardet
+
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932"]
 
 
 def detect_encoding(data: bytes) -> str:
     """Which of the encodings that Japanese users save in fits `data`; UTF-8 when none does."""
-    if data.isascii() and b"\0" not in data:
-        return "utf-8"  # Spares every command the time that chardet takes to load, for medrules.toml.
-    import chardet
-
     found = chardet.detect(
-        data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, no_match_encoding="utf-8"
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, no_match_encoding="utf-8"
     )
     return found["encoding"] or "utf-8"
 

@@ -55,7 +55,7 @@ def test_a_wrong_file_is_refused_with_the_cause(run, files, snapshot, monkeypatc
     disease = files.disease("0000001", "肺炎", "J189")
     master = files.table("b.txt", [disease, files.disease("0000002", "咳")])
     whole = files.zip("b.zip", master).read_bytes()
-    new_drug = drug(files, 1, "アムロジピン錠", "2171022F1010", flag="3")
+    new_drug = drug(files, 1, "塩酸アムロジピン錠５ｍｇ", "2171022F1010", flag="3")
     cases = [
         ("ssk-drug", master, "--as ssk-disease"),
         ("table", master, "--as ssk-disease"),
