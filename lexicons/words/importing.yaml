@@ -1,6 +1,13 @@
-# What `medrules import` takes from the modifier and drug masters. After an edit, import the master again.
+# What `medrules import` takes from tables and from the masters. After an edit, import the file again.
 format: 1
 lists:
+  # 万病辞書 and JMED-DICT write these for a row in which they found no disease. Such a row is left out.
+  import-rejected: ["-1", "[ERR]"]
+  # A cell that holds only one of these is empty. A ditto is too, as sorting a table changes what it means.
+  import-no-value:
+    ["-", なし, 無し, 無, 該当なし, 該当無し, 不明, 未定, 未設定, コードなし, コード無し, 〃, 同上, 同左, 々, N/A, "NULL", "#N/A",
+     "#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"]
+
   # The classes of modifier that go into `master-prefixes`. A site, a cause, a state or a patient group too
   # often makes another disease: 転移性肺癌, 糖尿病性腎症, 陳旧性心筋梗塞, 新生児黄疸.
   import-prefix-classes: [master-positions, master-courses]

@@ -101,6 +101,13 @@ def _lines(report: ImportReport, shown: int | None) -> Iterator[str]:
     release = f", release {report.release}" if report.release else ""
     yield f"Read {report.rows:,} rows of {report.file}{release}: {', '.join(held)}"
     yield from (f"  skipped {reason}" for reason in report.skipped)
+    if report.ambiguous:
+        yield f"{len(report.ambiguous):,} spellings have several codes or standard names, and get none:"
+    for ambiguity in report.ambiguous[:shown]:
+        outcome = f"left to {ambiguity.left_to}" if ambiguity.left_to else "kept with no code"
+        yield f"  {ambiguity.spelling}  {' / '.join(ambiguity.meanings)}  ({outcome})"
+    if shown is not None and len(report.ambiguous) > shown:
+        yield f"  and {len(report.ambiguous) - shown:,} more (--all lists them)"
     changes = msgspec.structs.asdict(report.changes)
     if report.earlier_release is not None and any(changes.values()):
         counts = ", ".join(

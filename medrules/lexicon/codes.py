@@ -8,8 +8,14 @@ from typing import NamedTuple
 from medrules.model.diagnostics import MedrulesError
 
 ICD10 = "icd10"
-_ICD10 = re.compile(r"[A-Z]\d\d\d{0,3}(-\d|[a-z])?")
-_DOTTED = re.compile(r"([A-Za-z])(\d\d)\.?(\S*)")
+_SHAPES = {
+    ICD10: re.compile(r"[A-Z][0-9]{2}([0-9][0-9a-z]?|-[0-9])?"),
+    "ssk": re.compile("[0-9]{7}"),
+    "medis": re.compile("[0-9]{8}"),
+    "medis-exchange": re.compile("[0-9A-Z]{4}"),
+}
+# As ICD-10 is printed: J18.9, J18.- for a whole category, and a dagger or an asterisk in a pair of codes.
+_PRINTED = re.compile(r"([A-Za-z])(\d\d)(?:\.-|\.?(\S*?))[†*]?")
 # T08-1 is a code, so a hyphen makes a range only between two of a kind.
 _RANGE = re.compile(r"(.+)(?:\.\.|~)(.+)|([A-Za-z][\w.]*)[-‐–]([A-Za-z][\w.]*)|(\d[\w.]*)[-‐–](\d[\w.]*)")
 
@@ -22,10 +28,8 @@ class CodeRange(NamedTuple):
     high: str
 
     def holds(self, codes: Mapping[str, str]) -> bool:
-        own = (
-            normal_code(self.system, it) for system, it in codes.items() if base_system(system) == self.system
-        )
-        return any(self.low <= code and code[: len(self.high)] <= self.high for code in own if code)
+        held = (normal_code(name, code) for name, code in codes.items() if base_system(name) == self.system)
+        return any(self.low <= code and code[: len(self.high)] <= self.high for code in held if code)
 
 
 def base_system(system: str) -> str:
@@ -35,11 +39,15 @@ def base_system(system: str) -> str:
 
 
 def normal_code(system: str, code: str) -> str:
-    """ICD-10 is kept as the masters write it: half-width and with no dot. Other codes stay as they are."""
+    """Codes are kept as the masters write them: half-width, and ICD-10 with no dot. Other systems' stay."""
     code = code.strip()
-    if base_system(system) == ICD10 and (found := _DOTTED.fullmatch(unicodedata.normalize("NFKC", code))):
-        return found[1].upper() + found[2] + found[3]
-    return code
+    if base_system(system) not in _SHAPES:
+        return code
+    narrow = unicodedata.normalize("NFKC", code)
+    if base_system(system) != ICD10:
+        return narrow
+    found = _PRINTED.fullmatch(narrow)
+    return found[1].upper() + found[2] + (found[3] or "") if found else code
 
 
 def numbered_codes(system: str, codes: Iterable[str]) -> dict[str, str]:
@@ -51,13 +59,23 @@ def numbered_codes(system: str, codes: Iterable[str]) -> dict[str, str]:
 def by_system(texts: Iterable[str]) -> dict[str, str]:
     """Repeated options of the form `[SYSTEM=]VALUE`."""
     pairs = [parse_code(text) for text in texts]
-    groups = (numbered_codes(system, (it for own, it in pairs if own == system)) for system, _ in pairs)
-    return {system: value for group in groups for system, value in group.items()}
+    return {
+        numbered: value
+        for system, _ in pairs
+        for numbered, value in numbered_codes(
+            system, (code for name, code in pairs if name == system)
+        ).items()
+    }
+
+
+def is_code(system: str, code: str) -> bool:
+    """Whether `code` has the shape of one. In a system of the user's, anything has."""
+    shape = _SHAPES.get(base_system(system))
+    return not shape or bool(shape.fullmatch(normal_code(system, code)))
 
 
 def is_icd10(code: str) -> bool:
-    """Whether `code` has the shape of one."""
-    return bool(_ICD10.fullmatch(normal_code(ICD10, code)))
+    return is_code(ICD10, code)
 
 
 def parse_code(text: str) -> tuple[str, str]:

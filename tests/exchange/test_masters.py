@@ -1,5 +1,6 @@
 import importlib.util
 import re
+import shutil
 
 import pytest
 
@@ -151,7 +152,8 @@ def test_medis_takes_true_synonyms_from_its_index(run, files, imported):
         "胃炎": ("胃カタル",),
     }
     assert (lexicon.source["release"], lexicon.concepts[2].codes["medis-exchange"]) == ("513", "0002")
-    for path in (paths[0], files.folder):
+    shutil.unpack_archive(download, files.folder.parent / "unpacked/byomei513/byomei513")
+    for path in (paths[0], files.folder, files.folder.parent / "unpacked"):
         assert "is up to date" in run("import", path, "--as", "medis")
     paths[1].unlink()
     assert "there is none with this file" in run("import", paths[0], "--as", "medis", status=2)

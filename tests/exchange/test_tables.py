@@ -74,7 +74,7 @@ def test_options_name_the_other_columns(run, files, imported):
 
 
 def test_skipped_rows_are_counted_with_reasons(run, files):
-    text = '用語,ICDコード\n肺炎,J189\n,R05\n肺炎,J180\n"改\n行",R69\n'
+    text = '用語,ICDコード\n肺炎,J189\n,R05\n肺炎,J18.9\n"改\n行",R69\n'
     text += f"{'炎' * 501},R69\n用語,ICDコード\n1,25欠乏,E559\n"
     report = json.loads(run("import", files.write("own.csv", text), "--as", "table", "--format", "json"))
     assert (report["rows"], report["concepts"]) == (7, 1)
@@ -93,7 +93,6 @@ def test_manbyo_keeps_its_threshold_and_gives_no_term_another_rows_code(run, fil
         "肺炎": (("右肺炎",), "はいえん", {"icd10": "J189"}),
         "誤嚥肺炎": ((), "", {"icd10": "J690"}),
         "咳と痰": ((), "", {"icd10": "R05", "icd10-2": "R093"}),
-        "不調": ((), "", {}),
     }
     run("import", path, "--as", "manbyo", "--min-level", "F")
     assert "is up to date" in run("import", path, "--as", "manbyo")
@@ -109,7 +108,7 @@ def test_jmed_dict(run, files, imported):
     ]
     path = files.write("BODY_mini.xlsx", xlsx_bytes(header, rows))
     assert "not read: 出現形よみ_flag" in run("import", path, "--as", "table", "--label", "anatomy")
-    assert summary(imported("body_mini")) == {"頭部": (("あたま",), "", {}), "みぞおち": ((), "", {})}
+    assert summary(imported("body_mini")) == {"頭部": (("あたま",), "", {})}
 
 
 def test_kana_saved_in_parts_are_joined(run, files, imported):

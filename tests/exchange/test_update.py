@@ -150,6 +150,39 @@ def test_losing_most_entries_needs_force(release, imported):
     assert len(imported("ssk-disease").concepts) == 1
 
 
+@pytest.mark.parametrize(
+    ("kind", "header", "options"),
+    [("table", "用語\n", []), ("list", "", []), ("table", "用語,番号\n", ["--id", "番号"])],
+)
+def test_an_unrelated_file_of_the_same_name_is_no_update(
+    run, files, imported, snapshot, kind, header, options
+):
+    def terms(folder, *words, more=(), status=0):
+        rows = (f"{word},{number}" if options else word for number, word in enumerate(words))
+        path = files.write(f"{folder}/terms.csv", header + "\n".join(rows))
+        return run("import", path, "--as", kind, *options, *more, status=status)
+
+    terms("ward", "肺炎", "胃炎", "咳")
+    before = snapshot()
+    assert "--name" in terms("clinic", "骨折", status=2)
+    assert "--name" in terms("clinic", "骨折", "捻挫", "咳", status=2)
+    assert "--name" in terms("clinic", "肺炎", "咳", *(f"第{number}病" for number in range(50)), status=2)
+    assert "--name" in terms("clinic", "骨折", more=["--dry-run"])
+    assert snapshot() == before
+    terms("clinic", "骨折", more=["--name", "clinic"])
+    terms("next-year", "肺炎", "胃炎", "頭痛")
+    assert list(summary(imported("terms"))) == ["肺炎", "胃炎", "頭痛"]
+    terms("clinic", "骨折", more=["--force"])
+    assert list(summary(imported("terms"))) == ["骨折"]
+
+
+def test_rows_that_a_release_withdraws_do_not_make_it_another_dictionary(run, files, imported):
+    for name in ("", "-1"):
+        text = f"出現形,正規形\n肺炎,肺炎\n手術,{name}\n副作用,{name}\n"
+        run("import", files.write("terms.csv", text), "--as", "table")
+    assert list(summary(imported("terms"))) == ["肺炎"]
+
+
 def test_a_file_that_no_import_wrote_or_that_is_broken_is_not_replaced(release, small, edit, snapshot):
     release("20240101", PNEUMONIA)
     edit("name: 肺炎", "nam: 肺炎")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from medrules.exchange.spellings import CONTROL
 from medrules.exchange.tally import Tally
+from medrules.lexicon.codes import ICD10, base_system, is_code, normal_code
 from medrules.lexicon.model import Concept
 from medrules.lexicon.reader import MAX_TERM_LENGTH
 from medrules.project.cache import digest
@@ -59,13 +60,17 @@ class Request:
 
 @dataclass
 class Dictionary:
-    """One release, as read. `file` names the file read, and `source` holds more for the lexicon's header."""
+    """One release, as read. `file` names the file read, and `source` holds more for the lexicon's header.
+
+    `rejected` has the cells of rows that the publisher marks as no disease.
+    """
 
     file: str
     rows: int = 0
     concepts: list[Concept] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=dict)
     source: dict[str, str] = field(default_factory=dict)
+    rejected: set[str] = field(default_factory=set)
     skipped: Tally = field(default_factory=Tally)
     notes: list[str] = field(default_factory=list)
     memory: Memory = field(default_factory=Memory)
@@ -86,6 +91,19 @@ class Dictionary:
     def skip(self, reason: str, place: int | str) -> None:
         self.skipped.add(reason, f"line {place}" if isinstance(place, int) else place)
 
+    def skip_code(self, system: str, place: int | str) -> None:
+        self.skip(f"cells that are no {base_system(system)} code; their terms are kept", place)
+
+    def checked(self, codes: Mapping[str, str], place: int | str) -> dict[str, str]:
+        """`codes` without the empty ones, and without those that claim to be ICD-10 and are not."""
+        kept = {}
+        for system, code in codes.items():
+            if base_system(system) != ICD10 or is_code(system, code):
+                kept[system] = normal_code(system, code)
+            elif code:
+                self.skip_code(system, place)
+        return {system: code for system, code in kept.items() if code}
+
 
 def make_id(prefix: str, name: str) -> str:
     """An id that stays the same from release to release when the source gives none."""
@@ -98,14 +116,14 @@ def commonest(counts: Counter[str]) -> str:
     return min(counts, key=lambda item: (-counts[item], item))
 
 
-def with_unique_ids(concepts: Iterable[Concept], dictionary: Dictionary) -> list[Concept]:
+def make_ids_unique(dictionary: Dictionary) -> None:
     """An update follows entries by id, so one that repeats an id gets its name added to it."""
     found: dict[str, Concept] = {}
-    for concept in concepts:
+    for concept in dictionary.concepts:
         id_ = concept.id
         while id_ in found or len(id_) > MAX_TERM_LENGTH:
             id_ = make_id(id_[:100], concept.name if id_ == concept.id else digest(id_.encode())[:16])
         if id_ != concept.id:
             dictionary.notes.append(f"the id {concept.id} is taken or too long, so {concept.name} has {id_}")
         found[id_] = concept if id_ == concept.id else replace(concept, id=id_)
-    return list(found.values())
+    dictionary.concepts = list(found.values())

@@ -30,7 +30,7 @@ _HEADERS = {
     "level": "信頼度レベル 信頼度level",
 }
 _CODES = {
-    ICD10: "icdコード icd10コード icd10 icd icd10code icdcode icd102013 icd101",
+    ICD10: "icdコード icd10コード icd10 icd icd10code icdcode icd102013 icd101 to:icd10",
     f"{ICD10}-2": "icd102 複数分類コード",
     "ssk": "傷病名コード レセ電算コード",
     "medis": "病名管理番号",

@@ -18,6 +18,8 @@ from medrules.model.diagnostics import MedrulesError
 
 MAX_BYTES = 2**29
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx")
+# Unpacking puts a folder around the download's top folder, which has folders of its own.
+_DEPTH = 5
 _END_OF_FILE = "\x1a"
 
 
@@ -92,7 +94,8 @@ def find_table(path: Path, options: Options, pattern: str = "*") -> Table:
 def list_members(path: Path) -> list[str] | None:
     """The tables in a zip or a folder; None for any other file."""
     if path.is_dir():
-        names = [it.relative_to(path).as_posix() for it in (*path.glob("*"), *path.glob("*/*"))]
+        found = (file for depth in range(_DEPTH) for file in path.glob("*/" * depth + "*"))
+        names = [file.relative_to(path).as_posix() for file in found if file.is_file()]
     else:
         with path.open("rb") as file:
             if file.read(2) != b"PK" or (path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path)):

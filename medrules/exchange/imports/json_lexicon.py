@@ -3,7 +3,7 @@
 import msgspec
 
 from medrules.corpus.streams import unusable
-from medrules.exchange.imports.base import Dictionary, Request, make_id, with_unique_ids
+from medrules.exchange.imports.base import Dictionary, Request, make_id
 from medrules.exchange.imports.files import require_size
 from medrules.exchange.interchange import FORMAT, JsonLexicon
 from medrules.files.encoding import decode
@@ -22,21 +22,21 @@ def read(request: Request) -> Dictionary:
     if lexicon.format != FORMAT:
         raise unusable(str(path), 0, f"this file is in format {lexicon.format}", "upgrade medrules")
     dictionary = Dictionary(path.name, rows=len(lexicon.concepts))
-    concepts = (
-        Concept(
-            it.id if it.id.strip() else make_id(request.name, it.name.strip()),
-            it.name.strip(),
-            request.options.label or it.label or request.label,
-            tuple(
-                variant.strip() for variant in it.variants if dictionary.accepts(variant, f"concept {number}")
-            ),
-            it.codes,
-            it.reading,
-            it.source,
-            it.note,
-        )
-        for number, it in enumerate(lexicon.concepts, 1)
-        if dictionary.accepts(it.name, f"concept {number}")
-    )
-    dictionary.concepts = with_unique_ids(concepts, dictionary)
+    for number, entry in enumerate(lexicon.concepts, 1):
+        place, name = f"concept {number}", entry.name.strip()
+        if dictionary.accepts(entry.name, place):
+            dictionary.concepts.append(
+                Concept(
+                    entry.id if entry.id.strip() else make_id(request.name, name),
+                    name,
+                    request.options.label or entry.label or request.label,
+                    tuple(
+                        variant.strip() for variant in entry.variants if dictionary.accepts(variant, place)
+                    ),
+                    dictionary.checked(entry.codes, place),
+                    entry.reading,
+                    entry.source,
+                    entry.note,
+                )
+            )
     return dictionary

@@ -30,6 +30,6 @@ def read(request: Request) -> Dictionary:
             return ""
         return f"below reliability level {least}" if level in LEVELS else "no known reliability level"
 
-    dictionary = read_table(request, table, layout, rows, fault)
+    dictionary = read_table(request, table, layout, rows, fault, code_decides=True)
     dictionary.source["min-level"] = least
     return dictionary

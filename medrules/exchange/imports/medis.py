@@ -54,7 +54,7 @@ def read(request: Request) -> Dictionary:
                 (cells[11],)
                 if cells[11] not in ("", cells[2]) and dictionary.accepts(cells[11], line)
                 else (),
-                {system: code for system, code in codes.items() if code},
+                dictionary.checked(codes, line),
                 cells[3],
                 note=NEEDS_MODIFIER if cells[16].lstrip("0") == "1" else "",
             )
@@ -76,6 +76,7 @@ def _find_index(request: Request, main: Table) -> Table | None:
     path = request.paths[0]
     place = path if list_members(path) is not None else Path(path).parent
     found = matching(list_members(place) or [], main.name.lower().replace("nmain", "index"))
+    found.sort(key=lambda member: member.count("/"))
     return Table(place, found[0], request.options) if found and "nmain" in main.name.lower() else None
 
 

@@ -26,7 +26,7 @@ def read(request: Request) -> Dictionary:
                 name,
                 request.label,
                 (short,) if short not in ("", name) and dictionary.accepts(short, line) else (),
-                {system: value for system, value in codes.items() if value},
+                dictionary.checked(codes, line),
                 reading,
                 note=NEEDS_MODIFIER if cells[18].lstrip("0") == "1" else "",
             )

@@ -1,32 +1,31 @@
 """Any table of terms: one row for each term, with its standard name, reading and codes if it has them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import compress
+from statistics import multimode
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from medrules.corpus.sheets import unguard
 from medrules.corpus.tables import Row
-from medrules.exchange.imports.base import Dictionary, Request, make_id, with_unique_ids
+from medrules.exchange.imports.ambiguity import REPEATED, codes_differ
+from medrules.exchange.imports.base import Dictionary, Request, make_id
+from medrules.exchange.imports.cells import CellReader
 from medrules.exchange.imports.columns import ANY_CODE, Layout, find_layout
 from medrules.exchange.imports.files import Table, find_table
-from medrules.exchange.imports.masters import restored_code
-from medrules.exchange.spellings import composed
-from medrules.lexicon.codes import ICD10, is_icd10, normal_code, numbered_codes
+from medrules.exchange.spellings import composed, narrow
+from medrules.lexicon.codes import ICD10, is_icd10
 from medrules.lexicon.model import Concept
 
-# How 万病辞書 and JMED-DICT, and spreadsheets, write "no value".
-_MISSING = frozenset(["-1", "-", "－", "#N/A"])
-_CODE_SEPARATOR = re.compile(r"[;；\n]")
-_ICD_SEPARATOR = re.compile(r"[;；,，、/\s]")
 _TERM_SEPARATOR = re.compile(r"[;；|、\r\n]|(?<!\d)[,，]|[,，](?!\d)")
-_CODE_LENGTHS = {"ssk": 7, "medis-exchange": 4}
+_FIRST_CODE = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]*(?![^;,、/\s])")
 
 
-class Line(NamedTuple):
-    number: int
+class TermRow(NamedTuple):
+    line: int
     term: str
     name: str
     label: str
@@ -48,9 +47,12 @@ def read_table(
     layout: Layout,
     rows: Iterable[Row],
     fault: Callable[[Row], str] | None = None,
+    *,
+    code_decides: bool = False,
 ) -> Dictionary:
-    """`fault` gives a reason to skip a row."""
+    """`fault` gives a reason to skip a row. With `code_decides`, a code of -1 rejects even a named row."""
     dictionary = Dictionary(table.name)
+    reader = CellReader(request, table, dictionary)
 
     def sound() -> Iterator[Row]:
         for row in rows:
@@ -65,124 +67,131 @@ def read_table(
                 yield row
 
     if layout.is_own:
-        concepts = _own_concepts(request, table, layout, sound(), dictionary)
+        dictionary.concepts = _own_concepts(request, table, layout, sound(), reader, dictionary)
     else:
         kept = list(sound())
-        layout = _name_code_system(layout, kept)
-        lines = [line for row in kept for line in _lines(request, table, layout, row, dictionary)]
+        layout = _name_code_system(layout, kept, reader)
+        terms: list[TermRow] = []
+        for row in kept:
+            name, code = cell(row, layout.roles.get("name")), cell(row, layout.codes.get(ICD10))
+            if reader.is_rejected(name) or (reader.is_rejected(code) and (code_decides or not name)):
+                dictionary.skip("marked by the publisher as having no standard name or code", row.line)
+                dictionary.rejected.update((name, cell(row, layout.roles.get("term"))))
+            else:
+                terms += _term_rows(request, table, layout, row, reader, dictionary)
         del kept
-        concepts = list(_concepts(request, lines, dictionary))
+        for group in _by_name(request, terms, dictionary):
+            dictionary.concepts += _concepts(request, group)
         dictionary.notes.append(layout.describe())
     if table.sheets > 1 and not request.options.sheet:
         dictionary.notes.append(f"only the first of {table.sheets} sheets was read; --sheet chooses another")
-    dictionary.concepts = with_unique_ids(concepts, dictionary)
     return dictionary
 
 
 def cell(row: Row, index: int | None) -> str:
-    text = row.cells[index].rstrip("\0").strip() if index is not None and index < len(row.cells) else ""
-    return "" if text in _MISSING else composed(text)
+    return (
+        composed(row.cells[index].rstrip("\0").strip())
+        if index is not None and index < len(row.cells)
+        else ""
+    )
 
 
-def _name_code_system(layout: Layout, rows: list[Row]) -> Layout:
+def _name_code_system(layout: Layout, rows: list[Row], reader: CellReader) -> Layout:
+    """A column headed only `code` is ICD-10 if nearly all that could be a code in it has that shape."""
     if ANY_CODE not in layout.codes or ICD10 in layout.codes:
         return layout
-    values = filter(None, (_ICD_SEPARATOR.split(cell(row, layout.codes[ANY_CODE]))[0] for row in rows))
-    shapes = Counter(map(is_icd10, values))
-    system = ICD10 if shapes[True] > 9 * shapes[False] else ANY_CODE
-    return layout._replace(codes={system if it == ANY_CODE else it: at for it, at in layout.codes.items()})
+    texts = (narrow(reader.value(cell(row, layout.codes[ANY_CODE]))) for row in rows)
+    shapes = Counter(is_icd10(found[0]) for found in map(_FIRST_CODE.match, texts) if found)
+    if shapes[True] <= 9 * shapes[False]:
+        return layout
+    return layout._replace(
+        codes={ICD10 if system == ANY_CODE else system: index for system, index in layout.codes.items()}
+    )
 
 
-def _lines(
-    request: Request, table: Table, layout: Layout, row: Row, dictionary: Dictionary
-) -> Iterator[Line]:
-    column = layout.roles.get
-    name = cell(row, column("name"))
-    term = cell(row, column("term")) or name
+def _term_rows(
+    request: Request, table: Table, layout: Layout, row: Row, reader: CellReader, dictionary: Dictionary
+) -> Iterator[TermRow]:
+    """The row's term, and then each of its variants."""
+    fields = defaultdict(str, {role: reader.value(cell(row, index)) for role, index in layout.roles.items()})
+    code_cells = {system: cell(row, index) for system, index in layout.codes.items()}
+    term, name = fields["term"] or fields["name"], fields["name"]
     if not dictionary.accepts(term, row.line):
         return
     if not any(map(str.isalnum, term)):
         dictionary.skip("a term with no letter or digit", row.line)
         return
     # A term with several standard names is a compound of them, and a variant of none.
-    if not name or (";" in name and name != term):
+    if not any(map(str.isalnum, name)) or reader.has_several_names(name, code_cells.values()):
         name = term
     if name != term and not dictionary.accepts(name, row.line):
         return
-    codes: dict[str, str] = {}
-    for system, index in layout.codes.items():
-        if text := cell(row, index):
-            parts = (_ICD_SEPARATOR if system == ICD10 else _CODE_SEPARATOR).split(text)
-            found = (normal_code(system, it) for it in parts if it.strip() not in _MISSING)
-            length = _CODE_LENGTHS.get(system, 0)
-            codes |= numbered_codes(system, (restored_code(table, row.line, it, length) for it in found))
-    reading = cell(row, column("reading")).partition(";")[0]
-    line = Line(
-        row.line,
-        term,
-        name,
-        request.options.label or cell(row, column("label")) or request.label,
-        tuple(codes.items()),
-        "" if reading.endswith(("?", "？")) else reading,
-        cell(row, column("note")),
-        cell(row, column("id")),
-    )
-    if line.label not in request.labels:
+    label = request.options.label or fields["label"] or request.label
+    if label not in request.labels:
         hint = "add it to `labels` in medrules.toml, or give every row one label with --label"
-        raise table.error(row.line, f"the project has no label {line.label}", hint)
-    yield line
-    if variants := cell(row, column("variants")):
-        for variant in filter(None, map(str.strip, _TERM_SEPARATOR.split(variants))):
-            if dictionary.accepts(variant, row.line):
-                yield line._replace(term=variant, reading="")
+        raise table.error(row.line, f"the project has no label {label}", hint)
+    codes = tuple(reader.codes(code_cells, row.line).items())
+    reading = reader.value(fields["reading"].partition(";")[0])
+    reading = "" if reading.endswith(("?", "？")) else reading
+    first = TermRow(row.line, term, name, label, codes, reading, fields["note"], fields["id"])
+    yield first
+    for variant in map(str.strip, _TERM_SEPARATOR.split(fields["variants"])):
+        if reader.value(variant) and dictionary.accepts(variant, row.line):
+            yield first._replace(term=variant, reading="")
 
 
-def _concepts(request: Request, lines: list[Line], dictionary: Dictionary) -> Iterator[Concept]:
-    """Rows with one standard name are one concept, except that a row never gets another row's code."""
-    key = request.key
-    groups: dict[str, list[Line]] = {}
-    seen: set[str] = set()
-    names = {line.name: key(line.name) for line in lines}
-    taken = set(names.values())
-    for line in lines:
-        name = names[line.name]
-        term = name if line.term == line.name else key(line.term)
-        if term in seen:
-            dictionary.skip("the term of an earlier row", line.number)
-        elif term != name and term in taken:
-            dictionary.skip("a term that is the standard name of other rows", line.number)
-        else:
-            seen.add(term)
-            group = groups.setdefault(name, [])
-            group.insert(0, line) if term == name else group.append(line)
+def _by_name(request: Request, rows: list[TermRow], dictionary: Dictionary) -> Iterator[list[TermRow]]:
+    """The rows of each standard name. A term comes twice only with different codes."""
+    names = {name: request.key(name) for name in {row.name for row in rows}}
+    groups: dict[str, list[TermRow]] = defaultdict(list)
+    for row in rows:
+        groups[names[row.name]].append(row)
     for name, group in groups.items():
-        head = group[0]
-        named = head.term == head.name or key(head.term) == name
-        if not named or not head.codes:
-            usual = Counter(line.codes for line in group if line.codes).most_common(1)
-            head = head._replace(codes=usual[0][0] if usual else (), term=head.name)
-        head = head if named else head._replace(reading="", note="")
-        variants = []
-        apart = []
-        for line in group[named:]:
-            codes = dict(head.codes)
-            if line.label == head.label and all(codes.get(system) == code for system, code in line.codes):
-                variants.append(line.term)
+        distinct: dict[tuple[str, object], TermRow] = {}
+        for row in group:
+            term = name if row.term == row.name else request.key(row.term)
+            if (term, row.codes) in distinct:
+                dictionary.skip(REPEATED, row.line)
             else:
-                apart.append(line._replace(name=line.term, note=line.note or f"listed under {line.name}"))
-        yield _concept(request, head, variants)
-        yield from (_concept(request, line, []) for line in apart)
+                distinct[term, row.codes] = row._replace(term=row.name) if term == name else row
+        coded = {term for term, codes in distinct if codes}
+        yield [row for (term, codes), row in distinct.items() if codes or term not in coded]
 
 
-def _concept(request: Request, line: Line, variants: list[str]) -> Concept:
-    id_ = make_id(request.name, line.id or line.name)
-    return Concept(
-        id_, line.name, line.label, tuple(variants), dict(line.codes), line.reading, note=line.note
-    )
+def _concepts(request: Request, group: list[TermRow]) -> Iterator[Concept]:
+    """Rows with one standard name are one concept, except that a row never gets another row's code."""
+    named = [row for row in group if row.term == row.name]
+    others = [row for row in group if row.term != row.name]
+    head = named[0] if named else group[0]._replace(term=group[0].name, reading="", note="")
+    # The name has the codes of its own row, or else those that most rows under it have.
+    choices = [row.codes for row in named if row.codes] or multimode(row.codes for row in others if row.codes)
+    if any(codes_differ(dict(choices[0]), dict(codes)) for codes in choices):
+        # `settle_spellings` reports the name, and gives it none of these.
+        yield from (_concept(request, head._replace(codes=codes)) for codes in choices)
+        yield from (_apart(request, row) for row in others)
+        return
+    head = head._replace(codes=choices[0] if choices else ())
+    fits = [row.label == head.label and set(row.codes) <= set(head.codes) for row in others]
+    yield _concept(request, head, dict.fromkeys(row.term for row in compress(others, fits)))
+    yield from (_apart(request, row) for row, fit in zip(others, fits, strict=True) if not fit)
+
+
+def _apart(request: Request, row: TermRow) -> Concept:
+    return _concept(request, row._replace(name=row.term, note=row.note or f"listed under {row.name}"))
+
+
+def _concept(request: Request, row: TermRow, variants: Iterable[str] = ()) -> Concept:
+    id_ = make_id(request.name, row.id or row.name)
+    return Concept(id_, row.name, row.label, tuple(variants), dict(row.codes), row.reading, note=row.note)
 
 
 def _own_concepts(
-    request: Request, table: Table, layout: Layout, rows: Iterable[Row], dictionary: Dictionary
+    request: Request,
+    table: Table,
+    layout: Layout,
+    rows: Iterable[Row],
+    reader: CellReader,
+    dictionary: Dictionary,
 ) -> list[Concept]:
     """A table that medrules exported. A row that a curator adds needs only its term."""
     concepts: dict[tuple[str, str], Concept] = {}
@@ -196,11 +205,10 @@ def _own_concepts(
             continue
         id_ = field["id"] if field["id"].strip() else ids.get(name) or make_id(request.name, name)
         ids.setdefault(name, id_)
-        codes = {
-            system: restored_code(table, row.line, cells[index], _CODE_LENGTHS.get(system, 0))
-            for system, index in layout.codes.items()
-            if cells[index]
+        written = {
+            system: reader.restored(system, cells[at], row.line) for system, at in layout.codes.items()
         }
+        codes = dictionary.checked(written, row.line)
         label = request.options.label or field["label"].strip() or request.label
         new = Concept(id_, name, label, (), codes, field["reading"], field["source"], field["note"])
         concept = concepts.setdefault((id_, name), new)

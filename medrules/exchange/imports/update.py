@@ -1,8 +1,9 @@
 """Importing a dictionary: the first time, and as an update."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,7 +11,8 @@ from msgspec.structs import replace
 
 from medrules.exchange.imports import IMPORTERS, lexicon_path
 from medrules.exchange.imports import baseline as baselines
-from medrules.exchange.imports.base import DATE, Dictionary, Options, Request
+from medrules.exchange.imports.ambiguity import Ambiguity, settle_spellings
+from medrules.exchange.imports.base import DATE, Dictionary, Options, Request, make_ids_unique
 from medrules.exchange.imports.baseline import Baseline, Content
 from medrules.exchange.imports.merge import Change, Changes, Merge, compare, merge
 from medrules.exchange.tally import Reason
@@ -48,6 +50,7 @@ class ImportReport(Struct, frozen=True):
     changes: Changes
     kept: list[Change]
     detached: list[Change]
+    ambiguous: list[Ambiguity]
     skipped: list[Reason]
     notes: list[str]
     changes_files: bool
@@ -115,11 +118,16 @@ def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: 
         (stored or Baseline()).memory,
     )
     dictionary = IMPORTERS[kind].read(request)
+    ambiguous = settle_spellings(request, dictionary, _other_lexicons(sources, path))
+    make_ids_unique(dictionary)
     labels = _require_usable(project, dictionary, label)
     new = Baseline(content=Content(dictionary.concepts, dictionary.lists), memory=dictionary.memory)
     old = stored or (_recover(current, new) if current else Baseline())
     changes = compare(old.content, new.content)
-    _require_similar(path, old.content, changes, options)
+    if not options.force and (doubt := _doubt(request, kind, old.content, dictionary, changes)):
+        if not options.dry_run:
+            raise MedrulesError(doubt)
+        dictionary.notes.insert(0, doubt)
 
     header = _header(request, kind, dictionary, baselines.fingerprint(new))
     edits = Merge()
@@ -149,6 +157,7 @@ def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: 
         changes=changes,
         kept=edits.kept,
         detached=_detached(sources, path, changes, new.content),
+        ambiguous=ambiguous,
         skipped=dictionary.skipped.reasons(),
         notes=dictionary.notes + _unused(sources, path, labels),
         changes_files=changes_files,
@@ -202,6 +211,20 @@ def _words(sources: Sources, name: str) -> list[str]:
     return baselines.content_of(bundled).lists[name]
 
 
+def _other_lexicons(sources: Sources, path: str) -> Callable[[str], str]:
+    """Gives the first lexicon besides `path` that has a concept for a folded term, or an empty string."""
+
+    @cache
+    def keys() -> dict[str, set[str]]:
+        return {
+            lexicon.path: set(sources.keys(lexicon).keys)
+            for lexicon in sources.lexicons
+            if lexicon.path != path and lexicon.source.get("kind") != "corpus"
+        }
+
+    return lambda key: next((other for other, held in keys().items() if key in held), "")
+
+
 def _require_usable(project: Project, dictionary: Dictionary, label: str) -> set[str]:
     if not dictionary.concepts and not any(dictionary.lists.values()):
         reasons = "".join(f"; skipped {reason}" for reason in dictionary.skipped.reasons())
@@ -214,13 +237,30 @@ def _require_usable(project: Project, dictionary: Dictionary, label: str) -> set
     return labels
 
 
-def _require_similar(path: str, old: Content, changes: Changes, options: Options) -> None:
+def _doubt(request: Request, kind: str, old: Content, new: Dictionary, changes: Changes) -> str:
+    """Why `new` does not look like the next release of `old`, if it does not."""
+    path = lexicon_path(request.name)
+    if old.concepts and not (request.options.name or IMPORTERS[kind].fixed_name):
+        # Only a file's name ties the two together, and ids may be row numbers, so the terms must bear it out.
+        before, after = (
+            {request.key(term) for concept in concepts for term in concept.surfaces}
+            for concepts in (old.concepts, new.concepts)
+        )
+        lost = before - after - set(map(request.key, new.rejected))
+        shared = len(before) - len(lost)
+        if lost and (len(lost) > shared or len(after - before) > max(shared, _FEW)):
+            return (
+                f"{new.file} has only {shared:,} of the {len(before):,} terms of {path}, so it may be "
+                "another dictionary: to keep both, import it under another --name; to replace the "
+                "first, pass --force"
+            )
     size = len(old.concepts) + sum(map(len, old.lists.values()))
-    if len(changes.removed) > max(size / 2, _FEW) and not (options.force or options.dry_run):
-        raise MedrulesError(
+    if len(changes.removed) > max(size / 2, _FEW):
+        return (
             f"this would remove {len(changes.removed):,} of the {size:,} entries of {path}, so it looks like "
             "a part of a release or another dictionary: import it under another --name, or pass --force"
         )
+    return ""
 
 
 def _apply(text: str, edits: Merge, header: dict[str, str]) -> str:
