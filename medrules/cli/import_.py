@@ -8,7 +8,7 @@ import msgspec
 
 from medrules.exchange.imports import IMPORTERS
 from medrules.exchange.imports.base import Options
-from medrules.exchange.imports.merge import Change
+from medrules.exchange.imports.merge import EntryChange
 from medrules.exchange.imports.update import ImportReport, import_dictionary
 from medrules.lexicon.codes import by_system
 from medrules.model.diagnostics import MedrulesError
@@ -130,7 +130,7 @@ def _lines(report: ImportReport, shown: int | None) -> Iterator[str]:
         yield f"Would write {report.path} (dry run)" if report.dry_run else f"Wrote {report.path}"
 
 
-def _listed(kind: str, changes: list[Change], shown: int | None) -> Iterator[str]:
+def _listed(kind: str, changes: list[EntryChange], shown: int | None) -> Iterator[str]:
     for change in changes[:shown]:
         values = f": {change.old or '(none)'} -> {change.new or '(none)'}" if change.old or change.new else ""
         yield f"  {kind:8} {change.id}  {change.name}  {change.what}{values}".rstrip()

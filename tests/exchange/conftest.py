@@ -51,7 +51,7 @@ class Files:
         return self.row(46, {**cells, 16: icd, 19: "00", 46: "0"})
 
     def master(self, release, *diseases):
-        return self.table(f"b_{release}.txt", [self.disease(*it) for it in diseases])
+        return self.table(f"b_{release}.txt", [self.disease(*disease) for disease in diseases])
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ def test_the_disease_master_as_a_zip_a_csv_and_saved_by_excel(run, files, import
         "medis-exchange": "0012",
     }
     assert concept.codes == codes
-    saved = "傷病名\n\n" + "".join(",".join(it.lstrip("0") or it[:1] for it in row) + "\n" for row in rows)
+    saved = "傷病名\n\n" + "".join(",".join(cell.lstrip("0") or cell[:1] for cell in row) + "\n" for row in rows)
     for path in (
         table,
         files.write("eof.txt", table.read_bytes() + b"\x1a"),
@@ -88,7 +88,7 @@ def test_only_safe_modifiers_are_joined_and_stripped(run, files, imported, small
     run("import", files.table("z_20240601.txt", rows), "--as", "ssk-modifier")
 
     def lists():
-        return {it.name: [word.text for word in it.words] for it in imported("ssk-modifier").lists}
+        return {listed.name: [word.text for word in listed.words] for listed in imported("ssk-modifier").lists}
 
     assert (lists()["master-prefixes"], lists()["master-suffixes"]) == (["起始部", "遅発性"], ["ステージ３"])
     assert lists()["master-causes"] == ["転移性"]
@@ -120,7 +120,7 @@ def test_drugs_lose_strength_form_and_maker(run, files, imported):
     rows = [drug(files, number, *product) for number, product in enumerate(products)]
     assert "1 billing items" in run("import", files.table("y_ALL20240321.csv", rows), "--as", "ssk-drug")
     lexicon = imported("ssk-drug")
-    assert {it.name: it.variants for it in lexicon.concepts} == {
+    assert {concept.name: concept.variants for concept in lexicon.concepts} == {
         "ファモチジン": ("ガスター", "ガスターD"),
         "カルテオロール塩酸塩": ("カルテオロール", "ミケラン"),
         "アズノール": (),
@@ -128,7 +128,7 @@ def test_drugs_lose_strength_form_and_maker(run, files, imported):
         "5-FU": (),
         "赤血球液": (),
     }
-    assert {it.label for it in lexicon.concepts} == {"drug"}
+    assert {concept.label for concept in lexicon.concepts} == {"drug"}
 
 
 def test_medis_takes_true_synonyms_from_its_index(run, files, imported):
@@ -141,12 +141,12 @@ def test_medis_takes_true_synonyms_from_its_index(run, files, imported):
     terms = [("肺の炎症", "A001", "1", "0"), ("ハイエン", "A001", "1", "0"), ("胃カタル", "0002", "1", "0")]
     terms += [("胃痛", "0002", "1", "2"), ("炎症", "A001", "1", "0"), ("炎症", "0002", "1", "0")]
     terms += [("右", "0002", "2", "0"), ("旧称", "A003", "1", "0")]
-    index = [files.row(9, dict(zip((1, 2, 3, 5), it, strict=True))) for it in terms]
+    index = [files.row(9, dict(zip((1, 2, 3, 5), term, strict=True))) for term in terms]
     paths = files.table("main/nmain513.txt", main), files.table("main/index513.txt", index)
     download = files.zip("byomei513.zip", *paths, files.write("option/ttl_main.txt", "x"))
     assert "2 index terms of several diseases" in run("import", download, "--as", "medis")
     lexicon = imported("medis")
-    assert {it.name: it.variants for it in lexicon.concepts} == {
+    assert {concept.name: concept.variants for concept in lexicon.concepts} == {
         "肺臓炎症": (),
         "肺炎": ("肺の炎症",),
         "胃炎": ("胃カタル",),
@@ -162,8 +162,8 @@ def test_medis_takes_true_synonyms_from_its_index(run, files, imported):
 @pytest.mark.heavy
 def test_the_real_drug_master_gives_names_without_strengths(run, data, imported):
     run("import", data / "ssk/y_ALL20240321.zip", "--as", "ssk-drug")
-    generic = {term: it.name for it in imported("ssk-drug").concepts for term in it.surfaces}
-    assert [generic[it] for it in ("ガスター", "クラビット", "アムロジピン")] == [
+    generic = {term: concept.name for concept in imported("ssk-drug").concepts for term in concept.surfaces}
+    assert [generic[term] for term in ("ガスター", "クラビット", "アムロジピン")] == [
         "ファモチジン",
         "レボフロキサシン",
         "アムロジピン",

@@ -13,7 +13,7 @@ EXPECTED = {"肺炎": (("肺臓炎",), "ハイエン", {"icd10": "J189"}), "咳"
 
 
 def summary(lexicon):
-    return {it.name: (it.variants, it.reading, it.codes) for it in lexicon.concepts}
+    return {concept.name: (concept.variants, concept.reading, concept.codes) for concept in lexicon.concepts}
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_skipped_rows_are_counted_with_reasons(run, files):
     text += f"{'炎' * 501},R69\n用語,ICDコード\n1,25欠乏,E559\n"
     report = json.loads(run("import", files.write("own.csv", text), "--as", "table", "--format", "json"))
     assert (report["rows"], report["concepts"]) == (7, 1)
-    assert sorted(it["examples"] for it in report["skipped"]) == [[f"line {n}"] for n in (3, 4, 5, 7, 8, 9)]
+    assert sorted(reason["examples"] for reason in report["skipped"]) == [[f"line {n}"] for n in (3, 4, 5, 7, 8, 9)]
 
 
 def test_manbyo_keeps_its_threshold_and_gives_no_term_another_rows_code(run, files, imported):
@@ -138,14 +138,14 @@ def test_corpus_terms_add_up_and_take_their_most_frequent_label(run, files, impo
     def gold(name, *terms):
         lines = (
             json.dumps(
-                {"id": f"{name}{at}", "text": it, "mentions": [{"start": 0, "end": len(it), "label": label}]}
+                {"id": f"{name}{at}", "text": term, "mentions": [{"start": 0, "end": len(term), "label": label}]}
             )
-            for at, (it, label) in enumerate(terms)
+            for at, (term, label) in enumerate(terms)
         )
         return files.write(f"{name}.jsonl", "\n".join(lines))
 
     def labels(lexicon):
-        return {it.name: it.label for it in lexicon.concepts}
+        return {concept.name: concept.label for concept in lexicon.concepts}
 
     first = gold("a", ("腹水", "anatomy"), ("腹水", "anatomy"), ("ＤＭ", "disease"), ("昨日", "time"))
     second = gold("b", *[("腹水", "disease")] * 3, ("DM", "disease"), ("DM", "disease"))

@@ -34,7 +34,7 @@ def edit(small):
 
 
 def summary(lexicon):
-    return {it.name: (it.codes.get("icd10"), *it.variants) for it in lexicon.concepts}
+    return {concept.name: (concept.codes.get("icd10"), *concept.variants) for concept in lexicon.concepts}
 
 
 def test_an_update_shows_and_makes_its_changes(release, imported, snapshot, small):
@@ -104,7 +104,7 @@ def test_local_variants_overrides_and_exclusions_survive(release, run, small):
     run("lexicon", "add", "胃炎", "--code", "K29.5")
     run("lexicon", "exclude", "咳")
     shown = release("20240601", ("0000001", "肺炎", "J180"), ("0000002", "胃炎", "K296"), COUGH)
-    found = [(it.text, it.concept.codes["icd10"]) for it in medrules.load(small)("肺臓炎と胃炎と咳")]
+    found = [(mention.text, mention.concept.codes["icd10"]) for mention in medrules.load(small)("肺臓炎と胃炎と咳")]
     assert found == [("肺臓炎", "J180"), ("胃炎", "K295")]
     assert "頭痛  lexicons/local.yaml:" in shown
 
@@ -218,7 +218,7 @@ def test_edits_of_other_files_do_not_parse_the_import_again(release, small, monk
             file.write(f"# edited in {small}\n")
     parsed, parse = [], reader.parse_lexicon
     monkeypatch.setattr(reader, "parse_lexicon", lambda text, path: parsed.append(path) or parse(text, path))
-    assert [it.text for it in medrules.load(small)("肺炎")] == ["肺炎"]
+    assert [mention.text for mention in medrules.load(small)("肺炎")] == ["肺炎"]
     assert parsed == ["lexicons/local.yaml"]
 
 
@@ -226,7 +226,7 @@ def test_edits_of_other_files_do_not_parse_the_import_again(release, small, monk
 def test_the_update_between_two_real_releases(run, data):
     run("import", data / "ssk/b_20240101.zip", "--as", "ssk-disease")
     report = json.loads(run("import", data / "ssk/b_20240601.zip", "--as", "ssk-disease", "--format", "json"))
-    assert [len(report["changes"][it]) for it in ("added", "removed", "recoded", "renamed")] == [
+    assert [len(report["changes"][kind]) for kind in ("added", "removed", "recoded", "renamed")] == [
         82,
         29,
         19,

@@ -10,7 +10,7 @@ import msgspec
 from medrules.corpus.sheets import EXCEL_ROWS, csv_bytes, visible, xlsx_bytes
 from medrules.exchange.catalogue import Entry
 from medrules.exchange.exports.base import Export
-from medrules.exchange.imports.columns import CODE_PREFIX, OWN_HEADERS
+from medrules.exchange.imports.columns import CODE_PREFIX, EXPORT_HEADERS
 from medrules.exchange.interchange import FORMAT, JsonConcept
 from medrules.lexicon.codes import ICD10, base_system
 from medrules.model.diagnostics import MedrulesError
@@ -73,7 +73,7 @@ def _table(export: Export) -> tuple[list[str], list[list[str]]]:
             export.left_out.add("concepts with control characters, which are shown as signs", entry.name)
         rows += [[entry.id, term, entry.name, entry.label, *rest] for term in entry.terms]
     export.records = len(rows)
-    return [*OWN_HEADERS[:-2], *(CODE_PREFIX + it for it in systems), *OWN_HEADERS[-2:]], rows
+    return [*EXPORT_HEADERS[:-2], *(CODE_PREFIX + it for it in systems), *EXPORT_HEADERS[-2:]], rows
 
 
 def _without_dates(workbook: bytes) -> bytes:

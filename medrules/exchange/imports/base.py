@@ -36,7 +36,7 @@ class Options(Struct, frozen=True):
     force: bool = False
 
 
-class Memory(Struct, frozen=True):
+class CorpusCounts(Struct, frozen=True):
     """For an import that adds up: digests of the inputs so far, and counts by term and label."""
 
     seen: list[str] = []
@@ -55,7 +55,7 @@ class Request:
     key: Callable[[str], str]
     words: Callable[[str], list[str]]
     earlier_source: Mapping[str, str]
-    memory: Memory
+    memory: CorpusCounts
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Dictionary:
     rejected: set[str] = field(default_factory=set)
     skipped: Tally = field(default_factory=Tally)
     notes: list[str] = field(default_factory=list)
-    memory: Memory = field(default_factory=Memory)
+    memory: CorpusCounts = field(default_factory=CorpusCounts)
 
     def accepts(self, term: str, place: int | str) -> bool:
         """Whether a lexicon can hold `term`. If not, the row at this line or place counts as skipped."""

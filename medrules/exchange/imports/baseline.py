@@ -12,7 +12,7 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
-from medrules.exchange.imports.base import Memory
+from medrules.exchange.imports.base import CorpusCounts
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.cache import digest
@@ -35,7 +35,7 @@ class Baseline(Struct, frozen=True):
     content: Content = Content()
     removed: list[str] = []
     removed_words: dict[str, list[str]] = {}
-    memory: Memory = Memory()
+    memory: CorpusCounts = CorpusCounts()
 
 
 class _Versioned(Struct):
@@ -44,15 +44,15 @@ class _Versioned(Struct):
 
 def content_of(lexicon: Lexicon) -> Content:
     concepts = [msgspec.structs.replace(concept, line=0) for concept in lexicon.concepts]
-    return Content(concepts, {it.name: [word.text for word in it.words] for it in lexicon.lists})
+    return Content(concepts, {listed.name: [word.text for word in listed.words] for listed in lexicon.lists})
 
 
 def fingerprint(baseline: Baseline) -> str:
     return digest(msgspec.json.encode([baseline.content, baseline.memory]))[:16]
 
 
-def baseline_path(lexicon: Path, mark: str) -> Path:
-    return lexicon.parent / FOLDER / f"{lexicon.stem}.{mark}.json.gz"
+def baseline_path(lexicon: Path, version: str) -> Path:
+    return lexicon.parent / FOLDER / f"{lexicon.stem}.{version}.json.gz"
 
 
 def encode(baseline: Baseline) -> bytes:

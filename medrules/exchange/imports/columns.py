@@ -16,7 +16,7 @@ from medrules.lexicon.codes import ICD10
 ANY_CODE = "code"
 CODE_PREFIX = "code:"
 # The headers of `medrules export`, whose cells are read exactly as they stand.
-OWN_HEADERS = ("id", "term", "name", "label", "reading", "source", "note")
+EXPORT_HEADERS = ("id", "term", "name", "label", "reading", "source", "note")
 
 _NAMES = "病名 傷病名 疾患名 症状名 薬剤名 医薬品名 名称"
 # The likeliest header first. A column is given to the first role that asks for it.
@@ -40,13 +40,13 @@ _CODES = {
 _BRACKETED = re.compile(r"[(\[【「『〔<〈《{](.*?)[)\]】」』〕>〉》}]")
 
 
-class Layout(NamedTuple):
+class Columns(NamedTuple):
     """Column indexes by role and by code system."""
 
     header: list[str]
     roles: dict[str, int]
     codes: dict[str, int]
-    is_own: bool = False
+    is_export: bool = False
 
     def describe(self) -> str:
         def title(index: int) -> str:
@@ -54,28 +54,28 @@ class Layout(NamedTuple):
 
         used = {**self.roles, **self.codes}
         unused = [
-            it.strip() for index, it in enumerate(self.header) if it.strip() and index not in used.values()
+            cell.strip() for index, cell in enumerate(self.header) if cell.strip() and index not in used.values()
         ]
         text = "columns: " + ", ".join(f"{role} = {title(index)}" for role, index in used.items())
         return text + (f"; not read: {', '.join(unused)}" if unused else "")
 
 
-def find_layout(table: Table, options: Options) -> tuple[Layout, Iterator[Row]]:
-    """The layout, and the rows below the header."""
+def find_columns(table: Table, options: Options) -> tuple[Columns, Iterator[Row]]:
+    """The columns, and the rows below the header."""
     rows = table.rows()
     top = list(islice(rows, ROWS_ABOVE_HEADER))
     if not top:
         raise table.error(0, "this file is empty")
     if not options.header:
-        layout = _layout([], options)
-        if problem := _lacks(layout, options):
+        columns = _columns([], options)
+        if problem := _lacks(columns, options):
             raise table.error(0, problem, "with --no-header, give columns by number: --term 1 --code 2")
-        return layout, chain(top, rows)
-    layouts = [_layout(row.cells, options) for row in top]
+        return columns, chain(top, rows)
+    candidates = [_columns(row.cells, options) for row in top]
     # A title above the table may be a header's word too, so the row that explains most is the header.
-    best = max(range(len(top)), key=lambda at: (len(layouts[at].roles) + len(layouts[at].codes), -at))
-    layout, row = layouts[best], top[best]
-    if problem := _lacks(layout, options):
+    best = max(range(len(top)), key=lambda at: (len(candidates[at].roles) + len(candidates[at].codes), -at))
+    columns, row = candidates[best], top[best]
+    if problem := _lacks(columns, options):
         if (letter := "".join(row.cells[1:2])) in MASTERS and len(row.cells) >= MASTERS[letter].columns:
             raise table.error(
                 row.line, f"this is the {MASTERS[letter].title}", f"use --as {MASTERS[letter].kind}"
@@ -83,55 +83,55 @@ def find_layout(table: Table, options: Options) -> tuple[Layout, Iterator[Row]]:
         hint = "use --term HEADER, or --no-header --term NUMBER; for one term a line, use --as list"
         raise table.error(row.line, problem, hint)
     keys = list(map(header_key, row.cells))
-    numbered = {int(it) - 1 for it in (*options.columns.values(), *options.codes.values()) if it.isdecimal()}
-    for index in (*layout.roles.values(), *layout.codes.values()):
-        if index not in numbered and keys.count(keys[index]) > 1 and not layout.is_own:
+    numbered = {int(column) - 1 for column in (*options.columns.values(), *options.codes.values()) if column.isdecimal()}
+    for index in (*columns.roles.values(), *columns.codes.values()):
+        if index not in numbered and keys.count(keys[index]) > 1 and not columns.is_export:
             message = f"two columns have the header {row.cells[index]}"
             raise table.error(row.line, message, "choose one by its number, as in --term 2")
-    return layout, chain(top[best + 1 :], rows)
+    return columns, chain(top[best + 1 :], rows)
 
 
-def _lacks(layout: Layout, options: Options) -> str:
-    for given, found in ((options.columns, layout.roles), (options.codes, layout.codes)):
+def _lacks(columns: Columns, options: Options) -> str:
+    for given, found in ((options.columns, columns.roles), (options.codes, columns.codes)):
         for role, header in given.items():
             if role not in found:
                 return f"there is no column {header}"
     return (
         ""
-        if {"term", "name"} & set(layout.roles)
+        if {"term", "name"} & set(columns.roles)
         else "no header names a column of terms, as 用語 or term would"
     )
 
 
-def _layout(header: list[str], options: Options) -> Layout:
-    if set(OWN_HEADERS) <= set(header) and not (options.columns or options.codes):
+def _columns(header: list[str], options: Options) -> Columns:
+    if set(EXPORT_HEADERS) <= set(header) and not (options.columns or options.codes):
         codes = {
-            it.removeprefix(CODE_PREFIX): at for at, it in enumerate(header) if it.startswith(CODE_PREFIX)
+            cell.removeprefix(CODE_PREFIX): at for at, cell in enumerate(header) if cell.startswith(CODE_PREFIX)
         }
-        return Layout(header, {role: header.index(role) for role in OWN_HEADERS}, codes, is_own=True)
+        return Columns(header, {role: header.index(role) for role in EXPORT_HEADERS}, codes, is_export=True)
     keys = [header_key(cell).replace("‐", "") for cell in header]
     # What a header says in brackets comes before what it says outside them: 病名（カナ） is a reading.
     known = {word for words in (*_HEADERS.values(), *_CODES.values()) for word in words.split()}
     meanings = [
         next(
-            (it for it in (*_BRACKETED.findall(key), _BRACKETED.sub("", key).strip("*※#:")) if it in known),
+            (part for part in (*_BRACKETED.findall(key), _BRACKETED.sub("", key).strip("*※#:")) if part in known),
             "",
         )
         for key in keys
     ]
-    layout = Layout(header, {}, {})
-    for given, found in ((options.columns, layout.roles), (options.codes, layout.codes)):
+    columns = Columns(header, {}, {})
+    for given, found in ((options.columns, columns.roles), (options.codes, columns.codes)):
         for role, name in given.items():
             if name.isdecimal() and int(name) > 0 and (int(name) <= len(header) or not options.header):
                 found[role] = int(name) - 1
             elif (key := header_key(name).replace("‐", "")) in keys:
                 found[role] = keys.index(key)
     for usual, given, found in (
-        (_HEADERS, options.columns, layout.roles),
-        (_CODES, options.codes, layout.codes),
+        (_HEADERS, options.columns, columns.roles),
+        (_CODES, options.codes, columns.codes),
     ):
         for role, words in usual.items():
-            taken = {*layout.roles.values(), *layout.codes.values()}
+            taken = {*columns.roles.values(), *columns.codes.values()}
             # 病名（英語） beside 病名 is another kind of name, not the standard one.
             second = {meanings[at] for at in taken if at < len(meanings)}
             fits = [
@@ -141,4 +141,4 @@ def _layout(header: list[str], options: Options) -> Layout:
             ]
             if fits and role not in given:
                 found[role] = min(fits)[2]
-    return layout
+    return columns

@@ -8,7 +8,7 @@ import msgspec
 from medrules.corpus.gold import read_gold
 from medrules.corpus.source import ReadOptions
 from medrules.exchange.imports import lexicon_path
-from medrules.exchange.imports.base import Dictionary, Memory, Request, commonest, make_id
+from medrules.exchange.imports.base import Dictionary, CorpusCounts, Request, commonest, make_id
 from medrules.lexicon.model import Concept
 from medrules.lexicon.render import render_lexicon
 from medrules.model.documents import Document
@@ -22,23 +22,23 @@ CORPUS_PATH = lexicon_path(NAME)
 
 def corpus_text(documents: Sequence[Document], folder: Folder | None = None) -> str:
     """The lexicon that importing only `documents` gives. Pass the profile's `sources.folder`."""
-    dictionary = Dictionary(NAME, memory=Memory())
+    dictionary = Dictionary(NAME, memory=CorpusCounts())
     _count(documents, dictionary, dictionary.memory.counts)
     concepts = _concepts(dictionary.memory, (folder or Folder(Folding())).key)
     return render_lexicon(concepts, source={"name": NAME})
 
 
 def read(request: Request) -> Dictionary:
-    memory = msgspec.convert(msgspec.to_builtins(request.memory), Memory)
+    memory = msgspec.convert(msgspec.to_builtins(request.memory), CorpusCounts)
     # A file's name may be a patient's, so none is recorded.
     dictionary = Dictionary("labelled text", source={"release": ""}, memory=memory)
     for path in request.paths:
         documents = read_gold([path], ReadOptions(encoding=request.options.encoding))
-        mark = digest(msgspec.json.encode([(document.text, document.gold) for document in documents]))[:16]
+        fingerprint = digest(msgspec.json.encode([(document.text, document.gold) for document in documents]))[:16]
         # Counting a file twice could change a term's most frequent label.
-        _count(documents, dictionary, {} if mark in memory.seen else memory.counts)
-        if mark not in memory.seen:
-            memory.seen.append(mark)
+        _count(documents, dictionary, {} if fingerprint in memory.seen else memory.counts)
+        if fingerprint not in memory.seen:
+            memory.seen.append(fingerprint)
     for concept in _concepts(memory, request.key):
         if concept.label in request.labels:
             dictionary.concepts.append(concept)
@@ -57,7 +57,7 @@ def _count(documents: Sequence[Document], dictionary: Dictionary, counts: dict[s
                 labels[span.label] = labels.get(span.label, 0) + 1
 
 
-def _concepts(memory: Memory, key: Callable[[str], str]) -> list[Concept]:
+def _concepts(memory: CorpusCounts, key: Callable[[str], str]) -> list[Concept]:
     """Spellings that fold alike are one term."""
     terms: dict[str, tuple[Counter[str], Counter[str]]] = {}
     for term, counts in memory.counts.items():

@@ -50,7 +50,7 @@ class Table:
                     if any(row.cells):
                         yield row
             except MedrulesError as error:
-                problems = [replace(it, at=replace(it.at, path=self.shown)) for it in error.diagnostics]
+                problems = [replace(problem, at=replace(problem.at, path=self.shown)) for problem in error.diagnostics]
                 raise MedrulesError(error.message.replace(str(path), self.shown), problems) from None
 
     def error(self, line: int, message: str, hint: str = "") -> MedrulesError:
@@ -77,13 +77,13 @@ def find_table(path: Path, options: Options, pattern: str = "*") -> Table:
     if members is None:
         return Table(path, None, options)
     if options.member:
-        found = [it for it in members if options.member.lower() in it.lower()]
+        found = [member for member in members if options.member.lower() in member.lower()]
     else:
         found = matching(members, pattern) or (members if len(members) == 1 else [])
     # Some dictionaries come as the same table twice.
-    if len({PurePosixPath(it).with_suffix("") for it in found}) == 1:
+    if len({PurePosixPath(member).with_suffix("") for member in found}) == 1:
         return Table(
-            path, min(found, key=lambda it: _TABLES.index(PurePosixPath(it).suffix.lower())), options
+            path, min(found, key=lambda member: _TABLES.index(PurePosixPath(member).suffix.lower())), options
         )
     if not members:
         raise unusable(str(path), 0, "there is no CSV, TSV, TXT or XLSX file in it")
@@ -104,12 +104,12 @@ def list_members(path: Path) -> list[str] | None:
             names = archive.namelist()
         if "[Content_Types].xml" in names:
             return None
-    tables = (it for it in map(PurePosixPath, names) if it.suffix.lower() in _TABLES)
-    return sorted(str(it) for it in tables if it.name[0] not in ".~")
+    tables = (file for file in map(PurePosixPath, names) if file.suffix.lower() in _TABLES)
+    return sorted(str(file) for file in tables if file.name[0] not in ".~")
 
 
 def matching(members: list[str], pattern: str) -> list[str]:
-    return [it for it in members if fnmatch(PurePosixPath(it).name.lower(), pattern)]
+    return [member for member in members if fnmatch(PurePosixPath(member).name.lower(), pattern)]
 
 
 def require_size(size: int, shown: str) -> None:

@@ -4,7 +4,7 @@ import unicodedata
 
 from medrules.corpus.tables import Row
 from medrules.exchange.imports.base import Dictionary, Request
-from medrules.exchange.imports.columns import find_layout
+from medrules.exchange.imports.columns import find_columns
 from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.table import cell, read_table
 from medrules.model.diagnostics import MedrulesError
@@ -19,17 +19,17 @@ def read(request: Request) -> Dictionary:
     if least not in LEVELS:
         raise MedrulesError(f"--min-level takes one of {', '.join(LEVELS)}")
     table = find_table(request.paths[0], request.options, "manbyo*")
-    layout, rows = find_layout(table, request.options)
-    if "level" not in layout.roles:
+    columns, rows = find_columns(table, request.options)
+    if "level" not in columns.roles:
         raise table.error(1, "this is not 万病辞書, which has a column 信頼度レベル", "use --as table")
     wanted = LEVELS[: LEVELS.index(least) + 1]
 
     def fault(row: Row) -> str:
-        level = unicodedata.normalize("NFKC", cell(row, layout.roles["level"])).upper()
+        level = unicodedata.normalize("NFKC", cell(row, columns.roles["level"])).upper()
         if level in wanted:
             return ""
         return f"below reliability level {least}" if level in LEVELS else "no known reliability level"
 
-    dictionary = read_table(request, table, layout, rows, fault, code_decides=True)
+    dictionary = read_table(request, table, columns, rows, fault, code_decides=True)
     dictionary.source["min-level"] = least
     return dictionary

@@ -84,7 +84,7 @@ def _first_row(table: Table, rows: Iterator[Row], master: Master, dictionary: Di
         dictionary.rows += 1
         dictionary.skip("a title or header", row.line)
     hint = "for a table with headers, use --as table; for the MEDIS master, --as medis"
-    letter = next(letter for letter, it in MASTERS.items() if it == master)
+    letter = next(letter for letter, known in MASTERS.items() if known == master)
     raise table.error(1, f"this is not the {master.title}, whose rows have {letter} in column 2", hint)
 
 

@@ -92,8 +92,8 @@ def read(request: Request) -> Dictionary:
             by_code[code].add(generic)
 
     members: dict[str, set[str]] = defaultdict(set)
-    for stem, own in codes.items():
-        found = generics[stem] or {generic for code in own for generic in by_code[code]}
+    for stem, stem_codes in codes.items():
+        found = generics[stem] or {generic for code in stem_codes for generic in by_code[code]}
         # A brand that is sold with different ingredients stays a concept of its own.
         members[next(iter(found)) if len(found) == 1 and stem not in known else stem].add(stem)
     _add_bases(names, members)

@@ -14,7 +14,7 @@ from medrules.corpus.tables import Row
 from medrules.exchange.imports.ambiguity import REPEATED, codes_differ
 from medrules.exchange.imports.base import Dictionary, Request, make_id
 from medrules.exchange.imports.cells import CellReader
-from medrules.exchange.imports.columns import ANY_CODE, Layout, find_layout
+from medrules.exchange.imports.columns import ANY_CODE, Columns, find_columns
 from medrules.exchange.imports.files import Table, find_table
 from medrules.exchange.spellings import composed, narrow
 from medrules.lexicon.codes import ICD10, is_icd10
@@ -37,14 +37,14 @@ class TermRow(NamedTuple):
 
 def read(request: Request) -> Dictionary:
     table = find_table(request.paths[0], request.options)
-    layout, rows = find_layout(table, request.options)
-    return read_table(request, table, layout, rows)
+    columns, rows = find_columns(table, request.options)
+    return read_table(request, table, columns, rows)
 
 
 def read_table(
     request: Request,
     table: Table,
-    layout: Layout,
+    columns: Columns,
     rows: Iterable[Row],
     fault: Callable[[Row], str] | None = None,
     *,
@@ -57,32 +57,32 @@ def read_table(
     def sound() -> Iterator[Row]:
         for row in rows:
             dictionary.rows += 1
-            if row.cells == layout.header:
+            if row.cells == columns.header:
                 dictionary.skip("the header again", row.line)
-            elif layout.header and not table.is_workbook and any(row.cells[len(layout.header) :]):
+            elif columns.header and not table.is_workbook and any(row.cells[len(columns.header) :]):
                 dictionary.skip("more cells than the header, as after a comma that is not quoted", row.line)
             elif reason := fault and fault(row):
                 dictionary.skip(reason, row.line)
             else:
                 yield row
 
-    if layout.is_own:
-        dictionary.concepts = _own_concepts(request, table, layout, sound(), reader, dictionary)
+    if columns.is_export:
+        dictionary.concepts = _exported_concepts(request, table, columns, sound(), reader, dictionary)
     else:
         kept = list(sound())
-        layout = _name_code_system(layout, kept, reader)
+        columns = _name_code_system(columns, kept, reader)
         terms: list[TermRow] = []
         for row in kept:
-            name, code = cell(row, layout.roles.get("name")), cell(row, layout.codes.get(ICD10))
+            name, code = cell(row, columns.roles.get("name")), cell(row, columns.codes.get(ICD10))
             if reader.is_rejected(name) or (reader.is_rejected(code) and (code_decides or not name)):
                 dictionary.skip("marked by the publisher as having no standard name or code", row.line)
-                dictionary.rejected.update((name, cell(row, layout.roles.get("term"))))
+                dictionary.rejected.update((name, cell(row, columns.roles.get("term"))))
             else:
-                terms += _term_rows(request, table, layout, row, reader, dictionary)
+                terms += _term_rows(request, table, columns, row, reader, dictionary)
         del kept
         for group in _by_name(request, terms, dictionary):
             dictionary.concepts += _concepts(request, group)
-        dictionary.notes.append(layout.describe())
+        dictionary.notes.append(columns.describe())
     if table.sheets > 1 and not request.options.sheet:
         dictionary.notes.append(f"only the first of {table.sheets} sheets was read; --sheet chooses another")
     return dictionary
@@ -96,25 +96,25 @@ def cell(row: Row, index: int | None) -> str:
     )
 
 
-def _name_code_system(layout: Layout, rows: list[Row], reader: CellReader) -> Layout:
+def _name_code_system(columns: Columns, rows: list[Row], reader: CellReader) -> Columns:
     """A column headed only `code` is ICD-10 if nearly all that could be a code in it has that shape."""
-    if ANY_CODE not in layout.codes or ICD10 in layout.codes:
-        return layout
-    texts = (narrow(reader.value(cell(row, layout.codes[ANY_CODE]))) for row in rows)
+    if ANY_CODE not in columns.codes or ICD10 in columns.codes:
+        return columns
+    texts = (narrow(reader.value(cell(row, columns.codes[ANY_CODE]))) for row in rows)
     shapes = Counter(is_icd10(found[0]) for found in map(_FIRST_CODE.match, texts) if found)
     if shapes[True] <= 9 * shapes[False]:
-        return layout
-    return layout._replace(
-        codes={ICD10 if system == ANY_CODE else system: index for system, index in layout.codes.items()}
+        return columns
+    return columns._replace(
+        codes={ICD10 if system == ANY_CODE else system: index for system, index in columns.codes.items()}
     )
 
 
 def _term_rows(
-    request: Request, table: Table, layout: Layout, row: Row, reader: CellReader, dictionary: Dictionary
+    request: Request, table: Table, columns: Columns, row: Row, reader: CellReader, dictionary: Dictionary
 ) -> Iterator[TermRow]:
     """The row's term, and then each of its variants."""
-    fields = defaultdict(str, {role: reader.value(cell(row, index)) for role, index in layout.roles.items()})
-    code_cells = {system: cell(row, index) for system, index in layout.codes.items()}
+    fields = defaultdict(str, {role: reader.value(cell(row, index)) for role, index in columns.roles.items()})
+    code_cells = {system: cell(row, index) for system, index in columns.codes.items()}
     term, name = fields["term"] or fields["name"], fields["name"]
     if not dictionary.accepts(term, row.line):
         return
@@ -185,10 +185,10 @@ def _concept(request: Request, row: TermRow, variants: Iterable[str] = ()) -> Co
     return Concept(id_, row.name, row.label, tuple(variants), dict(row.codes), row.reading, note=row.note)
 
 
-def _own_concepts(
+def _exported_concepts(
     request: Request,
     table: Table,
-    layout: Layout,
+    columns: Columns,
     rows: Iterable[Row],
     reader: CellReader,
     dictionary: Dictionary,
@@ -197,8 +197,8 @@ def _own_concepts(
     concepts: dict[tuple[str, str], Concept] = {}
     ids: dict[str, str] = {}
     for row in rows:
-        cells = [*(row.cells if table.is_workbook else map(unguard, row.cells)), *[""] * len(layout.header)]
-        field = {role: cells[index] for role, index in layout.roles.items()}
+        cells = [*(row.cells if table.is_workbook else map(unguard, row.cells)), *[""] * len(columns.header)]
+        field = {role: cells[index] for role, index in columns.roles.items()}
         term = field["term"].strip() or field["name"].strip()
         name = field["name"].strip() or term
         if not (dictionary.accepts(term, row.line) and dictionary.accepts(name, row.line)):
@@ -206,7 +206,7 @@ def _own_concepts(
         id_ = field["id"] if field["id"].strip() else ids.get(name) or make_id(request.name, name)
         ids.setdefault(name, id_)
         written = {
-            system: reader.restored(system, cells[at], row.line) for system, at in layout.codes.items()
+            system: reader.restored(system, cells[at], row.line) for system, at in columns.codes.items()
         }
         codes = dictionary.checked(written, row.line)
         label = request.options.label or field["label"].strip() or request.label

@@ -14,7 +14,7 @@ from medrules.exchange.imports import baseline as baselines
 from medrules.exchange.imports.ambiguity import Ambiguity, settle_spellings
 from medrules.exchange.imports.base import DATE, Dictionary, Options, Request, make_ids_unique
 from medrules.exchange.imports.baseline import Baseline, Content
-from medrules.exchange.imports.merge import Change, Changes, Merge, compare, merge
+from medrules.exchange.imports.merge import EntryChange, Changes, Merge, compare, merge
 from medrules.exchange.tally import Reason
 from medrules.files.atomic import write_atomically
 from medrules.files.encoding import decode
@@ -48,8 +48,8 @@ class ImportReport(Struct, frozen=True):
     surfaces: int
     words: int
     changes: Changes
-    kept: list[Change]
-    detached: list[Change]
+    kept: list[EntryChange]
+    detached: list[EntryChange]
     ambiguous: list[Ambiguity]
     skipped: list[Reason]
     notes: list[str]
@@ -102,8 +102,8 @@ def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: 
     data = target.read_bytes() if target.exists() else None
     current = None if data is None else _current(sources, path, data, kind)
     source = current.source if current else {}
-    mark = source.get("baseline", "")
-    old_path = baselines.baseline_path(target, mark) if mark.isalnum() else None
+    fingerprint = source.get("baseline", "")
+    old_path = baselines.baseline_path(target, fingerprint) if fingerprint.isalnum() else None
     stored = baselines.read_baseline(old_path) if old_path else None
     label = options.label or source.get("label") or IMPORTERS[kind].label
     request = Request(
@@ -165,15 +165,15 @@ def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: 
     )
 
 
-def _header(request: Request, kind: str, dictionary: Dictionary, mark: str) -> dict[str, str]:
+def _header(request: Request, kind: str, dictionary: Dictionary, fingerprint: str) -> dict[str, str]:
     """Keys that the curator added stay. There is no date of import: the same input gives the same file."""
     earlier, given = request.earlier_source, request.options.release
-    if mark == earlier.get("baseline") and not given:
+    if fingerprint == earlier.get("baseline") and not given:
         return dict(earlier)
     dated = DATE.search(dictionary.file) or DATE.search(request.paths[0].name)
     header = {**earlier, "name": request.name, "kind": kind, "file": dictionary.file}
     header |= {"release": dated[0] if dated else "", **dictionary.source}
-    header |= {"release": given or header["release"], "baseline": mark}
+    header |= {"release": given or header["release"], "baseline": fingerprint}
     header["label"] = request.label if request.label != IMPORTERS[kind].label else ""
     return {key: value for key, value in header.items() if value}
 
@@ -293,18 +293,18 @@ def _commit(target: Path, before: bytes | None, after: bytes, new: Baseline, old
             old_path.unlink()
 
 
-def _detached(sources: Sources, path: str, changes: Changes, new: Content) -> list[Change]:
+def _detached(sources: Sources, path: str, changes: Changes, new: Content) -> list[EntryChange]:
     key = sources.folder.key
-    gone = {key(it.name) for it in changes.removed} | {key(it.old) for it in changes.renamed}
+    gone = {key(change.name) for change in changes.removed} | {key(change.old) for change in changes.renamed}
     found = [
-        Change(concept.id, concept.name, f"{lexicon.path}:{concept.line}")
+        EntryChange(concept.id, concept.name, f"{lexicon.path}:{concept.line}")
         for lexicon in (sources.lexicons if gone else ())
         if "kind" not in lexicon.source
         for concept in lexicon.concepts
         if not concept.codes and key(concept.name) in gone
     ]
     names = {key(concept.name) for concept in new.concepts} if found else set()
-    return [it for it in found if key(it.name) not in names]
+    return [change for change in found if key(change.name) not in names]
 
 
 def _unused(sources: Sources, path: str, labels: set[str]) -> list[str]:
