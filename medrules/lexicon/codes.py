@@ -8,14 +8,14 @@ from typing import NamedTuple
 from medrules.model.diagnostics import MedrulesError
 
 ICD10 = "icd10"
-_SHAPES = {
-    ICD10: re.compile(r"[A-Z][0-9]{2}([0-9][0-9a-z]?|-[0-9])?"),
+SHAPES = {
+    ICD10: re.compile(r"[A-Z][0-9]{2}(\.?[0-9][0-9a-z]?|-[0-9])?"),
     "ssk": re.compile("[0-9]{7}"),
     "medis": re.compile("[0-9]{8}"),
     "medis-exchange": re.compile("[0-9A-Z]{4}"),
 }
 # As ICD-10 is printed: J18.9, J18.- for a whole category, and a dagger or an asterisk in a pair of codes.
-_PRINTED = re.compile(r"([A-Za-z])(\d\d)(?:\.-|\.?(\S*?))[†*]?")
+_PRINTED = re.compile(r"([A-Za-z])(\d\d)(?:\.-|\.?([^\s.]*?))[†*]?")
 # T08-1 is a code, so a hyphen makes a range only between two of a kind.
 _RANGE = re.compile(r"(.+)(?:\.\.|~)(.+)|([A-Za-z][\w.]*)[-‐–]([A-Za-z][\w.]*)|(\d[\w.]*)[-‐–](\d[\w.]*)")
 
@@ -41,7 +41,7 @@ def base_system(system: str) -> str:
 def normal_code(system: str, code: str) -> str:
     """Codes are kept as the masters write them: half-width, and ICD-10 with no dot. Other systems' stay."""
     code = code.strip()
-    if base_system(system) not in _SHAPES:
+    if base_system(system) not in SHAPES:
         return code
     narrow = unicodedata.normalize("NFKC", code)
     if base_system(system) != ICD10:
@@ -70,7 +70,7 @@ def by_system(texts: Iterable[str]) -> dict[str, str]:
 
 def is_code(system: str, code: str) -> bool:
     """Whether `code` has the shape of one. In a system of the user's, anything has."""
-    shape = _SHAPES.get(base_system(system))
+    shape = SHAPES.get(base_system(system))
     return not shape or bool(shape.fullmatch(normal_code(system, code)))
 
 

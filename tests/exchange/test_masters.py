@@ -43,7 +43,9 @@ def test_the_disease_master_as_a_zip_a_csv_and_saved_by_excel(run, files, import
         "medis-exchange": "0012",
     }
     assert concept.codes == codes
-    saved = "傷病名\n\n" + "".join(",".join(cell.lstrip("0") or cell[:1] for cell in row) + "\n" for row in rows)
+    saved = "傷病名\n\n" + "".join(
+        ",".join(cell.lstrip("0") or cell[:1] for cell in row) + "\n" for row in rows
+    )
     for path in (
         table,
         files.write("eof.txt", table.read_bytes() + b"\x1a"),
@@ -88,7 +90,9 @@ def test_only_safe_modifiers_are_joined_and_stripped(run, files, imported, small
     run("import", files.table("z_20240601.txt", rows), "--as", "ssk-modifier")
 
     def lists():
-        return {listed.name: [word.text for word in listed.words] for listed in imported("ssk-modifier").lists}
+        return {
+            listed.name: [word.text for word in listed.words] for listed in imported("ssk-modifier").lists
+        }
 
     assert (lists()["master-prefixes"], lists()["master-suffixes"]) == (["起始部", "遅発性"], ["ステージ３"])
     assert lists()["master-causes"] == ["転移性"]

@@ -78,7 +78,9 @@ def test_skipped_rows_are_counted_with_reasons(run, files):
     text += f"{'炎' * 501},R69\n用語,ICDコード\n1,25欠乏,E559\n"
     report = json.loads(run("import", files.write("own.csv", text), "--as", "table", "--format", "json"))
     assert (report["rows"], report["concepts"]) == (7, 1)
-    assert sorted(reason["examples"] for reason in report["skipped"]) == [[f"line {n}"] for n in (3, 4, 5, 7, 8, 9)]
+    assert sorted(reason["examples"] for reason in report["skipped"]) == [
+        [f"line {n}"] for n in (3, 4, 5, 7, 8, 9)
+    ]
 
 
 def test_manbyo_keeps_its_threshold_and_gives_no_term_another_rows_code(run, files, imported):
@@ -138,7 +140,11 @@ def test_corpus_terms_add_up_and_take_their_most_frequent_label(run, files, impo
     def gold(name, *terms):
         lines = (
             json.dumps(
-                {"id": f"{name}{at}", "text": term, "mentions": [{"start": 0, "end": len(term), "label": label}]}
+                {
+                    "id": f"{name}{at}",
+                    "text": term,
+                    "mentions": [{"start": 0, "end": len(term), "label": label}],
+                }
             )
             for at, (term, label) in enumerate(terms)
         )

@@ -104,7 +104,9 @@ def test_local_variants_overrides_and_exclusions_survive(release, run, small):
     run("lexicon", "add", "胃炎", "--code", "K29.5")
     run("lexicon", "exclude", "咳")
     shown = release("20240601", ("0000001", "肺炎", "J180"), ("0000002", "胃炎", "K296"), COUGH)
-    found = [(mention.text, mention.concept.codes["icd10"]) for mention in medrules.load(small)("肺臓炎と胃炎と咳")]
+    found = [
+        (mention.text, mention.concept.codes["icd10"]) for mention in medrules.load(small)("肺臓炎と胃炎と咳")
+    ]
     assert found == [("肺臓炎", "J180"), ("胃炎", "K295")]
     assert "頭痛  lexicons/local.yaml:" in shown
 

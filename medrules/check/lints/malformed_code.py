@@ -6,17 +6,14 @@ from medrules.check.lint import Files, Lint
 from medrules.check.marking import quote
 from medrules.check.subject import Subject
 from medrules.check.words import respelling
-from medrules.lexicon.codes import ICD10, base_system
+from medrules.lexicon.codes import ICD10, SHAPES, base_system
 from medrules.model.diagnostics import Diagnostic
 
-_SHAPES = {
-    ICD10: (
-        re.compile(r"[A-Z][0-9]{2}(\.?[0-9][0-9a-z]?|-[0-9])?"),
-        "a letter and 2 to 4 digits, as in J189",
-    ),
-    "ssk": (re.compile("[0-9]{7}"), "7 digits; Excel drops leading zeros"),
-    "medis": (re.compile("[0-9]{8}"), "8 digits"),
-    "medis-exchange": (re.compile("[0-9A-Z]{4}"), "4 capitals or digits"),
+_EXPECTED = {
+    ICD10: "a letter and 2 to 4 digits, as in J189",
+    "ssk": "7 digits; Excel drops leading zeros",
+    "medis": "8 digits",
+    "medis-exchange": "4 capitals or digits",
 }
 
 
@@ -24,13 +21,13 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     for lexicon in subject.lexicons:
         for concept in lexicon.concepts:
             for written, code in concept.codes.items():
-                if (system := base_system(written)) not in _SHAPES:
+                if (system := base_system(written)) not in SHAPES:
                     if meant := _SYSTEMS.get(_bare(written)):
                         message = f"the code system {quote(written)} is kept apart from {meant}"
                         at = subject.place(lexicon, concept, code)
                         yield LINT.finding(message, at, f"write {meant}", severity="warning")
                     continue
-                shape, wanted = _SHAPES[system]
+                shape, wanted = SHAPES[system], _EXPECTED[system]
                 if code and not shape.fullmatch(code):
                     at = subject.place(lexicon, concept, code)
                     plain = unicodedata.normalize("NFKC", code).strip()
@@ -44,7 +41,7 @@ def _bare(system: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", system)).lower()
 
 
-_SYSTEMS = {_bare(system): system for system in _SHAPES} | {"icd": ICD10}
+_SYSTEMS = {_bare(system): system for system in SHAPES} | {"icd": ICD10}
 LINT = Lint(
     "MR304",
     "malformed-code",

@@ -54,7 +54,9 @@ class Columns(NamedTuple):
 
         used = {**self.roles, **self.codes}
         unused = [
-            cell.strip() for index, cell in enumerate(self.header) if cell.strip() and index not in used.values()
+            cell.strip()
+            for index, cell in enumerate(self.header)
+            if cell.strip() and index not in used.values()
         ]
         text = "columns: " + ", ".join(f"{role} = {title(index)}" for role, index in used.items())
         return text + (f"; not read: {', '.join(unused)}" if unused else "")
@@ -83,7 +85,11 @@ def find_columns(table: Table, options: Options) -> tuple[Columns, Iterator[Row]
         hint = "use --term HEADER, or --no-header --term NUMBER; for one term a line, use --as list"
         raise table.error(row.line, problem, hint)
     keys = list(map(header_key, row.cells))
-    numbered = {int(column) - 1 for column in (*options.columns.values(), *options.codes.values()) if column.isdecimal()}
+    numbered = {
+        int(column) - 1
+        for column in (*options.columns.values(), *options.codes.values())
+        if column.isdecimal()
+    }
     for index in (*columns.roles.values(), *columns.codes.values()):
         if index not in numbered and keys.count(keys[index]) > 1 and not columns.is_export:
             message = f"two columns have the header {row.cells[index]}"
@@ -106,7 +112,9 @@ def _lacks(columns: Columns, options: Options) -> str:
 def _columns(header: list[str], options: Options) -> Columns:
     if set(EXPORT_HEADERS) <= set(header) and not (options.columns or options.codes):
         codes = {
-            cell.removeprefix(CODE_PREFIX): at for at, cell in enumerate(header) if cell.startswith(CODE_PREFIX)
+            cell.removeprefix(CODE_PREFIX): at
+            for at, cell in enumerate(header)
+            if cell.startswith(CODE_PREFIX)
         }
         return Columns(header, {role: header.index(role) for role in EXPORT_HEADERS}, codes, is_export=True)
     keys = [header_key(cell).replace("‐", "") for cell in header]
@@ -114,7 +122,11 @@ def _columns(header: list[str], options: Options) -> Columns:
     known = {word for words in (*_HEADERS.values(), *_CODES.values()) for word in words.split()}
     meanings = [
         next(
-            (part for part in (*_BRACKETED.findall(key), _BRACKETED.sub("", key).strip("*※#:")) if part in known),
+            (
+                part
+                for part in (*_BRACKETED.findall(key), _BRACKETED.sub("", key).strip("*※#:"))
+                if part in known
+            ),
             "",
         )
         for key in keys

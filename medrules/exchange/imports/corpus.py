@@ -8,7 +8,7 @@ import msgspec
 from medrules.corpus.gold import read_gold
 from medrules.corpus.source import ReadOptions
 from medrules.exchange.imports import lexicon_path
-from medrules.exchange.imports.base import Dictionary, CorpusCounts, Request, commonest, make_id
+from medrules.exchange.imports.base import CorpusCounts, Dictionary, Request, commonest, make_id
 from medrules.lexicon.model import Concept
 from medrules.lexicon.render import render_lexicon
 from medrules.model.documents import Document
@@ -34,7 +34,9 @@ def read(request: Request) -> Dictionary:
     dictionary = Dictionary("labelled text", source={"release": ""}, memory=memory)
     for path in request.paths:
         documents = read_gold([path], ReadOptions(encoding=request.options.encoding))
-        fingerprint = digest(msgspec.json.encode([(document.text, document.gold) for document in documents]))[:16]
+        fingerprint = digest(msgspec.json.encode([(document.text, document.gold) for document in documents]))[
+            :16
+        ]
         # Counting a file twice could change a term's most frequent label.
         _count(documents, dictionary, {} if fingerprint in memory.seen else memory.counts)
         if fingerprint not in memory.seen:

@@ -50,7 +50,9 @@ class Table:
                     if any(row.cells):
                         yield row
             except MedrulesError as error:
-                problems = [replace(problem, at=replace(problem.at, path=self.shown)) for problem in error.diagnostics]
+                problems = [
+                    replace(problem, at=replace(problem.at, path=self.shown)) for problem in error.diagnostics
+                ]
                 raise MedrulesError(error.message.replace(str(path), self.shown), problems) from None
 
     def error(self, line: int, message: str, hint: str = "") -> MedrulesError:

@@ -79,7 +79,9 @@ def merge(baseline: Baseline, current: Lexicon, new: Content) -> Merge:
             result.kept.append(EntryChange(concept.id, concept.name, "deleted by you"))
             continue
         if removed and not removed.isdisjoint(concept.variants):
-            concept = replace(concept, variants=tuple(term for term in concept.variants if term not in removed))
+            concept = replace(
+                concept, variants=tuple(term for term in concept.variants if term not in removed)
+            )
             earlier = earlier and replace(earlier, variants=tuple(_without(earlier.variants, removed)))
         if mine is None:
             result.add.append(concept)
@@ -139,9 +141,13 @@ def _has_additions(mine: Concept, base: Concept) -> bool:
 
 def _differences(old: Concept, new: Concept) -> list[EntryChange]:
     pairs = [
-        (name, getattr(old, name), getattr(new, name)) for name in ("name", "label", "reading", "source", "note")
+        (name, getattr(old, name), getattr(new, name))
+        for name in ("name", "label", "reading", "source", "note")
     ]
-    pairs += [(system, old.codes.get(system, ""), new.codes.get(system, "")) for system in {**new.codes, **old.codes}]
+    pairs += [
+        (system, old.codes.get(system, ""), new.codes.get(system, ""))
+        for system in {**new.codes, **old.codes}
+    ]
     lost, gained = _without(old.variants, new.variants), _without(new.variants, old.variants)
     pairs.append(("variants", ", ".join(lost), ", ".join(gained)))
     return [EntryChange(new.id, new.name, what, was, now) for what, was, now in pairs if was != now]

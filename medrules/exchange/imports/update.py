@@ -14,7 +14,7 @@ from medrules.exchange.imports import baseline as baselines
 from medrules.exchange.imports.ambiguity import Ambiguity, settle_spellings
 from medrules.exchange.imports.base import DATE, Dictionary, Options, Request, make_ids_unique
 from medrules.exchange.imports.baseline import Baseline, Content
-from medrules.exchange.imports.merge import EntryChange, Changes, Merge, compare, merge
+from medrules.exchange.imports.merge import Changes, EntryChange, Merge, compare, merge
 from medrules.exchange.tally import Reason
 from medrules.files.atomic import write_atomically
 from medrules.files.encoding import decode
