@@ -14,7 +14,7 @@ import msgspec
 
 from medrules.batch.job import Tally
 from medrules.corpus.writing import Context, Finish, Format
-from medrules.files.atomic import write_atomically
+from medrules.files.atomic import remove_file, replace_file, write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable
 
@@ -104,7 +104,7 @@ class FileSink:
             if resume and self._marker.exists():
                 self._state = self._stored(path)
             else:
-                self._marker.unlink(missing_ok=True)
+                remove_file(self._marker)
             self._restrict(self._partial)
             self._file.truncate(self._state.size)
             self._held = stack.pop_all()
@@ -131,12 +131,12 @@ class FileSink:
         self._save()
         if finish or self._form.finish_folder:
             self._convert(finish, context)
-            self._converted.replace(self._path)
+            replace_file(self._converted, self._path)
             self._file.close()
         else:
             os.fsync(self._file.fileno())
             self._file.close()
-            self._partial.replace(self._path)
+            replace_file(self._partial, self._path)
         self._resumable = False
 
     def close(self) -> bool:
@@ -149,8 +149,8 @@ class FileSink:
                 self._save()
         self._file.close()
         if not (resumable := resumable and self._marker.exists()):
-            self._marker.unlink(missing_ok=True)
-            self._partial.unlink(missing_ok=True)
+            remove_file(self._marker)
+            remove_file(self._partial)
         self._held.close()
         return resumable
 
@@ -180,7 +180,7 @@ class FileSink:
     def _remove_converted(self) -> None:
         if self._converted.is_dir():
             shutil.rmtree(self._converted)
-        self._converted.unlink(missing_ok=True)
+        remove_file(self._converted)
 
     def _save(self) -> None:
         if self._resumable:

@@ -16,6 +16,7 @@ from medrules.batch.spec import Spec, make_spec
 from medrules.cli.inputs import add_input_arguments, input_paths, read_options, report
 from medrules.cli.tagger import add_tagger_argument, load_tagged
 from medrules.corpus.writing import WRITERS, format_for
+from medrules.files.pipes import is_closed_pipe
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
@@ -110,7 +111,7 @@ def _summary(outcome: Outcome, settings: Run) -> str:
         return done + (f"; wrote {settings.output} as {settings.format}" if settings.output else "")
     if isinstance(error, KeyboardInterrupt):
         reason = "interrupted"
-    elif isinstance(error, BrokenPipeError):
+    elif is_closed_pipe(error):
         reason = "the output was closed"
     elif isinstance(error, OSError) and error.strerror:
         reason = f"cannot write {settings.output or 'the output'}: {error.strerror}"

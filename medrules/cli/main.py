@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from medrules import __version__
+from medrules.files.pipes import is_closed_pipe
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable, render_diagnostic
 
@@ -80,11 +81,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         for diagnostic in error.diagnostics[:_MAX_SHOWN]:
             print(render_diagnostic(diagnostic), file=sys.stderr)
         return _fail(error.message, 2)
-    except BrokenPipeError:
-        # Python flushes stdout again on exit, which would print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except OSError as error:
+        if is_closed_pipe(error):
+            # Python flushes stdout again on exit, which would print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)
     except KeyboardInterrupt:
         return _fail("interrupted", 130)

@@ -2,8 +2,13 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
+from time import sleep
 from uuid import uuid4
+
+# In seconds, about four in all.
+_PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -18,6 +23,29 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, partial)
-        partial.replace(path)
+        replace_file(partial, path)
     finally:
-        partial.unlink(missing_ok=True)
+        remove_file(partial)
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Give `source` the name `target`, in one step."""
+    _retry_while_held(lambda: source.replace(target), target)
+
+
+def remove_file(path: Path) -> None:
+    """Delete `path` if it exists."""
+    _retry_while_held(lambda: path.unlink(missing_ok=True), path)
+
+
+def _retry_while_held(change: Callable[[], object], path: Path) -> None:
+    """Windows refuses to move or delete a file that is open, and a virus scanner opens every new one."""
+    for pause in (*_PAUSES, None):
+        try:
+            change()
+            return
+        except PermissionError as error:
+            if pause is None:
+                reason = "it is read-only, or open in another program such as Excel"
+                raise PermissionError(error.errno, reason, str(path)) from error
+            sleep(pause)

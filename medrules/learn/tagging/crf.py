@@ -1,6 +1,7 @@
 """The default backend: a linear-chain CRF over characters, with the rules' findings among its features."""
 
 from collections.abc import Iterator
+from contextlib import chdir
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -39,8 +40,9 @@ def fit(
             for rows, answers in _examples(document, extractor, lists, random):
                 trainer.append(rows, answers)
     progress(f"fitting a CRF to {characters:,} characters")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "weights")
+    # On Windows CRFsuite cannot open a path that is not ASCII, and the temporary folder has the user's name.
+    with TemporaryDirectory() as folder, chdir(folder):
+        path = Path("weights")
         trainer.train(str(path))
         return {"features": features.VERSION}, path.read_bytes()
 
