@@ -45,3 +45,29 @@ def test_an_ordinary_regex_passes(source):
 def test_no_regex_is_possessive_or_atomic(modules):
     """Python 3.11.2, which Debian 12 ships, matches these wrongly. A lookahead does the same job."""
     assert [f"{name}:{line}" for name, tree in modules.items() for line in possessive_lines(tree)] == []
+
+
+def moves_a_file(call):
+    name = ast.unparse(call.func)
+    # `str.replace` takes two arguments, and `Path.replace` one.
+    path_method = name.endswith((".replace", ".rename")) and len(call.args) == 1 and not call.keywords
+    return path_method or name in ("os.replace", "os.rename", "shutil.move")
+
+
+def test_files_are_replaced_in_one_place(modules):
+    """`replace_file` waits for a file that another program holds, as Windows needs."""
+    calls = ((name, node) for name, tree in modules.items() for node in ast.walk(tree))
+    moving = {name for name, node in calls if isinstance(node, ast.Call) and moves_a_file(node)}
+    assert {name for name in moving if name.startswith("medrules/")} == {"medrules/files/atomic.py"}
+
+
+def test_install_hints_are_made_in_one_place(modules):
+    hinting = {name for name, tree in modules.items() for _, text in strings(tree) if "pip install" in text}
+    assert {name for name in hinting if name.startswith("medrules/")} == {"medrules/extras.py"}
+
+
+def test_no_page_installs_medrules_by_name(root):
+    """That name is not ours on any index."""
+    pages = [*root.glob("*.md"), *root.glob("docs/**/*.md")]
+    by_name = re.compile(r"""pip install (?:-\S+ )*["']?medrules""")
+    assert [page.name for page in pages if by_name.search(page.read_text(encoding="utf-8"))] == []

@@ -5,7 +5,6 @@ import sys
 import webbrowser
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -13,6 +12,7 @@ from threading import Thread
 from medrules.cli.inputs import add_read_options, read_options, report
 from medrules.corpus.gold import read_gold
 from medrules.corpus.reading import read_documents
+from medrules.extras import require
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.config import find_project
 from medrules.web.workbench import Texts, Workbench
@@ -35,10 +35,7 @@ def _port(text: str) -> int:
 
 
 def run(args: Namespace) -> int:
-    if not all(map(find_spec, ("starlette", "uvicorn"))):
-        raise MedrulesError(
-            'the workbench needs the web extra: run `pip install ".[web]"` in the medrules source folder'
-        )
+    require("web", "the workbench")
     from medrules.web.server import Server, tune_process
 
     server = Server(_load(args), args.port)

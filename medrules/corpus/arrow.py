@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from medrules.model.diagnostics import MedrulesError
+from medrules.extras import require
 
 
 def load_pyarrow() -> Any:
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise MedrulesError('Parquet needs pyarrow: pip install "medrules[parquet]"') from None
+    require("parquet", "Parquet")
+    import pyarrow.parquet
+
     return pyarrow

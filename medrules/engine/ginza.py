@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from medrules.engine.scopes import Chunker
 from medrules.engine.sentence import Phrase, Sentence
+from medrules.extras import missing_extra
 from medrules.model.diagnostics import MedrulesError
 
 # Sudachi, GiNZA's tokenizer, refuses input over 49,149 bytes.
@@ -18,7 +19,7 @@ def ginza_chunker(for_long_sentences: Callable[[Sentence], list[Phrase]]) -> Chu
 
         parse = spacy.load("ja_ginza", exclude=["ner"])
     except (ImportError, OSError):
-        raise MedrulesError('phrases = "ginza" needs the ginza extra: pip install ".[ginza]"') from None
+        raise MedrulesError(missing_extra("ginza", 'phrases = "ginza"')) from None
 
     def chunk(sentence: Sentence) -> list[Phrase]:
         if len(sentence.text) > _MAX_CHARACTERS:

@@ -5,6 +5,7 @@ from os import PathLike
 
 from medrules import __version__
 from medrules.batch.spec import make_spec
+from medrules.extras import missing_extra
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
@@ -22,7 +23,7 @@ try:
         StructType,
     )
 except ImportError as error:
-    raise ImportError('medrules.spark needs PySpark: pip install "medrules[spark]"') from error
+    raise ImportError(missing_extra("spark", "medrules.spark")) from error
 
 _TEXT, _NUMBER = StringType(), IntegerType()
 _RESULT = "_medrules"

@@ -178,7 +178,7 @@ def test_output_from_the_corpus_is_valid_medtxt(cli, small, data, tmp_path):
     ],
 )
 def test_bad_usage(words, message, cli, small, gold, monkeypatch):
-    monkeypatch.setattr("medrules.learn.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("medrules.extras.find_spec", lambda name: None)
     status, out, err = cli("augment", gold, "--project", small, *words)
     assert (status, out) == (2, "")
     assert message in err

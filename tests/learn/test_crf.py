@@ -213,11 +213,20 @@ def test_unusable_models_are_refused(run, model, note):
         assert message in err
 
 
+def test_a_user_with_a_japanese_name_can_train_and_load(run, gold, note, tmp_path, monkeypatch):
+    home = tmp_path / "𠮷田 太郎"
+    home.mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(home))
+    assert run("train", gold, "-o", home / "所見.model", "--profile", "wide")[0] == 0
+    status, out, _ = run("extract", note, "--tagger", home / "所見.model")
+    assert status == 0 and "肺炎" in [mention["text"] for mention in json.loads(out)["mentions"]]
+
+
 def test_bad_usage(run, gold, xml, tmp_path, monkeypatch):
     assert "also an input" in run("train", gold, "-o", gold)[2]
     assert "need --backend flair" in run("train", gold, "-o", tmp_path / "m", "--epochs", 3)[2]
     assert "no span with a label" in run("train", xml("<a>胃</a>の影。"), "-o", tmp_path / "m")[2]
-    monkeypatch.setattr("medrules.learn.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("medrules.extras.find_spec", lambda name: None)
     assert 'pip install ".[crf]"' in run("train", gold, "-o", tmp_path / "m")[2]
     assert 'pip install ".[neural]"' in run("train", gold, "-o", tmp_path / "m", "--backend", "flair")[2]
     assert not (tmp_path / "m").exists()

@@ -130,6 +130,6 @@ def test_serve_names_a_taken_port_and_a_missing_extra(cli, small, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         status, _, err = cli("serve", "--project", small, "--port", taken.getsockname()[1])
     assert status == 2 and "try another --port" in err
-    monkeypatch.setattr("medrules.cli.serve.find_spec", lambda name: None)
+    monkeypatch.setattr("medrules.extras.find_spec", lambda name: None)
     status, _, err = cli("serve", "--project", small)
     assert status == 2 and 'pip install ".[web]"' in err

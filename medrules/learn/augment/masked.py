@@ -7,9 +7,9 @@ from functools import cache
 from itertools import product
 from random import Random
 
+from medrules.extras import require
 from medrules.learn.augment.options import Fill, Setting
 from medrules.learn.augment.segments import Line, Method, Word, all_words, reworded
-from medrules.learn.extras import require
 
 # A pass of the model for each word would be slow, so one pass masks the odd words and one the even.
 _PASSES = 2

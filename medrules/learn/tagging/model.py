@@ -15,8 +15,8 @@ from msgspec import Struct
 
 from medrules.engine.extractor import Extractor
 from medrules.engine.sentence import Sentence
+from medrules.extras import require
 from medrules.files.atomic import write_atomically
-from medrules.learn.extras import require
 from medrules.learn.tagging.evidence import Evidence
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document

@@ -1,0 +1,25 @@
+"""The optional installs, and the one hint on how to add them."""
+
+from importlib.util import find_spec
+
+from medrules.model.diagnostics import MedrulesError
+
+_MODULES = {
+    "crf": ("pycrfsuite",),
+    "neural": ("torch", "transformers", "flair"),
+    "parquet": ("pyarrow",),
+    "web": ("starlette", "uvicorn"),
+}
+
+
+def missing_extra(extra: str, purpose: str) -> str:
+    """The command names the source folder, because the name medrules is not ours on any package index."""
+    return (
+        f'{purpose} needs the {extra} extra: run `pip install ".[{extra}]"` in the medrules source folder, '
+        "or see docs/install.md there if this machine has no network"
+    )
+
+
+def require(extra: str, purpose: str) -> None:
+    if not all(map(find_spec, _MODULES[extra])):
+        raise MedrulesError(missing_extra(extra, purpose))
