@@ -6,7 +6,7 @@ from rich.text import Text
 
 from medrules.propose.espresso import Round
 from medrules.propose.log import Decision
-from medrules.propose.model import Effect, Mark, Neighbour, Proposal
+from medrules.propose.model import BriefMention, Effect, Neighbour, Proposal
 from medrules.propose.preview import Preview
 from medrules.text.display import columns, printable
 
@@ -111,7 +111,7 @@ def _effect(effect: Effect | None) -> Iterator[Text]:
         yield line(("after  ", "green")) + _marked(example.text[:end], start, example.after, "bold green")
 
 
-def _marked(text: str, at: int, marks: Iterable[Mark], style: str) -> Text:
+def _marked(text: str, at: int, marks: Iterable[BriefMention], style: str) -> Text:
     """Brackets as well as colour, for terminals and readers that have none."""
     parts: list[str | tuple[str, str]] = []
     for mark in marks:

@@ -15,7 +15,7 @@ from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project, find_project
 from medrules.propose import journal, queue
-from medrules.propose.decisions import Answer, Outcome, decide, reviewer, undo
+from medrules.propose.decisions import Answer, Receipt, decide, reviewer, undo
 from medrules.propose.log import read_log
 from medrules.propose.preview import Previewer
 from medrules.propose.sheet import read_answers, sheet_bytes
@@ -130,7 +130,7 @@ def _print(items: Sequence[object], format_: str, text: str) -> int:
     return 0
 
 
-def _report(outcome: Outcome, format_: str, places: Mapping[str, str] | None = None) -> int:
+def _report(outcome: Receipt, format_: str, places: Mapping[str, str] | None = None) -> int:
     if format_ == "text":
         for decision in outcome.made:
             print(printable(f"{decision.verdict}: {decision.change}"), flush=True)

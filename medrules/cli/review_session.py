@@ -10,9 +10,9 @@ from medrules.cli.proposal_view import card, line, neighbour_line
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.propose import queue
-from medrules.propose.decisions import Answer, Outcome, decide, undo
+from medrules.propose.decisions import Answer, Receipt, decide, undo
 from medrules.propose.log import read_log, standing
-from medrules.propose.model import Change, Proposal
+from medrules.propose.model import Proposal, TermChange
 from medrules.propose.preview import Preview, Previewer
 from medrules.text.display import printable, render_diagnostic
 
@@ -103,7 +103,7 @@ class Session:
             if key == "?":
                 self._say(_HELP)
 
-    def _decide(self, proposal: Proposal, shown: Change, verdict: Literal["accept", "reject"]) -> None:
+    def _decide(self, proposal: Proposal, shown: TermChange, verdict: Literal["accept", "reject"]) -> None:
         # The answer spells out what was shown, as another run may have replaced the proposal since.
         answer = Answer(proposal.id, verdict, shown.words, shown.concept.name if shown.concept else "")
         outcome = decide(self.project, [answer], self.who)
@@ -144,7 +144,7 @@ class Session:
         self.current, self.words, self.concept = proposal_id, None, None
         self.skipped.discard(proposal_id)
 
-    def _tell(self, outcome: Outcome) -> None:
+    def _tell(self, outcome: Receipt) -> None:
         for decision in outcome.made:
             self._say(f"{decision.verdict}: {decision.change}", "green")
         for problem in [

@@ -28,7 +28,7 @@ class Hit(Struct, frozen=True):
     concept: Entry
 
 
-class Place(Struct, frozen=True):
+class Listing(Struct, frozen=True):
     path: str
     line: int
     source: str
@@ -39,8 +39,8 @@ class Detail(Struct, frozen=True):
     """`sources` make up the concept, the winner first. `others` have one of its terms for another concept."""
 
     concept: Entry
-    sources: list[Place]
-    others: list[Place]
+    sources: list[Listing]
+    others: list[Listing]
     excluded_at: list[str]
 
 
@@ -98,7 +98,7 @@ def show(catalogue: Catalogue, word: str) -> Detail:
     parts = catalogue.namesakes(key)
     keys = dict.fromkeys(catalogue.key(surface) for _, concept in parts for surface in concept.surfaces)
     places = {
-        id(concept): Place(lexicon.path, concept.line, concept.source or origin(lexicon), concept)
+        id(concept): Listing(lexicon.path, concept.line, concept.source or origin(lexicon), concept)
         for lexicon, concept in [*parts, *(term for it in keys for term in catalogue.terms.entries(it))]
     }
     words = catalogue.sources.lists.get(EXCLUDED_TERMS, [])

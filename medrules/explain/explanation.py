@@ -32,7 +32,7 @@ class Step(Struct, frozen=True):
     about: str
 
 
-class Word(Struct, frozen=True):
+class TokenView(Struct, frozen=True):
     start: int
     end: int
     text: str
@@ -59,7 +59,7 @@ class SentenceView(Struct, frozen=True):
     start: int
     end: int
     text: str
-    tokens: list[Word]
+    tokens: list[TokenView]
     phrases: list[Chunk]
     mentions: list[Explained]
     dropped: list[Step]
@@ -73,7 +73,9 @@ def explain(extractor: Extractor, text: str) -> list[SentenceView]:
     for sentence in analysis.sentences:
         start, end = sentence.original(0, len(sentence.text))
         events = list(
-            dict.fromkeys(it for it in analysis.events if start <= (it.about or (it.start,))[0] < end)
+            dict.fromkeys(
+                event for event in analysis.events if start <= (event.about or (event.start,))[0] < end
+            )
         )
         mentions = [
             Explained(mention, [step(event) for event in events if _bears_on(event, mention)])
@@ -83,8 +85,8 @@ def explain(extractor: Extractor, text: str) -> list[SentenceView]:
         dropped = [step(event) for event in events if event.kind in DROPPED]
         headings = [step(event) for event in events if event.kind == "section"]
         chunks = [
-            Chunk(text[slice(*sentence.token_span(it.first, it.last))], it.head)
-            for it in extractor.phrases(sentence)
+            Chunk(text[slice(*sentence.token_span(phrase.first, phrase.last))], phrase.head)
+            for phrase in extractor.phrases(sentence)
         ]
         views.append(
             SentenceView(start, end, text[start:end], _words(sentence), chunks, mentions, dropped, headings)
@@ -99,13 +101,15 @@ def _bears_on(event: Event, mention: Mention) -> bool:
     return mention.start <= start and end <= mention.end
 
 
-def _words(sentence: Sentence) -> list[Word]:
+def _words(sentence: Sentence) -> list[TokenView]:
     words = []
     for index, token in enumerate(sentence.tokens):
         if token.surface:
             start, end = sentence.token_span(index, index + 1)
             words.append(
-                Word(start, end, sentence.document.original[start:end], token.pos, token.form, token.base)
+                TokenView(
+                    start, end, sentence.document.original[start:end], token.pos, token.form, token.base
+                )
             )
     return words
 
@@ -115,20 +119,22 @@ def _step_maker(extractor: Extractor, text: str) -> Callable[[Event], Step]:
     def lines(path: str) -> list[str]:
         return split_lines(extractor.sources.text(path))
 
-    def step(it: Event) -> Step:
+    def step(event: Event) -> Step:
         source = (
-            "".join(lines(it.at.path)[it.at.line - 1 : it.at.line]).strip()[:_LONGEST_SOURCE] if it.at else ""
+            "".join(lines(event.at.path)[event.at.line - 1 : event.at.line]).strip()[:_LONGEST_SOURCE]
+            if event.at
+            else ""
         )
-        about = text[slice(*it.about)] if it.about else ""
+        about = text[slice(*event.about)] if event.about else ""
         return Step(
-            it.kind,
-            it.start,
-            it.end,
-            text[it.start : it.end],
-            it.label,
-            it.rule,
-            it.detail,
-            it.at,
+            event.kind,
+            event.start,
+            event.end,
+            text[event.start : event.end],
+            event.label,
+            event.rule,
+            event.detail,
+            event.at,
             source,
             about,
         )

@@ -41,23 +41,26 @@ class WhyNot(Struct, frozen=True):
 def why_not(extractor: Extractor, text: str, start: int, end: int) -> WhyNot:
     views = [view for view in explain(extractor, text) if view.start < end and start < view.end]
     explained = [
-        it for view in views for it in view.mentions if it.mention.start < end and start < it.mention.end
+        entry
+        for view in views
+        for entry in view.mentions
+        if entry.mention.start < end and start < entry.mention.end
     ]
-    mentions = [it.mention for it in explained]
-    dropped = [it for view in views for it in view.dropped if it.start < end and start < it.end]
-    own = [it for it in dropped if (it.start, it.end) == (start, end)]
+    mentions = [entry.mention for entry in explained]
+    dropped = [step for view in views for step in view.dropped if step.start < end and start < step.end]
+    whole = [step for step in dropped if (step.start, step.end) == (start, end)]
     grown = [
         step
-        for it in explained
-        for step in it.steps
+        for entry in explained
+        for step in entry.steps
         if step.kind in ("selected", "join", "take", "absorb", "stop")
     ]
     key = extractor.sources.folder.key(text[start:end])
     listed = _unextracted(extractor, key)
-    if any((it.start, it.end) == (start, end) for it in mentions):
+    if any((mention.start, mention.end) == (start, end) for mention in mentions):
         reason, steps = "extracted", grown
-    elif own or (dropped and not mentions):
-        reason, steps = "dropped", own or dropped
+    elif whole or (dropped and not mentions):
+        reason, steps = "dropped", whole or dropped
     elif listed or len(views) > 1:
         reason, steps = "other-label" if listed else "sentences", []
     else:
@@ -100,6 +103,8 @@ def _near(extractor: Extractor, key: str) -> list[Neighbour]:
     found = []
     for near in nearest(key, terms.keys()):
         lexicon, concept = terms.entries(near.surface)[0]
-        written = next((it for it in concept.surfaces if fold(it) == near.surface), near.surface)
+        written = next(
+            (surface for surface in concept.surfaces if fold(surface) == near.surface), near.surface
+        )
         found.append(Neighbour(written, concept.name, concept.label, Location(lexicon.path, concept.line)))
     return found

@@ -44,9 +44,11 @@ _MINOR = ("skip", "link")
 def explanation_lines(views: Iterable[SentenceView], *, verbose: bool) -> Iterator[str]:
     for view in views:
         yield one_line(view.text)
-        tokens = (f"{it.text}/{it.pos if verbose else it.pos.partition('-')[0]}" for it in view.tokens)
+        tokens = (
+            f"{token.text}/{token.pos if verbose else token.pos.partition('-')[0]}" for token in view.tokens
+        )
         yield one_line(f"  tokens:  {' '.join(tokens)}")
-        heads = (it.text + (f"→{it.head + 1}" if it.head >= 0 else "") for it in view.phrases)
+        heads = (phrase.text + (f"→{phrase.head + 1}" if phrase.head >= 0 else "") for phrase in view.phrases)
         yield one_line("  phrases: " + " ".join(f"({number}){text}" for number, text in enumerate(heads, 1)))
         for step in view.headings:
             yield from _step_lines(step, "  ", source=True)
@@ -63,11 +65,23 @@ def _mention_lines(explained: Explained, verbose: bool) -> Iterator[str]:
     yield f"\n  {summary(explained.mention)}"
     steps = explained.steps
     # The way to a cue and the cues themselves are traced apart; a reader wants them in the text's order.
-    path = sorted((it for it in steps if it.kind in ("cue", "barrier", *_MINOR)), key=lambda it: it.start)
-    found = [it for it in steps if it.kind in ("selected", "tagged", "join", "take", "absorb", "stop")]
-    lost = [it for it in steps if it.kind == "overridden" and verbose]
-    decided = [it for it in steps if it.kind == "decided" and (it.rule or it.detail.startswith("certainty"))]
-    for step in (*found, *path, *lost, *decided, *(it for it in steps if it.kind in ("strip", "concept"))):
+    path = sorted(
+        (step for step in steps if step.kind in ("cue", "barrier", *_MINOR)), key=lambda step: step.start
+    )
+    found = [step for step in steps if step.kind in ("selected", "tagged", "join", "take", "absorb", "stop")]
+    lost = [step for step in steps if step.kind == "overridden" and verbose]
+    decided = [
+        step
+        for step in steps
+        if step.kind == "decided" and (step.rule or step.detail.startswith("certainty"))
+    ]
+    for step in (
+        *found,
+        *path,
+        *lost,
+        *decided,
+        *(step for step in steps if step.kind in ("strip", "concept")),
+    ):
         yield from _step_lines(
             step, "    ", source=verbose or step.kind not in ("decided", "concept", *_MINOR)
         )
@@ -75,8 +89,10 @@ def _mention_lines(explained: Explained, verbose: bool) -> Iterator[str]:
 
 def summary(mention: Mention) -> str:
     concept = ""
-    if it := mention.concept:
-        concept = f"  {it.name} {it.codes.get('icd10', '')}".rstrip() + " (core)" * (it.match == "core")
+    if found := mention.concept:
+        concept = f"  {found.name} {found.codes.get('icd10', '')}".rstrip() + " (core)" * (
+            found.match == "core"
+        )
     return one_line(
         f"「{mention.text}」 {mention.start}-{mention.end}  {mention.label}  {mention.modality}{concept}"
     )

@@ -16,7 +16,7 @@ from medrules.lexicon import render
 from medrules.lexicon.model import FORMAT, Concept
 from medrules.lexicon.reader import MAX_TERM_LENGTH, parse_lexicon
 from medrules.lexicon.render import Value, concept_fields, flow, render_concept, scalar
-from medrules.lexicon.splice import Span, Splicer
+from medrules.lexicon.splice import Splicer, YamlNode
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
 
@@ -127,7 +127,7 @@ def _require_terms(terms: Iterable[str]) -> None:
             raise MedrulesError(f"a term or an id must have 1 to {MAX_TERM_LENGTH} characters")
 
 
-def _open(text: str, detailed: Collection[int] | None) -> tuple[Splicer, Span]:
+def _open(text: str, detailed: Collection[int] | None) -> tuple[Splicer, YamlNode]:
     try:
         splicer = Splicer(text, detailed)
     except YAMLError:
@@ -151,7 +151,9 @@ def _list_member(key: str, items: Sequence[str], in_flow: bool) -> str:
     return "\n".join([f"{scalar(key)}:", *(f"  - {item}" for item in items)])
 
 
-def _change_list(splicer: Splicer, parent: Span, key: str, drop: Collection[int], add: Sequence[str]) -> None:
+def _change_list(
+    splicer: Splicer, parent: YamlNode, key: str, drop: Collection[int], add: Sequence[str]
+) -> None:
     """A list that has no style yet gets one item to a line, which merges best."""
     node = parent.get(key)
     if node and node.items:
@@ -164,7 +166,7 @@ def _change_list(splicer: Splicer, parent: Span, key: str, drop: Collection[int]
         splicer.fill(parent, node, [f"- {item}" for item in add])
 
 
-def _patch(splicer: Splicer, entry: Span, old: Mapping[str, Value], new: Mapping[str, Value]) -> None:
+def _patch(splicer: Splicer, entry: YamlNode, old: Mapping[str, Value], new: Mapping[str, Value]) -> None:
     """Change a mapping value by value, which keeps the comments and the layout inside it."""
     missing = []
     for key, value in new.items():

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from medrules.lexicon.model import Lexicon
 from medrules.lexicon.render import quoted, render_concept
-from medrules.lexicon.splice import Span, Splicer
+from medrules.lexicon.splice import Splicer, YamlNode
 from medrules.text.display import columns
 from medrules.text.lines import split_lines
 
@@ -74,7 +74,7 @@ class _Printer:
                 self._lines.append("")
         self._read = until
 
-    def _mapping(self, node: Span, indent: int, *, after_dash: bool = False) -> None:
+    def _mapping(self, node: YamlNode, indent: int, *, after_dash: bool = False) -> None:
         for number, (key, value) in enumerate(zip(node.keys, node.items, strict=True)):
             if number or not after_dash:
                 self._comments(key.start, indent)
@@ -86,18 +86,18 @@ class _Printer:
             else:
                 self._value(value, indent + 2)
 
-    def _entries(self, node: Span) -> None:
+    def _entries(self, node: YamlNode) -> None:
         for entry, run in zip(node.items, self._runs, strict=True):
             self._comments(entry.start, 2)
             # Comments inside an entry go above it, since it becomes one line.
-            for leaf in [*_leaves(entry), Span("end", entry.end, entry.end, 0)]:
+            for leaf in [*_leaves(entry), YamlNode("end", entry.end, entry.end, 0)]:
                 pieces = self._text[self._read : leaf.start].split("\n")
                 self._lines += [f"  {piece[piece.index('#') :].rstrip()}" for piece in pieces if "#" in piece]
                 self._read = leaf.end
             self.rest[len(self._lines)] = run[1:]
             self._lines.append(run[0])
 
-    def _value(self, node: Span, indent: int) -> None:
+    def _value(self, node: YamlNode, indent: int) -> None:
         if node.kind == "map" and not node.flow:
             self._mapping(node, indent)
         elif node.kind == "list" and not node.flow:
@@ -120,7 +120,7 @@ class _Printer:
         else:
             self._lines[-1] += space
 
-    def _flow(self, node: Span) -> None:
+    def _flow(self, node: YamlNode) -> None:
         if node.kind == "scalar":
             self._scalar(node)
             return
@@ -146,13 +146,13 @@ class _Printer:
         self._lines[-1] += closing
         self._read = node.end
 
-    def _scalar(self, node: Span) -> None:
+    def _scalar(self, node: YamlNode) -> None:
         written = self._text[node.start : node.end]
         self._lines[-1] += written if written and "\n" not in written else quoted(node.text)
         self._read = node.end
 
 
-def _leaves(node: Span) -> Iterator[Span]:
+def _leaves(node: YamlNode) -> Iterator[YamlNode]:
     if node.kind == "scalar":
         yield node
     for member in sorted([*node.keys, *node.items], key=lambda it: it.start):

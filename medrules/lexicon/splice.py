@@ -16,7 +16,7 @@ _COLON = re.compile(r"[ \t]*:|")
 
 
 @dataclass(slots=True)
-class Span:
+class YamlNode:
     """A node and its place. A mapping has as many `keys` as `items`, a sequence only `items`."""
 
     kind: str
@@ -25,10 +25,10 @@ class Span:
     line: int
     text: str = ""
     flow: bool = False
-    keys: list["Span"] = field(default_factory=list)
-    items: list["Span"] = field(default_factory=list)
+    keys: list["YamlNode"] = field(default_factory=list)
+    items: list["YamlNode"] = field(default_factory=list)
 
-    def get(self, key: str) -> "Span | None":
+    def get(self, key: str) -> "YamlNode | None":
         return next(
             (item for name, item in zip(self.keys, self.items, strict=False) if name.text == key), None
         )
@@ -60,16 +60,16 @@ class Splicer:
             at = max(at, end)
         return "".join(parts) + self.text[at:]
 
-    def replace(self, node: Span, new: str) -> None:
+    def replace(self, node: YamlNode, new: str) -> None:
         self._edits.append((node.start, node.end, new if node.start < node.end else f" {new}"))
 
-    def fill(self, parent: Span, node: Span, members: Sequence[str]) -> None:
+    def fill(self, parent: YamlNode, node: YamlNode, members: Sequence[str]) -> None:
         """Put block `members`, dashes included, under a key of the block mapping `parent` that has none."""
         if node.start < node.end:
             self._edits.append((len(self.text[: node.start].rstrip(" ")), node.end, ""))
         self._add_lines(node.end, self._column(parent.keys[0].start) + 2, members)
 
-    def change(self, node: Span, drop: Collection[int] = (), add: Sequence[str] = ()) -> None:
+    def change(self, node: YamlNode, drop: Collection[int] = (), add: Sequence[str] = ()) -> None:
         """Drop members of a collection by index, and add items or `key: value` pairs at its end."""
         starts = [member.start for member in node.keys or node.items]
         if node.flow:
@@ -85,7 +85,9 @@ class Splicer:
             self._edits.append((start, self._next_line(node.items[index].end), ""))
         self._add_lines(node.end, column, add if node.keys else [f"- {item}" for item in add])
 
-    def _change_flow(self, node: Span, starts: list[int], drop: Collection[int], add: Sequence[str]) -> None:
+    def _change_flow(
+        self, node: YamlNode, starts: list[int], drop: Collection[int], add: Sequence[str]
+    ) -> None:
         kept = [index for index in range(len(starts)) if index not in drop]
         last_goes = len(starts) - 1 in drop
         for index in drop:
@@ -113,21 +115,21 @@ class Splicer:
     def _column(self, at: int) -> int:
         return at - self._line_start(at)
 
-    def _document(self, *, pure: bool) -> Span | None:
+    def _document(self, *, pure: bool) -> YamlNode | None:
         stream: Iterator[Any] = YAML(typ="base", pure=pure).parse(self.text)
         roots = [self._node(event, stream, 0) for event in stream if isinstance(event, events.NodeEvent)]
         return roots[0] if roots else None
 
-    def _node(self, event: Any, stream: Iterator[Any], depth: int) -> Span:
+    def _node(self, event: Any, stream: Iterator[Any], depth: int) -> YamlNode:
         kind = type(event)
         start, end, line = event.start_mark.index, event.end_mark.index, event.start_mark.line + 1
         if kind is events.ScalarEvent:
             if event.style in ("|", ">"):
                 end = start + len(self.text[start:end].rstrip())
-            return Span("scalar", start, end, line, event.value)
+            return YamlNode("scalar", start, end, line, event.value)
         if kind is events.AliasEvent or depth > MAX_DEPTH:
             raise YAMLError
-        node = Span("map" if kind is events.MappingStartEvent else "list", start, end, line)
+        node = YamlNode("map" if kind is events.MappingStartEvent else "list", start, end, line)
         node.flow = bool(event.flow_style)
         while not isinstance(part := next(stream), events.CollectionEndEvent):
             item = self._node(part, stream, depth + 1)

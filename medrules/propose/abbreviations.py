@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from medrules.engine.extractor import Extractor
 from medrules.model.results import DISEASE
-from medrules.propose.model import Change, ConceptRef, Help, Suggestion
+from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
 from medrules.propose.scan import Instance
 
 # Roman numerals are stages and grades.
@@ -23,7 +23,7 @@ def suggest_abbreviations(extractor: Extractor, instances: Iterable[Instance]) -
             continue
         found = extractor.tables.terms.concept(finding, DISEASE, "exact")
         concept = ConceptRef(found.id, found.name) if found else None
-        change = Change(term=spelling, action="variant" if concept else "add", concept=concept)
+        change = TermChange(term=spelling, action="variant" if concept else "add", concept=concept)
         # Two letters stand for many things.
         confidence = 0.8 if len(instance.key) > 2 else 0.65
         helps: Help = "fixes" if instance.missed else "improves" if concept else "records"

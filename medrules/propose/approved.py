@@ -13,7 +13,7 @@ from medrules.lexicon.reader import parse_lexicon
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.sources import Sources, load_sources
-from medrules.propose.model import Change, short_hash
+from medrules.propose.model import TermChange, short_hash
 from medrules.text.lines import split_lines
 
 APPROVED = "lexicons/approved.yaml"
@@ -31,11 +31,11 @@ def approved_text(project: Project) -> str:
     return decode(path.read_bytes(), APPROVED) if path.exists() else ""
 
 
-def list_of(change: Change) -> str:
+def list_of(change: TermChange) -> str:
     return EXCLUDED_PHRASES if change.phrase else EXCLUDED_TERMS
 
 
-def _entry(change: Change) -> Concept:
+def _entry(change: TermChange) -> Concept:
     """The entry that a change makes. One for a variant has no codes: it is merged by its name."""
     if change.concept:
         return Concept(change.concept.id, change.concept.name, change.label, (change.term,), source=_VARIANTS)
@@ -44,7 +44,7 @@ def _entry(change: Change) -> Concept:
     return Concept(f"approved:{digits}", change.term, change.label)
 
 
-def apply(text: str, changes: Sequence[Change]) -> str:
+def apply(text: str, changes: Sequence[TermChange]) -> str:
     """`text` with `changes`. Applying a change again does nothing."""
     old = {concept.id: concept for concept in parse_lexicon(text, APPROVED).concepts}
     new = dict(old)
@@ -63,7 +63,7 @@ def apply(text: str, changes: Sequence[Change]) -> str:
     return text
 
 
-def revert(text: str, change: Change) -> str:
+def revert(text: str, change: TermChange) -> str:
     """`text` without `change`. What a curator has added to its entry since is never thrown away."""
     if change.action == "exclude":
         return edit_list(text, list_of(change), remove=[change.words])

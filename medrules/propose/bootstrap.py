@@ -17,7 +17,7 @@ from medrules.propose.describe import describe
 from medrules.propose.espresso import Espresso, Round, Settings
 from medrules.propose.exclusions import suggest_exclusions
 from medrules.propose.log import read_log, standing
-from medrules.propose.model import Change, Help, Proposal, Suggestion
+from medrules.propose.model import Help, Proposal, Suggestion, TermChange
 from medrules.propose.passages import Corpus
 from medrules.propose.patterns import Patterns
 from medrules.propose.scan import Instance, Scan, scan
@@ -132,7 +132,7 @@ class Bootstrap:
                 confidence = _LABELLED + (1 - _LABELLED) * confidence
                 reason = f"labelled in {instance.labelled} of {instance.judged} places"
             yield Suggestion(
-                Change(term=instance.written, action="add"),
+                TermChange(term=instance.written, action="add"),
                 confidence,
                 "bootstrap",
                 reason,

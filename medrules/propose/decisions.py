@@ -17,7 +17,7 @@ from medrules.project.lock import project_lock
 from medrules.project.sources import Sources, load_sources
 from medrules.propose import approved, journal, log
 from medrules.propose.log import Decision
-from medrules.propose.model import Change, Proposal, short_hash
+from medrules.propose.model import Proposal, TermChange, short_hash
 from medrules.propose.queue import read_queue
 from medrules.propose.vetting import Checker, find_concept, objection
 
@@ -44,7 +44,7 @@ class Refusal(Struct, frozen=True):
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
-class Outcome(Struct, frozen=True):
+class Receipt(Struct, frozen=True):
     """`repeated` are the proposals that had been given the same answer already. `warnings` are `check`'s."""
 
     made: list[Decision] = []
@@ -60,7 +60,7 @@ def reviewer() -> str:
         raise MedrulesError("say who is deciding, with --by NAME or MEDRULES_REVIEWER") from None
 
 
-def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) -> Change:
+def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) -> TermChange:
     """The proposed change with the reviewer's edits."""
     change = proposal.change
     if change.action == "exclude":
@@ -81,7 +81,7 @@ def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) 
     )
 
 
-def decide(project: Project, answers: Sequence[Answer], who: str = "") -> Outcome:
+def decide(project: Project, answers: Sequence[Answer], who: str = "") -> Receipt:
     """Record every answer that can stand, in one write. The others come back as refusals."""
     with project_lock(project):
         journal.finish(project)
@@ -95,14 +95,14 @@ def decide(project: Project, answers: Sequence[Answer], who: str = "") -> Outcom
     raise MedrulesError(f"{approved.APPROVED} keeps changing; nothing was decided")
 
 
-def undo(project: Project, ids: Sequence[str], who: str = "") -> Outcome:
+def undo(project: Project, ids: Sequence[str], who: str = "") -> Receipt:
     """Take back decisions, each named by its own id or its proposal's. The proposals wait again."""
     with project_lock(project):
         journal.finish(project)
         history = log.read_log(project)
         current = list(log.standing(history).values())
         known = {name for decision in current for name in (decision.id, decision.proposal)}
-        outcome = Outcome(
+        outcome = Receipt(
             refused=[Refusal(it, "there is no decision to undo") for it in ids if it not in known]
         )
         text = approved.approved_text(project)
@@ -137,8 +137,8 @@ class _Sitting:
         self.profiles: dict[str, tuple[Sources, Terms]] = {}
         self.taken: set[tuple[bool, str]] = set()
 
-    def weigh(self, answers: Sequence[Answer]) -> Outcome:
-        outcome = Outcome()
+    def weigh(self, answers: Sequence[Answer]) -> Receipt:
+        outcome = Receipt()
         for answer in answers:
             try:
                 if decision := self._decision(answer):
@@ -180,7 +180,7 @@ class _Sitting:
         )
         return _signed(decision, answer.who or self.who, len(self.history))
 
-    def _accepted(self, proposal: Proposal, answer: Answer) -> Change:
+    def _accepted(self, proposal: Proposal, answer: Answer) -> TermChange:
         if proposal.profile not in self.profiles:
             sources = load_sources(self.project, proposal.profile)
             if sources.diagnostics:

@@ -10,7 +10,7 @@ from medrules.engine.extractor import Extractor
 from medrules.engine.sentence import Sentence, Span
 from medrules.model.results import Mention
 from medrules.propose import approved
-from medrules.propose.model import Change, Effect, Example, Mark
+from medrules.propose.model import BriefMention, Effect, Example, TermChange
 from medrules.propose.passages import Corpus
 
 MAX_SENTENCES = 500
@@ -23,7 +23,7 @@ _REMEMBERED = 5_000
 Places = dict[int, list[tuple[int, int]]]
 
 
-def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[Change]) -> list[Effect]:
+def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[TermChange]) -> list[Effect]:
     """The effect of each change on its own. Those whose terms never meet share one compilation."""
     sources = extractor.sources
     found = [_places(corpus, sources.folder.key(change.words)) for change in changes]
@@ -117,9 +117,11 @@ def _effect(before: _Reader, after: _Reader, places: Places, sentences: int, sha
     return Effect(sentences, len(places), added, removed, resized, relabelled, tuple(examples.values()))
 
 
-def _mark(mention: Mention, shift: int = 0) -> Mark:
+def _mark(mention: Mention, shift: int = 0) -> BriefMention:
     name, codes = (mention.concept.name, mention.concept.codes) if mention.concept else ("", {})
-    return Mark(mention.start - shift, mention.end - shift, mention.label, mention.modality, name, codes)
+    return BriefMention(
+        mention.start - shift, mention.end - shift, mention.label, mention.modality, name, codes
+    )
 
 
 def _differing(mentions: list[Mention], others: list[Mention]) -> list[Mention]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from medrules.engine.extractor import Extractor
 from medrules.propose.gold import Mistakes
-from medrules.propose.model import Change, Suggestion
+from medrules.propose.model import Suggestion, TermChange
 
 _CONTENT_WORD = re.compile("[一-鿿々ァ-ヶーa-z]+")
 
@@ -30,7 +30,7 @@ def suggest_exclusions(extractor: Extractor, mistakes: Mistakes, compounds: set[
         answered |= places
         entry = extractor.tables.terms.entries(term)[0][1]
         spelt = next((it for it in entry.surfaces if extractor.sources.folder.key(it) == term), term)
-        change = Change(term=spelt, action="exclude", phrase=mistakes.written[phrase] if phrase else "")
+        change = TermChange(term=spelt, action="exclude", phrase=mistakes.written[phrase] if phrase else "")
         reason = (
             f"wrong in all {len(places)} labelled places" if len(places) > 1 else "wrong in 1 labelled place"
         )

@@ -16,7 +16,7 @@ class Labels:
     """One document's labelled findings."""
 
     def __init__(self, gold: Iterable[Annotation]) -> None:
-        spans = sorted((it.start, it.end) for it in gold if it.label == DISEASE)
+        spans = sorted((span.start, span.end) for span in gold if span.label == DISEASE)
         self._spans = set(spans)
         self._starts = [start for start, _ in spans]
         self._reach = [0, *accumulate((end for _, end in spans), max)]
@@ -59,7 +59,7 @@ class Mistakes:
 def _longest_term(sentence: Sentence, span: Span, terms: Terms) -> tuple[int, int] | None:
     found = terms.search(sentence.text[span.start : span.end]) if len(terms) else ()
     length, last = max(
-        ((length, last) for last, (length, it) in found if it.label == DISEASE), default=(0, 0)
+        ((length, last) for last, (length, rank) in found if rank.label == DISEASE), default=(0, 0)
     )
     return (span.start + last + 1 - length, span.start + last + 1) if length else None
 

@@ -10,7 +10,7 @@ from medrules.files.atomic import write_atomically
 from medrules.files.encoding import decode
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.config import Project
-from medrules.propose.model import Change
+from medrules.propose.model import TermChange
 from medrules.text.lines import split_lines
 
 LOG: Final = "review/decisions.jsonl"
@@ -26,7 +26,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True):
     when: str
     who: str
     verdict: Literal["accept", "reject", "undo"]
-    change: Change
+    change: TermChange
     proposed: str = ""
     proposal: str
     id: str

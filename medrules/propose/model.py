@@ -18,7 +18,7 @@ class ConceptRef(Struct, frozen=True):
     name: str
 
 
-class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class TermChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One edit of the approved lexicon.
 
     A variant names its `concept`. An exclusion holds inside `phrase`, or everywhere if that is empty.
@@ -53,7 +53,7 @@ class PatternHit(Struct, frozen=True):
 class Suggestion(Struct, frozen=True):
     """What a source of proposals has to supply. `confidence` is from 0 to 1; `count` is of occurrences."""
 
-    change: Change
+    change: TermChange
     confidence: float
     source: str
     reason: str
@@ -86,7 +86,7 @@ class Evidence(Struct, frozen=True):
     nearest: tuple[Neighbour, ...]
 
 
-class Mark(Struct, frozen=True):
+class BriefMention(Struct, frozen=True):
     """A mention in an example. Offsets are into the example's text."""
 
     start: int
@@ -107,8 +107,8 @@ class Example(Struct, frozen=True):
 
     document: str
     text: str
-    before: tuple[Mark, ...]
-    after: tuple[Mark, ...]
+    before: tuple[BriefMention, ...]
+    after: tuple[BriefMention, ...]
 
 
 class Effect(Struct, frozen=True):
@@ -155,8 +155,8 @@ class Proposal(Struct, frozen=True, kw_only=True):
     effect: Effect
 
     @property
-    def change(self) -> Change:
-        return Change(
+    def change(self) -> TermChange:
+        return TermChange(
             term=self.term, action=self.action, concept=self.concept, phrase=self.phrase, label=self.label
         )
 

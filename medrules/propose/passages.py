@@ -77,6 +77,6 @@ def _by_document(
     while batch := list(islice(pending, _DOCUMENTS_AT_ONCE)):
         owners = iter(batch)
         sentences = extractor.sentences(*(document.text for document in batch))
-        for folded, own in groupby(sentences, attrgetter("document")):
+        for folded, in_document in groupby(sentences, attrgetter("document")):
             # A document with no sentence has no group.
-            yield next(it for it in owners if it.text is folded.original), own
+            yield next(owner for owner in owners if owner.text is folded.original), in_document

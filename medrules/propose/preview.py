@@ -9,7 +9,7 @@ from medrules.propose import approved, queue
 from medrules.propose.decisions import Answer, amended
 from medrules.propose.describe import Neighbours
 from medrules.propose.effects import effects
-from medrules.propose.model import Change, Effect, Neighbour, Proposal
+from medrules.propose.model import Effect, Neighbour, Proposal, TermChange
 from medrules.propose.passages import Corpus
 from medrules.propose.vetting import objection
 
@@ -17,7 +17,7 @@ from medrules.propose.vetting import objection
 class Preview(Struct, frozen=True):
     """`diff` is a unified diff of the approved lexicon. With an `objection`, accepting would be refused."""
 
-    change: Change
+    change: TermChange
     diff: str
     effect: Effect | None
     objection: str

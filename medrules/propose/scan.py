@@ -99,7 +99,7 @@ def scan(extractor: Extractor, template: Template, documents: Iterable[Document]
 def term_automaton(extractor: Extractor, template: Template) -> Automaton:
     patterns = extractor.tables.patterns
     rule = Rule("template", template.name, template.terms[0].at)
-    return patterns.automaton(patterns.entry(order, rule, it) for order, it in enumerate(template.terms))
+    return patterns.automaton(patterns.entry(order, rule, term) for order, term in enumerate(template.terms))
 
 
 def shaped_spans(automaton: Automaton, sentence: Sentence) -> Iterator[tuple[int, int, bool]]:

@@ -10,7 +10,7 @@ from medrules.corpus.sheets import Cell, csv_bytes, unguard, write_xlsx
 from medrules.corpus.tables import Row, header_key, read_rows
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.propose.decisions import Answer
-from medrules.propose.model import Example, Mark, Proposal
+from medrules.propose.model import BriefMention, Example, Proposal
 
 _WIDTHS = {
     "decision": 10,
@@ -91,7 +91,7 @@ def _row(proposal: Proposal, between: str) -> list[Cell]:
 
 
 def _after(example: Example) -> str:
-    def side(marks: Sequence[Mark]) -> str:
+    def side(marks: Sequence[BriefMention]) -> str:
         return ", ".join(f"{example.text[it.start : it.end]} ({it.summary})" for it in marks) or "nothing"
 
     return f"{side(example.before)} → {side(example.after)}"

@@ -13,7 +13,7 @@ from Levenshtein import editops
 
 from medrules.engine.extractor import Extractor
 from medrules.model.results import DISEASE, ConceptMatch
-from medrules.propose.model import Change, ConceptRef, Help, Suggestion
+from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
 from medrules.propose.scan import Instance
 
 _LOANWORD = re.compile("[ァ-ヶー]{6,}|[a-z]{8,}")
@@ -112,7 +112,7 @@ def suggest_variants(extractor: Extractor, instances: Iterable[Instance]) -> Ite
             continue
         if found := spellings(instance.key):
             concept, surface, confidence = found
-            change = Change(
+            change = TermChange(
                 term=instance.written, action="variant", concept=ConceptRef(concept.id, concept.name)
             )
             helps: Help = "fixes" if instance.missed else "improves"

@@ -9,10 +9,10 @@ from medrules.lexicon.reader import MAX_TERM_LENGTH
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.sources import Sources
 from medrules.propose import approved
-from medrules.propose.model import Change, ConceptRef
+from medrules.propose.model import ConceptRef, TermChange
 
 
-def objection(sources: Sources, terms: Terms, change: Change) -> str:
+def objection(sources: Sources, terms: Terms, change: TermChange) -> str:
     """Why `change` cannot be made to the lexicons as they are now; empty if it can."""
     words, key = change.words, sources.folder.key(change.words)
     if not key.strip() or len(words) > MAX_TERM_LENGTH:
@@ -51,7 +51,7 @@ class Checker:
         self._sources = sources
         self._known: Counter[tuple[str, str, str]] | None = None
 
-    def __call__(self, text: str, changes: Sequence[Change]) -> list[Diagnostic]:
+    def __call__(self, text: str, changes: Sequence[TermChange]) -> list[Diagnostic]:
         found = _findings(approved.overlaid(self._sources, approved.apply(text, changes)))
         if found and self._known is None:
             self._known = Counter(map(_identity, _findings(self._sources)))

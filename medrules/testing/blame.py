@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from medrules.dsl import syntax
 from medrules.engine.extractor import Analysis
 from medrules.project.sources import Sources
-from medrules.testing.causes import Edit
+from medrules.testing.causes import Cause
 
 # Matching and then losing changes no result.
 _IDLE = ("candidate", "overridden", "overlapped", "misaligned")
@@ -15,11 +15,11 @@ _Step = tuple[str, int, int, str, str]
 
 
 class Blame:
-    def __init__(self, before: Sources, after: Sources, edits: list[Edit]) -> None:
+    def __init__(self, before: Sources, after: Sources, edits: list[Cause]) -> None:
         self._edits = edits
         self._fold = after.folder.key
         self._others = [edit for edit in edits if edit.kind != "term"]
-        self._terms: dict[str, list[Edit]] = defaultdict(list)
+        self._terms: dict[str, list[Cause]] = defaultdict(list)
         for edit in edits:
             for key in edit.keys if edit.kind == "term" else ():
                 self._terms[key].append(edit)
@@ -28,7 +28,7 @@ class Blame:
             for rule in sources.rules:
                 self._uses[rule.name] |= _references(sources, rule)
 
-    def __call__(self, traces: tuple[Analysis, Analysis], start: int, end: int) -> tuple[Edit, ...]:
+    def __call__(self, traces: tuple[Analysis, Analysis], start: int, end: int) -> tuple[Cause, ...]:
         """The edits behind the change at `start`..`end`; empty when none can be singled out."""
         old, new = (set(_steps(trace, start, end)) for trace in traces)
         words = " ".join(_words(traces, start, end))
@@ -47,7 +47,7 @@ class Blame:
             or tuple(self._edits if len(self._edits) == 1 else ())
         )
 
-    def _suspects(self, steps: set[_Step], words: str, names: set[str]) -> tuple[Edit, ...]:
+    def _suspects(self, steps: set[_Step], words: str, names: set[str]) -> tuple[Cause, ...]:
         rules = {rule for _, _, _, rule, _ in steps}
         used = {name for rule in rules for name in self._uses.get(rule, ())}
         keys = names | {detail for _, _, _, rule, detail in steps if not rule}

@@ -18,7 +18,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Edit(Struct, frozen=True, order=True):
+class Cause(Struct, frozen=True, order=True):
     """`kind` is rule, pattern, word, term or setting, and `action` added, removed, changed or moved.
 
     `at` is in the new version, or in the old for what was removed. `keys` are the folded words involved.
@@ -36,26 +36,26 @@ class Edit(Struct, frozen=True, order=True):
         return f"{self.kind} {self.name} {self.action}{within} ({Location(self.at.path, self.at.line)})"
 
 
-def find_edits(before: Sources, after: Sources) -> list[Edit]:
+def find_edits(before: Sources, after: Sources) -> list[Cause]:
     key = after.folder.key
     edits = list(_rule_edits(before.rules, after.rules))
     for name, action, pattern, _ in _changed(before.patterns, after.patterns, _meaning):
-        edits.append(Edit(pattern.at, "pattern", name, action))
+        edits.append(Cause(pattern.at, "pattern", name, action))
     words = (
         {(name, it.text): it for name, own in side.lists.items() for it in own} for side in (before, after)
     )
     for (name, text), action, word, _ in _changed(next(words), next(words), lambda it: None):
-        edits.append(Edit(word.at, "word", text, action, name, (key(text),)))
+        edits.append(Cause(word.at, "word", text, action, name, (key(text),)))
     entries = _entries(before, after), _entries(after, before)
     for (path, _), action, concept, old in _changed(*entries, lambda it: replace(it, line=0, note="")):
         surfaces = tuple(dict.fromkeys(map(key, concept.surfaces + old.surfaces)))
-        edits.append(Edit(Location(path, concept.line), "term", concept.name, action, keys=surfaces))
+        edits.append(Cause(Location(path, concept.line), "term", concept.name, action, keys=surfaces))
     if before.folding != after.folding:
         path = next((it.path for it in after.lexicons if it.folding), CONFIG)
-        edits.append(Edit(Location(path), "setting", "folding", "changed"))
+        edits.append(Cause(Location(path), "setting", "folding", "changed"))
     for name in ("labels", "boundaries", "phrases", "lexicons"):
         if getattr(before.profile, name) != getattr(after.profile, name):
-            edits.append(Edit(Location(CONFIG), "setting", name, "changed"))
+            edits.append(Cause(Location(CONFIG), "setting", name, "changed"))
     return sorted(edits)
 
 
@@ -79,18 +79,18 @@ def _meaning(node: object) -> object:
     return [_meaning(item) for item in node] if isinstance(node, tuple) else node
 
 
-def _rule_edits(before: list[Rule], after: list[Rule]) -> Iterator[Edit]:
+def _rule_edits(before: list[Rule], after: list[Rule]) -> Iterator[Cause]:
     old, new = ({rule.name: rule for rule in rules} for rules in (before, after))
     edited = set()
     for name, action, rule, earlier in _changed(old, new, _meaning):
         edited.add(name)
         unchanged = [_meaning(clause) for clause in earlier.clauses] if action == "changed" else None
         lines = (it.at for it in rule.clauses if unchanged is not None and _meaning(it) not in unchanged)
-        yield Edit(next(lines, rule.at), "rule", name, action)
+        yield Cause(next(lines, rule.at), "rule", name, action)
     order = list(new)
     blocks = SequenceMatcher(None, list(old), order, autojunk=False).get_matching_blocks()
     in_place = {name for block in blocks for name in order[block.b : block.b + block.size]}
-    yield from (Edit(new[name].at, "rule", name, "moved") for name in order if name not in in_place | edited)
+    yield from (Cause(new[name].at, "rule", name, "moved") for name in order if name not in in_place | edited)
 
 
 def _entries(sources: Sources, other: Sources) -> dict[tuple[str, str], Concept]:

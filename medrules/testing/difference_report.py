@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from medrules.check.marking import marked
 from medrules.model.results import Mention
-from medrules.testing.differences import KINDS, Change, Differences
+from medrules.testing.differences import KINDS, Difference, Differences
 from medrules.text.excerpts import one_line
 
 _NAMED_EDITS = 5
@@ -43,7 +43,7 @@ def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _shown(mention: Mention, change: Change) -> str:
+def _shown(mention: Mention, change: Difference) -> str:
     shown = marked(mention.text, [replace(mention, start=0, end=len(mention.text))])
     if concept := mention.concept:
         codes = concept.codes if change.kind == "recoded" else {"icd10": concept.codes.get("icd10", "")}

@@ -11,13 +11,13 @@ from medrules.evaluate.scores import MICRO, Score, agree, has_family, score, sco
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import Mention
 from medrules.testing.blame import Blame
-from medrules.testing.causes import Edit, find_edits
+from medrules.testing.causes import Cause, find_edits
 from medrules.text.excerpts import Excerpt, clusters, excerpt
 
 KINDS = ("gained", "lost", "resized", "relabelled", "recoded")
 
 
-class Change(Struct):
+class Difference(Struct):
     """`kind` is one of KINDS. On gold, `verdict` is fix, regression or neutral."""
 
     kind: str
@@ -31,8 +31,8 @@ class Change(Struct):
 class Group(Struct, frozen=True):
     """`edits` is empty for changes that no one edit explains."""
 
-    edits: tuple[Edit, ...]
-    changes: list[Change]
+    edits: tuple[Cause, ...]
+    changes: list[Difference]
 
 
 class Differences(Struct, frozen=True):
@@ -48,8 +48,8 @@ class Differences(Struct, frozen=True):
 def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) -> Differences:
     edits = find_edits(before.sources, after.sources)
     blame = Blame(before.sources, after.sources, edits)
-    groups: dict[tuple[Edit, ...], list[Change]] = defaultdict(list)
-    labelled: list[tuple[Document, list[Mention], list[Mention], list[Change]]] = []
+    groups: dict[tuple[Cause, ...], list[Difference]] = defaultdict(list)
+    labelled: list[tuple[Document, list[Mention], list[Mention], list[Difference]]] = []
     own, *copies = tee(documents, 3)
     olds, news = (
         it.pipe(document.text for document in copy) for it, copy in zip((before, after), copies, strict=True)
@@ -58,7 +58,7 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
     for document, old, new in zip(own, olds, news, strict=True):
         total += 1
         changes = [
-            Change(kind, document.id, excerpt(document.text, [*was, *now]), was, now)
+            Difference(kind, document.id, excerpt(document.text, [*was, *now]), was, now)
             for was, now in (clusters(old, new) if old != new else ())
             if (kind := _kind(was, now))
         ]
@@ -97,7 +97,7 @@ def _kind(was: list[Mention], now: list[Mention]) -> str:
     return "recoded" if old.concept != new.concept else ""
 
 
-def _verdict(change: Change, gold: Iterable[Annotation], labels: list[str], family: bool) -> str:
+def _verdict(change: Difference, gold: Iterable[Annotation], labels: list[str], family: bool) -> str:
     near = [span for span in gold if span.start < change.where.end and change.where.start < span.end]
 
     def merit(mentions: list[Mention]) -> list[int]:

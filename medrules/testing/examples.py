@@ -37,13 +37,15 @@ def _unless_fired(rule: Rule, example: Example, events: list[Event]) -> str:
     fired = any(event.rule == rule.name and event.kind in _EFFECTS for event in events)
     # An import may bring the very term that a match rule's example uses, which is no fault of the rule.
     imported = {
-        (it.start, it.end, it.label)
-        for it in events
-        if it.kind == "selected" and it.at and it.at.path.startswith("lexicons/imported/")
+        (event.start, event.end, event.label)
+        for event in events
+        if event.kind == "selected" and event.at and event.at.path.startswith("lexicons/imported/")
     }
     fired |= any(
-        it.rule == rule.name and it.kind == "candidate" and (it.start, it.end, it.label) in imported
-        for it in events
+        event.rule == rule.name
+        and event.kind == "candidate"
+        and (event.start, event.end, event.label) in imported
+        for event in events
     )
     return "" if fired or example.counter else f"the result is right, but rule {rule.name} had no part in it"
 
@@ -55,25 +57,28 @@ def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     wanted_text, wanted = read_marks(example.gives or example.text)
     if wanted_text != text:
         return "", "the texts before and after `gives` differ in more than their marks"
-    known, own = extractor.sources.project.config.labels, labels_of(rule)
+    known, rule_labels = extractor.sources.project.config.labels, labels_of(rule)
 
     def label_of(mark: Mark) -> str:
-        return next((note for note in mark.notes if note in known), own[0])
+        return next((note for note in mark.notes if note in known), rule_labels[0])
 
     find = None
     if example.gives is not None:
         if rule.kind == "exclude":
             # Exclusions act on candidates, so the marks become terms, of the source that the rule names.
             source = next((clause.name.text for clause in rule.clauses if clause.name), "example")
-            terms = [Concept(text[it.start : it.end], text[it.start : it.end], label_of(it)) for it in seeds]
+            terms = [
+                Concept(text[seed.start : seed.end], text[seed.start : seed.end], label_of(seed))
+                for seed in seeds
+            ]
             extractor = _with_lexicon(extractor, Lexicon("example", "", {"name": source}, terms))
         else:
             spans = [Annotation(mark.start, mark.end, label_of(mark)) for mark in seeds]
             find = extractor.given(spans, "example", grow=True)
     analysis = extractor.analyse(text, find)
-    labels = {*own, *map(label_of, wanted)}
+    labels = {*rule_labels, *map(label_of, wanted)}
     found = [mention for mention in analysis.mentions if mention.label in labels]
-    if [(it.start, it.end) for it in found] != [(it.start, it.end) for it in wanted]:
+    if [(mention.start, mention.end) for mention in found] != [(mark.start, mark.end) for mark in wanted]:
         return marked(text, found), "the spans differ"
     for mark, mention in zip(wanted, found, strict=True):
         if wrong := [note for note in mark.notes if note not in (facts := _facts(mention))]:
@@ -90,11 +95,11 @@ def _with_lexicon(extractor: Extractor, lexicon: Lexicon) -> Extractor:
 
 def _facts(mention: Mention) -> list[str]:
     """Everything that a mark's parentheses may say of this mention."""
-    it = mention.attributes
-    facts = [mention.label, mention.modality, it.subject, it.time, mention.section or ""]
+    attributes = mention.attributes
+    facts = [mention.label, mention.modality, attributes.subject, attributes.time, mention.section or ""]
     # `positive` means the patient's own finding, unless a mark also names the subject.
-    facts += [it.certainty] * (it.certainty != "positive" or it.subject == "patient")
-    facts += [f"type={it.type}"] * bool(it.type)
+    facts += [attributes.certainty] * (attributes.certainty != "positive" or attributes.subject == "patient")
+    facts += [f"type={attributes.type}"] * bool(attributes.type)
     if concept := mention.concept:
         facts += [f"concept={concept.name}", f"match={concept.match}", *map("=".join, concept.codes.items())]
     return facts if concept else [*facts, "concept=none"]
@@ -106,9 +111,13 @@ def _phrases(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     words, links = [], []
     for sentence in analysis.sentences:
         phrases = extractor.phrases(sentence)
-        own = [text[slice(*sentence.token_span(it.first, it.last))] for it in phrases]
-        words += own
-        links += [f"{word}→{own[it.head]}" for word, it in zip(own, phrases, strict=True) if it.head >= 0]
+        texts = [text[slice(*sentence.token_span(phrase.first, phrase.last))] for phrase in phrases]
+        words += texts
+        links += [
+            f"{word}→{texts[phrase.head]}"
+            for word, phrase in zip(texts, phrases, strict=True)
+            if phrase.head >= 0
+        ]
     if "/".join(words) != example.text:
         return "/".join(words), "the phrases differ"
     if example.gives is not None and example.gives not in links:

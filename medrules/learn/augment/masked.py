@@ -9,7 +9,7 @@ from random import Random
 
 from medrules.extras import require
 from medrules.learn.augment.options import Fill, Setting
-from medrules.learn.augment.segments import Line, Method, Word, all_words, reworded
+from medrules.learn.augment.segments import Line, Method, Piece, all_words, reworded
 
 # A pass of the model for each word would be slow, so one pass masks the odd words and one the even.
 _PASSES = 2
@@ -41,7 +41,7 @@ def replacing(setting: Setting, fill: Fill) -> Method:
             if masks := [at for at in wanted if at in window and at % _PASSES == turn]:
                 for at, guesses in zip(masks, fill(_around(words, window, masks)), strict=True):
                     if others := [guess for guess in guesses if fold(guess) != words[at].key]:
-                        result[at] = Word(random.choice(others[: options.top_n]))
+                        result[at] = Piece(random.choice(others[: options.top_n]))
         remaining = iter(result)
         return [reworded(segment, [next(remaining) for _ in segment.words]) for segment in line]
 
@@ -61,7 +61,7 @@ def tf_idf(lines: Sequence[Line]) -> Callable[[Line], dict[str, float]]:
     return weigh
 
 
-def _windows(words: Sequence[Word]) -> list[range]:
+def _windows(words: Sequence[Piece]) -> list[range]:
     starts, size = [0], 0
     for at, word in enumerate(words):
         size += len(word.text)
@@ -71,6 +71,6 @@ def _windows(words: Sequence[Word]) -> list[range]:
     return list(map(range, starts, [*starts[1:], len(words)]))
 
 
-def _around(words: Sequence[Word], window: range, masks: Sequence[int]) -> tuple[str, ...]:
+def _around(words: Sequence[Piece], window: range, masks: Sequence[int]) -> tuple[str, ...]:
     bounds = zip([window.start - 1, *masks], [*masks, window.stop], strict=True)
     return tuple("".join(word.text for word in words[after + 1 : end]) for after, end in bounds)

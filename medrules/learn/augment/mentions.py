@@ -5,7 +5,7 @@ from random import Random
 
 from medrules.engine.terms import CORPUS
 from medrules.learn.augment.options import Setting
-from medrules.learn.augment.segments import Line, Method, Segment, Word, reworded
+from medrules.learn.augment.segments import Line, Method, Piece, Segment, reworded
 
 
 def prepare(setting: Setting) -> Method:
@@ -29,7 +29,7 @@ def prepare(setting: Setting) -> Method:
         own = names[segment.mark.label]
         pool = random.choices(own, [len(pool) ** 0.5 for pool in own])[0]
         others = [name for name in random.sample(pool, min(len(pool), 2)) if name != segment.text]
-        return reworded(segment, [Word(others[0])]) if others else segment
+        return reworded(segment, [Piece(others[0])]) if others else segment
 
     def change(line: Line, random: Random) -> Line:
         return [replaced(segment, random) for segment in line]

@@ -18,7 +18,7 @@ from medrules.learn.labelled import Mark, outermost
 from medrules.model.documents import Annotation, Document
 
 
-class Word(NamedTuple):
+class Piece(NamedTuple):
     """`text` is as written and `key` is folded. A `fixed` word is a line break or ends a sentence."""
 
     text: str
@@ -29,7 +29,7 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Segment:
-    words: tuple[Word, ...]
+    words: tuple[Piece, ...]
     mark: Annotation | None = None
 
     @property
@@ -58,12 +58,12 @@ def split(document: Document, extractor: Extractor) -> list[Line]:
     cuts = sorted({*edges, *tokens, *(end for end, _ in tokens.values())})
     folder = extractor.sources.folder
 
-    def word(start: int, end: int) -> Word:
+    def word(start: int, end: int) -> Piece:
         written, (token_end, pos) = text[start:end], tokens.get(start, (0, ""))
         key = folder.key(written)
         fixed = "\n" in written or "\r" in written or not key.strip(folder.sentence_ends)
         # Part of a token has no part of speech, and so no synonym.
-        return Word(written, key, pos if token_end == end else "", fixed)
+        return Piece(written, key, pos if token_end == end else "", fixed)
 
     marks = {it.start: it for it in gold}
     lines: list[Line] = [[]]
@@ -85,12 +85,12 @@ def join(segments: Iterable[Segment]) -> tuple[str, tuple[Annotation, ...]]:
     return "".join(parts), tuple(gold)
 
 
-def reworded(segment: Segment, words: Sequence[Word]) -> Segment:
+def reworded(segment: Segment, words: Sequence[Piece]) -> Segment:
     mark = segment.mark
     if isinstance(mark, Mark) and tuple(words) != segment.words:
         mark = mark.for_other_words()
     return Segment(tuple(words), mark)
 
 
-def all_words(line: Line) -> Iterator[Word]:
+def all_words(line: Line) -> Iterator[Piece]:
     return (word for segment in line for word in segment.words)

@@ -4,7 +4,7 @@ from itertools import groupby
 from random import Random
 
 from medrules.learn.augment.options import Setting
-from medrules.learn.augment.segments import Line, Method, Segment, Word, reworded
+from medrules.learn.augment.segments import Line, Method, Piece, Segment, reworded
 
 
 def prepare(setting: Setting) -> Method:
@@ -15,7 +15,7 @@ def prepare(setting: Setting) -> Method:
 
 
 def _shuffled(segment: Segment, random: Random) -> Segment:
-    words: list[Word] = []
+    words: list[Piece] = []
     # A full stop that moved would cut the sentence, or a mention, in two.
     for fixed, run in groupby(segment.words, key=lambda word: word.fixed or word.text.isspace()):
         own = list(run)

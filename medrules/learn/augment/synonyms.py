@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 from medrules.learn.augment.options import Setting
-from medrules.learn.augment.segments import Line, Method, Word, reworded
+from medrules.learn.augment.segments import Line, Method, Piece, reworded
 from medrules.learn.augment.wordnet import read_synsets
 from medrules.model.diagnostics import MedrulesError
 
@@ -29,11 +29,11 @@ def prepare(setting: Setting) -> Method:
         lemmas = {lemma for own in synsets.get(key, ()) for lemma in own if fold(lemma) not in (key, "")}
         return sorted(lemma for lemma in lemmas if is_like(lemma, pos))
 
-    def replaced(word: Word, random: Random) -> Word:
+    def replaced(word: Piece, random: Random) -> Piece:
         if random.random() >= options.synonym_p or not word.pos or not word.key.isalpha():
             return word
         choices = synonyms(word.key, word.pos.partition("-")[0])
-        return Word(random.choice(choices)) if choices else word
+        return Piece(random.choice(choices)) if choices else word
 
     def change(line: Line, random: Random) -> Line:
         return [reworded(it, [replaced(word, random) for word in it.words]) for it in line]

@@ -49,12 +49,14 @@ def fit(
     extractor = Extractor(sources)
     families = random.Random(settings.seed).sample(families, len(families))
     held = max(len(families) // _HELD_OUT, 1)
-    dev = [it for family in families[:held] for it in _examples(extractor, family[0])]
-    train = [it for family in families[held:] for copy in family for it in _examples(extractor, copy)]
+    dev = [example for family in families[:held] for example in _examples(extractor, family[0])]
+    train = [
+        example for family in families[held:] for copy in family for example in _examples(extractor, copy)
+    ]
     if not train or not dev:
         raise MedrulesError("there is too little text to train Flair on")
     parts = [open_embedding(name, number) for number, name in enumerate(settings.embeddings)]
-    labels = sorted({it.label for family in families for it in family[0].gold or ()})
+    labels = sorted({span.label for family in families for span in family[0].gold or ()})
     tags = ["O", *(f"{place}-{label}" for label in labels for place in "SBEI")]
     tagger = _tagger(parts, dictionary_of(tags), settings.hidden_size)
     # Frozen embeddings are computed once. Batches of like length waste little of that on padding.
@@ -93,7 +95,7 @@ def fit(
 def predictor(model: Model, extractor: Extractor) -> Predictor:
     _prepare()
     details = model.card.details
-    parts = [rebuild(it, number) for number, it in enumerate(details["embeddings"])]
+    parts = [rebuild(embedding, number) for number, embedding in enumerate(details["embeddings"])]
     tagger = _tagger(parts, dictionary_of(details["tags"]), details["hidden_size"])
     weights = safetensors.torch.load(model.weights)
     if weights.keys() != _own_weights(tagger).keys():
@@ -142,17 +144,17 @@ def _examples(extractor: Extractor, document: Document) -> list[Any]:
         cuts = [*sentence.bounds, *(edge for span in spans for edge in span[:2])]
         for words, tokens in _pieces(sentence, cuts):
             examples.append(tokens)
-            for start, end, it in spans:
+            for start, end, annotation in spans:
                 first, last = bisect_left(words, (start,)), bisect_left(words, (end,))
                 if first < last:
-                    tokens[first:last].add_label(_LAYER, it.label)
+                    tokens[first:last].add_label(_LAYER, annotation.label)
     return examples
 
 
 def _own_weights(tagger: Any) -> dict[str, Any]:
     """All but a transformer's weights, which are large, frozen, and fetched by name."""
     state = tagger.state_dict().items()
-    return {name: it for name, it in state if not name.startswith("embeddings.") or ".lm." in name}
+    return {name: tensor for name, tensor in state if not name.startswith("embeddings.") or ".lm." in name}
 
 
 class _KeepBest(TrainerPlugin):  # type: ignore[misc]
@@ -173,4 +175,4 @@ class _KeepBest(TrainerPlugin):  # type: ignore[misc]
         if validation_scores[0] >= self._score:
             self.epoch, self._score = epoch, validation_scores[0]
             weights = _own_weights(self._tagger).items()
-            self.weights = safetensors.torch.save({name: it.cpu().clone() for name, it in weights})
+            self.weights = safetensors.torch.save({name: tensor.cpu().clone() for name, tensor in weights})

@@ -50,10 +50,12 @@ def fit(
 def _examples(
     document: Document, extractor: Extractor, lists: dict[str, list[str]], random: Random
 ) -> Iterator[tuple[features.Rows, list[str]]]:
-    gold = outermost(it for it in document.gold or () if it.label in extractor.sources.labels)
+    gold = outermost(span for span in document.gold or () if span.label in extractor.sources.labels)
     for sentence in extractor.sentences(document.text):
         rows = features.text_rows(sentence, lists)
-        answers = tags.encode(((start, end, it.label) for start, end, it in sentence.within(gold)), len(rows))
+        answers = tags.encode(
+            ((start, end, span.label) for start, end, span in sentence.within(gold)), len(rows)
+        )
         yield features.with_evidence(rows, gather(extractor, sentence, HIDDEN, random)), answers
 
 

@@ -61,15 +61,15 @@ class TaggedExtractor(Extractor):
     def tagged(self, text: str) -> list[Tagged]:
         """The model's own spans, each with its confidence."""
         return [
-            Tagged(*sentence.original(it.start, it.end), it.label, confidence=it.confidence)
+            Tagged(*sentence.original(guess.start, guess.end), guess.label, confidence=guess.confidence)
             for sentence in self.sentences(text)
             if len(sentence.text) <= LONGEST_SENTENCE
-            for it in self._guesses(sentence, gather(self, sentence))
+            for guess in self._guesses(sentence, gather(self, sentence))
         ]
 
     def _guesses(self, sentence: Sentence, evidence: Evidence) -> list[Guess]:
         guesses = (_trimmed(sentence.text, guess) for guess in self._predict(sentence, evidence))
-        return [it for it in guesses if it.label in self._labels and it.start < it.end]
+        return [guess for guess in guesses if guess.label in self._labels and guess.start < guess.end]
 
     def _span(self, sentence: Sentence, guess: Guess, ruled: Span | None) -> Span:
         """`ruled` is the rules' span that ends at the same place, and so ends in the same kind of word."""

@@ -28,9 +28,9 @@ def blind_extractors(
         return
     folds = [families[number::FOLDS] for number in range(min(FOLDS, len(families)))]
     terms = [_labelled_terms([family[0] for family in fold], sources) for fold in folds]
-    seen_in = Counter(term for own in terms for term in own)
-    for fold, own in zip(folds, terms, strict=True):
-        yield Extractor(_without(sources, {term for term in own if seen_in[term] == 1})), fold
+    seen_in = Counter(term for fold_terms in terms for term in fold_terms)
+    for fold, fold_terms in zip(folds, terms, strict=True):
+        yield Extractor(_without(sources, {term for term in fold_terms if seen_in[term] == 1})), fold
 
 
 def _may_come_from_gold(lexicon: Lexicon) -> bool:
@@ -39,10 +39,10 @@ def _may_come_from_gold(lexicon: Lexicon) -> bool:
 
 def _labelled_terms(documents: list[Document], sources: Sources) -> set[str]:
     return {
-        sources.folder.key(document.text[it.start : it.end].strip())
+        sources.folder.key(document.text[span.start : span.end].strip())
         for document in documents
-        for it in document.gold or ()
-        if it.label in sources.labels
+        for span in document.gold or ()
+        if span.label in sources.labels
     }
 
 
@@ -51,9 +51,13 @@ def _without(sources: Sources, terms: set[str]) -> Sources:
     for at, lexicon in enumerate(lexicons):
         if _may_come_from_gold(lexicon):
             kept = []
-            for it in lexicon.concepts:
-                if surfaces := [own for own in it.surfaces if sources.folder.key(own.strip()) not in terms]:
-                    kept.append(structs.replace(it, name=surfaces[0], variants=tuple(surfaces[1:])))
+            for concept in lexicon.concepts:
+                if surfaces := [
+                    surface
+                    for surface in concept.surfaces
+                    if sources.folder.key(surface.strip()) not in terms
+                ]:
+                    kept.append(structs.replace(concept, name=surfaces[0], variants=tuple(surfaces[1:])))
             lexicons[at] = structs.replace(lexicon, concepts=kept)
             # The cache holds the keys of the whole file, and is not asked about an overlaid one.
             overlay.setdefault(lexicon.path, "")

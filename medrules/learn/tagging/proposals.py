@@ -11,7 +11,7 @@ from medrules.learn.tagging.extractor import Tagged, TaggedExtractor
 from medrules.model.documents import Document
 from medrules.propose.bootstrap import Result, choose_template
 from medrules.propose.describe import describe
-from medrules.propose.model import Change, Help, Suggestion
+from medrules.propose.model import Help, Suggestion, TermChange
 from medrules.propose.passages import Corpus, Passage, read_passages, written
 from medrules.propose.scan import shaped_spans, term_automaton
 
@@ -29,27 +29,36 @@ def propose_from_tagger(
 ) -> Result:
     """`extractor` is the rules-only deployment that should gain. Its profile need not be the model's."""
     shape = term_automaton(extractor, choose_template(extractor, template))
-    curated = (it for it in extractor.sources.lexicons if it.source.get("name") != CORPUS)
+    curated = (lexicon for lexicon in extractor.sources.lexicons if lexicon.source.get("name") != CORPUS)
     # Dates and doses are found by patterns: a lexicon is no place for them.
-    labels = {concept.label for it in curated for concept in it.concepts} & set(extractor.sources.labels)
+    labels = {concept.label for lexicon in curated for concept in lexicon.concepts} & set(
+        extractor.sources.labels
+    )
     passages: list[Passage] = []
     found: dict[tuple[str, str], list[tuple[str, Help, float]]] = defaultdict(list)
     for document in documents:
-        tagged = [it for it in tagger.tagged(document.text) if it.label in labels]
+        tagged = [guess for guess in tagger.tagged(document.text) if guess.label in labels]
         for _, sentence in read_passages(extractor, [document], passages):
-            own = list(sentence.within(tagged))
-            ruled = extractor.find(sentence) if own else []
-            for start, end, it in own:
-                assert isinstance(it, Tagged)
+            guesses = list(sentence.within(tagged))
+            ruled = extractor.find(sentence) if guesses else []
+            for start, end, guess in guesses:
+                assert isinstance(guess, Tagged)
                 for first, last in _terms(sentence, start, end, ruled, shape):
-                    if helps := _helps(first, last, it.label, ruled):
-                        sighting = written(sentence, first, last), helps, it.confidence
-                        found[sentence.text[first:last], it.label].append(sighting)
+                    if helps := _helps(first, last, guess.label, ruled):
+                        sighting = written(sentence, first, last), helps, guess.confidence
+                        found[sentence.text[first:last], guess.label].append(sighting)
     corpus = Corpus(passages, extractor.sources.folder)
-    suggestions = (_suggestion(key, label, own, corpus) for (key, label), own in found.items())
+    suggestions = (_suggestion(key, label, sightings, corpus) for (key, label), sightings in found.items())
     least = LEAST_CONFIDENCE if least is None else least
     return Result(
-        describe(extractor, corpus, [it for it in suggestions if it.confidence >= least], top), [], corpus
+        describe(
+            extractor,
+            corpus,
+            [suggestion for suggestion in suggestions if suggestion.confidence >= least],
+            top,
+        ),
+        [],
+        corpus,
     )
 
 
@@ -61,26 +70,27 @@ def _terms(
         (sentence.bounds[first], sentence.bounds[last]) for first, last, _ in shaped_spans(shape, sentence)
     )
     parts = [(first, last) for first, last in places if start <= first < last <= end]
-    missed = not any(it.start < end and start < it.end for it in ruled)
+    missed = not any(mention.start < end and start < mention.end for mention in ruled)
     return [(start, end)] if missed and len(parts) < 2 and sentence.text[start:end].isalnum() else parts
 
 
 def _helps(start: int, end: int, label: str, ruled: list[Span]) -> Help | None:
-    touching = [it for it in ruled if it.start < end and start < it.end]
+    touching = [mention for mention in ruled if mention.start < end and start < mention.end]
     if end - start < 2 or any(
-        it.start < start or end < it.end or it.end - it.start == end - start for it in touching
+        mention.start < start or end < mention.end or mention.end - mention.start == end - start
+        for mention in touching
     ):
         return None
-    same = sum(it.label == label for it in touching)
+    same = sum(mention.label == label for mention in touching)
     return None if same > 1 else "improves" if same else "fixes"
 
 
 def _suggestion(key: str, label: str, sightings: list[tuple[str, Help, float]], corpus: Corpus) -> Suggestion:
     places = max(sum(1 for _ in corpus.find(key)), len(sightings))
     # An entry matches everywhere, so a word that the model tags only now and then is a risk.
-    confidence = sum(it[2] for it in sightings) / (len(sightings) * places) ** 0.5
-    helps: Help = "fixes" if any(it[1] == "fixes" for it in sightings) else "improves"
+    confidence = sum(sighting[2] for sighting in sightings) / (len(sightings) * places) ** 0.5
+    helps: Help = "fixes" if any(sighting[1] == "fixes" for sighting in sightings) else "improves"
     reason = f"the model finds it and the rules do not, in {len(sightings)} of {places} places"
     return Suggestion(
-        Change(term=sightings[0][0], action="add", label=label), confidence, "tagger", reason, helps
+        TermChange(term=sightings[0][0], action="add", label=label), confidence, "tagger", reason, helps
     )

@@ -18,7 +18,7 @@ def train(
 ) -> Model:
     """Every label of the gold is learnt, as each tells what is not another. Only the profile's come out."""
     settings = settings or Settings()
-    found = {it.label for document in documents for it in document.gold or ()}
+    found = {span.label for document in documents for span in document.gold or ()}
     labels = tuple(label for label in sources.labels if label in found)
     if not labels:
         raise MedrulesError(

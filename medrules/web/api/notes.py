@@ -24,7 +24,7 @@ class Note(Struct):
     overlay: dict[str, str] = {}
 
 
-class Span(Struct):
+class ChosenText(Struct):
     text: str
     start: int
     end: int
@@ -51,7 +51,7 @@ def read(visit: Visit, note: Note) -> object:
     return {"mentions": mentions, "saved": visit.extractor(visit.saved)(note.text) if note.overlay else None}
 
 
-def why(visit: Visit, span: Span) -> object:
+def why(visit: Visit, span: ChosenText) -> object:
     """The steps behind the mention at a span, or else why there is none."""
     require_short(span.text)
     if not 0 <= span.start < span.end <= len(span.text):

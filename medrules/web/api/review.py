@@ -5,7 +5,7 @@ from msgspec import Struct
 from medrules.engine.extractor import Extractor
 from medrules.model.diagnostics import MedrulesError
 from medrules.propose import bootstrap, decisions, journal, queue
-from medrules.propose.decisions import Answer, Outcome
+from medrules.propose.decisions import Answer, Receipt
 from medrules.propose.log import read_log, standing
 from medrules.web.api.state import Nothing
 from medrules.web.workbench import Visit
@@ -43,11 +43,11 @@ def preview(visit: Visit, which: Which) -> object:
     return visit.previewer(proposal, which.words, which.concept)
 
 
-def decide(visit: Visit, asked: Answers) -> Outcome:
+def decide(visit: Visit, asked: Answers) -> Receipt:
     return decisions.decide(visit.project, asked.answers, _who(visit))
 
 
-def undo(visit: Visit, asked: Decided) -> Outcome:
+def undo(visit: Visit, asked: Decided) -> Receipt:
     return decisions.undo(visit.project, asked.ids, _who(visit))
 
 

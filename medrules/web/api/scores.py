@@ -50,13 +50,13 @@ def scores(visit: Visit, wanted: Filter) -> object:
     }
 
 
-class Place(Struct):
+class ErrorSite(Struct):
     document: str
     start: int
     text: str
 
 
-def document(visit: Visit, place: Place) -> str:
+def document(visit: Visit, place: ErrorSite) -> str:
     """The whole text that an error is in. Ids may repeat, so the error's own words pick it out too."""
     for it in visit.workbench.texts["gold"].documents:
         if it.id == place.document and it.text.startswith(place.text, place.start):
@@ -80,5 +80,5 @@ def _mistake(error: Error) -> object:
     gold = [span for _, span in error.gold]
     sides = side_by_side(error.where, gold=gold, found=error.found)
     spans: list[tuple[int, int]] = [(it.start, it.end) for it in gold or error.found]
-    place = Place(error.document, error.where.start, error.where.text)
+    place = ErrorSite(error.document, error.where.start, error.where.text)
     return sides | {"kind": error.kind, "place": place, "span": spans[0]}
