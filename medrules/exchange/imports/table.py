@@ -115,14 +115,17 @@ def _term_rows(
     """The row's term, and then each of its variants."""
     fields = defaultdict(str, {role: reader.value(cell(row, index)) for role, index in columns.roles.items()})
     code_cells = {system: cell(row, index) for system, index in columns.codes.items()}
-    term, name = fields["term"] or fields["name"], fields["name"]
+    name = fields["name"]
+    # A term with several standard names is a compound of them, and a variant of none.
+    if "term" in columns.roles and reader.has_several_names(name, code_cells.values()):
+        name = ""
+    term = fields["term"] or name
     if not dictionary.accepts(term, row.line):
         return
     if not any(map(str.isalnum, term)):
         dictionary.skip("a term with no letter or digit", row.line)
         return
-    # A term with several standard names is a compound of them, and a variant of none.
-    if not any(map(str.isalnum, name)) or reader.has_several_names(name, code_cells.values()):
+    if not any(map(str.isalnum, name)):
         name = term
     if name != term and not dictionary.accepts(name, row.line):
         return
