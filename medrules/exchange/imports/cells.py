@@ -6,6 +6,7 @@ The signs are word lists in lexicons/words/importing.yaml.
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import Table
@@ -23,6 +24,7 @@ class CellReader:
     def __init__(self, request: Request, table: Table, dictionary: Dictionary) -> None:
         self._table = table
         self._dictionary = dictionary
+        self._read: dict[tuple[str, str], list[str]] = {}
         self._rejections = set(map(_plain, request.words("import-rejected")))
         self._blanks = self._rejections | {"", *map(_plain, request.words("import-no-value"))}
 
@@ -64,6 +66,8 @@ class CellReader:
 
     def _listed(self, system: str, text: str, line: int) -> list[str]:
         """All or nothing, since a part of `I20 - I25` or `J18,9` is not what the cell means."""
+        if (system, text) in self._read:
+            return self._read[system, text]
         separator = _SEPARATOR if system == ICD10 else _PLAIN_SEPARATOR
         parts = [] if self.is_blank(text) else separator.split(text)
         parts = [part for part in parts if not self.is_blank(part)]
@@ -71,10 +75,12 @@ class CellReader:
             parts = [word for part in parts for word in part.split()]
         codes = [self.restored(system, normal_code(system, part), line) for part in parts]
         if codes and all(is_code(system, code) for code in codes):
+            self._read[system, text] = codes
             return codes
         self._dictionary.skip_code(system, line)
         return []
 
 
+@lru_cache(maxsize=2**16)  # Names, codes and levels recur in most rows.
 def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().translate(_HYPHENS).casefold()

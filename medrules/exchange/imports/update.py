@@ -156,7 +156,7 @@ def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: 
         words=sum(map(len, dictionary.lists.values())),
         changes=changes,
         kept=edits.kept,
-        detached=_detached(sources, path, changes, new.content),
+        detached=_detached(sources, old.content, new.content),
         ambiguous=ambiguous,
         skipped=dictionary.skipped.reasons(),
         notes=dictionary.notes + _unused(sources, path, labels),
@@ -293,9 +293,12 @@ def _commit(target: Path, before: bytes | None, after: bytes, new: Baseline, old
             old_path.unlink()
 
 
-def _detached(sources: Sources, path: str, changes: Changes, new: Content) -> list[EntryChange]:
+def _detached(sources: Sources, old: Content, new: Content) -> list[EntryChange]:
     key = sources.folder.key
-    gone = {key(change.name) for change in changes.removed} | {key(change.old) for change in changes.renamed}
+    gone = {concept.name for concept in old.concepts if concept.codes} - {
+        concept.name for concept in new.concepts
+    }
+    gone = set(map(key, gone))
     found = [
         EntryChange(concept.id, concept.name, f"{lexicon.path}:{concept.line}")
         for lexicon in (sources.lexicons if gone else ())
