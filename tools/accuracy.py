@@ -42,7 +42,7 @@ def row(title: str, scores: Scores) -> None:
 
 def radiology(data: Path) -> list[Document]:
     spans = defaultdict(list)
-    for _, (report, start, end, modality), _ in list(read_rows(OWN / "radiology-labels.tsv"))[1:]:
+    for _, (report, start, end, modality), *_ in list(read_rows(OWN / "radiology-labels.tsv"))[1:]:
         spans[report].append(Annotation(int(start), int(end), DISEASE, modality or None))
     reports = read_documents([data / "radiology-raw.csv"])
     return [Document(it.id, it.text, tuple(spans[it.id])) for it in reports if it.id in spans]

@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from medrules.corpus import limits
 from medrules.corpus.streams import byte_blocks, is_damaged, lines_of, text_blocks, unusable
-from medrules.corpus.workbooks import Unworked
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Annotation, Document
 
@@ -104,9 +103,6 @@ class Source:
         at = Location(self.path, line)
         if len(text) > limits.DOCUMENT_CHARACTERS:
             return self.refuse(line, TOO_LONG)
-        if isinstance(text, Unworked):
-            hint = "store a note that starts with =, + or - as text; recalculate a real formula in Excel"
-            return self.refuse(line, "this text cell holds an error, or a formula with no saved text", hint)
         if is_damaged(text) or is_damaged(name) or (fields and any(map(is_damaged, fields.values()))):
             return self.refuse(line, "this record has bytes that are not valid text", ENCODING_HINT)
         if _JIS_ESCAPE in text:

@@ -4,20 +4,23 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, time
 from functools import cache
 from typing import IO, Any
 
 from medrules.corpus import limits
+from medrules.corpus.rows import Row
 from medrules.corpus.streams import unusable
 from medrules.model.diagnostics import MedrulesError
 
-Rows = Iterator[tuple[int, list[str]]]
 _Cells = Iterator[tuple[int, tuple[Any, ...]]]
 
 _ESCAPE = re.compile("_x(00[01][0-9A-F]|005F)_", re.IGNORECASE)
 _LAST_ROW = 1_048_576
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
+# Excel's built-in Japanese formats for dates and times, which openpyxl takes for plain numbers.
+_JAPANESE_DATES = frozenset([*range(27, 37), *range(50, 59)])
 
 
 def cell_text(value: object) -> str:
@@ -31,12 +34,8 @@ def cell_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-class Unworked(str):
-    """A cell that holds an error, or a formula with no saved text. A note that starts with = becomes one."""
-
-
-def read_sheets(stream: IO[bytes], path: str) -> Iterator[tuple[str, Rows]]:
-    """Each sheet's name and its numbered rows."""
+def read_sheets(stream: IO[bytes], path: str) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each sheet's name and its rows that are not empty."""
     import openpyxl
 
     # openpyxl shows either formulas or their saved values. Only a workbook with formulas is opened twice.
@@ -54,10 +53,11 @@ def read_sheets(stream: IO[bytes], path: str) -> Iterator[tuple[str, Rows]]:
         _check_size(stream, path)
         names = [sheet.title for sheet in sheets(values=False)]
     for index, name in enumerate(names):
-        yield name, _rows(cells(index, values=False), cells(index, values=True), path)
+        rows = _rows(cells(index, values=False), cells(index, values=True), path)
+        yield name, _with_merged_cells(rows, sheets(values=False)[index], path)
 
 
-def _rows(rows: _Cells, values: _Cells, path: str) -> Rows:
+def _rows(rows: _Cells, values: _Cells, path: str) -> Iterator[Row]:
     for _ in range(_LAST_ROW + 1):
         with _reading(path):
             number, row = next(rows, (0, ()))
@@ -65,13 +65,44 @@ def _rows(rows: _Cells, values: _Cells, path: str) -> Rows:
                 return
             saved = row
             if any(cell.data_type == "f" for cell in row):
-                saved = next(own for at, own in values if at == number)
-            cells = [
-                Unworked(_shown(value)) if _is_unworked(cell, value) else _shown(value)
-                for cell, value in zip(row, saved, strict=True)
-            ]
-        yield number, cells
+                saved = next(cells for at, cells in values if at == number)
+            cells = list(map(_shown, saved))
+            unworked = frozenset(at for at, cell in enumerate(row) if _is_unworked(cell, saved[at]))
+        if unworked or any(map(str.strip, cells)):
+            yield Row(number, cells, unworked=unworked)
     raise unusable(path, _LAST_ROW + 1, "this sheet has more rows than a workbook can hold")
+
+
+def _with_merged_cells(rows: Iterator[Row], sheet: Any, path: str) -> Iterator[Row]:
+    """A cell that is merged downwards holds for each of its rows. Across, it stays in its first column."""
+    with _reading(path):
+        starts = _merges(sheet)
+    running: dict[int, tuple[int, str]] = {}
+    for row in rows:
+        running = {column: merge for column, merge in running.items() if row.line <= merge[0]}
+        cells = row.cells + [""] * (max(running, default=-1) + 1 - len(row.cells))
+        for column, (_, text) in running.items():
+            cells[column] = text
+        merged = frozenset(running)
+        for column, last in starts.pop(row.line, ()):
+            if column < len(cells):
+                running[column] = last, cells[column]
+        yield row._replace(cells=cells, merged=merged)
+
+
+def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """The column and last row of each merge, by first row. A streaming openpyxl does not give them."""
+    from openpyxl.utils import column_index_from_string
+
+    found: dict[int, list[tuple[int, int]]] = {}
+    with sheet._get_source() as xml:
+        tail = b""
+        while block := xml.read(1 << 20):
+            for column, first, last in _MERGE.findall(tail + block):
+                merge = column_index_from_string(column.decode()) - 1, int(last)
+                found.setdefault(int(first), []).append(merge)
+            tail = block[-100:]
+    return found
 
 
 def _is_unworked(cell: Any, saved: Any) -> bool:
@@ -83,6 +114,11 @@ def _shown(cell: Any) -> str:
     value = cell.value
     if isinstance(value, str):
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value)
+    if isinstance(value, int | float) and cell.style_array.numFmtId in _JAPANESE_DATES:
+        from openpyxl.utils.datetime import from_excel
+
+        with suppress(OverflowError, ValueError):
+            value = from_excel(value, cell.parent.parent.epoch)
     text = cell_text(value)
     # An id such as 000123 is often a number with the format 000000.
     padded = text.isdigit() and not cell.number_format.strip("0")

@@ -11,7 +11,7 @@ from medrules.corpus import limits
 from medrules.corpus.columns import ColumnError, Columns, choose_columns, names_id, names_text
 from medrules.corpus.source import Item, ReadOptions, Source
 from medrules.corpus.streams import unusable
-from medrules.corpus.tables import Row, delimited_rows, workbook_rows
+from medrules.corpus.tables import Row, delimited_rows, is_total, workbook_rows
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 
 
@@ -60,9 +60,14 @@ def _records(source: Source, rows: Iterator[Row], *, ragged: bool) -> Iterator[I
     # Some exports end every row with a separator. In one row alone, it means that a cell was split.
     usual = mode([len(row.cells) for row in top[at + 1 :]] or [0])
     widest = max(len(header), usual) if needed < len(header) else limits.LINE_CHARACTERS
-    for line, cells, fault in chain(top[at + 1 :], rows):
+    for line, cells, fault, _, unworked in chain(top[at + 1 :], rows):
         if fault:
             yield source.refuse(line, fault)
+        elif is_total(cells):
+            continue
+        elif not unworked.isdisjoint(columns.texts.values()):
+            hint = "store a note that starts with =, + or - as text; recalculate a real formula in Excel"
+            yield source.refuse(line, "this text cell holds an error, or a formula with no saved text", hint)
         elif not ragged and (not needed <= len(cells) <= widest or any(map(str.strip, cells[len(header) :]))):
             hint = "a cell that holds a separator or a line break must be in quotation marks"
             yield source.refuse(line, f"this row has {len(cells)} cells and the header {len(header)}", hint)

@@ -27,7 +27,7 @@ def read(request: Request) -> Dictionary:
     dictionary = Dictionary(main.name, source={"release": version[0]} if version else {})
     concepts: dict[str, Concept] = {}
     owners: dict[str, str] = {}
-    for line, cells, _ in _rows(main, 17, "main table (nmain)", dictionary):
+    for line, cells, *_ in _rows(main, 17, "main table (nmain)", dictionary):
         if cells[1] in MASTERS:
             raise main.error(
                 line, f"this is the {MASTERS[cells[1]].title}", f"use --as {MASTERS[cells[1]].kind}"
@@ -91,7 +91,7 @@ def _add_index(
     taken = {request.key(surface) for concept in concepts.values() for surface in concept.surfaces}
     readings = {concept.reading for concept in concepts.values()}
     targets: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
-    for line, cells, _ in _rows(index, 5, "index table", dictionary):
+    for line, cells, *_ in _rows(index, 5, "index table", dictionary):
         term, place = cells[0], f"index line {line}"
         owner = owners.get(restored_code(index, line, cells[1], 4))
         if cells[2] != _DISEASE:

@@ -13,7 +13,7 @@ NEEDS_MODIFIER = "not for claims without a modifier"
 def read(request: Request) -> Dictionary:
     table = find_table(request.paths[0], request.options, "b_*")
     dictionary = Dictionary(table.name)
-    for line, cells, _ in master_rows(table, "B", dictionary):
+    for line, cells, *_ in master_rows(table, "B", dictionary):
         code, name, short, reading = cells[2], cells[5], cells[7], cells[9]
         if code == PLACEHOLDER:
             dictionary.skip("the placeholder for uncoded names", line)

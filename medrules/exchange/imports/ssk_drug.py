@@ -70,7 +70,7 @@ def read(request: Request) -> Dictionary:
     dictionary = Dictionary(table.name)
     names = _Names(request)
     products = []
-    for line, cells, _ in master_rows(table, "Y", dictionary):
+    for line, cells, *_ in master_rows(table, "Y", dictionary):
         product, wording = cells[34] or cells[4], cells[37].removeprefix(_GENERIC_MARK)
         if not cells[31]:
             dictionary.skip("billing items with no 薬価基準コード", line)

@@ -23,7 +23,7 @@ def read(request: Request) -> Dictionary:
     table = find_table(request.paths[0], request.options, "z_*")
     dictionary = Dictionary(table.name)
     classes: dict[str, dict[str, None]] = {name: {} for name in _CLASSES.values()}
-    for line, cells, _ in master_rows(table, "Z", dictionary):
+    for line, cells, *_ in master_rows(table, "Z", dictionary):
         if name := _CLASSES.get(cells[18][1:2]):
             classes[name][cells[6]] = None
         else:
