@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from medrules.batch.sinks import side_files
 from medrules.corpus.reading import STDIN, find_files
 from medrules.corpus.source import ReadOptions
 from medrules.corpus.writing import Format
@@ -24,13 +23,7 @@ class Survey:
     digest: str | None
 
 
-def survey(paths: Sequence[str], options: ReadOptions, output: Path | None) -> Survey:
-    """Size up the inputs, and refuse to write over one. Without `output`, results go to stdout."""
-    written = set()
-    for target in [output, *side_files(output.resolve())] if output else [1]:
-        with suppress(OSError):
-            found = os.stat(target)  # noqa: PTH116
-            written |= {(found.st_dev, found.st_ino)} if stat.S_ISREG(found.st_mode) else set()
+def survey(paths: Sequence[str], options: ReadOptions) -> Survey:
     total, size, repeatable = hashlib.sha256(), 0, True
     for name in find_files(paths, options):
         if not isinstance(name, str):
@@ -39,9 +32,6 @@ def survey(paths: Sequence[str], options: ReadOptions, output: Path | None) -> S
         # The reader reports a file that cannot be opened.
         with suppress(OSError):
             found = os.fstat(sys.stdin.fileno()) if name == STDIN else Path(name).stat()
-            if found.st_ino and (found.st_dev, found.st_ino) in written:
-                where = "standard input" if name == STDIN else name
-                raise MedrulesError(f"{where} is both an input and the output: write the results elsewhere")
             repeatable = repeatable and stat.S_ISREG(found.st_mode)
             size += found.st_size
             total.update(repr((name, found.st_size, found.st_mtime_ns)).encode())
@@ -61,7 +51,5 @@ def check_output(output: Path | None, name: str, form: Format, options: ReadOpti
     elif output is None:
         if form.binary and sys.stdout.isatty():
             raise MedrulesError(f"{name} cannot be shown on a terminal: name a file with -o")
-    elif output.is_dir():
-        raise MedrulesError(f"{output} is a folder: give -o the name of a file")
     elif form.binary and output.suffix.lower() == ".gz":
         raise MedrulesError(f"{name} is already compressed: leave out .gz")

@@ -107,7 +107,8 @@ class Job:
                 mentions += len(result.mentions)
             problems = list(_problems(batch, form))
             failed = sum(problem.severity == "error" for problem in problems)
-            tally = Tally(len(batch), len(parts), failed, mentions, sum(map(len, texts)))
+            characters = sum(len(text) for text in texts if not text.isspace())
+            tally = Tally(len(batch), len(parts), failed, mentions, characters)
             return Done(form.separator.join(parts), problems, tally)
 
         def work(batch: list[Item]) -> Done:

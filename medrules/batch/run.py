@@ -16,8 +16,9 @@ from medrules.batch.sinks import FileSink, Sink, StreamSink, side_files
 from medrules.batch.spec import Spec
 from medrules.corpus.reading import read_records
 from medrules.corpus.sheets import EXCEL_ROWS
-from medrules.corpus.source import Item, ReadOptions, Record
+from medrules.corpus.source import Item, ReadOptions, Record, no_text
 from medrules.corpus.writing import Context, Format, load_format
+from medrules.files.guard import is_stream
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.cache import digest
 
@@ -52,7 +53,7 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
     """`load` is called once, after the cheap checks and while the workers start. Unusable input raises."""
     form = load_format(run.format)
     check_output(run.output, run.format, form, run.options)
-    inputs = survey(run.paths, run.options, run.output)
+    inputs = survey(run.paths, run.options)
     if run.resume and not (run.output and inputs.digest):
         raise MedrulesError("--resume needs -o, and inputs that are files")
     with ExitStack() as stack:
@@ -119,10 +120,8 @@ def _write(
         before = form.separator if sink.tally.documents else form.header(context)
         sink.append(before + done.data if done.tally.documents else b"", done.tally)
         progress.update(sink.tally)
-    if not sink.tally.documents:
-        if sink.tally.failed:
-            raise MedrulesError(f"no document could be read; {sink.tally.failed:,} failed")
-        sink.append(form.header(context), Tally())
+    if not sink.tally.characters:
+        raise no_text(sink.tally.failed)
     sink.complete(context)
 
 
@@ -134,8 +133,7 @@ def _open_sink(
         sys.stdout.flush()
         out = os.fdopen(sys.stdout.fileno(), "wb", buffering=0, closefd=False)
         return StreamSink(out, form, coloured=run.colour)
-    # Renaming a file over a device or a named pipe would destroy it.
-    if path.exists() and not path.is_file() and not path.is_dir():
+    if is_stream(path):
         return StreamSink(path.open("wb", buffering=0), form, coloured=run.colour)
     from medrules import __version__
 

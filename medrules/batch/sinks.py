@@ -141,7 +141,7 @@ class FileSink:
 
     def close(self) -> bool:
         self._remove_converted()
-        resumable = self._resumable and self.tally.documents > 0
+        resumable = self._resumable and self.tally.characters > 0
         if resumable and not self._file.closed:
             with suppress(OSError):
                 # On a full disk, dropping a half-written batch may be what makes room for the checkpoint.

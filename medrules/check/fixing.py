@@ -31,7 +31,7 @@ def fix_project(project: Project, profile: str, edited: Collection[str] | None =
                 break
             mended += done
         for path, text in sources.overlay.items():
-            edit_file(project.root / path, lambda _, text=text: text)  # type: ignore[misc]
+            edit_file(project.writable(path), lambda _, text=text: text)  # type: ignore[misc]
     return mended
 
 
@@ -57,7 +57,7 @@ def _fixable(findings: list[Diagnostic], edited: Collection[str] | None) -> list
 def _apply(sources: Sources, findings: list[Diagnostic]) -> tuple[Sources, list[Diagnostic]]:
     by_path: dict[str, dict[Fix, Diagnostic]] = defaultdict(dict)
     for finding in findings:
-        if finding.fix:
+        if finding.fix and sources.project.holds(finding.fix.at.path):
             by_path[finding.fix.at.path][finding.fix] = finding
     mended = []
     for path, fixes in by_path.items():

@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from medrules.project.config import Profile, Project
+from medrules.project.kinds import lexicon_paths, rule_paths
 from medrules.project.sources import Sources, load_sources
 
 
 def listed_files(project: Project, extra: Sequence[str] = ()) -> tuple[list[str], list[str]]:
     """The rule files and the lexicons that any profile lists, among those on disk and `extra`."""
     profiles = project.config.profiles.values()
-    rules = {path for it in profiles for path in project.files(it.rules, tuple(extra))}
-    lexicons = {path for it in profiles for path in project.files(it.lexicons, tuple(extra))}
+    rules = {path for it in profiles for path in rule_paths(project, it.rules, tuple(extra))}
+    lexicons = {path for it in profiles for path in lexicon_paths(project, it.lexicons, tuple(extra))}
     return sorted(rules), sorted(lexicons)
 
 

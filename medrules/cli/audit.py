@@ -10,7 +10,9 @@ import msgspec
 
 import medrules
 from medrules.cli.gold import add_gold_arguments, gold_files
-from medrules.cli.output import emit, refuse_overwriting, say
+from medrules.cli.guard import guard_output
+from medrules.cli.inputs import read_options
+from medrules.cli.output import emit, say
 from medrules.corpus.sheets import csv_bytes, xlsx_bytes
 from medrules.files.atomic import write_atomically
 from medrules.learn.audit import report
@@ -21,6 +23,7 @@ from medrules.learn.audit.run import MIN_SCORE, audit
 from medrules.learn.labelled import GoldFile
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
+from medrules.project.config import find_project
 from medrules.text.display import printable
 
 _FORMATS = ("text", "json", "csv", "xlsx")
@@ -50,7 +53,8 @@ def run(args: Namespace) -> int:
     files = gold_files(args)
     correcting = args.ask or args.accept or args.decisions
     targets = _targets(files, args.output) if correcting else [args.output]
-    refuse_overwriting(targets, [*(file.path for file in files), *filter(None, [args.decisions])])
+    for target in targets:
+        guard_output(target, find_project(args.project), [*args.gold, args.decisions], read_options(args))
     documents = [document for file in files for document in file.documents]
     extractor = medrules.load(args.project, args.profile)
     # An id must be found whatever threshold the report was made with.

@@ -5,11 +5,14 @@ from pathlib import Path
 
 import medrules
 from medrules.cli.gold import add_gold_arguments, gold_files
-from medrules.cli.output import emit, refuse_overwriting, say
+from medrules.cli.guard import guard_output
+from medrules.cli.inputs import read_options
+from medrules.cli.output import emit, say
 from medrules.learn.augment.options import Options
 from medrules.learn.augment.output import FORMATS, format_for
 from medrules.learn.augment.run import DEFAULT_METHOD, METHODS, augment
 from medrules.model.diagnostics import MedrulesError
+from medrules.project.config import find_project
 
 _DEFAULTS = Options()
 _SHARES = {
@@ -57,7 +60,7 @@ def run(args: Namespace) -> int:
     methods = {name: METHODS[name] for name in args.method or implied or [DEFAULT_METHOD]}
     write = FORMATS[args.format or format_for(args.output)]
     files = gold_files(args)
-    refuse_overwriting([args.output], [*(file.path for file in files), *filter(None, [args.wordnet])])
+    guard_output(args.output, find_project(args.project), [*args.gold, args.wordnet], read_options(args))
     documents = [document for file in files for document in file.documents]
     # Labels that the format cannot hold are refused before the work.
     write(documents)

@@ -10,9 +10,9 @@ from medrules.check.fixing import fix_project
 from medrules.check.lints import LINTS
 from medrules.check.run import run_checks
 from medrules.check.sarif import as_sarif
-from medrules.cli.inputs import Inputs, add_read_options
+from medrules.cli.guard import guard_output
+from medrules.cli.inputs import Inputs, add_read_options, read_options
 from medrules.cli.output import emit, say
-from medrules.cli.reports import protect
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG, find_project
 from medrules.project.sources import Sources, load_sources
@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
     project = find_project(args.project)
     sources = load_sources(project, args.profile)
     edited = [path for file in args.files for path in _within(sources, file)] or None
-    protect(args, sources, args.inputs or ())
+    guard_output(args.output, project, args.inputs or (), read_options(args))
     if args.fix:
         for finding in sorted(fix_project(project, args.profile, edited), key=lambda it: it.at):
             say(f"{finding.at}: fixed: {finding.message}")

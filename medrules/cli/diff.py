@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from medrules.cli.inputs import Inputs, add_input_arguments
-from medrules.cli.reports import add_report_options, protect, write_report
+from medrules.cli.guard import guard_output
+from medrules.cli.inputs import Inputs, add_input_arguments, read_options
+from medrules.cli.reports import add_report_options, write_report
 from medrules.engine.extractor import Extractor
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
@@ -27,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     after = Extractor(load_sources(find_project(args.project), args.profile))
-    protect(args, after.sources, args.inputs)
+    guard_output(args.output, after.sources.project, args.inputs, read_options(args))
     inputs = Inputs(args)
     with other_version(after.sources, args.against) as sources:
         if sources.diagnostics:

@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from medrules.cli.gold import add_gold_arguments
+from medrules.cli.guard import guard_output
 from medrules.cli.inputs import read_options
-from medrules.cli.reports import add_report_options, protect, write_report
+from medrules.cli.reports import add_report_options, write_report
 from medrules.cli.tagger import add_tagger_argument, load_extractor
 from medrules.corpus.gold import read_gold
 from medrules.evaluate.report import score_lines
@@ -25,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     extractor = load_extractor(args)
-    protect(args, extractor.sources, args.gold)
+    guard_output(args.output, extractor.sources.project, [*args.gold, args.tagger], read_options(args))
     documents = read_gold(args.gold, read_options(args))
     if args.folds is None:
         predictions = list(extractor.pipe(document.text for document in documents))

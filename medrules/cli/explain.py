@@ -4,7 +4,8 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 
-from medrules.cli.reports import add_report_options, protect, write_report
+from medrules.cli.guard import guard_output
+from medrules.cli.reports import add_report_options, write_report
 from medrules.cli.tagger import add_tagger_argument, load_extractor
 from medrules.explain.explanation import explain
 from medrules.explain.missing import why_not
@@ -36,7 +37,7 @@ def run(args: Namespace) -> int:
     if re.search("[\ud800-\udfff]", text):
         raise MedrulesError("the text is not valid in this terminal's encoding; pipe it in with -")
     extractor = load_extractor(args)
-    protect(args, extractor.sources)
+    guard_output(args.output, extractor.sources.project, [args.tagger, "-" if args.text == "-" else None])
     if args.why_not is None:
         views = explain(extractor, text)
         write_report(args, views, explanation_lines(views, verbose=args.verbose))

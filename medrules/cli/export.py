@@ -6,12 +6,13 @@ from pathlib import Path
 
 import msgspec
 
+from medrules.cli.guard import guard_output
+from medrules.cli.output import emit
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.base import BASE_URI
 from medrules.exchange.exports.run import Selection, export_lexicons
-from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import CONFIG, find_project
+from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 from medrules.text.display import printable
 
@@ -33,22 +34,13 @@ def run(args: Namespace) -> int:
     output: Path | None = None if args.output == Path("-") else args.output
     if output is None and args.kind in ("xlsx", "ime") and sys.stdout.isatty():
         raise MedrulesError(f"--as {args.kind} cannot be shown on a terminal; name a file with -o")
-    if output and output.is_dir():
-        raise MedrulesError(f"{output} is a folder; -o takes the name of a file")
-    if output and output.resolve() in {
-        (sources.project.root / it).resolve() for it in (CONFIG, *sources.digests)
-    }:
-        raise MedrulesError(f"{output} is a file of the project; export to another")
+    guard_output(output, sources.project)
     selection = Selection(tuple(args.label), tuple(args.lexicon), tuple(args.code))
     data, report = export_lexicons(sources, args.kind, selection, args.base_uri)
-    if output and (output.is_file() or not output.exists()):
-        write_atomically(output, data)
-    elif output:
-        output.write_bytes(data)
-    elif sys.stdout.isatty():
+    if output is None and sys.stdout.isatty():
         print(printable(data.decode().replace("\r\n", "\n")), end="")
     else:
-        sys.stdout.buffer.write(data)
+        emit(data, output)
     if args.format == "json":
         print(msgspec.json.encode(report).decode(), file=sys.stdout if output else sys.stderr)
         return 0

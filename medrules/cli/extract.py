@@ -12,10 +12,14 @@ from pathlib import Path
 
 from medrules.batch.progress import counted
 from medrules.batch.run import Outcome, Run, run_corpus
+from medrules.batch.sinks import side_files
 from medrules.batch.spec import Spec, make_spec
+from medrules.cli.guard import guard_output
 from medrules.cli.inputs import add_input_arguments, input_paths, read_options, report
 from medrules.cli.tagger import add_tagger_argument, load_tagged
-from medrules.corpus.writing import WRITERS, format_for
+from medrules.corpus.results import RECOGNISED
+from medrules.corpus.writing import WRITERS, format_for, load_format
+from medrules.files.guard import is_stream
 from medrules.files.pipes import is_closed_pipe
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
@@ -78,6 +82,15 @@ def run(args: Namespace) -> int:
         colour=name == "view" and output is None and _shows_colour(),
         progress=not args.quiet and not on_terminal,
     )
+    guard_output(
+        output,
+        find_project(args.project),
+        [*settings.paths, args.tagger],
+        settings.options,
+        side_files=side_files(output.resolve()) if output else (),
+        is_folder=bool(load_format(name).finish_folder),
+        recognised=name in RECOGNISED and output is not None and format_for(output) == name,
+    )
     with _termination_as_interrupt():
         outcome = run_corpus(settings, lambda: load_spec(args), report)
     if outcome.stopped or outcome.tally.failed or not args.quiet:
@@ -88,7 +101,7 @@ def run(args: Namespace) -> int:
 
 
 def _format(output: Path | None, on_terminal: bool) -> str:
-    if output is None or (output.exists() and not output.is_file() and not output.is_dir()):
+    if output is None or is_stream(output):
         return "view" if on_terminal else "jsonl"
     if name := format_for(output):
         return name

@@ -1,5 +1,6 @@
 """`medrules fmt`."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 from difflib import unified_diff
@@ -11,6 +12,7 @@ from medrules.check.formatting import Formatted, format_files
 from medrules.cli.inputs import report
 from medrules.cli.output import emit, say
 from medrules.files.atomic import write_atomically
+from medrules.files.guard import is_within
 from medrules.project.config import find_project
 from medrules.project.lock import project_lock
 from medrules.text.display import printable
@@ -29,6 +31,9 @@ def run(args: Namespace) -> int:
     project = find_project(args.project)
     writes = not (args.check or args.diff)
     outside = args.paths and not any(it.resolve().is_relative_to(project.root) for it in args.paths)
+    # What is outside the project is written only if the user named it, and not through a link inside.
+    named = [path for path in args.paths if not Path(os.path.abspath(path)).is_relative_to(project.root)]  # noqa: PTH100
+    places = [project.root, *named]
     changed, failed, total = [], [], 0
     with project_lock(project) if writes and not outside else nullcontext():
         for file in format_files(project, args.paths):
@@ -37,6 +42,8 @@ def run(args: Namespace) -> int:
                 report(problem)
             if file.problems:
                 failed.append(file.name)
+            elif file.data is not None and not any(is_within(file.path, place) for place in places):
+                say(f"{file.name} leads outside the project, and is left alone")
             elif file.data is not None:
                 changed.append(file.name)
                 if writes:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from medrules.corpus.reading import READERS, STDIN, read_documents
-from medrules.corpus.source import ReadOptions
+from medrules.corpus.source import ReadOptions, no_text
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.documents import Document
 from medrules.text.display import render_diagnostic
@@ -62,11 +62,13 @@ class Inputs:
 
     def __iter__(self) -> Iterator[Document]:
         self.read = self.failed = 0
+        has_text = False
         for document in read_documents(self.paths, self.options, self._note):
             self.read += 1
+            has_text = has_text or bool(document.text.strip())
             yield document
-        if self.failed and not self.read:
-            raise MedrulesError("no document could be read")
+        if not has_text:
+            raise no_text(self.failed)
 
     def finish(self) -> int:
         """Print the closing count of bad records, if there were any, and return the exit code."""

@@ -9,11 +9,12 @@ import msgspec
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
+from medrules.cli.guard import guard_output
 from medrules.cli.inputs import Inputs, add_input_arguments
+from medrules.cli.output import emit
 from medrules.cli.proposal_view import listing, rounds_table
 from medrules.cli.tagger import add_tagger_argument, load_tagged
 from medrules.engine.extractor import Extractor
-from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.config import find_project
@@ -68,7 +69,9 @@ def run(args: Namespace) -> int:
         queue.read_queue(project)
     extractor = Extractor(load_sources(project, args.profile))
     inputs = Inputs(args)
-    _check_output(args.output, inputs.paths)
+    output = None if str(args.output) == "-" else args.output
+    guard_output(output, project, [*inputs.paths, args.tagger], inputs.options)
+    _check_output(output)
     result = _with_progress(extractor, list(inputs), args)
     if queued:
         queue.enqueue(project, result.proposals, result.corpus)
@@ -80,9 +83,7 @@ def run(args: Namespace) -> int:
     return inputs.finish()
 
 
-def _check_output(output: Path | None, inputs: list[str]) -> None:
-    if output and any(output.resolve() == Path(path).resolve() for path in inputs if path != "-"):
-        raise MedrulesError(f"{output} is an input; choose another name for -o")
+def _check_output(output: Path | None) -> None:
     if output and output.suffix.lower() in (".xlsx", ".csv", ".tsv"):
         raise MedrulesError(f"for a sheet, leave out -o and then run `medrules review --export {output}`")
 
@@ -129,11 +130,8 @@ def _write(result: Result, args: Namespace) -> None:
         text = msgspec.json.encode({"rounds": result.rounds, "proposals": result.proposals}).decode() + "\n"
     else:
         text = listing(result.proposals) + "\n" if result.proposals else ""
-    if output:
-        write_atomically(output, text.encode())
-    else:
-        sys.stdout.write(text)
-        sys.stdout.flush()
+    emit(text.encode(), output)
+    sys.stdout.flush()
 
 
 def _summary(result: Result, documents: int, queued: bool, by_choice: bool) -> str:

@@ -6,20 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from medrules.cli.output import emit, refuse_overwriting
-from medrules.project.config import CONFIG
-from medrules.project.sources import Sources
+from medrules.cli.output import emit
 
 
 def add_report_options(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text")
     parser.add_argument("-o", "--output", metavar="PATH", type=Path, help="default: stdout")
-
-
-def protect(args: Namespace, sources: Sources, inputs: Iterable[str | Path] = ()) -> None:
-    """Refuse an -o that is an input or one of the project's own files."""
-    own = [sources.project.root / path for path in (CONFIG, *sources.digests)]
-    refuse_overwriting([args.output], [*own, *map(Path, inputs)])
 
 
 def write_report(args: Namespace, data: object, lines: Iterable[str]) -> None:

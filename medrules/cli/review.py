@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from rich.console import Console
 
+from medrules.cli.guard import guard_output
 from medrules.cli.proposal_view import card, history, listing
 from medrules.cli.review_session import Session
 from medrules.files.atomic import write_atomically
@@ -52,6 +53,8 @@ def run(args: Namespace) -> int:
         queue.clear(project)
         return _tell("the queue is empty; decisions are kept")
     journal.finish(project)
+    # Decisions also arrive through git, and a killed process may not have got this far.
+    queue.forget_decided(project)
     if args.accept or args.reject:
         answers = [Answer(it, "accept", args.term, args.concept) for it in _ids(project, args.accept)]
         answers += [Answer(it, "reject") for it in _ids(project, args.reject)]
@@ -102,6 +105,7 @@ def _export(project: Project, path: Path, *, force: bool) -> int:
     waiting = queue.pending(project)
     if not waiting:
         raise MedrulesError("nothing waits for review: run `medrules propose NOTES`")
+    guard_output(path, project, discard_decisions=True)
     if path.exists() and not force:
         raise MedrulesError(f"{path} exists and may hold decisions: choose another name, or pass --force")
     write_atomically(path, sheet_bytes(waiting, path.suffix))

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from medrules.cli.guard import guard_output
 from medrules.cli.output import say
-from medrules.cli.reports import add_report_options, protect, write_report
+from medrules.cli.reports import add_report_options, write_report
 from medrules.engine.extractor import Extractor
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import find_project
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     sources = load_sources(find_project(args.project), args.profile)
-    protect(args, sources, args.files)
+    guard_output(args.output, sources.project, [file for file in args.files if file.is_file()])
     project = sources.project
     paths = [file.path for file in sources.rule_files] + project.files(sources.profile.cases)
     only, more_cases = [], []

@@ -1,10 +1,13 @@
 """`medrules train`."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from medrules.cli.gold import add_gold_arguments, gold_files
-from medrules.cli.output import refuse_overwriting, say
+from medrules.cli.guard import guard_output
+from medrules.cli.inputs import read_options
+from medrules.cli.output import say
 from medrules.learn.tagging.model import BACKENDS, Settings, backend, save_model
 from medrules.learn.tagging.training import train
 from medrules.model.diagnostics import MedrulesError
@@ -45,7 +48,8 @@ def run(args: Namespace) -> int:
     settings = Settings(args.backend, args.seed, tuple(args.embeddings or _DEFAULTS.embeddings), **given)
     backend(args.backend)
     files = gold_files(args)
-    refuse_overwriting([args.output], [file.path for file in files])
+    options = replace(read_options(args), gold=True)
+    guard_output(args.output, find_project(args.project), args.gold, options, recognised=True)
     args.output.parent.mkdir(parents=True, exist_ok=True)
     sources = load_sources(find_project(args.project), args.profile)
     model = train([document for file in files for document in file.documents], sources, settings, say)

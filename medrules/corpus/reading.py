@@ -16,6 +16,7 @@ from typing import IO
 from medrules.corpus import limits
 from medrules.corpus.columns import names_id, names_text
 from medrules.corpus.readers.brat import partner
+from medrules.corpus.results import holds_results
 from medrules.corpus.source import Item, ReadOptions, Record, Source
 from medrules.corpus.streams import unusable
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
@@ -108,6 +109,13 @@ def find_files(paths: Paths, options: ReadOptions) -> Iterator[str | Diagnostic]
                 )
         elif _suffix(name) == ".ann" and (text := partner(name, ".txt")):
             yield from {text.as_posix()} - given
+        # Results as JSONL may hold their whole text, so one that is named is read.
+        elif (
+            _FORMAT_OF.get(_suffix(name)) != "jsonl"
+            and not options.text_columns
+            and _are_results(name, options)
+        ):
+            yield _passed_over(name)
         else:
             yield name
 
@@ -149,10 +157,23 @@ def _walk(
             yield from _walk(folder / name, options, others, above | {real})
         elif suffix == ".ann" and partner(path, ".txt"):
             continue
+        elif (options.format or suffix in _FORMAT_OF) and _are_results(path, options):
+            yield _passed_over(path)
         elif options.format or suffix in _FORMAT_OF:
             yield path
         else:
             others[suffix or "without an extension"] += 1
+
+
+def _are_results(name: str, options: ReadOptions) -> bool:
+    """Results with their text can serve as gold. Text files are many, and are seldom results."""
+    return not options.gold and _FORMAT_OF.get(_suffix(name)) != "text" and holds_results(Path(name))
+
+
+def _passed_over(name: str) -> Diagnostic:
+    return Diagnostic(
+        "skipped", "these are results of medrules, and were not read", Location(name), "", "note"
+    )
 
 
 def _suffix(name: str) -> str:

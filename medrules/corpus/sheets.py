@@ -70,6 +70,8 @@ def write_xlsx(
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
+    from medrules.corpus.spooling import save, spool
+
     book = Workbook(write_only=True)
 
     def text_cell(sheet: Any, text: str) -> Any:
@@ -90,6 +92,7 @@ def write_xlsx(
         cells = [text_cell(sheet, name) for name in header]
         for cell in cells:
             cell.font = Font(bold=True)
+        spool(sheet)
         sheet.append(cells)
         return sheet
 
@@ -99,7 +102,7 @@ def write_xlsx(
             if number and number % (EXCEL_ROWS - 1) == 0:
                 sheet = new_sheet()
             sheet.append([text_cell(sheet, it) if it and isinstance(it, str) else it for it in row])
-        book.save(out)
+        save(book, out)
     except BaseException as error:
         # A sheet left open would print a traceback of its own when it is collected.
         for sheet in book.worksheets:

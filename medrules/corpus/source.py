@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from medrules.corpus import limits
 from medrules.corpus.streams import byte_blocks, is_damaged, lines_of, text_blocks, unusable
-from medrules.model.diagnostics import Diagnostic, Location
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Annotation, Document
 
 # The field that says which column a text came from, when several hold text.
@@ -49,6 +49,12 @@ class Record(Struct, frozen=True):
 
 # A diagnostic is an error when a record was refused, and a warning when something else was passed over.
 Item = Record | Diagnostic
+
+
+def no_text(failed: int) -> MedrulesError:
+    """What ends a run that read nothing, whose empty results must not replace good ones."""
+    reason = f"{failed:,} failed" if failed else "the input holds no text"
+    return MedrulesError(f"no document could be read; {reason}")
 
 
 @dataclass

@@ -34,12 +34,13 @@ class _Plan:
     def __init__(self, project: Project, profile: str) -> None:
         self.catalogue: Catalogue = open_catalogue(load_sources(project, profile))
         self.edits: list[Edit] = []
-        self._root = project.root
+        self._project = project
         self._files: dict[str, bytes] = {}
 
     def edit(self, path: str, change: Callable[[str], str], *what: str) -> None:
-        data = self._files[path] if path in self._files else (self._root / path).read_bytes()
+        data = self._files[path] if path in self._files else (self._project.root / path).read_bytes()
         if (edited := edited_bytes(data, path, change)) != data:
+            self._project.writable(path)
             self._files[path] = edited
             self.edits += [Edit(path, it) for it in what]
 
@@ -55,7 +56,7 @@ class _Plan:
 
     def commit(self) -> list[Edit]:
         for path, data in self._files.items():
-            write_atomically(self._root / path, data)
+            write_atomically(self._project.writable(path), data)
         return self.edits
 
 

@@ -1,5 +1,6 @@
 """Gold with all its tags. Scoring reads eight of MedTxt's; the others tell what is not one of the eight."""
 
+import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -45,7 +46,7 @@ class GoldFile:
 
 
 def read_files(paths: Paths, options: ReadOptions | None = None) -> list[GoldFile]:
-    options = options or ReadOptions()
+    options = dataclasses.replace(options or ReadOptions(), gold=True)
     files = []
     for found in find_files(paths, options):
         if isinstance(found, str):

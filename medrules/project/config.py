@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from medrules.files.encoding import decode
+from medrules.files.guard import is_within
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.results import DISEASE
 from medrules.text.lines import split_lines
@@ -60,6 +61,19 @@ class Project(Struct, frozen=True):
                 "there is no project here, and the bundled one is never changed: "
                 "run `medrules init DIR`, then work in DIR or pass --project DIR"
             )
+
+    def holds(self, path: str | Path) -> bool:
+        """Whether `path`, given from the root, stays inside the project when links and `..` are followed."""
+        return is_within(self.root / path, self.root)
+
+    def writable(self, path: str | Path) -> Path:
+        """Where to write `path`. Settings and links may come from someone else, so never outside the root."""
+        if not self.holds(path):
+            raise MedrulesError(
+                f"{path} leads outside the project, where medrules reads but never writes: "
+                "change it in its own project, or put a copy in this one"
+            )
+        return self.root / path
 
     def profile(self, name: str) -> Profile:
         """The profile with all that it inherits filled in."""
@@ -129,6 +143,10 @@ def bundled_root() -> Path:
     return package / "bundled" if (package / "bundled" / CONFIG).is_file() else package.parent
 
 
+def nearest_root(folder: Path) -> Path | None:
+    return next((place for place in (folder, *folder.parents) if (place / CONFIG).is_file()), None)
+
+
 def find_project(folder: str | PathLike[str] | None = None) -> Project:
     """The project in `folder`, else the nearest one upward, else the bundled one."""
     if folder is not None:
@@ -136,8 +154,7 @@ def find_project(folder: str | PathLike[str] | None = None) -> Project:
         if not (root / CONFIG).is_file():
             raise MedrulesError(f"{folder} has no {CONFIG}: start a project with `medrules init DIR`")
     else:
-        here = Path.cwd()
-        nearest = next((place for place in (here, *here.parents) if (place / CONFIG).is_file()), None)
+        nearest = nearest_root(Path.cwd())
         if nearest is None:
             return Project(bundled_root(), _read(bundled_root()), read_only=True)
         root = nearest

@@ -19,8 +19,8 @@ def project_lock(project: Project, wait: float = _WAIT_SECONDS) -> Iterator[None
     from filelock import FileLock, Timeout
 
     project.require_writable()
-    (project.root / PRIVATE).mkdir(exist_ok=True)
-    lock = FileLock(project.root / PRIVATE / "lock", is_singleton=True)
+    project.writable(PRIVATE).mkdir(exist_ok=True)
+    lock = FileLock(project.writable(f"{PRIVATE}/lock"), is_singleton=True)
     try:
         lock.acquire(timeout=wait)
     except Timeout:

@@ -17,6 +17,7 @@ from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, sugg
 from medrules.model.folding import Folding
 from medrules.project.cache import cached, digest
 from medrules.project.config import Profile, Project
+from medrules.project.kinds import lexicon_paths, rule_paths
 from medrules.project.memory import remembered
 from medrules.text.fold import Folder
 from medrules.text.lines import split_lines
@@ -186,9 +187,12 @@ def load_sources(
         )
         return parsed
 
-    rule_files = [load(path, RuleFile, _parse_rules) for path in project.files(profile.rules, tuple(overlay))]
+    rule_files = [
+        load(path, RuleFile, _parse_rules) for path in rule_paths(project, profile.rules, tuple(overlay))
+    ]
     lexicons = [
-        load(path, Lexicon, _parse_lexicon) for path in project.files(profile.lexicons, tuple(overlay))
+        load(path, Lexicon, _parse_lexicon)
+        for path in lexicon_paths(project, profile.lexicons, tuple(overlay))
     ]
     return Sources(project, name, profile, rule_files, lexicons, digests, overlay)
 

@@ -27,9 +27,12 @@ class _Note(Struct, frozen=True):
 def record(project: Project, decisions: list[Decision]) -> None:
     """Hold the project's lock."""
     if decisions:
+        # Refused now, so that the log never holds a decision that cannot be applied.
+        project.writable(approved.APPROVED)
         queue.write_private(project, _NOTE, _Note(queue.FORMAT, [decision.id for decision in decisions]))
         log.append(project, decisions)
         finish(project)
+        queue.forget_decided(project)
 
 
 def finish(project: Project) -> None:
@@ -51,14 +54,14 @@ def finish(project: Project) -> None:
 
         if accepted or undone:
             try:
-                edit_file(project.root / approved.APPROVED, edit)
+                edit_file(project.writable(approved.APPROVED), edit)
             except OSError as error:
                 raise MedrulesError(
                     f"cannot write {approved.APPROVED}: {error.strerror}. The decision is in the log, "
                     "and the next `medrules review` applies it"
                 ) from None
         # A killed writer leaves its temporary file in a folder that is under version control.
-        for path in (project.root / approved.APPROVED, project.root / log.LOG):
+        for path in map(project.writable, (approved.APPROVED, log.LOG)):
             for partial in path.parent.glob(f".{path.name}.*.partial"):
                 partial.unlink()
         (queue.folder(project) / _NOTE).unlink(missing_ok=True)

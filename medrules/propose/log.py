@@ -68,9 +68,9 @@ def standing(decisions: list[Decision]) -> dict[str, Decision]:
 
 def append(project: Project, decisions: Iterable[Decision]) -> None:
     """Hold the project's lock. The file is replaced as a whole, so a crash cannot leave half a line."""
-    path = project.root / LOG
+    path = project.writable(LOG)
     if not path.exists() and not path.with_name(".gitattributes").exists():
-        write_atomically(path.with_name(".gitattributes"), _ATTRIBUTES)
+        write_atomically(project.writable(path.with_name(".gitattributes")), _ATTRIBUTES)
     text = decode(path.read_bytes(), LOG) if path.exists() else ""
     newline = "\r\n" if "\r\n" in text else "\n"
     if text and not text.endswith("\n"):

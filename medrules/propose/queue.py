@@ -39,20 +39,20 @@ class _Passages(Struct, frozen=True):
 
 
 def folder(project: Project) -> Path:
-    return project.root / PRIVATE / "review"
+    return project.writable(f"{PRIVATE}/review")
 
 
 def write_private(project: Project, name: str, value: object) -> Path:
     """Store `value` where only this user and their group can read it, and git does not see it."""
     folder(project).mkdir(mode=0o770, parents=True, exist_ok=True)
     keep_out_of_git(project)
-    write_atomically(folder(project) / name, msgspec.json.encode(value))
+    write_atomically(project.writable(folder(project) / name), msgspec.json.encode(value))
     return folder(project) / name
 
 
 def keep_out_of_git(project: Project) -> None:
     """A .gitignore inside the folder works whatever the project's own says."""
-    ignore = project.root / PRIVATE / ".gitignore"
+    ignore = project.writable(f"{PRIVATE}/.gitignore")
     if not ignore.exists():
         write_atomically(ignore, b"*\n")
 
@@ -113,6 +113,34 @@ def skip(project: Project, proposal_id: str) -> None:
         queue = read_queue(project)
         skipped = [*(id_ for id_ in queue.skipped if id_ != proposal_id), proposal_id]
         write_private(project, _QUEUE, replace(queue, skipped=skipped))
+
+
+def forget_decided(project: Project) -> None:
+    """Delete the sentences of every run whose proposals are all decided. The proposals stay, for an undo."""
+    if _without_decided(project) is None:
+        return
+    with project_lock(project):
+        if queue := _without_decided(project):
+            _remove_corpora(project, set(queue.corpora.values()))
+            write_private(project, _QUEUE, queue)
+
+
+def _without_decided(project: Project) -> Queue | None:
+    """None if there is nothing to forget."""
+    queue, decided = read_queue(project), standing(read_log(project))
+    open_runs = {name for id_, name in queue.corpora.items() if name and id_ not in decided}
+    corpora = {id_: name for id_, name in queue.corpora.items() if name in open_runs}
+    proposals = [
+        proposal if proposal.id in corpora or proposal.id not in decided else _unquoted(proposal)
+        for proposal in queue.proposals
+    ]
+    forgotten = replace(queue, proposals=proposals, corpora=corpora)
+    return None if forgotten == queue else forgotten
+
+
+def _unquoted(proposal: Proposal) -> Proposal:
+    evidence = replace(proposal.evidence, patterns=(), sentences=())
+    return replace(proposal, evidence=evidence, effect=replace(proposal.effect, examples=()))
 
 
 def clear(project: Project) -> None:

@@ -54,6 +54,8 @@ def _as_form(plain: io.BytesIO, rows: int) -> bytes:
     from openpyxl.styles import Alignment, PatternFill
     from openpyxl.worksheet.datavalidation import DataValidation
 
+    from medrules.corpus.spooling import save
+
     book = load_workbook(plain)
     sheet = book.worksheets[0]
     choices = DataValidation(type="list", formula1='"accept,reject,skip"', allow_blank=True)
@@ -68,7 +70,7 @@ def _as_form(plain: io.BytesIO, rows: int) -> bytes:
             # As text, a typed term such as 1-2 does not turn into a date.
             cell.number_format = "@"
     out = io.BytesIO()
-    book.save(out)
+    save(book, out)
     return out.getvalue()
 
 

@@ -42,7 +42,7 @@ def locate(project: Project, profile: str, path: str) -> Path:
         path not in listed(project, profile, (path,))
     ):
         raise MedrulesError(f"{path} is not a rule file, case file or lexicon of profile {profile}")
-    if not (project.root / path).resolve().is_relative_to(project.root):
+    if not project.holds(path):
         raise MedrulesError(f"{path} is a link out of the project, which the workbench does not follow")
     return project.root / path
 

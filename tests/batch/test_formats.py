@@ -187,9 +187,3 @@ def test_the_view_spells_out_modality(extract, notes, monkeypatch):
 def test_no_format_passes_a_terminal_escape(extract, notes, name):
     out = extract(notes([HOSTILE]), "--format", name, "--with-text", "--id-column", "text")[1]
     assert "熱" in out and not {"\x1b", "\x9b", "\0"} & set(out)
-
-
-@pytest.mark.parametrize(("name", "parse"), [("label-studio", json.loads), ("medtxt", etree.fromstring)])
-def test_no_documents_is_still_a_whole_file(extract, notes, name, parse):
-    status, out, _ = extract(notes([]), "--format", name)
-    assert status == 0 and parse(out.encode()) is not None

@@ -58,6 +58,18 @@ def test_sarif(cli, make_project, tmp_path):
     assert r"\[肺炎\](negation)" in result["message"]["text"]
 
 
+def test_sarif_paths_start_at_the_top_of_the_repository(cli, make_project, tmp_path):
+    (tmp_path / ".git").mkdir()
+    [run] = json.loads(cli("check", "--project", make_project(CONFLICT, ["肺炎"]), "--format", "sarif")[1])[
+        "runs"
+    ]
+    [result] = run["results"]
+    places = [*result["locations"], *result["relatedLocations"]]
+    assert {place["physicalLocation"]["artifactLocation"]["uri"] for place in places} == {
+        "small/rules/main.rules"
+    }
+
+
 def test_files_narrow_the_check(cli, make_project):
     root = make_project(CONFLICT, ["肺炎"], {"notes.txt": ""})
     assert cli("check", "--project", root, root / "lexicons")[0] == 0

@@ -163,8 +163,8 @@ def test_refusals_leave_the_gold_alone(two, audit, cases, tmp_path):
     before, name, copy = two.read_bytes(), cases(two)[0]["id"], tmp_path / "copy.xml"
     for words, message in [
         (["--accept", name], "with -o"),
-        (["--accept", name, "-o", two], "also an input"),
-        (["-o", two], "also an input"),
+        (["--accept", name, "-o", two], "an input"),
+        (["-o", two], "an input"),
         (["--accept", "all", "-o", copy], "no case all"),
         (["--accept", name, f"{name}=no", "-o", copy], "two different answers"),
     ]:

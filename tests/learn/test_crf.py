@@ -1,5 +1,7 @@
 import json
 import pickle
+import subprocess
+import sys
 import zipfile
 from random import Random
 
@@ -44,6 +46,42 @@ def repack(model, weights=None, **fields):
     with zipfile.ZipFile(model, "w") as archive:
         archive.writestr("model.json", json.dumps(card | fields))
         archive.writestr("weights", weights(old) if weights else old)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9, 0.999])
+def test_weights_cut_short_under_a_fitting_header_are_refused(run, model, note, share):
+    def cut(weights):
+        size = int(len(weights) * share)
+        return weights[:4] + size.to_bytes(4, "little") + weights[8:size]
+
+    repack(model, cut)
+    status, _, err = run("extract", note, "--tagger", model)
+    assert (status, "damaged" in err) == (2, True)
+
+
+def test_training_with_no_room_keeps_the_good_model(small, gold, model):
+    resource = pytest.importorskip("resource", reason="needs a limit on file size")
+    good = model.read_bytes()
+    with zipfile.ZipFile(model) as archive:
+        room = archive.getinfo("weights").file_size - 100
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "medrules",
+            "train",
+            gold,
+            "-o",
+            model,
+            "--project",
+            small,
+            "--profile",
+            "wide",
+        ],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+    )
+    assert (done.returncode, model.read_bytes()) == (2, good)
 
 
 def test_tagged_spans_get_their_modality_and_codes_from_the_rules(run, model, note):
@@ -223,7 +261,7 @@ def test_a_user_with_a_japanese_name_can_train_and_load(run, gold, note, tmp_pat
 
 
 def test_bad_usage(run, gold, xml, tmp_path, monkeypatch):
-    assert "also an input" in run("train", gold, "-o", gold)[2]
+    assert "an input" in run("train", gold, "-o", gold)[2]
     assert "need --backend flair" in run("train", gold, "-o", tmp_path / "m", "--epochs", 3)[2]
     assert "no span with a label" in run("train", xml("<a>胃</a>の影。"), "-o", tmp_path / "m")[2]
     monkeypatch.setattr("medrules.extras.find_spec", lambda name: None)

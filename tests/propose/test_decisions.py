@@ -45,6 +45,21 @@ def test_variants_share_one_entry_and_undo_in_any_order(desk):
     assert {"心筋硬塞", "背部痛"} <= set(desk.waiting())
 
 
+def test_sentences_go_with_the_last_decision_and_undo_still_works(desk):
+    def stored():
+        return "".join(path.read_text(encoding="utf-8") for path in queue.folder(desk.project).iterdir())
+
+    last, *others = desk.proposals.values()
+    decide(desk.project, [Answer(proposal.id, "reject") for proposal in others], "a")
+    assert "予約しておいた" in stored()
+    decide(desk.project, [Answer(last.id, "reject")], "a")
+    assert not any(words in stored() for words in ("予約", "来院", "続いて", "診断"))
+    undo(desk.project, [desk.id("腰痛")], "a")
+    assert desk.waiting() == ["腰痛"]
+    assert Previewer(desk.project)(queue.pending(desk.project)[0]).diff
+    assert accept(desk, "腰痛").made
+
+
 def test_undo_never_takes_later_work_with_it(desk):
     accept(desk, "腰痛")
     accept(desk, "背部痛", concept="腰痛")

@@ -98,7 +98,8 @@ def _name(kind: str, path: Path, options: Options) -> str:
 
 def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: Options) -> ImportReport:
     project, path = sources.project, lexicon_path(name)
-    target = project.root / path
+    target = project.writable(path)
+    project.writable(target.parent / baselines.FOLDER)
     data = target.read_bytes() if target.exists() else None
     current = None if data is None else _current(sources, path, data, kind)
     source = current.source if current else {}

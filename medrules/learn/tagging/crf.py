@@ -13,6 +13,7 @@ from medrules.engine.extractor import Extractor
 from medrules.engine.sentence import Sentence
 from medrules.learn.labelled import outermost
 from medrules.learn.tagging import features, tags
+from medrules.learn.tagging.crf_weights import is_whole
 from medrules.learn.tagging.evidence import Evidence, gather
 from medrules.learn.tagging.folds import blind_extractors
 from medrules.learn.tagging.model import Guess, Model, Predictor, Progress, Settings
@@ -44,7 +45,10 @@ def fit(
     with TemporaryDirectory() as folder, chdir(folder):
         path = Path("weights")
         trainer.train(str(path))
-        return {"features": features.VERSION}, path.read_bytes()
+        weights = path.read_bytes()
+    if not is_whole(weights):
+        raise MedrulesError("the temporary folder has no room for the weights, so no model was written")
+    return {"features": features.VERSION}, weights
 
 
 def _examples(
@@ -62,9 +66,8 @@ def _examples(
 def predictor(model: Model, extractor: Extractor) -> Predictor:
     if model.card.details.get("features") != features.VERSION:
         raise MedrulesError("the model's features are those of a later medrules: upgrade medrules")
-    # CRFsuite trusts the length in its header, so it is checked here.
-    if model.weights[:4] != b"lCRF" or int.from_bytes(model.weights[4:8], "little") != len(model.weights):
-        raise MedrulesError("the model's weights are damaged")
+    if not is_whole(model.weights):
+        raise MedrulesError("the model's weights are damaged: train it again")
     return _Predictor(model.weights, extractor.sources)
 
 

@@ -1,0 +1,40 @@
+"""Telling the results of `extract` from notes, so that a folder may hold both."""
+
+import gzip
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+# The output formats that `holds_results` knows again. In the others, results look like notes or gold.
+RECOGNISED = ("jsonl", "csv", "tsv", "xlsx", "parquet", "html")
+_SAMPLE = 1 << 16
+_COLUMNS = re.compile(rb"concept_id.{1,300}concept_name.{1,2000}ruleset", re.DOTALL)
+_FIRST_LINE = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*","ruleset":"')
+# Excel moves the header's words to the second of these when it saves a workbook.
+_WORKBOOK_PARTS = ("xl/worksheets/sheet1.xml", "xl/sharedStrings.xml")
+
+
+def holds_results(path: Path) -> bool:
+    """Judged by a sample of its bytes, as a folder may have very many files and very large ones."""
+    try:
+        return path.is_file() and _holds_results(path)
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return False
+
+
+def _holds_results(path: Path) -> bool:
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        start = file.read(_SAMPLE)
+        if start.startswith(b"PAR1"):
+            file.seek(max(path.stat().st_size - _SAMPLE, 0))
+            return bool(_COLUMNS.search(file.read(_SAMPLE)))
+    if start.startswith(b"PK"):
+        with zipfile.ZipFile(path) as book:
+            parts = [name for name in _WORKBOOK_PARTS if name in book.namelist()]
+            return any(_COLUMNS.search(book.open(name).read(_SAMPLE)) for name in parts)
+    if start.startswith(b"<!DOCTYPE html>"):
+        return b"<title>medrules report</title>" in start
+    # The names are ASCII, so without its zero bytes UTF-16 reads as every other encoding does.
+    line = start.partition(b"\n")[0].replace(b"\0", b"")
+    return bool(_FIRST_LINE.match(line) or _COLUMNS.search(line))
