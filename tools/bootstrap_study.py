@@ -121,8 +121,7 @@ def table5(project: Path, documents: list[Document]) -> dict[str, Counter[str]]:
             list(run.espresso.rounds())
             changes = [it.change for it in run.suggestions(TAKEN)]
             changes = [it for it in changes if settings.negatives or it.action != "exclude"]
-            text = approved.apply(approved.text_in(sources), changes)
-            totals[name] += tally(Extractor(approved.overlaid(sources, text)), test)
+            totals[name] += tally(Extractor(approved.applied(sources, changes)), test)
     return totals
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 
 from medrules.check import report
-from medrules.check.fixing import fix_project
 from medrules.check.lints import LINTS
 from medrules.check.run import run_checks
 from medrules.check.sarif import as_sarif
 from medrules.cli.guard import guard_output
 from medrules.cli.inputs import Inputs, add_read_options, read_options
 from medrules.cli.output import emit, say
+from medrules.edits.fixing import fix_project
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG, find_project
 from medrules.project.sources import Sources, load_sources

@@ -3,20 +3,20 @@
 import os
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
-from difflib import unified_diff
 from pathlib import Path
 
 import msgspec
 
-from medrules.check.formatting import Formatted, format_files
+from medrules.check.formatting import format_files
 from medrules.cli.inputs import report
 from medrules.cli.output import emit, say
+from medrules.edits.change import Change
+from medrules.edits.lines import diff
 from medrules.files.atomic import write_atomically
 from medrules.files.guard import is_within
 from medrules.project.config import find_project
 from medrules.project.lock import project_lock
 from medrules.text.display import printable
-from medrules.text.lines import split_lines
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,6 +35,7 @@ def run(args: Namespace) -> int:
     named = [path for path in args.paths if not Path(os.path.abspath(path)).is_relative_to(project.root)]  # noqa: PTH100
     places = [project.root, *named]
     changed, failed, total = [], [], 0
+    change = Change(project)
     with project_lock(project) if writes and not outside else nullcontext():
         for file in format_files(project, args.paths):
             total += 1
@@ -46,19 +47,17 @@ def run(args: Namespace) -> int:
                 say(f"{file.name} leads outside the project, and is left alone")
             elif file.data is not None:
                 changed.append(file.name)
-                if writes:
+                if writes and project.holds(file.path):
+                    change.set_bytes(file.name, file.data)
+                elif writes:
                     write_atomically(file.path, file.data)
                 if args.format == "text":
-                    print(printable(_diff(file) if args.diff else file.name))
+                    print(printable(diff(file.name, file.before, file.after) if args.diff else file.name))
+        if change.paths:
+            change.commit()
     if args.format == "json":
         result = {"format": 1, "files": total, "written": writes, "changed": changed, "failed": failed}
         emit(msgspec.json.encode(result) + b"\n", None)
     done = f"{len(changed)} of {total} files {'reformatted' if writes else 'would change'}"
     say(done + (f"; {len(failed)} left alone until mended" if failed else ""))
     return 2 if failed else int(bool(changed) and not writes)
-
-
-def _diff(file: Formatted) -> str:
-    return "\n".join(
-        unified_diff(split_lines(file.before), split_lines(file.after), file.name, file.name, lineterm="")
-    )

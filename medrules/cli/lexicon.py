@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
+from medrules.cli.inputs import report
 from medrules.cli.main import add_shared
 from medrules.engine.extractor import Extractor
 from medrules.exchange import curate, search
@@ -179,6 +180,9 @@ def _catalogue(args: Namespace) -> Catalogue:
 
 def _edited(args: Namespace, edits: list[curate.Edit], otherwise: str) -> int:
     _print(args, edits, [f"{edit.path}: {edit.what}" for edit in edits] or [otherwise])
+    for edit in edits:
+        for warning in edit.warnings:
+            report(warning)
     return 0
 
 

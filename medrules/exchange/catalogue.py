@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from medrules.edits.entries import require_label
 from medrules.engine.term_patches import terms_of
 from medrules.engine.terms import CORPUS, Term
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Lexicon
-from medrules.model.diagnostics import MedrulesError, suggest
+from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources
 
 
@@ -35,13 +36,12 @@ class Catalogue:
     """`labels` are read besides the profile's own. A term that is in `excluded-terms` leads nowhere."""
 
     def __init__(self, sources: Sources, labels: Iterable[str] = ()) -> None:
-        known = sources.project.config.labels
         wanted = tuple(dict.fromkeys([*sources.labels, *labels]))
         for label in wanted:
-            if label not in known:
-                raise MedrulesError(f"unknown label {label}; {suggest(label, known)}")
+            require_label(sources.project, label)
         if faults := [problem for lexicon in sources.lexicons for problem in lexicon.diagnostics]:
             raise MedrulesError("mend the lexicons first", sources.with_source_lines(faults))
+        self.saved = sources
         self.sources = dataclasses.replace(sources, profile=replace(sources.profile, labels=wanted))
         self.terms = terms_of(self.sources)
         self.excluded = {self.key(word.text) for word in sources.lists.get(EXCLUDED_TERMS, [])}

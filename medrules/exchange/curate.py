@@ -1,63 +1,32 @@
-"""Adding, removing and excluding one term."""
+"""Adding, editing, removing and excluding one term."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.exchange.catalogue import Catalogue
-from medrules.exchange.imports.base import make_id
+from medrules.edits import entries
+from medrules.edits.change import Change, Conflict
+from medrules.edits.validation import require_valid
+from medrules.exchange.catalogue import Catalogue, Entry
 from medrules.exchange.search import find_key, open_catalogue
-from medrules.exchange.spellings import CONTROL
-from medrules.files.atomic import write_atomically
-from medrules.lexicon.codes import ICD10, base_system, is_icd10, normal_code
-from medrules.lexicon.edit import EXCLUDED_TERMS, edit_concepts, edit_list, edited_bytes
+from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept, Lexicon
-from medrules.model.diagnostics import MedrulesError, suggest
+from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.results import DISEASE
-from medrules.project.config import CONFIG, Project
+from medrules.project.config import Project
 from medrules.project.lock import project_lock
 from medrules.project.sources import load_sources
 
 LOCAL = "lexicons/local.yaml"
 
 
-class Edit(Struct, frozen=True):
+class Edit(Struct, frozen=True, omit_defaults=True):
+    """What was done to a file. The last edit of a change has the `warnings` that the change brings."""
+
     path: str
     what: str
-
-
-class _Plan:
-    """Edits to several files, none of which is written until all have worked."""
-
-    def __init__(self, project: Project, profile: str) -> None:
-        self.catalogue: Catalogue = open_catalogue(load_sources(project, profile))
-        self.edits: list[Edit] = []
-        self._project = project
-        self._files: dict[str, bytes] = {}
-
-    def edit(self, path: str, change: Callable[[str], str], *what: str) -> None:
-        data = self._files[path] if path in self._files else (self._project.root / path).read_bytes()
-        if (edited := edited_bytes(data, path, change)) != data:
-            self._project.writable(path)
-            self._files[path] = edited
-            self.edits += [Edit(path, it) for it in what]
-
-    def lexicon(self, path: str) -> Lexicon:
-        sources = self.catalogue.sources
-        for lexicon in sources.lexicons:
-            if lexicon.path == path.replace("\\", "/"):
-                return lexicon
-        raise MedrulesError(
-            f"profile {sources.name} does not load {path}: "
-            f"name one of its lexicons with --file, or list it in {CONFIG}"
-        )
-
-    def commit(self) -> list[Edit]:
-        for path, data in self._files.items():
-            write_atomically(self._project.writable(path), data)
-        return self.edits
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def add_term(
@@ -77,49 +46,43 @@ def add_term(
 
     If the concept is in another lexicon, `path` gets an entry with its name, which the engine merges with it.
     """
-    term, *variants = clean_terms([term, *variants])
-    if label and label not in project.config.labels:
-        raise MedrulesError(f"unknown label {label}; {suggest(label, project.config.labels)}")
-    for system, code in (codes or {}).items():
-        if base_system(system) == ICD10 and not is_icd10(code):
-            raise MedrulesError(f"{code} is not an ICD-10 code; for another system, write SYSTEM={code}")
+    given = _cleaned(project, Concept("", term, label or "", tuple(variants), dict(codes or {}), reading))
     with project_lock(project):
-        plan = _Plan(project, profile)
-        catalogue, lexicon, key = plan.catalogue, plan.lexicon(path), plan.catalogue.key
-        known = catalogue.entry(find_key(catalogue, variant_of) if variant_of else key(term))
-        if known and variant_of and label not in (None, known.label):
-            raise MedrulesError(f"{known.name} has the label {known.label}, and so have its variants")
-        if known and variant_of and (codes or reading):
-            raise MedrulesError(
-                f"a variant has its concept's codes and reading, so this would recode {known.name}: "
-                "leave out --variant-of to make a concept of its own"
-            )
-        label = label or (known.label if known else lexicon.label or DISEASE)
-        # A code for a variant must not recode the concept that the variant belongs to.
-        apart = known and not variant_of and key(known.name) != key(term) and (codes or reading)
-        if apart or (known and known.label != label):
-            known = None
-        name = known.name if known else term
-        have = {key(it) for it in known.terms} if known else set()
-        words = {key(it): it for it in (term, *variants) if key(it) not in {*have, key(name)}}
-        new_codes = {system: normal_code(system, code) for system, code in (codes or {}).items()}
-        old = next((it for it in lexicon.concepts if key(it.name) == key(name) and it.label == label), None)
-        _require_free(catalogue, lexicon, old, words if known else {**words, key(term): term})
-        base = old or Concept(_free_id(catalogue, lexicon, name), name, label)
-        listed = {key(it) for it in base.variants}
-        new = replace(
-            base,
-            variants=(*base.variants, *(it for folded, it in words.items() if folded not in listed)),
-            codes={**base.codes, **new_codes},
-            reading=reading or base.reading,
-            note=note or base.note,
-        )
-        if old and new != old:
-            plan.edit(lexicon.path, partial(edit_concepts, change=[(old, new)]), f"changed {_summary(new)}")
-        elif not old and (new != base or not known or not _is_curated(catalogue, term, label)):
-            plan.edit(lexicon.path, partial(edit_concepts, add=[new]), f"added {_summary(new)}")
-        _lift_exclusions(plan, {key(it) for it in (term, *variants)})
-        return plan.commit()
+        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
+        sources, key = catalogue.sources, catalogue.key
+        lexicon = entries.loaded_lexicon(sources, path)
+        known = _parent(catalogue, given, variant_of) if variant_of else _same_concept(catalogue, given)
+        entry = replace(given, label=given.label or lexicon.label or DISEASE, note=note)
+        if known:
+            have = {key(surface) for surface in (known.name, *known.terms)}
+            words = tuple(word for word in given.surfaces if key(word) not in have)
+            # Where no entry has a code the first gives the id, so a new id would replace the concept's.
+            id_ = "" if known.codes else known.id
+            entry = replace(entry, id=id_, name=known.name, label=known.label, variants=words)
+        _require_free(catalogue, lexicon, entry, entry.variants if known else entry.surfaces)
+        done = []
+        curated = known and catalogue.terms.concept(key(given.name), entry.label, "exact")
+        if entry.variants or entry.codes or reading or note or not curated:
+            ids = {concept.id for file in sources.lexicons for concept in file.concepts}
+            edits = entries.put_entries(change, lexicon.path, [entry], key, ids)
+            done = [_described(lexicon.path, *edit) for edit in edits]
+        return _commit(change, catalogue, done + _lift_exclusions(change, catalogue, given.surfaces))
+
+
+def edit_entry(
+    project: Project, path: str, shown: Concept, new: Concept | None, *, profile: str = "default"
+) -> list[Edit]:
+    """Replace an entry of `path` by `new`, or remove it, if it is still as it was `shown`."""
+    new = new and _cleaned(project, new)
+    with project_lock(project):
+        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
+        concepts = entries.loaded_lexicon(catalogue.sources, path).concepts
+        # Lines added above the entry are no conflict.
+        same = (old for old in concepts if old.id == shown.id and old == replace(shown, line=old.line))
+        if (old := next(same, None)) is None:
+            raise Conflict(path)
+        entries.replace_entries(change, path, [(old, new)])
+        return _commit(change, catalogue, [_described(path, old, new)] if change.paths else [])
 
 
 def remove_term(
@@ -130,86 +93,109 @@ def remove_term(
     Imported lexicons are edited like any other: an update does not bring back what the curator deleted.
     """
     with project_lock(project):
-        plan = _Plan(project, profile)
-        catalogue = plan.catalogue
+        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
         key = find_key(catalogue, term)
-        found = catalogue.terms.entries(key)
         by_id = key != catalogue.key(term)
-        for lexicon in [plan.lexicon(path)] if path else catalogue.sources.lexicons:
-            changes: list[tuple[Concept, Concept | None]] = []
-            what = []
-            for concept in (it for file, it in found if file is lexicon and (it.id == term or not by_id)):
-                if catalogue.key(concept.name) == key:
-                    changes.append((concept, None))
-                    what.append(f"removed {_summary(concept)}")
-                else:
-                    others = tuple(it for it in concept.variants if catalogue.key(it) != key)
-                    changes.append((concept, replace(concept, variants=others)))
-                    what.append(f"removed the variant {term} of {concept.name}")
-            if changes:
-                plan.edit(lexicon.path, partial(edit_concepts, change=changes), *what)
-        if not plan.edits:
+        found = [(file, old) for file, old in catalogue.terms.entries(key) if old.id == term or not by_id]
+        done = []
+        for lexicon in (
+            [entries.loaded_lexicon(catalogue.sources, path)] if path else catalogue.sources.lexicons
+        ):
+            edits = [
+                (old, None if by_id else entries.without_term(old, term, catalogue.key))
+                for file, old in found
+                if file is lexicon
+            ]
+            entries.replace_entries(change, lexicon.path, edits)
+            done += [
+                Edit(lexicon.path, f"removed the variant {term} of {old.name}")
+                if new
+                else _described(lexicon.path, old, None)
+                for old, new in edits
+            ]
+        if not done:
             raise MedrulesError(f"{path} does not have {term}")
-        return plan.commit()
+        return _commit(change, catalogue, done)
 
 
 def exclude_term(
     project: Project, term: str, *, undo: bool = False, path: str = LOCAL, profile: str = "default"
 ) -> list[Edit]:
     """Reject `term` whatever finds it, a lexicon or a rule."""
-    (term,) = clean_terms([term])
+    term = entries.clean_term(term)
     with project_lock(project):
-        plan = _Plan(project, profile)
-        key = plan.catalogue.key(term)
+        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
         if undo:
-            _lift_exclusions(plan, {key})
-        elif key not in plan.catalogue.excluded:
-            change = partial(edit_list, name=EXCLUDED_TERMS, add=[term])
-            plan.edit(plan.lexicon(path).path, change, f"added {term} to {EXCLUDED_TERMS}")
-        return plan.commit()
+            return _commit(change, catalogue, _lift_exclusions(change, catalogue, [term]))
+        if catalogue.key(term) in catalogue.excluded:
+            return []
+        path = entries.loaded_lexicon(catalogue.sources, path).path
+        entries.put_words(change, path, EXCLUDED_TERMS, [term])
+        return _commit(change, catalogue, [Edit(path, f"added {term} to {EXCLUDED_TERMS}")])
 
 
-def _lift_exclusions(plan: _Plan, keys: set[str]) -> None:
-    sources = plan.catalogue.sources
+def _commit(change: Change, catalogue: Catalogue, done: list[Edit]) -> list[Edit]:
+    warnings = require_valid(change, catalogue.saved)
+    change.commit()
+    return [*done[:-1], replace(done[-1], warnings=tuple(warnings))] if done else []
+
+
+def _cleaned(project: Project, entry: Concept) -> Concept:
+    name, *variants = map(entries.clean_term, entry.surfaces)
+    if entry.label:
+        entries.require_label(project, entry.label)
+    return replace(entry, name=name, variants=tuple(variants), codes=entries.clean_codes(entry.codes))
+
+
+def _parent(catalogue: Catalogue, given: Concept, variant_of: str) -> Entry | None:
+    known = catalogue.entry(find_key(catalogue, variant_of))
+    if known and given.label not in ("", known.label):
+        raise MedrulesError(f"{known.name} has the label {known.label}, and so have its variants")
+    if known and (given.codes or given.reading):
+        raise MedrulesError(
+            f"a variant has its concept's codes and reading, so this would recode {known.name}: "
+            "leave out --variant-of to make a concept of its own"
+        )
+    return known
+
+
+def _same_concept(catalogue: Catalogue, given: Concept) -> Entry | None:
+    known = catalogue.entry(catalogue.key(given.name))
+    if not known or given.label not in ("", known.label):
+        return None
+    # A code for a variant must not recode the concept that the variant belongs to.
+    is_variant = catalogue.key(known.name) != catalogue.key(given.name)
+    return None if is_variant and (given.codes or given.reading) else known
+
+
+def _lift_exclusions(change: Change, catalogue: Catalogue, terms: Sequence[str]) -> list[Edit]:
+    sources, keys = catalogue.sources, set(map(catalogue.key, terms))
+    done = []
     for word in sources.lists.get(EXCLUDED_TERMS, []):
-        if plan.catalogue.key(word.text) not in keys:
+        if catalogue.key(word.text) not in keys:
             continue
         if not any(lexicon.path == word.at.path for lexicon in sources.lexicons):
             raise MedrulesError(f"{word.text} is excluded in a rule file; remove it at {word.at}")
-        change = partial(edit_list, name=EXCLUDED_TERMS, remove=[word.text])
-        plan.edit(word.at.path, change, f"removed {word.text} from {EXCLUDED_TERMS}")
+        if entries.drop_word(change, word.at.path, EXCLUDED_TERMS, word.text):
+            done.append(Edit(word.at.path, f"removed {word.text} from {EXCLUDED_TERMS}"))
+    return done
 
 
-def _require_free(
-    catalogue: Catalogue, lexicon: Lexicon, own: Concept | None, words: Mapping[str, str]
-) -> None:
-    for key, word in words.items():
-        for file, concept in catalogue.terms.entries(key):
-            if file is lexicon and concept is not own:
+def _require_free(catalogue: Catalogue, lexicon: Lexicon, entry: Concept, words: Sequence[str]) -> None:
+    """Within one file no entry overrules another."""
+    key = catalogue.key
+    for word in words:
+        for file, other in catalogue.terms.entries(key(word)):
+            if file is lexicon and (key(other.name), other.label) != (key(entry.name), entry.label):
                 raise MedrulesError(
-                    f"{word} belongs to {concept.name} at {file.path}:{concept.line}; remove it there first"
+                    f"{word} belongs to {other.name} at {file.path}:{other.line}; remove it there first"
                 )
 
 
-def _is_curated(catalogue: Catalogue, term: str, label: str) -> bool:
-    return catalogue.terms.concept(catalogue.key(term), label, "exact") is not None
-
-
-def _free_id(catalogue: Catalogue, lexicon: Lexicon, name: str) -> str:
-    taken = {concept.id for file in catalogue.sources.lexicons for concept in file.concepts}
-    prefix = lexicon.source.get("name") or "local"
-    ids = (make_id(prefix, f"{name}-{number}" if number > 1 else name) for number in range(1, len(taken) + 2))
-    return next(it for it in ids if it not in taken)
-
-
-def clean_terms(terms: Sequence[str]) -> list[str]:
-    cleaned = [term.strip() for term in terms]
-    if not all(cleaned) or any(CONTROL.search(term) for term in cleaned):
-        raise MedrulesError("a term is one line of text, with no control characters")
-    return cleaned
-
-
-def _summary(concept: Concept) -> str:
-    details = [f"{system}={code}" for system, code in concept.codes.items()]
-    details += [f"variants {', '.join(concept.variants)}"] if concept.variants else []
-    return concept.name + (f" ({'; '.join(details)})" if details else "")
+def _described(path: str, old: Concept | None, new: Concept | None) -> Edit:
+    entry = new or old
+    assert entry
+    details = [f"{system}={code}" for system, code in entry.codes.items()]
+    details += [f"variants {', '.join(entry.variants)}"] if entry.variants else []
+    verb = "removed" if not new else "changed" if old else "added"
+    return Edit(path, f"{verb} {entry.name}" + (f" ({'; '.join(details)})" if details else ""))

@@ -1,16 +1,13 @@
 """Editing a lexicon as its curator keeps it: every line that an edit does not concern stays as it is.
 
-The functions from text to text make the edits; `edit_file` applies one to a file. Hold
-`medrules.project.lock.project_lock` from reading a file to writing it.
+These functions go from text to text. `medrules.edits` applies them to files.
 """
 
 import codecs
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from pathlib import Path
 
 from ruamel.yaml.error import YAMLError
 
-from medrules.files.atomic import write_atomically
 from medrules.files.encoding import decode, detect_encoding
 from medrules.lexicon import render
 from medrules.lexicon.model import FORMAT, Concept
@@ -90,15 +87,6 @@ def edit_list(text: str, name: str, *, add: Sequence[str] = (), remove: Collecti
         else:
             splicer.fill(root, lists, [member])
     return splicer.result()
-
-
-def edit_file(path: Path, change: Callable[[str], str]) -> bool:
-    """Apply `change` to the text of `path`, which need not exist. Returns whether anything changed."""
-    data = path.read_bytes() if path.exists() else b""
-    edited = edited_bytes(data, str(path), change)
-    if edited != data:
-        write_atomically(path, edited)
-    return edited != data
 
 
 def edited_bytes(data: bytes, path: str, change: Callable[[str], str]) -> bytes:

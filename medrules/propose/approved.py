@@ -1,20 +1,19 @@
-"""Changes as edits of the approved lexicon's text."""
+"""What accepting a term, and taking that back, does to the approved lexicon."""
 
-import unicodedata
 from collections.abc import Sequence
-from difflib import unified_diff
+from itertools import chain
 
 from msgspec.structs import replace
 
-from medrules.files.encoding import decode
-from medrules.lexicon.edit import EXCLUDED_TERMS, edit_concepts, edit_list
+from medrules.edits import entries
+from medrules.edits.change import Change
+from medrules.engine.terms import Terms
+from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
-from medrules.lexicon.reader import parse_lexicon
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
-from medrules.project.sources import Sources, load_sources
-from medrules.propose.model import TermChange, short_hash
-from medrules.text.lines import split_lines
+from medrules.project.sources import Sources
+from medrules.propose.model import ConceptRef, TermChange
 
 APPROVED = "lexicons/approved.yaml"
 EXCLUDED_PHRASES = "excluded-phrases"
@@ -26,74 +25,86 @@ class EditedSince(MedrulesError):
     """An entry cannot be taken back without losing later work."""
 
 
-def approved_text(project: Project) -> str:
-    path = project.root / APPROVED
-    return decode(path.read_bytes(), APPROVED) if path.exists() else ""
+def accepting(project: Project, terms: Sequence[TermChange]) -> Change:
+    """Accepting a term again changes nothing."""
+    change = Change(project)
+    entries.put_entries(change, APPROVED, [_entry(term) for term in terms if term.action != "exclude"])
+    for name in (EXCLUDED_TERMS, EXCLUDED_PHRASES):
+        words = [term.words for term in terms if term.action == "exclude" and _list_of(term) == name]
+        entries.put_words(change, APPROVED, name, words)
+    return change
 
 
-def list_of(change: TermChange) -> str:
+def withdraw(change: Change, accepted: TermChange) -> None:
+    """Undo a decision of the log, however old. What a curator has added to its entry since is never lost."""
+    if accepted.action == "exclude":
+        entries.drop_word(change, APPROVED, _list_of(accepted), accepted.words)
+        return
+    made = _entry(accepted)
+    for entry in entries.read_lexicon(change, APPROVED).concepts:
+        if accepted.term not in entry.surfaces or entry.label != made.label:
+            continue
+        if replace(entry, id=made.id, line=0) == made:
+            rest = None
+        elif accepted.concept and accepted.term != entry.name:
+            rest = entries.without_term(entry, accepted.term)
+        else:
+            raise EditedSince(
+                f"{accepted.term} has been edited or given variants since; undo that first, "
+                f"or remove {APPROVED}:{entry.line} yourself"
+            )
+        entries.replace_entries(change, APPROVED, [(entry, rest)])
+        return
+
+
+def require_loaded(sources: Sources) -> None:
+    """The file need not exist yet."""
+    if APPROVED not in sources.project.files(sources.profile.lexicons, (APPROVED,)):
+        raise MedrulesError(f"profile {sources.name} does not read {APPROVED}: add it to its lexicons")
+
+
+def applied(sources: Sources, terms: Sequence[TermChange]) -> Sources:
+    """The profile as it would be with `terms` accepted."""
+    require_loaded(sources)
+    return accepting(sources.project, terms).applied_to(sources)
+
+
+def objection(sources: Sources, terms: Terms, change: TermChange) -> str:
+    """Why `change` cannot be made to the lexicons as they are now; empty if it can."""
+    words, key = change.words, sources.folder.key(change.words)
+    try:
+        entries.clean_term(words)
+    except MedrulesError as error:
+        return error.message
+    if change.action == "exclude":
+        if sources.folder.key(change.term) not in key:
+            return f"the phrase {change.phrase} does not hold the term {change.term}"
+        listed = sources.lists.get(_list_of(change), ())
+        at = next((word.at for word in listed if sources.folder.key(word.text) == key), None)
+        return f"{words} is excluded already, at {at}" if at else ""
+    if key in terms:
+        return f"{words} is in a lexicon already, at {terms.location(key)}"
+    if change.concept and sources.folder.key(change.concept.name) not in terms:
+        return f"no lexicon has the concept {change.concept.name} any longer"
+    return ""
+
+
+def find_concept(sources: Sources, terms: Terms, label: str, text: str) -> ConceptRef:
+    """The concept that has `text` as its name, a variant or its id."""
+    text = text.strip()
+    named = (entry.name for lexicon in sources.lexicons for entry in lexicon.concepts if entry.id == text)
+    for name in chain([text], named):
+        if found := terms.concept(sources.folder.key(name), label, "exact"):
+            return ConceptRef(found.id, found.name)
+    raise MedrulesError(f"no {label} concept has the name, variant or id {text}")
+
+
+def _list_of(change: TermChange) -> str:
     return EXCLUDED_PHRASES if change.phrase else EXCLUDED_TERMS
 
 
 def _entry(change: TermChange) -> Concept:
-    """The entry that a change makes. One for a variant has no codes: it is merged by its name."""
+    """An entry for a variant has no codes: it is merged by its name."""
     if change.concept:
         return Concept(change.concept.id, change.concept.name, change.label, (change.term,), source=_VARIANTS)
-    # An id made from the term is the same on every branch, so two reviewers' files merge without a clash.
-    digits = short_hash(unicodedata.normalize("NFKC", change.term), length=10)
-    return Concept(f"approved:{digits}", change.term, change.label)
-
-
-def apply(text: str, changes: Sequence[TermChange]) -> str:
-    """`text` with `changes`. Applying a change again does nothing."""
-    old = {concept.id: concept for concept in parse_lexicon(text, APPROVED).concepts}
-    new = dict(old)
-    for change in changes:
-        if change.action != "exclude":
-            entry = _entry(change)
-            current = new.setdefault(entry.id, entry)
-            if change.term not in current.surfaces:
-                new[entry.id] = replace(current, variants=(*current.variants, change.term))
-    if new != old:
-        changed = [(concept, new[id_]) for id_, concept in old.items() if new[id_] != concept]
-        text = edit_concepts(text, add=[it for id_, it in new.items() if id_ not in old], change=changed)
-    for name in (EXCLUDED_TERMS, EXCLUDED_PHRASES):
-        if words := [it.words for it in changes if it.action == "exclude" and list_of(it) == name]:
-            text = edit_list(text, name, add=words)
-    return text
-
-
-def revert(text: str, change: TermChange) -> str:
-    """`text` without `change`. What a curator has added to its entry since is never thrown away."""
-    if change.action == "exclude":
-        return edit_list(text, list_of(change), remove=[change.words])
-    made = _entry(change)
-    for entry in parse_lexicon(text, APPROVED).concepts:
-        if entry.id != made.id or change.term not in entry.surfaces:
-            continue
-        if replace(entry, line=0) == made:
-            return edit_concepts(text, change=[(entry, None)])
-        if not change.concept:
-            raise EditedSince(
-                f"{change.term} has been edited or given variants since; undo that first, "
-                f"or remove {APPROVED}:{entry.line} yourself"
-            )
-        variants = tuple(it for it in entry.variants if it != change.term)
-        return edit_concepts(text, change=[(entry, replace(entry, variants=variants))])
-    return text
-
-
-def overlaid(sources: Sources, text: str) -> Sources:
-    trial = load_sources(sources.project, sources.name, {**sources.overlay, APPROVED: text})
-    if APPROVED not in trial.digests:
-        raise MedrulesError(f"profile {sources.name} does not read {APPROVED}: add it to its lexicons")
-    return trial
-
-
-def text_in(sources: Sources) -> str:
-    return sources.text(APPROVED) if APPROVED in sources.digests else ""
-
-
-def diff(before: str, after: str) -> str:
-    old, new = (split_lines(text.rstrip("\r\n")) if text else [] for text in (before, after))
-    return "\n".join(unified_diff(old, new, APPROVED, APPROVED, n=2, lineterm=""))
+    return Concept("", change.term, change.label)

@@ -9,6 +9,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from medrules.edits.change import Change
+from medrules.edits.validation import Validator
 from medrules.engine.term_patches import terms_of
 from medrules.engine.terms import Terms
 from medrules.model.diagnostics import Diagnostic, MedrulesError
@@ -16,10 +18,10 @@ from medrules.project.config import Project
 from medrules.project.lock import project_lock
 from medrules.project.sources import Sources, load_sources
 from medrules.propose import approved, journal, log
+from medrules.propose.approved import find_concept, objection
 from medrules.propose.log import Decision
 from medrules.propose.model import Proposal, TermChange, short_hash
 from medrules.propose.queue import read_queue
-from medrules.propose.vetting import Checker, find_concept, objection
 
 _ATTEMPTS = 3
 
@@ -87,11 +89,11 @@ def decide(project: Project, answers: Sequence[Answer], who: str = "") -> Receip
         journal.finish(project)
         # An editor takes no lock, so the files are looked at again after the slow part.
         for _ in range(_ATTEMPTS):
-            text = approved.approved_text(project)
-            outcome = _Sitting(project, text, who).weigh(answers)
-            if approved.approved_text(project) == text:
-                journal.record(project, outcome.made)
-                return outcome
+            text = Change(project).text(approved.APPROVED)
+            receipt = _Sitting(project, who).weigh(answers)
+            if Change(project).text(approved.APPROVED) == text:
+                journal.record(project, receipt.made)
+                return receipt
     raise MedrulesError(f"{approved.APPROVED} keeps changing; nothing was decided")
 
 
@@ -102,22 +104,23 @@ def undo(project: Project, ids: Sequence[str], who: str = "") -> Receipt:
         history = log.read_log(project)
         current = list(log.standing(history).values())
         known = {name for decision in current for name in (decision.id, decision.proposal)}
-        outcome = Receipt(
+        receipt = Receipt(
             refused=[Refusal(it, "there is no decision to undo") for it in ids if it not in known]
         )
-        text = approved.approved_text(project)
+        trial = Change(project)
         wanted = set(ids)
         # The latest first, as a variant must go before the concept that it was attached to.
         for old in (it for it in reversed(current) if {it.id, it.proposal} & wanted):
             try:
-                text = approved.revert(text, old.change) if old.verdict == "accept" else text
+                if old.verdict == "accept":
+                    approved.withdraw(trial, old.change)
             except approved.EditedSince as error:
-                outcome.refused.append(Refusal(old.proposal, error.message))
+                receipt.refused.append(Refusal(old.proposal, error.message))
                 continue
             new = replace(old, verdict="undo", undoes=old.id)
-            outcome.made.append(_signed(new, who, len(history)))
-        journal.record(project, outcome.made)
-        return outcome
+            receipt.made.append(_signed(new, who, len(history)))
+        journal.record(project, receipt.made)
+        return receipt
 
 
 def _signed(decision: Decision, who: str, earlier: int) -> Decision:
@@ -129,8 +132,8 @@ def _signed(decision: Decision, who: str, earlier: int) -> Decision:
 class _Sitting:
     """Weighs answers against the queue, the log and the lexicons as they stand."""
 
-    def __init__(self, project: Project, text: str, who: str) -> None:
-        self.project, self.text, self.who = project, text, who
+    def __init__(self, project: Project, who: str) -> None:
+        self.project, self.who = project, who
         self.proposals = {proposal.id: proposal for proposal in read_queue(project).proposals}
         self.history = log.read_log(project)
         self.decided = log.standing(self.history)
@@ -138,24 +141,24 @@ class _Sitting:
         self.taken: set[tuple[bool, str]] = set()
 
     def weigh(self, answers: Sequence[Answer]) -> Receipt:
-        outcome = Receipt()
+        receipt = Receipt()
         for answer in answers:
             try:
                 if decision := self._decision(answer):
                     self.decided[answer.id] = decision
-                    outcome.made.append(decision)
+                    receipt.made.append(decision)
                 else:
-                    outcome.repeated.append(answer.id)
+                    receipt.repeated.append(answer.id)
             except _Refused as error:
-                outcome.refused.append(Refusal(answer.id, error.message))
+                receipt.refused.append(Refusal(answer.id, error.message))
         for name, (sources, _) in self.profiles.items():
-            own = [it for it in outcome.made if self.proposals[it.proposal].profile == name]
+            own = [it for it in receipt.made if self.proposals[it.proposal].profile == name]
             accepted = [it for it in own if it.verdict == "accept"]
-            for decision, errors in self._failing(Checker(sources), [], accepted, outcome.warnings):
-                outcome.made.remove(decision)
+            for decision, errors in self._failing(Validator(sources), [], accepted, receipt.warnings):
+                receipt.made.remove(decision)
                 reason = f"check fails with {decision.change.words}"
-                outcome.refused.append(Refusal(decision.proposal, reason, tuple(errors)))
-        return outcome
+                receipt.refused.append(Refusal(decision.proposal, reason, tuple(errors)))
+        return receipt
 
     def _decision(self, answer: Answer) -> Decision | None:
         if earlier := self.decided.get(answer.id):
@@ -187,6 +190,7 @@ class _Sitting:
                 raise MedrulesError(
                     f"mend profile {sources.name} first; nothing was decided", sources.diagnostics
                 )
+            approved.require_loaded(sources)
             self.profiles[proposal.profile] = sources, terms_of(sources)
         sources, terms = self.profiles[proposal.profile]
         try:
@@ -201,12 +205,12 @@ class _Sitting:
         return change
 
     def _failing(
-        self, check: Checker, good: list[Decision], doubted: list[Decision], warnings: list[Diagnostic]
+        self, check: Validator, good: list[Decision], doubted: list[Decision], warnings: list[Diagnostic]
     ) -> Iterator[tuple[Decision, list[Diagnostic]]]:
         """Those of `doubted` that bring errors, found by halving. The others are added to `good`."""
         if not doubted:
             return
-        found = check(self.text, [decision.change for decision in [*good, *doubted]])
+        found = check(approved.accepting(self.project, [decision.change for decision in [*good, *doubted]]))
         errors = [problem for problem in found if problem.severity == "error"]
         if not errors:
             good += doubted

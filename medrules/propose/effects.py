@@ -31,8 +31,8 @@ def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[TermChange])
     results: dict[int, Effect] = {}
     before = _Reader(extractor, corpus)
     for batch, sharing in _batches(places):
-        text = approved.apply(approved.text_in(sources), [changes[number] for number in batch])
-        after = _Reader(Extractor(approved.overlaid(sources, text), extractor), corpus)
+        trial = approved.applied(sources, [changes[number] for number in batch])
+        after = _Reader(Extractor(trial, extractor), corpus)
         for number in batch:
             results[number] = _effect(before, after, places[number], found[number][1], sharing)
         if len(changes) > 1:

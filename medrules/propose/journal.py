@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from medrules.lexicon.edit import edit_file
+from medrules.edits.change import Change, Conflict
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -42,22 +42,20 @@ def finish(project: Project) -> None:
     with project_lock(project):
         note = queue.read_private(project, _NOTE, _Note)
         logged = {decision.id: decision for decision in log.read_log(project)}
-        own = [logged[id_] for id_ in (note.decisions if note else ()) if id_ in logged]
-        accepted = [it.change for it in own if it.verdict == "accept"]
-        undone = [it.change for it in own if it.undoes and logged[it.undoes].verdict == "accept"]
-
-        def edit(text: str) -> str:
-            for change in undone:
+        noted = [logged[id_] for id_ in (note.decisions if note else ()) if id_ in logged]
+        accepted = [decision.change for decision in noted if decision.verdict == "accept"]
+        change = approved.accepting(project, accepted) if accepted else Change(project)
+        for decision in noted:
+            if decision.undoes and logged[decision.undoes].verdict == "accept":
                 with suppress(approved.EditedSince):
-                    text = approved.revert(text, change)
-            return approved.apply(text, accepted)
-
-        if accepted or undone:
+                    approved.withdraw(change, decision.change)
+        if change.paths:
             try:
-                edit_file(project.writable(approved.APPROVED), edit)
-            except OSError as error:
+                change.commit()
+            except (OSError, Conflict) as error:
+                reason = error.strerror if isinstance(error, OSError) else "it has just been edited"
                 raise MedrulesError(
-                    f"cannot write {approved.APPROVED}: {error.strerror}. The decision is in the log, "
+                    f"cannot write {approved.APPROVED}: {reason}. The decision is in the log, "
                     "and the next `medrules review` applies it"
                 ) from None
         # A killed writer leaves its temporary file in a folder that is under version control.

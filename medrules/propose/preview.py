@@ -6,12 +6,12 @@ from medrules.engine.extractor import Extractor
 from medrules.project.config import Project
 from medrules.project.sources import load_sources
 from medrules.propose import approved, queue
+from medrules.propose.approved import objection
 from medrules.propose.decisions import Answer, amended
 from medrules.propose.describe import Neighbours
 from medrules.propose.effects import effects
 from medrules.propose.model import Effect, Neighbour, Proposal, TermChange
 from medrules.propose.passages import Corpus
-from medrules.propose.vetting import objection
 
 
 class Preview(Struct, frozen=True):
@@ -38,10 +38,9 @@ class Previewer:
         change = amended(sources, terms, proposal, Answer(proposal.id, "accept", words, concept))
         if reason := objection(sources, terms, change):
             return Preview(change, "", None, reason)
-        text = approved.text_in(sources)
         corpus = self._corpus_of(proposal, extractor)
         effect = effects(extractor, corpus, [change])[0] if corpus else None
-        return Preview(change, approved.diff(text, approved.apply(text, [change])), effect, "")
+        return Preview(change, approved.accepting(self.project, [change]).diff(), effect, "")
 
     def nearest(self, proposal: Proposal, text: str, limit: int = 9) -> tuple[Neighbour, ...]:
         """Concepts that the proposal could be attached to, by their likeness to `text`."""

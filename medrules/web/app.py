@@ -15,10 +15,10 @@ from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
 from medrules.corpus.writing import json_bytes
+from medrules.edits.change import Conflict
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.memory import remembering
 from medrules.web.api import cases, lexicon, notes, review, rules, scores, state, uploads
-from medrules.web.files import Conflict
 from medrules.web.guard import Guard, read_body
 from medrules.web.workbench import Download, Visit, Workbench
 
@@ -55,7 +55,6 @@ LANES: dict[str, dict[str, Handler]] = {
     },
     "checking": {
         "rules/check": rules.check,
-        "lexicon/check": lexicon.check,
         "review/preview": review.preview,
     },
     "corpus": {

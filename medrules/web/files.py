@@ -1,11 +1,10 @@
 """The files that the workbench may open, and saving one without losing anyone's work."""
 
-from difflib import SequenceMatcher, unified_diff
 from pathlib import Path
 
-from medrules.files.atomic import write_atomically
+from medrules.edits.change import Change, Conflict
+from medrules.edits.lines import diff, merge
 from medrules.files.encoding import decode
-from medrules.lexicon.edit import edited_bytes
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -14,14 +13,6 @@ from medrules.text.lines import split_lines
 # Past this a text box is too slow to type in. The Lexicon page has no such limit.
 MAX_EDITABLE = 600_000
 _SUFFIXES = {"rules": (".rules",), "cases": (".tsv",), "lexicons": (".yaml", ".yml")}
-
-
-class Conflict(MedrulesError):
-    """What was opened is no longer what is on disk."""
-
-    def __init__(self, path: str, details: object = None) -> None:
-        super().__init__(f"{path} has changed on disk since it was opened; nothing was saved")
-        self.details = details
 
 
 def listed(project: Project, profile: str, extra: tuple[str, ...] = ()) -> dict[str, str]:
@@ -62,41 +53,17 @@ def require_editable(path: str, size: int) -> None:
 
 def save(project: Project, profile: str, path: str, base: str, text: str) -> None:
     """Replace `base`, which the file must still hold, with `text`, keeping its encoding and line ends."""
-    file, text = locate(project, profile, path), _as_typed(text)
+    locate(project, profile, path)
+    text = _as_typed(text)
     require_editable(path, len(text.encode()))
     with project_lock(project):
-        data = file.read_bytes() if file.exists() else b""
-        old = decode(data, path)
+        change = Change(project)
+        old = change.text(path)
         if (on_disk := _as_typed(old)) not in (base, text):
-            details = {"text": on_disk, "diff": diff(base, on_disk), "merged": merge(base, text, on_disk)}
-            raise Conflict(path, details)
-        new = text.replace("\n", "\r\n") if "\r\n" in old else text
-        kept = edited_bytes(data, path, lambda _: new)
-        # CP932 cannot hold every character.
-        write_atomically(file, kept if decode(kept, path) == new else new.encode("utf-8-sig"))
-
-
-def diff(before: str, after: str) -> str:
-    """The hunks of a unified diff."""
-    lines = unified_diff(before.split("\n"), after.split("\n"), n=2, lineterm="")
-    return "\n".join(list(lines)[2:])
-
-
-def merge(base: str, mine: str, theirs: str) -> str | None:
-    """Both sets of changes, or None if they meet."""
-    lines = base.split("\n")
-    changes = {
-        (first, last, tuple(new[start:end]))
-        for new in (mine.split("\n"), theirs.split("\n"))
-        for verb, first, last, start, end in SequenceMatcher(None, lines, new).get_opcodes()
-        if verb != "equal"
-    }
-    edge = len(lines) + 1
-    for first, last, replacement in sorted(changes, reverse=True):
-        if last >= edge:
-            return None
-        lines[first:last], edge = replacement, first
-    return "\n".join(lines)
+            merged = merge(base, text, on_disk)
+            raise Conflict(path, {"text": on_disk, "diff": diff(path, base, on_disk), "merged": merged})
+        change.set_text(path, text.replace("\n", "\r\n") if "\r\n" in old else text)
+        change.commit()
 
 
 def _as_typed(text: str) -> str:

@@ -139,3 +139,15 @@ def test_the_bundled_project_is_never_changed(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     status, _, message = cli("lexicon", "add", "新病")
     assert (status, "medrules init" in message) == (2, True)
+
+
+def test_a_variant_leaves_the_id_of_an_uncoded_concept_alone(run, small):
+    (small / "lexicons/ward.yaml").write_text("concepts: [{id: w1, name: 病棟熱}]", encoding="utf-8")
+    run("lexicon", "add", "病棟の熱", "--variant-of", "病棟熱")
+    assert json.loads(run("lexicon", "show", "病棟の熱", "--format", "json"))["concept"]["id"] == "w1"
+
+
+def test_a_term_that_check_refuses_is_not_added(run, snapshot):
+    before = snapshot()
+    assert "nothing was saved" in run("lexicon", "add", "歯。痛", status=2)
+    assert snapshot() == before

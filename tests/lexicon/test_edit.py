@@ -154,27 +154,22 @@ def test_only_the_lines_concerned_change():
     ("mark", "encoding"),
     [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_BE, "utf-16-be"), (b"", "cp932")],
 )
-def test_a_file_keeps_its_bytes(tmp_path, mark, encoding):
+def test_a_file_keeps_its_bytes(mark, encoding):
     data = mark + "# 髙橋さんの用語です\r\nconcepts:\r\n  - {id: a, name: 肺炎}\r\n".encode(encoding)
     # Windows writes 髙 with the other of its two codes.
     data = data.replace("髙".encode("cp932"), b"\xfb\xfc")
-    path = tmp_path / "x.yaml"
-    path.write_bytes(data)
     rare = Concept("b", "表皮剝離", "disease", ("𠮷〜",))
-    assert edit.edit_file(path, lambda text: add_concept(text, rare))
-    assert path.read_bytes().startswith(data)
-    assert read(path.read_bytes().removeprefix(mark).decode(encoding))[0][1] == rare
+    edited = edit.edited_bytes(data, "x.yaml", lambda text: add_concept(text, rare))
+    assert edited.startswith(data)
+    assert read(edited.removeprefix(mark).decode(encoding))[0][1] == rare
 
 
 @pytest.mark.parametrize(
     "text", ["concepts:\n  - {id: a\n", "concepts: 肺炎\n", "- a\n", "a: &x [1]\nb: *x\n"]
 )
-def test_a_broken_file_is_named_and_left_alone(tmp_path, text):
-    path = tmp_path / "x.yaml"
-    path.write_text(text, encoding="utf-8")
+def test_a_broken_file_is_named(text):
     with pytest.raises(MedrulesError, match=r"x\.yaml:\d"):
-        edit.edit_file(path, lambda text: add_concept(text, NEW))
-    assert path.read_text(encoding="utf-8") == text
+        edit.edited_bytes(text.encode(), "x.yaml", lambda text: add_concept(text, NEW))
 
 
 def test_an_entry_that_moved_or_would_not_load_is_refused():

@@ -5,9 +5,10 @@ import threading
 
 import pytest
 
+from medrules.edits import validation
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Annotation, Document
-from medrules.propose import journal, log, queue, vetting
+from medrules.propose import journal, log, queue
 from medrules.propose.decisions import Answer, decide, undo
 from medrules.propose.preview import Previewer
 
@@ -185,14 +186,14 @@ def test_reviewers_at_the_same_time_lose_nothing(desk):
 
 
 def test_a_file_edited_during_the_check_keeps_its_edit(desk, monkeypatch):
-    real = vetting._findings
+    real = validation._findings
 
-    def findings(sources):
+    def findings(sources, paths):
         if b"mine" not in desk.approved.read_bytes():
             desk.approved.write_bytes(desk.approved.read_bytes() + "  - {id: mine, name: 歯痛}\n".encode())
-        return real(sources)
+        return real(sources, paths)
 
-    monkeypatch.setattr(vetting, "_findings", findings)
+    monkeypatch.setattr(validation, "_findings", findings)
     outcome = decide(desk.project, [Answer(desk.id(term), "accept") for term in ("腰痛", "歯痛")], "a")
     assert [it.id for it in outcome.refused] == [desk.id("歯痛")]
     assert len(desk.found("腰痛と歯痛")) == 2
@@ -214,7 +215,7 @@ def test_check_refuses_a_term_that_can_never_match(desk):
 
 def test_an_error_that_was_there_before_blocks_nothing(desk, monkeypatch):
     old = Diagnostic("old", "was there", Location("lexicons/approved.yaml", 1))
-    monkeypatch.setattr(vetting, "_findings", lambda sources: [old])
+    monkeypatch.setattr(validation, "_findings", lambda sources, paths: [old])
     assert accept(desk, "腰痛").made
 
 

@@ -1,8 +1,6 @@
 import codecs
 import json
 
-from medrules.web.files import merge
-
 PATH = "rules/main.rules"
 MORE = '\nmodality unseen:\n    negation when "見当たらず"\n    example "[頭痛](negation)は見当たらず"\n'
 
@@ -52,13 +50,6 @@ def test_a_save_is_refused_with_a_diff_if_the_file_changed(api):
     assert (api.folder / PATH).read_text(encoding="utf-8") == theirs + MORE
 
 
-def test_changes_that_meet_are_not_merged():
-    assert merge("a\nb\nc", "A\nb\nc", "a\nb\nC") == merge("a\nb\nc", "A\nb\nC", "A\nb\nC") == "A\nb\nC"
-    assert merge("a\nb\nc", "a\nB\nc", "a\nX\nc") is None
-    assert merge("a\nb", "a\nmine\nb", "a\ntheirs\nb") is None
-    assert merge("a\nb\nc", "a\nc", "a\nb\nmore\nc") is None
-
-
 def test_a_save_keeps_the_encoding_and_line_ends_while_they_can_hold_the_text(api):
     file, text = api.folder / PATH, api("rules/open", path=PATH)["text"]
     for encoding in ("utf-8-sig", "utf-16", "cp932"):
@@ -87,10 +78,9 @@ def test_a_concept_is_added_edited_excluded_exported_and_removed(api):
     [place] = api("lexicon/show", term="ゼブラ熱")["sources"]
     edit = {"path": place["path"], "old": place["entry"]}
     api("lexicon/edit", 422, **edit, new={"term": "ゼブラ熱", "codes": ["A00", "A01"]})
-    api("lexicon/edit", **edit, new={"term": "ゼブラ熱", "codes": ["nonsense"], "note": "a: b # c"})
-    assert [it["name"] for it in api("lexicon/check", path=place["path"], term="ゼブラ熱")] == [
-        "malformed-code"
-    ]
+    for code in ("nonsense", "ssk=12"):
+        api("lexicon/edit", 422, **edit, new={"term": "ゼブラ熱", "codes": [code]})
+    api("lexicon/edit", **edit, new={"term": "ゼブラ熱", "note": "a: b # c"})
     assert api.found("シマウマ熱とゼブラ熱") == [("ゼブラ熱", "positive")]
     api("lexicon/edit", 409, **edit, new={"term": "別の名"})
     exported = api.request("POST", "/api/lexicon/export", json.dumps({"kind": "csv"}))

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.exchange.imports.base import Dictionary, Request, make_id
+from medrules.edits.entries import make_id
+from medrules.exchange.imports.base import Dictionary, Request
 from medrules.lexicon.codes import ICD10, base_system
 from medrules.lexicon.model import Concept
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from medrules.edits.entries import make_id
 from medrules.exchange.spellings import CONTROL
 from medrules.exchange.tally import Tally
 from medrules.lexicon.codes import ICD10, base_system, is_code, normal_code
@@ -103,12 +104,6 @@ class Dictionary:
             elif code:
                 self.skip_code(system, place)
         return {system: code for system, code in kept.items() if code}
-
-
-def make_id(prefix: str, name: str) -> str:
-    """An id that stays the same from release to release when the source gives none."""
-    plain = f"{prefix}:{name}"
-    return plain if len(plain) <= MAX_TERM_LENGTH else f"{prefix}:{digest(name.encode())[:16]}"
 
 
 def commonest(counts: Counter[str]) -> str:

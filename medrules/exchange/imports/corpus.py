@@ -7,8 +7,9 @@ import msgspec
 
 from medrules.corpus.gold import read_gold
 from medrules.corpus.source import ReadOptions
+from medrules.edits.entries import make_id
 from medrules.exchange.imports import lexicon_path
-from medrules.exchange.imports.base import CorpusCounts, Dictionary, Request, commonest, make_id
+from medrules.exchange.imports.base import CorpusCounts, Dictionary, Request, commonest
 from medrules.lexicon.model import Concept
 from medrules.lexicon.render import render_lexicon
 from medrules.model.documents import Document

@@ -3,7 +3,8 @@
 import msgspec
 
 from medrules.corpus.streams import unusable
-from medrules.exchange.imports.base import Dictionary, Request, make_id
+from medrules.edits.entries import make_id
+from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import require_size
 from medrules.exchange.interchange import FORMAT, JsonLexicon
 from medrules.files.encoding import decode

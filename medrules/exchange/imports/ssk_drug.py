@@ -7,7 +7,8 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
-from medrules.exchange.imports.base import Dictionary, Request, make_id
+from medrules.edits.entries import make_id
+from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.masters import master_rows
 from medrules.exchange.spellings import narrow

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from medrules.corpus.sheets import unguard
 from medrules.corpus.tables import Row
+from medrules.edits.entries import make_id
 from medrules.exchange.imports.ambiguity import REPEATED, codes_differ
-from medrules.exchange.imports.base import Dictionary, Request, make_id
+from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.cells import CellReader
 from medrules.exchange.imports.columns import ANY_CODE, Columns, find_columns
 from medrules.exchange.imports.files import Table, find_table

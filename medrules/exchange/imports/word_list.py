@@ -1,7 +1,8 @@
 """A text file with one term on each line."""
 
 from medrules.corpus.streams import unusable
-from medrules.exchange.imports.base import Dictionary, Request, make_id
+from medrules.edits.entries import make_id
+from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import require_size
 from medrules.exchange.spellings import composed
 from medrules.files.encoding import decode

@@ -1,21 +1,16 @@
 """The Lexicon page: search, one concept, edits and exports."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from medrules.check.run import run_checks
 from medrules.exchange import curate
 from medrules.exchange import search as lookup
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.run import Selection, export_lexicons
-from medrules.lexicon.codes import normal_code, parse_code
-from medrules.lexicon.edit import edit_concepts, edit_file
+from medrules.lexicon.codes import parse_code
 from medrules.lexicon.model import Concept
-from medrules.model.diagnostics import Diagnostic, MedrulesError, suggest
-from medrules.project.lock import project_lock
+from medrules.model.diagnostics import MedrulesError
 from medrules.web import files
 from medrules.web.api.state import Nothing
 from medrules.web.workbench import Download, Visit
@@ -35,10 +30,6 @@ class Term(Struct):
 
 class Exclusion(Term):
     undo: bool = False
-
-
-class Placed(Term):
-    path: str
 
 
 class Fields(Term):
@@ -101,23 +92,10 @@ def add(visit: Visit, new: Fields) -> list[curate.Edit]:
     )
 
 
-def check(visit: Visit, asked: Placed) -> list[Diagnostic]:
-    """The findings on the lines of one file that hold a term."""
-    found = run_checks(visit.saved, edited=[asked.path])
-    return [it for it in found if asked.term in it.source_line and it.severity != "note"]
-
-
 def edit(visit: Visit, asked: EntryEdit) -> list[curate.Edit]:
-    file = files.locate(visit.project, visit.profile, asked.path)
-    with project_lock(visit.project):
-        concepts = (it for own in visit.saved.lexicons if own.path == asked.path for it in own.concepts)
-        # Lines added above the entry are no conflict.
-        same = (it for it in concepts if it.id == asked.old.id and replace(asked.old, line=it.line) == it)
-        if (old := next(same, None)) is None:
-            raise files.Conflict(asked.path)
-        new = _changed(visit, old, asked.new) if asked.new else None
-        changed = edit_file(file, partial(edit_concepts, change=[(old, new)]))
-    return [curate.Edit(asked.path, f"changed {new.name}" if new else f"removed {old.name}")] * changed
+    files.locate(visit.project, visit.profile, asked.path)
+    new = _changed(asked.old, asked.new) if asked.new else None
+    return curate.edit_entry(visit.project, asked.path, asked.old, new, profile=visit.profile)
 
 
 def exclude(visit: Visit, asked: Exclusion) -> list[curate.Edit]:
@@ -131,17 +109,13 @@ def export(visit: Visit, asked: ExportRequest) -> Download:
     return Download(data, report={"concepts": report.concepts, "terms": report.terms, "remarks": remarks})
 
 
-def _changed(visit: Visit, old: Concept, fields: Fields) -> Concept:
-    label, labels = fields.label or old.label, visit.project.config.labels
-    if label not in labels:
-        raise MedrulesError(f"unknown label {label}; {suggest(label, labels)}")
-    name, *variants = curate.clean_terms([fields.term, *fields.variants])
-    codes = _codes(fields.codes)
-    return Concept(old.id, name, label, tuple(variants), codes, fields.reading, old.source, fields.note)
+def _changed(old: Concept, fields: Fields) -> Concept:
+    label, variants, codes = fields.label or old.label, tuple(fields.variants), _codes(fields.codes)
+    return Concept(old.id, fields.term, label, variants, codes, fields.reading, old.source, fields.note)
 
 
 def _codes(typed: Sequence[str]) -> dict[str, str]:
-    codes = {system: normal_code(system, code) for system, code in map(parse_code, typed)}
+    codes = dict(map(parse_code, typed))
     if len(codes) < len(typed):
         raise MedrulesError("a concept has one code of each system; write a second as icd10-2=CODE")
     return codes

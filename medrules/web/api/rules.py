@@ -5,6 +5,7 @@ from msgspec import Struct
 from medrules.check.formatting import format_text
 from medrules.check.run import run_checks
 from medrules.check.sound import root_causes
+from medrules.edits import lines
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources
 from medrules.testing.differences import compare
@@ -63,7 +64,7 @@ def format_file(visit: Visit, draft: Draft) -> str:
 
 def diff(visit: Visit, draft: Draft) -> object:
     errors = root_causes(visit.drafted({draft.path: draft.text}))
-    return {"diff": files.diff(draft.base, draft.text), "errors": errors}
+    return {"diff": lines.diff(draft.path, draft.base, draft.text), "errors": errors}
 
 
 def effect(visit: Visit, draft: Draft) -> object:

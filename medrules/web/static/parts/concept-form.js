@@ -4,7 +4,7 @@ import { ask, latest } from "../api.js";
 import { field, fill, h, onSettled, select } from "../dom.js";
 import { named, t } from "../language.js";
 import { store, sync } from "../store.js";
-import { openDialog, report, toast } from "./dialog.js";
+import { openDialog, toast } from "./dialog.js";
 import { findings } from "./findings.js";
 import { mainCode } from "./marks.js";
 
@@ -58,15 +58,14 @@ function form({ name = "", label = "disease", variants = [], codes = {}, reading
   return { first: field(t("term"), controls.term), own, rest, read };
 }
 
-/** Shows the result at once, and then what `check` has to say about the term. */
+/** Shows the result, with what `check` has to say about it. */
 export async function announce(edits, term) {
   const paths = [...new Set(edits.map((it) => it.path))];
   const words = paths.length ? t("form.saved", term, paths.join(", ")) : t("form.unchanged", term);
-  toast(words);
+  const warnings = edits.flatMap((edit) => edit.warnings ?? []);
+  if (warnings.length) toast([words, findings(warnings)], "warning");
+  else toast(words);
   await sync();
-  for (const path of paths) {
-    ask("lexicon/check", { path, term }).then((own) => own.length && toast([words, findings(own)], "warning"), report);
-  }
 }
 
 /** `concept` is what the form starts with; `variantOf` names the concept that a new variant is for. */

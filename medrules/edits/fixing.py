@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from medrules.check.run import run_checks
 from medrules.check.sound import root_causes
-from medrules.lexicon.edit import edit_file
+from medrules.edits.change import Change
 from medrules.model.diagnostics import Diagnostic, Fix
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -30,8 +30,10 @@ def fix_project(project: Project, profile: str, edited: Collection[str] | None =
             if not done:
                 break
             mended += done
+        change = Change(project)
         for path, text in sources.overlay.items():
-            edit_file(project.writable(path), lambda _, text=text: text)  # type: ignore[misc]
+            change.set_text(path, text)
+        change.commit()
     return mended
 
 
