@@ -53,7 +53,9 @@ def apply_fixes(text: str, fixes: Iterable[Fix]) -> tuple[str, list[Fix]]:
 
 
 def _fixable(findings: list[Diagnostic], edited: Collection[str] | None) -> list[Diagnostic]:
-    return [it for it in findings if it.fix and (edited is None or it.fix.at.path in edited)]
+    return [
+        finding for finding in findings if finding.fix and (edited is None or finding.fix.at.path in edited)
+    ]
 
 
 def _apply(sources: Sources, findings: list[Diagnostic]) -> tuple[Sources, list[Diagnostic]]:
@@ -72,4 +74,7 @@ def _apply(sources: Sources, findings: list[Diagnostic]) -> tuple[Sources, list[
 
 
 def _unreadable(sources: Sources, path: str) -> int:
-    return sum(it.at.path == path and it.name in ("syntax", "invalid-lexicon") for it in sources.diagnostics)
+    return sum(
+        problem.at.path == path and problem.name in ("syntax", "invalid-lexicon")
+        for problem in sources.diagnostics
+    )

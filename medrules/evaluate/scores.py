@@ -91,7 +91,9 @@ def score(
                 errors.append(
                     Error(kind, document.id, excerpt(document.text, [*spans, *mentions]), texts, mentions)
                 )
-    by_label = {label: {it: _score(counts, label, it) for it in MEASURES} for label in (*labels, MICRO)}
+    by_label = {
+        label: {measure: _score(counts, label, measure) for measure in MEASURES} for label in (*labels, MICRO)
+    }
     table = {modality: dict(row) for modality, row in confusion.items()}
     return Scores(len(documents), by_label, _score(counts, "", "findings"), table, errors)
 
@@ -116,8 +118,8 @@ def _count_findings(
     counts: Counter[tuple[str, str, str]], text: str, gold: list[Annotation], found: list[Mention]
 ) -> None:
     def positive(spans: Iterable[Annotation | Mention]) -> set[str]:
-        chosen = (it for it in spans if it.label == DISEASE and it.modality == "positive")
-        return {unicodedata.normalize("NFKC", text[it.start : it.end]) for it in chosen}
+        chosen = (span for span in spans if span.label == DISEASE and span.modality == "positive")
+        return {unicodedata.normalize("NFKC", text[span.start : span.end]) for span in chosen}
 
     theirs, ours = positive(gold), positive(found)
     sizes = {"gold": theirs, "predicted": ours, "right": theirs & ours, "recalled": theirs & ours}
@@ -134,7 +136,7 @@ def _score(counts: Counter[tuple[str, str, str]], label: str, measure: str) -> S
 def _fault(spans: list[Annotation], mentions: list[Mention], family: bool) -> str:
     if not spans or not mentions:
         return "missed" if spans else "spurious"
-    if [(it.start, it.end) for it in spans] != [(it.start, it.end) for it in mentions]:
+    if [(span.start, span.end) for span in spans] != [(mention.start, mention.end) for mention in mentions]:
         return "span"
     if spans[0].label != mentions[0].label:
         return "label"

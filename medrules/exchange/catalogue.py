@@ -76,18 +76,20 @@ class Catalogue:
     def _owner(self, key: str) -> Term:
         found = self.terms.entries(key)
         label = found[0][1].label
-        return next((it for it in found if it[1].label == label and not _learnt(it[0])), found[0])
+        return next((term for term in found if term[1].label == label and not _learnt(term[0])), found[0])
 
     def _entry(self, key: str, done: set[str]) -> Entry:
         parts = self.namesakes(key)
         concepts = [concept for _, concept in parts]
         match = self.terms.concept(key, concepts[0].label, "exact") or concepts[0]
-        lexicon, main = next(it for it in parts if it[1].id == match.id)
-        own = set(map(id, concepts))
+        lexicon, main = next(part for part in parts if part[1].id == match.id)
+        members = set(map(id, concepts))
         terms = []
-        for surface in dict.fromkeys(it.strip() for concept in (main, *concepts) for it in concept.surfaces):
+        for surface in dict.fromkeys(
+            surface.strip() for concept in (main, *concepts) for surface in concept.surfaces
+        ):
             folded = self.key(surface)
-            if folded and folded not in self.excluded and id(self._owner(folded)[1]) in own:
+            if folded and folded not in self.excluded and id(self._owner(folded)[1]) in members:
                 terms.append(surface)
                 done.add(folded)
         return Entry(

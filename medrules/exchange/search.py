@@ -99,10 +99,15 @@ def show(catalogue: Catalogue, word: str) -> Detail:
     keys = dict.fromkeys(catalogue.key(surface) for _, concept in parts for surface in concept.surfaces)
     places = {
         id(concept): Listing(lexicon.path, concept.line, concept.source or origin(lexicon), concept)
-        for lexicon, concept in [*parts, *(term for it in keys for term in catalogue.terms.entries(it))]
+        for lexicon, concept in [
+            *parts,
+            *(term for term_key in keys for term in catalogue.terms.entries(term_key)),
+        ]
     }
     words = catalogue.sources.lists.get(EXCLUDED_TERMS, [])
-    excluded = [f"{it.text} at {it.at.path}:{it.at.line}" for it in words if catalogue.key(it.text) in keys]
+    excluded = [
+        f"{word.text} at {word.at.path}:{word.at.line}" for word in words if catalogue.key(word.text) in keys
+    ]
     return Detail(entry, [*places.values()][: len(parts)], [*places.values()][len(parts) :], excluded)
 
 
@@ -140,7 +145,7 @@ def _hits(catalogue: Catalogue, query: str, mode: Mode, label: str) -> Iterator[
         if code_range is None or code_range.holds(entry.codes):
             seen.add((entry.id, entry.name))
             surfaces = catalogue.terms.entries(key)[0][1].surfaces
-            term = next(it for it in surfaces if catalogue.key(it) == key)
+            term = next(surface for surface in surfaces if catalogue.key(surface) == key)
             yield Hit(term, match, key in catalogue.excluded, entry)
 
 
@@ -150,17 +155,18 @@ def _candidates(catalogue: Catalogue, query: str, mode: Mode) -> Iterator[tuple[
     if mode == "code":
         wanted = parse_range(query)
         coded = sorted(
-            (it for it in concepts if wanted.holds(it.codes)), key=lambda it: it.codes.get(wanted.system, "")
+            (concept for concept in concepts if wanted.holds(concept.codes)),
+            key=lambda concept: concept.codes.get(wanted.system, ""),
         )
         yield from ((catalogue.key(concept.name), "code") for concept in coded)
         return
     yield key, "exact"
     if mode == "fuzzy":
-        yield from ((it.surface, "fuzzy") for it in nearest(key, catalogue.terms.keys(), limit=None))
+        yield from ((near.surface, "fuzzy") for near in nearest(key, catalogue.terms.keys(), limit=None))
     elif mode == "any":
         readings = {query, katakana(query)}
         for concept in concepts:
             if concept.id == query or concept.reading in readings:
                 yield catalogue.key(concept.name), "id" if concept.id == query else "reading"
         keys = catalogue.terms.keys()
-        yield from ((it, "part") for it in sorted((it for it in keys if key in it), key=len))
+        yield from ((term, "part") for term in sorted((term for term in keys if key in term), key=len))

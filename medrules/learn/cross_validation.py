@@ -28,6 +28,8 @@ def cross_validate(sources: Sources, documents: Sequence[Document], folds: int) 
         raise MedrulesError(f"--folds must be from 2 to the number of documents, {len(documents)}")
     predictions: list[list[Mention]] = [[] for _ in documents]
     for fold in range(folds):
-        extractor = with_terms_of(sources, [it for n, it in enumerate(documents) if n % folds != fold])
+        extractor = with_terms_of(
+            sources, [document for n, document in enumerate(documents) if n % folds != fold]
+        )
         predictions[fold::folds] = extractor.pipe(document.text for document in documents[fold::folds])
     return predictions

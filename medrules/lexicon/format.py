@@ -34,7 +34,7 @@ def format_lexicon(text: str, lexicon: Lexicon) -> tuple[str, str, str]:
     short = "\n".join(line for number, line in enumerate(lines, 1) if number not in skipped)
     printer = _Printer(short, runs)
     printed = printer.document()
-    whole = (line for at, own in enumerate(printed) for line in (own, *printer.rest.get(at, ())))
+    whole = (line for at, first in enumerate(printed) for line in (first, *printer.rest.get(at, ())))
     return "".join(f"{line}\n" for line in whole), short, "".join(f"{line}\n" for line in printed)
 
 
@@ -66,8 +66,8 @@ class _Printer:
             if not number and self._lines:
                 self._lines[-1] += f"  #{comment}" if mark else ""
             elif mark:
-                own = indent or 2 * (until == len(self._text) and bool(self._lines))
-                self._lines.append(" " * (own if before else 0) + mark + comment)
+                margin = indent or 2 * (until == len(self._text) and bool(self._lines))
+                self._lines.append(" " * (margin if before else 0) + mark + comment)
             elif before == "---":
                 self._lines.append(before)
             elif not before and number < len(pieces) - 1 and self._lines and self._lines[-1]:
@@ -155,5 +155,5 @@ class _Printer:
 def _leaves(node: YamlNode) -> Iterator[YamlNode]:
     if node.kind == "scalar":
         yield node
-    for member in sorted([*node.keys, *node.items], key=lambda it: it.start):
+    for member in sorted([*node.keys, *node.items], key=lambda member: member.start):
         yield from _leaves(member)

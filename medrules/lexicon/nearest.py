@@ -26,4 +26,6 @@ def nearest(word: str, surfaces: Sequence[str], limit: int | None = 5, least: fl
     # The cut-off is applied to a rounded distance, which would lose a similarity of exactly `least`.
     cutoff = max(least - 1e-6, 0)
     found = process.extract(word, surfaces, scorer=normalized_similarity, limit=limit, score_cutoff=cutoff)
-    return [Near(it, Levenshtein.distance(word, it), score, index) for it, score, index in found]
+    return [
+        Near(surface, Levenshtein.distance(word, surface), score, index) for surface, score, index in found
+    ]

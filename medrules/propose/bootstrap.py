@@ -73,7 +73,7 @@ def choose_template(extractor: Extractor, name: str | None) -> Template:
     sources = extractor.sources
     known = templates(sources.rules)
     parents = {rule.extends.text for rule in sources.rules if rule.extends}
-    name = name or next((it for it in known if it not in parents), None)
+    name = name or next((term for term in known if term not in parents), None)
     if DISEASE not in sources.labels:
         raise MedrulesError(f"profile {sources.name} does not extract {DISEASE}, which is what is proposed")
     if name is None:
@@ -88,7 +88,11 @@ def choose_template(extractor: Extractor, name: str | None) -> Template:
 def rejected_terms(extractor: Extractor) -> set[str]:
     """Folded terms that a curator has said are no findings. A rejected variant may still be one."""
     decided = standing(read_log(extractor.sources.project)).values()
-    words = [it.change.term for it in decided if it.verdict == "reject" and it.change.action == "add"]
+    words = [
+        decision.change.term
+        for decision in decided
+        if decision.verdict == "reject" and decision.change.action == "add"
+    ]
     return {*map(extractor.sources.folder.key, words), *extractor.tables.patterns.words(EXCLUDED_TERMS)}
 
 
@@ -99,28 +103,38 @@ class Bootstrap:
         self.extractor, self.scan = extractor, scanned
         self._labels = labelled_keys(extractor.sources)
         instances = scanned.instances
-        negatives = {at for at, it in enumerate(instances) if it.key in rejected or self._is_negative(it)}
+        negatives = {
+            at
+            for at, instance in enumerate(instances)
+            if instance.key in rejected or self._is_negative(instance)
+        }
         self._barred = {at for at in negatives if instances[at].key in rejected}
         held = negatives if settings.negatives else self._barred
-        seeds = {at for at, it in enumerate(instances) if at not in held and self._is_seed(it)}
+        seeds = {at for at, instance in enumerate(instances) if at not in held and self._is_seed(instance)}
         endings = LexiconEndings(self._labels, instances)
         self.espresso = Espresso(instances, Patterns(scanned), endings, seeds, negatives, settings)
 
     def suggestions(self, least: float | None) -> list[Suggestion]:
         instances = self.scan.instances
-        possible = [it for at, it in enumerate(instances) if at not in self.espresso.negatives]
+        possible = [instance for at, instance in enumerate(instances) if at not in self.espresso.negatives]
         key = self.extractor.sources.folder.key
         spellings = {
-            key(it.change.term): it for source in SPELLINGS for it in source(self.extractor, possible)
+            key(suggestion.change.term): suggestion
+            for source in SPELLINGS
+            for suggestion in source(self.extractor, possible)
         }
-        additions = [it for it in self.additions() if key(it.change.term) not in spellings]
+        additions = [
+            suggestion for suggestion in self.additions() if key(suggestion.change.term) not in spellings
+        ]
         compounds = {instance.key for instance in instances if instance.shaped}
         exclusions = suggest_exclusions(self.extractor, self.scan.mistakes, compounds)
         found = [*exclusions, *spellings.values(), *additions]
         if least is None:
-            misses = sorted((it.confidence for it in found if it.helps == "fixes"), reverse=True)
+            misses = sorted(
+                (suggestion.confidence for suggestion in found if suggestion.helps == "fixes"), reverse=True
+            )
             least = max(min([LEAST_CONFIDENCE, *misses[:_FEWEST_MISSES]]), _HOPELESS)
-        return [it for it in found if it.confidence >= least]
+        return [suggestion for suggestion in found if suggestion.confidence >= least]
 
     def additions(self) -> Iterator[Suggestion]:
         for at, instance in enumerate(self.scan.instances):
@@ -143,14 +157,16 @@ class Bootstrap:
     def with_patterns(self, proposals: list[Proposal]) -> list[Proposal]:
         """Spelling out patterns takes a pass over them all, so it is done once and for the chosen terms."""
         key = self.extractor.sources.folder.key
-        wanted = {key(it.term) for it in proposals if it.action != "exclude"}
-        numbers = {it.key: at for at, it in enumerate(self.scan.instances) if it.key in wanted}
+        wanted = {key(proposal.term) for proposal in proposals if proposal.action != "exclude"}
+        numbers = {
+            instance.key: at for at, instance in enumerate(self.scan.instances) if instance.key in wanted
+        }
         hits = self.espresso.evidence(set(numbers.values()))
         return [
-            replace(it, evidence=replace(it.evidence, patterns=hits[numbers[key(it.term)]]))
-            if it.action != "exclude" and key(it.term) in numbers
-            else it
-            for it in proposals
+            replace(proposal, evidence=replace(proposal.evidence, patterns=hits[numbers[key(proposal.term)]]))
+            if proposal.action != "exclude" and key(proposal.term) in numbers
+            else proposal
+            for proposal in proposals
         ]
 
     def _is_negative(self, instance: Instance) -> bool:

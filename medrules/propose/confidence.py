@@ -34,7 +34,7 @@ def priors(
     negatives: Collection[int],
 ) -> list[float]:
     """The log odds of each term before any pattern is heard: by its edges, its ending and its length."""
-    good, bad = (Counter(instances[at].ending for at in own) for own in (seeds, negatives))
+    good, bad = (Counter(instances[at].ending for at in group) for group in (seeds, negatives))
 
     def prior(instance: Instance) -> float:
         odds = _BASE + _WHOLE * (1 - 0.4**instance.whole)
@@ -50,11 +50,15 @@ def priors(
 
 def confidences(instances: Sequence[Instance], prior: list[float], reliability: list[float]) -> list[float]:
     """The more of the likely terms the rules extract, the more it says against a term that they miss it."""
-    odds = [own + _RELIABILITY * sqrt(value) for own, value in zip(prior, reliability, strict=True)]
-    likely = [bool(it.extracted) for it, own in zip(instances, odds, strict=True) if own > _LIKELY]
+    odds = [base + _RELIABILITY * sqrt(value) for base, value in zip(prior, reliability, strict=True)]
+    likely = [
+        bool(instance.extracted)
+        for instance, log_odds in zip(instances, odds, strict=True)
+        if log_odds > _LIKELY
+    ]
     misses = (likely.count(False) + 10) / (len(likely) + 10)
     missed = _MISSED * log(min(misses / _USUAL_MISSES, 1))
     return [
-        1 / (1 + exp(-own - (_EXTRACTED if instance.extracted else missed)))
-        for instance, own in zip(instances, odds, strict=True)
+        1 / (1 + exp(-log_odds - (_EXTRACTED if instance.extracted else missed)))
+        for instance, log_odds in zip(instances, odds, strict=True)
     ]

@@ -105,12 +105,12 @@ def undo(project: Project, ids: Sequence[str], who: str = "") -> Receipt:
         current = list(log.standing(history).values())
         known = {name for decision in current for name in (decision.id, decision.proposal)}
         receipt = Receipt(
-            refused=[Refusal(it, "there is no decision to undo") for it in ids if it not in known]
+            refused=[Refusal(id_, "there is no decision to undo") for id_ in ids if id_ not in known]
         )
         trial = Change(project)
         wanted = set(ids)
         # The latest first, as a variant must go before the concept that it was attached to.
-        for old in (it for it in reversed(current) if {it.id, it.proposal} & wanted):
+        for old in (decision for decision in reversed(current) if {decision.id, decision.proposal} & wanted):
             try:
                 if old.verdict == "accept":
                     approved.withdraw(trial, old.change)
@@ -152,8 +152,10 @@ class _Sitting:
             except _Refused as error:
                 receipt.refused.append(Refusal(answer.id, error.message))
         for name, (sources, _) in self.profiles.items():
-            own = [it for it in receipt.made if self.proposals[it.proposal].profile == name]
-            accepted = [it for it in own if it.verdict == "accept"]
+            of_profile = [
+                decision for decision in receipt.made if self.proposals[decision.proposal].profile == name
+            ]
+            accepted = [decision for decision in of_profile if decision.verdict == "accept"]
             for decision, errors in self._failing(Validator(sources), [], accepted, receipt.warnings):
                 receipt.made.remove(decision)
                 reason = f"check fails with {decision.change.words}"

@@ -52,7 +52,9 @@ def describe(
         if not batch:
             break
         found = effects(extractor, corpus, [suggestion.change for suggestion in batch])
-        useful = [(it, effect) for it, effect in zip(batch, found, strict=True) if effect.examples]
+        useful = [
+            (suggestion, effect) for suggestion, effect in zip(batch, found, strict=True) if effect.examples
+        ]
         for suggestion, effect in useful[: top and top - len(proposals)]:
             proposals.append(_proposal(extractor, corpus, neighbours, suggestion, effect))
     return proposals
@@ -61,9 +63,14 @@ def describe(
 def _undecided(extractor: Extractor, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
     key = extractor.sources.folder.key
     decided = standing(read_log(extractor.sources.project)).values()
-    seen = {proposal_id(it.change.action, key(it.proposed or it.change.words)) for it in decided}
+    seen = {
+        proposal_id(decision.change.action, key(decision.proposed or decision.change.words))
+        for decision in decided
+    }
     kept = []
-    for suggestion in sorted(suggestions, key=lambda it: (-score(it), it.change.words)):
+    for suggestion in sorted(
+        suggestions, key=lambda suggestion: (-score(suggestion), suggestion.change.words)
+    ):
         change = suggestion.change
         id_ = proposal_id(change.action, key(change.words))
         known = change.action != "exclude" and key(change.term) in extractor.tables.terms
@@ -86,7 +93,10 @@ class Neighbours:
         for near in nearest(self._key(term), self._keys, limit=4 * limit, least=0.4):
             if concept := self._terms.concept(near.surface, label, "exact"):
                 _, entry = self._terms.entries(near.surface)[0]
-                surface = next((it for it in entry.surfaces if self._key(it) == near.surface), near.surface)
+                surface = next(
+                    (surface for surface in entry.surfaces if self._key(surface) == near.surface),
+                    near.surface,
+                )
                 reference, at = ConceptRef(concept.id, concept.name), str(self._terms.location(near.surface))
                 neighbour = Neighbour(surface, reference, concept.codes, round(near.similarity, 2), at)
                 found.setdefault(concept.name, neighbour)

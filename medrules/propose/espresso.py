@@ -89,7 +89,8 @@ class Espresso:
         # Terms with the same tags and ending are equally similar to any other.
         numbers: dict[object, int] = {}
         self._shapes = array(
-            "I", (numbers.setdefault((it.tags, it.ending), len(numbers)) for it in instances)
+            "I",
+            (numbers.setdefault((instance.tags, instance.ending), len(numbers)) for instance in instances),
         )
         self._reliability = [0.0] * len(instances)
         self._pattern_reliability = array("f")
@@ -99,7 +100,9 @@ class Espresso:
         cost = [1.0] * len(instances)
         for negative in self.negatives:
             cost[negative] = _NEGATIVE_WEIGHT
-        self._mass = array("f", (_PATTERN_DOUBT + _dot(own, cost, weights) for own, weights in self._each()))
+        self._mass = array(
+            "f", (_PATTERN_DOUBT + _dot(members, cost, weights) for members, weights in self._each())
+        )
 
     def rounds(self) -> Iterator[Round]:
         reliability = self._reliability
@@ -113,7 +116,9 @@ class Espresso:
             tally = self._tally(compare=self.settings.composition)
             self._pattern_reliability = tally.reliability
             self._judge(tally)
-            open_ = [at for at, it in enumerate(self.instances) if it.shaped and at not in self.seeds]
+            open_ = [
+                at for at, instance in enumerate(self.instances) if instance.shaped and at not in self.seeds
+            ]
             best = [at for at in nlargest(_BEST, open_, self.confidence.__getitem__) if self.confidence[at]]
             first = first or best
             promoted = self._promote(open_, trusted) if number < self.settings.rounds else 0
@@ -140,13 +145,15 @@ class Espresso:
 
         def hits(instance: int) -> Iterator[PatternHit]:
             shown: list[str] = []
-            for _, pattern, at in nlargest(8 * _PATTERNS_SHOWN, found[instance], key=lambda it: it[0]):
+            for _, pattern, at in nlargest(8 * _PATTERNS_SHOWN, found[instance], key=lambda hit: hit[0]):
                 text = patterns.text(pattern)
                 # A longer or shorter stretch of the same context says nothing new.
                 if any(text in other or other in text for other in shown):
                     continue
-                own = patterns.instances[patterns.edges[pattern] : patterns.edges[pattern + 1]]
-                if names := [self.instances[it].written for it in self._sources(own) if it != instance]:
+                members = patterns.instances[patterns.edges[pattern] : patterns.edges[pattern + 1]]
+                if names := [
+                    self.instances[source].written for source in self._sources(members) if source != instance
+                ]:
                     shown.append(text)
                     value = round(self._pattern_reliability[pattern], 3)
                     yield PatternHit(text, value, patterns.counts[at], tuple(names[:3]))
@@ -158,9 +165,9 @@ class Espresso:
         for low, high in zip(patterns.edges, patterns.edges[1:], strict=False):
             yield patterns.instances[low:high], patterns.weights[low:high]
 
-    def _sources(self, own: "array[int]") -> list[int]:
+    def _sources(self, members: "array[int]") -> list[int]:
         value = self._reliability.__getitem__
-        return sorted(compress(own, map(value, own)), key=value, reverse=True)[:_SOURCES]
+        return sorted(compress(members, map(value, members)), key=value, reverse=True)[:_SOURCES]
 
     def _base_rate(self) -> float:
         """The reliability of a pattern that picks terms at random."""
@@ -176,16 +183,16 @@ class Espresso:
         tally = _Tally([0.0] * len(instances), [0.0] * len(instances), array("f"), 0)
         plain, similar = tally.plain, tally.similar
         floor = self._base_rate() if self.settings.negatives else 0.0
-        for (own, weights), mass in zip(self._each(), self._mass, strict=True):
-            value = _dot(own, reliability, weights) / mass
+        for (members, weights), mass in zip(self._each(), self._mass, strict=True):
+            value = _dot(members, reliability, weights) / mass
             if value <= floor:
                 tally.generic += value > 0
                 tally.reliability.append(0)
                 continue
             tally.reliability.append(value)
-            sources = self._sources(own) if compare else []
+            sources = self._sources(members) if compare else []
             factors: dict[int, float] = {}
-            for at, weight in zip(own, weights, strict=True):
+            for at, weight in zip(members, weights, strict=True):
                 gain = weight * value
                 if reliability[at]:
                     # No term vouches for itself.
@@ -200,7 +207,7 @@ class Espresso:
     def _factor(self, at: int, sources: list[int]) -> float:
         """From 0.5 to 1. At full strength, the similarity would silence every term with a new ending."""
         instances = self.instances
-        alike = [self._composition(instances[at], instances[it]) for it in sources if it != at]
+        alike = [self._composition(instances[at], instances[source]) for source in sources if source != at]
         return (1 + max(alike, default=0)) / 2 if sources else 1.0
 
     def _hold_back(self) -> int:
@@ -235,7 +242,9 @@ class Espresso:
     def _likeness_to_seeds(self, best: list[int]) -> list[float]:
         by_ending = {self.instances[seed].ending: self.instances[seed] for seed in self.seeds}
         models = list(by_ending.values())
-        return [max((self._composition(self.instances[at], it) for it in models), default=0) for at in best]
+        return [
+            max((self._composition(self.instances[at], model) for model in models), default=0) for at in best
+        ]
 
 
 def _dot(indexes: "array[int]", values: list[float], weights: "array[float]") -> float:

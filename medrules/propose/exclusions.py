@@ -24,12 +24,14 @@ def suggest_exclusions(extractor: Extractor, mistakes: Mistakes, compounds: set[
     answered: set[tuple[int, int]] = set()
     safe = [(pair, places) for pair, places in mistakes.wrong.items() if not mistakes.right[pair]]
     # Of two that mend the same mentions, the phrase is the narrower.
-    for (term, phrase), places in sorted(safe, key=lambda it: (-len(it[1]), not it[0][1])):
+    for (term, phrase), places in sorted(safe, key=lambda mistake: (-len(mistake[1]), not mistake[0][1])):
         if len(places - answered) < _proof_needed(term, phrase, compounds):
             continue
         answered |= places
         entry = extractor.tables.terms.entries(term)[0][1]
-        spelt = next((it for it in entry.surfaces if extractor.sources.folder.key(it) == term), term)
+        spelt = next(
+            (surface for surface in entry.surfaces if extractor.sources.folder.key(surface) == term), term
+        )
         change = TermChange(term=spelt, action="exclude", phrase=mistakes.written[phrase] if phrase else "")
         reason = (
             f"wrong in all {len(places)} labelled places" if len(places) > 1 else "wrong in 1 labelled place"

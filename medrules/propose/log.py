@@ -75,5 +75,8 @@ def append(project: Project, decisions: Iterable[Decision]) -> None:
     newline = "\r\n" if "\r\n" in text else "\n"
     if text and not text.endswith("\n"):
         text += newline
-    lines = (msgspec.json.format(msgspec.json.encode(it), indent=0).decode() + newline for it in decisions)
+    lines = (
+        msgspec.json.format(msgspec.json.encode(decision), indent=0).decode() + newline
+        for decision in decisions
+    )
     write_atomically(path, (text + "".join(lines)).encode())

@@ -81,7 +81,7 @@ def _row(proposal: Proposal, between: str) -> list[Cell]:
         proposal.change.words,
         proposal.concept.name if proposal.concept else "",
         str(proposal.change),
-        between.join(f"{it.before}【{it.term}】{it.after}" for it in evidence.sentences),
+        between.join(f"{snippet.before}【{snippet.term}】{snippet.after}" for snippet in evidence.sentences),
         str(proposal.effect),
         between.join(dict.fromkeys(map(_after, proposal.effect.examples))),
         between.join(neighbour.surface for neighbour in evidence.nearest),
@@ -94,7 +94,10 @@ def _row(proposal: Proposal, between: str) -> list[Cell]:
 
 def _after(example: Example) -> str:
     def side(marks: Sequence[BriefMention]) -> str:
-        return ", ".join(f"{example.text[it.start : it.end]} ({it.summary})" for it in marks) or "nothing"
+        return (
+            ", ".join(f"{example.text[mark.start : mark.end]} ({mark.summary})" for mark in marks)
+            or "nothing"
+        )
 
     return f"{side(example.before)} → {side(example.after)}"
 

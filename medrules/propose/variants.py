@@ -39,9 +39,9 @@ class Spellings:
         self._unusual = _any_of(self._usual)
         self._marks = _any_of(words("marks"))
         self._infixes = re.compile(
-            f"(?<=..)(?:{_any_of(it.translate(_KATAKANA) for it in words('infixes')).pattern})(?=..)"
+            f"(?<=..)(?:{_any_of(word.translate(_KATAKANA) for word in words('infixes')).pattern})(?=..)"
         )
-        self._opposites = _any_of(it.translate(_KATAKANA) for it in words("opposites"))
+        self._opposites = _any_of(word.translate(_KATAKANA) for word in words("opposites"))
         self._by_plain: defaultdict[str, list[str]] = defaultdict(list)
         self._by_frame: defaultdict[str, list[str]] = defaultdict(list)
         for key in self._terms.keys():  # noqa: SIM118
@@ -66,7 +66,7 @@ class Spellings:
         if not _TOO_SHORT.fullmatch(plain):
             for spellings, confidence in (([plain], _SAME), (self._slips(plain), _SLIP)):
                 others = (other for spelling in spellings for other in self._by_plain.get(spelling, ()))
-                yield [it for it in others if self._meaning(it) == self._meaning(key)], confidence
+                yield [other for other in others if self._meaning(other) == self._meaning(key)], confidence
 
     def _plain(self, key: str) -> str:
         text = self._unusual.sub(lambda found: self._usual[found[0]], key.translate(_KATAKANA))

@@ -61,12 +61,12 @@ class Blame:
 
 def _steps(trace: Analysis, start: int, end: int) -> Iterator[_Step]:
     heading = None
-    for it in trace.events:
-        first, last = it.about or (it.start, it.end)
-        if it.kind == "section" and it.start <= start:
-            heading = it.kind, it.start, it.end, it.rule, it.detail
-        elif first < end and start < last and it.kind not in _IDLE:
-            yield it.kind, it.start, it.end, it.rule, it.detail
+    for event in trace.events:
+        first, last = event.about or (event.start, event.end)
+        if event.kind == "section" and event.start <= start:
+            heading = event.kind, event.start, event.end, event.rule, event.detail
+        elif first < end and start < last and event.kind not in _IDLE:
+            yield event.kind, event.start, event.end, event.rule, event.detail
     if heading:
         yield heading
 

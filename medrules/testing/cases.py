@@ -61,5 +61,7 @@ def _fault(text: str, expected: str) -> str:
 def _problem(text: str, found: list[Mention], answer: str) -> str:
     term, allowed = _split(answer)
     start = text.index(term)
-    got = {it.modality for it in found if it.start < start + len(term) and start < it.end} or {"none"}
+    got = {
+        mention.modality for mention in found if mention.start < start + len(term) and start < mention.end
+    } or {"none"}
     return "" if got <= set(allowed) else f"{term} is {' and '.join(sorted(got))}, not {' or '.join(allowed)}"

@@ -42,16 +42,19 @@ def find_edits(before: Sources, after: Sources) -> list[Cause]:
     for name, action, pattern, _ in _changed(before.patterns, after.patterns, _meaning):
         edits.append(Cause(pattern.at, "pattern", name, action))
     words = (
-        {(name, it.text): it for name, own in side.lists.items() for it in own} for side in (before, after)
+        {(name, word.text): word for name, listed in side.lists.items() for word in listed}
+        for side in (before, after)
     )
-    for (name, text), action, word, _ in _changed(next(words), next(words), lambda it: None):
+    for (name, text), action, word, _ in _changed(next(words), next(words), lambda _: None):
         edits.append(Cause(word.at, "word", text, action, name, (key(text),)))
     entries = _entries(before, after), _entries(after, before)
-    for (path, _), action, concept, old in _changed(*entries, lambda it: replace(it, line=0, note="")):
+    for (path, _), action, concept, old in _changed(
+        *entries, lambda concept: replace(concept, line=0, note="")
+    ):
         surfaces = tuple(dict.fromkeys(map(key, concept.surfaces + old.surfaces)))
         edits.append(Cause(Location(path, concept.line), "term", concept.name, action, keys=surfaces))
     if before.folding != after.folding:
-        path = next((it.path for it in after.lexicons if it.folding), CONFIG)
+        path = next((lexicon.path for lexicon in after.lexicons if lexicon.folding), CONFIG)
         edits.append(Cause(Location(path), "setting", "folding", "changed"))
     for name in ("labels", "boundaries", "phrases", "lexicons"):
         if getattr(before.profile, name) != getattr(after.profile, name):
@@ -85,7 +88,11 @@ def _rule_edits(before: list[Rule], after: list[Rule]) -> Iterator[Cause]:
     for name, action, rule, earlier in _changed(old, new, _meaning):
         edited.add(name)
         unchanged = [_meaning(clause) for clause in earlier.clauses] if action == "changed" else None
-        lines = (it.at for it in rule.clauses if unchanged is not None and _meaning(it) not in unchanged)
+        lines = (
+            clause.at
+            for clause in rule.clauses
+            if unchanged is not None and _meaning(clause) not in unchanged
+        )
         yield Cause(next(lines, rule.at), "rule", name, action)
     order = list(new)
     blocks = SequenceMatcher(None, list(old), order, autojunk=False).get_matching_blocks()
@@ -94,5 +101,9 @@ def _rule_edits(before: list[Rule], after: list[Rule]) -> Iterator[Cause]:
 
 
 def _entries(sources: Sources, other: Sources) -> dict[tuple[str, str], Concept]:
-    edited = (it for it in sources.lexicons if sources.digests[it.path] != other.digests.get(it.path))
+    edited = (
+        lexicon
+        for lexicon in sources.lexicons
+        if sources.digests[lexicon.path] != other.digests.get(lexicon.path)
+    )
     return {(lexicon.path, concept.id): concept for lexicon in edited for concept in lexicon.concepts}

@@ -18,14 +18,14 @@ def difference_lines(differences: Differences, limit: int) -> Iterator[str]:
         named = [one_line(str(edit)) for edit in group.edits[:_NAMED_EDITS]]
         named += [f"{len(group.edits) - _NAMED_EDITS:,} more edits"] * (len(group.edits) > _NAMED_EDITS)
         yield f"{' and '.join(named) or 'several edits together'}: {_counted(len(group.changes), 'change')}"
-        for change in sorted(group.changes, key=lambda it: it.verdict != "regression")[:limit]:
+        for change in sorted(group.changes, key=lambda change: change.verdict != "regression")[:limit]:
             verdict = f" ({change.verdict})" if change.verdict else ""
             place = f"{one_line(change.document)}:{change.where.start}"
             yield f"  {change.kind}{verdict}  {place}  {change.where}"
             yield from (
-                f"    {sign} {_shown(it, change)}"
+                f"    {sign} {_shown(mention, change)}"
                 for sign, side in (("-", change.before), ("+", change.after))
-                for it in side
+                for mention in side
             )
         if len(group.changes) > limit:
             yield f"  and {len(group.changes) - limit:,} more; --limit shows them"

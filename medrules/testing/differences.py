@@ -50,12 +50,13 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
     blame = Blame(before.sources, after.sources, edits)
     groups: dict[tuple[Cause, ...], list[Difference]] = defaultdict(list)
     labelled: list[tuple[Document, list[Mention], list[Mention], list[Difference]]] = []
-    own, *copies = tee(documents, 3)
+    originals, *copies = tee(documents, 3)
     olds, news = (
-        it.pipe(document.text for document in copy) for it, copy in zip((before, after), copies, strict=True)
+        extractor.pipe(document.text for document in copy)
+        for extractor, copy in zip((before, after), copies, strict=True)
     )
     total = 0
-    for document, old, new in zip(own, olds, news, strict=True):
+    for document, old, new in zip(originals, olds, news, strict=True):
         total += 1
         changes = [
             Difference(kind, document.id, excerpt(document.text, [*was, *now]), was, now)
@@ -80,7 +81,11 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
         now_score = score(gold, (new for _, _, new, _ in labelled), labels).by_label[MICRO]
         scores = {measure: (was_score[measure], now_score[measure]) for measure in was_score}
     counts = Counter(
-        it for own in groups.values() for change in own for it in (change.kind, change.verdict) if it
+        tally
+        for group in groups.values()
+        for change in group
+        for tally in (change.kind, change.verdict)
+        if tally
     )
     ordered = [Group(*pair) for pair in sorted(groups.items(), key=lambda pair: (-len(pair[1]), pair[0]))]
     return Differences(total, len(edits), ordered, dict(counts), scores)
@@ -89,7 +94,7 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
 def _kind(was: list[Mention], now: list[Mention]) -> str:
     if not was or not now:
         return "lost" if was else "gained"
-    if [(it.start, it.end) for it in was] != [(it.start, it.end) for it in now]:
+    if [(mention.start, mention.end) for mention in was] != [(mention.start, mention.end) for mention in now]:
         return "resized"
     [old], [new] = was, now
     if (old.label, old.attributes, old.section) != (new.label, new.attributes, new.section):
@@ -104,11 +109,12 @@ def _verdict(change: Difference, gold: Iterable[Annotation], labels: list[str], 
         scored = [mention for mention in mentions if mention.label in labels]
         measures = ("exact+modality", "exact", "overlap+modality", "overlap")
         recalled = [
-            sum(any(agree(it, span, by, family) for it in scored) for span in near) for by in measures
+            sum(any(agree(mention, span, by, family) for mention in scored) for span in near)
+            for by in measures
         ]
         return [
             *recalled,
-            -sum(not any(agree(it, span, "overlap", family) for span in near) for it in scored),
+            -sum(not any(agree(mention, span, "overlap", family) for span in near) for mention in scored),
         ]
 
     old, new = merit(change.before), merit(change.after)

@@ -49,11 +49,15 @@ def _check_out(current: Sources, revision: str, folder: Path) -> None:
         raise MedrulesError(f"{revision} has no {CONFIG} in {root}: {hint}")
 
     files = {}
-    stream = io.BytesIO(_git(root, "cat-file", "--batch", given="".join(f"{it}\n" for it in blobs.values())))
+    stream = io.BytesIO(
+        _git(root, "cat-file", "--batch", given="".join(f"{blob}\n" for blob in blobs.values()))
+    )
     for path in blobs:
         files[path] = stream.read(int(stream.readline().split()[2]) + 1)[:-1]
     # What git ignores, such as a licensed dictionary, has no earlier version: it is the same on both sides.
-    ignored = _git(root, "check-ignore", "-z", "--stdin", given="".join(f"{it}\0" for it in current.digests))
+    ignored = _git(
+        root, "check-ignore", "-z", "--stdin", given="".join(f"{path}\0" for path in current.digests)
+    )
     for path in ignored.decode().split("\0")[:-1]:
         files.setdefault(path, (root / path).read_bytes())
     for path, data in files.items():

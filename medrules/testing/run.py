@@ -21,7 +21,7 @@ class Results(Struct, frozen=True):
     without_example: list[tuple[str, Location]]
 
     def count(self, status: str) -> int:
-        return sum(it.status == status for it in self.outcomes)
+        return sum(outcome.status == status for outcome in self.outcomes)
 
 
 def run_tests(
@@ -38,7 +38,9 @@ def run_tests(
     while parent := project.config.profiles[chain[0]].extends:
         chain.insert(0, parent)
     profiles = {name: project.profile(name) for name in chain}
-    rule_files = {name: project.files(it.rules, tuple(sources.overlay)) for name, it in profiles.items()}
+    rule_files = {
+        name: project.files(profile.rules, tuple(sources.overlay)) for name, profile in profiles.items()
+    }
 
     @cache
     def under(name: str) -> Extractor:
@@ -67,12 +69,12 @@ def run_tests(
 
 
 def result_lines(results: Results, *, verbose: bool) -> Iterator[str]:
-    for it in results.outcomes:
-        if it.status == FAILED or (verbose and it.status == KNOWN):
-            yield one_line(f"{it.at}: {it.status}: {it.name}: {it.problem}")
-            yield f"    expected: {one_line(it.expected)}"
-            if it.actual:
-                yield f"    actual:   {one_line(it.actual)}"
+    for outcome in results.outcomes:
+        if outcome.status == FAILED or (verbose and outcome.status == KNOWN):
+            yield one_line(f"{outcome.at}: {outcome.status}: {outcome.name}: {outcome.problem}")
+            yield f"    expected: {one_line(outcome.expected)}"
+            if outcome.actual:
+                yield f"    actual:   {one_line(outcome.actual)}"
     for name, at in results.without_example:
         yield one_line(f"{at}: note: rule {name} has no example")
     known = f", {results.count(KNOWN):,} known failures" if results.count(KNOWN) else ""

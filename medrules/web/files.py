@@ -17,11 +17,11 @@ _SUFFIXES = {"rules": (".rules",), "cases": (".tsv",), "lexicons": (".yaml", ".y
 
 def listed(project: Project, profile: str, extra: tuple[str, ...] = ()) -> dict[str, str]:
     """The kind of each rule file, case file and lexicon of the profile, by path."""
-    own = project.profile(profile)
+    settings = project.profile(profile)
     return {
         path: kind
         for kind, suffixes in _SUFFIXES.items()
-        for path in project.files(getattr(own, kind), extra)
+        for path in project.files(getattr(settings, kind), extra)
         if path.lower().endswith(suffixes)
     }
 

@@ -43,20 +43,22 @@ def context_rules(export: Export) -> list[dict[str, Any]]:
     for rule, clause in cues.clauses:
         if clause.verb == "link":
             continue
-        targets = [label for label in [it.text for it in rule.labels] or [DISEASE] if label in labels]
+        targets = [label for label in [label.text for label in rule.labels] or [DISEASE] if label in labels]
         if not targets:
             continue
         # A barrier or a false cue without its context would block true cues.
-        needs_context = any(it.wanted or clause.verb != "when" for it in clause.contexts)
+        needs_context = any(context.wanted or clause.verb != "when" for context in clause.contexts)
         written = [] if needs_context else list(cues.rules(clause))
         place = f"{clause.at.path}:{clause.at.line}"
         if not written:
             export.left_out.add("modality clauses that ConText cannot express", place)
         elif clause.contexts:
             export.left_out.add("exceptions (`not before`, `not after`) to cues that were written", place)
-        for it in written:
-            it |= {"allowed_types": list(map(entity_label, targets))}
-            rules.setdefault(repr([it["pattern"], targets]), it | {"metadata": {"rule": rule.name}})
+        for spelling in written:
+            spelling |= {"allowed_types": list(map(entity_label, targets))}
+            rules.setdefault(
+                repr([spelling["pattern"], targets]), spelling | {"metadata": {"rule": rule.name}}
+            )
     export.notes.append("ConText gets the cues that are plain words; it will not match medrules' modality")
     return _joined(_joined(_joined(list(rules.values()), 0), 1), 2)
 
@@ -87,10 +89,12 @@ class _Cues:
         self.clauses: list[tuple[Rule, Clause]] = [
             (rule, clause) for rule in sources.rules if rule.kind == "modality" for clause in rule.clauses
         ]
-        clauses = [clause for _, clause in self.clauses if not any(it.wanted for it in clause.contexts)]
-        links = self._lemmas([it for it in clauses if it.verb == "link"], whole=False)
+        clauses = [
+            clause for _, clause in self.clauses if not any(context.wanted for context in clause.contexts)
+        ]
+        links = self._lemmas([clause for clause in clauses if clause.verb == "link"], whole=False)
         denials = self._lemmas(
-            [it for it in clauses if _value(it) == "negation" and _composes(it)], whole=True
+            [clause for clause in clauses if _value(clause) == "negation" and _composes(clause)], whole=True
         )
         self._denials: list[list[TokenPattern]] = [
             [{attribute: {"IN": values}, "OP": f"{{0,{_MAX_LINKS}}}"}, {"LEMMA": {"IN": denials}}]

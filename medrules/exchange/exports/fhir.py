@@ -30,7 +30,9 @@ def write(export: Export) -> bytes:
         concepts.append(_concept(export, entry, members))
     export.records = len(concepts)
     kinds = {
-        it["code"]: "Coding" if "valueCoding" in it else "string" for c in concepts for it in c["property"]
+        field["code"]: "Coding" if "valueCoding" in field else "string"
+        for c in concepts
+        for field in c["property"]
     }
     code_system = _resource(export, "CodeSystem", "MedrulesLexicon") | {
         "caseSensitive": True,
@@ -43,9 +45,11 @@ def write(export: Export) -> bytes:
         {"system": system, "concept": [{"code": code} for code in sorted(codes)]}
         for system, codes in sorted(members.items())
     ]
-    own = {"system": code_system["url"], "version": code_system["version"]}
-    value_set = _resource(export, "ValueSet", "MedrulesTerms") | {"compose": {"include": [own, *included]}}
-    resources = [{"fullUrl": it["url"], "resource": it} for it in (code_system, value_set)]
+    this_system = {"system": code_system["url"], "version": code_system["version"]}
+    value_set = _resource(export, "ValueSet", "MedrulesTerms") | {
+        "compose": {"include": [this_system, *included]}
+    }
+    resources = [{"fullUrl": resource["url"], "resource": resource} for resource in (code_system, value_set)]
     bundle = {"resourceType": "Bundle", "type": "collection", "entry": resources}
     return json.dumps(bundle, ensure_ascii=False, indent=1).encode() + b"\n"
 
@@ -64,7 +68,9 @@ def _resource(export: Export, kind: str, name: str) -> dict[str, Any]:
 
 def _concept(export: Export, entry: Entry, members: dict[str, set[str]]) -> dict[str, Any]:
     texts = {name: CONTROL.sub(" ", getattr(entry, name)).strip() for name in _OWN_PROPERTIES}
-    properties: list[dict[str, Any]] = [{"code": name, "valueString": it} for name, it in texts.items() if it]
+    properties: list[dict[str, Any]] = [
+        {"code": name, "valueString": text} for name, text in texts.items() if text
+    ]
     for system, code in entry.codes.items():
         if not (_CODE.fullmatch(system) and _CODE.fullmatch(code)) or system in _OWN_PROPERTIES:
             export.left_out.add("codes that FHIR does not allow", f"{system}={code}")

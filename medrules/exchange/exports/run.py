@@ -61,12 +61,12 @@ def export_lexicons(
 def _select(sources: Sources, selection: Selection, left_out: Tally) -> Iterator[Entry]:
     ranges = [parse_range(text) for text in selection.codes]
     chosen = [lexicon for name in selection.lexicons for lexicon in _named(sources, name)]
-    labels = set(selection.labels or {it.label for lexicon in chosen for it in lexicon.concepts})
+    labels = set(selection.labels or {concept.label for lexicon in chosen for concept in lexicon.concepts})
     catalogue = Catalogue(sources, sorted(labels))
     keys = dict.fromkeys(key for lexicon in chosen for key in sources.keys(lexicon).keys) if chosen else None
 
     def wanted(entry: Entry) -> bool:
-        in_range = not ranges or any(it.holds(entry.codes) for it in ranges)
+        in_range = not ranges or any(code_range.holds(entry.codes) for code_range in ranges)
         return in_range and (not labels or entry.label in labels)
 
     for key in sorted(catalogue.excluded):
@@ -87,5 +87,5 @@ def _named(sources: Sources, name: str) -> list[Lexicon]:
     wanted = str(PurePosixPath(name.replace("\\", "/")))
     if found := [lexicon for lexicon in sources.lexicons if wanted in names(lexicon)]:
         return found
-    hint = suggest(name, {it for lexicon in sources.lexicons for it in names(lexicon)[:2]})
+    hint = suggest(name, {name for lexicon in sources.lexicons for name in names(lexicon)[:2]})
     raise MedrulesError(f"profile {sources.name} has no lexicon {name}" + (hint and f"; {hint}"))

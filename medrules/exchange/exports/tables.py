@@ -20,7 +20,9 @@ _TIME = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+Z")
 
 def as_csv(export: Export) -> bytes:
     header, rows = _table(export)
-    if any(re.fullmatch(r"0\d+|\d+[Ee]\d+", code) for it in export.entries for code in it.codes.values()):
+    if any(
+        re.fullmatch(r"0\d+|\d+[Ee]\d+", code) for entry in export.entries for code in entry.codes.values()
+    ):
         export.notes.append(
             "Excel reads codes such as 0340006 in a CSV file as numbers; to edit there, use --as xlsx"
         )
@@ -37,16 +39,16 @@ def as_xlsx(export: Export) -> bytes:
 def as_json(export: Export) -> bytes:
     concepts = [
         JsonConcept(
-            id=it.id,
-            name=it.name,
-            label=it.label,
-            variants=it.variants,
-            reading=it.reading,
-            codes=it.codes,
-            source=it.source,
-            note=it.note,
+            id=entry.id,
+            name=entry.name,
+            label=entry.label,
+            variants=entry.variants,
+            reading=entry.reading,
+            codes=entry.codes,
+            source=entry.source,
+            note=entry.note,
         )
-        for it in _entries(export)
+        for entry in _entries(export)
     ]
     export.records = len(concepts)
     return b'{"format":%d,"concepts":[\n%s\n]}\n' % (FORMAT, b",\n".join(map(msgspec.json.encode, concepts)))
@@ -68,12 +70,12 @@ def _table(export: Export) -> tuple[list[str], list[list[str]]]:
     systems = sorted(found, key=lambda system: (base_system(system) != ICD10, system))
     rows = []
     for entry in _entries(export):
-        rest = [entry.reading, *(entry.codes.get(it, "") for it in systems), entry.source, entry.note]
+        rest = [entry.reading, *(entry.codes.get(system, "") for system in systems), entry.source, entry.note]
         if any(visible(text) != text for text in (entry.id, *rest)):
             export.left_out.add("concepts with control characters, which are shown as signs", entry.name)
         rows += [[entry.id, term, entry.name, entry.label, *rest] for term in entry.terms]
     export.records = len(rows)
-    return [*EXPORT_HEADERS[:-2], *(CODE_PREFIX + it for it in systems), *EXPORT_HEADERS[-2:]], rows
+    return [*EXPORT_HEADERS[:-2], *(CODE_PREFIX + system for system in systems), *EXPORT_HEADERS[-2:]], rows
 
 
 def _without_dates(workbook: bytes) -> bytes:

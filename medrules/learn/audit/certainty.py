@@ -31,37 +31,43 @@ class _Verdict:
 
 
 def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
-    verdicts = [it for number, document in enumerate(documents) for it in _read(number, document, extractor)]
+    verdicts = [
+        verdict for number, document in enumerate(documents) for verdict in _read(number, document, extractor)
+    ]
     tallies: dict[tuple[object, ...], Counter[str | None]] = defaultdict(Counter)
     agreeing: dict[tuple[object, ...], list[Place]] = defaultdict(list)
-    for it in verdicts:
-        for context in it.contexts:
-            tallies[context][it.gold.modality] += 1
-        if it.value == it.gold.modality:
-            agreeing[it.contexts[-1]].append(it.place)
-    for it in verdicts:
-        if it.value == it.gold.modality or (not it.cue and it.gold.modality == "general"):
+    for verdict in verdicts:
+        for context in verdict.contexts:
+            tallies[context][verdict.gold.modality] += 1
+        if verdict.value == verdict.gold.modality:
+            agreeing[verdict.contexts[-1]].append(verdict.place)
+    for verdict in verdicts:
+        if verdict.value == verdict.gold.modality or (not verdict.cue and verdict.gold.modality == "general"):
             continue
         ruled, written = _TRUST, (1 - _TRUST) / 3
-        for tally in (tallies[context] for context in it.contexts):
+        for tally in (tallies[context] for context in verdict.contexts):
             others = tally.total() - 1 + _SMOOTHING
-            ruled = (tally[it.value] + _SMOOTHING * ruled) / others
-            written = (tally[it.gold.modality] - 1 + _SMOOTHING * written) / others
-        score = ruled / (1 + 8 * written) * (0.9 if it.cue else 0.7)
-        if "general" in (it.value, it.gold.modality):
+            ruled = (tally[verdict.value] + _SMOOTHING * ruled) / others
+            written = (tally[verdict.gold.modality] - 1 + _SMOOTHING * written) / others
+        score = ruled / (1 + 8 * written) * (0.9 if verdict.cue else 0.7)
+        if "general" in (verdict.value, verdict.gold.modality):
             # Whether a statement is general knowledge seldom hangs on one word.
             score *= 0.5
-        reason = f"the cue {it.cue} gives {it.value}" if it.cue else f"no cue gives {it.gold.modality}"
-        text = documents[it.place.document].text[it.place.start : it.place.end]
+        reason = (
+            f"the cue {verdict.cue} gives {verdict.value}"
+            if verdict.cue
+            else f"no cue gives {verdict.gold.modality}"
+        )
+        text = documents[verdict.place.document].text[verdict.place.start : verdict.place.end]
         yield Case(
             "certainty",
             score,
-            it.place,
+            verdict.place,
             extractor.sources.folder.key(text),
-            (it.gold,),
-            (replace(it.gold, modality=it.value),),
+            (verdict.gold,),
+            (replace(verdict.gold, modality=verdict.value),),
             reason,
-            tuple(agreeing[it.contexts[-1]][:2]) if it.cue else (),
+            tuple(agreeing[verdict.contexts[-1]][:2]) if verdict.cue else (),
         )
 
 
@@ -73,7 +79,11 @@ def _read(number: int, document: Document, extractor: Extractor) -> Iterator[_Ve
         for event in analysis.events
         if event.kind == "decided" and event.detail.startswith("certainty=")
     }
-    written = {(it.start, it.end): it for it in gold if it.label == DISEASE and it.modality in _CERTAINTIES}
+    written = {
+        (span.start, span.end): span
+        for span in gold
+        if span.label == DISEASE and span.modality in _CERTAINTIES
+    }
     for mention in analysis.mentions:
         span = mention.start, mention.end
         # Corpora differ on the certainty of a relative's illness.
@@ -82,7 +92,7 @@ def _read(number: int, document: Document, extractor: Extractor) -> Iterator[_Ve
         event, value = decided[span], mention.attributes.certainty
         cue, gap = "", 0
         if event.rule and (event.start, event.end) != span:
-            chain = [it.end for it in mention.cues if it.start >= event.start >= mention.end]
+            chain = [cue.end for cue in mention.cues if cue.start >= event.start >= mention.end]
             cue = document.text[event.start : max([event.end, *chain])]
             gap = max(event.start - mention.end, mention.start - event.end)
         wide = value, bool(cue), gap > _NEAR, gap > _FAR

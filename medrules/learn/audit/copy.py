@@ -49,8 +49,14 @@ def corrected(file: GoldFile, corrections: Sequence[Correction], first: int, enc
     data = file.path.read_bytes()
     encoding = encoding or detect_encoding(data)
     source = decode(data, str(file.path), encoding)
-    own = [it for it in corrections if 0 <= it.place.document - first < len(layouts)]
-    edits = sorted(edit for it in own for edit in _edits(it, layouts[it.place.document - first], source))
+    in_file = [
+        correction for correction in corrections if 0 <= correction.place.document - first < len(layouts)
+    ]
+    edits = sorted(
+        edit
+        for correction in in_file
+        for edit in _edits(correction, layouts[correction.place.document - first], source)
+    )
     result = _spliced(data, source, edits, encoding)
     items = read_stream(io.BytesIO(result), str(file.path), ReadOptions("xml", encoding, gold=True))
     texts = [item.document.text if isinstance(item, Record) else None for item in items]
@@ -61,15 +67,15 @@ def corrected(file: GoldFile, corrections: Sequence[Correction], first: int, enc
 
 def _edits(correction: Correction, layout: Layout, source: str) -> Iterator[_Edit]:
     old = {
-        it: next(found for found in layout.elements if (found.start, found.end, found.tag) == _key(it))
-        for it in correction.now
-        if it not in correction.fix
+        span: next(found for found in layout.elements if (found.start, found.end, found.tag) == _key(span))
+        for span in correction.now
+        if span not in correction.fix
     }
     for new in correction.fix:
         if new in correction.now:
             continue
         assert isinstance(new, Mark)
-        if twin := next((it for it in old if _key(it) == _key(new)), None):
+        if twin := next((span for span in old if _key(span) == _key(new)), None):
             found: Element = old.pop(twin)
             yield *found.opening, 1, _with_certainty(source[slice(*found.opening)], new)
             continue
@@ -85,9 +91,9 @@ def _edits(correction: Correction, layout: Layout, source: str) -> Iterator[_Edi
         yield *found.closing, 0, ""
 
 
-def _key(it: Annotation) -> tuple[int, int, str]:
-    assert isinstance(it, Mark)
-    return it.start, it.end, it.tag
+def _key(span: Annotation) -> tuple[int, int, str]:
+    assert isinstance(span, Mark)
+    return span.start, span.end, span.tag
 
 
 def _with_certainty(opening: str, mark: Mark) -> str:

@@ -40,8 +40,8 @@ class Corrector:
         self._documents, self._extractor = documents, extractor
         self._forms: dict[str, Counter[Mark]] = defaultdict(Counter)
         for document in documents:
-            for it in document.gold or ():
-                self._forms[it.label][_form(it)] += 1
+            for span in document.gold or ():
+                self._forms[span.label][_form(span)] += 1
 
     def completed(self, case: Case) -> Case:
         """The case with its fix as it would be written."""
@@ -59,8 +59,8 @@ class Corrector:
         label, modality = labels.get(label_named(word).lower()), modality_named(word)
         if word in YES or word == BARE or label:
             named = [Annotation(case.place.start, case.place.end, label)] if label else []
-            fix = [self._complete(it, case) for it in (case.fix if word in YES else named)]
-        elif modality in AXES["certainty"] and [it.label for it in case.fix] == [DISEASE]:
+            fix = [self._complete(span, case) for span in (case.fix if word in YES else named)]
+        elif modality in AXES["certainty"] and [span.label for span in case.fix] == [DISEASE]:
             fix = [replace(self._complete(case.fix[0], case), modality=modality)]
         else:
             choices = ", ".join(sorted(self._forms))
@@ -72,37 +72,44 @@ class Corrector:
 
     def _complete(self, span: Annotation, case: Case) -> Annotation:
         """Attributes come from the span that it replaces, else from the same words elsewhere."""
-        own = [
-            it for it in case.now if it.label == span.label and it.start < span.end and span.start < it.end
+        overlapping = [
+            other
+            for other in case.now
+            if other.label == span.label and other.start < span.end and span.start < other.end
         ]
-        if own and (own[-1].start, own[-1].end) == (span.start, span.end):
-            return own[-1]
+        if overlapping and (overlapping[-1].start, overlapping[-1].end) == (span.start, span.end):
+            return overlapping[-1]
         elsewhere = [
-            it
+            other
             for place in case.others
-            for it in self._documents[place.document].gold or ()
-            if it.label == span.label and place.start <= it.start and it.end <= place.end
+            for other in self._documents[place.document].gold or ()
+            if other.label == span.label and place.start <= other.start and other.end <= place.end
         ]
-        model = (own[::-1] or elsewhere or [self._forms[span.label].most_common(1)[0][0]])[0]
+        model = (overlapping[::-1] or elsewhere or [self._forms[span.label].most_common(1)[0][0]])[0]
         mark = replace(_form(model), start=span.start, end=span.end)
-        if span.label == DISEASE and not own and mark.modality:
+        if span.label == DISEASE and not overlapping and mark.modality:
             return replace(mark, modality=self._certainty(span, case))
         return mark
 
     def _certainty(self, span: Annotation, case: Case) -> str:
         document = self._documents[case.place.document]
         low, high = max(span.start - _AROUND, 0), span.end + _AROUND
-        near = (it for it in document.gold or () if low <= it.start < high and it not in case.now)
-        gold = [replace(it, start=it.start - low, end=it.end - low) for it in outermost([span, *near])]
+        near = (other for other in document.gold or () if low <= other.start < high and other not in case.now)
+        gold = [
+            replace(other, start=other.start - low, end=other.end - low) for other in outermost([span, *near])
+        ]
         find = self._extractor.given(gold, "gold", grow=False)
         mentions = self._extractor.read(self._extractor.sentences(document.text[low:high]), find)
-        return next((it.attributes.certainty for it in mentions if low + it.start == span.start), "positive")
+        return next(
+            (mention.attributes.certainty for mention in mentions if low + mention.start == span.start),
+            "positive",
+        )
 
 
-def _form(it: Annotation) -> Mark:
-    if not isinstance(it, Mark):
-        return Mark(0, 0, it.label, it.modality, MEDTXT_TAGS.get(it.label, it.label))
-    return replace(it.for_other_words(), start=0, end=0)
+def _form(span: Annotation) -> Mark:
+    if not isinstance(span, Mark):
+        return Mark(0, 0, span.label, span.modality, MEDTXT_TAGS.get(span.label, span.label))
+    return replace(span.for_other_words(), start=0, end=0)
 
 
 def corrections_for(
@@ -124,7 +131,7 @@ def corrections_for(
             raise MedrulesError(
                 f"cannot use {at.path}", [Diagnostic("decision", error.message, at)]
             ) from None
-    corrections = sorted(filter(None, chosen.values()), key=lambda it: it.place)
+    corrections = sorted(filter(None, chosen.values()), key=lambda correction: correction.place)
     for one, other in pairwise(corrections):
         if one.place.overlaps(other.place):
             raise MedrulesError(f"cases {one.id} and {other.id} change the same words: accept one of them")

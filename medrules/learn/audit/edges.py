@@ -39,21 +39,29 @@ def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
         for sentence in extractor.sentences(document.text):
             edges += _edges(number, sentence, gold, extractor)
     alike: dict[tuple[str, str, str, bool], list[Place]] = defaultdict(list)
-    for it in edges:
-        alike[it.key(it.inside)].append(it.place)
-    for it in edges:
-        same, backers = len(alike[it.key(it.inside)]) - 1, alike[it.key(not it.inside)]
-        if it.moved is None or len(backers) <= same:
+    for edge in edges:
+        alike[edge.key(edge.inside)].append(edge.place)
+    for edge in edges:
+        same, backers = len(alike[edge.key(edge.inside)]) - 1, alike[edge.key(not edge.inside)]
+        if edge.moved is None or len(backers) <= same:
             continue
-        backing = len(backers) + _RULES_VOTE * it.rules_move
+        backing = len(backers) + _RULES_VOTE * edge.rules_move
         score = (
-            backing / (backing + 6 * same + 3) * (0.9 if it.rules_move else 0.25 if it.rules_keep else 0.6)
+            backing
+            / (backing + 6 * same + 3)
+            * (0.9 if edge.rules_move else 0.25 if edge.rules_keep else 0.6)
         )
-        where = "outside" if it.inside else "inside"
-        reason = f"{it.word} is {where} the {it.side} of {len(backers)} of {len(backers) + same} such spans"
-        place = Place(it.place.document, min(it.gold.start, it.moved[0]), max(it.gold.end, it.moved[1]))
-        fix = (Annotation(*it.moved, it.gold.label),)
-        yield Case("boundary", score, place, it.expression, (it.gold,), fix, reason, tuple(backers[:_SHOWN]))
+        where = "outside" if edge.inside else "inside"
+        reason = (
+            f"{edge.word} is {where} the {edge.side} of {len(backers)} of {len(backers) + same} such spans"
+        )
+        place = Place(
+            edge.place.document, min(edge.gold.start, edge.moved[0]), max(edge.gold.end, edge.moved[1])
+        )
+        fix = (Annotation(*edge.moved, edge.gold.label),)
+        yield Case(
+            "boundary", score, place, edge.expression, (edge.gold,), fix, reason, tuple(backers[:_SHOWN])
+        )
 
 
 def _edges(number: int, sentence: Sentence, gold: list[Annotation], extractor: Extractor) -> Iterator[_Edge]:
@@ -63,8 +71,8 @@ def _edges(number: int, sentence: Sentence, gold: list[Annotation], extractor: E
     bounds = sentence.bounds
     index = {edge: at for at, edge in enumerate(bounds[:-2])}
     ruled = {(span.start, span.end, span.label) for span in extractor.find(sentence)}
-    for at, (start, end, it) in enumerate(marks):
-        if start not in index or end not in index or sentence.original(start, end) != (it.start, it.end):
+    for at, (start, end, mark) in enumerate(marks):
+        if start not in index or end not in index or sentence.original(start, end) != (mark.start, mark.end):
             continue
         room = marks[at - 1][1] if at else 0, marks[at + 1][0] if at + 1 < len(marks) else len(sentence.text)
         first, last = index[start], index[end]
@@ -77,13 +85,13 @@ def _edges(number: int, sentence: Sentence, gold: list[Annotation], extractor: E
             if word := sentence.tokens[token].surface:
                 fits = room[0] <= low < high <= room[1]
                 yield _Edge(
-                    Place(number, it.start, it.end),
-                    it,
+                    Place(number, mark.start, mark.end),
+                    mark,
                     sentence.text[start:end],
                     side,
                     word,
                     inside,
                     sentence.original(low, high) if fits else None,
-                    (start, end, it.label) in ruled,
-                    (low, high, it.label) in ruled,
+                    (start, end, mark.label) in ruled,
+                    (low, high, mark.label) in ruled,
                 )

@@ -53,7 +53,7 @@ def find_occurrences(documents: Sequence[Document], extractor: Extractor) -> dic
         return found
     automaton.make_automaton()
     for number, sentence, marks in sentences:
-        spans = [(start, end, it.label) for start, end, it in marks]
+        spans = [(start, end, mark.label) for start, end, mark in marks]
         ruled = [(span.start, span.end, span.label) for span in extractor.find(sentence)]
         edges = {*sentence.bounds, *(edge for span in spans for edge in span[:2])}
         for last, length in automaton.iter(sentence.text):
@@ -61,11 +61,11 @@ def find_occurrences(documents: Sequence[Document], extractor: Extractor) -> dic
             if start not in edges or end not in edges or (reading := _reading(spans, start, end)) is None:
                 continue
             place = Place(number, *sentence.original(start, end))
-            own = tuple(marks[at][2] for at in _touching(spans, start, end))
+            touching = tuple(marks[at][2] for at in _touching(spans, start, end))
             # A label that runs on into the next sentence is only partly here.
-            if all(place.start <= it.start and it.end <= place.end for it in own):
+            if all(place.start <= mark.start and mark.end <= place.end for mark in touching):
                 occurrence = Occurrence(
-                    place, sentence, start, end, own, reading, _reading(ruled, start, end)
+                    place, sentence, start, end, touching, reading, _reading(ruled, start, end)
                 )
                 found.setdefault(sentence.text[start:end], []).append(occurrence)
     return found
@@ -76,7 +76,7 @@ def _touching(spans: Sequence[tuple[int, int, str]], start: int, end: int) -> It
 
 
 def _reading(spans: Sequence[tuple[int, int, str]], start: int, end: int) -> Reading | None:
-    own = [spans[at] for at in _touching(spans, start, end)]
-    if own and (own[0][0] < start or own[-1][1] > end):
+    touching = [spans[at] for at in _touching(spans, start, end)]
+    if touching and (touching[0][0] < start or touching[-1][1] > end):
         return None
-    return tuple((first - start, last - start, label) for first, last, label in own)
+    return tuple((first - start, last - start, label) for first, last, label in touching)

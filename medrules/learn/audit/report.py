@@ -15,18 +15,23 @@ def in_context(document: Document, place: Place, marks: Sequence[Annotation] | N
     """The place as rule examples mark it, with `marks` or else its own gold, and the rest of its line."""
     text = document.text
     if marks is None:
-        marks = [it for it in outermost(document.gold) if place.start <= it.start and it.end <= place.end]
+        marks = [
+            span for span in outermost(document.gold) if place.start <= span.start and span.end <= place.end
+        ]
     parts, done = [text[max(place.start - _AROUND, 0) : place.start].rpartition("\n")[2]], place.start
-    for it in marks:
-        certainty = f", {it.modality}" if it.label == DISEASE and it.modality else ""
-        parts += text[done : it.start], f"[{text[it.start : it.end]}]({it.label}{certainty})"
-        done = it.end
+    for mark in marks:
+        certainty = f", {mark.modality}" if mark.label == DISEASE and mark.modality else ""
+        parts += text[done : mark.start], f"[{text[mark.start : mark.end]}]({mark.label}{certainty})"
+        done = mark.end
     parts += text[done : place.end], text[place.end : place.end + 2 * _AROUND].partition("\n")[0]
     return " ".join("".join(parts).splitlines())
 
 
 def _elsewhere(case: Case, documents: Sequence[Document]) -> list[str]:
-    return [f"{in_context(documents[it.document], it)}  ({documents[it.document].id})" for it in case.others]
+    return [
+        f"{in_context(documents[other.document], other)}  ({documents[other.document].id})"
+        for other in case.others
+    ]
 
 
 def case_lines(case: Case, documents: Sequence[Document], *, others: bool = True) -> Iterator[str]:
@@ -49,7 +54,7 @@ def text_lines(cases: Sequence[Case], documents: Sequence[Document]) -> Iterator
 
 def records(cases: Sequence[Case], documents: Sequence[Document]) -> Iterator[dict[str, object]]:
     def plain(marks: Sequence[Annotation]) -> list[Annotation]:
-        return [Annotation(it.start, it.end, it.label, it.modality) for it in marks]
+        return [Annotation(mark.start, mark.end, mark.label, mark.modality) for mark in marks]
 
     def located(place: Place) -> dict[str, object]:
         document = documents[place.document]

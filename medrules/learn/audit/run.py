@@ -22,7 +22,7 @@ def audit(documents: Sequence[Document], extractor: Extractor, min_score: float 
     taken: dict[tuple[int, bool], list[Case]] = defaultdict(list)
     ids: Counter[str] = Counter()
     cases = []
-    for case in sorted(found, key=lambda it: (-round(it.score, 6), it.place)):
+    for case in sorted(found, key=lambda case: (-round(case.score, 6), case.place)):
         rivals = taken[case.place.document, case.kind == "certainty"]
         if not any(case.place.overlaps(rival.place) for rival in rivals):
             rivals.append(case)
@@ -34,5 +34,8 @@ def audit(documents: Sequence[Document], extractor: Extractor, min_score: float 
 
 def _name(case: Case, document: Document) -> str:
     """Stays the same while the text and the correction do. The prefix keeps Excel from reading a number."""
-    labels = [[(it.start, it.end, it.label, it.modality) for it in own] for own in (case.now, case.fix)]
+    labels = [
+        [(span.start, span.end, span.label, span.modality) for span in spans]
+        for spans in (case.now, case.fix)
+    ]
     return f"{case.kind[:2]}-{digest(document.text.encode(), msgspec.json.encode(labels))[:6]}"

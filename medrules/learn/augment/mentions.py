@@ -17,7 +17,7 @@ def prepare(setting: Setting) -> Method:
         for concept in lexicon.concepts:
             pools[concept.label][lexicon.path].append(concept.name)
     # A lexicon is drawn first, or a master of 27,000 rare diseases would crowd out every common complaint.
-    names = {label: list(own.values()) for label, own in pools.items()}
+    names = {label: list(by_lexicon.values()) for label, by_lexicon in pools.items()}
 
     def replaced(segment: Segment, random: Random) -> Segment:
         if (
@@ -26,8 +26,8 @@ def prepare(setting: Setting) -> Method:
             or random.random() >= setting.options.mention_p
         ):
             return segment
-        own = names[segment.mark.label]
-        pool = random.choices(own, [len(pool) ** 0.5 for pool in own])[0]
+        lexicons = names[segment.mark.label]
+        pool = random.choices(lexicons, [len(pool) ** 0.5 for pool in lexicons])[0]
         others = [name for name in random.sample(pool, min(len(pool), 2)) if name != segment.text]
         return reworded(segment, [Piece(others[0])]) if others else segment
 

@@ -13,7 +13,7 @@ from medrules.model.documents import Annotation, Document
 
 
 def _medtxt(documents: Sequence[Document]) -> bytes:
-    labels = {it.label for document in documents for it in document.gold or ()}
+    labels = {span.label for document in documents for span in document.gold or ()}
     if foreign := sorted(labels - {*MEDTXT_TAGS, *OTHER_TAGS}):
         raise MedrulesError(f"MedTxt XML has no tag for {', '.join(foreign)}: pass --format iob")
     return medtxt_bytes(documents, tag_of=_tag)

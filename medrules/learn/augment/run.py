@@ -36,7 +36,9 @@ def augment(
             for number in range(1, options.copies + 1):
                 random = Random(f"{options.seed} {name} {number} {document.text}")
                 pairs = zip(lines, readings, strict=True)
-                text, gold = join(it for pair in pairs for it in _changed(*pair, change, random, extractor))
+                text, gold = join(
+                    segment for pair in pairs for segment in _changed(*pair, change, random, extractor)
+                )
                 if text not in seen:
                     seen.add(text)
                     yield Document(f"{document.id}{COPY}{name}{number}", text, gold, document.fields)
@@ -54,9 +56,9 @@ def _changed(line: Line, reading: list[str], change: Method, random: Random, ext
 def _reading(line: Line, extractor: Extractor) -> list[str]:
     """The modality that the rules give each mention whose gold has one."""
     text, gold = join(line)
-    stated = [it for it in gold if it.modality]
+    stated = [span for span in gold if span.modality]
     if not stated:
         return []
     found = extractor.read(extractor.sentences(text), extractor.given(gold, "gold", grow=False))
     modalities = {mention.start: mention.modality for mention in found}
-    return [modalities.get(it.start, "") for it in stated]
+    return [modalities.get(span.start, "") for span in stated]

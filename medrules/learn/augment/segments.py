@@ -52,9 +52,9 @@ def split(document: Document, extractor: Extractor) -> list[Line]:
         for index in range(1, len(sentence.tokens) - 2):
             start, end = sentence.token_span(index, index + 1)
             tokens[start] = end, sentence.tokens[index].pos
-    inside = {at for it in gold for at in range(it.start + 1, it.end)}
+    inside = {at for span in gold for at in range(span.start + 1, span.end)}
     breaks = {at for at in starts[1:] if at not in inside}
-    edges = sorted({0, len(text), *breaks, *(edge for it in gold for edge in (it.start, it.end))})
+    edges = sorted({0, len(text), *breaks, *(edge for span in gold for edge in (span.start, span.end))})
     cuts = sorted({*edges, *tokens, *(end for end, _ in tokens.values())})
     folder = extractor.sources.folder
 
@@ -65,7 +65,7 @@ def split(document: Document, extractor: Extractor) -> list[Line]:
         # Part of a token has no part of speech, and so no synonym.
         return Piece(written, key, pos if token_end == end else "", fixed)
 
-    marks = {it.start: it for it in gold}
+    marks = {span.start: span for span in gold}
     lines: list[Line] = [[]]
     for start, end in pairwise(edges):
         if start in breaks:

@@ -9,7 +9,10 @@ from medrules.learn.augment.segments import Line, Method, Piece, Segment, reword
 
 def prepare(setting: Setting) -> Method:
     def change(line: Line, random: Random) -> Line:
-        return [_shuffled(it, random) if random.random() < setting.options.shuffle_p else it for it in line]
+        return [
+            _shuffled(segment, random) if random.random() < setting.options.shuffle_p else segment
+            for segment in line
+        ]
 
     return change
 
@@ -18,6 +21,6 @@ def _shuffled(segment: Segment, random: Random) -> Segment:
     words: list[Piece] = []
     # A full stop that moved would cut the sentence, or a mention, in two.
     for fixed, run in groupby(segment.words, key=lambda word: word.fixed or word.text.isspace()):
-        own = list(run)
-        words += own if fixed else random.sample(own, len(own))
+        pieces = list(run)
+        words += pieces if fixed else random.sample(pieces, len(pieces))
     return reworded(segment, words)

@@ -20,13 +20,15 @@ def prepare(setting: Setting) -> Method:
             synsets.setdefault(fold(lemma), []).append(lemmas)
 
     def is_like(lemma: str, pos: str) -> bool:
-        tokens = [token for it in setting.extractor.sentences(lemma) for token in it.tokens[1:-2]]
+        tokens = [token for sentence in setting.extractor.sentences(lemma) for token in sentence.tokens[1:-2]]
         # A compound is of the kind of its last word; a suffix has none of its own, so the first decides.
         return any(token.pos.partition("-")[0] == pos for token in tokens[:1] + tokens[-1:])
 
     @cache
     def synonyms(key: str, pos: str) -> list[str]:
-        lemmas = {lemma for own in synsets.get(key, ()) for lemma in own if fold(lemma) not in (key, "")}
+        lemmas = {
+            lemma for synset in synsets.get(key, ()) for lemma in synset if fold(lemma) not in (key, "")
+        }
         return sorted(lemma for lemma in lemmas if is_like(lemma, pos))
 
     def replaced(word: Piece, random: Random) -> Piece:
@@ -36,6 +38,6 @@ def prepare(setting: Setting) -> Method:
         return Piece(random.choice(choices)) if choices else word
 
     def change(line: Line, random: Random) -> Line:
-        return [reworded(it, [replaced(word, random) for word in it.words]) for it in line]
+        return [reworded(segment, [replaced(word, random) for word in segment.words]) for segment in line]
 
     return change

@@ -32,7 +32,7 @@ def add(visit: Visit, case: Case) -> object:
     text = base.rstrip("\n") or "\t".join(_COLUMNS)
     # The curator may have moved or added columns.
     headers = ([*map(header_key, row)] for row in csv.reader(split_lines(text), delimiter="\t"))
-    header = next((it for it in headers if {"text", "expected"} <= set(it)), None)
+    header = next((row for row in headers if {"text", "expected"} <= set(row)), None)
     if header is None:
         raise MedrulesError(f"{PATH} needs a row of headers with tabs between them: {', '.join(_COLUMNS)}")
     values = "local", "\\n".join(split_lines(case.text.strip())), f"{case.term.strip()}={case.value}"

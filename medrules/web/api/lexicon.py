@@ -60,9 +60,9 @@ def overview(visit: Visit, _: Nothing) -> object:
     """Only what costs nothing to count: merging 400,000 terms for exact figures takes seconds."""
     sources = visit.saved
     sizes = [
-        {"path": it.path, "concepts": len(it.concepts), "terms": len(sources.keys(it).keys)}
-        for it in sources.lexicons
-        if it.concepts
+        {"path": lexicon.path, "concepts": len(lexicon.concepts), "terms": len(sources.keys(lexicon).keys)}
+        for lexicon in sources.lexicons
+        if lexicon.concepts
     ]
     terms = len(lookup.open_catalogue(sources).terms)
     return {"terms": terms, "lexicons": sizes, "exports": list(EXPORTERS), "local": curate.LOCAL}

@@ -57,12 +57,19 @@ def why(visit: Visit, span: ChosenText) -> object:
     if not 0 <= span.start < span.end <= len(span.text):
         raise MedrulesError("that span is not in the note")
     extractor = visit.extractor(visit.saved)
-    views = [it for it in explain(extractor, span.text) if it.start < span.end and span.start < it.end]
+    views = [
+        view for view in explain(extractor, span.text) if view.start < span.end and span.start < view.end
+    ]
     place = span.start, span.end
-    own = [it for view in views for it in view.mentions if (it.mention.start, it.mention.end) == place]
+    exact = [
+        explained
+        for view in views
+        for explained in view.mentions
+        if (explained.mention.start, explained.mention.end) == place
+    ]
     return {
         "sentence": span.text[views[0].start : views[-1].end].strip() if views else "",
         "tokens": [word for view in views for word in view.tokens],
-        "steps": own[0].steps if own else [],
-        "missed": None if own else why_not(extractor, span.text, *place),
+        "steps": exact[0].steps if exact else [],
+        "missed": None if exact else why_not(extractor, span.text, *place),
     }

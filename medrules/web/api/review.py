@@ -37,7 +37,9 @@ def waiting(visit: Visit, _: Nothing) -> object:
 
 
 def preview(visit: Visit, which: Which) -> object:
-    proposal = next((it for it in queue.read_queue(visit.project).proposals if it.id == which.id), None)
+    proposal = next(
+        (waiting for waiting in queue.read_queue(visit.project).proposals if waiting.id == which.id), None
+    )
     if proposal is None:
         raise MedrulesError("the queue has no such proposal")
     return visit.previewer(proposal, which.words, which.concept)

@@ -43,7 +43,7 @@ def check(visit: Visit, draft: Draft) -> object:
         examples = run_tests(visit.extractor(sources), only=[draft.path]).outcomes
     except MedrulesError as error:
         examples = []
-        found += [it for it in error.diagnostics if it.at not in {known.at for known in found}]
+        found += [problem for problem in error.diagnostics if problem.at not in {known.at for known in found}]
     return {"findings": found, "examples": examples}
 
 
@@ -51,11 +51,15 @@ def broken(visit: Visit, draft: Draft) -> list[Outcome]:
     """The tests, in any file, that fail with the draft and did not before."""
 
     def failing(sources: Sources) -> list[Outcome]:
-        return [it for it in run_tests(visit.extractor(sources)).outcomes if it.status == FAILED]
+        return [
+            outcome for outcome in run_tests(visit.extractor(sources)).outcomes if outcome.status == FAILED
+        ]
 
     now = failing(visit.drafted({draft.path: draft.text}))
-    before = {(it.name, it.text, it.expected) for it in failing(visit.saved)} if now else set()
-    return [it for it in now if (it.name, it.text, it.expected) not in before]
+    before = (
+        {(outcome.name, outcome.text, outcome.expected) for outcome in failing(visit.saved)} if now else set()
+    )
+    return [outcome for outcome in now if (outcome.name, outcome.text, outcome.expected) not in before]
 
 
 def format_file(visit: Visit, draft: Draft) -> str:
@@ -76,14 +80,14 @@ def effect(visit: Visit, draft: Draft) -> object:
     shown = [change for group in result.groups for change in group.changes[:share]][:_CHANGES]
     return {
         "documents": result.documents,
-        "changed": len({it.document for it in changes}),
+        "changed": len({change.document for change in changes}),
         "total": len(changes),
         "counts": result.counts,
         "scores": result.scores,
         "changes": [
-            side_by_side(it.where, before=it.before, after=it.after)
-            | {"kind": it.kind, "document": it.document, "verdict": it.verdict}
-            for it in shown
+            side_by_side(change.where, before=change.before, after=change.after)
+            | {"kind": change.kind, "document": change.document, "verdict": change.verdict}
+            for change in shown
         ],
     }
 

@@ -33,9 +33,9 @@ def scores(visit: Visit, wanted: Filter) -> object:
 
     result = remembered("scores", (gold.version, extractor.ruleset), run)
     family = has_family(gold.documents)
-    errors = [it for it in result.errors if _is_wanted(it, wanted, family)]
-    kinds = Counter(it.kind for it in errors)
-    errors = [it for it in errors if wanted.kind in ("", it.kind)]
+    errors = [error for error in result.errors if _is_wanted(error, wanted, family)]
+    kinds = Counter(error.kind for error in errors)
+    errors = [error for error in errors if wanted.kind in ("", error.kind)]
     first = wanted.first if 0 <= wanted.first < len(errors) else 0
     return {
         "documents": result.documents,
@@ -46,7 +46,7 @@ def scores(visit: Visit, wanted: Filter) -> object:
         "kinds": dict(kinds.most_common()),
         "total": len(errors),
         "first": first,
-        "mistakes": [_mistake(it) for it in errors[first : first + wanted.count]],
+        "mistakes": [_mistake(error) for error in errors[first : first + wanted.count]],
     }
 
 
@@ -58,9 +58,9 @@ class ErrorSite(Struct):
 
 def document(visit: Visit, place: ErrorSite) -> str:
     """The whole text that an error is in. Ids may repeat, so the error's own words pick it out too."""
-    for it in visit.workbench.texts["gold"].documents:
-        if it.id == place.document and it.text.startswith(place.text, place.start):
-            return it.text
+    for loaded in visit.workbench.texts["gold"].documents:
+        if loaded.id == place.document and loaded.text.startswith(place.text, place.start):
+            return loaded.text
     raise MedrulesError("that document is no longer loaded")
 
 
@@ -68,17 +68,18 @@ def _is_wanted(error: Error, wanted: Filter, family: bool) -> bool:
     gold = [span for _, span in error.gold]
     if wanted.cell:
         return any(
-            (span.modality, as_gold_says(it, family)) == wanted.cell and agree(it, span, "exact", family)
+            (span.modality, as_gold_says(mention, family)) == wanted.cell
+            and agree(mention, span, "exact", family)
             for span in gold
-            for it in error.found
-            if it.label == DISEASE
+            for mention in error.found
+            if mention.label == DISEASE
         )
-    return wanted.label in {"", *(it.label for it in gold), *(it.label for it in error.found)}
+    return wanted.label in {"", *(span.label for span in gold), *(mention.label for mention in error.found)}
 
 
 def _mistake(error: Error) -> object:
     gold = [span for _, span in error.gold]
     sides = side_by_side(error.where, gold=gold, found=error.found)
-    spans: list[tuple[int, int]] = [(it.start, it.end) for it in gold or error.found]
+    spans: list[tuple[int, int]] = [(span.start, span.end) for span in gold or error.found]
     place = ErrorSite(error.document, error.where.start, error.where.text)
     return sides | {"kind": error.kind, "place": place, "span": spans[0]}

@@ -35,7 +35,7 @@ def state(visit: Visit, known: Known) -> object:
     except MedrulesError as error:
         errors += error.diagnostics or [Diagnostic("invalid-config", error.message, Location(CONFIG))]
     project = workbench.project
-    versions = [it.version for it in workbench.texts.values()]
+    versions = [texts.version for texts in workbench.texts.values()]
     stamp = digest(repr([visit.profile, versions, _times(project, list(listed))]).encode())
     if stamp == known.stamp:
         return None
@@ -72,6 +72,6 @@ def _summary(texts: Texts) -> object:
     return {
         "names": texts.names[:_SHOWN],
         "documents": len(texts.documents),
-        "failed": sum(it.severity == "error" for it in texts.problems),
+        "failed": sum(problem.severity == "error" for problem in texts.problems),
         "problems": texts.problems[:_SHOWN],
     }

@@ -39,10 +39,12 @@ def upload(visit: Visit, file: Upload) -> None:
     gold = file.kind == "gold"
     read_as = re.sub(r"\.(te?xt)", r" (\1)", name, flags=re.IGNORECASE) if gold else name
     options = ReadOptions(gold=gold, text_columns=(file.text_column,) if file.text_column else ())
-    room = MAX_CHARACTERS - sum(len(it.text) for it in kept.documents)
+    room = MAX_CHARACTERS - sum(len(document.text) for document in kept.documents)
     items = list(_within(room, read_stream(io.BytesIO(file.data), read_as, options)))
-    documents = gold_documents(items) if gold else [it.document for it in items if isinstance(it, Record)]
-    problems = [it for it in items if isinstance(it, Diagnostic)]
+    documents = (
+        gold_documents(items) if gold else [item.document for item in items if isinstance(item, Record)]
+    )
+    problems = [item for item in items if isinstance(item, Diagnostic)]
     if not documents:
         raise MedrulesError(f"no document could be read from {name}", problems)
     visit.workbench.texts[file.kind] = Texts(
