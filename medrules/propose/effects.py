@@ -12,6 +12,7 @@ from medrules.model.results import Mention
 from medrules.propose import approved
 from medrules.propose.model import BriefMention, Effect, Example, TermChange
 from medrules.propose.passages import Corpus
+from medrules.testing.mention_diff import Differing, mention_diff
 
 MAX_SENTENCES = 500
 CONTEXT = 30
@@ -27,7 +28,7 @@ def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[TermChange])
     """The effect of each change on its own. Those whose terms never meet share one compilation."""
     sources = extractor.sources
     found = [_places(corpus, sources.folder.key(change.words)) for change in changes]
-    places = [own for own, _ in found]
+    places = [term_places for term_places, _ in found]
     results: dict[int, Effect] = {}
     before = _Reader(extractor, corpus)
     for batch, sharing in _batches(places):
@@ -45,27 +46,27 @@ def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[TermChange])
 def _places(corpus: Corpus, key: str) -> tuple[Places, int]:
     """Where `key` stands in its first sentences, and the number of all its sentences."""
     groups = groupby(corpus.find(key), itemgetter(0))
-    places = {index: [(at, at + len(key)) for _, at in own] for index, own in islice(groups, MAX_SENTENCES)}
+    places = {index: [(at, at + len(key)) for _, at in hits] for index, hits in islice(groups, MAX_SENTENCES)}
     return places, len(places) + sum(1 for _ in groups)
 
 
 def _batches(places: list[Places]) -> Iterator[tuple[list[int], Places]]:
     """Groups of changes whose terms neither overlap nor touch, each with all its places."""
     batches: list[tuple[list[int], Places]] = []
-    for number, own in enumerate(places):
-        batch = next((it for it in batches if not _meet(own, it[1])), None)
+    for number, wanted in enumerate(places):
+        batch = next((batch for batch in batches if not _meet(wanted, batch[1])), None)
         if batch is None:
             batches.append(batch := ([], {}))
         batch[0].append(number)
-        for index, spans in own.items():
+        for index, spans in wanted.items():
             batch[1].setdefault(index, []).extend(spans)
     return iter(batches)
 
 
-def _meet(own: Places, others: Places) -> bool:
+def _meet(wanted: Places, others: Places) -> bool:
     return any(
         start <= last and first <= end
-        for index, spans in own.items()
+        for index, spans in wanted.items()
         for first, last in others.get(index, ())
         for start, end in spans
     )
@@ -103,53 +104,36 @@ def _effect(before: _Reader, after: _Reader, places: Places, sentences: int, sha
     examples: dict[str, Example] = {}
     for index, spans in places.items():
         passage = before.passages[index]
-        old, new = _differing(before(index), after(index)), _differing(after(index), before(index))
+        found = list(mention_diff(before(index), after(index)))
         if len(sharing[index]) > len(spans):
             # Another change of the batch is at work in this sentence too.
             folded = before.extractor.sources.folder(passage.text)
-            own = [folded.span(*span) for span in spans]
-            old, new = _touching(old, own), _touching(new, own)
-        counts.update(_kinds(old, new))
-        if (old or new) and len(examples) < _EXAMPLES:
-            example = _example(passage.document, passage.text, old, new)
+            written = [folded.span(*span) for span in spans]
+            found = [differing for differing in found if _touches(differing, written)]
+        counts.update(differing.kind for differing in found)
+        if found and len(examples) < _EXAMPLES:
+            example = _example(passage.document, passage.text, found)
             examples.setdefault(example.text, example)
-    added, removed, resized, relabelled = (counts[it] for it in ("added", "removed", "resized", "relabelled"))
-    return Effect(sentences, len(places), added, removed, resized, relabelled, tuple(examples.values()))
+    return Effect(sentences=sentences, tried=len(places), examples=tuple(examples.values()), **counts)
 
 
-def _mark(mention: Mention, shift: int = 0) -> BriefMention:
-    name, codes = (mention.concept.name, mention.concept.codes) if mention.concept else ("", {})
-    return BriefMention(
-        mention.start - shift, mention.end - shift, mention.label, mention.modality, name, codes
-    )
+def _touches(differing: Differing, spans: list[tuple[int, int]]) -> bool:
+    mentions = [*differing.before, *differing.after]
+    return any(mention.start < end and start < mention.end for mention in mentions for start, end in spans)
 
 
-def _differing(mentions: list[Mention], others: list[Mention]) -> list[Mention]:
-    by_start = {other.start: other for other in others}
-    return [it for it in mentions if it.start not in by_start or _mark(it) != _mark(by_start[it.start])]
-
-
-def _touching(mentions: list[Mention], spans: list[tuple[int, int]]) -> list[Mention]:
-    return [it for it in mentions if any(it.start < end and start < it.end for start, end in spans)]
-
-
-def _kinds(old: list[Mention], new: list[Mention]) -> Iterator[str]:
-    for mention in new:
-        replaced = _touching(old, [(mention.start, mention.end)])
-        if not replaced:
-            yield "added"
-        else:
-            same = (replaced[0].start, replaced[0].end) == (mention.start, mention.end)
-            yield "relabelled" if same else "resized"
-    yield from ("removed" for mention in old if not _touching(new, [(mention.start, mention.end)]))
-
-
-def _example(document: str, text: str, old: list[Mention], new: list[Mention]) -> Example:
+def _example(document: str, text: str, found: list[Differing]) -> Example:
     """The text around the first mention that differs."""
-    first = min([*old, *new], key=lambda it: (it.start, -it.end))
-    window = [(first.start, first.end + CONTEXT)]
-    old, new = _touching(old, window), _touching(new, window)
-    start = max(first.start - CONTEXT, 0)
-    end = max(first.end + CONTEXT, *(it.end for it in [*old, *new]))
-    marks = (tuple(_mark(it, start) for it in side) for side in (old, new))
-    return Example(document, text[start:end], *marks)
+    first = min([*found[0].before, *found[0].after], key=lambda mention: (mention.start, -mention.end))
+    start, end = max(first.start - CONTEXT, 0), first.end + CONTEXT
+    old = [mention for differing in found for mention in differing.before if mention.start < end]
+    new = [mention for differing in found for mention in differing.after if mention.start < end]
+    end = max(end, *(mention.end for mention in [*old, *new]))
+    sides = (tuple(_brief(mention, start) for mention in side) for side in (old, new))
+    return Example(document, text[start:end], *sides)
+
+
+def _brief(mention: Mention, shift: int) -> BriefMention:
+    name, codes = (mention.concept.name, mention.concept.codes) if mention.concept else ("", {})
+    start, end = mention.start - shift, mention.end - shift
+    return BriefMention(start, end, mention.label, mention.modality, name, codes)

@@ -3,9 +3,10 @@
 import hashlib
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from medrules.model.results import DISEASE
+from medrules.testing.mention_diff import KINDS
 
 Action = Literal["add", "variant", "exclude"]
 # What accepting does for the results. `fixes`: a mention appears or goes. `improves`: one gets a longer span
@@ -111,24 +112,23 @@ class Example(Struct, frozen=True):
     after: tuple[BriefMention, ...]
 
 
-class Effect(Struct, frozen=True):
-    """Counts of mentions, in the first `tried` of the `sentences` that hold the term.
-
-    A `relabelled` mention keeps its span and gets another concept, label or modality.
-    """
+class Effect(Struct, frozen=True, kw_only=True):
+    """The differences of each kind, in the first `tried` of the `sentences` that hold the term."""
 
     sentences: int
     tried: int
-    added: int
-    removed: int
-    resized: int
-    relabelled: int
+    # Programs and stored queues know these two by their names in JSON.
+    gained: int = field(default=0, name="added")
+    lost: int = field(default=0, name="removed")
+    resized: int = 0
+    relabelled: int = 0
+    recoded: int = 0
     examples: tuple[Example, ...]
 
     def __str__(self) -> str:
         if not self.sentences:
             return "no change: the notes do not hold this text"
-        counts = {name: getattr(self, name) for name in ("added", "removed", "resized", "relabelled")}
+        counts = {kind: getattr(self, kind) for kind in KINDS}
         text = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no change"
         if self.tried < self.sentences:
             return f"{text} in the first {self.tried:,} of {self.sentences:,} sentences"

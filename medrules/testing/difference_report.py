@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from medrules.check.marking import marked
 from medrules.model.results import Mention
-from medrules.testing.differences import KINDS, Difference, Differences
+from medrules.testing.differences import Difference, Differences
+from medrules.testing.mention_diff import KINDS
 from medrules.text.excerpts import one_line
 
 _NAMED_EDITS = 5

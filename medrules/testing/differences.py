@@ -12,9 +12,8 @@ from medrules.model.documents import Annotation, Document
 from medrules.model.results import Mention
 from medrules.testing.blame import Blame
 from medrules.testing.causes import Cause, find_edits
-from medrules.text.excerpts import Excerpt, clusters, excerpt
-
-KINDS = ("gained", "lost", "resized", "relabelled", "recoded")
+from medrules.testing.mention_diff import mention_diff
+from medrules.text.excerpts import Excerpt, excerpt
 
 
 class Difference(Struct):
@@ -60,8 +59,7 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
         total += 1
         changes = [
             Difference(kind, document.id, excerpt(document.text, [*was, *now]), was, now)
-            for was, now in (clusters(old, new) if old != new else ())
-            if (kind := _kind(was, now))
+            for kind, was, now in mention_diff(old, new)
         ]
         if changes:
             traces = before.analyse(document.text), after.analyse(document.text)
@@ -89,17 +87,6 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
     )
     ordered = [Group(*pair) for pair in sorted(groups.items(), key=lambda pair: (-len(pair[1]), pair[0]))]
     return Differences(total, len(edits), ordered, dict(counts), scores)
-
-
-def _kind(was: list[Mention], now: list[Mention]) -> str:
-    if not was or not now:
-        return "lost" if was else "gained"
-    if [(mention.start, mention.end) for mention in was] != [(mention.start, mention.end) for mention in now]:
-        return "resized"
-    [old], [new] = was, now
-    if (old.label, old.attributes, old.section) != (new.label, new.attributes, new.section):
-        return "relabelled"
-    return "recoded" if old.concept != new.concept else ""
 
 
 def _verdict(change: Difference, gold: Iterable[Annotation], labels: list[str], family: bool) -> str:

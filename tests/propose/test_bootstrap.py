@@ -65,7 +65,7 @@ def test_evidence_and_effect(small, notes):
         assert hit.seeds
         assert any(hit.text.replace("◇", "腰痛") in f"^{note.text}$" for note in notes)
     assert {it.surface for it in proposal.evidence.nearest} == {"頭痛", "腹痛", "胸痛"}
-    assert str(proposal.effect) == "3 added in 3 sentences"
+    assert str(proposal.effect) == "3 gained in 3 sentences"
     assert [it.after[0].modality for it in proposal.effect.examples] == ["positive", "positive", "negation"]
     assert found["背部痛"].effect.examples[1].after[0].modality == "family"
 
@@ -190,7 +190,7 @@ def test_gold_gives_exclusions_that_break_nothing(small):
     ).proposals
     found = {it.term: it for it in proposals if it.action == "exclude"}
     assert {(it.term, it.phrase) for it in found.values()} == {("糖尿病", "糖尿病内科"), ("浮腫", "")}
-    assert str(found["糖尿病"].effect) == "2 removed in 2 sentences"
+    assert str(found["糖尿病"].effect) == "2 lost in 2 sentences"
 
 
 def test_an_abbreviation_that_the_notes_define(small):

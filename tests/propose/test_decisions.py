@@ -86,7 +86,7 @@ def test_undoing_a_variant_keeps_a_concept_that_was_written_by_hand(desk):
 
 def test_an_edited_or_detached_term(desk, notes):
     preview = Previewer(desk.project)(desk.proposals["背部痛"], "部痛")
-    assert (preview.change.term, preview.effect.added) == ("部痛", 2)
+    assert (preview.change.term, preview.effect.gained) == ("部痛", 2)
     accept(desk, "背部痛", words="背中痛")
     accept(desk, "心筋硬塞", concept="")
     assert desk.found("背中痛と心筋硬塞と背部痛") == [("背中痛", "背中痛"), ("心筋硬塞", "心筋硬塞")]

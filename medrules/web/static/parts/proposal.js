@@ -30,9 +30,10 @@ export function evidenceView({ evidence, source }) {
 
 function effectView(effect) {
   const remarked = (marks) => marks.map((it) => ({ ...it, remark: [it.concept || t("noConcept"), it.codes.icd10].filter(Boolean).join(" ") }));
-  const counts = ["added", "removed", "resized", "relabelled"].filter((it) => effect[it]);
+  const { added, removed, resized, relabelled, recoded } = effect;
+  const counts = Object.entries({ gained: added, lost: removed, resized, relabelled, recoded }).filter(([, count]) => count);
   return [
-    h("p", counts.map((it) => h("span.tag", `${t(`change.${it}`)} ${effect[it]}`)), !counts.length && t("change.none"), " ",
+    h("p", counts.map(([kind, count]) => h("span.tag", `${t(`change.${kind}`)} ${count}`)), !counts.length && t("change.none"), " ",
       h("span.muted", t(effect.tried < effect.sentences ? "review.inFirst" : "review.inSentences", effect.sentences, effect.tried))),
     effect.examples.map((it) => comparison(it.text, [t("before"), remarked(it.before)], [t("after"), remarked(it.after)])),
   ];

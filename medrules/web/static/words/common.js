@@ -64,8 +64,6 @@ export default {
   "finding.otherwise": ["and the other would give", "／ もう一方なら:"],
   "finding.fix": ["Fix it", "修正する"],
 
-  "change.added": ["Added", "追加"],
-  "change.removed": ["Removed", "消失"],
   "change.resized": ["New span", "範囲の変更"],
   "change.relabelled": ["Relabelled", "判定の変更"],
   "change.gained": ["Gained", "追加"],
