@@ -1,23 +1,22 @@
 """Which columns of a table, or keys of a JSON record, hold the text, the id and the kept fields."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from medrules.corpus.headers import (
+    ID_COLUMNS,
+    TEXT_COLUMNS,
+    clinical_columns,
+    has_name,
+    is_header,
+    is_sentence,
+    listing,
+)
+from medrules.corpus.rows import header_key
 from medrules.corpus.source import COLUMN, Item, ReadOptions, Source
 from medrules.corpus.streams import is_damaged
-from medrules.corpus.tables import header_key
 
-TEXT_COLUMNS = ("text", "本文", "記事", "記載内容", "所見", "記事本文", "記事内容", "テキスト", "note_text")
-# The first that a table has is taken. A patient's id comes last, as it names no single note.
-ID_COLUMNS = (
-    *("id", "doc_id", "document_id", "note_id", "record_id", "report_id"),
-    *("文書ID", "記事ID", "記録ID", "文書番号", "記事番号", "番号", "patient_id", "患者ID", "患者番号"),
-)
-# Kanji with a hiragana ending: more like a short note than a column's name.
-_PHRASE = re.compile(r"[一-鿿](?:[ぁ-ん]{2}|.*[ぁ-ん]\W*$)")
-_LONGEST_NAME = 24
-_MOST_LISTED = 40
+CHOOSE_HINT = "choose with --text-column, once for each column to read"
 
 
 class ColumnError(Exception):
@@ -26,11 +25,12 @@ class ColumnError(Exception):
 
 @dataclass(frozen=True)
 class Columns:
-    """Positions in a row, by the name that the results use."""
+    """Positions in a row, by the name that the results use. The user has not ruled out those in `unread`."""
 
     texts: dict[str, int]
     id: int | None
     kept: dict[str, int]
+    unread: tuple[int, ...] = ()
 
     @property
     def used(self) -> list[int]:
@@ -39,25 +39,27 @@ class Columns:
     def records(self, source: Source, line: int, cells: Sequence[str] | dict[int, str]) -> Iterator[Item]:
         name = "" if self.id is None else cells[self.id].strip()
         for column, at in self.texts.items():
-            fields = {field: str(cells[place]) for field, place in self.kept.items()}
-            if len(self.texts) > 1:
+            fields = {field: cells[place] for field, place in self.kept.items()}
+            if len(self.texts) > 1 or COLUMN in source.options.keep:
                 fields.setdefault(COLUMN, column)
             yield source.record(line, name, cells[at], fields=fields)
 
 
 def names_text(names: Sequence[str], options: ReadOptions) -> bool:
-    return _has(names, options.text_columns or TEXT_COLUMNS)
+    return has_name(names, options.text_columns or TEXT_COLUMNS)
 
 
 def names_id(names: Sequence[str], options: ReadOptions) -> bool:
-    return _has(names, [options.id_column] if options.id_column else ID_COLUMNS)
+    return has_name(names, (options.id_column,) if options.id_column else ID_COLUMNS)
 
 
-def _has(names: Sequence[str], wanted: Sequence[str]) -> bool:
-    return not set(map(header_key, wanted)).isdisjoint(header_key(name[:200]) for name in names)
-
-
-def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
+def choose_columns(
+    names: Sequence[str],
+    options: ReadOptions,
+    groups: Sequence[str] = (),
+    sample: Iterable[Sequence[str]] = (),
+) -> Columns:
+    """`groups` has the heading above each name, and `sample` some of the rows below."""
     keys = [header_key(name) for name in names]
 
     def place(name: str, option: str) -> int:
@@ -67,36 +69,38 @@ def choose_columns(names: Sequence[str], options: ReadOptions) -> Columns:
         if count > 1:
             raise ColumnError(f"{count} columns are named {name}", "rename all but one")
         if not count:
-            raise ColumnError(f"there is no column {name}; {_listing(names)}", f"check {option}")
+            raise ColumnError(f"there is no column {name}; {_described(names)}", f"check {option}")
         return keys.index(header_key(name))
 
-    texts = options.text_columns
-    if not texts:
-        texts = tuple(name for name in TEXT_COLUMNS if header_key(name) in keys)
-        if not texts:
-            raise ColumnError(
-                f"no text column was recognised; {_listing(names)}", "name it with --text-column"
-            )
-        if len(texts) > 1:
-            hint = "choose with --text-column, once for each column to read"
-            raise ColumnError(f"several columns may hold the text: {', '.join(texts)}", hint)
+    def under(heading: str) -> dict[str, int]:
+        return {names[at]: at for at, group in enumerate(groups) if header_key(group) == header_key(heading)}
+
+    def texts_named(name: str) -> dict[str, int]:
+        return (header_key(name) not in keys and under(name)) or {name: place(name, "--text-column")}
+
+    usual = [name for name in TEXT_COLUMNS if header_key(name) in keys] or list(filter(under, TEXT_COLUMNS))
+    if not options.text_columns and not usual:
+        raise ColumnError(f"no text column was recognised; {_described(names)}", "name it with --text-column")
+    texts = {
+        name: at for given in options.text_columns or usual[:1] for name, at in texts_named(given).items()
+    }
     id_name = options.id_column or next((name for name in ID_COLUMNS if header_key(name) in keys), None)
-    return Columns(
-        {name: place(name, "--text-column") for name in texts},
-        place(id_name, "--id-column") if id_name else None,
-        {name: place(name, "--keep") for name in options.keep},
-    )
+    kept = {name: place(name, "--keep") for name in options.keep if name != COLUMN or name in keys}
+    chosen = Columns(texts, place(id_name, "--id-column") if id_name else None, kept)
+    if options.text_columns:
+        return chosen
+    unread = set(range(len(names))).difference(chosen.used)
+    others = {*clinical_columns(names), *(at for name in usual for at in texts_named(name).values())}
+    others.update(at for cells in sample for at, cell in enumerate(cells) if is_sentence(cell))
+    if others & unread:
+        found = listing(names, sorted(others & unread | set(texts.values())))
+        raise ColumnError(f"several columns may hold the text: {found}", CHOOSE_HINT)
+    return Columns(texts, chosen.id, kept, tuple(sorted(unread)))
 
 
-def _listing(names: Sequence[str]) -> str:
-    """A table with no header starts with a patient's record, which a message must not show."""
+def _described(names: Sequence[str]) -> str:
     if any(map(is_damaged, names)):
         return "the first row is not valid text, so the file may need --encoding"
-    if any(len(name) > _LONGEST_NAME + 16 * name.isascii() or _reads_as_data(name) for name in names):
-        return f"the first row, of {len(names)} cells, looks like data rather than a header"
-    shown = ["(hidden)" if _PHRASE.search(name) else name for name in names if name.strip()]
-    return f"the columns are {', '.join(shown[:_MOST_LISTED])}{', …' * (len(shown) > _MOST_LISTED)}"
-
-
-def _reads_as_data(name: str) -> bool:
-    return name.strip()[:4].isdigit() or any(mark in name for mark in "。、．，")
+    if not is_header(names):
+        return f"the {len(names)} names found do not look like a header, and are not shown"
+    return f"the columns are {listing(names, [at for at, name in enumerate(names) if name.strip()])}"

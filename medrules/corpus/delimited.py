@@ -12,6 +12,7 @@ from medrules.corpus import limits
 from medrules.corpus.rows import Row
 from medrules.corpus.source import Source
 from medrules.corpus.streams import unusable
+from medrules.model.diagnostics import MedrulesError
 
 _SEPARATORS = ",\t;"
 _MOST_REREADS = 10
@@ -29,8 +30,10 @@ def delimited_rows(source: Source) -> Iterator[Row]:
 
 def first_rows(source: Source) -> list[Row]:
     """The rows at the start, without using the source up."""
-    lines = io.StringIO(source.head, newline="")
-    return list(islice(_rows(lines, source), 2 * limits.ROWS_ABOVE_HEADER))
+    rows: list[Row] = []
+    with suppress(MedrulesError):
+        rows.extend(islice(_rows(io.StringIO(source.head, newline=""), source), 2 * limits.ROWS_ABOVE_HEADER))
+    return rows
 
 
 def _rows(lines: Iterator[str], source: Source) -> Iterator[Row]:

@@ -13,12 +13,10 @@ from os import PathLike
 from pathlib import Path
 from typing import IO
 
-from medrules.corpus import limits
-from medrules.corpus.columns import names_id, names_text
 from medrules.corpus.readers.brat import partner
+from medrules.corpus.recognition import format_of
 from medrules.corpus.results import holds_results
 from medrules.corpus.source import Item, ReadOptions, Record, Source
-from medrules.corpus.streams import unusable
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Document
 
@@ -40,10 +38,6 @@ READERS = {
     "iob": ("iob.read", ".iob .iob2 .bio .conll"),
 }
 _FORMAT_OF = {suffix: name for name, (_, suffixes) in READERS.items() for suffix in suffixes.split()}
-_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet"}
-_FOREIGN = (b"%PDF-", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf", b"7z\xbc\xaf", b"\xfd7zXZ")
-_GOLD_TAG = re.compile(r"</(c|d|article)>")
-_IOB_ROWS = re.compile(r"-DOCSTART-|(?:\S+[\t ](?:O|[BI]-\S+)\r?\n){2}")
 
 
 def read_documents(
@@ -83,7 +77,8 @@ def read_stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     source = Source(name, buffered, options)
     try:
-        module, function = READERS[_format(source, buffered.peek(8))][0].split(".")
+        found = format_of(source, _FORMAT_OF.get(_suffix(name)), buffered.peek(8))
+        module, function = READERS[found][0].split(".")
         yield from getattr(import_module(f"medrules.corpus.readers.{module}"), function)(source)
     except MedrulesError as error:
         if not error.diagnostics:
@@ -190,36 +185,3 @@ def _check_encoding(encoding: str | None) -> None:
         codecs.getincrementaldecoder(encoding or "utf-8")
     except (LookupError, UnicodeError):
         raise MedrulesError(f"there is no encoding {encoding}: try utf-8, cp932, utf-16 or euc-jp") from None
-
-
-def _format(source: Source, start: bytes) -> str:
-    options = source.options
-    if options.format:
-        return options.format
-    named = _FORMAT_OF.get(_suffix(source.path))
-    if signed := next((name for mark, name in _SIGNATURES.items() if start.startswith(mark)), None):
-        return signed
-    if named in ("xlsx", "parquet"):
-        return named
-    if start.startswith(_FOREIGN):
-        raise unusable(source.path, 0, "this kind of file is not read", "save it as text, CSV or XLSX")
-    if named not in (None, "text"):
-        return named
-    if options.gold:
-        if named and partner(source.path, ".ann"):
-            return "brat"
-        if _GOLD_TAG.search(source.head):
-            return "xml"
-    # Records systems often name a table .txt, but a note that happens to look like JSON or XML is a note.
-    head = source.head.lstrip()
-    if re.match(r'\{\s*"', head) and (not named or re.match(r'.*"text"\s*:.*\}\s*$', head, re.MULTILINE)):
-        return "jsonl"
-    if not named and re.match(r"<\?xml|<!DOCTYPE|<root>|<article", head):
-        return "xml"
-    if (not named or options.gold) and _IOB_ROWS.match(head):
-        return "iob"
-    lines = head.splitlines()[: limits.ROWS_ABOVE_HEADER + 1]
-    rows = [re.split(r'"?[,;\t]"?', line.strip('"')) for line in lines if re.search(r"[,;\t]", line)]
-    asked = options.text_columns or options.id_column or options.keep
-    is_table = any(names_text(cells, options) and (asked or names_id(cells, options)) for cells in rows)
-    return "csv" if is_table or (asked and not named) else "text"

@@ -84,6 +84,11 @@ class Source:
         """The start of the text, which can be looked at without using it up."""
         return self._text[0]
 
+    @property
+    def is_long(self) -> bool:
+        """Whether there may be more than `head`."""
+        return len(self.head) >= _HEAD
+
     def blocks(self) -> Iterator[str]:
         yield self.head
         yield from self._text[1]

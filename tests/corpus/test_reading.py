@@ -80,7 +80,7 @@ def test_json_arrays_are_streamed(read, indent):
 
 def test_json_may_leave_out_a_kept_key(tmp_path):
     lines = [
-        '{"text": "a", "所見": "x", "Ward": 3}',
+        '{"text": "a", "Ward": 3}',
         '{"text": "b"}',
         '{"text": "c", "fields": {"ward": "4"}}',
     ]

@@ -11,7 +11,8 @@ from typing import Any
 import msgspec
 
 from medrules.corpus import limits
-from medrules.corpus.columns import ColumnError, Columns, choose_columns
+from medrules.corpus.columns import CHOOSE_HINT, ColumnError, Columns, choose_columns
+from medrules.corpus.headers import is_sentence, listing
 from medrules.corpus.labels import modality_named
 from medrules.corpus.source import ENCODING_HINT, Item, ReadOptions, Record, Source
 from medrules.corpus.streams import unusable
@@ -94,7 +95,8 @@ def _spread(source: Source) -> Iterator[tuple[int, object]]:
 def _columns(keys: tuple[str, ...], options: ReadOptions) -> Columns:
     if options.gold and "mentions" in keys and "text" not in keys and not options.text_columns:
         raise ColumnError("these results do not include their text", "write them with `extract --with-text`")
-    if "text" in keys and not options.text_columns:
+    # Labels are for `text`, whatever else a record holds.
+    if options.gold and "text" in keys and not options.text_columns:
         options = replace(options, text_columns=("text",))
     return choose_columns(keys, options)
 
@@ -117,6 +119,8 @@ def _records(source: Source, line: int, value: object, unseen: set[str]) -> Iter
     for name, at in columns.texts.items():
         if not isinstance(values[at], str):
             raise ColumnError(f"the value of {name} is not a string")
+    if more := [at for at in columns.unread if isinstance(values[at], str) and is_sentence(values[at])]:
+        raise ColumnError(f"another key holds text too: {listing(list(value), more)}", CHOOSE_HINT)
     for item in columns.records(source, line, {at: _text(values[at]) for at in columns.used}):
         if source.options.gold and "mentions" in value and isinstance(item, Record):
             gold = _gold(value["mentions"], item.document.text)

@@ -1,18 +1,34 @@
 """CSV, TSV and XLSX: a row is a document."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from statistics import mode
 
 import msgspec
 
 from medrules.corpus import limits
-from medrules.corpus.columns import ColumnError, Columns, choose_columns, names_id, names_text
-from medrules.corpus.source import Item, ReadOptions, Source
-from medrules.corpus.streams import unusable
-from medrules.corpus.tables import Row, delimited_rows, is_total, workbook_rows
-from medrules.model.diagnostics import Diagnostic, MedrulesError
+from medrules.corpus.columns import CHOOSE_HINT, ColumnError, choose_columns, names_id, names_text
+from medrules.corpus.delimited import delimited_rows
+from medrules.corpus.headers import (
+    clinical_columns,
+    could_be_names,
+    is_header,
+    is_sentence,
+    listing,
+    reads_as_a_note,
+)
+from medrules.corpus.readers.header import Header, find_header
+from medrules.corpus.rows import Row, header_key, is_total
+from medrules.corpus.source import COLUMN, Item, Source
+from medrules.corpus.tables import workbook_rows
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+
+_NO_NOTES = "no-notes"
+_DITTO = frozenset(['"', "〃", "”", "″", "同上"])
+_EXCEL_ERRORS = frozenset(["#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#NUM!", "#NULL!"])
+_REMARK = re.compile(r"\W*[※#＃*＊]|\W*注")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -36,7 +52,7 @@ def read_workbook(source: Source) -> Iterator[Item]:
             passed_over += [(name, problem) for problem in error.diagnostics]
     for name, problem in passed_over:
         # A sheet of notes that cannot be read is a loss; a cover sheet or a legend is not.
-        harmless = found and problem.name == "no-header"
+        harmless = found and problem.name == _NO_NOTES
         message = f"the sheet {name} was not read: {problem.message}"
         yield msgspec.structs.replace(problem, message=message, severity="warning" if harmless else "error")
 
@@ -53,47 +69,114 @@ def _records(source: Source, rows: Iterator[Row], *, ragged: bool) -> Iterator[I
         cut_short = error.diagnostics
     if not top:
         return
-    at = _header_index(top, source.options)
-    header = top[at].cells
-    columns = _columns(source, top[at])
-    needed = max(columns.used) + 1
-    # Some exports end every row with a separator. In one row alone, it means that a cell was split.
-    usual = mode([len(row.cells) for row in top[at + 1 :]] or [0])
-    widest = max(len(header), usual) if needed < len(header) else limits.LINE_CHARACTERS
-    for line, cells, fault, _, unworked in chain(top[at + 1 :], rows):
-        if fault:
-            yield source.refuse(line, fault)
-        elif is_total(cells):
+    header = find_header(top, source.options)
+    below = [row for row in top if row.line > header.rows[-1].line]
+    table = _Table(source, header, below, ragged=ragged)
+    yield from table.remarks([row for row in top if row.line < header.rows[0].line])
+    for row in chain(below, rows):
+        if any(row.cells == header_row.cells for header_row in table.header.rows):
             continue
-        elif not unworked.isdisjoint(columns.texts.values()):
-            hint = "store a note that starts with =, + or - as text; recalculate a real formula in Excel"
-            yield source.refuse(line, "this text cell holds an error, or a formula with no saved text", hint)
-        elif not ragged and (not needed <= len(cells) <= widest or any(map(str.strip, cells[len(header) :]))):
-            hint = "a cell that holds a separator or a line break must be in quotation marks"
-            yield source.refuse(line, f"this row has {len(cells)} cells and the header {len(header)}", hint)
-        elif cells != header:  # Exports that were joined together repeat it.
-            yield from columns.records(source, line, cells + [""] * (needed - len(cells)))
+        if table.is_replaced_by(row):
+            table = _Table(source, Header([row], row.cells, []), [], ragged=ragged)
+        elif not is_total(row.cells):
+            yield from table.records(row)
     yield from cut_short
 
 
-def _columns(source: Source, header: Row) -> Columns:
-    try:
-        return choose_columns(header.cells, source.options)
-    except ColumnError as problem:
-        error = unusable(source.path, header.line, *problem.args)
-        if not names_text(header.cells, source.options):
-            error.diagnostics = (msgspec.structs.replace(error.diagnostics[0], name="no-header"),)
-        raise error from None
+class _Table:
+    """The rows under one header. Exports that were joined together have several."""
+
+    def __init__(self, source: Source, header: Header, below: list[Row], *, ragged: bool) -> None:
+        self.header = header
+        self._source = source
+        self._ragged = ragged
+        self._keys = sorted(map(header_key, header.names))
+        own_rows = takewhile(lambda row: not self.is_replaced_by(row), below)
+        sample = [row.cells for row in own_rows if ragged or len(row.cells) == len(header.names)]
+        width = max(map(len, [header.names, *sample]))
+        self._names = [name or f"column {at}" for at, name in enumerate(_padded(header.names, width), 1)]
+        try:
+            self._columns = choose_columns(self._names, source.options, header.groups, sample)
+        except ColumnError as problem:
+            name = "bad-file" if self._holds_notes(below) else _NO_NOTES
+            message, hint = problem.args
+            at = Location(source.path, header.rows[0].line)
+            raise MedrulesError(f"cannot read {source.path}", [Diagnostic(name, message, at, hint)]) from None
+        self._unread = list(self._columns.unread)
+        self._needed = max(self._columns.used) + 1
+        # Some exports end every row with a separator. In one row alone, it means that a cell was split.
+        usual = mode([len(row.cells) for row in below] or [0])
+        self._widest = max(width, usual) if self._needed < width else limits.LINE_CHARACTERS
+        self._previous: list[str] = []
+
+    def _holds_notes(self, below: list[Row]) -> bool:
+        names, options = self.header.names, self._source.options
+        if names_text(names, options):
+            return True
+        if options.text_columns:
+            return False
+        rows = (row.cells for row in [*self.header.rows, *below] if row.cells)
+        return (is_header(names) and names_id(names, options) and bool(clinical_columns(names))) or any(
+            re.search(r"\d", cells[0]) and any(map(is_sentence, cells[1:])) for cells in rows
+        )
+
+    def is_replaced_by(self, row: Row) -> bool:
+        options = self._source.options
+        if not could_be_names(row.cells):
+            return False
+        if names_id(row.cells, options):
+            return names_text(row.cells, options) or bool(clinical_columns(row.cells))
+        return sorted(map(header_key, row.cells)) == self._keys
+
+    def remarks(self, titles: list[Row]) -> Iterator[Diagnostic]:
+        """What the user should know before the records come."""
+        source, texts = self._source, self._columns.texts
+        for row in () if source.options.text_columns else titles:
+            if reads_as_a_note(row.cells) and not _REMARK.match("".join(row.cells)):
+                hint = "if it is only a title, say which column to read with --text-column"
+                yield source.refuse(
+                    row.line, "this row above the header reads as a note, and was not read", hint
+                )
+        if len(texts) > 1 and COLUMN not in source.options.fields:
+            message = f"each of these columns is a document: {listing(self._names, list(texts.values()))}"
+            at = Location(source.path, self.header.rows[0].line)
+            yield Diagnostic("several-texts", message, at, f"--keep {COLUMN} says which", "warning")
+
+    def records(self, row: Row) -> Iterator[Item]:
+        source, columns, width = self._source, self._columns, len(self.header.names)
+        if row.fault:
+            yield source.refuse(row.line, row.fault)
+            return
+        fits = self._needed <= len(row.cells) <= self._widest and not any(map(str.strip, row.cells[width:]))
+        if not fits and not self._ragged:
+            hint = "a cell that holds a separator or a line break must be in quotation marks"
+            yield source.refuse(row.line, f"this row has {len(row.cells)} cells and the header {width}", hint)
+            return
+        cells = _padded(row.cells, len(self._names))
+        for at in [at for at in self._unread if is_sentence(cells[at])]:
+            self._unread.remove(at)
+            message = f"another column holds text here, and is not read: {listing(self._names, [at])}"
+            yield source.refuse(row.line, message, CHOOSE_HINT)
+        if any(at in row.unworked or cells[at] in _EXCEL_ERRORS for at in columns.texts.values()):
+            hint = "store a note that starts with =, + or - as text; recalculate a real formula in Excel"
+            yield source.refuse(
+                row.line, "this text cell holds an error, or a formula with no saved text", hint
+            )
+            return
+        previous, self._previous = self._previous, cells
+        for at in columns.used if previous else ():
+            if cells[at].strip() in _DITTO and at not in columns.texts.values():
+                cells[at] = previous[at]
+        # A note that is merged over several rows with one id is still one note.
+        if (
+            row.merged
+            and previous
+            and (columns.id is None or cells[columns.id] in ("", previous[columns.id]))
+        ):
+            texts = {name: at for name, at in columns.texts.items() if at not in row.merged}
+            columns = replace(columns, texts=texts)
+        yield from columns.records(source, row.line, cells)
 
 
-def _header_index(top: list[Row], options: ReadOptions) -> int:
-    """A title may say 所見, and so may a cell of data: the header is also as wide as any row above it."""
-    widths = [sum(bool(cell.strip()) for cell in row.cells) for row in top]
-    naming = [at for at, row in enumerate(top) if names_text(row.cells, options)]
-    for at in naming:
-        if widths[at] > 1 and (widths[at] > max(widths[:at], default=0) or names_id(top[at].cells, options)):
-            return at
-    usual = max(widths, key=lambda width: (widths.count(width), width))
-    if naming and (usual == 1 or widths[naming[0]] == len(top[naming[0]].cells) == 1 == len(naming)):
-        return naming[0]
-    return next(at for at, width in enumerate(widths) if width >= usual)
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells + [""] * (width - len(cells))
