@@ -130,8 +130,25 @@ def test_further_sheets_are_not_passed_over_in_silence(run, files, imported, tmp
     assert list(summary(imported("surgery"))) == ["骨折"]
 
 
+def test_merged_cells_hold_for_each_row_and_a_total_is_no_term(run, imported, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["標準病名", "ICD10", "出現形"])
+    book.active.append(["心筋梗塞", "I219", "心筋こうそく発作"])
+    book.active.append([None, None, "ハートアタック"])
+    book.active.append(["#N/A", "#N/A", "夜勤咳"])
+    book.active.append(["合計", None, "3件"])
+    book.active.merge_cells("A2:A3")
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "terms.xlsx")
+    run("import", tmp_path / "terms.xlsx", "--as", "table")
+    assert summary(imported("terms")) == {
+        "心筋梗塞": (("心筋こうそく発作", "ハートアタック"), "", {"icd10": "I219"}),
+        "夜勤咳": ((), "", {}),
+    }
+
+
 def test_a_list(run, files, imported):
-    text = '# 病棟の用語\r\n肺炎\r\n\r\n　１型糖尿病 \r\n1型糖尿病\r\n"1,25欠乏症"\r\nno\r\n'
+    text = '# 病棟の用語\r\n肺炎\r\n\r\n　１型糖尿病 \r\n1型糖尿病\r\n"1,25欠乏症"\r\nno\r\n以上\r\n'
     run("import", files.write("ward.txt", text, "cp932"), "--as", "list")
     assert list(summary(imported("ward"))) == ["肺炎", "１型糖尿病", "1,25欠乏症", "no"]
 

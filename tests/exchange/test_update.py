@@ -146,7 +146,7 @@ def test_a_lost_baseline_never_costs_an_edit(release, edit, imported, small):
 
 
 def test_losing_most_entries_needs_force(release, imported):
-    release("20240101", *((f"{number:07}", f"第{number}病", "") for number in range(1, 30)))
+    release("20240101", *((f"{number:07}", f"第{number}型の肺炎", "") for number in range(1, 30)))
     assert "would remove 28 of the 29" in release("20240601", PNEUMONIA, status=2)
     release("20240601", PNEUMONIA, options=["--force"])
     assert len(imported("ssk-disease").concepts) == 1

@@ -90,11 +90,9 @@ def read_table(
 
 
 def cell(row: Row, index: int | None) -> str:
-    return (
-        composed(row.cells[index].rstrip("\0").strip())
-        if index is not None and index < len(row.cells)
-        else ""
-    )
+    if index is None or index >= len(row.cells) or index in row.unworked:
+        return ""
+    return composed(row.cells[index].rstrip("\0").strip())
 
 
 def _name_code_system(columns: Columns, rows: list[Row], reader: CellReader) -> Columns:

@@ -1,5 +1,6 @@
 """A text file with one term on each line."""
 
+from medrules.corpus.rows import is_total
 from medrules.corpus.streams import unusable
 from medrules.edits.entries import make_id
 from medrules.exchange.imports.base import Dictionary, Request
@@ -31,6 +32,8 @@ def read(request: Request) -> Dictionary:
             term = term[1:-1].replace('""', '"').strip()
         if term.startswith("# ") or term == "#":
             dictionary.skip("comments", number)
+        elif is_total([term]):
+            dictionary.skip("a total or a closing line", number)
         elif not any(map(str.isalnum, term)):
             dictionary.skip("a term with no letter or digit", number)
         elif (key := request.key(term)) in seen:
