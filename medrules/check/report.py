@@ -16,8 +16,8 @@ FORMAT = 1
 _WIDTH = 110
 
 
-def as_text(findings: Sequence[Diagnostic]) -> str:
-    return "".join(f"{render_diagnostic(it, f'{LINTS[it.name].code} {it.name}')}\n" for it in findings)
+def text_lines(findings: Sequence[Diagnostic]) -> list[str]:
+    return [render_diagnostic(finding, f"{LINTS[finding.name].code} {finding.name}") for finding in findings]
 
 
 def counts(findings: Sequence[Diagnostic]) -> dict[str, int]:

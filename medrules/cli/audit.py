@@ -1,88 +1,92 @@
 """`medrules audit`."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from click import Choice, IntRange, option
 
-import medrules
-from medrules.cli.gold import add_gold_arguments, gold_files
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import read_options
+from medrules.cli.inputs import gold_argument, reading_options
+from medrules.cli.options import PATH, SeveralValues, at_most_one, command, output_option
 from medrules.cli.output import emit, say
+from medrules.cli.scope import Scope
 from medrules.corpus.sheets import csv_bytes, xlsx_bytes
+from medrules.corpus.source import ReadOptions
 from medrules.files.atomic import write_atomically
 from medrules.learn.audit import report
 from medrules.learn.audit.cases import Case, grouped
 from medrules.learn.audit.copy import corrected, require_correctable
 from medrules.learn.audit.decisions import BARE, Correction, Corrector, corrections_for, read_decisions
 from medrules.learn.audit.run import MIN_SCORE, audit
-from medrules.learn.labelled import GoldFile
+from medrules.learn.labelled import GoldFile, read_files
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
-from medrules.project.config import find_project
 from medrules.text.display import printable
 
 _FORMATS = ("text", "json", "csv", "xlsx")
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_gold_arguments(parser)
-    parser.add_argument(
-        "-o", "--output", metavar="PATH", type=Path, help="the report or, when correcting, the corrected copy"
-    )
-    parser.add_argument("--format", choices=_FORMATS, help="of the report; default: by -o, else text")
-    parser.add_argument("--top", metavar="N", type=int, help="only the N likeliest errors")
-    parser.add_argument(
-        "--min-score", metavar="X", type=float, default=MIN_SCORE, help="default: %(default)s"
-    )
-    group = parser.add_argument_group("correcting").add_mutually_exclusive_group()
-    group.add_argument("--ask", action="store_true", help="go through the cases one by one")
-    group.add_argument(
-        "--accept", metavar="ID[=ANSWER]", nargs="+", action="extend", help="cases to correct, by their ids"
-    )
-    group.add_argument("--decisions", metavar="SHEET", type=Path, help="a CSV or XLSX report, filled in")
-
-
-def run(args: Namespace) -> int:
-    if args.top is not None and args.top < 1:
-        raise MedrulesError("--top must be at least 1")
-    files = gold_files(args)
-    correcting = args.ask or args.accept or args.decisions
-    targets = _targets(files, args.output) if correcting else [args.output]
-    for target in targets:
-        guard_output(target, find_project(args.project), [*args.gold, args.decisions], read_options(args))
+@command
+@gold_argument
+@output_option("the report or, when correcting, the corrected copy")
+@option("--format", "form", type=Choice(_FORMATS), help="of the report; default: by -o, else text")
+@option("--top", metavar="N", type=IntRange(1), help="only the N likeliest errors")
+@option("--min-score", metavar="X", default=MIN_SCORE, show_default=True)
+@option("--ask", is_flag=True, help="correct: go through the cases one by one")
+@option("--accept", cls=SeveralValues, metavar="ID[=ANSWER]...", help="correct: these cases")
+@option("--decisions", metavar="SHEET", type=PATH, help="correct: from a CSV or XLSX report, filled in")
+@reading_options
+def run(
+    scope: Scope,
+    gold: Sequence[str],
+    output: Path | None,
+    form: str | None,
+    top: int | None,
+    min_score: float,
+    ask: bool,
+    accept: Sequence[str],
+    decisions: Path | None,
+    options: ReadOptions,
+) -> int:
+    """Find and correct inconsistent labels. GOLD is MedTxt XML, NTCIR-10 markup, brat, IOB or JSONL."""
+    at_most_one({"--ask": ask, "--accept": accept, "--decisions": decisions})
+    files = read_files(gold, options)
+    correcting = ask or accept or decisions
+    targets = _targets(files, output) if correcting else []
+    written: Sequence[Path | None] = targets if correcting else [output]
+    for target in written:
+        guard_output(target, scope.project, [*gold, decisions], options)
     documents = [document for file in files for document in file.documents]
-    extractor = medrules.load(args.project, args.profile)
+    extractor = scope.extractor()
     # An id must be found whatever threshold the report was made with.
-    cases = audit(documents, extractor, 0 if args.accept or args.decisions else args.min_score)
+    cases = audit(documents, extractor, 0 if accept or decisions else min_score)
     corrector = Corrector(documents, extractor)
     if not correcting:
-        emit(_report(list(map(corrector.completed, cases[: args.top])), documents, args), args.output)
+        emit(_report(list(map(corrector.completed, cases[:top])), documents, form, output), output)
         kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(it.kind for it in cases).most_common())
         say(f"doubtful places: {len(cases)}" + f" ({kinds})" * bool(cases))
         return int(bool(cases))
 
-    if args.ask:
-        corrections = _ask(cases[: args.top], documents, corrector)
-    elif args.decisions:
-        corrections = corrections_for(read_decisions(args.decisions), cases, corrector)
+    if ask:
+        corrections = _ask(cases[:top], documents, corrector)
+    elif decisions:
+        corrections = corrections_for(read_decisions(decisions), cases, corrector)
     else:
-        pairs = (word.partition("=") for word in args.accept)
+        pairs = (word.partition("=") for word in accept)
         corrections = corrections_for(
             ((name, word or "yes", None) for name, _, word in pairs), cases, corrector
         )
     copies, first = [], 0
     for file in files:
-        copies.append(corrected(file, corrections, first, args.encoding))
+        copies.append(corrected(file, corrections, first, options.encoding))
         first += len(file.documents)
     for file, copy, target in zip(files, copies, targets, strict=True):
         write_atomically(target, copy.data)
         print(printable(copy.diff(file.path, target)), end="")
-    say(f"places corrected: {len(corrections)}; wrote {args.output}")
+    say(f"places corrected: {len(corrections)}; wrote {output}")
     return 0
 
 
@@ -100,10 +104,12 @@ def _targets(files: Sequence[GoldFile], output: Path | None) -> list[Path]:
     return [output / file.path.name for file in files]
 
 
-def _report(cases: Sequence[Case], documents: Sequence[Document], args: Namespace) -> bytes:
-    suffix = args.output.suffix[1:].lower() if args.output else ""
-    form = args.format or (suffix if suffix in _FORMATS else "text")
-    if form == "xlsx" and not args.output:
+def _report(
+    cases: Sequence[Case], documents: Sequence[Document], form: str | None, output: Path | None
+) -> bytes:
+    suffix = output.suffix[1:].lower() if output else ""
+    form = form or (suffix if suffix in _FORMATS else "text")
+    if form == "xlsx" and not output:
         raise MedrulesError("name the workbook with -o")
     if form in ("csv", "xlsx"):
         rows = report.rows(cases, documents)

@@ -1,76 +1,73 @@
 """`medrules augment`."""
 
-from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-import medrules
-from medrules.cli.gold import add_gold_arguments, gold_files
+from click import INT, Choice, IntRange, option
+
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import read_options
+from medrules.cli.inputs import gold_argument, reading_options
+from medrules.cli.options import PATH, SHARE, Function, command, output_option
 from medrules.cli.output import emit, say
+from medrules.cli.scope import Scope
+from medrules.corpus.source import ReadOptions
 from medrules.learn.augment.options import Options
 from medrules.learn.augment.output import FORMATS, format_for
 from medrules.learn.augment.run import DEFAULT_METHOD, METHODS, augment
-from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import find_project
+from medrules.learn.labelled import read_labelled
 
 _DEFAULTS = Options()
-_SHARES = {
-    "synonym_p": "the chance that a word is replaced by a synonym",
-    "shuffle_p": "the chance that a segment is shuffled",
-    "mention_p": "the chance that a mention is replaced",
-    "threshold": "the tf-idf over which the language model replaces a word",
-}
-_COUNTS = {"copies": "of each document, by each method", "top_n": "predictions that a word is drawn from"}
-_MOST = 50
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_gold_arguments(parser)
-    parser.add_argument("-o", "--output", metavar="PATH", type=Path, help="its extension picks the format")
-    parser.add_argument("--format", choices=FORMATS, help="default: by -o, else medtxt")
-    parser.add_argument(
-        "--method", choices=METHODS, action="append", help=f"may be repeated; default: {DEFAULT_METHOD}"
+def _number(name: str, kind: Any, meaning: str) -> Callable[[Function], Function]:
+    flag = f"--{name.replace('_', '-')}"
+    return option(
+        flag, metavar="N", type=kind, default=getattr(_DEFAULTS, name), show_default=True, help=meaning
     )
-    parser.add_argument("--only-new", action="store_true", help="leave the original documents out")
-    parser.add_argument("--seed", metavar="N", type=int, default=_DEFAULTS.seed, help="default: %(default)s")
-    parser.add_argument("--wordnet", metavar="PATH", type=Path, help="Japanese WordNet, for synonym")
-    parser.add_argument(
-        "--model", metavar="NAME", help=f"a Hugging Face model or folder, for mlm; default: {_DEFAULTS.model}"
-    )
-    for names, kind, metavar in ((_COUNTS, int, "N"), (_SHARES, float, "X")):
-        for name, meaning in names.items():
-            default = getattr(_DEFAULTS, name)
-            parser.add_argument(
-                _flag(name),
-                metavar=metavar,
-                type=kind,
-                default=default,
-                help=f"{meaning}; default: {default}",
-            )
 
 
-def run(args: Namespace) -> int:
-    for names, low, high in ((_COUNTS, 1, _MOST), (_SHARES, 0, 1)):
-        for name in names:
-            if not low <= getattr(args, name) <= high:
-                raise MedrulesError(f"{_flag(name)} must be from {low} to {high}")
+@command
+@gold_argument
+@output_option("its extension picks the format")
+@option("--format", "form", type=Choice(FORMATS), help="default: by -o, else medtxt")
+@option("--method", type=Choice(METHODS), multiple=True, help=f"may be repeated; default: {DEFAULT_METHOD}")
+@option("--only-new", is_flag=True, help="leave the original documents out")
+@option("--wordnet", type=PATH, help="Japanese WordNet, for synonym")
+@option(
+    "--model", metavar="NAME", help=f"a Hugging Face model or folder, for mlm; default: {_DEFAULTS.model}"
+)
+@_number("seed", INT, "of the random choices")
+@_number("copies", IntRange(1, 50), "of each document, by each method")
+@_number("top_n", IntRange(1, 50), "predictions that a word is drawn from")
+@_number("synonym_p", SHARE, "the chance that a word is replaced by a synonym")
+@_number("shuffle_p", SHARE, "the chance that a segment is shuffled")
+@_number("mention_p", SHARE, "the chance that a mention is replaced")
+@_number("threshold", SHARE, "the tf-idf over which the language model replaces a word")
+@reading_options
+def run(
+    scope: Scope,
+    gold: Sequence[str],
+    output: Path | None,
+    form: str | None,
+    method: Sequence[str],
+    only_new: bool,
+    wordnet: Path | None,
+    model: str | None,
+    options: ReadOptions,
+    **numbers: Any,
+) -> int:
+    """Make more labelled text. GOLD is MedTxt XML, NTCIR-10 markup, brat, IOB or JSONL."""
     # Naming a method's resource asks for the method.
-    implied = ["synonym"] * bool(args.wordnet) + ["mlm"] * bool(args.model)
-    methods = {name: METHODS[name] for name in args.method or implied or [DEFAULT_METHOD]}
-    write = FORMATS[args.format or format_for(args.output)]
-    files = gold_files(args)
-    guard_output(args.output, find_project(args.project), [*args.gold, args.wordnet], read_options(args))
-    documents = [document for file in files for document in file.documents]
+    implied = ["synonym"] * bool(wordnet) + ["mlm"] * bool(model)
+    methods = {name: METHODS[name] for name in method or implied or [DEFAULT_METHOD]}
+    write = FORMATS[form or format_for(output)]
+    guard_output(output, scope.project, [*gold, wordnet], options)
+    documents = read_labelled(gold, options)
     # Labels that the format cannot hold are refused before the work.
     write(documents)
-    numbers = {name: getattr(args, name) for name in (*_COUNTS, *_SHARES, "seed")}
-    options = Options(wordnet=args.wordnet, model=args.model or _DEFAULTS.model, **numbers)
-    copies = list(augment(documents, medrules.load(args.project, args.profile), methods, options))
-    emit(write(copies if args.only_new else documents + copies), args.output)
+    settings = Options(wordnet=wordnet, model=model or _DEFAULTS.model, **numbers)
+    copies = list(augment(documents, scope.extractor(), methods, settings))
+    emit(write(copies if only_new else documents + copies), output)
     say(f"documents: {len(documents):,} read, {len(copies):,} made by {', '.join(methods)}")
     return 0
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"

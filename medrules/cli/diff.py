@@ -1,43 +1,53 @@
 """`medrules diff`."""
 
-from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from click import Choice, argument, option
 
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import Inputs, add_input_arguments, read_options
-from medrules.cli.reports import add_report_options, write_report
+from medrules.cli.inputs import Inputs, reading_options
+from medrules.cli.options import NAME, command, format_option, output_option
+from medrules.cli.output import write_report
+from medrules.cli.scope import Scope
+from medrules.corpus.source import ReadOptions
 from medrules.engine.extractor import Extractor
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import find_project
-from medrules.project.sources import load_sources
 from medrules.testing.difference_report import difference_lines
 from medrules.testing.differences import compare
 from medrules.testing.revisions import other_version
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_input_arguments(parser)
-    parser.add_argument(
-        "--against", metavar="REV_OR_DIR", default="HEAD", help="a git revision or a project folder"
-    )
-    parser.add_argument("--fail-on", choices=("regression", "change"), help="exit 1 if there is one")
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=20, help="changes shown per edit; default: 20"
-    )
-    add_report_options(parser)
-
-
-def run(args: Namespace) -> int:
-    after = Extractor(load_sources(find_project(args.project), args.profile))
-    guard_output(args.output, after.sources.project, args.inputs, read_options(args))
-    inputs = Inputs(args)
-    with other_version(after.sources, args.against) as sources:
+@command
+@argument("names", metavar="INPUT...", type=NAME, nargs=-1, required=True)
+@option("--against", metavar="REV_OR_DIR", default="HEAD", help="a git revision or a project folder")
+@option("--fail-on", type=Choice(["regression", "change"]), help="exit 1 if there is one")
+@option("--limit", metavar="N", default=20, show_default=True, help="changes shown per edit")
+@format_option()
+@output_option()
+@reading_options
+def run(
+    scope: Scope,
+    names: Sequence[str],
+    against: str,
+    fail_on: str | None,
+    limit: int,
+    form: str,
+    output: Path | None,
+    options: ReadOptions,
+) -> int:
+    """Show what an edit changes on a corpus. INPUT is files, folders, or - for standard input."""
+    after = scope.extractor()
+    guard_output(output, scope.project, names, options)
+    inputs = Inputs(names, options)
+    with other_version(after.sources, against) as sources:
         if sources.diagnostics:
-            raise MedrulesError(f"the rules of {args.against} cannot run", sources.diagnostics)
+            raise MedrulesError(f"the rules of {against} cannot run", sources.diagnostics)
         differences = compare(Extractor(sources), after, inputs)
-    if args.fail_on == "regression" and not differences.scores:
+    if fail_on == "regression" and not differences.scores:
         raise MedrulesError("--fail-on regression needs labelled text; for plain notes use --fail-on change")
-    write_report(args, differences, difference_lines(differences, max(args.limit, 0)))
-    failed = {"regression": differences.counts.get("regression"), "change": differences.groups}.get(
-        args.fail_on
+    write_report(output, form, differences, difference_lines(differences, max(limit, 0)))
+    failed = (
+        differences.counts.get("regression") if fail_on == "regression" else fail_on and differences.groups
     )
     return inputs.finish() or int(bool(failed))

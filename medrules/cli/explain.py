@@ -2,11 +2,14 @@
 
 import re
 import sys
-from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from click import argument, option
 
 from medrules.cli.guard import guard_output
-from medrules.cli.reports import add_report_options, write_report
-from medrules.cli.tagger import add_tagger_argument, load_extractor
+from medrules.cli.options import command, format_option, output_option, tagger_option
+from medrules.cli.output import write_report
+from medrules.cli.scope import Scope
 from medrules.explain.explanation import explain
 from medrules.explain.missing import why_not
 from medrules.explain.report import explanation_lines, why_not_lines
@@ -16,34 +19,36 @@ from medrules.model.diagnostics import MedrulesError
 MAX_CHARACTERS = 50_000
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "text", metavar="TEXT", help=r"a sentence or a note, with \n for a line break; - for stdin"
-    )
-    parser.add_argument(
-        "--why-not", metavar="SPAN", help="words of the text, or START-END, that you expected"
-    )
-    parser.add_argument(
-        "-v", "--verbose", action="store_true", help="show full tags and the clauses that lost"
-    )
-    add_tagger_argument(parser)
-    add_report_options(parser)
-
-
-def run(args: Namespace) -> int:
-    text = decode(sys.stdin.buffer.read(), "stdin") if args.text == "-" else args.text.replace("\\n", "\n")
+@command
+@argument("text")
+@option("--why-not", "span", metavar="SPAN", help="words of the text, or START-END, that you expected")
+@option("-v", "--verbose", is_flag=True, help="show full tags and the clauses that lost")
+@tagger_option()
+@format_option()
+@output_option()
+def run(
+    scope: Scope,
+    text: str,
+    span: str | None,
+    verbose: bool,
+    tagger: Path | None,
+    form: str,
+    output: Path | None,
+) -> int:
+    r"""Show why each span was, or was not, extracted. TEXT has \n for a line break, or is - for stdin."""
+    guard_output(output, scope.project, [tagger, "-" if text == "-" else None])
+    text = decode(sys.stdin.buffer.read(), "stdin") if text == "-" else text.replace("\\n", "\n")
     if len(text) > MAX_CHARACTERS:
         raise MedrulesError(f"explain takes at most {MAX_CHARACTERS:,} characters; pass the part in question")
     if re.search("[\ud800-\udfff]", text):
         raise MedrulesError("the text is not valid in this terminal's encoding; pipe it in with -")
-    extractor = load_extractor(args)
-    guard_output(args.output, extractor.sources.project, [args.tagger, "-" if args.text == "-" else None])
-    if args.why_not is None:
+    extractor = scope.extractor(tagger)
+    if span is None:
         views = explain(extractor, text)
-        write_report(args, views, explanation_lines(views, verbose=args.verbose))
+        write_report(output, form, views, explanation_lines(views, verbose=verbose))
     else:
-        answers = [why_not(extractor, text, *span) for span in _spans(text, args.why_not)]
-        write_report(args, answers, (line for answer in answers for line in why_not_lines(answer)))
+        answers = [why_not(extractor, text, *place) for place in _spans(text, span)]
+        write_report(output, form, answers, (line for answer in answers for line in why_not_lines(answer)))
     return 0
 
 

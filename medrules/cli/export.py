@@ -1,47 +1,50 @@
 """`medrules export`."""
 
 import sys
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import msgspec
+from click import Choice, option
 
 from medrules.cli.guard import guard_output
+from medrules.cli.options import command, format_option, output_option
 from medrules.cli.output import emit
+from medrules.cli.scope import Scope
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.base import BASE_URI
 from medrules.exchange.exports.run import Selection, export_lexicons
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import find_project
-from medrules.project.sources import load_sources
 from medrules.text.display import printable
 
 
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--as", dest="kind", metavar="KIND", choices=EXPORTERS, required=True, help=", ".join(EXPORTERS))
-    add("-o", "--output", metavar="PATH", type=Path, help="default: standard output")
-    add("--base-uri", metavar="URI", default=BASE_URI, help=f"fhir and skos: your own; default: {BASE_URI}")
-    add("--format", choices=("text", "json"), default="text", help="of the report")
-    add = parser.add_argument_group("filters", "Each may be given several times.").add_argument
-    add("--label", action="append", default=[], help="default: the labels of the profile")
-    add("--lexicon", metavar="NAME", action="append", default=[], help="a source, a file or a folder")
-    add("--code", metavar="RANGE", action="append", default=[], help="J18, I20-I25, or SYSTEM=LOW..HIGH")
-
-
-def run(args: Namespace) -> int:
-    sources = load_sources(find_project(args.project), args.profile)
-    output: Path | None = None if args.output == Path("-") else args.output
-    if output is None and args.kind in ("xlsx", "ime") and sys.stdout.isatty():
-        raise MedrulesError(f"--as {args.kind} cannot be shown on a terminal; name a file with -o")
-    guard_output(output, sources.project)
-    selection = Selection(tuple(args.label), tuple(args.lexicon), tuple(args.code))
-    data, report = export_lexicons(sources, args.kind, selection, args.base_uri)
+@command
+@option("--as", "kind", metavar="KIND", type=Choice(EXPORTERS), required=True, help=", ".join(EXPORTERS))
+@output_option()
+@option("--base-uri", metavar="URI", default=BASE_URI, show_default=True, help="fhir and skos: your own")
+@format_option()
+@option("--label", multiple=True, help="only this label; default: those of the profile")
+@option("--lexicon", metavar="NAME", multiple=True, help="only this source, file or folder")
+@option("--code", metavar="RANGE", multiple=True, help="only J18, I20-I25, or SYSTEM=LOW..HIGH")
+def run(
+    scope: Scope,
+    kind: str,
+    output: Path | None,
+    base_uri: str,
+    form: str,
+    label: tuple[str, ...],
+    lexicon: tuple[str, ...],
+    code: tuple[str, ...],
+) -> int:
+    """Export lexicons to another system. Each filter may be repeated, and --format is that of the report."""
+    if output is None and kind in ("xlsx", "ime") and sys.stdout.isatty():
+        raise MedrulesError(f"--as {kind} cannot be shown on a terminal; name a file with -o")
+    guard_output(output, scope.project)
+    data, report = export_lexicons(scope.sources(), kind, Selection(label, lexicon, code), base_uri)
     if output is None and sys.stdout.isatty():
         print(printable(data.decode().replace("\r\n", "\n")), end="")
     else:
         emit(data, output)
-    if args.format == "json":
+    if form == "json":
         print(msgspec.json.encode(report).decode(), file=sys.stdout if output else sys.stderr)
         return 0
     lines = [

@@ -4,100 +4,109 @@ import os
 import signal
 import sys
 import threading
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from click import Choice, IntRange, argument, option
 
 from medrules.batch.progress import counted
 from medrules.batch.run import Outcome, Run, run_corpus
 from medrules.batch.sinks import side_files
 from medrules.batch.spec import Spec, make_spec
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import add_input_arguments, input_paths, read_options, report
-from medrules.cli.tagger import add_tagger_argument, load_tagged
+from medrules.cli.inputs import input_paths, reading_options
+from medrules.cli.options import NAME, command, output_option, tagger_option
+from medrules.cli.output import report, say
+from medrules.cli.scope import Scope
 from medrules.corpus.results import RECOGNISED
+from medrules.corpus.source import ReadOptions
 from medrules.corpus.writing import WRITERS, format_for, load_format
 from medrules.files.guard import is_stream
 from medrules.files.pipes import is_closed_pipe
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import find_project
-from medrules.project.sources import load_sources
-from medrules.text.display import printable
 
 # Windows can wait on no more pipes than this at once.
 _MOST_JOBS = 61 if os.name == "nt" else 512
+_ALIASES = {"xml": "medtxt", "json": "jsonl"}
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_input_arguments(parser, required=False)
-    add_tagger_argument(parser)
-    group = parser.add_argument_group("writing")
-    group.add_argument("-o", "--output", metavar="PATH", type=Path, help="its extension picks the format")
-    group.add_argument(
-        "--format",
-        choices=WRITERS,
-        type=lambda name: {"xml": "medtxt", "json": "jsonl"}.get(name.lower(), name.lower()),
-        help="default: by -o, else view on a terminal and jsonl elsewhere",
-    )
-    group.add_argument(
-        "--keep",
-        metavar="NAMES",
-        action="append",
-        help="columns to carry into the results, such as 患者ID,日付",
-    )
-    group.add_argument("--with-text", action="store_true", help="put each document's text in its JSONL line")
-    group = parser.add_argument_group("running")
-    group.add_argument("-j", "--jobs", metavar="N", type=int, default=1, help="processes; 0 is one per core")
-    group.add_argument("--resume", action="store_true", help="continue a stopped run into the same -o")
-    group.add_argument(
-        "-q", "--quiet", action="store_true", help="no progress, and no count unless one fails"
-    )
-
-
-def load_spec(args: Namespace) -> Spec:
-    if args.tagger:
-        from medrules.learn.tagging.extractor import attach
-
-        tagged = load_tagged(args, args.named_profile)
-        return Spec(tagged.sources, tagged.ruleset, partial(attach, tagged.model))
-    return make_spec(load_sources(find_project(args.project), args.profile))
-
-
-def run(args: Namespace) -> int:
-    output = None if str(args.output) == "-" else args.output
+@command
+@argument("inputs", metavar="[INPUT]...", type=NAME, nargs=-1)
+@output_option("its extension picks the format")
+@option(
+    "--format",
+    "form",
+    type=Choice([*WRITERS, *_ALIASES], case_sensitive=False),
+    metavar="NAME",
+    help=f"{', '.join(WRITERS)}; default: by -o, else view on a terminal and jsonl elsewhere",
+)
+@option(
+    "--keep", metavar="NAMES", multiple=True, help="columns to carry into the results, such as 患者ID,日付"
+)
+@option("--with-text", is_flag=True, help="put each document's text in its JSONL line")
+@tagger_option()
+@option(
+    "-j", "--jobs", metavar="N", type=IntRange(0, _MOST_JOBS), default=1, help="processes; 0 is one per core"
+)
+@option("--resume", is_flag=True, help="continue a stopped run into the same -o")
+@option("-q", "--quiet", is_flag=True, help="no progress, and no count unless one fails")
+@reading_options
+def run(
+    scope: Scope,
+    inputs: Sequence[str],
+    output: Path | None,
+    form: str | None,
+    keep: Sequence[str],
+    with_text: bool,
+    tagger: Path | None,
+    jobs: int,
+    resume: bool,
+    quiet: bool,
+    options: ReadOptions,
+) -> int:
+    """Extract mentions from notes. INPUT is files, folders, or - for standard input."""
     on_terminal = output is None and sys.stdout.isatty()
-    name = args.format or _format(output, on_terminal)
-    if not 0 <= args.jobs <= _MOST_JOBS:
-        raise MedrulesError(f"--jobs must be from 1 to {_MOST_JOBS}, or 0 for one per core")
+    name = _ALIASES.get(form, form) if form else _format(output, on_terminal)
+    kept = (column.strip() for columns in keep for column in columns.split(","))
     settings = Run(
-        input_paths(args),
+        input_paths(inputs),
         name,
         output,
-        read_options(args),
-        jobs=args.jobs or min(os.cpu_count() or 1, _MOST_JOBS),
-        resume=args.resume,
-        with_text=args.with_text,
+        replace(options, keep=tuple(dict.fromkeys(filter(None, kept)))),
+        jobs=jobs or min(os.cpu_count() or 1, _MOST_JOBS),
+        resume=resume,
+        with_text=with_text,
         colour=name == "view" and output is None and _shows_colour(),
-        progress=not args.quiet and not on_terminal,
+        progress=not quiet and not on_terminal,
     )
     guard_output(
         output,
-        find_project(args.project),
-        [*settings.paths, args.tagger],
+        scope.project,
+        [*settings.paths, tagger],
         settings.options,
         side_files=side_files(output.resolve()) if output else (),
         is_folder=bool(load_format(name).finish_folder),
         recognised=name in RECOGNISED and output is not None and format_for(output) == name,
     )
     with _termination_as_interrupt():
-        outcome = run_corpus(settings, lambda: load_spec(args), report)
-    if outcome.stopped or outcome.tally.failed or not args.quiet:
-        print(printable(f"medrules: {_summary(outcome, settings)}"), file=sys.stderr)
+        outcome = run_corpus(settings, lambda: _load_spec(scope, tagger), report)
+    if outcome.stopped or outcome.tally.failed or not quiet:
+        say(_summary(outcome, settings))
     if isinstance(outcome.stopped, KeyboardInterrupt):
         return 130
     return int(bool(outcome.stopped or outcome.tally.failed))
+
+
+def _load_spec(scope: Scope, tagger: Path | None) -> Spec:
+    if tagger:
+        from medrules.learn.tagging.extractor import attach
+
+        tagged = scope.tagged(tagger, scope.named_profile)
+        return Spec(tagged.sources, tagged.ruleset, partial(attach, tagged.model))
+    return make_spec(scope.sources())
 
 
 def _format(output: Path | None, on_terminal: bool) -> str:

@@ -12,14 +12,7 @@ from medrules.corpus.reading import STDIN, find_files
 from medrules.corpus.results import holds_results
 from medrules.corpus.source import ReadOptions
 from medrules.corpus.tables import header_key, read_rows
-from medrules.files.guard import (
-    STANDARD_INPUT,
-    STANDARD_OUTPUT,
-    File,
-    is_stream,
-    is_within,
-    refuse_replacing,
-)
+from medrules.files.guard import STANDARD_INPUT, STANDARD_OUTPUT, File, is_stream, is_within, refuse_replacing
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import CONFIG, Project, find_project, nearest_root
 from medrules.project.kinds import LEXICON_SUFFIXES, RULE_SUFFIXES, is_project_file

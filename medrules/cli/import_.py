@@ -1,30 +1,23 @@
 """`medrules import`."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
+from click import Choice, argument, option
 
+from medrules.cli.options import PATH, command, format_option
+from medrules.cli.output import show
+from medrules.cli.scope import Scope
 from medrules.exchange.imports import IMPORTERS
 from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.merge import EntryChange
 from medrules.exchange.imports.update import ImportReport, import_dictionary
 from medrules.lexicon.codes import by_system
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import find_project
-from medrules.text.display import printable
 
 _SHOWN = 10
-_COLUMNS = {
-    "term": ("--term", "the term as it appears in text"),
-    "name": ("--standard-name", "the name of the concept that the term belongs to"),
-    "reading": ("--reading", "the reading of the term"),
-    "variants": ("--variants", "further terms, separated by ; or commas"),
-    "label": ("--label-column", "the label of each row"),
-    "note": ("--note", "a note"),
-    "id": ("--id", "an id that stays the same from release to release"),
-}
 _FLAGS = {
     "sheet": "--sheet",
     "columns": "naming a column",
@@ -34,56 +27,56 @@ _FLAGS = {
 }
 
 
-def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", metavar="FILE", type=Path, nargs="+", help="as downloaded; several only for corpus")
-    add("--as", dest="kind", metavar="KIND", choices=IMPORTERS, required=True, help=", ".join(IMPORTERS))
-    add("--dry-run", action="store_true", help="show what would change, and change nothing")
-    add(
-        "--name",
-        help="writes lexicons/imported/NAME.yaml; default: the kind, or the file's name without its date",
-    )
-    add("--label", help="the label of the terms; default: as last time, else disease (drug for ssk-drug)")
-    add("--release", help="the release to record; default: the date or version in the file's name")
-    add("--encoding", help="default: detected among UTF-8, UTF-16 and CP932")
-    add("--member", metavar="NAME", help="a part of the name of the file to read in a zip or folder")
-    add("--min-level", metavar="S..F", help="manbyo: the least reliability; default: as last time, else C")
-    add("--force", action="store_true", help="update even if most entries would be removed")
-    add("--all", action="store_true", help=f"list every change, not the first {_SHOWN} of each kind")
-    add("--format", choices=("text", "json"), default="text")
-    add = parser.add_argument_group(
-        "tables", "A COLUMN is a header, or a number that counts from 1."
-    ).add_argument
-    for role, (flag, meaning) in _COLUMNS.items():
-        add(flag, dest=f"{role}_column", metavar="COLUMN", help=meaning)
-    add("--code", metavar="[SYSTEM=]COLUMN", action="append", default=[], help="codes; default system: icd10")
-    add("--sheet", help="default: the first")
-    add("--no-header", action="store_true", help="the first row is data")
-
-
-def run(args: Namespace) -> int:
+@command
+@argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
+@option("--as", "kind", metavar="KIND", type=Choice(IMPORTERS), required=True, help=", ".join(IMPORTERS))
+@option("--dry-run", is_flag=True, help="show what would change, and change nothing")
+@option(
+    "--name",
+    help="writes lexicons/imported/NAME.yaml; default: the kind, or the file's name without its date",
+)
+@option("--label", help="the label of the terms; default: as last time, else disease (drug for ssk-drug)")
+@option("--release", help="the release to record; default: the date or version in the file's name")
+@option("--encoding", help="default: detected among UTF-8, UTF-16 and CP932")
+@option("--member", metavar="NAME", help="a part of the name of the file to read in a zip or folder")
+@option("--min-level", metavar="S..F", help="manbyo: the least reliability; default: as last time, else C")
+@option("--force", is_flag=True, help="update even if most entries would be removed")
+@option("--all", "show_all", is_flag=True, help=f"list every change, not the first {_SHOWN} of each kind")
+@format_option()
+@option("--term", "term_column", metavar="COLUMN", help="the term as it appears in text")
+@option("--standard-name", "name_column", metavar="COLUMN", help="the name of the term's concept")
+@option("--reading", "reading_column", metavar="COLUMN", help="the reading of the term")
+@option("--variants", "variants_column", metavar="COLUMN", help="further terms, separated by ; or commas")
+@option("--label-column", metavar="COLUMN", help="the label of each row")
+@option("--note", "note_column", metavar="COLUMN", help="a note")
+@option("--id", "id_column", metavar="COLUMN", help="an id that stays the same from release to release")
+@option("--code", metavar="[SYSTEM=]COLUMN", multiple=True, help="codes; default system: icd10")
+@option("--sheet", help="default: the first")
+@option("--no-header", is_flag=True, help="the first row is data")
+def run(
+    scope: Scope,
+    files: Sequence[Path],
+    kind: str,
+    encoding: str | None,
+    show_all: bool,
+    form: str,
+    code: Sequence[str],
+    no_header: bool,
+    **settings: Any,
+) -> int:
+    """Import a dictionary, as it was downloaded. A COLUMN is a header, or a number that counts from 1."""
+    roles = {
+        name.removesuffix("_column"): settings.pop(name) for name in [*settings] if name.endswith("_column")
+    }
+    columns = {role: column for role, column in roles.items() if column}
     options = Options(
-        name=args.name,
-        label=args.label,
-        release=args.release,
-        encoding=_encoding(args.encoding),
-        sheet=args.sheet,
-        member=args.member,
-        columns={role: column for role in _COLUMNS if (column := getattr(args, f"{role}_column"))},
-        codes=by_system(args.code),
-        header=not args.no_header,
-        min_level=args.min_level,
-        dry_run=args.dry_run,
-        force=args.force,
+        encoding=_encoding(encoding), columns=columns, codes=by_system(code), header=not no_header, **settings
     )
     for field, flag in _FLAGS.items():
-        if getattr(options, field) != getattr(Options(), field) and field not in IMPORTERS[args.kind].options:
-            raise MedrulesError(f"{flag} does not apply to --as {args.kind}")
-    report = import_dictionary(find_project(args.project), args.files, args.kind, options, args.profile)
-    if args.format == "json":
-        print(msgspec.json.encode(report).decode())
-    else:
-        print(printable("\n".join(_lines(report, None if args.all else _SHOWN))))
+        if getattr(options, field) != getattr(Options(), field) and field not in IMPORTERS[kind].options:
+            raise MedrulesError(f"{flag} does not apply to --as {kind}")
+    report = import_dictionary(scope.project, files, kind, options, scope.profile)
+    show(form, report, _lines(report, None if show_all else _SHOWN))
     return 0
 
 

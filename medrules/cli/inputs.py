@@ -1,63 +1,59 @@
 """The INPUT arguments and options that commands share."""
 
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import wraps
 
+from click import Choice, argument, option
+
+from medrules.cli.options import NAME, Function
+from medrules.cli.output import report
+from medrules.cli.scope import Scope
 from medrules.corpus.reading import READERS, STDIN, read_documents
 from medrules.corpus.source import ReadOptions, no_text
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.documents import Document
-from medrules.text.display import render_diagnostic
+
+gold_argument = argument("gold", type=NAME, nargs=-1, required=True)
 
 
-def add_input_arguments(parser: ArgumentParser, *, required: bool = True) -> None:
-    """Adds INPUT..., as `args.inputs`, and the options on how to read it."""
-    parser.add_argument(
-        "inputs", metavar="INPUT", nargs="+" if required else "*", help="files, folders, or - for stdin"
-    )
-    add_read_options(parser)
+def reading_options(function: Function) -> Function:
+    """Adds the options on how to read, which `function` gets together as `options`."""
+
+    @option("--input-format", type=Choice(READERS), help="default: by extension, else by content")
+    @option("--encoding", metavar="NAME", help="default: UTF-8, CP932 or UTF-16, as found")
+    @option("--text-column", metavar="NAME", multiple=True, help="the column with the text; may be repeated")
+    @option("--id-column", metavar="NAME", help="the column that names each document")
+    @option("--sheet", metavar="NAME", help="default: every sheet that has a text column")
+    @wraps(function)
+    def gathering(
+        scope: Scope,
+        input_format: str | None,
+        encoding: str | None,
+        text_column: Sequence[str],
+        id_column: str | None,
+        sheet: str | None,
+        **others: object,
+    ) -> int:
+        options = ReadOptions(
+            input_format, encoding, tuple(dict.fromkeys(text_column)), id_column, sheet=sheet
+        )
+        return function(scope, options=options, **others)
+
+    return gathering
 
 
-def add_read_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("reading")
-    group.add_argument("--input-format", choices=READERS, help="default: by extension, else by content")
-    group.add_argument("--encoding", metavar="NAME", help="default: UTF-8, CP932 or UTF-16, as found")
-    group.add_argument(
-        "--text-column", metavar="NAME", action="append", help="the column with the text; may be repeated"
-    )
-    group.add_argument("--id-column", metavar="NAME", help="the column that names each document")
-    group.add_argument("--sheet", metavar="NAME", help="default: every sheet that has a text column")
-
-
-def read_options(args: Namespace) -> ReadOptions:
-    kept = (name.strip() for names in getattr(args, "keep", None) or () for name in names.split(","))
-    return ReadOptions(
-        format=args.input_format,
-        encoding=args.encoding,
-        text_columns=tuple(dict.fromkeys(args.text_column or ())),
-        id_column=args.id_column,
-        keep=tuple(dict.fromkeys(filter(None, kept))),
-        sheet=args.sheet,
-    )
-
-
-def input_paths(args: Namespace) -> list[str]:
-    if not args.inputs and sys.stdin.isatty():
+def input_paths(names: Sequence[str]) -> Sequence[str]:
+    if not names and sys.stdin.isatty():
         raise MedrulesError("name the files or folders to read, or pipe text in")
-    return args.inputs or [STDIN]
-
-
-def report(problem: Diagnostic) -> None:
-    print(render_diagnostic(problem), file=sys.stderr)
+    return names or [STDIN]
 
 
 class Inputs:
-    """The documents of `args.inputs`. Bad records are reported as they are met; end with `finish`."""
+    """The documents of the INPUT arguments. Bad records are reported as they are met; end with `finish`."""
 
-    def __init__(self, args: Namespace) -> None:
-        self.paths = input_paths(args)
-        self.options = read_options(args)
+    def __init__(self, names: Sequence[str], options: ReadOptions) -> None:
+        self.paths, self.options = input_paths(names), options
         self.read = self.failed = 0
 
     def __iter__(self) -> Iterator[Document]:

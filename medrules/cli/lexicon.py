@@ -1,80 +1,46 @@
 """`medrules lexicon`."""
 
 import sys
-from argparse import SUPPRESS, ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-import msgspec
+import click
+from click import argument, option
 
-from medrules.cli.inputs import report
-from medrules.cli.main import add_shared
+from medrules.cli.options import Function, Group, at_most_one, command, format_option
+from medrules.cli.output import report, show
+from medrules.cli.scope import Scope
 from medrules.engine.extractor import Extractor
 from medrules.exchange import curate, search
-from medrules.exchange.catalogue import Catalogue
 from medrules.lexicon.codes import by_system
 from medrules.lexicon.render import render_concept
-from medrules.project.config import find_project
-from medrules.project.sources import load_sources
-from medrules.text.display import columns, printable
+from medrules.text.display import printable
+from medrules.text.tables import table
 
 
-def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
-
-    def action(
-        name: str, summary: str, function: Callable[[Namespace], int], term: str = ""
-    ) -> ArgumentParser:
-        sub = actions.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
-        add_shared(sub, SUPPRESS, SUPPRESS)
-        if term:
-            sub.add_argument("term", metavar="TERM", help=term)
-        sub.add_argument("--format", choices=("text", "json"), default="text")
-        sub.set_defaults(action=function)
-        return sub
-
-    sub = action("search", "find concepts", _search, "a term or a part of one, a reading, an id or a code")
-    modes = sub.add_mutually_exclusive_group()
-    for mode, summary in (
-        ("exact", "only this term, in any spelling that folds alike"),
-        ("fuzzy", "terms that are spelt nearly like it"),
-        ("code", "TERM is a code or a range: J18, I20-I25, ssk=8848176"),
-    ):
-        modes.add_argument(
-            f"--{mode}", dest="mode", action="store_const", const=mode, default="any", help=summary
-        )
-    sub.add_argument("--label", default="", help="default: every label")
-    sub.add_argument("--limit", metavar="N", type=int, default=20, help="default: 20; 0 for all")
-
-    action("show", "show a concept with its sources", _show, "a term or an id")
-    action("stats", "count entries, terms and codes", _stats)
-
-    add = action(
-        "add", "add a term, a variant or a code", _add, "the term as it appears in text"
-    ).add_argument
-    add("--variant-of", metavar="TERM", help="a term or an id of the concept that it belongs to")
-    add("--variant", metavar="TERM", action="append", default=[], help="a further term of the same concept")
-    add("--code", metavar="[SYSTEM=]CODE", action="append", default=[], help="default system: icd10")
-    add("--label", help="default: that of the concept, else disease")
-    add("--reading", default="", help="of the concept's name")
-    add("--note", default="")
-    add("--file", metavar="PATH", default=curate.LOCAL, help=f"default: {curate.LOCAL}")
-
-    add = action("remove", "take a term out of the lexicons", _remove, "a term or an id").add_argument
-    add("--file", metavar="PATH", help="default: every lexicon that has it")
-
-    add = action("exclude", "reject a term, even where a rule finds it", _exclude, "the term").add_argument
-    add("--undo", action="store_true", help="lift the exclusion")
-    add("--file", metavar="PATH", default=curate.LOCAL, help=f"default: {curate.LOCAL}")
+@click.group(cls=Group)
+def run() -> None:
+    """Search, show and edit terms."""
 
 
-def run(args: Namespace) -> int:
-    status: int = args.action(args)
-    return status
+def _action(name: str) -> Callable[[Function], None]:
+    return lambda function: run.add_command(command(format_option()(function)), name)
 
 
-def _search(args: Namespace) -> int:
-    limit = args.limit if args.limit > 0 else None
-    hits = search.search(_catalogue(args), args.term, args.mode, limit and limit + 1, args.label)
+@_action("search")
+@argument("term")
+@option("--exact", is_flag=True, help="only this term, in any spelling that folds alike")
+@option("--fuzzy", is_flag=True, help="terms that are spelt nearly like it")
+@option("--code", is_flag=True, help="TERM is a code or a range: J18, I20-I25, ssk=8848176")
+@option("--label", default="", help="default: every label")
+@option("--limit", "most", metavar="N", default=20, help="default: 20; 0 for all")
+def _search(
+    scope: Scope, term: str, exact: bool, fuzzy: bool, code: bool, label: str, most: int, form: str
+) -> int:
+    """Find concepts. TERM is a term or a part of one, a reading, an id or a code."""
+    at_most_one({"--exact": exact, "--fuzzy": fuzzy, "--code": code})
+    mode: search.Mode = "exact" if exact else "fuzzy" if fuzzy else "code" if code else "any"
+    limit = most if most > 0 else None
+    hits = search.search(search.open_catalogue(scope.sources()), term, mode, limit and limit + 1, label)
     rows = [
         [
             hit.term,
@@ -86,18 +52,21 @@ def _search(args: Namespace) -> int:
         ]
         for hit in hits[:limit]
     ]
-    _print(
-        args,
+    show(
+        form,
         hits[:limit],
-        _table([["term", "match", "concept", "label", "code", "id"], *rows]) if rows else (),
+        table([["term", "match", "concept", "label", "code", "id"], *rows]) if rows else (),
     )
     if not hits or len(hits) > len(rows):
         print("There are more; --limit 0 shows all" if hits else "Nothing found", file=sys.stderr)
     return 0 if hits else 1
 
 
-def _show(args: Namespace) -> int:
-    detail = search.show(_catalogue(args), args.term)
+@_action("show")
+@argument("term")
+def _show(scope: Scope, term: str, form: str) -> int:
+    """Show a concept with its sources. TERM is a term or an id."""
+    detail = search.show(search.open_catalogue(scope.sources()), term)
     concept = detail.concept
     fields = {
         "name": concept.name,
@@ -109,7 +78,7 @@ def _show(args: Namespace) -> int:
         "note": concept.note,
         "excluded": ", ".join(detail.excluded_at),
     }
-    lines = list(_table([[name, value] for name, value in fields.items() if value]))
+    lines = table([[name, value] for name, value in fields.items() if value])
     for title, places in (
         ("Sources, the winner first", detail.sources),
         ("Other entries with its terms", detail.others),
@@ -118,87 +87,101 @@ def _show(args: Namespace) -> int:
         for place in places:
             lines.append(f"  {place.path}:{place.line}" + (place.source and f" ({place.source})"))
             lines.append(f"    {render_concept(place.entry, concept.label)}")
-    _print(args, detail, lines)
+    show(form, detail, lines)
     return 0
 
 
-def _stats(args: Namespace) -> int:
-    found = search.statistics(_catalogue(args))
+@_action("stats")
+def _stats(scope: Scope, form: str) -> int:
+    """Count entries, terms and codes."""
+    found = search.statistics(search.open_catalogue(scope.sources()))
     files = [
         [it.path, it.source, *(f"{count:,}" for count in (it.entries, it.terms, it.coded, it.list_words))]
         for it in found.lexicons
     ]
     labels = [[label, f"{count:,}", f"{found.terms[label]:,}"] for label, count in found.concepts.items()]
     lines = [
-        *_table([["lexicon", "source", "entries", "terms", "coded", "list words"], *files], numbers=2),
+        *table([["lexicon", "source", "entries", "terms", "coded", "list words"], *files], numbers=2),
         "",
     ]
-    lines += [*_table([["label", "concepts", "terms"], *labels], numbers=1), ""]
-    lines += _table(
+    lines += [*table([["label", "concepts", "terms"], *labels], numbers=1), ""]
+    lines += table(
         [["code system", "concepts"], *([it, f"{count:,}"] for it, count in found.codes.items())], 1
     )
-    _print(args, found, [*lines, "", f"{found.excluded:,} excluded terms"])
+    show(form, found, [*lines, "", f"{found.excluded:,} excluded terms"])
     return 0
 
 
-def _add(args: Namespace) -> int:
+@_action("add")
+@argument("term")
+@option("--variant-of", metavar="TERM", help="a term or an id of the concept that it belongs to")
+@option("--variant", metavar="TERM", multiple=True, help="a further term of the same concept")
+@option("--code", metavar="[SYSTEM=]CODE", multiple=True, help="default system: icd10")
+@option("--label", help="default: that of the concept, else disease")
+@option("--reading", default="", help="of the concept's name")
+@option("--note", default="")
+@option("--file", metavar="PATH", default=curate.LOCAL, show_default=True)
+def _add(
+    scope: Scope,
+    term: str,
+    variant_of: str | None,
+    variant: Sequence[str],
+    code: Sequence[str],
+    label: str | None,
+    reading: str,
+    note: str,
+    file: str,
+    form: str,
+) -> int:
+    """Add a term, a variant or a code. TERM is as it appears in text."""
     edits = curate.add_term(
-        find_project(args.project),
-        args.term,
-        variant_of=args.variant_of,
-        variants=args.variant,
-        codes=by_system(args.code),
-        label=args.label,
-        reading=args.reading,
-        note=args.note,
-        path=args.file,
-        profile=args.profile,
+        scope.project,
+        term,
+        variant_of=variant_of,
+        variants=variant,
+        codes=by_system(code),
+        label=label,
+        reading=reading,
+        note=note,
+        path=file,
+        profile=scope.profile,
     )
-    return _edited(args, edits, f"{args.term} is there already; see `medrules lexicon show`")
+    return _edited(form, edits, f"{term} is there already; see `medrules lexicon show`")
 
 
-def _remove(args: Namespace) -> int:
-    project = find_project(args.project)
-    _edited(args, curate.remove_term(project, args.term, path=args.file, profile=args.profile), "")
-    sources = load_sources(project, args.profile)
-    for mention in [] if sources.diagnostics else Extractor(sources)(args.term):
-        if mention.text == args.term:
+@_action("remove")
+@argument("term")
+@option("--file", metavar="PATH", help="default: every lexicon that has it")
+def _remove(scope: Scope, term: str, file: str | None, form: str) -> int:
+    """Take a term out of the lexicons. TERM is a term or an id."""
+    project = scope.project
+    _edited(form, curate.remove_term(project, term, path=file, profile=scope.profile), "")
+    sources = scope.sources()
+    for mention in [] if sources.diagnostics else Extractor(sources)(term):
+        if mention.text == term:
             note = f"Note: {', '.join(mention.rules)} still finds it; see `medrules lexicon exclude`"
             print(printable(note), file=sys.stderr)
     return 0
 
 
-def _exclude(args: Namespace) -> int:
-    project = find_project(args.project)
-    edits = curate.exclude_term(project, args.term, undo=args.undo, path=args.file, profile=args.profile)
-    return _edited(args, edits, f"{args.term} is {'not excluded' if args.undo else 'excluded already'}")
+@_action("exclude")
+@argument("term")
+@option("--undo", is_flag=True, help="lift the exclusion")
+@option("--file", metavar="PATH", default=curate.LOCAL, show_default=True)
+def _exclude(scope: Scope, term: str, undo: bool, file: str, form: str) -> int:
+    """Reject a term, even where a rule finds it."""
+    project = scope.project
+    edits = curate.exclude_term(project, term, undo=undo, path=file, profile=scope.profile)
+    return _edited(form, edits, f"{term} is {'not excluded' if undo else 'excluded already'}")
 
 
-def _catalogue(args: Namespace) -> Catalogue:
-    return search.open_catalogue(load_sources(find_project(args.project), args.profile))
-
-
-def _edited(args: Namespace, edits: list[curate.Edit], otherwise: str) -> int:
-    _print(args, edits, [f"{edit.path}: {edit.what}" for edit in edits] or [otherwise])
+def _edited(form: str, edits: list[curate.Edit], otherwise: str) -> int:
+    show(form, edits, [f"{edit.path}: {edit.what}" for edit in edits] or [otherwise])
     for edit in edits:
         for warning in edit.warnings:
             report(warning)
     return 0
 
 
-def _print(args: Namespace, value: object, lines: Iterable[str]) -> None:
-    for line in [msgspec.json.encode(value).decode()] if args.format == "json" else map(printable, lines):
-        print(line)
-
-
 def _codes(codes: Mapping[str, str]) -> str:
     return " ".join(f"{system}={code}" for system, code in codes.items())
-
-
-def _table(rows: Sequence[Sequence[str]], numbers: int | None = None) -> Iterator[str]:
-    """Columns from `numbers` on are aligned right."""
-    widths = [max(map(columns, cells)) for cells in zip(*rows, strict=True)]
-    for row in rows:
-        pads = [" " * (width - columns(cell)) for cell, width in zip(row, widths, strict=True)]
-        right = len(row) if numbers is None else numbers
-        yield "  ".join(pads[at] + it if at >= right else it + pads[at] for at, it in enumerate(row)).rstrip()

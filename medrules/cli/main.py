@@ -1,6 +1,5 @@
 """The `medrules` command."""
 
-import argparse
 import atexit
 import gc
 import io
@@ -8,13 +7,19 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
+
+import click
 
 from medrules import __version__
+from medrules.cli.options import Group
+from medrules.cli.output import report, say
+from medrules.cli.scope import Scope
 from medrules.files.pipes import is_closed_pipe
 from medrules.model.diagnostics import MedrulesError
-from medrules.text.display import printable, render_diagnostic
+from medrules.text.display import printable
 
-# Each has a module in medrules.cli with `configure(parser)` and `run(args) -> int`, imported only when used.
+# Each is `run` in its module of medrules.cli, which is imported only when the command is used.
 COMMANDS = {
     "init": ("init", "start a project from the bundled rules and lexicons"),
     "extract": ("extract", "extract mentions from notes"),
@@ -35,34 +40,29 @@ COMMANDS = {
     "serve": ("serve", "open the curator's workbench in a browser"),
 }
 _MAX_SHOWN = 50
+_COMPLETE = "_MEDRULES_COMPLETE"
 
 
-def build_parser(command: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="medrules", description="Extract complaints and diagnoses from Japanese clinical text."
-    )
-    parser.add_argument("--version", action="version", version=f"medrules {__version__}")
-    add_shared(parser, None, None)
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, (module_name, summary) in COMMANDS.items():
-        sub = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
-        if name == command:
-            module = import_module(f"medrules.cli.{module_name}")
-            add_shared(sub, argparse.SUPPRESS, argparse.SUPPRESS)
-            module.configure(sub)
-            sub.set_defaults(run=module.run)
-    return parser
+class _LazyGroup(Group):
+    """Its own commands are only names and summaries, for the help and for completion."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, import_module(f"medrules.cli.{COMMANDS[name][0]}").run if name else None, rest
 
 
-def add_shared(parser: argparse.ArgumentParser, project: str | None, profile: str | None) -> None:
-    parser.add_argument(
-        "--project", metavar="DIR", default=project, help="default: the nearest project, else the bundled one"
-    )
-    parser.add_argument("--profile", metavar="NAME", default=profile, help="a profile in medrules.toml")
+@click.group(
+    cls=_LazyGroup,
+    commands=[click.Command(name, short_help=summary) for name, (_, summary) in COMMANDS.items()],
+)
+@click.version_option(__version__, message="medrules %(version)s")
+def _medrules() -> None:
+    """Extract complaints and diagnoses from Japanese clinical text."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -70,16 +70,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(500_000, 20, 100)
     # Nor is it worth taking them apart one by one when the process ends.
     atexit.register(gc.freeze)
-    options = ("--project", "--profile")
-    named = (word for word, before in zip(words, ["", *words], strict=False) if before not in options)
-    args = build_parser(next((word for word in named if word in COMMANDS), None)).parse_args(words)
-    args.named_profile, args.profile = args.profile, args.profile or "default"
     try:
-        status: int = args.run(args)
+        status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except MedrulesError as error:
         for diagnostic in error.diagnostics[:_MAX_SHOWN]:
-            print(render_diagnostic(diagnostic), file=sys.stderr)
+            report(diagnostic)
         return _fail(error.message, 2)
     except OSError as error:
         if is_closed_pipe(error):
@@ -92,6 +88,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def _run(words: list[str]) -> int:
+    """Not Click's own `main`, which would exit, and would take over closed pipes and Ctrl-C."""
+    settings: dict[str, Any] = {
+        "obj": Scope(),
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 110,
+    }
+    if instruction := os.environ.get(_COMPLETE):
+        from click.shell_completion import shell_complete
+
+        return shell_complete(_medrules, settings, "medrules", _COMPLETE, instruction)
+    try:
+        with _medrules.make_context("medrules", words, **settings) as context:
+            status: int = _medrules.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.UsageError as error:
+        error.show(text := io.StringIO())
+        print(printable(text.getvalue()), end="", file=sys.stderr)
+        return 2
+    return status
+
+
 def _fail(message: str, status: int) -> int:
-    print(f"medrules: {printable(message)}", file=sys.stderr)
+    say(message)
     return status

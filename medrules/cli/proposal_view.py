@@ -1,6 +1,6 @@
 """Proposals on a terminal. Users' text only ever goes into `Text`, which reads no markup."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
@@ -8,7 +8,8 @@ from medrules.propose.espresso import Round
 from medrules.propose.log import Decision
 from medrules.propose.model import BriefMention, Effect, Neighbour, Proposal
 from medrules.propose.preview import Preview
-from medrules.text.display import columns, printable
+from medrules.text.display import printable
+from medrules.text.tables import table
 
 _HELPS = {
     "fixes": "changes what is found",
@@ -26,29 +27,20 @@ def line(*parts: str | tuple[str, str]) -> Text:
     return Text.assemble(*((printable(text).replace("\n", " "), style) for text, style in styled))
 
 
-def _table(rows: Sequence[Sequence[object]]) -> str:
-    cells = [[line(str(cell)).plain for cell in row] for row in rows]
-    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
-    padded = (
-        (it + " " * (width - columns(it)) for it, width in zip(row, widths, strict=True)) for row in cells
-    )
-    return "\n".join("  ".join(row).rstrip() for row in padded)
-
-
-def listing(proposals: Iterable[Proposal]) -> str:
+def listing(proposals: Iterable[Proposal]) -> list[str]:
     rows = [(it.id, f"{it.confidence:.2f}", it.helps, it.frequency, it.change) for it in proposals]
-    return _table([("id", "conf", "helps", "count", "proposal"), *rows])
+    return table([("id", "conf", "helps", "count", "proposal"), *rows])
 
 
-def rounds_table(rounds: Iterable[Round]) -> str:
+def rounds_table(rounds: Iterable[Round]) -> list[str]:
     names = Round.__struct_fields__
     header = ["round", *(name.replace("_", " ") for name in names[1:])]
-    return _table([header, *([getattr(figures, name) for name in names] for figures in rounds)])
+    return table([header, *([getattr(figures, name) for name in names] for figures in rounds)])
 
 
-def history(decisions: Iterable[Decision]) -> str:
+def history(decisions: Iterable[Decision]) -> list[str]:
     rows = [(it.when, it.who, it.verdict, it.proposal, it.change) for it in decisions]
-    return _table([("when", "who", "verdict", "id", "change"), *rows])
+    return table([("when", "who", "verdict", "id", "change"), *rows])
 
 
 def neighbour_line(neighbour: Neighbour) -> Text:

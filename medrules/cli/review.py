@@ -1,100 +1,108 @@
 """`medrules review`."""
 
 import signal
-import sys
-from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import msgspec
+from click import option
 from rich.console import Console
 
 from medrules.cli.guard import guard_output
+from medrules.cli.options import PATH, SeveralValues, at_most_one, command, format_option
+from medrules.cli.output import report, say, show
 from medrules.cli.proposal_view import card, history, listing
 from medrules.cli.review_session import Session
+from medrules.cli.scope import Scope
 from medrules.files.atomic import write_atomically
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import Project, find_project
+from medrules.project.config import Project
 from medrules.propose import journal, queue
 from medrules.propose.decisions import Answer, Receipt, decide, reviewer, undo
 from medrules.propose.log import read_log
 from medrules.propose.preview import Previewer
 from medrules.propose.sheet import read_answers, sheet_bytes
-from medrules.text.display import printable, render_diagnostic
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.epilog = (
-        "With no option, proposals are shown one at a time. An ID may also be the proposal's term."
-    )
-    for name, summary in (("accept", "accept proposals"), ("reject", "reject proposals")):
-        parser.add_argument(f"--{name}", metavar="ID", nargs="+", action="extend", default=[], help=summary)
-    other = parser.add_mutually_exclusive_group()
-    other.add_argument("--undo", metavar="ID", nargs="+", help="take back the decisions on these proposals")
-    other.add_argument("--list", action="store_true", help="print what waits")
-    other.add_argument("--show", metavar="ID", help="print a proposal's evidence, diff and effect")
-    other.add_argument("--log", action="store_true", help="print the decisions so far")
-    other.add_argument("--export", metavar="FILE", type=Path, help="write what waits to .xlsx, .csv or .tsv")
-    other.add_argument("--import", metavar="FILE", type=Path, dest="sheet", help="read decisions back")
-    other.add_argument("--clear", action="store_true", help="delete the queue and its patient text")
-    parser.add_argument("--term", metavar="TEXT", help="with one --accept or --show: use this text instead")
-    parser.add_argument("--concept", metavar="NAME", help="likewise: attach to this concept; '' for none")
-    parser.add_argument("--by", metavar="NAME", default="", help="who decides; default: your login name")
-    parser.add_argument("--encoding", metavar="NAME", help="of an imported CSV; default: as found")
-    parser.add_argument("--force", action="store_true", help="let --export replace a file")
-    parser.add_argument("--format", choices=("text", "json", "jsonl"), default="text")
-
-
-def run(args: Namespace) -> int:
-    project = find_project(args.project)
+@command
+@option("--accept", cls=SeveralValues, metavar="ID...", help="accept proposals")
+@option("--reject", cls=SeveralValues, metavar="ID...", help="reject proposals")
+@option("--undo", "undone", cls=SeveralValues, metavar="ID...", help="take back the decisions on these")
+@option("--list", "lists", is_flag=True, help="print what waits")
+@option("--show", "shown", metavar="ID", help="print a proposal's evidence, diff and effect")
+@option("--log", is_flag=True, help="print the decisions so far")
+@option("--export", metavar="FILE", type=PATH, help="write what waits to .xlsx, .csv or .tsv")
+@option("--import", "sheet", metavar="FILE", type=PATH, help="read decisions back")
+@option("--clear", is_flag=True, help="delete the queue and its patient text")
+@option("--term", metavar="TEXT", help="with one --accept or --show: use this text instead")
+@option("--concept", metavar="NAME", help="likewise: attach to this concept; '' for none")
+@option("--by", metavar="NAME", default="", help="who decides; default: your login name")
+@option("--encoding", metavar="NAME", help="of an imported CSV; default: as found")
+@option("--force", is_flag=True, help="let --export replace a file")
+@format_option("jsonl")
+def run(
+    scope: Scope,
+    accept: Sequence[str],
+    reject: Sequence[str],
+    undone: Sequence[str],
+    lists: bool,
+    shown: str | None,
+    log: bool,
+    export: Path | None,
+    sheet: Path | None,
+    clear: bool,
+    term: str | None,
+    concept: str | None,
+    by: str,
+    encoding: str | None,
+    force: bool,
+    form: str,
+) -> int:
+    """Accept or reject proposals: one at a time, if no option is given. An ID may also be the term."""
+    project = scope.project
     project.require_writable()
-    _check_usage(args)
-    if args.clear:
+    actions = {"--accept": accept} if accept else {"--reject": reject}
+    others = {"--undo": undone, "--list": lists, "--show": shown, "--log": log}
+    at_most_one({**actions, **others, "--export": export, "--import": sheet, "--clear": clear})
+    if (term, concept) != (None, None) and len(accept) + bool(shown) != 1:
+        raise MedrulesError("--term and --concept go with --show, or with --accept for one proposal")
+    if clear:
         queue.clear(project)
         return _tell("the queue is empty; decisions are kept")
     journal.finish(project)
     # Decisions also arrive through git, and a killed process may not have got this far.
     queue.forget_decided(project)
-    if args.accept or args.reject:
-        answers = [Answer(it, "accept", args.term, args.concept) for it in _ids(project, args.accept)]
-        answers += [Answer(it, "reject") for it in _ids(project, args.reject)]
-        return _report(decide(project, answers, args.by), args.format)
-    if args.undo:
-        return _report(undo(project, _ids(project, args.undo), args.by), args.format)
-    if args.sheet:
-        rows = read_answers(args.sheet, args.encoding)
-        places = {answer.id: f"{args.sheet}:{line}: " for line, answer in rows.items()}
-        return _report(decide(project, list(rows.values()), args.by), args.format, places)
-    if args.export:
-        return _export(project, args.export, force=args.force)
-    if args.show:
-        return _show(project, args)
-    if args.log:
+    if accept or reject:
+        answers = [Answer(it, "accept", term, concept) for it in _ids(project, accept)]
+        answers += [Answer(it, "reject") for it in _ids(project, reject)]
+        return _report(decide(project, answers, by), form)
+    if undone:
+        return _report(undo(project, _ids(project, undone), by), form)
+    if sheet:
+        rows = read_answers(sheet, encoding)
+        places = {answer.id: f"{sheet}:{line}: " for line, answer in rows.items()}
+        return _report(decide(project, list(rows.values()), by), form, places)
+    if export:
+        return _export(project, export, force=force)
+    if shown:
+        return _show(project, shown, term, concept, form)
+    if log:
         decisions = read_log(project)
-        return _print(decisions, args.format, history(decisions))
-    if args.list or args.format != "text":
+        return _print(decisions, form, history(decisions))
+    if lists or form != "text":
         waiting = queue.pending(project)
-        return _print(waiting, args.format, listing(waiting))
+        return _print(waiting, form, listing(waiting))
     if not queue.read_queue(project).proposals:
         return _tell("nothing waits for review: run `medrules propose NOTES`")
     # Being told to stop must restore the terminal, as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        Session(project, args.by or reviewer()).run()
+        Session(project, by or reviewer()).run()
     finally:
         signal.signal(signal.SIGTERM, before)
     return 0
 
 
-def _check_usage(args: Namespace) -> None:
-    others = (args.undo, args.list, args.show, args.log, args.export, args.sheet, args.clear)
-    if (args.accept or args.reject) and any(others):
-        raise MedrulesError("--accept and --reject go with no other action")
-    if (args.term, args.concept) != (None, None) and len(args.accept) + bool(args.show) != 1:
-        raise MedrulesError("--term and --concept go with --show, or with --accept for one proposal")
-
-
-def _ids(project: Project, names: list[str]) -> list[str]:
+def _ids(project: Project, names: Sequence[str]) -> list[str]:
     """Terms are looked up in the queue, and then in the log."""
     by_term = {it.proposed or it.change.words: it.proposal for it in read_log(project)}
     by_term |= {it.change.words: it.id for it in queue.read_queue(project).proposals}
@@ -112,36 +120,29 @@ def _export(project: Project, path: Path, *, force: bool) -> int:
     return _tell(f"wrote {len(waiting):,} proposals to {path}. It quotes patient text")
 
 
-def _show(project: Project, args: Namespace) -> int:
-    (id_,) = _ids(project, [args.show])
+def _show(project: Project, name: str, term: str | None, concept: str | None, form: str) -> int:
+    (id_,) = _ids(project, [name])
     proposal = next((it for it in queue.read_queue(project).proposals if it.id == id_), None)
     if proposal is None:
-        raise MedrulesError(f"the queue has no proposal {args.show}")
-    preview = Previewer(project)(proposal, args.term, args.concept)
-    if args.format == "text":
+        raise MedrulesError(f"the queue has no proposal {name}")
+    preview = Previewer(project)(proposal, term, concept)
+    if form == "text":
         Console().print(card(proposal, preview), soft_wrap=True)
     else:
-        print(msgspec.json.encode({"proposal": proposal, "preview": preview}).decode())
+        show(form, {"proposal": proposal, "preview": preview}, ())
     return 0
 
 
-def _print(items: Sequence[object], format_: str, text: str) -> int:
-    if format_ == "text":
-        print(text)
-    else:
-        for value in items if format_ == "jsonl" else [items]:
-            print(msgspec.json.encode(value).decode())
+def _print(items: Sequence[object], form: str, lines: list[str]) -> int:
+    for value in items if form == "jsonl" else [items]:
+        show(form, value, lines)
     return 0
 
 
-def _report(outcome: Receipt, format_: str, places: Mapping[str, str] | None = None) -> int:
-    if format_ == "text":
-        for decision in outcome.made:
-            print(printable(f"{decision.verdict}: {decision.change}"), flush=True)
-    else:
-        print(msgspec.json.encode(outcome).decode())
+def _report(outcome: Receipt, form: str, places: Mapping[str, str] | None = None) -> int:
+    show(form, outcome, (f"{decision.verdict}: {decision.change}" for decision in outcome.made))
     for problem in [*outcome.warnings, *(it for refusal in outcome.refused for it in refusal.diagnostics)]:
-        print(render_diagnostic(problem), file=sys.stderr)
+        report(problem)
     for refusal in outcome.refused:
         _tell(f"{(places or {}).get(refusal.id, '')}{refusal.id}: {refusal.reason}")
     counts = {
@@ -149,10 +150,12 @@ def _report(outcome: Receipt, format_: str, places: Mapping[str, str] | None = N
         "recorded before": len(outcome.repeated),
         "refused": len(outcome.refused),
     }
-    _tell(", ".join(f"{own:,} {name}" for name, own in counts.items() if own) or "no decision was given")
+    _tell(
+        ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no decision was given"
+    )
     return int(bool(outcome.refused))
 
 
 def _tell(message: str) -> int:
-    print(printable(f"medrules: {message}"), file=sys.stderr)
+    say(message)
     return 0

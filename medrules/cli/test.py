@@ -1,34 +1,33 @@
 """`medrules test`."""
 
-from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
+from click import argument, option
+
 from medrules.cli.guard import guard_output
-from medrules.cli.output import say
-from medrules.cli.reports import add_report_options, write_report
+from medrules.cli.options import PATH, command, format_option, output_option
+from medrules.cli.output import say, write_report
+from medrules.cli.scope import Scope
 from medrules.engine.extractor import Extractor
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import find_project
-from medrules.project.sources import load_sources
 from medrules.testing.outcomes import FAILED
 from medrules.testing.run import result_lines, run_tests
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "files", metavar="FILE", nargs="*", type=Path, help="only these rule files or case files"
-    )
-    parser.add_argument("-v", "--verbose", action="store_true", help="show known failures too")
-    add_report_options(parser)
-
-
-def run(args: Namespace) -> int:
-    sources = load_sources(find_project(args.project), args.profile)
-    guard_output(args.output, sources.project, [file for file in args.files if file.is_file()])
+@command
+@argument("files", type=PATH, nargs=-1)
+@option("-v", "--verbose", is_flag=True, help="show known failures too")
+@format_option()
+@output_option()
+def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: Path | None) -> int:
+    """Run the examples in rule files and case files, or only those in FILES."""
+    sources = scope.sources()
+    guard_output(output, sources.project, [file for file in files if file.is_file()])
     project = sources.project
     paths = [file.path for file in sources.rule_files] + project.files(sources.profile.cases)
     only, more_cases = [], []
-    for file in args.files:
+    for file in files:
         own = [path for path in paths if (project.root / path).resolve().is_relative_to(file.resolve())]
         if not own and file.suffix == ".rules":
             raise MedrulesError(
@@ -36,8 +35,8 @@ def run(args: Namespace) -> int:
             )
         only += own
         more_cases += [] if own else [file]
-    results = run_tests(Extractor(sources), only if args.files else None, more_cases)
-    write_report(args, results, result_lines(results, verbose=args.verbose))
+    results = run_tests(Extractor(sources), only if files else None, more_cases)
+    write_report(output, form, results, result_lines(results, verbose=verbose))
     if not results.outcomes:
         say("nothing ran: there is no example and no case")
     return int(bool(results.count(FAILED)) or not results.outcomes)

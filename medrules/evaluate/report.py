@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from medrules.evaluate.scores import MEASURES, MICRO, Error, Scores
 from medrules.model.results import MODALITIES
 from medrules.text.excerpts import one_line
+from medrules.text.tables import table
 
 
 def score_lines(scores: Scores, *, errors: bool) -> Iterator[str]:
-    yield f"{'':12}{'':7}" + "".join(f"  {measure:<19}" for measure in MEASURES).rstrip()
-    yield (f"{'label':12}{'gold':>7}" + "  P     R     F1     " * len(MEASURES)).rstrip()
+    rows: list[list[object]] = [["", "", *MEASURES], ["label", "gold", *["P     R     F1"] * len(MEASURES)]]
     for label, row in scores.by_label.items():
         if label != MICRO or len(scores.by_label) > 2:
-            cells = "".join(
-                f"  {score.precision:.3f} {score.recall:.3f} {score.f1:.3f}  " for score in row.values()
-            )
-            yield f"{label:12}{row['exact'].gold:7}{cells}".rstrip()
+            cells = (f"{counts.precision:.3f} {counts.recall:.3f} {counts.f1:.3f}" for counts in row.values())
+            rows.append([label, row["exact"].gold, *cells])
+    yield from table(rows)
     found = scores.findings
     figures = f"P {found.precision:.3f}  R {found.recall:.3f}  F1 {found.f1:.3f}"
     yield f"\nSet of positive findings per document: {figures}"
@@ -26,11 +25,8 @@ def score_lines(scores: Scores, *, errors: bool) -> Iterator[str]:
             if modality in scores.confusion or any(modality in row for row in scores.confusion.values())
         ]
         yield "\nModality of exact spans (rows: gold)"
-        yield f"{'':12}" + "".join(f"{modality:>11}" for modality in used)
-        for gold in used:
-            yield f"{gold:12}" + "".join(
-                f"{scores.confusion.get(gold, {}).get(modality, 0):11}" for modality in used
-            )
+        rows = [[gold, *(scores.confusion.get(gold, {}).get(answer, 0) for answer in used)] for gold in used]
+        yield from table([["", *used], *rows], numbers=1)
     yield f"\n{len(scores.errors):,} errors in {scores.documents:,} documents" + (
         "" if errors else "; --errors lists them"
     )

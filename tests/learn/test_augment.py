@@ -171,8 +171,8 @@ def test_output_from_the_corpus_is_valid_medtxt(cli, small, data, tmp_path):
     ("words", "message"),
     [
         (["--method", "synonym"], "--wordnet"),
-        (["--shuffle-p", "2"], "from 0 to 1"),
-        (["--copies", "1000000"], "from 1 to 50"),
+        (["--shuffle-p", "2"], "--shuffle-p"),
+        (["--copies", "1000000"], "--copies"),
         (["-o", "more.pdf"], ".xml or .iob"),
         (["--method", "mlm"], 'pip install ".[neural]"'),
     ],

@@ -1,0 +1,45 @@
+"""The project and the profile that a command works on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from medrules import Extractor
+from medrules.cli.output import say
+from medrules.project.config import Project, find_project
+from medrules.project.sources import Sources, load_sources
+
+if TYPE_CHECKING:
+    from medrules.learn.tagging.extractor import TaggedExtractor
+
+
+@dataclass
+class Scope:
+    """Filled in by --project and --profile, wherever they stand on the command line."""
+
+    folder: Path | None = None
+    named_profile: str | None = None
+
+    @property
+    def profile(self) -> str:
+        return self.named_profile or "default"
+
+    @cached_property
+    def project(self) -> Project:
+        return find_project(self.folder)
+
+    def sources(self) -> Sources:
+        return load_sources(self.project, self.profile)
+
+    def extractor(self, tagger: Path | None = None) -> Extractor:
+        return self.tagged(tagger, self.named_profile) if tagger else Extractor(self.sources())
+
+    def tagged(self, tagger: Path, profile: str | None) -> "TaggedExtractor":
+        """With no `profile`, it is the model's: its features came from those rules."""
+        from medrules.learn.tagging.extractor import load_tagger
+
+        extractor = load_tagger(tagger, self.folder, profile)
+        if extractor.warning:
+            say(f"warning: {extractor.warning}")
+        return extractor
