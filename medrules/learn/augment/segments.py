@@ -70,8 +70,8 @@ def split(document: Document, extractor: Extractor) -> list[Line]:
     for start, end in pairwise(edges):
         if start in breaks:
             lines.append([])
-        own = cuts[bisect_left(cuts, start) : bisect_right(cuts, end)]
-        lines[-1].append(Segment(tuple(word(*pair) for pair in pairwise(own)), marks.get(start)))
+        word_edges = cuts[bisect_left(cuts, start) : bisect_right(cuts, end)]
+        lines[-1].append(Segment(tuple(word(*pair) for pair in pairwise(word_edges)), marks.get(start)))
     return lines
 
 
