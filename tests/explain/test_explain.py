@@ -26,27 +26,19 @@ def explain(make_project, cli):
 
 def test_every_step_is_shown_with_its_line(explain):
     out = explain("糖尿病内科で右肺炎は消失していない")[1]
-    said = [
-        "found 「肺炎」  [lexicons/terms.yaml:3]",
-        "joined 「右」 on the left  [rule side, rules/main.rules:5]",
-        '| join left "右"',
-        "cue 「消失」 gives positive",
-        "cue 「ない」 gives negation",
-        "so certainty is positive",
-        "「糖尿病」 was excluded  [rule clinic, rules/main.rules:3]",
-    ]
-    assert sorted(said, key=out.index) == said
+    named = ["lexicons/terms.yaml:3", "rules/main.rules:5", "rule gone", "rule not", "rules/main.rules:3"]
+    assert sorted(named, key=out.index) == named
 
 
 @pytest.mark.parametrize(
     ("text", "span", "reason", "said"),
     [
-        ("肺炎あり", "肺炎", "extracted", "was extracted"),
+        ("肺炎あり", "肺炎", "extracted", "0-2"),
         ("糖尿病内科", "糖尿病", "dropped", "rule clinic"),
-        ("間質性肺炎", "3-5", "dropped", "lost to 「間質性肺炎」"),
-        ("admission", "dm", "dropped", "only part of a word"),
-        ("心臓が悪い", "心臓", "other-label", "is anatomy"),
-        ("糖尿。病", "糖尿。病", "sentences", "end of a sentence"),
+        ("間質性肺炎", "3-5", "dropped", "「間質性肺炎」"),
+        ("admission", "dm", "dropped", "dm"),
+        ("心臓が悪い", "心臓", "other-label", "anatomy"),
+        ("糖尿。病", "糖尿。病", "sentences", "0-4"),
         ("左肺炎", "左肺炎", "other-span", "「肺炎」 1-3"),
         ("糖尿症あり", "糖尿症", "unknown", "糖尿病  [lexicons/terms.yaml:4]"),
     ],

@@ -84,6 +84,27 @@ def test_undoing_a_variant_keeps_a_concept_that_was_written_by_hand(desk):
     assert desk.approved.read_bytes() == before
 
 
+def test_decisions_stored_by_the_first_release_can_be_undone(desk):
+    before = desk.approved.read_bytes()
+    stored = (
+        '  - {id: "approved:09007b63c6", name: 集積}\n'
+        '  - {id: "t2", name: 肺炎, variants: [はいえん], source: variant}\n'
+    )
+    desk.approved.write_bytes(before + stored.encode())
+    changes = [
+        {"term": "集積", "action": "add"},
+        {"term": "はいえん", "action": "variant", "concept": {"id": "t2", "name": "肺炎"}},
+    ]
+    signed = {"format": 1, "when": "2026-01-05T09:00:00Z", "who": "a", "verdict": "accept"}
+    lines = [
+        {**signed, "change": change, "proposal": f"p{n}", "id": f"d{n}"} for n, change in enumerate(changes)
+    ]
+    desk.log.parent.mkdir()
+    desk.log.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
+    assert len(undo(desk.project, ["p0", "d1"], "b").made) == 2
+    assert desk.approved.read_bytes() == before
+
+
 def test_an_edited_or_detached_term(desk, notes):
     preview = Previewer(desk.project)(desk.proposals["背部痛"], "部痛")
     assert (preview.change.term, preview.effect.gained) == ("部痛", 2)
