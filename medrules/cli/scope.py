@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Scope:
     """Filled in by --project and --profile, wherever they stand on the command line."""
 
-    folder: Path | None = None
+    project_folder: Path | None = None
     named_profile: str | None = None
 
     @property
@@ -27,7 +27,7 @@ class Scope:
 
     @cached_property
     def project(self) -> Project:
-        return find_project(self.folder)
+        return find_project(self.project_folder)
 
     def sources(self) -> Sources:
         return load_sources(self.project, self.profile)
@@ -39,7 +39,7 @@ class Scope:
         """With no `profile`, it is the model's: its features came from those rules."""
         from medrules.learn.tagging.extractor import load_tagger
 
-        extractor = load_tagger(tagger, self.folder, profile)
+        extractor = load_tagger(tagger, self.project_folder, profile)
         if extractor.warning:
             say(f"warning: {extractor.warning}")
         return extractor

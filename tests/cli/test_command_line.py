@@ -8,6 +8,7 @@ import pytest
 from medrules.cli.main import COMMANDS, main
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(command, capsys):
     assert main([command, "-h"]) == 0
