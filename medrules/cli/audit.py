@@ -8,8 +8,9 @@ from pathlib import Path
 import msgspec
 from click import Choice, IntRange, option
 
+from medrules.cli.gold import gold_files, gold_options
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import gold_argument, reading_options
+from medrules.cli.inputs import gold_argument
 from medrules.cli.options import PATH, SeveralValues, at_most_one, command, output_option
 from medrules.cli.output import emit, say
 from medrules.cli.scope import Scope
@@ -21,7 +22,7 @@ from medrules.learn.audit.cases import Case, grouped
 from medrules.learn.audit.copy import corrected, require_correctable
 from medrules.learn.audit.decisions import BARE, Correction, Corrector, corrections_for, read_decisions
 from medrules.learn.audit.run import MIN_SCORE, audit
-from medrules.learn.labelled import GoldFile, read_files
+from medrules.learn.labelled import GoldFile
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.text.display import printable
@@ -38,7 +39,7 @@ _FORMATS = ("text", "json", "csv", "xlsx")
 @option("--ask", is_flag=True, help="correct: go through the cases one by one")
 @option("--accept", cls=SeveralValues, metavar="ID[=ANSWER]...", help="correct: these cases")
 @option("--decisions", metavar="SHEET", type=PATH, help="correct: from a CSV or XLSX report, filled in")
-@reading_options
+@gold_options
 def run(
     scope: Scope,
     gold: Sequence[str],
@@ -51,9 +52,9 @@ def run(
     decisions: Path | None,
     options: ReadOptions,
 ) -> int:
-    """Find and correct inconsistent labels. GOLD is MedTxt XML, NTCIR-10 markup, brat, IOB or JSONL."""
+    """Find and correct inconsistent labels. GOLD is XML, brat, IOB, Label Studio JSON or JSONL."""
     at_most_one({"--ask": ask, "--accept": accept, "--decisions": decisions})
-    files = read_files(gold, options)
+    files = gold_files(scope, gold, options)
     correcting = ask or accept or decisions
     targets = _targets(files, output) if correcting else []
     written: Sequence[Path | None] = targets if correcting else [output]

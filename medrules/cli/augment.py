@@ -6,8 +6,9 @@ from typing import Any
 
 from click import INT, Choice, IntRange, option
 
+from medrules.cli.gold import gold_files, gold_options
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import gold_argument, reading_options
+from medrules.cli.inputs import gold_argument
 from medrules.cli.options import PATH, SHARE, Function, command, output_option
 from medrules.cli.output import emit, say
 from medrules.cli.scope import Scope
@@ -15,7 +16,6 @@ from medrules.corpus.source import ReadOptions
 from medrules.learn.augment.options import Options
 from medrules.learn.augment.output import FORMATS, format_for
 from medrules.learn.augment.run import DEFAULT_METHOD, METHODS, augment
-from medrules.learn.labelled import read_labelled
 
 _DEFAULTS = Options()
 
@@ -44,7 +44,7 @@ def _number(name: str, kind: Any, meaning: str) -> Callable[[Function], Function
 @_number("shuffle_p", SHARE, "the chance that a segment is shuffled")
 @_number("mention_p", SHARE, "the chance that a mention is replaced")
 @_number("threshold", SHARE, "the tf-idf over which the language model replaces a word")
-@reading_options
+@gold_options
 def run(
     scope: Scope,
     gold: Sequence[str],
@@ -57,13 +57,13 @@ def run(
     options: ReadOptions,
     **numbers: Any,
 ) -> int:
-    """Make more labelled text. GOLD is MedTxt XML, NTCIR-10 markup, brat, IOB or JSONL."""
+    """Make more labelled text. GOLD is XML, brat, IOB, Label Studio JSON or JSONL."""
     # Naming a method's resource asks for the method.
     implied = ["synonym"] * bool(wordnet) + ["mlm"] * bool(model)
     methods = {name: METHODS[name] for name in method or implied or [DEFAULT_METHOD]}
     write = FORMATS[form or format_for(output)]
     guard_output(output, scope.project, [*gold, wordnet], options)
-    documents = read_labelled(gold, options)
+    documents = [document for file in gold_files(scope, gold, options) for document in file.documents]
     # Labels that the format cannot hold are refused before the work.
     write(documents)
     settings = Options(wordnet=wordnet, model=model or _DEFAULTS.model, **numbers)

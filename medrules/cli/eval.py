@@ -6,10 +6,11 @@ from pathlib import Path
 from click import option
 from msgspec.structs import replace
 
+from medrules.cli.gold import gold_options, report_labels
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import gold_argument, reading_options
+from medrules.cli.inputs import gold_argument
 from medrules.cli.options import at_most_one, command, format_option, output_option, tagger_option
-from medrules.cli.output import write_report
+from medrules.cli.output import report, write_report
 from medrules.cli.scope import Scope
 from medrules.corpus.gold import read_gold
 from medrules.corpus.source import ReadOptions
@@ -25,7 +26,7 @@ from medrules.learn.cross_validation import cross_validate
 @tagger_option()
 @format_option()
 @output_option()
-@reading_options
+@gold_options
 def run(
     scope: Scope,
     gold: Sequence[str],
@@ -36,11 +37,12 @@ def run(
     output: Path | None,
     options: ReadOptions,
 ) -> int:
-    """Score the rules against labelled text. GOLD is MedTxt XML, NTCIR-10 markup, brat, IOB or JSONL."""
+    """Score the rules against labelled text. GOLD is XML, brat, IOB, Label Studio JSON or JSONL."""
     at_most_one({"--folds": folds is not None, "--tagger": tagger})
     extractor = scope.extractor(tagger)
     guard_output(output, scope.project, [*gold, tagger], options)
-    documents = read_gold(gold, options)
+    documents = read_gold(gold, options, report)
+    report_labels(scope, gold, documents, extractor.sources.labels)
     if folds is None:
         predictions = list(extractor.pipe(document.text for document in documents))
     else:

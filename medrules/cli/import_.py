@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from click import Choice, argument, option
 
+from medrules.cli.gold import mapping_option
 from medrules.cli.options import PATH, command, format_option
 from medrules.cli.output import show
 from medrules.cli.scope import Scope
@@ -24,6 +25,7 @@ _FLAGS = {
     "codes": "--code",
     "header": "--no-header",
     "min_level": "--min-level",
+    "label_mapping": "--map-label",
 }
 
 
@@ -40,6 +42,7 @@ _FLAGS = {
 @option("--encoding", help="default: detected among UTF-8, UTF-16 and CP932")
 @option("--member", metavar="NAME", help="a part of the name of the file to read in a zip or folder")
 @option("--min-level", metavar="S..F", help="manbyo: the least reliability; default: as last time, else C")
+@mapping_option
 @option("--force", is_flag=True, help="update even if most entries would be removed")
 @option("--all", "show_all", is_flag=True, help=f"list every change, not the first {_SHOWN} of each kind")
 @format_option()

@@ -11,7 +11,7 @@ from threading import Thread
 
 from click import IntRange, argument, option
 
-from medrules.cli.inputs import reading_options
+from medrules.cli.gold import gold_options, report_labels
 from medrules.cli.options import NAME, SeveralValues, command
 from medrules.cli.output import report
 from medrules.cli.scope import Scope
@@ -29,7 +29,7 @@ from medrules.web.workbench import Texts, Workbench
 @option("--port", metavar="N", type=IntRange(0, 65_535), help="default: 8750, or a free one if that is taken")
 @option("--open", "opens", is_flag=True, help="open the link in the default browser")
 @option("--by", metavar="NAME", default="", help="who decides on proposals; default: your login name")
-@reading_options
+@gold_options
 def run(
     scope: Scope,
     inputs: Sequence[str],
@@ -56,7 +56,7 @@ def run(
 
 def _load(scope: Scope, inputs: list[str], gold: list[str], by: str, options: ReadOptions) -> Workbench:
     workbench = Workbench(scope.project, scope.profile, by)
-    workbench.project.profile(scope.profile)
+    profile = workbench.project.profile(scope.profile)
     if inputs:
         problems: list[Diagnostic] = []
         documents = list(read_documents(inputs, options, problems.append))
@@ -66,7 +66,9 @@ def _load(scope: Scope, inputs: list[str], gold: list[str], by: str, options: Re
             raise MedrulesError("no document could be read")
         workbench.texts["corpus"] = Texts(inputs, documents, problems)
     if gold:
-        workbench.texts["gold"] = Texts(gold, read_gold(gold))
+        labelled = read_gold(gold, ReadOptions(labels=options.labels), report)
+        report_labels(scope, gold, labelled, profile.labels or ())
+        workbench.texts["gold"] = Texts(gold, labelled)
     return workbench
 
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from click import Choice, IntRange, option
 
+from medrules.cli.gold import gold_files, gold_options
 from medrules.cli.guard import guard_output
-from medrules.cli.inputs import gold_argument, reading_options
+from medrules.cli.inputs import gold_argument
 from medrules.cli.options import PATH, Real, command
 from medrules.cli.output import say
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
-from medrules.learn.labelled import read_labelled
 from medrules.learn.tagging.model import BACKENDS, Settings, backend, save_model
 from medrules.learn.tagging.training import train
 from medrules.model.diagnostics import MedrulesError
@@ -43,16 +43,16 @@ _COUNT = IntRange(1, 10_000)
 )
 @option("--batch-size", metavar="N", type=_COUNT, help=f"flair; default: {_DEFAULTS.batch_size}")
 @option("--epochs", metavar="N", type=_COUNT, help=f"flair; default: {_DEFAULTS.epochs}")
-@reading_options
+@gold_options
 def run(
     scope: Scope, gold: Sequence[str], output: Path, name: str, seed: int, options: ReadOptions, **flair: Any
 ) -> int:
-    """Train a tagger on labelled text. GOLD is MedTxt XML, NTCIR-10 markup, brat, IOB or JSONL."""
+    """Train a tagger on labelled text. GOLD is XML, brat, IOB, Label Studio JSON or JSONL."""
     given = {setting: value for setting, value in flair.items() if value}
     if given and name != "flair":
         raise MedrulesError("embeddings and the network's settings need --backend flair")
     backend(name)
-    documents = read_labelled(gold, options)
+    documents = [document for file in gold_files(scope, gold, options) for document in file.documents]
     guard_output(output, scope.project, gold, replace(options, gold=True), recognised=True)
     output.parent.mkdir(parents=True, exist_ok=True)
     sources = scope.sources()

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 _TOTAL = re.compile(r"(?:[総合小累]*計|総?件数|総数|全|以上|以下余白|(?:grand|sub)?total)(?:件数)?")
 _COUNT = re.compile(r"\d*(?:件|名|人|行|例|語|rows?|records?)?")
-_LONGEST_TOTAL = 40
+_SIGNS = re.compile(r"[\W_]+")
+_LONGEST_TOTAL = 60
 
 
 class Row(NamedTuple):
@@ -31,8 +32,11 @@ def header_key(name: str) -> str:
 
 def is_total(cells: Sequence[str]) -> bool:
     """Whether a row only sums a table up or closes it, as `合計,3件` and `以上` do."""
-    if any(len(cell) > _LONGEST_TOTAL for cell in cells):
+    line = "".join(cells)
+    if len(line) > _LONGEST_TOTAL or not _TOTAL.match(_bare(line)):
         return False
-    keys = [key for cell in cells if (key := re.sub(r"[\W_]", "", header_key(cell)))]
-    label = _TOTAL.match(keys[0]) if keys else None
-    return bool(label) and all(_COUNT.fullmatch(_TOTAL.sub("", key)) for key in keys)
+    return all(_COUNT.fullmatch(_TOTAL.sub("", _bare(cell))) for cell in cells)
+
+
+def _bare(text: str) -> str:
+    return _SIGNS.sub("", unicodedata.normalize("NFKC", text)).lower()

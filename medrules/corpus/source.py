@@ -8,6 +8,8 @@ from typing import IO
 from msgspec import Struct
 
 from medrules.corpus import limits
+from medrules.corpus.labels import label_named
+from medrules.corpus.layout import Layout
 from medrules.corpus.streams import byte_blocks, is_damaged, lines_of, text_blocks, unusable
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Annotation, Document
@@ -23,7 +25,10 @@ _HEAD = 20_000
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What is left unset is worked out from each file. `gold` asks for the labels as well."""
+    """What is left unset is worked out from each file.
+
+    `gold` asks for the labels as well, and `labels` renames them. One that is renamed to "" is dropped.
+    """
 
     format: str | None = None
     encoding: str | None = None
@@ -32,6 +37,14 @@ class ReadOptions:
     keep: tuple[str, ...] = ()
     sheet: str | None = None
     gold: bool = False
+    labels: tuple[tuple[str, str], ...] = ()
+
+    @cached_property
+    def label_map(self) -> dict[str, str]:
+        return {name.lower(): label for name, label in self.labels}
+
+    def label(self, name: str) -> str:
+        return self.label_map.get(name.lower(), label_named(name))
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -40,11 +53,12 @@ class ReadOptions:
 
 
 class Record(Struct, frozen=True):
-    """A document and where it stands. `metadata` is that of its MedTxt file."""
+    """A document and where it stands. `metadata` is that of its MedTxt file. Gold in XML has a `layout`."""
 
     document: Document
     at: Location
     metadata: tuple[tuple[str, str], ...] = ()
+    layout: Layout | None = None
 
 
 # A diagnostic is an error when a record was refused, and a warning when something else was passed over.

@@ -1,7 +1,12 @@
+import io
+import json
+
 import pytest
 
 from medrules.corpus import limits
 from medrules.corpus.gold import read_gold
+from medrules.corpus.reading import read_stream
+from medrules.corpus.source import ReadOptions
 from medrules.model.diagnostics import MedrulesError
 
 EXPECTED = [("発熱", "disease", "negation"), ("咳", "disease", "positive")]
@@ -143,3 +148,96 @@ def test_entities_are_never_expanded(read, tmp_path):
 def test_the_public_corpus(data):
     documents = read_gold([data / "medtxt-cr-train.xml"])
     assert (len(documents), sum(it.label == "disease" for one in documents for it in one.gold)) == (75, 1246)
+
+
+def task(*labellings, key="annotations"):
+    def results(spans):
+        for start, end, label, choice in spans:
+            yield {"from_name": "label", "value": {"start": start, "end": end, "labels": [label]}}
+            if choice:
+                yield {"from_name": "modality", "value": {"start": start, "end": end, "choices": [choice]}}
+
+    done = [{"result": list(results(spans)), "was_cancelled": not spans} for spans in labellings]
+    return {"id": 7, key: done, "data": {"text": "発熱なし。咳"}}
+
+
+REGIONS = [(5, 6, "Disease", None), (0, 2, "disease", "negation")]
+BRAT = "T1\tDisease 0 2\t発熱\nT2\tDisease 5 6\t咳\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        *(
+            {"a.txt": "発熱なし。咳", "a.ann": BRAT + attributes}
+            for attributes in [
+                "A1\tNegation T1 negated\nA2\tSentiment T2 negative\n",
+                "A1\tNegated T1 True\nA2\tNegated T2 False\n",
+                "A1\tNegation T1\nA2\tNegation T2 not_negated\n",
+                "A1\tAssertion T1 absent\n",
+            ]
+        ),
+        {"a.txt": "\ufeff発熱なし。咳", "a.ann": BRAT + "A1\tNegation T1\n"},
+        {"a.txt": "\ufeff発熱なし。咳", "a.ann": "T1\td 1 3\t発熱\nT2\td 6 7\t咳\nA1\tNegation T1\n"},
+        {"a.iob": "7 B-a\n発 B-c-negation\n熱 I-c-negation\n朝 B-t\n咳 B-C\n"},
+        {"a.xml": '<A>70歳</A><C MODALITY="negation">発熱</C>なく、<C>咳</C>'},
+        {"a.txt": '<C modality="negation">発熱</C>なく、<C>咳</C>'},
+        {"a.xml": '<doc><p><disease modality="negation">発熱</disease></p><p><c>咳</c></p></doc>'},
+        {"a.json": json.dumps([task(REGIONS)])},
+        {"a.json": json.dumps([task([], REGIONS, REGIONS[::-1]), task()], indent=2)},
+        {"a.json": json.dumps([task(REGIONS, key="predictions")])},
+    ],
+)
+def test_conventions_of_other_tools(gold, files):
+    assert [spans(document) for document in gold(files)] == [EXPECTED]
+
+
+def test_conventions_hold_across_files(gold):
+    files = {
+        "a.txt": "発熱なし。咳",
+        "a.ann": BRAT + "A1\tNegation T1\n",
+        "b.txt": "咳",
+        "b.ann": "T1\td 0 1\t咳",
+    }
+    assert spans(gold(files)[1]) == EXPECTED[1:]
+
+
+def test_c_beside_d_is_not_a_complaint(gold):
+    assert [span.label for span in gold({"a.iob": "咳 B-d\n消失 B-c\n"})[0].gold] == ["disease", "c"]
+
+
+def test_label_studio_annotations_that_differ(gold):
+    with pytest.raises(MedrulesError, match="annotations differ"):
+        gold({"a.json": json.dumps([task(REGIONS, REGIONS[:1])])})
+
+
+@pytest.mark.parametrize(
+    ("xml", "text"),
+    [
+        ("<a1><s><title>診断</title><text>肺炎</text></s><s><text>なし</text></s></a1>", "診断\n肺炎\nなし"),
+        ("<Record><S>頭痛</S><A>肺炎</A><P>なし</P></Record>", "頭痛\n肺炎\nなし"),
+        ("<doc><p>肺炎</p> <p>なし</p>\n<p>咳</p></doc>", "肺炎 \nなし\n咳"),
+        ("<doc>肺炎<br/>なし<title>薬</title>あり</doc>", "肺炎\nなし\n薬\nあり"),
+        ("<doc><b>肺炎</b><i>なし</i></doc>", "肺炎なし"),
+        ("<doc><term>肺炎</term>なし</doc>", "肺炎なし"),
+    ],
+)
+def test_structure_ends_a_line_and_emphasis_does_not(read, xml, text):
+    ((_, found),), problems = read("a.xml", xml)
+    assert (found, problems) == (text, [])
+
+
+def test_text_in_attributes_alone_is_refused(read):
+    documents, (problem,) = read("a.xml", '<records><record id="1"><dx name="肺炎"/></record></records>')
+    assert documents == [] and "肺炎" not in str(problem)
+
+
+@pytest.mark.parametrize("prolog", ["", '<?xml version="1.0"?>\r\n'])
+def test_the_layout_points_into_the_file(prolog):
+    less = "&lt;" if prolog else "<"
+    source = f"{prolog}<doc>𠮷{less}1\r\n<!-- 注 --><d  x='>'>咳&amp;痰</d >あり<![CDATA[a]]></doc>"
+    (record,) = read_stream(io.BytesIO(source.encode()), "a.xml", ReadOptions(gold=True))
+    (element,) = record.layout.elements
+    places = [element.opening, element.closing, *map(record.layout.place, range(len(record.document.text)))]
+    written = [place and source[place.start : place.end] for place in places]
+    assert written == ["<d  x='>'>", "</d >", "𠮷", less, "1", "\r\n", "咳", "&amp;", "痰", "あ", "り", None]

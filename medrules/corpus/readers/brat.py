@@ -1,12 +1,13 @@
 """brat standoff: `x.txt` with its labels in `x.ann`."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from medrules.corpus.labels import label_named, modality_named
+from medrules.corpus.labels import combined_modality, modality_named
 from medrules.corpus.readers import plain
 from medrules.corpus.source import Item, Record, Source
 from medrules.corpus.streams import unusable
@@ -14,7 +15,10 @@ from medrules.model.documents import Annotation
 
 _SPAN = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?", re.DOTALL)
 _ATTRIBUTE = re.compile(r"[AM]\S*\t(\S+) (\S+)(?: (\S+))?\s*")
-_MODALITY_ATTRIBUTES = ("modality", "certainty", "state")
+_MODALITY_ATTRIBUTES = ("modality", "certainty", "state", "assertion", "polarity", "factuality", "モダリティ")
+_YES = ("true", "yes", "1")
+_NO = ("false", "no", "0", "none")
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def partner(path: str, suffix: str) -> Path | None:
@@ -29,42 +33,56 @@ def read(source: Source) -> Iterator[Item]:
     if not text_path or not labels_path:
         raise unusable(source.path, 0, "brat needs a .txt file and an .ann file of the same name")
     with text_path.open("rb") as text_stream, labels_path.open("rb") as labels_stream:
+        has_bom = text_stream.peek(3).startswith(_BOMS)
         for item in plain.read(Source(text_path.as_posix(), text_stream, source.options)):
             if isinstance(item, Record) and source.options.gold:
-                yield _labelled(item, Source(labels_path.as_posix(), labels_stream, source.options))
+                labels = Source(labels_path.as_posix(), labels_stream, source.options)
+                lines = [line.rstrip("\r\n") for line in labels.lines()]
+                # brat counts a BOM in its offsets, and some other tools do not.
+                readings = [_labelled(item, lines, labels, shift) for shift in ((1, 0) if has_bom else (0,))]
+                yield next((found for found in readings if isinstance(found, Record)), readings[0])
             else:
                 yield item
 
 
-def _labelled(record: Record, labels: Source) -> Item:
-    text = record.document.text
+def _labelled(record: Record, lines: list[str], labels: Source, shift: int) -> Item:
     spans: dict[str, Annotation] = {}
-    modalities: dict[str, str] = {}
-    for number, line in enumerate(labels.lines(), 1):
-        line = line.rstrip("\r\n")
+    modalities: dict[str, list[str]] = {}
+    for number, line in enumerate(lines, 1):
         if found := _SPAN.fullmatch(line):
-            span = _locate(found[3], found[4], text)
+            span = _locate(found[3], found[4], record.document.text, shift)
             if span is None:
                 hint = "offsets count code points from 0"
                 return labels.refuse(number, "this span does not match the text file", hint)
-            spans[found[1]] = Annotation(*span, label_named(found[2]))
+            spans[found[1]] = Annotation(*span, labels.options.label(found[2]))
         elif found := _ATTRIBUTE.fullmatch(line):
-            word = found[3] if found[1].lower() in _MODALITY_ATTRIBUTES else not found[3] and found[1]
-            if modality := modality_named(word or ""):
-                modalities[found[2]] = modality
-            elif found[3] and word:
+            word = _modality_word(found[1].lower(), (found[3] or "true").lower())
+            if modality := modality_named(word):
+                modalities.setdefault(found[2], []).append(modality)
+            elif word:
                 return labels.refuse(number, "this attribute has an unknown modality")
         elif line.strip() and not re.match(r"[REN#*]\S*\t", line):
             return labels.refuse(number, "this line is not a brat annotation")
-    gold = (replace(span, modality=modalities.get(name)) for name, span in spans.items())
-    ordered = tuple(sorted(gold, key=lambda it: (it.start, it.end)))
+    gold = (
+        replace(span, modality=combined_modality(modalities.get(name, ()))) for name, span in spans.items()
+    )
+    ordered = tuple(sorted(gold, key=lambda span: (span.start, span.end)))
     return replace(record, document=replace(record.document, gold=ordered))
 
 
-def _locate(offsets: str, quoted: str | None, text: str) -> tuple[int, int] | None:
+def _modality_word(name: str, value: str) -> str:
+    """What an attribute says of modality: `Modality negation`, or a flag such as `Negation`, set or not."""
+    if name in _MODALITY_ATTRIBUTES or (name in ("subject", "experiencer") and value == "family"):
+        return value
+    if not modality_named(name) or value in _NO or value.startswith(("not", "non")):
+        return ""
+    return name if value in _YES else value
+
+
+def _locate(offsets: str, quoted: str | None, text: str, shift: int) -> tuple[int, int] | None:
     """The stretch from the first fragment to the last, if the fragments hold what is quoted."""
-    fragments = [(int(start), int(end)) for start, end in map(str.split, offsets.split(";"))]
-    if not all(start < end <= len(text) for start, end in fragments):
+    fragments = [(int(start) - shift, int(end) - shift) for start, end in map(str.split, offsets.split(";"))]
+    if not all(0 <= start < end <= len(text) for start, end in fragments):
         return None
     found = "".join(text[start:end] for start, end in fragments)
     if quoted is not None and "".join(found.split()) != "".join(quoted.split()):

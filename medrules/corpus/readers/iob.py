@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from medrules.corpus import limits
-from medrules.corpus.labels import label_named, modality_named
-from medrules.corpus.source import TOO_LONG, Item, Source
+from medrules.corpus.labels import modality_named
+from medrules.corpus.source import TOO_LONG, Item, ReadOptions, Source
 from medrules.model.diagnostics import Diagnostic
 from medrules.model.documents import Annotation
 
@@ -32,7 +32,7 @@ class _Draft:
     ended_sentence: bool = False
     fault: Diagnostic | None = None
 
-    def add(self, token: str, tag: str) -> None:
+    def add(self, token: str, tag: str, options: ReadOptions) -> None:
         if self.ended_sentence and self.size:
             self.tokens.append("\n")
             self.size += 1
@@ -43,7 +43,7 @@ class _Draft:
         if place in "IEL" and kind == self.open_type:
             self.gold[-1] = replace(self.gold[-1], end=self.size)
         elif place != "O":
-            self.gold.append(Annotation(start, self.size, *_label_and_modality(kind)))
+            self.gold.append(Annotation(start, self.size, *_label_and_modality(kind, options)))
         self.open_type = kind if place in "BI" else None
 
     def finish(self, source: Source) -> Iterator[Item]:
@@ -71,7 +71,7 @@ def read(source: Source) -> Iterator[Item]:
         elif draft.fault:
             continue
         elif row := ROW.fullmatch(line):
-            draft.add(row[1] if draft.name is None else _unescape(row[1]), row[2])
+            draft.add(row[1] if draft.name is None else _unescape(row[1]), row[2], source.options)
             if draft.size > limits.DOCUMENT_CHARACTERS:
                 draft.fault = source.refuse(draft.line, TOO_LONG)
         elif not line.startswith("#"):
@@ -83,8 +83,8 @@ def _unescape(text: str) -> str:
     return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
 
 
-def _label_and_modality(kind: str) -> tuple[str, str | None]:
+def _label_and_modality(kind: str, options: ReadOptions) -> tuple[str, str | None]:
     parts = re.fullmatch(r"(.+)[-_:/](\w+)", kind)
     if parts and (modality := modality_named(parts[2])):
-        return label_named(parts[1]), modality
-    return label_named(kind or "disease"), None
+        return options.label(parts[1]), modality
+    return options.label(kind or "disease"), None

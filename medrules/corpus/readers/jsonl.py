@@ -14,6 +14,7 @@ from medrules.corpus import limits
 from medrules.corpus.columns import CHOOSE_HINT, ColumnError, Columns, choose_columns
 from medrules.corpus.headers import is_sentence, listing
 from medrules.corpus.labels import modality_named
+from medrules.corpus.readers.label_studio import is_task, task_data, task_mentions
 from medrules.corpus.source import ENCODING_HINT, Item, ReadOptions, Record, Source
 from medrules.corpus.streams import unusable
 from medrules.corpus.tables import header_key
@@ -104,6 +105,14 @@ def _columns(keys: tuple[str, ...], options: ReadOptions) -> Columns:
 def _records(source: Source, line: int, value: object, unseen: set[str]) -> Iterator[Item]:
     if not isinstance(value, dict):
         raise ColumnError("this line is not a JSON object")
+    if is_task(value):
+        task, value = value, task_data(value)
+        if source.options.gold:
+            value["mentions"] = task_mentions(task)
+            if value["mentions"] is None:
+                message = "this task has no annotation, and is left out"
+                yield Diagnostic("skipped", message, Location(source.path, line), "", "warning")
+                return
     # JSON often leaves out a key that has no value. medrules' own results have theirs under `fields`.
     for name in source.options.keep:
         nested = value.get("fields")
@@ -123,7 +132,7 @@ def _records(source: Source, line: int, value: object, unseen: set[str]) -> Iter
         raise ColumnError(f"another key holds text too: {listing(list(value), more)}", CHOOSE_HINT)
     for item in columns.records(source, line, {at: _text(values[at]) for at in columns.used}):
         if source.options.gold and "mentions" in value and isinstance(item, Record):
-            gold = _gold(value["mentions"], item.document.text)
+            gold = _gold(value["mentions"], item.document.text, source.options)
             item = Record(msgspec.structs.replace(item.document, gold=gold), item.at)
         yield item
 
@@ -132,15 +141,21 @@ def _text(value: object) -> str:
     return msgspec.json.encode(value).decode() if isinstance(value, dict | list | bool) else cell_text(value)
 
 
-def _gold(mentions: Any, text: str) -> tuple[Annotation, ...]:
+def _gold(mentions: Any, text: str, options: ReadOptions) -> tuple[Annotation, ...]:
     try:
         labelled = msgspec.convert(mentions, list[_Labelled])
     except msgspec.ValidationError as error:
         raise ColumnError(f"the mentions cannot be read: {error}") from None
-    for number, it in enumerate(labelled, 1):
-        if not 0 <= it.start < it.end <= len(text) or it.text not in (None, text[it.start : it.end]):
+    for number, span in enumerate(labelled, 1):
+        if not 0 <= span.start < span.end <= len(text) or span.text not in (
+            None,
+            text[span.start : span.end],
+        ):
             raise ColumnError(f"mention {number} does not match the text", "offsets count code points from 0")
-        if it.modality and not modality_named(it.modality):
+        if span.modality and not modality_named(span.modality):
             raise ColumnError(f"mention {number} has an unknown modality")
-    gold = (Annotation(it.start, it.end, it.label, modality_named(it.modality or "")) for it in labelled)
-    return tuple(sorted(gold, key=lambda it: (it.start, it.end)))
+    gold = (
+        Annotation(span.start, span.end, options.label(span.label), modality_named(span.modality or ""))
+        for span in labelled
+    )
+    return tuple(sorted(gold, key=lambda span: (span.start, span.end)))

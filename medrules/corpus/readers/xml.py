@@ -1,4 +1,4 @@
-"""MedTxt XML, and NTCIR-10 markup with or without a root element.
+"""XML: notes, MedTxt, and NTCIR-10 markup with or without a root element.
 
 The parser never sees the DOCTYPE, so it has no entity to expand and nothing to fetch. After a fault it starts
 afresh at the next record.
@@ -9,34 +9,77 @@ from collections.abc import Iterator
 from itertools import chain
 from xml.parsers import expat
 
-from medrules.corpus.readers.markup import RECORD_TAGS, Builder, MarkupError
+from medrules.corpus.layout import Run, Stretch
+from medrules.corpus.readers.xml_records import RECORD_TAGS, Builder
+from medrules.corpus.readers.xml_text import MarkupError
 from medrules.corpus.source import ENCODING_HINT, Item, Source
 from medrules.corpus.streams import is_damaged, lines_of, unusable
 
 _PROLOG = re.compile(r"(?:\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>))*", re.DOTALL)
-_RECORD_START = re.compile(rf"(?=<(?:{'|'.join(RECORD_TAGS)})[\s>/])")
+_RECORD_START = re.compile(rf"(?=<(?:{'|'.join(RECORD_TAGS)})[\s>/])", re.IGNORECASE)
 # Markup typed into plain text leaves `CRP<0.1` and `A&B` as they are.
 _BARE = re.compile(r"<(?![/!?]|[A-Za-z][\w.:-]*(?:\s[^<>]*)?/?>|[A-Za-z][^<>]*$)|&(?!#?\w+;)")
+# Noncharacters stand in for them while the parser looks, so that no offset moves.
+_HIDDEN = {"<": "\ufdd0", "&": "\ufdd1"}
+_RESTORED = str.maketrans({hidden: sign for sign, hidden in _HIDDEN.items()})
 _WRAPPER = "medrules-input"
 
 
 class _Parser:
-    """Feeds a builder from `line` on, inside the elements that the builder has open."""
+    """Feeds a builder from `line` and `offset` on, inside the elements that the builder has open."""
 
-    def __init__(self, builder: Builder, line: int) -> None:
+    def __init__(self, builder: Builder, line: int, offset: int) -> None:
         self._expat = parser = expat.ParserCreate("utf-8")
+        self._builder = builder
         self._first_line = line
-        self.feed("".join(f"<{tag}>" for tag in [_WRAPPER, *(element.tag for element in builder.open)]))
-        parser.StartElementHandler = lambda tag, attributes: builder.start(tag, attributes, self.line)
-        parser.EndElementHandler = lambda _: builder.end() if builder.open else None
-        parser.CharacterDataHandler = lambda text: builder.data(text, self.line)
+        self._in_cdata = False
+        opening = "".join(f"<{name}>" for name in [_WRAPPER, *(element.name for element in builder.open)])
+        # expat counts bytes. These are the ones from the latest event on, and how many came before.
+        self._ahead, self._behind = bytearray(), 0
+        self._written = Stretch(offset - len(opening), 0)
+        self.feed(opening)
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._data
+        parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = self._cdata
+        parser.CommentHandler = parser.ProcessingInstructionHandler = self._other
 
     @property
     def line(self) -> int:
         return self._first_line + self._expat.CurrentLineNumber - 1
 
     def feed(self, text: str, *, final: bool = False) -> None:
-        self._expat.Parse(text.encode(errors="surrogatepass"), final)
+        data = text.encode(errors="surrogatepass")
+        self._ahead += data
+        self._expat.Parse(data, final)
+
+    def _event(self) -> Stretch:
+        """Where this event is written. It gets its end from the next one."""
+        passed = self._expat.CurrentByteIndex - self._behind
+        self._written.end = offset = self._written.start + len(self._ahead[:passed].decode())
+        del self._ahead[:passed]
+        self._behind += passed
+        self._written = Stretch(offset, offset)
+        return self._written
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        restored = {key: value.translate(_RESTORED) for key, value in attributes.items()}
+        self._builder.start(name, restored, self._event(), self.line)
+
+    def _end(self, _: str) -> None:
+        written = self._event()
+        if self._builder.open:
+            self._builder.end(written)
+
+    def _data(self, text: str) -> None:
+        self._builder.data(Run(text.translate(_RESTORED), self._event(), self._in_cdata), self.line)
+
+    def _cdata(self) -> None:
+        self._event()
+        self._in_cdata = not self._in_cdata
+
+    def _other(self, *_: str) -> None:
+        self._event()
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -48,11 +91,13 @@ def read(source: Source) -> Iterator[Item]:
     lines = lines_of(chain([next(blocks)[prolog.end() :]], blocks), source.path, "<")
     number = len(re.findall(r"\r\n?|\n", prolog[0])) + 1
     builder = Builder(source)
-    parser: _Parser | None = _Parser(builder, number)
+    parser: _Parser | None = _Parser(builder, number, prolog.end())
+    fed = prolog.end()
     strict = bool(prolog[0])
     for line in lines:
         strict = strict or "<![CDATA[" in line
-        for piece in _RECORD_START.split(line if strict else _BARE.sub(_escape, line)):
+        for piece in _RECORD_START.split(line if strict else _BARE.sub(lambda sign: _HIDDEN[sign[0]], line)):
+            offset, fed = fed, fed + len(piece)
             if parser:
                 in_record = builder.record_line
                 if _feed(parser, piece, builder, source):
@@ -62,7 +107,7 @@ def read(source: Source) -> Iterator[Item]:
                 if not in_record:
                     continue
             if _RECORD_START.match(piece):
-                parser = _Parser(builder, number)
+                parser = _Parser(builder, number, offset)
                 parser = parser if _feed(parser, piece, builder, source) else None
         yield from builder.items
         builder.items.clear()
@@ -74,10 +119,6 @@ def read(source: Source) -> Iterator[Item]:
     elif parser and _feed(parser, f"</{_WRAPPER}>", builder, source, final=True):
         builder.finish()
     yield from builder.items
-
-
-def _escape(found: re.Match[str]) -> str:
-    return "&lt;" if found[0] == "<" else "&amp;"
 
 
 def _feed(parser: _Parser, piece: str, builder: Builder, source: Source, *, final: bool = False) -> bool:

@@ -28,7 +28,7 @@ IMPORTERS = {
     "ssk-drug": Importer("ssk_drug", label="drug"),
     "medis": Importer("medis"),
     "manbyo": Importer("manbyo", options=(*_COLUMNS, "min_level")),
-    "corpus": Importer("corpus", many=True),
+    "corpus": Importer("corpus", many=True, options=("label_mapping",)),
     "table": Importer("table", fixed_name=False, options=_COLUMNS),
     "list": Importer("word_list", fixed_name=False),
     "json": Importer("json_lexicon", fixed_name=False),

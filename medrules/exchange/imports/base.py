@@ -33,6 +33,7 @@ class Options(Struct, frozen=True):
     codes: dict[str, str] = {}
     header: bool = True
     min_level: str | None = None
+    label_mapping: tuple[tuple[str, str], ...] = ()
     dry_run: bool = False
     force: bool = False
 

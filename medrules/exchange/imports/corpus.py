@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
-from medrules.corpus.gold import read_gold
+from medrules.corpus.gold import check_labels, read_gold
 from medrules.corpus.source import ReadOptions
 from medrules.edits.entries import make_id
 from medrules.exchange.imports import lexicon_path
 from medrules.exchange.imports.base import CorpusCounts, Dictionary, Request, commonest
 from medrules.lexicon.model import Concept
 from medrules.lexicon.render import render_lexicon
+from medrules.model.diagnostics import Diagnostic
 from medrules.model.documents import Document
 from medrules.model.folding import Folding
 from medrules.project.cache import digest
@@ -34,7 +35,11 @@ def read(request: Request) -> Dictionary:
     # A file's name may be a patient's, so none is recorded.
     dictionary = Dictionary("labelled text", source={"release": ""}, memory=memory)
     for path in request.paths:
-        documents = read_gold([path], ReadOptions(encoding=request.options.encoding))
+        options = ReadOptions(encoding=request.options.encoding, labels=request.options.label_mapping)
+        problems: list[Diagnostic] = []
+        documents = read_gold([path], options, problems.append)
+        problems += check_labels(documents, str(path), request.labels, request.labels)
+        dictionary.notes += map(str, problems)
         fingerprint = digest(msgspec.json.encode([(document.text, document.gold) for document in documents]))[
             :16
         ]

@@ -3,24 +3,26 @@
 import codecs
 import difflib
 import io
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from medrules.corpus.labels import CERTAINTY_WORDS
+from medrules.corpus.layout import Element, Layout
 from medrules.corpus.reading import read_stream
 from medrules.corpus.source import ReadOptions, Record
 from medrules.corpus.writers.markup import element
 from medrules.files.encoding import decode, detect_encoding
 from medrules.learn.audit.decisions import Correction
 from medrules.learn.labelled import GoldFile, Mark
-from medrules.learn.markup import ATTRIBUTE, Element, Layout
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation
 from medrules.text.lines import split_lines
 
 # A stretch of the source, a rank that puts a closing tag before an opening one, and the new text.
 _Edit = tuple[int, int, int, str]
+_ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -77,18 +79,19 @@ def _edits(correction: Correction, layout: Layout, source: str) -> Iterator[_Edi
         assert isinstance(new, Mark)
         if twin := next((span for span in old if _key(span) == _key(new)), None):
             found: Element = old.pop(twin)
-            yield *found.opening, 1, _with_certainty(source[slice(*found.opening)], new)
+            start, end = found.opening.start, found.opening.end
+            yield start, end, 1, _with_certainty(source[start:end], new)
             continue
-        first, last = layout.places[new.start], layout.places[new.end - 1]
+        first, last = layout.place(new.start), layout.place(new.end - 1)
         if first is None or last is None:
             raise MedrulesError(f"case {correction.id} is in a CDATA section, which cannot hold a tag")
         closing = f"</{new.tag}>"
         opening = element(new.tag, dict(new.attributes), "").removesuffix(closing)
-        yield first[0], first[0], 1, _with_certainty(opening, new)
-        yield last[1], last[1], 0, closing
+        yield first.start, first.start, 1, _with_certainty(opening, new)
+        yield last.end, last.end, 0, closing
     for found in old.values():
-        yield *found.opening, 0, ""
-        yield *found.closing, 0, ""
+        yield found.opening.start, found.opening.end, 0, ""
+        yield found.closing.start, found.closing.end, 0, ""
 
 
 def _key(span: Annotation) -> tuple[int, int, str]:
@@ -103,8 +106,8 @@ def _with_certainty(opening: str, mark: Mark) -> str:
     name, word = (
         ("certainty", CERTAINTY_WORDS[mark.modality]) if mark.tag == "d" else ("modality", mark.modality)
     )
-    for found in ATTRIBUTE.finditer(opening):
-        if found[1] == name:
+    for found in _ATTRIBUTE.finditer(opening):
+        if found[1].lower() == name:
             return opening[: found.start(3)] + word + opening[found.end(3) :]
     return opening if (name, word) == ("modality", "positive") else f'{opening[:-1]} {name}="{word}">'
 

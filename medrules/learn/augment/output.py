@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from medrules.corpus import writing
-from medrules.corpus.labels import MEDTXT_TAGS
+from medrules.corpus.labels import MEDTXT_TAGS, OTHER_TAGS
 from medrules.corpus.writers.iob import iob_bytes
 from medrules.corpus.writers.medtxt import medtxt_bytes, medtxt_tag
-from medrules.learn.labelled import OTHER_TAGS, Mark
+from medrules.learn.labelled import Mark
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation, Document
 

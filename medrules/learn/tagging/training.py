@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from medrules import __version__
-from medrules.learn.labelled import COPY, OTHER_TAGS
+from medrules.corpus.labels import OTHER_TAGS
+from medrules.learn.labelled import COPY
 from medrules.learn.tagging.model import FORMAT, Card, Model, Progress, Settings, backend, file_hashes
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document

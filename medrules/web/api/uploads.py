@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from medrules.corpus.gold import gold_documents
+from medrules.corpus.gold import check_labels, gold_records
 from medrules.corpus.reading import read_stream
 from medrules.corpus.source import Item, ReadOptions, Record
 from medrules.model.diagnostics import Diagnostic, MedrulesError
@@ -41,10 +41,12 @@ def upload(visit: Visit, file: Upload) -> None:
     options = ReadOptions(gold=gold, text_columns=(file.text_column,) if file.text_column else ())
     room = MAX_CHARACTERS - sum(len(document.text) for document in kept.documents)
     items = list(_within(room, read_stream(io.BytesIO(file.data), read_as, options)))
-    documents = (
-        gold_documents(items) if gold else [item.document for item in items if isinstance(item, Record)]
-    )
+    records = gold_records(items) if gold else [item for item in items if isinstance(item, Record)]
+    documents = [record.document for record in records]
     problems = [item for item in items if isinstance(item, Diagnostic)]
+    if gold:
+        needed = visit.project.profile(visit.profile).labels or ()
+        problems += check_labels(documents, name, visit.project.config.labels, needed)
     if not documents:
         raise MedrulesError(f"no document could be read from {name}", problems)
     visit.workbench.texts[file.kind] = Texts(

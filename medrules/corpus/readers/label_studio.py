@@ -1,0 +1,76 @@
+"""A Label Studio task, as exported or as medrules writes it, turned into a record with `mentions`."""
+
+from typing import Any
+
+import msgspec
+
+from medrules.corpus.columns import ColumnError
+from medrules.corpus.headers import ID_COLUMNS, has_name
+from medrules.corpus.labels import combined_modality, modality_named
+
+
+class _Value(msgspec.Struct):
+    start: int | None = None
+    end: int | None = None
+    text: str | list[str] | None = None
+    labels: list[str] = []
+    choices: list[str] = []
+
+
+class _Result(msgspec.Struct):
+    from_name: str = ""
+    value: _Value = msgspec.field(default_factory=_Value)
+
+
+class _Labelling(msgspec.Struct):
+    result: list[_Result] = []
+    was_cancelled: bool = False
+    ground_truth: bool = False
+
+
+def is_task(record: dict[str, Any]) -> bool:
+    return isinstance(record.get("data"), dict) and ("annotations" in record or "predictions" in record)
+
+
+def task_data(task: dict[str, Any]) -> dict[str, Any]:
+    data = dict(task["data"])
+    return data if has_name(list(data), ID_COLUMNS) else {**data, "id": task.get("id")}
+
+
+def task_mentions(task: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """None for a task that no one has labelled. In an export, predictions are only a draft."""
+    try:
+        given = msgspec.convert(task.get("annotations", task.get("predictions")), list[_Labelling])
+    except msgspec.ValidationError as error:
+        raise ColumnError(f"this is not a Label Studio task: {error}") from None
+    done = [labelling for labelling in given if not labelling.was_cancelled]
+    readings = [_mentions(each) for each in [each for each in done if each.ground_truth] or done]
+    if any(reading != readings[0] for reading in readings):
+        raise ColumnError("this task's annotations differ", "keep one, or mark one as ground truth")
+    return readings[0] if readings else None
+
+
+def _mentions(labelling: _Labelling) -> list[dict[str, Any]]:
+    """A region's label and its choices are separate results with the same span."""
+    labels: list[tuple[int, int, str, object]] = []
+    modalities: dict[tuple[int, int], list[str]] = {}
+    for result in labelling.result:
+        value = result.value
+        if value.start is None or value.end is None:
+            continue
+        labels += [(value.start, value.end, label, value.text) for label in value.labels]
+        for choice in value.choices:
+            if modality := modality_named(choice):
+                modalities.setdefault((value.start, value.end), []).append(modality)
+            elif result.from_name.lower() in ("modality", "certainty"):
+                raise ColumnError("a region of this task has an unknown modality")
+    return [
+        {
+            "start": start,
+            "end": end,
+            "label": label,
+            "text": text,
+            "modality": combined_modality(modalities.get((start, end), [])),
+        }
+        for start, end, label, text in sorted(labels, key=lambda span: span[:3])
+    ]
