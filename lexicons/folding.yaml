@@ -10,6 +10,16 @@ folding:
     starts_with: "をんっゃゅょるー、，。"
     prose_width: 30
     prose_ends: "すん"
+  word_edges:
+    # A word that ends in one of these may inflect.
+    endings: "ぁ-ん"
+    # The tokenizer often cuts medical words wrongly, so a term of this length is believed over it. The script of
+    # the term's edge decides. An unbroken script is never cut: DM is not in "admission".
+    scripts:
+      - {characters: "0-9a-zA-Z", length: 1, unbroken: true}
+      - {characters: "ァ-ー", length: 5, unbroken: true}
+      - {characters: "㐀-鿿𠀀-𱍊！-～", length: 3}
+      - {length: 5}
   variants:
     - {to: 頚, from: [頸]}
     - {to: 腟, from: [膣]}

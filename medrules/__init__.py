@@ -2,7 +2,7 @@
 
 from os import PathLike
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.results import Attributes, ConceptMatch, Cue, Mention
 from medrules.project.config import find_project

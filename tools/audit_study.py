@@ -16,7 +16,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from medrules.corpus.labels import MEDTXT_TAGS
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.audit.run import audit
 from medrules.learn.labelled import read_labelled

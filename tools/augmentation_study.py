@@ -20,7 +20,7 @@ from statistics import mean, stdev
 from tagger_score import CHECK, PROFILE, TRAIN, Figures, figures, project_with_master
 
 from medrules.corpus.labels import MEDTXT_TAGS
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.evaluate.scores import MICRO
 from medrules.learn.augment import masked
 from medrules.learn.augment.options import Fill, Options

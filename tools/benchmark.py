@@ -22,11 +22,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmark_corpus import MASTER, documents, master_names, with_wide_vocabulary
+from benchmark_corpus import MASTER, charts, documents, master_names, with_wide_vocabulary
 
 Command = list[str | Path]
 
-PARTS = ("throughput", "jobs", "start", "scaling")
+PARTS = ("throughput", "charts", "jobs", "start", "scaling")
 FUGASHI = """
 import sys, fugashi
 tagger = fugashi.Tagger()
@@ -144,6 +144,12 @@ def throughput(bench: Bench) -> Cost:
     return one
 
 
+def on_charts(bench: Bench) -> None:
+    bench.write("charts", charts(bench.args.characters))
+    timed = {"fugashi, charts": bench.fugashi("charts"), "charts": bench.extract("charts")}
+    ratio("On charts, speed against bare fugashi", *bench.time(timed, bench.args.repeat))
+
+
 def scaling(bench: Bench, whole: Cost, start: Cost) -> None:
     def growth(title: str, small: Cost, large: Cost) -> None:
         net = (large.wall - start.wall) / (small.wall - start.wall)
@@ -192,7 +198,9 @@ def main() -> None:
         if args.peer and "start" in args.only:
             (peer,) = bench.time({"peer start": bench.peer("one")}, 1)
             ratio("The peer's start against ours", peer, start)
-        if set(args.only) != {"start"}:
+        if "charts" in args.only:
+            on_charts(bench)
+        if set(args.only) - {"start", "charts"}:
             whole = throughput(bench)
             if "scaling" in args.only:
                 scaling(bench, whole, start)

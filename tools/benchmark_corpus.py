@@ -1,6 +1,6 @@
-"""A corpus of any size for the benchmark, in which no sentence occurs twice.
+"""Corpora of any size for the benchmark: charts, and prose in which no sentence occurs twice.
 
-The public reports are too few to fill it. Their clauses are recombined, with numbers redrawn and labelled
+The public reports are too few for that. Their clauses are recombined, with numbers redrawn and labelled
 terms exchanged for others of the same label or for names from the disease master. That keeps the density of
 mentions and cues, and leaves a cache of sentences nothing to gain.
 """
@@ -20,9 +20,13 @@ from medrules.corpus.reading import read_documents
 from medrules.corpus.writing import pieces
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE
+from medrules.project.config import bundled_root, find_project
+from medrules.project.sources import load_sources
 
 MASTER = "ssk/b_20240601.zip"
 _SENTENCES_IN_DOCUMENT = 12
+_NOTES_OF_A_PATIENT = 10
+_LINES_IN_NOTE = 16
 _CLAUSE = re.compile(r"[^、，。．\n]*(?:[、，。．\n]|$)")
 
 # Stretches of text, each with its label if it is a term.
@@ -95,3 +99,41 @@ def documents(data: Path, characters: int, seed: int = 0) -> Iterator[str]:
         document = "".join(fresh() for _ in range(_SENTENCES_IN_DOCUMENT))
         characters -= len(document)
         yield document
+
+
+def charts(characters: int, seed: int = 0) -> Iterator[str]:
+    """Notes of short lines. Half repeat one of the same patient's, and no other line occurs twice."""
+    lines = (Path(__file__).with_name("data") / "chart-lines.txt").read_text(encoding="utf-8").splitlines()
+    frames = [line for line in lines if not line.startswith("# ")]
+    slots = {"n": list("123456789"), **_starter_names()}
+    chance = random.Random(seed)
+    seen: set[int] = set()
+
+    def fresh() -> str:
+        while True:
+            line = re.sub(r"\{(.)\}", lambda slot: chance.choice(slots[slot[1]]), chance.choice(frames))
+            if hash(line) not in seen:
+                seen.add(hash(line))
+                return line
+
+    while characters > 0:
+        earlier: list[str] = []
+        for _ in range(_NOTES_OF_A_PATIENT):
+            # A patient's first note is all new, so the others copy a little more than half.
+            share = _NOTES_OF_A_PATIENT / (_NOTES_OF_A_PATIENT - 1) / 2 if earlier else 0
+            new = [fresh() for _ in range(_LINES_IN_NOTE) if chance.random() >= share]
+            note = new + chance.sample(earlier, _LINES_IN_NOTE - len(new))
+            chance.shuffle(note)
+            earlier += new
+            characters -= len(text := "\n".join(note))
+            yield text
+
+
+def _starter_names() -> dict[str, list[str]]:
+    slot_of = {"symptoms": "s", "signs": "s", "drugs": "m", "test-items": "t", "anatomy": "a"}
+    names: dict[str, list[str]] = defaultdict(list)
+    for lexicon in load_sources(find_project(bundled_root())).lexicons:
+        path = Path(lexicon.path)
+        if slot := slot_of.get(path.stem, "d" if path.parent.name == "terms" else ""):
+            names[slot] += [concept.name for concept in lexicon.concepts]
+    return names

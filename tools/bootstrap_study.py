@@ -21,7 +21,7 @@ from line_chart import line_chart
 
 import medrules
 from medrules.corpus.gold import read_gold
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.exchange.imports.corpus import CORPUS_PATH, corpus_text
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE
@@ -84,7 +84,7 @@ def f1(counts: Counter[str]) -> float:
 def precision(project: Path, documents: Sequence[Document], settings: Settings | None = None) -> float:
     """Of the best proposed terms that hold no master name, the share that is a label's very text."""
     extractor = medrules.load(project, PROFILE)
-    key, names = extractor.sources.folder.key, extractor.tables.terms.keys()
+    key, names = extractor.sources.normaliser.key, extractor.terms.keys()
     proposed = (it.term for it in propose(extractor, bare(documents), settings=settings).proposals)
     best = [term for term in proposed if not any(map(key(term).__contains__, names))][:BEST]
     gold = {it.text[start:end] for it in documents for start, end in findings(it)}
@@ -112,7 +112,7 @@ def table5(project: Path, documents: list[Document]) -> dict[str, Counter[str]]:
     totals: dict[str, Counter[str]] = {name: Counter() for name in ("dic", *RUNS)}
     plain = load_sources(find_project(project), PROFILE)
     for train, test in folds(documents):
-        sources = load_sources(plain.project, PROFILE, {CORPUS_PATH: corpus_text(train, plain.folder)})
+        sources = load_sources(plain.project, PROFILE, {CORPUS_PATH: corpus_text(train, plain.normaliser)})
         extractor = Extractor(sources)
         totals["dic"] += tally(extractor, test)
         for name, (template, settings) in RUNS.items():

@@ -16,7 +16,7 @@ from medrules.corpus.sheets import csv_bytes, xlsx_bytes
 from medrules.corpus.source import ReadOptions, Record
 from medrules.corpus.writers.iob import iob_bytes
 from medrules.corpus.writers.medtxt import medtxt_bytes
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation, Document
 from medrules.project.config import bundled_root, find_project

@@ -19,7 +19,7 @@ from benchmark_corpus import MASTER
 
 from medrules.cli.main import main as medrules
 from medrules.corpus.gold import read_gold
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.evaluate.scores import MICRO, score
 from medrules.exchange.imports.update import import_dictionary
 from medrules.learn.tagging.extractor import load_tagger

@@ -4,7 +4,6 @@ import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
 from msgspec import Struct
@@ -13,10 +12,8 @@ from medrules.batch.spec import Spec
 from medrules.corpus.sheets import visible
 from medrules.corpus.source import Item, Record
 from medrules.corpus.writing import Context, Format, Result, load_format
-from medrules.engine.extractor import CHARACTERS_AT_ONCE
+from medrules.engine import CHARACTERS_AT_ONCE
 from medrules.model.diagnostics import Diagnostic, MedrulesError
-from medrules.project.sources import Sources
-from medrules.text.sentences import sentence_pattern
 
 # A fraction of a second's work. It is a little under what `Extractor.pipe` takes, which then takes it whole.
 _BATCH_CHARACTERS = CHARACTERS_AT_ONCE - 10_000
@@ -69,17 +66,6 @@ def tapered(tasks: Iterator[list[Item]], workers: int) -> Iterator[list[Item]]:
         yield from (batch[at : at + size] for at in range(0, len(batch), size))
 
 
-def sentence_spans(sources: Sources) -> Callable[[str], list[tuple[int, int]]]:
-    """Where the engine's sentences stand in a text, without the cost of tokenizing it again."""
-    split = sentence_pattern(sources.folder.sentence_ends).finditer
-
-    def spans(text: str) -> list[tuple[int, int]]:
-        folded = sources.folder(text)
-        return [folded.span(*found.span()) for found in split(folded.text)]
-
-    return spans
-
-
 @dataclass(frozen=True)
 class Job:
     """Sent once to each worker, which calls it for the function that does a batch."""
@@ -90,8 +76,7 @@ class Job:
 
     def __call__(self) -> Callable[[list[Item]], Done]:
         extract, form = self.spec.build(), load_format(self.format)
-        pipe = getattr(extract, "pipe", partial(map, extract))
-        sentences = sentence_spans(self.spec.sources) if form.needs_sentences else lambda _: []
+        sentences = extract.sentence_spans if form.needs_sentences else lambda _: []
         # The compiled rules live as long as the run, so the collector need not look at them again. What a
         # first run's parsers left must go before that.
         gc.collect()
@@ -102,7 +87,7 @@ class Job:
             texts = [document.text for document in documents]
             parts, mentions = [], 0
             # Each result is written while it is still in the processor's cache.
-            for result in map(Result, documents, pipe(texts), map(sentences, texts)):
+            for result in map(Result, documents, extract.pipe(texts), map(sentences, texts)):
                 parts.append(form.render(result, self.context))
                 mentions += len(result.mentions)
             problems = list(_problems(batch, form))

@@ -3,7 +3,8 @@
 from medrules.check.spelling import Speller, speller
 from medrules.check.subject import Subject, shared
 from medrules.dsl import syntax
-from medrules.dsl.syntax import Clause, Context, Pattern
+from medrules.dsl.clauses import Clause
+from medrules.dsl.syntax import Context, Pattern
 
 ANY = syntax.Special("any")
 

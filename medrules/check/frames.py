@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from medrules.check.arenas import Arena, Rival
+from medrules.check.arenas import Rival
 from medrules.check.samples import sampler
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject
+from medrules.dsl.clauses import Absorb, Link
 from medrules.dsl.marks import read_marks
 from medrules.dsl.syntax import MENTION
+from medrules.engine import Contest
 from medrules.model.results import DISEASE
 
 RIGHT = ("predicate", "next", "later", "phrase", "head", "right")
@@ -33,7 +35,7 @@ class Frame(NamedTuple):
 
 
 def frames(
-    subject: Subject, rival: Rival, arena: Arena, word: str, endings: Sequence[str] = ("",)
+    subject: Subject, rival: Rival, arena: Contest, word: str, endings: Sequence[str] = ("",)
 ) -> Iterator[Frame]:
     """The most natural first. There are none for clauses whose effect a sentence would not show."""
     material = sampler(subject)
@@ -48,7 +50,7 @@ def frames(
         gaps.sort(key=bool)
     if arena.kind == "match" or arena.place == "heading":
         gaps = [""]
-    elif arena.kind not in ("modality", "concat") or rival.clause.verb in ("link", "absorb"):
+    elif arena.kind not in ("modality", "concat") or isinstance(rival.clause, Link | Absorb):
         return
     term = material.term(label)
     sides = _context(subject, rival, "after"), _context(subject, rival, "before")
@@ -72,7 +74,7 @@ def frames(
             yield Frame(after + word + term + before + tail, place, (0, place[1]), mention, label, arena.kind)
 
 
-def example_frames(rival: Rival, arena: Arena) -> Iterator[Frame]:
+def example_frames(rival: Rival, arena: Contest) -> Iterator[Frame]:
     """The examples of the clause's rule, for a pattern that has no words to make a sentence from."""
     for example in rival.rule.examples if arena.label else ():
         text, marks = read_marks(example.text)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from medrules.check import trials
-from medrules.check.arenas import Arena, Rival, arenas
+from medrules.check.arenas import Rival, arenas
 from medrules.check.covers import prover
 from medrules.check.frames import MAX_CONTEXTS, example_frames, frames
 from medrules.check.reach import edited_letters
@@ -18,7 +18,9 @@ from medrules.check.samples import sampler
 from medrules.check.spelling import Spelling, speller
 from medrules.check.subject import Subject, shared
 from medrules.dsl import syntax
+from medrules.dsl.clauses import Skip
 from medrules.dsl.syntax import Pattern
+from medrules.engine import Contest
 from medrules.model.diagnostics import Location, Witness
 
 _MAX_TRIED = 24
@@ -31,7 +33,7 @@ class Loss:
     `winner_at` is the place where the winner spells the same word, if it does.
     """
 
-    arena: Arena
+    arena: Contest
     loser: Rival
     winner: Rival
     part: Pattern
@@ -47,7 +49,7 @@ class Loss:
     @property
     def only_when_first(self) -> bool:
         """A `skip` hides a predicate cue only until a chain has begun."""
-        return self.loser.is_cue and self.winner.clause.verb == "skip" and self.arena.place == "predicate"
+        return self.loser.is_cue and isinstance(self.winner.clause, Skip) and self.arena.place == "predicate"
 
     @property
     def places(self) -> list[Location]:
@@ -91,7 +93,7 @@ def witness_of(subject: Subject, loss: Loss, endings: tuple[str, ...] = ("",)) -
 class _Contest:
     """The clauses of one arena, entered in order of precedence."""
 
-    def __init__(self, subject: Subject, arena: Arena) -> None:
+    def __init__(self, subject: Subject, arena: Contest) -> None:
         self._subject = subject
         self._arena = arena
         self._words = speller(subject)
@@ -230,8 +232,7 @@ class _Contest:
         return all(it.complete and len(it) <= MAX_CONTEXTS for it in spelt)
 
     def _can_take(self, winner: Rival, rival: Rival) -> bool:
-        wide, narrow = winner.clause.target, rival.clause.target
-        return winner.can_shadow(rival) and not (wide and narrow and not self._prover.covers(wide, narrow))
+        return winner.can_shadow(rival) and self._prover.covers(winner.target, rival.target)
 
     def _guarded(self, winner: Rival, rival: Rival) -> bool:
         return bool(self._prover.unimplied(winner.clause, rival.clause))

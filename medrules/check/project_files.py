@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from medrules.project.config import Profile, Project
 from medrules.project.kinds import lexicon_paths, rule_paths
+from medrules.project.loader import Loader
 from medrules.project.sources import Sources, load_sources
 
 
@@ -18,8 +19,12 @@ def listed_files(project: Project, extra: Sequence[str] = ()) -> tuple[list[str]
 
 
 def load_files(
-    project: Project, rules: Sequence[str], lexicons: Sequence[str], overlay: Mapping[str, str] | None = None
+    project: Project,
+    rules: Sequence[str],
+    lexicons: Sequence[str],
+    overlay: Mapping[str, str] | None = None,
+    loader: Loader | None = None,
 ) -> Sources:
     """Just these files, parsed through the cache."""
     config = replace(project.config, profiles={"": Profile(rules=tuple(rules), lexicons=tuple(lexicons))})
-    return load_sources(replace(project, config=config), "", overlay)
+    return load_sources(replace(project, config=config), "", overlay, loader)

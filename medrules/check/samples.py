@@ -10,8 +10,8 @@ from medrules.check.subject import Subject, shared
 from medrules.check.words import surfaces_of
 from medrules.dsl import syntax
 from medrules.dsl.marks import Mark, read_marks
-from medrules.dsl.syntax import Example, Pattern
-from medrules.engine.tables import labels_of
+from medrules.dsl.rules import Example
+from medrules.dsl.syntax import Pattern
 from medrules.model.results import DISEASE
 from medrules.text.tokens import Token
 
@@ -42,7 +42,7 @@ class Sampler:
         """A term of the label: the one that the examples use most, if a lexicon has it."""
         if label not in self._terms:
             sources = self._subject.sources
-            labelled = {it.at: labels_of(rule) for rule in sources.rules for it in rule.examples}
+            labelled = {it.at: rule.targets for rule in sources.rules for it in rule.examples}
             used = Counter(
                 text[it.start : it.end]
                 for example, text, marks in self.examples
@@ -68,8 +68,7 @@ class Sampler:
         return any(token.base for token in self._tokens([text]))
 
     def matches(self, pattern: Pattern, text: str) -> bool:
-        tokens = list(self._tokens([text]))
-        return bool(self._subject.stage().tables.patterns.plain(pattern).spanning(tokens, 0, len(tokens)))
+        return self._subject.stage().matcher.matches(pattern, list(self._tokens([text])))
 
     def samples(self, pattern: Pattern) -> list[str]:
         """A few strings that the pattern is likely to match, the shortest first."""
@@ -80,7 +79,7 @@ class Sampler:
         return self._sampled[id(pattern)][1]
 
     def _sample(self, pattern: Pattern) -> Iterator[str]:
-        patterns = self._subject.stage().tables.patterns
+        matcher = self._subject.stage().matcher
         match pattern:
             case syntax.Word(text, _):
                 yield text
@@ -93,8 +92,8 @@ class Sampler:
             case syntax.Chars(ranges, False):
                 yield from (chr(min(ord(low) + 1, ord(high))) for low, high in ranges)
             case syntax.Chars():
-                allowed = patterns.characters(pattern)
-                yield from (it.surface[0] for it in self._vocabulary if it.surface[0] in allowed)
+                firsts = (it.surface[0] for it in self._vocabulary)
+                yield from (char for char in firsts if matcher.has_character(pattern, char))
             case syntax.Choice(items):
                 for rank in range(_FEW):
                     yield from (text for item in items for text in self.samples(item)[rank : rank + 1])
@@ -109,8 +108,8 @@ class Sampler:
             case _:
                 own = [text for part in syntax.children(pattern) for text in self.samples(part)]
                 tokens = chain(self._tokens(own), self._vocabulary)
-                bit = patterns.whole_token(pattern)
-                yield from (token.surface for token in tokens if patterns.tests[token] & bit)
+                matching = matcher.which([pattern])
+                yield from (token.surface for token in tokens if matching([token]))
 
     @cached_property
     def _vocabulary(self) -> list[Token]:

@@ -10,7 +10,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from medrules.dsl import syntax
-from medrules.dsl.syntax import Clause, Pattern, Rule, RuleFile
+from medrules.dsl.clauses import Clause
+from medrules.dsl.rules import Rule, RuleFile
+from medrules.dsl.syntax import Pattern
 from medrules.model.diagnostics import Diagnostic, Fix, Location, MedrulesError
 from medrules.project.sources import Sources
 
@@ -42,7 +44,7 @@ def sound_part(sources: Sources) -> Sources:
         broken |= more
 
     def can_run(clause: Clause) -> bool:
-        words = (word.at for word in (clause.name, clause.scope, clause.negated, *clause.units) if word)
+        words = (word.at for word in clause.names())
         return faults.isdisjoint([clause.at, *words]) and all(map(is_sound, clause.patterns()))
 
     def has_header(rule: Rule) -> bool:

@@ -33,7 +33,7 @@ class Spellings(dict[str, Spelling]):
 
 class Speller:
     def __init__(self, subject: Subject) -> None:
-        self.key = subject.sources.folder.key
+        self.key = subject.sources.normaliser.key
         self._sources = subject.sources
         self._labels = subject.sources.project.config.labels
         # Keeping each pattern keeps its id from being used again.

@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from medrules.check.sound import references, runnable, sound_part
-from medrules.dsl.syntax import Clause, Pattern, Rule
-from medrules.engine.extractor import Extractor
+from medrules.dsl.clauses import Clause
+from medrules.dsl.rules import Rule
+from medrules.dsl.syntax import Pattern
+from medrules.engine import Extractor
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location, MedrulesError
 from medrules.model.documents import Document

@@ -1,19 +1,16 @@
 """Running the engine on trial sentences: who wins there, and what the loser would have given."""
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from medrules.check.arenas import Rival, rivals
 from medrules.check.frames import Frame, Range
 from medrules.check.marking import marked
 from medrules.check.subject import Subject
-from medrules.engine.extractor import Analysis, Extractor
-from medrules.engine.tables import axis_and_scope
-from medrules.engine.trace import Event
+from medrules.dsl.clauses import Scoped
+from medrules.engine import Analysis, Event, Given
 from medrules.model.diagnostics import Location, Witness
 from medrules.model.documents import Annotation
-from medrules.text.tokens import Token
 
 # How the mention gets into a trial: found as in any note, given and then grown, or given as it is.
 Mode = Literal["found", "grown", "fixed"]
@@ -33,22 +30,10 @@ class Defeat(NamedTuple):
 
 def run(subject: Subject, frame: Frame, mode: Mode, muted: Collection[Location] = ()) -> Analysis:
     extractor = subject.extractor if mode == "found" else subject.stage(frame.kind)
-    find = None
+    given = None
     if frame.term and mode != "found":
-        find = extractor.given([Annotation(*frame.term, frame.label)], "", grow=mode == "grown")
-    if not muted:
-        return extractor.analyse(frame.text, find)
-    with _muting(extractor, muted):
-        return extractor.analyse(frame.text, find)
-
-
-def grows(subject: Subject, frame: Frame) -> bool:
-    """Whether concat changes the mention: a quicker question than a whole run."""
-    extractor = subject.stage()
-    given = [Annotation(*frame.term, frame.label)] if frame.term else []
-    find = extractor.given(given, "", grow=True)
-    spans = (it.original(span.start, span.end) for it in extractor.sentences(frame.text) for span in find(it))
-    return any(span != frame.term for span in spans)
+        given = Given([Annotation(*frame.term, frame.label)], "", grow=mode == "grown")
+    return extractor.analyse(frame.text, given, without=muted)
 
 
 def quick_mode(rival: Rival) -> Mode:
@@ -107,36 +92,17 @@ def has_term(analysis: Analysis, frame: Frame) -> bool:
 def _in_place_of(
     subject: Subject, loser: Rival, frame: Frame, analysis: Analysis
 ) -> Iterator[tuple[Rival, Event]]:
-    axis = axis_and_scope(loser.clause)[0]
     known = rivals(subject)
     # A decision comes first: it outranks whatever else happened on the way to it.
     for event in sorted(analysis.events, key=lambda event: event.kind != "decided"):
         rival = known.get(event.at) if event.at and event.kind not in IDLE else None
         if rival is None or rival is loser or rival.rule.kind != loser.rule.kind:
             continue
-        if rival.rule.kind == "modality" and (
-            axis_and_scope(rival.clause)[0] != axis or event.kind == "link"
+        if (
+            isinstance(rival.clause, Scoped)
+            and isinstance(loser.clause, Scoped)
+            and (rival.clause.axis != loser.clause.axis or event.kind == "link")
         ):
             continue
         if (event.kind == "decided" and rival.is_cue) or overlaps(event, frame.setting):
             yield rival, event
-
-
-class _Never:
-    backward = False
-
-    def holds(self, tokens: list[Token], at: int) -> bool:
-        return False
-
-
-@contextmanager
-def _muting(extractor: Extractor, clauses: Collection[Location]) -> Iterator[None]:
-    """Gives clauses a context that never holds, which is far quicker than compiling without them."""
-    saved = [(entry, entry.contexts) for entry in extractor.tables.entries if entry.clause.at in clauses]
-    for entry, _ in saved:
-        entry.contexts = [(_Never(), True)]
-    try:
-        yield
-    finally:
-        for entry, contexts in saved:
-            entry.contexts = contexts

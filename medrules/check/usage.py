@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -9,11 +10,10 @@ from medrules.check.arenas import Rival, rivals
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject, shared
 from medrules.check.trials import IDLE
-from medrules.dsl.syntax import Word
-from medrules.engine.automaton import Automaton
-from medrules.engine.extractor import Analysis
-from medrules.engine.trace import Event
+from medrules.dsl.syntax import Pattern, Word
+from medrules.engine import Analysis, Event
 from medrules.model.diagnostics import Location
+from medrules.text.tokens import Token
 
 # A clause, and the place of one of its words or else of the clause itself.
 Use = tuple[Rival, Location]
@@ -39,9 +39,9 @@ def usage(subject: Subject) -> Usage:
     extractor, known, found = subject.extractor, rivals(subject), Usage()
 
     @cache
-    def words_of(rival: Rival) -> Automaton:
-        loose = extractor.tables.loose and rival.arenas[0].place != "predicate"
-        return extractor.tables.patterns.custom([(it, it) for it in cue_words(subject, rival)], False, loose)
+    def words_of(rival: Rival) -> Callable[[list[Token]], list[Pattern]]:
+        loose = subject.sources.profile.boundaries == "characters" and rival.arenas[0].place != "predicate"
+        return extractor.matcher.which(cue_words(subject, rival), loose=loose)
 
     for document in subject.corpus or ():
         found.documents += 1
@@ -66,12 +66,13 @@ def usage(subject: Subject) -> Usage:
     return found
 
 
-def _words_at(analysis: Analysis, starts: list[int], event: Event, words: Automaton) -> list[Location]:
+def _words_at(
+    analysis: Analysis, starts: list[int], event: Event, words: Callable[[list[Token]], list[Pattern]]
+) -> list[Location]:
     sentence = analysis.sentences[max(bisect_right(starts, event.start) - 1, 0)]
     tokens = range(1, len(sentence.tokens) - 2)
     first, last = (
         1 + bisect_left(tokens, edge, key=lambda at: sentence.token_span(at, at + 1)[0])
         for edge in (event.start, event.end)
     )
-    matched: tuple[object, ...] = words.spanning(sentence.tokens, first, last)
-    return [word.at for word in matched if isinstance(word, Word)]
+    return [word.at for word in words(sentence.tokens[first:last]) if isinstance(word, Word)]

@@ -13,7 +13,6 @@ from medrules.check.losses import Loss, losses, witness_of
 from medrules.check.marking import quote_some
 from medrules.check.subject import Subject, shared
 from medrules.dsl.syntax import Word
-from medrules.engine.patterns import EMPTY
 from medrules.model.diagnostics import Diagnostic, Location, Severity
 
 _FEW = 3
@@ -118,7 +117,7 @@ def _twin(subject: Subject, rival: Rival) -> Rival | None:
         alike = (other.outcome, other.negated, other.arenas) == (rival.outcome, rival.negated, rival.arenas)
         if alike and all(
             proof.covers(a.pattern, b.pattern)
-            and proof.covers(a.clause.target or EMPTY, b.clause.target or EMPTY)
+            and proof.covers(a.target, b.target)
             and not proof.unimplied(a.clause, b.clause)
             for a, b in ((other, rival), (rival, other))
         ):

@@ -11,7 +11,7 @@ from medrules.cli.options import NAME, command, format_option, output_option
 from medrules.cli.output import write_report
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.diagnostics import MedrulesError
 from medrules.testing.difference_report import difference_lines
 from medrules.testing.differences import compare

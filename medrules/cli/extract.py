@@ -102,10 +102,10 @@ def run(
 
 def _load_spec(scope: Scope, tagger: Path | None) -> Spec:
     if tagger:
-        from medrules.learn.tagging.extractor import attach
+        from medrules.learn.tagging.extractor import TaggedExtractor
 
         tagged = scope.tagged(tagger, scope.named_profile)
-        return Spec(tagged.sources, tagged.ruleset, partial(attach, tagged.model))
+        return Spec(tagged.sources, tagged.ruleset, partial(TaggedExtractor, model=tagged.model))
     return make_spec(scope.sources())
 
 

@@ -9,7 +9,7 @@ from click import argument, option
 from medrules.cli.options import Function, Group, at_most_one, command, format_option
 from medrules.cli.output import report, show
 from medrules.cli.scope import Scope
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.exchange import curate, search
 from medrules.lexicon.codes import by_system
 from medrules.lexicon.render import render_concept

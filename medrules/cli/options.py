@@ -39,7 +39,12 @@ class Command(click.Command):
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         for names, kind, metavar, meaning in (
-            (["--project", "project_folder"], PATH, "DIR", "default: the nearest project, else the bundled one"),
+            (
+                ["--project", "project_folder"],
+                PATH,
+                "DIR",
+                "default: the nearest project, else the bundled one",
+            ),
             (["--profile", "named_profile"], click.STRING, "NAME", "a profile in medrules.toml"),
         ):
             self.params.append(

@@ -9,7 +9,7 @@ from medrules.cli.guard import guard_output
 from medrules.cli.options import PATH, command, format_option, output_option
 from medrules.cli.output import say, write_report
 from medrules.cli.scope import Scope
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.diagnostics import MedrulesError
 from medrules.testing.outcomes import FAILED
 from medrules.testing.run import result_lines, run_tests

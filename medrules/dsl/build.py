@@ -1,14 +1,17 @@
 """From Lark's tree for one statement to the syntax tree."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from lark import Token, Transformer_NonRecursive, v_args
 
-from medrules.dsl import syntax
+from medrules.dsl import clauses, rules, syntax
+from medrules.dsl.clauses import Clause, Side
 from medrules.dsl.marks import read_marks
 from medrules.dsl.regex import SyntaxProblem, parse_regex, repeated
-from medrules.dsl.syntax import Clause, Context, Pattern, Rule, Word
+from medrules.dsl.rules import Kind, Rule
+from medrules.dsl.syntax import Context, Pattern, Word
 from medrules.model.diagnostics import Diagnostic, Location
 
 _ESCAPE = re.compile(r"\\(.)")
@@ -19,6 +22,27 @@ _Contexts = tuple[Context, ...]
 class Rejected(Exception):
     def __init__(self, message: str, at: Location, hint: str) -> None:
         self.diagnostic = Diagnostic("syntax", message, at, hint)
+
+
+class WhenNegated(NamedTuple):
+    """No clause of its own: it completes the cues above it."""
+
+    at: Location
+    value: Word
+
+
+def _plain(kind: type[Clause]) -> Callable[..., Clause]:
+    return lambda self, pattern, contexts: kind(self.at, pattern, contexts)
+
+
+def _sided(kind: type[clauses.Sided]) -> Callable[..., Clause]:
+    return lambda self, side, pattern, contexts: kind(self.at, pattern, contexts, side)
+
+
+def _obstacle(kind: type[clauses.Obstacle]) -> Callable[..., Clause]:
+    return lambda self, pattern, contexts, scope, axis: kind(
+        self.at, pattern, contexts, self._optional(scope), self._optional(axis)
+    )
 
 
 @v_args(inline=True)
@@ -48,20 +72,20 @@ class Builder(Transformer_NonRecursive[Token, Any]):
         return text
 
     def format(self, number: Token) -> None:
-        if int(number) != syntax.FORMAT:
-            message = f"this file is in format {number}; this medrules reads format {syntax.FORMAT}"
+        if int(number) != rules.FORMAT:
+            message = f"this file is in format {number}; this medrules reads format {rules.FORMAT}"
             raise Rejected(message, self._place(number), "upgrade medrules")
 
-    def word_list(self, name: Token, *words: Token) -> syntax.WordList:
-        return syntax.WordList(str(name), self._place(name), tuple(map(self.word, words)))
+    def word_list(self, name: Token, *words: Token) -> rules.WordList:
+        return rules.WordList(str(name), self._place(name), tuple(map(self.word, words)))
 
-    def named_pattern(self, name: Token, pattern: Pattern) -> syntax.NamedPattern:
-        return syntax.NamedPattern(str(name), self._place(name), pattern)
+    def named_pattern(self, name: Token, pattern: Pattern) -> rules.NamedPattern:
+        return rules.NamedPattern(str(name), self._place(name), pattern)
 
     def match_header(self, name: Token, label: Token, subtype: Token | None) -> Rule:
         return Rule("match", str(name), self._place(name), (self._name(label),), subtype and str(subtype))
 
-    def header(self, kind: str, name: Token, labels: tuple[Word, ...] | None = None) -> Rule:
+    def header(self, kind: Kind, name: Token, labels: tuple[Word, ...] | None = None) -> Rule:
         return Rule(kind, str(name), self._place(name), labels or ())
 
     def template_header(self, name: Token, parent: Token | None) -> Rule:
@@ -72,48 +96,54 @@ class Builder(Transformer_NonRecursive[Token, Any]):
 
     labelled_kind = plain_kind = side
 
-    def match_clause(self, pattern: Pattern, contexts: _Contexts) -> Clause:
-        return Clause("match", self.at, pattern, contexts)
+    match_clause = _plain(clauses.Match)
+    link = _plain(clauses.Link)
+    heading = _plain(clauses.Heading)
+    end_section = _plain(clauses.EndSection)
+    begin = _plain(clauses.Begin)
+    continue_phrase = _plain(clauses.Continue)
+    term_shape = _plain(clauses.TermShape)
+    join = _sided(clauses.Join)
+    take = _sided(clauses.Take)
+    stop_joining = _sided(clauses.StopJoining)
+    strip = _sided(clauses.Strip)
+    skip = _obstacle(clauses.Skip)
+    barrier = _obstacle(clauses.Barrier)
 
-    def simple_clause(self, verb: Token, pattern: Pattern | None, contexts: _Contexts) -> Clause:
-        if pattern is None and not contexts:
+    def drop(self, pattern: Pattern | None, contexts: _Contexts) -> Clause:
+        if pattern is not None:
+            return clauses.Drop(self.at, pattern, contexts)
+        if not contexts:
             raise Rejected("`drop` needs a pattern or a context", self.at, 'such as: drop before "word"')
-        return Clause(str(verb), self.at, pattern, contexts)
+        return clauses.DropBeside(self.at, contexts=contexts)
 
-    def ignore_clause(self, pattern: Pattern, source: Token) -> Clause:
-        return Clause("ignore", self.at, pattern, name=self._name(source))
+    def ignore(self, pattern: Pattern, source: Token) -> Clause:
+        return clauses.Ignore(self.at, pattern, source=str(source))
 
-    def sided_clause(self, verb: Token, side: str | None, pattern: Pattern, contexts: _Contexts) -> Clause:
-        return Clause(str(verb), self.at, pattern, contexts, side or "")
+    def absorb(self, side: Side, label: Token, gap: Pattern | None, contexts: _Contexts) -> Clause:
+        return clauses.Absorb(self.at, gap or syntax.EMPTY, contexts, side, label=self._name(label))
 
-    def absorb_clause(self, side: str, label: Token, gap: Pattern | None, contexts: _Contexts) -> Clause:
-        return Clause("absorb", self.at, gap, contexts, side, self._name(label))
+    def when(self, value: Token, pattern: Pattern, contexts: _Contexts, scope: Token | None) -> Clause:
+        return clauses.When(self.at, pattern, contexts, self._optional(scope), value=self._name(value))
 
-    def when_clause(self, value: Token, pattern: Pattern, contexts: _Contexts, scope: Token | None) -> Clause:
-        return Clause("when", self.at, pattern, contexts, name=self._name(value), scope=self._optional(scope))
+    def when_negated(self, value: Token) -> WhenNegated:
+        return WhenNegated(self.at, self._name(value))
 
-    def negated_clause(self, value: Token) -> Clause:
-        return Clause("negated", self.at, name=self._name(value))
+    def sets(self, value: Token) -> Clause:
+        return clauses.Sets(self.at, value=self._name(value))
 
-    def barrier_clause(
-        self, verb: Token, pattern: Pattern, contexts: _Contexts, scope: Token | None, axis: Token | None
-    ) -> Clause:
-        return Clause(str(verb), self.at, pattern, contexts, "", self._optional(axis), self._optional(scope))
+    def attach(self, pattern: Pattern, target: Pattern) -> Clause:
+        return clauses.Attach(self.at, pattern, target=target)
 
-    def sets_clause(self, value: Token) -> Clause:
-        return Clause("sets", self.at, name=self._name(value))
+    def head(self, *units: Token) -> Clause:
+        return clauses.Head(self.at, units=self.names(*units))
 
-    def attach_clause(self, pattern: Pattern, target: Pattern) -> Clause:
-        return Clause("attach", self.at, pattern, target=target)
+    def tail(self, *units: Token) -> Clause:
+        return clauses.Tail(self.at, units=self.names(*units))
 
-    def units_clause(self, verb: Token, *units: Token) -> Clause:
-        return Clause(str(verb), self.at, units=self.names(*units))
-
-    def example(
-        self, keyword: Token, text: Token, gives: Token | None, fails: Token | None
-    ) -> syntax.Example:
+    def example(self, keyword: Token, text: Token, gives: Token | None, fails: Token | None) -> rules.Example:
         texts = self._marked(text), self.at, gives and self._marked(gives)
-        return syntax.Example(*texts, fails and fails[1:-1], keyword == "counterexample")
+        return rules.Example(*texts, fails and fails[1:-1], keyword == "counterexample")
 
     def contexts(self, *contexts: Context) -> _Contexts:
         return contexts

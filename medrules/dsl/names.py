@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from medrules.dsl import syntax
-from medrules.dsl.syntax import Clause, NamedPattern, Pattern, Rule, RuleFile, Word
+from medrules.dsl import clauses, syntax
+from medrules.dsl.clauses import Clause
+from medrules.dsl.rules import NamedPattern, Rule, RuleFile
+from medrules.dsl.syntax import Pattern, Word
 from medrules.model.diagnostics import Diagnostic, Location, suggest
 from medrules.model.results import AXES, AXIS_OF
 from medrules.text.tokens import known_forms, known_parts_of_speech
@@ -37,7 +39,7 @@ def check_names(
         problems += _unknown(rule.labels, labels, "label")
         problems += _check_parent(rule, templates)
         for clause in rule.clauses:
-            problems += _check_clause(clause, rule.kind, labels)
+            problems += _check_clause(clause, labels)
     return list(dict.fromkeys(problems))
 
 
@@ -73,26 +75,32 @@ def _check_pattern(pattern: Pattern, known: Collection[str]) -> Iterator[Diagnos
             yield from _unknown(part.values, known_forms(), "inflected form", "unknown-pos")
 
 
-def _check_clause(clause: Clause, kind: str, labels: Collection[str]) -> Iterator[Diagnostic]:
-    yield from _unknown([clause.scope], syntax.SCOPES, "scope", "unknown-value")
-    yield from _unknown(clause.units, syntax.UNITS, "unit", "unknown-value")
-    yield from _unknown([clause.negated], AXES["certainty"], "certainty", "unknown-value")
-    if kind != "modality" and syntax.MENTION in clause.patterns():
+def _check_clause(clause: Clause, labels: Collection[str]) -> Iterator[Diagnostic]:
+    match clause:
+        case clauses.Absorb():
+            yield from _unknown([clause.label], labels, "label")
+        case clauses.Surrounding():
+            yield from _unknown(clause.units, clauses.UNITS, "unit", "unknown-value")
+        case clauses.Sets():
+            yield from _unknown([clause.value], AXIS_OF, "value")
+        case clauses.When():
+            yield from _unknown([clause.value], AXIS_OF, "value")
+            yield from _unknown([clause.negated], AXES["certainty"], "certainty", "unknown-value")
+            yield from _check_scope(clause, clause.value)
+        case clauses.Obstacle():
+            yield from _unknown([clause.written_axis], AXES, "axis", "unknown-value")
+            yield from _check_scope(clause, clause.written_axis)
+    if not isinstance(clause, clauses.Scoped) and syntax.MENTION in clause.patterns():
         message = "only a modality rule knows where the mentions are"
         yield Diagnostic("unknown-value", message, clause.at, "write a pattern in place of `mention`")
-    name = clause.name
-    if clause.verb == "absorb":
-        yield from _unknown([name], labels, "label")
-    elif clause.verb in ("when", "sets"):
-        yield from _unknown([name], AXIS_OF, "value")
-    elif kind == "modality":
-        yield from _unknown([name], AXES, "axis", "unknown-value")
-    in_predicate = clause.scope is None or clause.scope.text == "predicate"
-    if kind == "modality" and name and in_predicate:
-        axis = AXIS_OF.get(name.text, name.text)
-        if axis in AXES and axis != "certainty":
-            hint = "say where the cue stands, such as `in earlier` or `in next`"
-            yield Diagnostic("unknown-value", f"a predicate sets certainty, not {axis}", name.at, hint)
+
+
+def _check_scope(clause: clauses.Scoped, names_axis: Word | None) -> Iterator[Diagnostic]:
+    yield from _unknown([clause.written_scope], clauses.SCOPES, "scope", "unknown-value")
+    if names_axis and clause.scope == "predicate" and clause.axis in AXES and clause.axis != "certainty":
+        message = f"a predicate sets certainty, not {clause.axis}"
+        hint = "say where the cue stands, such as `in earlier` or `in next`"
+        yield Diagnostic("unknown-value", message, names_axis.at, hint)
 
 
 def _check_parent(rule: Rule, templates: Mapping[str, Rule]) -> Iterator[Diagnostic]:

@@ -3,29 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, get_args
 
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
 from lark.exceptions import VisitError
 from msgspec.structs import replace
 
-from medrules.dsl.build import Builder, Rejected
+from medrules.dsl.build import Builder, Rejected, WhenNegated
+from medrules.dsl.clauses import AnyClause, Clause, When
 from medrules.dsl.errors import describe
-from medrules.dsl.syntax import (
-    MAX_NESTING,
-    Clause,
-    Example,
-    NamedPattern,
-    Pattern,
-    Rule,
-    RuleFile,
-    WordList,
-    children,
-)
+from medrules.dsl.rules import Example, Kind, NamedPattern, Rule, RuleFile, WordList
+from medrules.dsl.syntax import MAX_NESTING, Pattern, children
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.text.lines import split_lines
 
-KINDS = ("match", "exclude", "concat", "modality", "core", "section", "phrase", "template")
+KINDS = get_args(Kind)
 _INDENT = re.compile(r"[ \t\u3000\u00a0]*")
 _DEFINITION = re.compile(r"(list|pattern)\b")
 
@@ -65,10 +57,10 @@ def parse_rules(text: str, path: str) -> RuleFile:
     """Never raises: what cannot be read is left out and has a diagnostic."""
     lists: list[WordList] = []
     patterns: list[NamedPattern] = []
-    blocks: list[tuple[Rule, list[Clause], list[Example]]] = []
+    blocks: list[tuple[Rule, list[AnyClause], list[Example]]] = []
     problems: list[Diagnostic] = []
     kind: str | None = None  # Of the rule being read; "" under a line that could not be understood at all.
-    clauses: list[Clause] = []
+    clauses: list[AnyClause] = []
     examples: list[Example] = []
     for number, indent, source in statements(text):
         at = Location(path, number, len(source) - len(source.lstrip()) + 1)
@@ -96,23 +88,21 @@ def parse_rules(text: str, path: str) -> RuleFile:
     return RuleFile(path, tuple(lists), tuple(patterns), rules, tuple(problems))
 
 
-def _add(line: Clause | Example, clauses: list[Clause], examples: list[Example]) -> None:
+def _add(line: AnyClause | WhenNegated | Example, clauses: list[AnyClause], examples: list[Example]) -> None:
     if isinstance(line, Example):
         examples.append(line)
-    elif line.verb != "negated":
+    elif not isinstance(line, WhenNegated):
         clauses.append(line)
+    elif cues := [(index, clause) for index, clause in enumerate(clauses) if _is_open_cue(clause)]:
+        for index, cue in cues:
+            clauses[index] = replace(cue, negated=line.value)
     else:
-        cues = [index for index, clause in enumerate(clauses) if clause.verb == "when"]
-        cues = [index for index in cues if clauses[index].negated is None and _composes(clauses[index])]
-        if not cues:
-            hint = "put it under a `VALUE when PATTERN` line whose scope is the predicate"
-            raise Rejected("`when negated` has no cue above it", line.at, hint)
-        for index in cues:
-            clauses[index] = replace(clauses[index], negated=line.name)
+        hint = "put it under a `VALUE when PATTERN` line whose scope is the predicate"
+        raise Rejected("`when negated` has no cue above it", line.at, hint)
 
 
-def _composes(clause: Clause) -> bool:
-    return clause.scope is None or clause.scope.text == "predicate"
+def _is_open_cue(clause: Clause) -> bool:
+    return isinstance(clause, When) and clause.scope == "predicate" and clause.negated is None
 
 
 @lru_cache(maxsize=4096)

@@ -1,15 +1,12 @@
-"""The syntax tree of a rule file."""
+"""The syntax tree of a pattern."""
 
 from collections.abc import Iterator
 from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-from medrules.model.diagnostics import Diagnostic, Location
+from medrules.model.diagnostics import Location
 
-FORMAT: Final = 1
-SCOPES: Final = ("predicate", "previous", "next", "earlier", "later", "inside", "phrase", "head")
-UNITS: Final = ("morph", "phrase")
 MAX_NESTING: Final = 40
 MAX_REPEAT: Final = 64
 
@@ -83,6 +80,7 @@ class Repeat(_Node, frozen=True):
 Pattern: TypeAlias = Word | Ref | Chars | Regex | Tag | Special | Filter | Sequence | Choice | Repeat
 
 
+EMPTY: Final = Sequence(())
 MENTION: Final = Special("mention")
 
 
@@ -92,84 +90,6 @@ class Context(Struct, frozen=True, array_like=True):
     where: str
     pattern: Pattern
     wanted: bool
-
-
-class Clause(Struct, frozen=True, omit_defaults=True):
-    """One line of a rule. Which fields are set depends on `verb`.
-
-    match, drop, heading, stop, skip, link, begin, continue, term: `pattern`, `contexts`
-    join, take, stop (concat), strip: also `side`
-    absorb: `side`, the label in `name`, the gap in `pattern`
-    ignore: `pattern`, the source in `name`
-    when: the value in `name`, `pattern`, `scope`, and the value under negation in `negated`
-    stop, skip (modality): also `scope`, and the axis in `name`
-    sets: the value in `name`
-    attach: `pattern`, `target`
-    head, tail: `units`
-    """
-
-    verb: str
-    at: Location
-    pattern: Pattern | None = None
-    contexts: tuple[Context, ...] = ()
-    side: str = ""
-    name: Word | None = None
-    scope: Word | None = None
-    negated: Word | None = None
-    target: Pattern | None = None
-    units: tuple[Word, ...] = ()
-
-    def patterns(self) -> list[Pattern]:
-        own = [pattern for pattern in (self.pattern, self.target) if pattern is not None]
-        return own + [context.pattern for context in self.contexts]
-
-
-class Example(Struct, frozen=True):
-    """Marked text, see `medrules.dsl.marks`. `fails` gives the reason for a known failure.
-
-    A `counter` example shows where the rule must keep out, so the rule need not fire in it.
-    """
-
-    text: str
-    at: Location
-    gives: str | None = None
-    fails: str | None = None
-    counter: bool = False
-
-
-class Rule(Struct, frozen=True):
-    """`kind` is match, exclude, concat, modality, core, section, phrase or template."""
-
-    kind: str
-    name: str
-    at: Location
-    labels: tuple[Word, ...] = ()
-    type: str | None = None
-    extends: Word | None = None
-    clauses: tuple[Clause, ...] = ()
-    examples: tuple[Example, ...] = ()
-
-
-class WordList(Struct, frozen=True):
-    name: str
-    at: Location
-    words: tuple[Word, ...]
-
-
-class NamedPattern(Struct, frozen=True):
-    name: str
-    at: Location
-    pattern: Pattern
-
-
-class RuleFile(Struct, frozen=True):
-    """Everything that parsed, with a diagnostic for each line that did not."""
-
-    path: str
-    lists: tuple[WordList, ...] = ()
-    patterns: tuple[NamedPattern, ...] = ()
-    rules: tuple[Rule, ...] = ()
-    diagnostics: tuple[Diagnostic, ...] = ()
 
 
 def children(pattern: Pattern) -> tuple[Pattern, ...]:

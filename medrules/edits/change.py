@@ -9,7 +9,7 @@ from medrules.lexicon.edit import edited_bytes
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
-from medrules.project.sources import Sources, load_sources
+from medrules.project.sources import Sources
 
 
 class Conflict(MedrulesError):
@@ -68,7 +68,7 @@ class Change:
     def applied_to(self, sources: Sources) -> Sources:
         """The profile as it would be after the commit, to check, test or run."""
         texts = {path: self.text(path) for path in self.paths}
-        return load_sources(sources.project, sources.name, {**sources.overlay, **texts})
+        return sources.reload(overlay={**sources.overlay, **texts})
 
     def commit(self) -> None:
         """Write every file or, if one cannot be written, none."""

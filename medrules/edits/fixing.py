@@ -66,7 +66,7 @@ def _apply(sources: Sources, findings: list[Diagnostic]) -> tuple[Sources, list[
     mended = []
     for path, fixes in by_path.items():
         text, done = apply_fixes(sources.text(path), fixes)
-        changed = load_sources(sources.project, sources.name, {**sources.overlay, path: text})
+        changed = sources.reload(overlay={**sources.overlay, path: text})
         if done and _unreadable(changed, path) <= _unreadable(sources, path):
             sources = changed
             mended += [fixes[fix] for fix in done]

@@ -1,177 +1,200 @@
-"""The compiler: from a profile's sources to automata and rule tables."""
+"""The compiler: from a profile's sources to the tables that the stages read."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple
 
-from medrules.dsl.syntax import Choice, Clause, Context, Pattern, Rule
-from medrules.engine.automaton import Automaton, Entry
-from medrules.engine.nfa import WordSet
-from medrules.engine.patterns import EMPTY, Patterns
-from medrules.engine.survey import Surveyor, in_context
-from medrules.engine.term_patches import terms_of
+from medrules.dsl import clauses, syntax
+from medrules.dsl.clauses import Clause, Side
+from medrules.dsl.rules import Rule
+from medrules.dsl.syntax import EMPTY, Context, Pattern, Word
+from medrules.engine.compiled import C, ClauseSet, Compiled
+from medrules.engine.contests import Contest, contests_of
+from medrules.engine.matching.automaton import Automaton
+from medrules.engine.matching.nfa import WordSet
+from medrules.engine.matching.patterns import Patterns
+from medrules.engine.prefilter import Prefilter
+from medrules.engine.scanner import Scanner, Sought
+from medrules.engine.terms import terms_of
 from medrules.model.diagnostics import Location
-from medrules.model.results import AXIS_OF, DISEASE
-from medrules.project.memory import when_dropped
 from medrules.project.sources import Sources
 
-# Stands for the lexicon terms that inflect, which only an automaton over tokens can find.
-INFLECTED = Entry(-1, Rule("match", "", Location("")), Clause("match", Location("")), [])
+# What the automata may remember about words, in dictionary entries: about 60 MB.
+_MEMORY_BUDGET = 700_000
+_CHECK_EVERY = 50_000
+_SIDES = ("left", "right")
 
 
-@dataclass(frozen=True, slots=True)
-class Sides:
-    left: Automaton | None
-    right: Automaton | None
+class InflectedTerm(Clause, frozen=True):
+    """Stands for the lexicon terms that inflect, which only an automaton over tokens can find."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+class Sides(NamedTuple, Generic[C]):
+    left: ClauseSet[C] | None
+    right: ClauseSet[C] | None
+
+
+@dataclass(frozen=True, eq=False)
 class Scope:
-    """The cues of one axis and scope, with their `stop` and `skip` clauses. It is a key of the survey."""
+    """The cues of one axis and scope, with their `stop` and `skip` clauses."""
 
-    label: str
     axis: str
     name: str
-    cues: Automaton
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class LabelTables:
-    """The rules for one label. A table is None where no rule fills it.
-
-    `matches` and `drops` are the keys under which a sentence's survey has their hits.
-    """
-
-    label: str
-    patterns: Patterns
-    matches: object
-    drops: object
-    drop_beside: list[Entry]
-    # Holds on some side of a candidate whenever one of `drop_beside` does.
-    beside: Sides
-    # True when one of `drop_beside` can hold with no word beside the candidate.
-    drops_anywhere: bool
-    # By the origin of the terms that they apply to.
-    ignore: dict[object, Automaton]
-    join: Sides
-    absorb: Sides
-    grows: bool
-    predicate: Automaton | None
-    chain: Automaton | None
-    strip: Sides
-
-
-def axis_and_scope(clause: Clause) -> tuple[str, str]:
-    """What a modality clause bears on, and where its words stand relative to the mention."""
-    name = clause.name.text if clause.name else "certainty"
-    return AXIS_OF.get(name, name), clause.scope.text if clause.scope else "predicate"
-
-
-def labels_of(rule: Rule) -> list[str]:
-    return [label.text for label in rule.labels] or [DISEASE]
+    clauses: ClauseSet[clauses.Scoped]
 
 
 class Tables:
     def __init__(self, sources: Sources) -> None:
         self.patterns = Patterns(sources)
-        when_dropped(self, self.patterns.release)
         self.terms = terms_of(sources)
+        self.normaliser = sources.normaliser
+        self.sources_of_terms = {lexicon.source.get("name") for lexicon in sources.lexicons}
         self.loose = sources.profile.boundaries == "characters"
-        clauses = ((rule, clause) for rule in sources.rules for clause in rule.clauses)
-        self.entries = [self.patterns.entry(order, *pair) for order, pair in enumerate(clauses)]
-        self.surveyor = Surveyor(self.patterns)
-        self.labels = {label: self._label(label) for label in sources.labels}
+        self._unchecked = 0
+        written = [(rule, clause) for rule in sources.rules for clause in rule.clauses]
+        self.compiled = [Compiled(order, *pair, self.patterns) for order, pair in enumerate(written)]
+        self.contests: dict[Contest, list[Compiled[Any]]] = defaultdict(list)
+        for member in self.compiled:
+            for contest in contests_of(member.rule, member.clause, sources.labels):
+                self.contests[contest].append(member)
+        self.labels = {label: LabelTables(label, self) for label in sources.labels}
 
-        sections = self._of_kind("section")
-        headings = [entry for entry in sections if entry.verb != "sets"]
-        self.headings = self._automaton(headings)
-        for entry in headings:
-            self.surveyor.add(self.headings, in_context(entry.clause), entry)
-        self.section_values: dict[str, list[Entry]] = defaultdict(list)
-        for entry in sections:
-            if entry.verb == "sets":
-                self.section_values[entry.name].append(entry)
-
-        phrases = self._of_kind("phrase")
-        self.chunks = self._automaton([entry for entry in phrases if entry.verb != "attach"])
-        self.attachments = self._automaton(
-            [entry for entry in phrases if entry.verb == "attach"], backward=True
+        edges = self.members(clauses.Heading, "section") + self.members(clauses.EndSection, "section")
+        self.section_edges: ClauseSet[Clause] = ClauseSet(
+            sorted(edges, key=attrgetter("order")), self.patterns
         )
-        targets = [(entry.clause.target, entry) for entry in phrases if entry.clause.target]
-        self.targets = self.patterns.custom([*targets], False, False)
+        self.section_values: dict[str, list[Compiled[clauses.Sets]]] = {}
+        for sets in self.members(clauses.Sets, "section"):
+            self.section_values.setdefault(sets.name, []).append(sets)
 
-    def _of_kind(self, kind: str) -> list[Entry]:
-        return [entry for entry in self.entries if entry.rule.kind == kind]
+        # All that makes a sentence worth reading, besides a term as it is written.
+        self._openings = [
+            *(
+                Sought(each.clause.pattern, clauses.Match, each)
+                for each in self.members(clauses.Match, "match")
+            ),
+            *(Sought(_in_context(edge.clause), clauses.Heading, edge) for edge in edges),
+            *(self._inflected(label) for label in self.labels if not self.loose),
+        ]
+        drops = {drop: None for rules in self.labels.values() for drop in rules.drops}
+        cues = {cue: None for rules in self.labels.values() for cue in rules.scopes}
+        others = [
+            *(Sought(drop.clause.pattern, clauses.Drop, drop) for drop in drops),
+            *(Sought(cue.clause.pattern, clauses.When, cue, self.loose) for cue in cues),
+        ]
+        self.scanner = Scanner(self._openings + others, self.patterns)
 
-    def _automaton(
-        self, entries: list[Entry], *, backward: bool = False, loose: bool = False
-    ) -> Automaton | None:
-        return self.patterns.automaton(entries, backward=backward, loose=loose) if entries else None
+        attachments = self.members(clauses.Attach, "phrase")
+        self.phrase_edges = ClauseSet(self.contests[Contest("phrase", "", "")], self.patterns)
+        self.attachments = ClauseSet(attachments, self.patterns, backward=True)
+        self.targets = self.patterns.automaton((attach.clause.target, attach) for attach in attachments)
 
-    def _sides(self, entries: list[Entry], *, outward: bool | None) -> Sides:
-        """`outward` automata read away from the mention, the others into it; None reads left to right."""
-        left = [entry for entry in entries if entry.clause.side != "right"]
-        right = [entry for entry in entries if entry.clause.side != "left"]
-        return Sides(
-            self._automaton(left, backward=outward is True), self._automaton(right, backward=outward is False)
-        )
+    @cached_property
+    def _prefilter(self) -> Prefilter:
+        return Prefilter([each.pattern for each in self._openings], self.patterns, self.terms.commonest)
 
-    def _label(self, label: str) -> LabelTables:
-        by_kind: dict[str, list[Entry]] = defaultdict(list)
-        for entry in self.entries:
-            if label in labels_of(entry.rule):
-                by_kind[entry.rule.kind].append(entry)
+    def may_match(self, text: str) -> bool:
+        """False only if no match rule, inflected term or heading can be in this folded sentence."""
+        return self._prefilter.may_match(text)
 
-        matches, drops = object(), object()
-        if self.terms.inflecting[label] and not self.loose:
-            inflecting = WordSet(self.terms.inflecting[label], backward=False)
-            self.surveyor.add(matches, inflecting, INFLECTED)
-        self._survey(matches, by_kind["match"])
-        self._survey(drops, [entry for entry in by_kind["exclude"] if entry.verb == "drop"])
-        drop_beside = [entry for entry in by_kind["exclude"] if not entry.clause.pattern]
-        beside = self._beside(drop_beside)
-        ignoring = [entry for entry in by_kind["exclude"] if entry.verb == "ignore"]
-        ignores = {
-            source: self._automaton([entry for entry in ignoring if entry.value == source])
-            for source in {entry.value for entry in ignoring}
+    def members(self, kind: type[C], rule_kind: str, label: str = "", place: str = "") -> list[Compiled[C]]:
+        """The clauses of one type in the contests that fit, in the order written."""
+        found = {
+            member
+            for contest, members in self.contests.items()
+            if (contest.kind, contest.label) == (rule_kind, label) and place in ("", contest.place)
+            for member in members
+            if isinstance(member.clause, kind)
         }
-        concat = by_kind["concat"]
+        return sorted(found, key=attrgetter("order"))
 
-        groups: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-        for entry in by_kind["modality"]:
-            groups[axis_and_scope(entry.clause)].append(entry)
-        predicate = groups.pop(("certainty", "predicate"), [])
-        for (axis, name), group in sorted(groups.items()):
-            scope = Scope(label, axis, name, self.patterns.automaton(group, loose=self.loose))
-            self._survey(scope, [entry for entry in group if entry.verb == "when"], loose=self.loose)
-        return LabelTables(
-            label=label,
-            patterns=self.patterns,
-            matches=matches,
-            drops=drops,
-            drop_beside=drop_beside,
-            beside=beside,
-            drops_anywhere=any(gate.start().accepts for gate in (beside.left, beside.right) if gate),
-            ignore={it: ignore for it in self.terms.origins if (ignore := ignores.get(it.source))},
-            join=self._sides([entry for entry in concat if entry.verb != "absorb"], outward=True),
-            absorb=self._sides([entry for entry in concat if entry.verb == "absorb"], outward=None),
-            grows=bool(concat),
-            predicate=self._automaton([entry for entry in predicate if entry.verb != "link"]),
-            chain=self._automaton([entry for entry in predicate if entry.verb != "skip"]),
-            strip=self._sides(by_kind["core"], outward=False),
+    def bound_memory(self, characters: int) -> None:
+        """Called with the length of each text that is read. Past the budget, the automata start afresh."""
+        self._unchecked += characters
+        if self._unchecked < _CHECK_EVERY:
+            return
+        self._unchecked = 0
+        if self.patterns.size() + len(self.scanner) > _MEMORY_BUDGET:
+            self.patterns.forget()
+            self.scanner.clear()
+
+    def _inflected(self, label: str) -> Sought:
+        nowhere = Location("")
+        rule = Rule("match", "", nowhere, (Word(label, nowhere),))
+        words = WordSet(self.terms.inflecting(label), backward=False)
+        return Sought(words, clauses.Match, Compiled(-1, rule, InflectedTerm(nowhere), self.patterns))
+
+
+class LabelTables:
+    """The rules for one label."""
+
+    def __init__(self, label: str, tables: Tables) -> None:
+        self.label = label
+        self._tables = tables
+        patterns = tables.patterns
+
+        self.drops = dict.fromkeys(tables.members(clauses.Drop, "exclude", label))
+        self.drop_beside = tables.members(clauses.DropBeside, "exclude", label)
+        # One of these holds beside a candidate whenever a clause of `drop_beside` does.
+        self.beside = _any_required_context(self.drop_beside, patterns)
+        self.ignore: dict[str, ClauseSet[clauses.Ignore]] = {
+            contest.topic: ClauseSet(members, patterns)
+            for contest, members in tables.contests.items()
+            if contest[:3] == ("exclude", label, "ignore") and contest.topic in tables.sources_of_terms
+        }
+
+        self.join = Sides(self._joining("left"), self._joining("right"))
+        self.absorb = Sides(
+            *(self._set(tables.members(clauses.Absorb, "concat", label, side)) for side in _SIDES)
+        )
+        self.grows = any((*self.join, *self.absorb))
+        # These read from an end of the mention into it.
+        self.strip = Sides(
+            self._set(tables.members(clauses.Strip, "core", label, "left")),
+            self._set(tables.members(clauses.Strip, "core", label, "right"), backward=True),
         )
 
-    def _survey(self, table: object, entries: list[Entry], *, loose: bool = False) -> None:
-        for entry in entries:
-            if entry.clause.pattern:
-                self.surveyor.add(table, entry.clause.pattern, entry, loose=loose)
+        predicate = tables.members(clauses.Scoped, "modality", label, "predicate")
+        self.predicate = ClauseSet(
+            [one for one in predicate if not isinstance(one.clause, clauses.Link)], patterns
+        )
+        self.chain = ClauseSet(
+            [one for one in predicate if not isinstance(one.clause, clauses.Skip)], patterns
+        )
+        self.scopes: dict[Compiled[clauses.When], Scope] = {}
+        for contest, members in tables.contests.items():
+            if contest[:2] == ("modality", label) and contest.place != "predicate":
+                scope = Scope(contest.topic, contest.place, ClauseSet(members, patterns, loose=tables.loose))
+                self.scopes |= {
+                    member: scope for member in members if isinstance(member.clause, clauses.When)
+                }
 
-    def _beside(self, entries: list[Entry]) -> Sides:
-        sides: dict[str, list[Pattern]] = defaultdict(list)
-        for entry in entries:
-            required = next((it for it in entry.clause.contexts if it.wanted), Context("before", EMPTY, True))
-            sides[required.where].append(required.pattern)
-        gates = {
-            where: self.patterns.plain(Choice(tuple(patterns)), backward=where == "after")
-            for where, patterns in sides.items()
-        }
-        return Sides(gates.get("after"), gates.get("before"))
+    def _joining(self, side: Side) -> ClauseSet[clauses.Sided] | None:
+        """These read away from the mention."""
+        return self._set(
+            self._tables.contests.get(Contest("concat", self.label, side), []), backward=side == "left"
+        )
+
+    def _set(self, members: list[Compiled[C]], *, backward: bool = False) -> ClauseSet[C] | None:
+        return ClauseSet(members, self._tables.patterns, backward=backward) if members else None
+
+
+def _any_required_context(members: Iterable[Compiled[Clause]], patterns: Patterns) -> list[Automaton[None]]:
+    sides: dict[str, list[Pattern]] = defaultdict(list)
+    for member in members:
+        wanted = (context for context in member.clause.contexts if context.wanted)
+        required = next(wanted, Context("before", EMPTY, True))
+        sides[required.where].append(required.pattern)
+    return [
+        patterns.single(syntax.Choice(tuple(any_of)), backward=where == "after")
+        for where, any_of in sides.items()
+    ]
+
+
+def _in_context(clause: Clause) -> Pattern:
+    """The clause's pattern with a required context on each side, which matches wherever the clause does."""
+    required = {context.where: context.pattern for context in clause.contexts if context.wanted}
+    return syntax.Sequence((required.get("after", EMPTY), clause.pattern, required.get("before", EMPTY)))

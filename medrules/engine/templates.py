@@ -6,7 +6,8 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from medrules.dsl.syntax import Clause, Rule
+from medrules.dsl.clauses import Clause, Head, Surrounding, Tail, TermShape
+from medrules.dsl.rules import Rule
 from medrules.engine.sentence import Phrase
 
 Units = tuple[str, ...]
@@ -20,25 +21,29 @@ class Template(Struct, frozen=True):
     name: str
     heads: tuple[Units, ...]
     tails: tuple[Units, ...]
-    terms: tuple[Clause, ...]
+    terms: tuple[TermShape, ...]
 
 
-def templates(rules: Iterable[Rule]) -> dict[str, Template]:
+def templates_of(rules: Iterable[Rule]) -> dict[str, Template]:
     """The templates among `rules`, each with what it inherits."""
-    own = {rule.name: rule for rule in rules if rule.kind == "template"}
+    named = {rule.name: rule for rule in rules if rule.kind == "template"}
 
-    def clauses(rule: Rule, verb: str) -> list[Clause]:
-        parent = own.get(rule.extends.text) if rule.extends else None
-        return (clauses(parent, verb) if parent else []) + [it for it in rule.clauses if it.verb == verb]
+    def clauses(rule: Rule) -> list[Clause]:
+        parent = named.get(rule.extends.text) if rule.extends else None
+        return [*(clauses(parent) if parent else ()), *rule.clauses]
 
-    def sides(rule: Rule, verb: str) -> tuple[Units, ...]:
-        return tuple(dict.fromkeys(tuple(unit.text for unit in it.units) for it in clauses(rule, verb))) or (
-            (),
+    def sides(rule: Rule, kind: type[Surrounding]) -> tuple[Units, ...]:
+        units = (
+            tuple(unit.text for unit in clause.units) for clause in clauses(rule) if isinstance(clause, kind)
         )
+        return tuple(dict.fromkeys(units)) or ((),)
+
+    def terms(rule: Rule) -> tuple[TermShape, ...]:
+        return tuple(clause for clause in clauses(rule) if isinstance(clause, TermShape))
 
     return {
-        name: Template(name, sides(rule, "head"), sides(rule, "tail"), tuple(clauses(rule, "term")))
-        for name, rule in own.items()
+        name: Template(name, sides(rule, Head), sides(rule, Tail), terms(rule))
+        for name, rule in named.items()
     }
 
 

@@ -1,178 +1,167 @@
-"""The terms of all lexicons: one Aho-Corasick automaton, and the concept behind each term."""
+"""The terms of a profile: an index for each lexicon, and the concept behind each term."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
 
-import ahocorasick
-
+from medrules.engine.search import Search, large_search, word_search
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location
-from medrules.model.results import ConceptMatch
+from medrules.model.results import Codes, ConceptMatch
 from medrules.project.sources import Sources
 
-Term = tuple[Lexicon, Concept]
-# Terms learnt from labelled text are spellings, not curated concepts.
-CORPUS = "corpus"
-# A trie of 400,000 terms takes seconds to build. Of a lexicon with more terms than this, only the first
-# characters of each go into one, with the lengths at which to look the rest up.
+# A lexicon with more terms than this has a search of its own, which an edit of another file leaves alone.
 LARGE = 100_000
-_STEM = 3
 _SAMPLE = 20_000
 # Punctuation, hiragana, digits and letters as they are folded, and katakana.
-_SCRIPTS = [
-    *range(0x3000, 0x3003),
-    *range(0xFF01, 0xFF10),
-    *range(0x3041, 0x3094),
-    *range(0x30, 0x3A),
-    *range(0x61, 0x7B),
-    *range(0x30A1, 0x30FD),
-]
+_SCRIPTS = ("\u3000。", "！／", "ぁん", "09", "az", "ァー")
 
 
-class Origin:
-    """What all terms of one label in one lexicon have in common."""
+class Term(NamedTuple):
+    lexicon: Lexicon
+    concept: Concept
 
-    __slots__ = ("label", "name", "source")
+    @property
+    def at(self) -> Location:
+        return Location(self.lexicon.path, self.concept.line)
 
-    def __init__(self, lexicon: Lexicon, label: str) -> None:
-        self.label = label
-        self.name = lexicon.path
-        self.source = lexicon.source.get("name", "")
+
+class LexiconIndex:
+    """The folded surfaces of one lexicon, for the labels of one profile. A name comes before a variant."""
+
+    def __init__(self, sources: Sources, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.first_rows: dict[str, int] = {}
+        self._later_rows: dict[str, list[int]] = {}
+        keys, concepts, labels = sources.keys(lexicon), lexicon.concepts, sources.labels
+        for key, row in zip(keys.keys, keys.rows, strict=True):
+            if key and concepts[row].label in labels and self.first_rows.setdefault(key, row) != row:
+                self._later_rows.setdefault(key, []).append(row)
+        endings = {
+            char for char in {key[-1] for key in self.first_rows} if sources.normaliser.edges.inflects(char)
+        }
+        self.inflecting = [key for key in self.first_rows if key[-1] in endings]
+
+    def entries(self, key: str) -> list[Term]:
+        rows = dict.fromkeys([self.first_rows[key], *self._later_rows.get(key, ())])
+        return [Term(self.lexicon, self.lexicon.concepts[row]) for row in rows]
 
 
 class Terms:
-    """A surface belongs to the first lexicon that has it, and there to a name before a variant."""
+    """A surface belongs to the first lexicon that has it."""
 
-    def __init__(self, sources: Sources) -> None:
-        self._folder = sources.folder
-        self._lexicons = sources.lexicons
-        self._count = len(self._lexicons)
-        # Packing (row, lexicon) into one integer keeps 400,000 terms small.
-        self._first: dict[str, int] = {}
-        self._later: dict[str, list[int]] = {}
-        self._concepts: dict[tuple[str, str, str], ConceptMatch] = {}
-        self.origins: list[Origin] = []
-        self._automaton = ahocorasick.Automaton()
-        self._lengths: dict[str, int] = {}
-        self._large: dict[int, dict[str, Origin]] = {}
-        # The automaton tries the first characters of its keys one by one, in the order added. Keys that no
-        # text can complete put the commonest characters at the front, which halves the time of a search.
-        for char in _commonest(sources):
-            self._automaton.add_word(char + "\0", None)
-        self.inflecting: dict[str, list[str]] = {label: [] for label in sources.labels}
-        for number, lexicon in enumerate(self._lexicons):
-            self._add(sources, number, lexicon)
-        self._automaton.make_automaton()
-        # Every term in a folded text, as (index of its last character, (length, origin)), by their ends.
-        self.search: Callable[[str], Iterable[tuple[int, tuple[int, Origin]]]] = self._automaton.iter
-        if self._lengths:
-            self._stems = ahocorasick.Automaton(ahocorasick.STORE_LENGTH)
-            for stem in self._lengths:
-                self._stems.add_word(stem)
-            self._stems.make_automaton()
-            self.search = self._search_with_large
+    def __init__(self, sources: Sources, indexes: list[LexiconIndex]) -> None:
+        self._normaliser = sources.normaliser
+        self._indexes = indexes
+        self.commonest = _commonest(sources)
+        self._owners: dict[str, LexiconIndex] = {}
+        for index in reversed(indexes):
+            self._owners |= dict.fromkeys(index.first_rows, index)
+        self._winners: dict[str, Term] = {}
+        self._concepts: dict[tuple[str, str, str], ConceptMatch | None] = {}
+        self._large: list[Search] = [
+            sources.derived(
+                ("search", sources.labels), index.lexicon, partial(large_search, rows, self.commonest)
+            )
+            for index in indexes
+            if len(rows := index.first_rows) > LARGE
+        ]
 
-    def _search_with_large(self, text: str) -> list[tuple[int, tuple[int, Origin]]]:
-        found = list(self._automaton.iter(text))
-        for last, _ in self._stems.iter(text):
-            start = last + 1 - _STEM
-            lengths = self._lengths[text[start : last + 1]]
-            for length in range(_STEM, min(lengths.bit_length(), len(text) - start + 1)):
-                if (
-                    lengths >> length & 1
-                    and (packed := self._first.get(text[start : start + length])) is not None
-                ):
-                    row, number = divmod(packed, self._count)
-                    if number in self._large:
-                        origin = self._large[number][self._lexicons[number].concepts[row].label]
-                        found.append((start + length - 1, (length, origin)))
-        return sorted(found, key=lambda it: (it[0], -it[1][0]))
+    @cached_property
+    def _search(self) -> Search:
+        small = (index.first_rows for index in self._indexes if len(index.first_rows) <= LARGE)
+        return word_search(chain.from_iterable(small), self.commonest)
 
-    def _add(self, sources: Sources, number: int, lexicon: Lexicon) -> None:
-        origins = {label: Origin(lexicon, label) for label in sources.labels}
-        self.origins += origins.values()
-        values: dict[tuple[int, str], tuple[int, Origin]] = {}
-        keys = sources.keys(lexicon)
-        first, concepts, add_word = self._first, lexicon.concepts, self._automaton.add_word
-        large, lengths = len(keys.keys) > LARGE, self._lengths
-        if large:
-            self._large[number] = origins
-        for key, row in zip(keys.keys, keys.rows, strict=True):
-            label = concepts[row].label
-            if label not in origins or not key:
-                continue
-            if key in first:
-                self._later.setdefault(key, []).append(row * self._count + number)
-                continue
-            first[key] = row * self._count + number
-            length = len(key)
-            if large and length >= _STEM:
-                stem = key[:_STEM]
-                lengths[stem] = lengths.get(stem, 0) | 1 << length
-            else:
-                add_word(key, values.setdefault((length, label), (length, origins[label])))
-            if inflects(key):
-                self.inflecting[label].append(key)
+    def search(self, text: str) -> list[tuple[int, str]]:
+        """Each term in a folded text, with the index of its last character."""
+        found = list(self._search(text))
+        if self._large:
+            return sorted({*found, *(hit for search in self._large for hit in search(text))})
+        return found
 
     def __len__(self) -> int:
-        return len(self._first)
+        return len(self._owners)
 
     def __contains__(self, key: str) -> bool:
-        return key in self._first
+        return key in self._owners
 
-    def keys(self) -> list[str]:
-        return list(self._first)
+    def keys(self) -> Sequence[str]:
+        """In the order of the lexicons."""
+        return self._keys
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return list(dict.fromkeys(chain.from_iterable(index.first_rows for index in self._indexes)))
+
+    def inflecting(self, label: str) -> list[str]:
+        keys = (key for index in self._indexes for key in index.inflecting)
+        return [key for key in keys if self.winner(key).concept.label == label]
+
+    def winner(self, key: str) -> Term:
+        """The entry that the folded surface `key` belongs to."""
+        if key not in self._winners:
+            self._winners[key] = self._owners[key].entries(key)[0]
+        return self._winners[key]
 
     def entries(self, key: str) -> list[Term]:
         """Every entry that has the folded surface `key`, the winner first."""
-        packed = [self._first[key], *self._later.get(key, ())] if key in self._first else []
-        places = (divmod(number, self._count) for number in dict.fromkeys(packed))
-        return [(self._lexicons[number], self._lexicons[number].concepts[row]) for row, number in places]
+        indexes = self._indexes if key in self._owners else ()
+        return [term for index in indexes if key in index.first_rows for term in index.entries(key)]
 
     def location(self, key: str) -> Location | None:
-        return next((Location(lexicon.path, concept.line) for lexicon, concept in self.entries(key)), None)
+        return self.winner(key).at if key in self._owners else None
 
     def concept(self, key: str, label: str, match: str) -> ConceptMatch | None:
         """The curated concept that has `key` as a surface."""
-        concept = self._concepts.get((key, label, match))
-        if concept is None and key in self._first and (curated := self._curated(key, label)):
-            concept = self._concepts[key, label, match] = self._merged(curated[0], match)
-        return concept
+        if key not in self._owners:
+            return None
+        if (key, label, match) not in self._concepts:
+            curated = self._curated(key, label)
+            self._concepts[key, label, match] = self._merged(curated[0], match) if curated else None
+        return self._concepts[key, label, match]
 
     def _curated(self, key: str, label: str) -> list[Concept]:
-        entries = self.entries(key)
-        return [
-            concept
-            for file, concept in entries
-            if concept.label == label and file.source.get("name") != CORPUS
-        ]
+        terms = self.entries(key)
+        return [concept for lexicon, concept in terms if concept.label == label and not lexicon.from_corpus]
 
     def _merged(self, concept: Concept, match: str) -> ConceptMatch:
         """Entries with one name are one concept. The first that has codes gives the id, and its codes win."""
-        name = self._folder.key(concept.name.strip())
+        name = self._normaliser.key(concept.name.strip())
         namesakes = [
-            it
-            for it in self._curated(name, concept.label)
-            if it.name == concept.name or self._folder.key(it.name.strip()) == name
+            entry
+            for entry in self._curated(name, concept.label)
+            if entry.name == concept.name or self._normaliser.key(entry.name.strip()) == name
         ]
         if concept not in namesakes:
             namesakes.append(concept)
-        main = next((it for it in namesakes if it.codes), namesakes[0])
+        main = next((entry for entry in namesakes if entry.codes), namesakes[0])
         codes: dict[str, str] = {}
         for entry in namesakes:
             for system, code in entry.codes.items():
                 if code:
                     codes.setdefault(system, code)
-        return ConceptMatch(main.id, main.name, codes, match)
+        return ConceptMatch(main.id, main.name, Codes(codes), match)
 
 
-def _commonest(sources: Sources) -> list[str]:
+def terms_of(sources: Sources) -> Terms:
+    """The profile's terms. The loader of `sources` keeps the index of each lexicon that has not changed."""
+    indexes = [
+        sources.derived(("index", sources.labels), lexicon, partial(LexiconIndex, sources, lexicon))
+        for lexicon in sources.lexicons
+        if lexicon.concepts
+    ]
+    # A trial that leaves the largest lexicon out must not push the costly whole out of memory.
+    largest = max(((len(index.first_rows), index.lexicon.path) for index in indexes), default=(0, ""))[1]
+    purpose = "terms", sources.labels, largest
+    return sources.loader.recent.get(purpose, (sources.normaliser, *indexes), lambda: Terms(sources, indexes))
+
+
+def _commonest(sources: Sources) -> str:
     """A guess at the characters of notes by frequency, from the rules' examples and the word lists."""
     sample = [example.text for rule in sources.rules for example in rule.examples]
     sample += [word.text for words in sources.lists.values() for word in words]
-    counts = Counter(sources.folder.characters("".join(sample)[:_SAMPLE]))
-    return [*map(chr, _SCRIPTS), *(char for char, _ in counts.most_common())]
-
-
-def inflects(key: str) -> bool:
-    return "ぁ" <= key[-1] <= "ん"
+    counts = Counter(sources.normaliser.characters("".join(sample)[:_SAMPLE]))
+    scripts = (chr(code) for low, high in map(list, _SCRIPTS) for code in range(ord(low), ord(high) + 1))
+    return "".join([*scripts, *(char for char, _ in counts.most_common())])

@@ -7,10 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.edits.entries import require_label
-from medrules.engine.term_patches import terms_of
-from medrules.engine.terms import CORPUS, Term
+from medrules.engine import Term, terms_of
 from medrules.lexicon.edit import EXCLUDED_TERMS
-from medrules.lexicon.model import Lexicon
+from medrules.lexicon.model import CORPUS, Lexicon
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources
 
@@ -47,7 +46,7 @@ class Catalogue:
         self.excluded = {self.key(word.text) for word in sources.lists.get(EXCLUDED_TERMS, [])}
 
     def key(self, term: str) -> str:
-        return self.sources.folder.key(term.strip())
+        return self.sources.normaliser.key(term.strip())
 
     def entries(self, keys: Iterable[str] | None = None) -> Iterator[Entry]:
         """The concept of each folded term, once each. With no `keys`, all of them, in the lexicons' order."""
@@ -67,7 +66,7 @@ class Catalogue:
             return [owner]
         name = self.key(owner[1].name)
         return [
-            (lexicon, concept)
+            Term(lexicon, concept)
             for lexicon, concept in self.terms.entries(name)
             if concept is owner[1]
             or (concept.label == owner[1].label and not _learnt(lexicon) and self.key(concept.name) == name)

@@ -59,7 +59,7 @@ def _full_kana(text: str) -> str:
 
 class Speller:
     def __init__(self, sources: Sources) -> None:
-        self._key = sources.folder.key
+        self._key = sources.normaliser.key
         groups: dict[str, list[str]] = {}
         for variant in sources.folding.variants:
             groups.setdefault(variant.to, [variant.to]).extend(variant.spellings)

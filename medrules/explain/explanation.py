@@ -5,9 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence
-from medrules.engine.trace import Event
+from medrules.engine import Event, Extractor, Sentence
 from medrules.model.diagnostics import Location
 from medrules.model.results import Mention
 from medrules.text.lines import split_lines
@@ -108,7 +106,12 @@ def _words(sentence: Sentence) -> list[TokenView]:
             start, end = sentence.token_span(index, index + 1)
             words.append(
                 TokenView(
-                    start, end, sentence.document.original[start:end], token.pos, token.form, token.base
+                    start,
+                    end,
+                    sentence.passage.document.original[start:end],
+                    token.pos,
+                    token.form,
+                    token.base,
                 )
             )
     return words

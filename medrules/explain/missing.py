@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.explain.explanation import SentenceView, Step, explain
 from medrules.lexicon.nearest import nearest
 from medrules.model.diagnostics import Location
@@ -55,7 +55,7 @@ def why_not(extractor: Extractor, text: str, start: int, end: int) -> WhyNot:
         for step in entry.steps
         if step.kind in ("selected", "join", "take", "absorb", "stop")
     ]
-    key = extractor.sources.folder.key(text[start:end])
+    key = extractor.sources.normaliser.key(text[start:end])
     listed = _unextracted(extractor, key)
     if any((mention.start, mention.end) == (start, end) for mention in mentions):
         reason, steps = "extracted", grown
@@ -99,7 +99,7 @@ def _unextracted(extractor: Extractor, key: str) -> list[Neighbour]:
 
 
 def _near(extractor: Extractor, key: str) -> list[Neighbour]:
-    terms, fold = extractor.tables.terms, extractor.sources.folder.key
+    terms, fold = extractor.terms, extractor.sources.normaliser.key
     found = []
     for near in nearest(key, terms.keys()):
         lexicon, concept = terms.entries(near.surface)[0]

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.exchange.imports.corpus import CORPUS_PATH, corpus_text
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.model.results import Mention
-from medrules.project.sources import Sources, load_sources
+from medrules.project.sources import Sources
 
 
 def with_terms_of(sources: Sources, documents: Sequence[Document]) -> Extractor:
     """The profile with the labelled terms of `documents` in place of any gold terms imported before."""
-    overlay = {**sources.overlay, CORPUS_PATH: corpus_text(documents, sources.folder)}
+    overlay = {**sources.overlay, CORPUS_PATH: corpus_text(documents, sources.normaliser)}
     for lexicon in sources.lexicons:
         if lexicon.source.get("name") == "corpus":
             overlay.setdefault(lexicon.path, "")
-    learnt = load_sources(sources.project, sources.name, overlay)
+    learnt = sources.reload(overlay=overlay)
     if CORPUS_PATH not in learnt.digests:
         raise MedrulesError(f"profile {sources.name} does not read {CORPUS_PATH}, so it cannot learn terms")
     return Extractor(learnt)

@@ -8,6 +8,8 @@ from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.folding import Folding
 
 FORMAT: Final = 1
+# The source name of terms learnt from labelled text, which are spellings and not curated concepts.
+CORPUS: Final = "corpus"
 
 
 class Concept(Struct, frozen=True, array_like=True, gc=False):
@@ -52,3 +54,7 @@ class Lexicon(Struct, frozen=True):
     lists: list[WordList] = []
     folding: Folding | None = None
     diagnostics: list[Diagnostic] = []
+
+    @property
+    def from_corpus(self) -> bool:
+        return self.source.get("name") == CORPUS

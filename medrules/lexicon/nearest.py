@@ -20,7 +20,7 @@ class Near(Struct, frozen=True):
 def nearest(word: str, surfaces: Sequence[str], limit: int | None = 5, least: float = 0.5) -> list[Near]:
     """The `limit` surfaces with a similarity of at least `least`: the best first, then in the order given.
 
-    Fold both sides first, as in `nearest(sources.folder.key(word), terms.keys())`, and keep the list
+    Fold both sides first, as in `nearest(sources.normaliser.key(word), terms.keys())`, and keep the list
     between calls.
     """
     # The cut-off is applied to a rounded distance, which would lose a similarity of exactly `least`.

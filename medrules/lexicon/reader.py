@@ -10,7 +10,7 @@ from ruamel.yaml.reader import ReaderError
 from medrules.lexicon.model import FORMAT, Concept, Lexicon, ListWord, WordList
 from medrules.lexicon.nodes import Invalid, Node, NodeReader
 from medrules.model.diagnostics import Diagnostic, Location, suggest
-from medrules.model.folding import Folding, Variant, Wrapping
+from medrules.model.folding import Folding, Script, Variant, WordEdges, Wrapping
 from medrules.model.results import DISEASE
 
 MAX_TERM_LENGTH = 500
@@ -113,9 +113,22 @@ def _folding(node: Node) -> Folding:
         entry = _fields(fields["wrapping"], Wrapping.__struct_fields__, required=Wrapping.__struct_fields__)
         sets = {key: _text(entry[key]) for key in ("ends_with", "starts_with", "prose_ends")}
         wrapping = Wrapping(width=_number(entry["width"]), prose_width=_number(entry["prose_width"]), **sets)
+    edges = _word_edges(fields["word_edges"]) if "word_edges" in fields else None
     return Folding(
-        tuple(variants), _terms(fields.get("keep_case")), _text(fields.get("sentence_ends")), wrapping
+        tuple(variants), _terms(fields.get("keep_case")), _text(fields.get("sentence_ends")), wrapping, edges
     )
+
+
+def _word_edges(node: Node) -> WordEdges:
+    fields = _fields(node, WordEdges.__struct_fields__, required=WordEdges.__struct_fields__)
+    scripts = []
+    for item in _items(fields["scripts"]):
+        entry = _fields(item, Script.__struct_fields__, required=("length",))
+        unbroken = _text(entry.get("unbroken"))
+        if unbroken not in ("", "true", "false"):
+            raise Invalid(entry["unbroken"], "expected true or false here")
+        scripts.append(Script(_text(entry.get("characters")), _number(entry["length"]), unbroken == "true"))
+    return WordEdges(_text(fields["endings"]), tuple(scripts))
 
 
 def _pairs(node: Node | None) -> dict[str, tuple[Node, Node]]:

@@ -27,8 +27,27 @@ class Wrapping(Struct, frozen=True):
     prose_ends: str
 
 
+class Script(Struct, frozen=True):
+    """A term whose edge is one of `characters`, or any if that is empty, may cut a token from `length` on.
+
+    It never cuts between two characters of an `unbroken` script.
+    """
+
+    characters: str
+    length: int
+    unbroken: bool = False
+
+
+class WordEdges(Struct, frozen=True):
+    """When a term is believed over the tokenizer. A word that ends in one of `endings` may inflect."""
+
+    endings: str
+    scripts: tuple[Script, ...]
+
+
 class Folding(Struct, frozen=True):
     variants: tuple[Variant, ...] = ()
     keep_case: tuple[str, ...] = ()
     sentence_ends: str = ""
     wrapping: Wrapping | None = None
+    word_edges: WordEdges | None = None

@@ -1,6 +1,6 @@
 """What extraction returns. The field names are those of the JSONL output."""
 
-from typing import Final
+from typing import Any, Final, NoReturn
 
 from msgspec import Struct
 
@@ -27,6 +27,21 @@ class Attributes(Struct, frozen=True, omit_defaults=True, gc=False):
     subject: str
     time: str
     type: str | None = None
+
+
+class Codes(dict[str, str]):
+    """A dict that cannot be changed, since every mention of a concept shares it."""
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("a result cannot be changed: use dict(codes) for a copy that can")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Codes, (dict(self),)
 
 
 class ConceptMatch(Struct, frozen=True, gc=False):

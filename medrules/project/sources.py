@@ -1,8 +1,9 @@
 """A profile's rule files and lexicons, parsed and checked against each other."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -10,21 +11,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.dsl.names import check_names
-from medrules.dsl.syntax import NamedPattern, Rule, RuleFile, Word
+from medrules.dsl.rules import NamedPattern, Rule, RuleFile
+from medrules.dsl.syntax import Word
 from medrules.files.encoding import decode
 from medrules.lexicon.model import Lexicon
-from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
-from medrules.model.folding import Folding
+from medrules.model.diagnostics import Diagnostic, Location, suggest
+from medrules.model.folding import Folding, WordEdges
 from medrules.project.cache import cached, digest
-from medrules.project.config import Profile, Project
+from medrules.project.config import Config, Profile, Project, bundled_root
 from medrules.project.kinds import lexicon_paths, rule_paths
-from medrules.project.memory import remembered
-from medrules.text.fold import Folder
+from medrules.project.loader import Loader
+from medrules.text.fold import Normaliser
 from medrules.text.lines import split_lines
 
 T = TypeVar("T")
 
-_SLOW_TO_READ = 1_000_000
+_FOLDING = "lexicons/folding.yaml"
 
 
 class Keys(Struct, frozen=True):
@@ -45,6 +47,7 @@ class Sources:
     lexicons: list[Lexicon]
     digests: dict[str, str]
     overlay: Mapping[str, str]
+    loader: Loader = field(default_factory=Loader, compare=False)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -66,8 +69,8 @@ class Sources:
         """Word lists by name. Lists that share a name add up, so a project can extend a shipped one."""
         lists: dict[str, list[Word]] = {}
         for file in self.rule_files:
-            for own in file.lists:
-                lists.setdefault(own.name, []).extend(own.words)
+            for defined in file.lists:
+                lists.setdefault(defined.name, []).extend(defined.words)
         for lexicon in self.lexicons:
             for listed in lexicon.lists:
                 lists.setdefault(listed.name, []).extend(Word(word.text, word.at) for word in listed.words)
@@ -81,11 +84,19 @@ class Sources:
             tuple(word for part in parts for word in part.keep_case),
             "".join(part.sentence_ends for part in parts),
             next((part.wrapping for part in parts if part.wrapping), None),
+            next((part.word_edges for part in parts if part.word_edges), None) or self._bundled_word_edges(),
         )
 
+    def _bundled_word_edges(self) -> WordEdges | None:
+        """For a project that declares none, as those in format 1 could not."""
+        folding = self.loader.lexicon(bundled_root(), _FOLDING, {}).content.folding
+        return folding.word_edges if folding else None
+
     @cached_property
-    def folder(self) -> Folder:
-        return remembered("folder", msgspec.json.encode(self.folding), lambda: Folder(self.folding))
+    def normaliser(self) -> Normaliser:
+        return self.loader.recent.get(
+            "normaliser", msgspec.json.encode(self.folding), lambda: Normaliser(self.folding)
+        )
 
     @cached_property
     def ruleset(self) -> str:
@@ -107,20 +118,38 @@ class Sources:
             concepts = lexicon.concepts
             pairs = [(concept.name, row) for row, concept in enumerate(concepts)]
             pairs += [(variant, row) for row, concept in enumerate(concepts) for variant in concept.variants]
-            return Keys([self.folder.key(surface.strip()) for surface, _ in pairs], [row for _, row in pairs])
+            return Keys(
+                [self.normaliser.key(surface.strip()) for surface, _ in pairs], [row for _, row in pairs]
+            )
 
-        if lexicon.path in self.overlay or not lexicon.concepts:
-            return build()
-        version = digest(self.digests[lexicon.path].encode(), msgspec.json.encode(self.folding))
-        return remembered(("keys", lexicon.path), version, lambda: cached(version, Keys, build))
+        def stored() -> Keys:
+            version = digest(self.digests[lexicon.path].encode(), msgspec.json.encode(self.folding))
+            return cached(version, Keys, build)
+
+        return self.derived("keys", lexicon, build if lexicon.path in self.overlay else stored)
 
     def labels_in(self, lexicon: Lexicon) -> set[str]:
-        def build() -> set[str]:
-            return {concept.label for concept in lexicon.concepts}
+        return self.derived("labels", lexicon, lambda: {concept.label for concept in lexicon.concepts})
 
-        if lexicon.path in self.overlay or not lexicon.concepts:
-            return build()
-        return remembered(("labels", lexicon.path), self.digests[lexicon.path], build)
+    def derived(self, purpose: Hashable, lexicon: Lexicon, build: Callable[[], T]) -> T:
+        """Something worked out from one lexicon, which the loader keeps while that and the folding last."""
+        # The value holds on to both, so no other object can come to have one of their ids.
+        version = id(lexicon), id(self.normaliser)
+        return self.loader.recent.get(
+            (purpose, lexicon.path), version, lambda: (build(), lexicon, self.normaliser)
+        )[0]
+
+    def reload(self, name: str | None = None, overlay: Mapping[str, str] | None = None) -> "Sources":
+        """The files as they are now, by the same loader; under another profile or overlay if one is given."""
+        overlay = self.overlay if overlay is None else overlay
+        return load_sources(self.project, name or self.name, overlay, self.loader)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """The parsed files go along, so that another process reads none and no edit can reach it."""
+        parsed = self.name, self.profile, self.rule_files, self.lexicons, self.digests, dict(self.overlay)
+        # MessagePack is several times as fast as pickle on a large lexicon.
+        data = msgspec.msgpack.encode(_Packed(self.project.config, *parsed))
+        return _unpack, (self.project.root, self.project.read_only, data)
 
     def text(self, path: str) -> str:
         if path in self.overlay:
@@ -164,60 +193,37 @@ class Sources:
                 yield Diagnostic("unknown-label", f"unknown label {label}", at, suggest(label, known))
 
 
+class _Packed(Struct, array_like=True):
+    config: Config
+    name: str
+    profile: Profile
+    rule_files: list[RuleFile]
+    lexicons: list[Lexicon]
+    digests: dict[str, str]
+    overlay: dict[str, str]
+
+
+def _unpack(root: Path, read_only: bool, data: bytes) -> Sources:
+    config, *parsed = msgspec.structs.astuple(msgspec.msgpack.decode(data, type=_Packed))
+    return Sources(Project(root, config, read_only), *parsed)
+
+
 def load_sources(
-    project: Project, name: str = "default", overlay: Mapping[str, str] | None = None
+    project: Project,
+    name: str = "default",
+    overlay: Mapping[str, str] | None = None,
+    loader: Loader | None = None,
 ) -> Sources:
     """Faults in rule files and lexicons do not raise: they are in `Sources.diagnostics`."""
-    overlay = dict(overlay or {})
-    profile = project.profile(name)
-    digests: dict[str, str] = {}
-
-    def load(path: str, kind: type[T], parse: Callable[[str, str], T]) -> T:
-        if path in overlay:
-            data = overlay[path].encode(errors="replace")
-            digests[path] = _digest(path, data)
-            return remembered(("unsaved", path), digests[path], lambda: parse(data.decode(), path))
-        file = project.root / path
-        status = file.stat()
-        # Two saves within one tick of the clock look alike, so only what is slow to read goes by its times.
-        data = file.read_bytes() if status.st_size < _SLOW_TO_READ else b""
-        version = data or (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-        digests[path], parsed = remembered(
-            ("file", path), version, lambda: _read(path, data or file.read_bytes(), kind, parse)
-        )
-        return parsed
-
+    overlay, loader = dict(overlay or {}), loader or Loader()
+    profile, root, unsaved = project.profile(name), project.root, tuple(overlay)
     rule_files = [
-        load(path, RuleFile, _parse_rules) for path in rule_paths(project, profile.rules, tuple(overlay))
+        loader.rule_file(root, path, overlay) for path in rule_paths(project, profile.rules, unsaved)
     ]
     lexicons = [
-        load(path, Lexicon, _parse_lexicon)
-        for path in lexicon_paths(project, profile.lexicons, tuple(overlay))
+        loader.lexicon(root, path, overlay) for path in lexicon_paths(project, profile.lexicons, unsaved)
     ]
-    return Sources(project, name, profile, rule_files, lexicons, digests, overlay)
-
-
-def _digest(path: str, data: bytes) -> str:
-    # Git on Windows may change line ends, which must not change the ruleset's hash.
-    return digest(path.encode(), data.replace(b"\r\n", b"\n"))
-
-
-def _read(path: str, data: bytes, kind: type[T], parse: Callable[[str, str], T]) -> tuple[str, T]:
-    key = _digest(path, data)
-    try:
-        return key, cached(key, kind, lambda: parse(decode(data, path), path))
-    except MedrulesError as error:
-        return key, msgspec.convert({"path": path, "diagnostics": error.diagnostics}, kind)
-
-
-# The parsers are imported only on a cache miss, which keeps a warm start short.
-def _parse_rules(text: str, path: str) -> RuleFile:
-    from medrules.dsl.parser import parse_rules
-
-    return parse_rules(text, path)
-
-
-def _parse_lexicon(text: str, path: str) -> Lexicon:
-    from medrules.lexicon.reader import parse_lexicon
-
-    return parse_lexicon(text, path)
+    digests = {file.content.path: file.digest for file in rule_files}
+    digests |= {file.content.path: file.digest for file in lexicons}
+    contents = [file.content for file in rule_files], [file.content for file in lexicons]
+    return Sources(project, name, profile, *contents, digests, overlay, loader)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.results import DISEASE
 from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
 from medrules.propose.scan import Instance
@@ -21,7 +21,7 @@ def suggest_abbreviations(extractor: Extractor, instances: Iterable[Instance]) -
         ((finding, spelling),) = instance.definitions
         if not _ABBREVIATION.fullmatch(unicodedata.normalize("NFKC", spelling)):
             continue
-        found = extractor.tables.terms.concept(finding, DISEASE, "exact")
+        found = extractor.terms.concept(finding, DISEASE, "exact")
         concept = ConceptRef(found.id, found.name) if found else None
         change = TermChange(term=spelling, action="variant" if concept else "add", concept=concept)
         # Two letters stand for many things.

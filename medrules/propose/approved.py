@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from medrules.edits import entries
 from medrules.edits.change import Change
-from medrules.engine.terms import Terms
+from medrules.engine import Terms
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
 from medrules.model.diagnostics import MedrulesError
@@ -71,20 +71,20 @@ def applied(sources: Sources, terms: Sequence[TermChange]) -> Sources:
 
 def objection(sources: Sources, terms: Terms, change: TermChange) -> str:
     """Why `change` cannot be made to the lexicons as they are now; empty if it can."""
-    words, key = change.words, sources.folder.key(change.words)
+    words, key = change.words, sources.normaliser.key(change.words)
     try:
         entries.clean_term(words)
     except MedrulesError as error:
         return error.message
     if change.action == "exclude":
-        if sources.folder.key(change.term) not in key:
+        if sources.normaliser.key(change.term) not in key:
             return f"the phrase {change.phrase} does not hold the term {change.term}"
         listed = sources.lists.get(_list_of(change), ())
-        at = next((word.at for word in listed if sources.folder.key(word.text) == key), None)
+        at = next((word.at for word in listed if sources.normaliser.key(word.text) == key), None)
         return f"{words} is excluded already, at {at}" if at else ""
     if key in terms:
         return f"{words} is in a lexicon already, at {terms.location(key)}"
-    if change.concept and sources.folder.key(change.concept.name) not in terms:
+    if change.concept and sources.normaliser.key(change.concept.name) not in terms:
         return f"no lexicon has the concept {change.concept.name} any longer"
     return ""
 
@@ -94,7 +94,7 @@ def find_concept(sources: Sources, terms: Terms, label: str, text: str) -> Conce
     text = text.strip()
     named = (entry.name for lexicon in sources.lexicons for entry in lexicon.concepts if entry.id == text)
     for name in chain([text], named):
-        if found := terms.concept(sources.folder.key(name), label, "exact"):
+        if found := terms.concept(sources.normaliser.key(name), label, "exact"):
             return ConceptRef(found.id, found.name)
     raise MedrulesError(f"no {label} concept has the name, variant or id {text}")
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.templates import Template, templates
+from medrules.engine import Extractor, Template, templates_of
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.model.documents import Document
@@ -71,7 +70,7 @@ def propose(
 def choose_template(extractor: Extractor, name: str | None) -> Template:
     """The template of that name; else the first written that no other extends."""
     sources = extractor.sources
-    known = templates(sources.rules)
+    known = templates_of(sources.rules)
     parents = {rule.extends.text for rule in sources.rules if rule.extends}
     name = name or next((term for term in known if term not in parents), None)
     if DISEASE not in sources.labels:
@@ -93,7 +92,7 @@ def rejected_terms(extractor: Extractor) -> set[str]:
         for decision in decided
         if decision.verdict == "reject" and decision.change.action == "add"
     ]
-    return {*map(extractor.sources.folder.key, words), *extractor.tables.patterns.words(EXCLUDED_TERMS)}
+    return {*map(extractor.sources.normaliser.key, words), *extractor.matcher.words(EXCLUDED_TERMS)}
 
 
 class Bootstrap:
@@ -117,7 +116,7 @@ class Bootstrap:
     def suggestions(self, least: float | None) -> list[Suggestion]:
         instances = self.scan.instances
         possible = [instance for at, instance in enumerate(instances) if at not in self.espresso.negatives]
-        key = self.extractor.sources.folder.key
+        key = self.extractor.sources.normaliser.key
         spellings = {
             key(suggestion.change.term): suggestion
             for source in SPELLINGS
@@ -156,7 +155,7 @@ class Bootstrap:
 
     def with_patterns(self, proposals: list[Proposal]) -> list[Proposal]:
         """Spelling out patterns takes a pass over them all, so it is done once and for the chosen terms."""
-        key = self.extractor.sources.folder.key
+        key = self.extractor.sources.normaliser.key
         wanted = {key(proposal.term) for proposal in proposals if proposal.action != "exclude"}
         numbers = {
             instance.key: at for at, instance in enumerate(self.scan.instances) if instance.key in wanted

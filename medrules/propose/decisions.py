@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from medrules.edits.change import Change
 from medrules.edits.validation import Validator
-from medrules.engine.term_patches import terms_of
-from medrules.engine.terms import Terms
+from medrules.engine import Terms, terms_of
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -201,7 +200,7 @@ class _Sitting:
             raise _Refused(error.message) from None
         if reason := objection(sources, terms, change):
             raise _Refused(reason)
-        if (mark := (change.action == "exclude", sources.folder.key(change.words))) in self.taken:
+        if (mark := (change.action == "exclude", sources.normaliser.key(change.words))) in self.taken:
             raise _Refused(f"another of these answers accepts {change.words}")
         self.taken.add(mark)
         return change

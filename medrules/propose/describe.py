@@ -5,7 +5,7 @@ from itertools import islice
 from math import sqrt
 from typing import get_args
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.lexicon.nearest import nearest
 from medrules.lexicon.reader import MAX_TERM_LENGTH
 from medrules.propose.effects import CONTEXT, effects
@@ -61,7 +61,7 @@ def describe(
 
 
 def _undecided(extractor: Extractor, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
-    key = extractor.sources.folder.key
+    key = extractor.sources.normaliser.key
     decided = standing(read_log(extractor.sources.project)).values()
     seen = {
         proposal_id(decision.change.action, key(decision.proposed or decision.change.words))
@@ -73,7 +73,7 @@ def _undecided(extractor: Extractor, suggestions: Iterable[Suggestion]) -> list[
     ):
         change = suggestion.change
         id_ = proposal_id(change.action, key(change.words))
-        known = change.action != "exclude" and key(change.term) in extractor.tables.terms
+        known = change.action != "exclude" and key(change.term) in extractor.terms
         if id_ not in seen and not known and change.words.strip() and len(change.words) <= MAX_TERM_LENGTH:
             seen.add(id_)
             kept.append(suggestion)
@@ -84,8 +84,8 @@ class Neighbours:
     """Finds the entries that are spelt most like a term, one for each concept."""
 
     def __init__(self, extractor: Extractor) -> None:
-        self._terms = extractor.tables.terms
-        self._key = extractor.sources.folder.key
+        self._terms = extractor.terms
+        self._key = extractor.sources.normaliser.key
         self._keys = self._terms.keys()
 
     def __call__(self, term: str, label: str, limit: int = _NEIGHBOURS) -> tuple[Neighbour, ...]:
@@ -107,7 +107,7 @@ def _proposal(
     extractor: Extractor, corpus: Corpus, neighbours: Neighbours, suggestion: Suggestion, effect: Effect
 ) -> Proposal:
     change = suggestion.change
-    key = extractor.sources.folder.key(change.words)
+    key = extractor.sources.normaliser.key(change.words)
     places = list(corpus.find(key))
     snippets = _snippets(extractor, corpus, places[:_SEARCHED], len(key))
     return Proposal(
@@ -142,7 +142,7 @@ def _snippets(
     for index, at in [*firsts.values(), *places]:
         passage = corpus.passages[index]
         if len(snippets) < _SNIPPETS and passage.text not in snippets:
-            start, end = extractor.sources.folder(passage.text).span(at, at + length)
+            start, end = extractor.sources.normaliser(passage.text).span(at, at + length)
             before, after = passage.text[max(start - CONTEXT, 0) : start], passage.text[end : end + CONTEXT]
             snippets[passage.text] = Snippet(passage.document, before, passage.text[start:end], after)
     return tuple(snippets.values())

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence, Span
+from msgspec.structs import replace
+
+from medrules.engine import Extractor
 from medrules.model.results import Mention
 from medrules.propose import approved
 from medrules.propose.model import BriefMention, Effect, Example, TermChange
@@ -27,13 +28,13 @@ Places = dict[int, list[tuple[int, int]]]
 def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[TermChange]) -> list[Effect]:
     """The effect of each change on its own. Those whose terms never meet share one compilation."""
     sources = extractor.sources
-    found = [_places(corpus, sources.folder.key(change.words)) for change in changes]
+    found = [_places(corpus, sources.normaliser.key(change.words)) for change in changes]
     places = [term_places for term_places, _ in found]
     results: dict[int, Effect] = {}
     before = _Reader(extractor, corpus)
     for batch, sharing in _batches(places):
         trial = approved.applied(sources, [changes[number] for number in batch])
-        after = _Reader(Extractor(trial, extractor), corpus)
+        after = _Reader(Extractor(trial), corpus)
         for number in batch:
             results[number] = _effect(before, after, places[number], found[number][1], sharing)
         if len(changes) > 1:
@@ -91,12 +92,12 @@ class _Reader:
         passage, extractor = self.passages[index], self.extractor
         if passage.heading < 0:
             return extractor(passage.text)
-        heading = list(extractor.sentences(self.passages[passage.heading].text))
-
-        def find(sentence: Sentence) -> list[Span]:
-            return [] if sentence in heading else extractor.find(sentence)
-
-        return extractor.read([*heading, *extractor.sentences(passage.text)], find)
+        heading = f"{self.passages[passage.heading].text}\n"
+        return [
+            replace(mention, start=mention.start - len(heading), end=mention.end - len(heading), cues=())
+            for mention in extractor(heading + passage.text)
+            if mention.start >= len(heading)
+        ]
 
 
 def _effect(before: _Reader, after: _Reader, places: Places, sentences: int, sharing: Places) -> Effect:
@@ -107,7 +108,7 @@ def _effect(before: _Reader, after: _Reader, places: Places, sentences: int, sha
         found = list(mention_diff(before(index), after(index)))
         if len(sharing[index]) > len(spans):
             # Another change of the batch is at work in this sentence too.
-            folded = before.extractor.sources.folder(passage.text)
+            folded = before.extractor.sources.normaliser(passage.text)
             written = [folded.span(*span) for span in spans]
             found = [differing for differing in found if _touches(differing, written)]
         counts.update(differing.kind for differing in found)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.propose.gold import Mistakes
 from medrules.propose.model import Suggestion, TermChange
 
@@ -28,9 +28,9 @@ def suggest_exclusions(extractor: Extractor, mistakes: Mistakes, compounds: set[
         if len(places - answered) < _proof_needed(term, phrase, compounds):
             continue
         answered |= places
-        entry = extractor.tables.terms.entries(term)[0][1]
+        entry = extractor.terms.entries(term)[0][1]
         spelt = next(
-            (surface for surface in entry.surfaces if extractor.sources.folder.key(surface) == term), term
+            (surface for surface in entry.surfaces if extractor.sources.normaliser.key(surface) == term), term
         )
         change = TermChange(term=spelt, action="exclude", phrase=mistakes.written[phrase] if phrase else "")
         reason = (

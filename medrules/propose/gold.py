@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 
-from medrules.engine.sentence import Sentence, Span
-from medrules.engine.terms import Terms
+from medrules.engine import Sentence, Span, Terms
 from medrules.model.documents import Annotation
 from medrules.model.results import DISEASE
 from medrules.propose.passages import written
@@ -40,8 +39,8 @@ class Mistakes:
         self.wrong: defaultdict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
         self.written: dict[str, str] = {}
 
-    def read(self, sentence: Sentence, spans: list[Span], labels: Labels, terms: Terms, passage: int) -> None:
-        for span in spans:
+    def read(self, sentence: Sentence, labels: Labels, terms: Terms, passage: int) -> None:
+        for span in sentence.spans:
             if span.label != DISEASE or not (place := _longest_term(sentence, span, terms)):
                 continue
             term = sentence.text[slice(*place)]
@@ -57,10 +56,9 @@ class Mistakes:
 
 
 def _longest_term(sentence: Sentence, span: Span, terms: Terms) -> tuple[int, int] | None:
-    found = terms.search(sentence.text[span.start : span.end]) if len(terms) else ()
-    length, last = max(
-        ((length, last) for last, (length, rank) in found if rank.label == DISEASE), default=(0, 0)
-    )
+    found = terms.search(sentence.text[span.start : span.end])
+    diseases = ((len(key), last) for last, key in found if terms.winner(key).concept.label == DISEASE)
+    length, last = max(diseases, default=(0, 0))
     return (span.start + last + 1 - length, span.start + last + 1) if length else None
 
 

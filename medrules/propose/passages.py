@@ -2,18 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby, islice
-from operator import attrgetter
+from itertools import accumulate
 
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sections import section_changes
-from medrules.engine.sentence import Sentence
+from medrules.engine import Extractor, Sentence
 from medrules.model.documents import Document
-from medrules.text.fold import Folder
+from medrules.text.fold import Normaliser
 
-_DOCUMENTS_AT_ONCE = 100
 # A sentence holds a line break only where it was wrapped. Lone surrogates cannot be stored.
 _CLEANED = {ord("\r"): None, ord("\n"): None, **dict.fromkeys(range(0xD800, 0xE000), "\ufffd")}
 
@@ -29,9 +25,9 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
 class Corpus:
     """Passages, searchable by folded text."""
 
-    def __init__(self, passages: list[Passage], folder: Folder) -> None:
+    def __init__(self, passages: list[Passage], normaliser: Normaliser) -> None:
         self.passages = passages
-        folded = [folder.key(passage.text) for passage in passages]
+        folded = [normaliser.key(passage.text) for passage in passages]
         self._starts = [0, *accumulate(len(text) + 1 for text in folded)]
         self._text = "\n".join(folded)
 
@@ -49,34 +45,18 @@ class Corpus:
 
 def written(sentence: Sentence, start: int, end: int) -> str:
     """Part of a sentence as its author spelt it."""
-    return sentence.document.original[slice(*sentence.original(start, end))].translate(_CLEANED)
+    return sentence.written(start, end).translate(_CLEANED)
 
 
 def read_passages(
     extractor: Extractor, documents: Iterable[Document], passages: list[Passage]
 ) -> Iterator[tuple[Document, Sentence]]:
-    """Every sentence with its document. Each is appended to `passages` before it is yielded."""
-    headings = extractor.tables.headings
-    for document, sentences in _by_document(extractor, documents):
+    """Every sentence, as read, with its document. Each is appended to `passages` before it is yielded."""
+    for document in documents:
         name = document.id.translate(_CLEANED)
-        section: str | None = None
         heading = -1
-        for sentence in sentences:
+        for sentence in extractor.analyse(document.text, trace=False).sentences:
             passages.append(Passage(name, written(sentence, 0, len(sentence.text)), heading))
-            near = sentence.survey.get(headings)
-            if headings and near and (changes := section_changes(sentence, headings, near, section)):
-                section = changes[-1][1]
-                heading = len(passages) - 1 if section else -1
+            if sentence.passage.has_heading:
+                heading = len(passages) - 1 if sentence.passage.section else -1
             yield document, sentence
-
-
-def _by_document(
-    extractor: Extractor, documents: Iterable[Document]
-) -> Iterator[tuple[Document, Iterator[Sentence]]]:
-    pending = iter(documents)
-    while batch := list(islice(pending, _DOCUMENTS_AT_ONCE)):
-        owners = iter(batch)
-        sentences = extractor.sentences(*(document.text for document in batch))
-        for folded, in_document in groupby(sentences, attrgetter("document")):
-            # A document with no sentence has no group.
-            yield next(owner for owner in owners if owner.text is folded.original), in_document

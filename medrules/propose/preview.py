@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.project.config import Project
+from medrules.project.loader import Loader
 from medrules.project.sources import load_sources
 from medrules.propose import approved, queue
 from medrules.propose.approved import objection
@@ -26,7 +27,8 @@ class Preview(Struct, frozen=True):
 class Previewer:
     """Keeps the compiled profile and the corpus between previews. Use one in one thread at a time."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, loader: Loader | None = None) -> None:
+        self._loader = loader or Loader()
         self.project = project
         self._extractor: Extractor | None = None
         self._corpus: tuple[object, Corpus | None] = None, None
@@ -34,7 +36,7 @@ class Previewer:
     def __call__(self, proposal: Proposal, words: str | None = None, concept: str | None = None) -> Preview:
         """`words` and `concept` are the reviewer's edits, as in an `Answer`. An unknown concept raises."""
         extractor = self._current(proposal.profile)
-        sources, terms = extractor.sources, extractor.tables.terms
+        sources, terms = extractor.sources, extractor.terms
         change = amended(sources, terms, proposal, Answer(proposal.id, "accept", words, concept))
         if reason := objection(sources, terms, change):
             return Preview(change, "", None, reason)
@@ -47,7 +49,7 @@ class Previewer:
         return Neighbours(self._current(proposal.profile))(text, proposal.label, limit)
 
     def _current(self, profile: str) -> Extractor:
-        sources = load_sources(self.project, profile)
+        sources = load_sources(self.project, profile, loader=self._loader)
         known = self._extractor
         if known is None or (known.sources.name, known.ruleset) != (profile, sources.ruleset):
             known = self._extractor = Extractor(sources)
@@ -58,5 +60,5 @@ class Previewer:
         identity = name, extractor.sources.folding
         if self._corpus[0] != identity:
             passages = queue.read_passages(self.project, name)
-            self._corpus = identity, Corpus(passages, extractor.sources.folder) if passages else None
+            self._corpus = identity, Corpus(passages, extractor.sources.normaliser) if passages else None
         return self._corpus[1]

@@ -1,16 +1,10 @@
 """One pass over a corpus: every possible term, what the rules make of it, and the text around it."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from medrules.dsl.syntax import Rule
-from medrules.engine.automaton import Automaton
-from medrules.engine.concepts import resolve
-from medrules.engine.extractor import Extractor
-from medrules.engine.phrases import divide
-from medrules.engine.sentence import Phrase, Sentence, Span
-from medrules.engine.templates import Template, head_start, tail_end
+from medrules.engine import Extractor, Phrase, Sentence, Span, Template, head_start, tail_end
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE
 from medrules.propose.gold import Labels, Mistakes
@@ -89,60 +83,44 @@ def scan(extractor: Extractor, template: Template, documents: Iterable[Document]
         if document is not current:
             # XML without a single tag is bare text, and says nothing against any term.
             current, labels = document, Labels(document.gold) if document.gold else None
-        spans = extractor.find(sentence)
-        scanner.read(sentence, spans, len(passages) - 1, labels)
+        scanner.read(sentence, len(passages) - 1, labels)
         if labels:
-            mistakes.read(sentence, spans, labels, extractor.tables.terms, len(passages) - 1)
-    return Scan(Corpus(passages, extractor.sources.folder), scanner.instances, scanner.contexts, mistakes)
-
-
-def term_automaton(extractor: Extractor, template: Template) -> Automaton:
-    patterns = extractor.tables.patterns
-    rule = Rule("template", template.name, template.terms[0].at)
-    return patterns.automaton(patterns.entry(order, rule, term) for order, term in enumerate(template.terms))
-
-
-def shaped_spans(automaton: Automaton, sentence: Sentence) -> Iterator[tuple[int, int, bool]]:
-    """The longest matches of the `term` clauses from left to right, and whether the first clause matched."""
-    done = 0
-    for first in automaton.starts(sentence.tokens):
-        if first >= done and (match := automaton.longest(sentence.tokens, first)):
-            done = match[0]
-            yield first, done, match[1].order == 0
+            mistakes.read(sentence, labels, extractor.terms, len(passages) - 1)
+    return Scan(Corpus(passages, extractor.sources.normaliser), scanner.instances, scanner.contexts, mistakes)
 
 
 class _Scanner:
     def __init__(self, extractor: Extractor, template: Template) -> None:
         self.extractor = extractor
         self.template = template
-        self.automaton = term_automaton(extractor, template)
+        self.shaped = extractor.matcher.finder(template.terms)
         self.instances: list[Instance] = []
         self.numbers: dict[str, int] = {}
         self.tags: dict[tuple[str, ...], tuple[str, ...]] = {}
         self.contexts = Contexts([Side() for _ in template.heads], [Side() for _ in template.tails])
 
-    def read(self, sentence: Sentence, spans: list[Span], passage: int, labels: Labels | None) -> None:
-        bounds = sentence.bounds
+    def read(self, sentence: Sentence, passage: int, labels: Labels | None) -> None:
+        bounds, spans = sentence.bounds, sentence.spans
         exact = {(span.start, span.end): span for span in spans}
         ends = {span.end: sentence.text[span.start : span.end] for span in spans if span.label == DISEASE}
         covered = bytearray(len(sentence.text))
         for span in spans:
             # 2 marks where a mention starts, so that the mentions in a stretch can be counted.
             covered[span.start : span.end] = b"\2" + b"\1" * (span.end - span.start - 1)
-        for first, last, whole in shaped_spans(self.automaton, sentence):
+        for first, last, clause in self.shaped(sentence):
             start, end = bounds[first], bounds[last]
             if start == end:
                 continue
             instance = self._count(sentence, start, end, first, last, passage, labels)
             instance.shaped += 1
-            instance.whole += whole
+            instance.whole += clause is self.template.terms[0]
             if start - 1 in ends and sentence.text[start - 1] + sentence.text[end : end + 1] == _BRACKETS:
                 instance.bracketed += 1
                 # Two are enough to know that it is ambiguous.
                 definition = ends[start - 1], written(sentence, start, end)
                 instance.definitions = tuple(dict.fromkeys([*instance.definitions, definition]))[:2]
             if mention := exact.pop((start, end), None):
-                self._extracted(sentence, mention, instance)
+                self._extracted(mention, instance)
             elif not any(covered[start:end]):
                 instance.missed += 1
             elif (
@@ -153,13 +131,12 @@ class _Scanner:
         for span in exact.values():
             if span.label == DISEASE and not span.predicate:
                 instance = self._count(sentence, span.start, span.end, span.first, span.last, passage, labels)
-                self._extracted(sentence, span, instance)
+                self._extracted(span, instance)
 
-    def _extracted(self, sentence: Sentence, span: Span, instance: Instance) -> None:
-        tables = self.extractor.tables
+    def _extracted(self, span: Span, instance: Instance) -> None:
         if span.label == DISEASE:
             instance.extracted += 1
-            instance.coded += resolve(sentence, span, tables.labels[DISEASE], tables.terms) is not None
+            instance.coded += span.concept is not None
 
     def _count(
         self,
@@ -190,14 +167,8 @@ class _Scanner:
             self.contexts.instances.append(number)
             self.contexts.passages.append(passage)
             self.contexts.starts.append(start)
-            self._surround(sentence, self._phrases(sentence), start, end, first, last)
+            self._surround(sentence, self.extractor.phrases(sentence, heads=False), start, end, first, last)
         return instance
-
-    def _phrases(self, sentence: Sentence) -> list[Phrase]:
-        if sentence.phrases is None and self.extractor.sources.profile.phrases == "rules":
-            # Patterns need no heads, which would double the cost.
-            sentence.phrases = divide(sentence, self.extractor.tables)
-        return self.extractor.phrases(sentence)
 
     def _surround(
         self, sentence: Sentence, phrases: list[Phrase], start: int, end: int, first: int, last: int

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 
 from Levenshtein import editops
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.results import DISEASE, ConceptMatch
 from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
 from medrules.propose.scan import Instance
@@ -30,10 +30,10 @@ class Spellings:
 
     def __init__(self, extractor: Extractor) -> None:
         def words(name: str) -> list[str]:
-            return extractor.tables.patterns.words(f"variant-{name}")
+            return extractor.matcher.words(f"variant-{name}")
 
-        self._terms = extractor.tables.terms
-        slash = extractor.sources.folder.key("/")
+        self._terms = extractor.terms
+        slash = extractor.sources.normaliser.key("/")
         groups = [group.translate(_KATAKANA).split(slash) for group in words("spellings")]
         self._usual = {spelling: group[0] for group in groups for spelling in group if spelling}
         self._unusual = _any_of(self._usual)
@@ -108,7 +108,7 @@ def _any_of(words: Iterable[str]) -> re.Pattern[str]:
 def suggest_variants(extractor: Extractor, instances: Iterable[Instance]) -> Iterator[Suggestion]:
     spellings = Spellings(extractor)
     for instance in instances:
-        if instance.key in extractor.tables.terms or instance.coded == instance.count:
+        if instance.key in extractor.terms or instance.coded == instance.count:
             continue
         if found := spellings(instance.key):
             concept, surface, confidence = found

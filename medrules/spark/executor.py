@@ -5,12 +5,13 @@ from typing import Any
 
 import msgspec
 
-from medrules.batch.spec import Extract, Spec
+from medrules.batch.spec import Spec
 from medrules.corpus import limits
 from medrules.corpus.source import TOO_LONG
+from medrules.engine import Extractor
 
 # Spark keeps its Python workers between tasks, so each compiles a ruleset once.
-_COMPILED: dict[str, Extract] = {}
+_COMPILED: dict[str, Extractor] = {}
 _MOST_COMPILED = 4
 
 
@@ -25,7 +26,7 @@ def extract_one(rules: bytes, ruleset: str, version: str, text: str | None) -> d
         return {"mentions": None, "error": f"extraction failed: {type(error).__name__}"}
 
 
-def _compile(rules: bytes, ruleset: str, version: str) -> Extract:
+def _compile(rules: bytes, ruleset: str, version: str) -> Extractor:
     from medrules import __version__
 
     if version != __version__:

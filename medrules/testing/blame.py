@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from medrules.dsl import syntax
-from medrules.engine.extractor import Analysis
+from medrules.dsl.rules import Rule
+from medrules.engine import Analysis
 from medrules.project.sources import Sources
 from medrules.testing.causes import Cause
 
@@ -17,7 +18,7 @@ _Step = tuple[str, int, int, str, str]
 class Blame:
     def __init__(self, before: Sources, after: Sources, edits: list[Cause]) -> None:
         self._edits = edits
-        self._fold = after.folder.key
+        self._fold = after.normaliser.key
         self._others = [edit for edit in edits if edit.kind != "term"]
         self._terms: dict[str, list[Cause]] = defaultdict(list)
         for edit in edits:
@@ -80,7 +81,7 @@ def _words(traces: tuple[Analysis, Analysis], start: int, end: int) -> Iterator[
             yield "".join(token.base or token.surface for token in sentence.tokens)
 
 
-def _references(sources: Sources, rule: syntax.Rule) -> set[str]:
+def _references(sources: Sources, rule: Rule) -> set[str]:
     names: set[str] = set()
     pending = [pattern for clause in rule.clauses for pattern in clause.patterns()]
     while pending:

@@ -7,7 +7,7 @@ from pathlib import Path
 from medrules.check.marking import marked
 from medrules.corpus.source import ReadOptions, Source
 from medrules.corpus.tables import delimited_rows, header_key, read_rows
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.results import DISEASE, MODALITIES, Mention
 from medrules.testing.outcomes import FAILED, Outcome, outcome

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.dsl.syntax import Rule
+from medrules.dsl.rules import Rule
 from medrules.lexicon.model import Concept
 from medrules.model.diagnostics import Location
 from medrules.project.config import CONFIG
@@ -37,7 +37,7 @@ class Cause(Struct, frozen=True, order=True):
 
 
 def find_edits(before: Sources, after: Sources) -> list[Cause]:
-    key = after.folder.key
+    key = after.normaliser.key
     edits = list(_rule_edits(before.rules, after.rules))
     for name, action, pattern, _ in _changed(before.patterns, after.patterns, _meaning):
         edits.append(Cause(pattern.at, "pattern", name, action))

@@ -6,7 +6,7 @@ from itertools import tee
 
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.evaluate.scores import MICRO, Score, agree, has_family, score, scored_labels
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import Mention

@@ -4,12 +4,10 @@ import dataclasses
 import re
 
 from medrules.check.marking import marked
+from medrules.dsl.clauses import Ignore
 from medrules.dsl.marks import Mark, read_marks
-from medrules.dsl.syntax import Example, Rule
-from medrules.engine.extractor import Extractor
-from medrules.engine.tables import labels_of
-from medrules.engine.templates import head_start, tail_end, templates
-from medrules.engine.trace import Event
+from medrules.dsl.rules import Example, Rule
+from medrules.engine import Event, Extractor, Given, head_start, tail_end, templates_of
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.documents import Annotation
 from medrules.model.results import MODALITIES, Mention
@@ -57,16 +55,16 @@ def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     wanted_text, wanted = read_marks(example.gives or example.text)
     if wanted_text != text:
         return "", "the texts before and after `gives` differ in more than their marks"
-    known, rule_labels = extractor.sources.project.config.labels, labels_of(rule)
+    known, rule_labels = extractor.sources.project.config.labels, rule.targets
 
     def label_of(mark: Mark) -> str:
         return next((note for note in mark.notes if note in known), rule_labels[0])
 
-    find = None
+    given = None
     if example.gives is not None:
         if rule.kind == "exclude":
             # Exclusions act on candidates, so the marks become terms, of the source that the rule names.
-            source = next((clause.name.text for clause in rule.clauses if clause.name), "example")
+            source = next((clause.source for clause in rule.clauses if isinstance(clause, Ignore)), "example")
             terms = [
                 Concept(text[seed.start : seed.end], text[seed.start : seed.end], label_of(seed))
                 for seed in seeds
@@ -74,8 +72,8 @@ def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
             extractor = _with_lexicon(extractor, Lexicon("example", "", {"name": source}, terms))
         else:
             spans = [Annotation(mark.start, mark.end, label_of(mark)) for mark in seeds]
-            find = extractor.given(spans, "example", grow=True)
-    analysis = extractor.analyse(text, find)
+            given = Given(spans, "example", grow=True)
+    analysis = extractor.analyse(text, given)
     labels = {*rule_labels, *map(label_of, wanted)}
     found = [mention for mention in analysis.mentions if mention.label in labels]
     if [(mention.start, mention.end) for mention in found] != [(mark.start, mark.end) for mark in wanted]:
@@ -107,7 +105,7 @@ def _facts(mention: Mention) -> list[str]:
 
 def _phrases(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     text = example.text.replace("/", "")
-    analysis = extractor.analyse(text, lambda sentence: [])
+    analysis = extractor.analyse(text, Given((), "example", grow=False))
     words, links = [], []
     for sentence in analysis.sentences:
         phrases = extractor.phrases(sentence)
@@ -127,11 +125,11 @@ def _phrases(extractor: Extractor, rule: Rule, example: Example) -> _Result:
 
 def _template(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     text, marks = read_marks(example.text)
-    template = templates(extractor.sources.rules)[rule.name]
+    template = templates_of(extractor.sources.rules)[rule.name]
     contexts: list[str] = []
-    for sentence in extractor.sentences(text):
-        spans = [Annotation(mark.start, mark.end, extractor.sources.labels[0]) for mark in marks]
-        for span in extractor.given(spans, "example", grow=False)(sentence):
+    spans = [Annotation(mark.start, mark.end, extractor.sources.labels[0]) for mark in marks]
+    for sentence in extractor.analyse(text, Given(spans, "example", grow=False), trace=False).sentences:
+        for span in sentence.spans:
             phrases = extractor.phrases(sentence)
             start, end = sentence.original(span.start, span.end)
             firsts = filter(None, (head_start(units, phrases, span.first) for units in template.heads))

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.tables import labels_of
+from medrules.engine import Extractor
 from medrules.model.diagnostics import Location
-from medrules.project.sources import load_sources
 from medrules.testing.cases import run_cases
 from medrules.testing.examples import run_example
 from medrules.testing.outcomes import FAILED, KNOWN, PASSED, Outcome
@@ -44,7 +42,7 @@ def run_tests(
 
     @cache
     def under(name: str) -> Extractor:
-        return extractor if name == sources.name else Extractor(load_sources(project, name, sources.overlay))
+        return extractor if name == sources.name else Extractor(sources.reload(name))
 
     results = Results([], [])
     for rule in sources.rules:
@@ -54,7 +52,7 @@ def run_tests(
             results.without_example.append((rule.name, rule.at))
         listing = [name for name in chain if rule.at.path in rule_files[name]]
         home = next(
-            (name for name in listing if labels_of(rule)[0] in (profiles[name].labels or ())), sources.name
+            (name for name in listing if rule.targets[0] in (profiles[name].labels or ())), sources.name
         )
         results.outcomes.extend(run_example(under(home), rule, example) for example in rule.examples)
     homes = {path: name for name in reversed(chain) for path in project.files(profiles[name].cases)}

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from medrules.model.folding import Folding
+from medrules.model.folding import Folding, WordEdges
 from medrules.text.characters import SPACE, CharacterTable, fold_cluster
+from medrules.text.edges import Edges
 from medrules.text.offsets import Edit, OffsetMap, rewrite
 
 _LOOK_AROUND = 200
@@ -26,7 +27,7 @@ class Folded:
         return start, end
 
 
-class Folder:
+class Normaliser:
     def __init__(self, folding: Folding) -> None:
         singles: dict[str, str] = {}
         longer = []
@@ -40,6 +41,7 @@ class Folder:
                     longer.append((spelling, variant))
         self._table = CharacterTable(singles)
         self.sentence_ends = self.characters(folding.sentence_ends)
+        self.edges = Edges(folding.word_edges or WordEdges("", ()), self._set)
         self._keep_case: dict[str, set[str]] = {}
         for word in folding.keep_case:
             self._keep_case.setdefault(self.characters(word), set()).add(unicodedata.normalize("NFKC", word))

@@ -7,17 +7,19 @@ from functools import cache
 from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
+from threading import Lock
+from typing import TypeAlias
 
 import fugashi
 import unidic_lite
-
-from medrules.text.base_forms import base_form
 
 # MeCab crashes on very long input, so a long sentence is read in overlapping windows.
 _WINDOW = 4000
 _OVERLAP = 100
 _SYMBOL = re.compile(r"([\W_])")
 _FORMAT = r"%m\s%phl\t"
+_WRITTEN_BASE = 10
+_MOST_WORDS = 100_000
 
 
 class Token:
@@ -43,6 +45,9 @@ END = Token("", "end")
 GUARD = Token("", "")
 
 _length = attrgetter("length")
+# Tokens by MeCab's output for them. MeCab serves one thread at a time.
+_vocabulary: dict[str, Token] = {}
+_lock = Lock()
 
 
 @cache
@@ -83,59 +88,79 @@ def _tagger(options: str) -> fugashi.GenericTagger:
     return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -B "" -E "" {options}')
 
 
+def _best_path() -> fugashi.GenericTagger:
+    return _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"')
+
+
 def _lattice() -> fugashi.GenericTagger:
     return _tagger(f'-a -F "{_FORMAT}" -U "{_FORMAT}"')
 
 
 def readings(word: str) -> list[Token]:
     """Every single token that the folded `word` can be, in any sentence."""
-    nodes = (node.rpartition(" ") for node in _lattice().parse(word[:_WINDOW]).split("\t"))
+    with _lock:
+        nodes = [node.rpartition(" ") for node in _lattice().parse(word[:_WINDOW]).split("\t")]
     return [Token(word, *_tags()[tag]) for surface, _, tag in nodes if surface and surface == word]
 
 
-class _Vocabulary(dict[str, Token]):
-    """Tokens by MeCab's output for them."""
-
-    def __missing__(self, output: str) -> Token:
-        surface, _, tag = output.rpartition(" ")
-        pos, form = _tags()[tag]
-        token = self[output] = Token(surface, pos, form, base_form(surface, int(tag)) if form else "")
-        if len(surface) > 1 and _SYMBOL.search(surface):
-            # MeCab glues runs of symbols into one unknown word. A wrong total length exposes that at no cost.
-            token.length = 0
-        return token
+# Tokens and their bounds: token i is `text[bounds[i]:bounds[i + 1]]`.
+Tokenized: TypeAlias = tuple[list[Token], Sequence[int]]
 
 
-class Tokenizer:
-    def __init__(self) -> None:
-        self._parse = _tagger(f'-F "{_FORMAT}" -U "{_FORMAT}"').parse
-        self.vocabulary = _Vocabulary()
+def tokenize(sentences: Sequence[str]) -> list[Tokenized]:
+    """The tokens of each folded sentence. Many at once are faster than one by one."""
+    with _lock:
+        if len(_vocabulary) > _MOST_WORDS:
+            _vocabulary.clear()
+        parse = _best_path().parse
+        outputs = [parse(sentence[:_WINDOW]) for sentence in sentences]
+        return list(map(_tokenized, sentences, outputs))
 
-    def many(self, sentences: Sequence[str]) -> list[tuple[list[Token], Sequence[int]]]:
-        """The tokens of each folded sentence, and bounds: token i is `sentence[bounds[i]:bounds[i + 1]]`."""
-        outputs = [self._parse(sentence[:_WINDOW]) for sentence in sentences]
-        known = self.vocabulary.__getitem__
-        results = []
-        for sentence, output in zip(sentences, outputs, strict=True):
-            tokens = [START, *map(known, output.split("\t")), END, GUARD]
-            bounds: Sequence[int] = [0, *accumulate(map(_length, tokens))]
-            if bounds[-1] != len(sentence):
-                tokens = [START, *self._read_carefully(sentence), END, GUARD]
-                # For a very long sentence, a list of offsets would take ten times the memory.
-                bounds = array("i", accumulate(map(_length, tokens), initial=0))
-            results.append((tokens, bounds))
-        return results
 
-    def _read_carefully(self, sentence: str) -> list[Token]:
-        tokens = []
-        done = 0
-        while done < len(sentence):
-            window = sentence[done : done + _WINDOW]
-            enough = done + (len(window) if done + _WINDOW >= len(sentence) else _WINDOW - _OVERLAP)
-            for output in self._parse(_SYMBOL.sub(r" \1 ", window)).split("\t"):
-                tokens.append(self.vocabulary[output])
-                done += tokens[-1].length
-                if done >= enough:
-                    break
-            assert done >= enough, "the tokenizer dropped text"
-        return tokens
+def _tokenized(sentence: str, output: str) -> Tokenized:
+    tokens = [START, *_tokens(sentence[:_WINDOW], output), END, GUARD]
+    bounds = [0, *accumulate(map(_length, tokens))]
+    if bounds[-1] == len(sentence):
+        return tokens, bounds
+    tokens = [START, *_read_carefully(sentence), END, GUARD]
+    # For a very long sentence, a list of offsets would take ten times the memory.
+    return tokens, array("i", accumulate(map(_length, tokens), initial=0))
+
+
+def _tokens(text: str, output: str) -> list[Token]:
+    words = output.split("\t")
+    try:
+        return list(map(_vocabulary.__getitem__, words))
+    except KeyError:
+        for index, word in enumerate(words):
+            if word not in _vocabulary:
+                _vocabulary[word] = _new_token(word, text, index)
+        return list(map(_vocabulary.__getitem__, words))
+
+
+def _new_token(word: str, text: str, index: int) -> Token:
+    surface, _, tag = word.rpartition(" ")
+    pos, form = _tags()[tag]
+    # Printing every token's dictionary form would double MeCab's time, so only a new word's is asked for.
+    base = _best_path()(text)[index].feature_raw.split(",")[_WRITTEN_BASE] if form else ""
+    token = Token(surface, pos, form, base)
+    if len(surface) > 1 and _SYMBOL.search(surface):
+        # MeCab glues runs of symbols into one unknown word. A wrong total length exposes that at no cost.
+        token.length = 0
+    return token
+
+
+def _read_carefully(sentence: str) -> list[Token]:
+    tokens = []
+    done = 0
+    while done < len(sentence):
+        window = sentence[done : done + _WINDOW]
+        enough = done + (len(window) if done + _WINDOW >= len(sentence) else _WINDOW - _OVERLAP)
+        spaced = _SYMBOL.sub(r" \1 ", window)
+        for token in _tokens(spaced, _best_path().parse(spaced)):
+            tokens.append(token)
+            done += token.length
+            if done >= enough:
+                break
+        assert done >= enough, "the tokenizer dropped text"
+    return tokens

@@ -17,7 +17,6 @@ from starlette.types import ASGIApp
 from medrules.corpus.writing import json_bytes
 from medrules.edits.change import Conflict
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.memory import remembering
 from medrules.web.api import cases, lexicon, notes, review, rules, scores, state, uploads
 from medrules.web.guard import Guard, read_body
 from medrules.web.workbench import Download, Visit, Workbench
@@ -98,8 +97,7 @@ def _endpoint(workbench: Workbench, lane: str, turn: CapacityLimiter, handler: H
     kind = list(get_type_hints(handler).values())[1]
 
     def run(profile: str, asked: object) -> Response:
-        with remembering(workbench.memory):
-            answer = handler(Visit(workbench, profile, lane), asked)
+        answer = handler(Visit(workbench, profile, lane), asked)
         if isinstance(answer, Download):
             report = {"medrules-report": quote(json_bytes(answer.report))} if answer.report else None
             return Response(answer.data, 200, report, answer.media_type)

@@ -13,7 +13,6 @@ from medrules.dsl.parser import grammar
 from medrules.exchange.search import open_catalogue
 from medrules.files.encoding import detect_encoding
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.memory import remembering
 from medrules.web.app import create_app
 from medrules.web.guard import HOST
 from medrules.web.workbench import Visit, Workbench
@@ -78,7 +77,7 @@ def _warm(workbench: Workbench) -> None:
     import_module("filelock")
     grammar()
     detect_encoding("あ".encode() * 10)
-    with remembering(workbench.memory), suppress(MedrulesError):
+    with suppress(MedrulesError):
         visit = Visit(workbench, workbench.profile, "typing")
         visit.extractor(visit.saved)
         open_catalogue(visit.saved)

@@ -7,11 +7,11 @@ from functools import cached_property
 from msgspec import Struct
 
 from medrules.check.sound import sound_part
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic
 from medrules.model.documents import Document
 from medrules.project.config import Project, find_project
-from medrules.project.memory import Memory, remembered
+from medrules.project.loader import Loader, Recent
 from medrules.project.sources import Sources, load_sources
 from medrules.propose.preview import Previewer
 from medrules.web import files
@@ -34,7 +34,8 @@ class Workbench:
     profile: str = "default"
     reviewer: str = ""
     texts: dict[str, Texts] = field(default_factory=lambda: {"corpus": Texts(), "gold": Texts()})
-    memory: Memory = field(default_factory=dict)
+    loader: Loader = field(default_factory=Loader)
+    recent: Recent = field(default_factory=Recent)
 
     def reload(self) -> Project:
         config = find_project(self.project.root).config
@@ -61,23 +62,27 @@ class Visit:
 
     @cached_property
     def saved(self) -> Sources:
-        return load_sources(self.project, self.profile)
+        return self.drafted({})
 
     def drafted(self, overlay: Mapping[str, str]) -> Sources:
         for path, text in overlay.items():
             files.locate(self.project, self.profile, path)
             files.require_editable(path, len(text.encode()))
-        return load_sources(self.project, self.profile, overlay)
+        return load_sources(self.project, self.profile, overlay, self.workbench.loader)
 
     def extractor(self, sources: Sources) -> Extractor:
         """For the rules that can run, so that a broken one leaves the rest at work. Each lane has its own."""
         slot = "extractor", self.lane, bool(sources.overlay)
         version = sources.name, sources.ruleset, self.project.config.labels
-        return remembered(slot, version, lambda: Extractor(sound_part(sources)))
+        return self.workbench.recent.get(slot, version, lambda: Extractor(sound_part(sources)))
 
     @property
     def previewer(self) -> Previewer:
-        return remembered(("previewer", self.lane), repr(self.project), lambda: Previewer(self.project))
+        return self.workbench.recent.get(
+            ("previewer", self.lane),
+            repr(self.project),
+            lambda: Previewer(self.project, self.workbench.loader),
+        )
 
 
 class Download(Struct, frozen=True):

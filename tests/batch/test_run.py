@@ -8,7 +8,7 @@ import pytest
 
 from medrules.batch import job, progress, sinks
 from medrules.batch.spec import make_spec
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 

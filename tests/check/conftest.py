@@ -79,7 +79,9 @@ class Bed:
             (rule, clause)
             for rule in self.sources.rules
             for clause in rule.clauses
-            if (not verbs or clause.verb in verbs) and kind in (None, rule.kind) and rule.kind != "template"
+            if (not verbs or clause.keyword in verbs)
+            and kind in (None, rule.kind)
+            and rule.kind != "template"
             if [it.text for it in rule.labels] in ([], ["disease"]) and not (plain and clause.contexts)
         ]
 
@@ -103,14 +105,14 @@ class Bed:
         return [word for words in (own, *lists) for word in words if word.text.isalpha()]
 
     def cues(self):
-        return [(rule, it) for rule, it in self.clauses("when", plain=True) if it.scope is None]
+        return [(rule, it) for rule, it in self.clauses("when", plain=True) if it.written_scope is None]
 
     def cue_words(self):
         return [(rule, clause, word) for rule, clause in self.cues() for word in self.words(clause)]
 
     def other_value(self, clause):
         return self.chance.choice(
-            [it for it in ("negation", "suspicion", "general") if it != clause.name.text]
+            [it for it in ("negation", "suspicion", "general") if it != clause.value.text]
         )
 
     def decides(self, clause, text):

@@ -10,7 +10,7 @@ import pytest
 
 from medrules.check.run import run_checks
 from medrules.dsl import syntax
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.documents import Document
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
@@ -35,7 +35,7 @@ def rivals(bed):
         ([rule.name, other.name, word.text, word.at.line], word, theirs)
         for rule, clause, word in bed.cue_words()
         for other, theirs in bed.cues()
-        if theirs.name.text != clause.name.text
+        if theirs.value.text != clause.value.text
     ]
 
 
@@ -141,7 +141,7 @@ def join_for_a_cue(bed):
     [word] = bed.pick(
         ([rule.name, word.text], word)
         for rule, clause, word in bed.cue_words()
-        if clause.name.text in ("negation", "suspicion") and bed.decides(clause, TERM + word.text)
+        if clause.value.text in ("negation", "suspicion") and bed.decides(clause, TERM + word.text)
     )
     return bed.append(f"concat {bed.name()}:", f'    join right "{word.text}"')[1]
 
@@ -243,12 +243,7 @@ def misspelt_label(bed):
 
 @fault("unknown-value")
 def misspelt_value_or_scope(bed):
-    words = (
-        ([rule.name], word)
-        for rule, it in bed.clauses("when", "sets")
-        for word in (it.name, it.scope)
-        if word
-    )
+    words = (([rule.name], word) for rule, it in bed.clauses("when", "sets") for word in it.names())
     return bed.splice(bed.pick(words)[0].at, "un")
 
 

@@ -51,10 +51,14 @@ def test_a_long_list_reaches_its_predicate(extractor):
 def test_memory_is_given_back(shipped, monkeypatch):
     import medrules
 
-    monkeypatch.setattr("medrules.engine.extractor._MEMORY_BUDGET", 100)
-    monkeypatch.setattr("medrules.engine.extractor.CHARACTERS_AT_ONCE", 10)
+    monkeypatch.setattr("medrules.engine.tables._MEMORY_BUDGET", 100)
+    monkeypatch.setattr("medrules.engine.tables._CHECK_EVERY", 10)
+    monkeypatch.setattr("medrules.engine.repeats._MOST_CHARACTERS", 100)
+    monkeypatch.setattr("medrules.text.tokens._MOST_WORDS", 10)
     extract = medrules.load(shipped)
-    assert answers(extract, "頭痛は認められなかった。" * 5) == [("頭痛", "negation")] * 5
-    before = extract.tables.patterns.size()
-    assert extract("ーーーーーーーーーーー") == []
-    assert extract.tables.patterns.size() < before
+    sizes = []
+    for day in range(20):
+        assert answers(extract, f"{day}日は頭痛は認められなかった。") == [("頭痛", "negation")]
+        sizes.append(extract._tables.patterns.size())
+    assert sizes[-1] < 1.2 * sizes[1]
+    assert len(extract._run.repeats._readings) < 10

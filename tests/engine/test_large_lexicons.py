@@ -19,12 +19,12 @@ def test_a_large_lexicon_is_searched_as_a_small_one_is(make_project, monkeypatch
     files = {
         f"lexicons/{name}.yaml": lexicon(size) for name, size in zip("abcd", (30, 200, 200, 30), strict=True)
     }
-    sources = load_sources(find_project(make_project(files=files, profile='labels = ["disease", "drug"]')))
+    project = find_project(make_project(files=files, profile='labels = ["disease", "drug"]'))
     texts = [word(30) for _ in range(200)]
 
     def found():
-        search = terms.Terms(sources).search
-        return [[(last, size, it.name, it.label) for last, (size, it) in search(text)] for text in texts]
+        search = terms.terms_of(load_sources(project)).search
+        return [sorted(search(text)) for text in texts]
 
     expected = found()
     monkeypatch.setattr(terms, "LARGE", 100)

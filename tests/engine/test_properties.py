@@ -70,7 +70,7 @@ def test_neither_tracing_nor_forgetting_changes_a_result(extract, text):
     plain = extract(text)
     assert extract.analyse(text).mentions == plain
     if len(text) % 20 == 0:
-        extract.tables.patterns.forget()
+        extract._tables.patterns.forget()
         assert extract(text) == plain
 
 

@@ -40,7 +40,7 @@ def sources(shipped):
 
 @pytest.fixture(scope="module")
 def key(sources):
-    return sources.folder.key
+    return sources.normaliser.key
 
 
 @pytest.fixture(scope="module")

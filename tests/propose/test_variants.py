@@ -38,7 +38,7 @@ DIFFERENT = [
 def test_only_spellings_are_merged(small):
     extractor = medrules.load(small(terms=dict.fromkeys(entry for _, entry in SAME + DIFFERENT)))
     spellings = Spellings(extractor)
-    found = {term: spellings(extractor.sources.folder.key(term)) for term, _ in SAME + DIFFERENT}
+    found = {term: spellings(extractor.sources.normaliser.key(term)) for term, _ in SAME + DIFFERENT}
     assert {term: it[0].name for term, it in found.items() if it} == dict(SAME)
 
 
@@ -50,7 +50,7 @@ def test_a_spelling_of_two_concepts_is_given_to_neither(small):
 def test_master_names_with_different_codes_stay_apart(data, project, cli):
     assert cli("import", data / "ssk/b_20240601.zip", "--as", "ssk-disease", "--project", project)[0] == 0
     extractor = medrules.load(project, "ntcir10")
-    spellings, terms = Spellings(extractor), extractor.tables.terms
+    spellings, terms = Spellings(extractor), extractor.terms
     merged = []
     for key in terms.keys():  # noqa: SIM118
         own = terms.concept(key, "disease", "exact")

@@ -5,21 +5,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medrules.model.folding import Folding, Variant
-from medrules.text.fold import Folder
+from medrules.text.fold import Normaliser
 from medrules.text.sentences import sentence_pattern
-from medrules.text.tokens import Tokenizer
+from medrules.text.tokens import tokenize as tokenize_many
 
 AWKWARD = "発熱頸がんばｶﾞﾝＡａaS1１Ⅱ㎎①…。.、 　\t\r\n\0\u200b\u3099\u0301\ufe0f𠮷😀(-)・Ðİ\ud800"
-TOKENIZER = Tokenizer()
 
 
 def tokenize(sentence):
-    return TOKENIZER.many([sentence])[0]
+    return tokenize_many([sentence])[0]
 
 
 @pytest.fixture(scope="module")
 def fold(extractor):
-    return extractor.sources.folder
+    return extractor.sources.normaliser
 
 
 @pytest.mark.parametrize(
@@ -49,7 +48,7 @@ def test_what_must_stay_apart(fold, one, other):
 
 
 def test_a_variant_may_stand_for_several_characters():
-    assert Folder(Folding((Variant("ミリ", ("㎜",)),))).key("5㎜") == "5ミリ"
+    assert Normaliser(Folding((Variant("ミリ", ("㎜",)),))).key("5㎜") == "5ミリ"
 
 
 def test_offsets_cover_all_that_folded_into_a_character(fold):

@@ -35,7 +35,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
 
 def _try(subject: Subject, surface: Surface) -> Diagnostic | None:
     text, label = surface.text.strip(), surface.concept.label
-    terms, key = subject.extractor.tables.terms, subject.sources.folder.key
+    terms, key = subject.extractor.terms, subject.sources.normaliser.key
     length = next((n for n in range(len(text) - 1, 1, -1) if terms.concept(key(text[:n]), label, "exact")), 0)
     if not length:
         return None

@@ -9,7 +9,7 @@ from medrules.check.samples import sampler
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject
 from medrules.dsl.syntax import Word
-from medrules.engine.sentence import Sentence
+from medrules.engine import Sentence
 from medrules.model.diagnostics import Diagnostic
 
 # Shorter words turn up inside others by chance.

@@ -9,7 +9,7 @@ from medrules.model.diagnostics import Diagnostic
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
     ids = {concept.id for lexicon in subject.lexicons for concept in lexicon.concepts}
-    key = subject.sources.folder.key
+    key = subject.sources.normaliser.key
     first: dict[str, tuple[Lexicon, Concept]] = {}
     for lexicon in subject.sources.lexicons:
         for concept in lexicon.concepts:

@@ -3,14 +3,14 @@ from collections.abc import Iterator
 from medrules.check.covers import prover
 from medrules.check.lint import Files, Lint
 from medrules.check.subject import Subject
-from medrules.dsl.syntax import Clause
-from medrules.engine.templates import Template, templates
+from medrules.dsl.clauses import Clause, Surrounding
+from medrules.engine import Template, templates_of
 from medrules.model.diagnostics import Diagnostic, Location
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
     rules = {rule.name: rule for rule in subject.sources.rules if rule.kind == "template"}
-    whole = list(templates(rules.values()).values())
+    whole = list(templates_of(rules.values()).values())
     for number, template in enumerate(whole):
         rule = rules[template.name]
         if twin := next((it for it in whole[:number] if _same(subject, it, template)), None):
@@ -21,8 +21,8 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         lineage = [rule]
         while (parent := lineage[0].extends) and parent.text in rules:
             lineage.insert(0, rules[parent.text])
-        for clause in (it for ancestor in lineage for it in ancestor.clauses if it.verb != "term"):
-            line = (clause.verb, *(unit.text for unit in clause.units))
+        for clause in (it for ancestor in lineage for it in ancestor.clauses if isinstance(it, Surrounding)):
+            line = (clause.keyword, *(unit.text for unit in clause.units))
             if seen.setdefault(line, clause.at) != clause.at and clause in rule.clauses:
                 yield LINT.finding(
                     f"{rule.name} already has `{' '.join(line)}`", clause.at, "remove it", [seen[line]]
@@ -34,10 +34,7 @@ def _same(subject: Subject, first: Template, second: Template) -> bool:
 
     def within(narrow: tuple[Clause, ...], wide: tuple[Clause, ...]) -> bool:
         return all(
-            any(
-                a.pattern and b.pattern and proof.covers(b.pattern, a.pattern) and not proof.unimplied(b, a)
-                for b in wide
-            )
+            any(proof.covers(b.pattern, a.pattern) and not proof.unimplied(b, a) for b in wide)
             for a in narrow
         )
 

@@ -5,12 +5,13 @@ from medrules.check.lint import Files, Lint
 from medrules.check.spelling import first_place, speller
 from medrules.check.subject import Subject
 from medrules.dsl import syntax
+from medrules.dsl.clauses import Absorb, Ignore
 from medrules.dsl.syntax import Pattern
 from medrules.model.diagnostics import Diagnostic, Location
 
 _HINT = "use + in place of *, and remove a ? or an empty alternative"
 # These take a pattern that may well be empty: the gap between two mentions, or any term at all.
-_MAY_BE_EMPTY = ("absorb", "ignore")
+_MAY_BE_EMPTY = Absorb | Ignore
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
@@ -23,7 +24,11 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
                 at = _cause(subject, context.pattern) or clause.at
                 message = f"this context matches the empty string, so it {effect}"
                 blamed[at] = LINT.finding(message, at, _HINT, [clause.at])
-        if clause.pattern and clause.verb not in _MAY_BE_EMPTY and is_empty(clause.pattern):
+        if (
+            clause.pattern != syntax.EMPTY
+            and not isinstance(clause, _MAY_BE_EMPTY)
+            and is_empty(clause.pattern)
+        ):
             at = _cause(subject, clause.pattern) or clause.at
             message = "this pattern matches the empty string"
             blamed.setdefault(at, LINT.finding(message, at, _HINT, [clause.at], severity="warning"))

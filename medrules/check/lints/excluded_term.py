@@ -7,7 +7,7 @@ from medrules.check.marking import marked, quote
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject, is_starter
 from medrules.check.words import place_of, surfaces_of
-from medrules.engine.tables import labels_of
+from medrules.dsl.clauses import Drop
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.model.diagnostics import Diagnostic, Witness
 
@@ -17,13 +17,13 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     drops = [
         (rule, clause, speller(subject).spellings(clause.pattern))
         for rule, clause in subject.clauses()
-        if clause.verb == "drop" and clause.pattern and not clause.contexts
+        if isinstance(clause, Drop) and not clause.contexts
     ]
     keys = {key for _, _, spellings in drops for key in spellings if key}
     for lexicon in subject.sources.lexicons:
         for surface in surfaces_of(subject, lexicon, keys) if lexicon.path not in subject.imported else ():
             for rule, clause, spellings in drops:
-                if (spelling := spellings.get(surface.key)) and surface.concept.label in labels_of(rule):
+                if (spelling := spellings.get(surface.key)) and surface.concept.label in rule.targets:
                     starter = is_starter(lexicon, surface.concept)
                     if starter and spelling.at in suppressions:
                         break

@@ -2,37 +2,33 @@ from collections.abc import Iterator
 
 from medrules.check.lint import Files, Lint
 from medrules.check.subject import Subject
-from medrules.dsl.syntax import Rule
-from medrules.engine.tables import labels_of
+from medrules.dsl.clauses import Heading
+from medrules.dsl.rules import Rule
 from medrules.model.diagnostics import Diagnostic
-
-# A rule of each kind does nothing without one of these.
-_NEEDS = {"section": "heading"}
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
     for rule in subject.written.rules:
         if rule.kind == "template" or not subject.is_whole(rule):
             continue
-        verbs = {clause.verb for clause in rule.clauses}
-        if not verbs:
+        if not rule.clauses:
             yield LINT.finding(
                 f"rule {rule.name} has no clause", rule.at, "indent its clauses under it, or remove it"
             )
-        elif (needed := _NEEDS.get(rule.kind)) and needed not in verbs:
-            yield LINT.finding(f"rule {rule.name} has no `{needed}`, so it never starts", rule.at, "add one")
+        elif rule.kind == "section" and not any(isinstance(clause, Heading) for clause in rule.clauses):
+            yield LINT.finding(f"rule {rule.name} has no `heading`, so it never starts", rule.at, "add one")
         elif rule.kind not in ("section", "phrase") and not _is_reported(subject, rule):
-            labels = " or ".join(labels_of(rule))
+            labels = " or ".join(rule.targets)
             message = f"rule {rule.name} never runs: no profile that has this file extracts {labels}"
             yield LINT.finding(message, rule.at, "add the label to a profile's `labels`")
 
 
 def _is_reported(subject: Subject, rule: Rule) -> bool:
-    if not set(labels_of(rule)).isdisjoint(subject.sources.labels):
+    if not set(rule.targets).isdisjoint(subject.sources.labels):
         return True
     project, unsaved = subject.sources.project, tuple(subject.sources.overlay)
     return any(
-        not set(labels_of(rule)).isdisjoint(profile.labels or ())
+        not set(rule.targets).isdisjoint(profile.labels or ())
         and rule.at.path in project.files(profile.rules, unsaved)
         for profile in map(project.profile, project.config.profiles)
     )

@@ -10,9 +10,9 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     for verdict, loss, winner, loser in each(subject, LINT):
         first, second = loss.winner.clause, loss.loser.clause
         # `stop right X` above `join X` is how a rule says "only on the left".
-        if loss.winner.rule is loss.loser.rule and first.side and not second.side:
+        if loss.winner.rule is loss.loser.rule and len(loss.winner.arenas) < len(loss.loser.arenas):
             continue
-        message = f"{winner} says `{first.verb}` to {verdict.words}, and {loser} `{second.verb}`"
+        message = f"{winner} says `{first.keyword}` to {verdict.words}, and {loser} `{second.keyword}`"
         hint = "remove one, or put the narrower clause first and give it a context"
         yield report(subject, LINT, verdict, f"{message}; the first wins", hint)
 

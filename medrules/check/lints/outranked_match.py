@@ -9,6 +9,7 @@ from medrules.check.reach import affected
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject
 from medrules.check.words import surfaces_of
+from medrules.dsl.clauses import Drop
 from medrules.dsl.syntax import Word
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.model.diagnostics import Diagnostic, Witness
@@ -27,7 +28,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     keys = {key for _, _, key in matched}
     own = (it for it in subject.sources.lexicons if it.path not in subject.imported)
     terms = {it.key: it for lexicon in own for it in surfaces_of(subject, lexicon, keys)}
-    drops = [it for it in everyone if it.clause.verb == "drop" and not it.clause.contexts]
+    drops = [it for it in everyone if isinstance(it.clause, Drop) and not it.clause.contexts]
     dropped = {key: it for it in drops for key in words.spellings(it.pattern)}
     for suppressed in subject.sources.lists.get(EXCLUDED_TERMS, ()):
         dropped.pop(words.key(suppressed.text), None)

@@ -11,7 +11,7 @@ from medrules.model.diagnostics import Diagnostic
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
-    key = subject.sources.folder.key
+    key = subject.sources.normaliser.key
     for name, words in subject.sources.lists.items() if subject.rules_changed else ():
         if is_matched_list(name):
             own = (word for word in words if word.at.path not in subject.passed_over)

@@ -4,14 +4,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from medrules.check import trials
-from medrules.check.arenas import Arena, Rival, arenas, rivals
+from medrules.check.arenas import Rival, arenas, rivals
 from medrules.check.frames import LEFT, RIGHT, Frame, frames
 from medrules.check.lint import Files, Lint
 from medrules.check.marking import LISTED, marked, quote_some
 from medrules.check.reach import affected
 from medrules.check.spelling import speller
 from medrules.check.subject import Subject
-from medrules.engine.extractor import Analysis
+from medrules.engine import Analysis, Contest
 from medrules.model.diagnostics import Diagnostic, Location, Witness
 from medrules.model.results import AXES
 
@@ -60,7 +60,7 @@ def _touching(subject: Subject) -> Iterator[Frame]:
     with_cues = {arena.label for arena in everything if arena.kind == "modality"}
     for arena, members in everything.items():
         side = "right" if arena.place in RIGHT else "left" if arena.place in LEFT else ""
-        joins = everything.get(Arena("concat", arena.label, side), [])
+        joins = everything.get(Contest("concat", arena.label, side), [])
         if not joins or arena.label not in with_cues or arena.kind not in ("modality", "concat"):
             continue
         joins_changed = any(affected(subject, join) for join in joins)
@@ -75,10 +75,10 @@ def _touching(subject: Subject) -> Iterator[Frame]:
 
 
 def _try(subject: Subject, frame: Frame) -> _Case | None:
-    if not trials.grows(subject, frame):
+    grown = trials.run(subject, frame, "grown")
+    if all((mention.start, mention.end) == frame.term for mention in grown.mentions):
         return None
     fixed = trials.run(subject, frame, "fixed")
-    grown = trials.run(subject, frame, "grown")
     if _values(fixed) == _values(grown):
         return None
     cues = (it for it in fixed.events if it.kind == "cue" and trials.overlaps(it, frame.word))

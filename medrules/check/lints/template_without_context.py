@@ -2,12 +2,13 @@ from collections.abc import Iterator
 
 from medrules.check.lint import Files, Lint
 from medrules.check.subject import Subject
-from medrules.engine.templates import templates
+from medrules.dsl.clauses import Surrounding
+from medrules.engine import templates_of
 from medrules.model.diagnostics import Diagnostic
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
-    whole = templates(subject.sources.rules)
+    whole = templates_of(subject.sources.rules)
     for rule in subject.sources.rules:
         if rule.kind != "template" or not subject.is_whole(rule):
             continue
@@ -15,7 +16,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         # A parent that is empty, or could not be read, has its own finding.
         inherited = rule.extends and (not parent or (() in parent.heads and () in parent.tails))
         if () in whole[rule.name].heads and () in whole[rule.name].tails and not inherited:
-            empty = [it.at for it in rule.clauses if it.verb != "term" and not it.units]
+            empty = [it.at for it in rule.clauses if isinstance(it, Surrounding) and not it.units]
             message = f"{rule.name} can have neither a head nor a tail, so every word would fit it"
             yield LINT.finding(
                 message, (empty or [rule.at])[-1], "add units, as in `tail morph`", [rule.at, *empty]

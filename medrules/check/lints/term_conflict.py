@@ -5,7 +5,7 @@ from medrules.check.lint import Files, Lint
 from medrules.check.marking import quote
 from medrules.check.subject import Subject, is_starter
 from medrules.check.words import Surface, place_of, surfaces_of
-from medrules.engine.terms import CORPUS
+from medrules.lexicon.model import CORPUS
 from medrules.model.diagnostics import Diagnostic, Witness
 
 
@@ -43,7 +43,7 @@ def _differ(subject: Subject, first: Surface, second: Surface) -> bool:
     """Entries of different files that have one name and label are one concept."""
     if first.lexicon is second.lexicon:
         return first.concept is not second.concept
-    names = {subject.sources.folder.key(it.concept.name.strip()) for it in (first, second)}
+    names = {subject.sources.normaliser.key(it.concept.name.strip()) for it in (first, second)}
     return len(names) > 1 or first.concept.label != second.concept.label
 
 

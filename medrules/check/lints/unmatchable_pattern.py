@@ -8,8 +8,8 @@ from medrules.check.spelling import Spellings, first_place, speller
 from medrules.check.subject import Subject
 from medrules.check.words import inline_words, list_words, place_of, surfaces
 from medrules.dsl import syntax
-from medrules.dsl.syntax import Clause, Pattern
-from medrules.engine.token_tests import feature_test
+from medrules.dsl.clauses import Clause
+from medrules.dsl.syntax import Pattern
 from medrules.model.diagnostics import Diagnostic
 from medrules.text.sentences import sentence_pattern
 from medrules.text.tokens import Token, known_tags, readings
@@ -19,7 +19,7 @@ _Problem = tuple[str, str]
 
 
 def find(subject: Subject) -> Iterator[Diagnostic]:
-    folder = subject.sources.folder
+    folder = subject.sources.normaliser
     sentence = sentence_pattern(folder.sentence_ends)
 
     def is_split(key: str) -> bool:
@@ -76,14 +76,18 @@ def _of_filter(subject: Subject, part: syntax.Filter) -> _Problem | None:
         return None
     conditions = list(_conditions(subject, part))
     tags = [it for it in conditions if isinstance(it, syntax.Tag)]
-    if not any(all(feature_test(tag)(Token("", *it)) for tag in tags) for it in known_tags()):
+    if not any(all(_has_tag(Token("", *it), tag) for tag in tags) for it in known_tags()):
         return "no token has all of these tags", "for either of them, write pos(a, b) or use |"
     for condition in conditions:
         spelt = speller(subject).spellings(condition)
         if not (spelt.complete and spelt) or isinstance(condition, syntax.Ref):
             continue
-        tests = [feature_test(tag) for tag in tags if tag.feature == "pos"]
-        dead = [key for key in spelt if not any(all(test(it) for test in tests) for it in readings(key))]
+        parts_of_speech = [tag for tag in tags if tag.feature == "pos"]
+        dead = [
+            key
+            for key in spelt
+            if not any(all(_has_tag(it, tag) for tag in parts_of_speech) for it in readings(key))
+        ]
         # A regex may spell much that is no word, so long as it spells one.
         if dead and (len(dead) == len(spelt) or not spelt[dead[0]].exact):
             word = quote(spelt[dead[0]].text)
@@ -91,6 +95,11 @@ def _of_filter(subject: Subject, part: syntax.Filter) -> _Problem | None:
                 return f"{word} never has this part of speech", f"it can be {seen}"
             return f"`and` matches one token, and {word} is never one", "`medrules explain` shows its tokens"
     return None
+
+
+def _has_tag(token: Token, tag: syntax.Tag) -> bool:
+    feature = token.pos if tag.feature == "pos" else token.form
+    return f"{feature}-".startswith(tuple(f"{value.text}-" for value in tag.values))
 
 
 def _conditions(subject: Subject, pattern: Pattern) -> Iterator[Pattern]:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from medrules.check.lint import Files, Lint
 from medrules.check.subject import Subject
 from medrules.check.verdicts import each, report
+from medrules.dsl.clauses import Heading, Match, Sets, When
 from medrules.model.diagnostics import Diagnostic
 
 
@@ -10,7 +11,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     for verdict, loss, winner, _ in each(subject, LINT):
         does = (
             f"gives {loss.winner.outcome}"
-            if loss.winner.clause.verb in ("when", "sets", "match", "heading")
+            if isinstance(loss.winner.clause, When | Sets | Match | Heading)
             else f"says `{loss.winner.outcome}`"
         )
         what = "a clause" if verdict.at == loss.loser.at else "an alternative"

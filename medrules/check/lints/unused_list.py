@@ -27,7 +27,7 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     if unused:
         rules, _ = listed_files(sources.project, list(sources.overlay))
         others = [path for path in rules if path not in sources.digests]
-        used |= _used(load_files(sources.project, others, [], sources.overlay))
+        used |= _used(load_files(sources.project, others, [], sources.overlay, sources.loader))
     for kind, name, at in unused:
         if name in used:
             continue

@@ -50,7 +50,7 @@ class Export:
 
     def reading(self, entry: Entry, term: str) -> str:
         """In katakana. A concept's reading is that of its name; a term in kana reads as it is written."""
-        key = self.sources.folder.key
+        key = self.sources.normaliser.key
         if entry.reading and (term == entry.name or key(term) == key(entry.name)):
             return CONTROL.sub("", katakana(entry.reading))
         return kana if _KANA.fullmatch(kana := katakana(term)) else ""

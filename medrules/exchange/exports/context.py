@@ -11,13 +11,14 @@ from math import prod
 from typing import Any, TypeAlias
 
 from medrules.dsl import syntax
-from medrules.dsl.syntax import Clause, Pattern, Rule
+from medrules.dsl.clauses import Barrier, Link, Obstacle, Scoped, Skip, When
+from medrules.dsl.rules import Rule
+from medrules.dsl.syntax import Pattern
 from medrules.exchange.exports.base import Export, entity_label
 from medrules.exchange.spellings import narrow, wide
-from medrules.model.results import DISEASE
 from medrules.project.sources import Sources
 from medrules.text.characters import SPACE
-from medrules.text.tokens import Token, Tokenizer
+from medrules.text.tokens import Token, tokenize
 
 Words: TypeAlias = tuple[str, ...]
 TokenPattern: TypeAlias = dict[str, Any]
@@ -41,13 +42,13 @@ def context_rules(export: Export) -> list[dict[str, Any]]:
     labels = {entry.label for entry in export.entries}
     rules: dict[str, dict[str, Any]] = {}
     for rule, clause in cues.clauses:
-        if clause.verb == "link":
+        if isinstance(clause, Link):
             continue
-        targets = [label for label in [label.text for label in rule.labels] or [DISEASE] if label in labels]
+        targets = [label for label in rule.targets if label in labels]
         if not targets:
             continue
         # A barrier or a false cue without its context would block true cues.
-        needs_context = any(context.wanted or clause.verb != "when" for context in clause.contexts)
+        needs_context = any(context.wanted or not isinstance(clause, When) for context in clause.contexts)
         written = [] if needs_context else list(cues.rules(clause))
         place = f"{clause.at.path}:{clause.at.line}"
         if not written:
@@ -85,14 +86,13 @@ def _joined(rules: list[dict[str, Any]], position: int) -> list[dict[str, Any]]:
 class _Cues:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._tokenizer = Tokenizer()
-        self.clauses: list[tuple[Rule, Clause]] = [
-            (rule, clause) for rule in sources.rules if rule.kind == "modality" for clause in rule.clauses
+        self.clauses: list[tuple[Rule, Scoped]] = [
+            (rule, clause) for rule in sources.rules for clause in rule.clauses if isinstance(clause, Scoped)
         ]
         clauses = [
             clause for _, clause in self.clauses if not any(context.wanted for context in clause.contexts)
         ]
-        links = self._lemmas([clause for clause in clauses if clause.verb == "link"], whole=False)
+        links = self._lemmas([clause for clause in clauses if isinstance(clause, Link)], whole=False)
         denials = self._lemmas(
             [clause for clause in clauses if _value(clause) == "negation" and _composes(clause)], whole=True
         )
@@ -102,9 +102,11 @@ class _Cues:
             if denials
         ]
 
-    def rules(self, clause: Clause) -> Iterator[dict[str, Any]]:
-        scope = clause.scope.text if clause.scope else "predicate"
-        if scope == "inside" or (clause.verb != "when" and (clause.name or scope != "predicate")):
+    def rules(self, clause: Scoped) -> Iterator[dict[str, Any]]:
+        scope = clause.scope
+        if scope == "inside" or (
+            isinstance(clause, Obstacle) and (clause.written_axis or scope != "predicate")
+        ):
             return
         value = _value(clause)
         for words in self._phrases(clause.pattern):
@@ -112,16 +114,20 @@ class _Cues:
             tokens = [token for word in words for token in self._tokens(word)]
             if not tokens:
                 continue
-            if clause.verb == "stop" or (value == "positive" and _composes(clause) and "LEMMA" in tokens[-1]):
+            if isinstance(clause, Barrier) or (
+                value == "positive" and _composes(clause) and "LEMMA" in tokens[-1]
+            ):
                 yield _rule(literal, tokens, "TERMINATE", "TERMINATE")
-            elif clause.verb == "skip" or value in _CATEGORIES or (value == "positive" and len(tokens) > 2):
+            elif (
+                isinstance(clause, Skip) or value in _CATEGORIES or (value == "positive" and len(tokens) > 2)
+            ):
                 yield _cue(literal, tokens, value, scope)
-            if _composes(clause):
+            if isinstance(clause, When) and _composes(clause):
                 denied = clause.negated.text if clause.negated else value
                 for denial in self._denials:
                     yield _cue(f"{literal} (denied)", [*tokens, *denial], denied, scope)
 
-    def _lemmas(self, clauses: list[Clause], *, whole: bool) -> list[str]:
+    def _lemmas(self, clauses: list[Scoped], *, whole: bool) -> list[str]:
         """The tokens of these clauses' words; with `whole`, only those that are a cue by themselves."""
         phrases = (words for clause in clauses for words in self._phrases(clause.pattern))
         split = ([token.surface for word in words for token in self._split(word)] for words in phrases)
@@ -137,10 +143,10 @@ class _Cues:
         ]
 
     def _split(self, word: str) -> list[Token]:
-        ((tokens, _),) = self._tokenizer.many([self._sources.folder.characters(word)])
+        ((tokens, _),) = tokenize([self._sources.normaliser.characters(word)])
         return [token for token in tokens if token.surface.strip(SPACE)]
 
-    def _phrases(self, pattern: Pattern | None, *, lean: bool = False) -> list[Words]:
+    def _phrases(self, pattern: Pattern, *, lean: bool = False) -> list[Words]:
         """The runs of plain words that match; other parts give none. `lean` leaves optional parts out."""
         inner = partial(self._phrases, lean=lean)
         match pattern:
@@ -164,13 +170,12 @@ class _Cues:
         return []
 
 
-def _value(clause: Clause) -> str:
-    return clause.name.text if clause.verb == "when" and clause.name else ""
+def _value(clause: Scoped) -> str:
+    return clause.value.text if isinstance(clause, When) else ""
 
 
-def _composes(clause: Clause) -> bool:
-    in_predicate = clause.scope is None or clause.scope.text == "predicate"
-    return in_predicate and _value(clause) in ("positive", "negation", "suspicion")
+def _composes(clause: Scoped) -> bool:
+    return clause.scope == "predicate" and _value(clause) in ("positive", "negation", "suspicion")
 
 
 def _cue(literal: str, tokens: list[TokenPattern], value: str, scope: str) -> dict[str, Any]:

@@ -16,17 +16,17 @@ from medrules.model.diagnostics import Diagnostic
 from medrules.model.documents import Document
 from medrules.model.folding import Folding
 from medrules.project.cache import digest
-from medrules.text.fold import Folder
+from medrules.text.fold import Normaliser
 
 NAME = "corpus"
 CORPUS_PATH = lexicon_path(NAME)
 
 
-def corpus_text(documents: Sequence[Document], folder: Folder | None = None) -> str:
-    """The lexicon that importing only `documents` gives. Pass the profile's `sources.folder`."""
+def corpus_text(documents: Sequence[Document], normaliser: Normaliser | None = None) -> str:
+    """The lexicon that importing only `documents` gives. Pass the profile's `sources.normaliser`."""
     dictionary = Dictionary(NAME, memory=CorpusCounts())
     _count(documents, dictionary, dictionary.memory.counts)
-    concepts = _concepts(dictionary.memory, (folder or Folder(Folding())).key)
+    concepts = _concepts(dictionary.memory, (normaliser or Normaliser(Folding())).key)
     return render_lexicon(concepts, source={"name": NAME})
 
 

@@ -113,7 +113,7 @@ def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: 
         label,
         project.config.labels,
         options,
-        sources.folder.key,
+        sources.normaliser.key,
         lambda listed: _words(sources, listed),
         source,
         (stored or Baseline()).memory,
@@ -295,7 +295,7 @@ def _commit(target: Path, before: bytes | None, after: bytes, new: Baseline, old
 
 
 def _detached(sources: Sources, old: Content, new: Content) -> list[EntryChange]:
-    key = sources.folder.key
+    key = sources.normaliser.key
     gone = {concept.name for concept in old.concepts if concept.codes} - {
         concept.name for concept in new.concepts
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor, Given
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.labelled import outermost
 from medrules.model.documents import Annotation, Document
@@ -63,7 +63,7 @@ def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
             "certainty",
             score,
             verdict.place,
-            extractor.sources.folder.key(text),
+            extractor.sources.normaliser.key(text),
             (verdict.gold,),
             (replace(verdict.gold, modality=verdict.value),),
             reason,
@@ -73,7 +73,7 @@ def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
 
 def _read(number: int, document: Document, extractor: Extractor) -> Iterator[_Verdict]:
     gold = outermost(document.gold)
-    analysis = extractor.analyse(document.text, extractor.given(gold, "gold", grow=False))
+    analysis = extractor.analyse(document.text, Given(gold, "gold", grow=False))
     decided = {
         event.about: event
         for event in analysis.events

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from medrules.corpus.labels import MEDTXT_TAGS, label_named, modality_named
 from medrules.corpus.tables import header_key, read_rows
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor, Given
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.labelled import Mark, outermost
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
@@ -98,8 +98,8 @@ class Corrector:
         gold = [
             replace(other, start=other.start - low, end=other.end - low) for other in outermost([span, *near])
         ]
-        find = self._extractor.given(gold, "gold", grow=False)
-        mentions = self._extractor.read(self._extractor.sentences(document.text[low:high]), find)
+        given = Given(gold, "gold", grow=False)
+        mentions = self._extractor.analyse(document.text[low:high], given, trace=False).mentions
         return next(
             (mention.attributes.certainty for mention in mentions if low + mention.start == span.start),
             "positive",

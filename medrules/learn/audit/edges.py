@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence
+from medrules.engine import Extractor, Sentence
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.labelled import outermost
 from medrules.model.documents import Annotation, Document
@@ -70,7 +69,7 @@ def _edges(number: int, sentence: Sentence, gold: list[Annotation], extractor: E
         return
     bounds = sentence.bounds
     index = {edge: at for at, edge in enumerate(bounds[:-2])}
-    ruled = {(span.start, span.end, span.label) for span in extractor.find(sentence)}
+    ruled = {(span.start, span.end, span.label) for span in extractor.find(sentence).spans}
     for at, (start, end, mark) in enumerate(marks):
         if start not in index or end not in index or sentence.original(start, end) != (mark.start, mark.end):
             continue

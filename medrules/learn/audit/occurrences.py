@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import ahocorasick
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence
+from medrules.engine import Extractor, Sentence
 from medrules.learn.audit.cases import Place
 from medrules.learn.labelled import outermost
 from medrules.model.documents import Annotation, Document
@@ -54,7 +53,7 @@ def find_occurrences(documents: Sequence[Document], extractor: Extractor) -> dic
     automaton.make_automaton()
     for number, sentence, marks in sentences:
         spans = [(start, end, mark.label) for start, end, mark in marks]
-        ruled = [(span.start, span.end, span.label) for span in extractor.find(sentence)]
+        ruled = [(span.start, span.end, span.label) for span in extractor.find(sentence).spans]
         edges = {*sentence.bounds, *(edge for span in spans for edge in span[:2])}
         for last, length in automaton.iter(sentence.text):
             start, end = last + 1 - length, last + 1

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.learn.audit import certainty, edges, spans
 from medrules.learn.audit.cases import Case
 from medrules.model.documents import Document

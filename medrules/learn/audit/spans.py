@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.learn.audit.cases import Case
 from medrules.learn.audit.occurrences import Occurrence, Reading, find_occurrences
 from medrules.model.documents import Annotation, Document

@@ -25,7 +25,7 @@ def prepare(setting: Setting) -> Method:
 
 
 def replacing(setting: Setting, fill: Fill) -> Method:
-    options, fold = setting.options, setting.extractor.sources.folder.key
+    options, fold = setting.options, setting.extractor.sources.normaliser.key
     weigh, fill = tf_idf(setting.lines), cache(fill)
 
     def change(line: Line, random: Random) -> Line:

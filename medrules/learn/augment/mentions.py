@@ -3,9 +3,9 @@
 from collections import defaultdict
 from random import Random
 
-from medrules.engine.terms import CORPUS
 from medrules.learn.augment.options import Setting
 from medrules.learn.augment.segments import Line, Method, Piece, Segment, reworded
+from medrules.lexicon.model import CORPUS
 
 
 def prepare(setting: Setting) -> Method:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.learn.augment.segments import Line
 
 # Takes the text around the masks of one sentence, and gives the likeliest words for each mask.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor, Given
 from medrules.learn.augment import masked, mentions, shuffle, synonyms
 from medrules.learn.augment.options import Options, Setting
 from medrules.learn.augment.segments import Line, Method, join, split
@@ -59,6 +59,6 @@ def _reading(line: Line, extractor: Extractor) -> list[str]:
     stated = [span for span in gold if span.modality]
     if not stated:
         return []
-    found = extractor.read(extractor.sentences(text), extractor.given(gold, "gold", grow=False))
+    found = extractor.analyse(text, Given(gold, "gold", grow=False), trace=False).mentions
     modalities = {mention.start: mention.modality for mention in found}
     return [modalities.get(span.start, "") for span in stated]

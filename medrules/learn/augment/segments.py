@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.learn.labelled import Mark, outermost
 from medrules.model.documents import Annotation, Document
 
@@ -56,7 +56,7 @@ def split(document: Document, extractor: Extractor) -> list[Line]:
     breaks = {at for at in starts[1:] if at not in inside}
     edges = sorted({0, len(text), *breaks, *(edge for span in gold for edge in (span.start, span.end))})
     cuts = sorted({*edges, *tokens, *(end for end, _ in tokens.values())})
-    folder = extractor.sources.folder
+    folder = extractor.sources.normaliser
 
     def word(start: int, end: int) -> Piece:
         written, (token_end, pos) = text[start:end], tokens.get(start, (0, ""))

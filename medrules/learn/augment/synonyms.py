@@ -13,7 +13,7 @@ def prepare(setting: Setting) -> Method:
     options = setting.options
     if options.wordnet is None:
         raise MedrulesError("synonym replacement needs your copy of Japanese WordNet: name it with --wordnet")
-    fold = setting.extractor.sources.folder.key
+    fold = setting.extractor.sources.normaliser.key
     synsets: dict[str, list[list[str]]] = {}
     for lemmas in read_synsets(options.wordnet):
         for lemma in lemmas:

@@ -21,8 +21,7 @@ from flair.models import SequenceTagger
 from flair.trainers import ModelTrainer
 from flair.trainers.plugins import TrainerPlugin
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence
+from medrules.engine import Extractor, Sentence
 from medrules.learn.labelled import outermost
 from medrules.learn.tagging.embeddings import describe, dictionary_of, open_embedding, rebuild
 from medrules.learn.tagging.evidence import Evidence

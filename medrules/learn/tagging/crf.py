@@ -9,8 +9,7 @@ from typing import Any
 
 import pycrfsuite
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence
+from medrules.engine import Extractor, Sentence
 from medrules.learn.labelled import outermost
 from medrules.learn.tagging import features, tags
 from medrules.learn.tagging.crf_weights import is_whole

@@ -1,11 +1,10 @@
 """An extractor whose spans come from a model. Modality, sections and codes are still the rules'."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from medrules.engine.candidates import make_span
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence, Span
+from medrules.engine import Extractor, Sentence, Span
 from medrules.learn.tagging.evidence import Evidence, gather
 from medrules.learn.tagging.model import Guess, Model, backend, load_model, staleness
 from medrules.model.diagnostics import MedrulesError
@@ -27,7 +26,7 @@ class TaggedExtractor(Extractor):
     """`warning` is empty unless the rules differ from those that the model was trained with."""
 
     def __init__(self, sources: Sources, model: Model) -> None:
-        super().__init__(sources)
+        super().__init__(sources, self._tag)
         self.model = model
         self.origin = f"tagger:{model.card.backend}"
         self.ruleset = digest(sources.ruleset.encode(), model.id.encode())[:16]
@@ -39,9 +38,12 @@ class TaggedExtractor(Extractor):
             )
         self._predict = backend(model.card.backend).predictor(model, self)
 
-    def find(self, sentence: Sentence) -> list[Span]:
+    def __reduce__(self) -> tuple[object, ...]:
+        return TaggedExtractor, (self.sources, self.model)
+
+    def _tag(self, sentence: Sentence) -> Sequence[Span]:
         if len(sentence.text) > LONGEST_SENTENCE:
-            return super().find(sentence)
+            return self.find(sentence).spans
         evidence = gather(self, sentence)
         by_end = {(span.end, span.label): span for span in evidence.spans}
         taken = bytearray(len(sentence.text))
@@ -54,8 +56,8 @@ class TaggedExtractor(Extractor):
             # The model has nothing to say on a label that its gold never had.
             if span.label not in self._labels and taken.find(1, span.start, span.end) < 0:
                 spans.append(span)
-            elif sentence.events is not None and (span.start, span.end, span.label) not in kept:
-                sentence.note("overruled", span.start, span.end, span.label, detail=self.origin)
+            elif sentence.tracing and (span.start, span.end, span.label) not in kept:
+                sentence.passage.note("overruled", span.start, span.end, span.label, detail=self.origin)
         return sorted(spans, key=lambda span: span.start)
 
     def tagged(self, text: str) -> list[Tagged]:
@@ -73,16 +75,16 @@ class TaggedExtractor(Extractor):
 
     def _span(self, sentence: Sentence, guess: Guess, ruled: Span | None) -> Span:
         """`ruled` is the rules' span that ends at the same place, and so ends in the same kind of word."""
-        span = make_span(sentence, guess.start, guess.end, guess.label, self.origin)
+        span = sentence.span(guess.start, guess.end, guess.label, self.origin)
         span.predicate = ruled.predicate if ruled else bool(sentence.tokens[span.last - 1].base)
         if ruled:
             span.type = ruled.type
             if ruled.start == span.start:
                 span.key = ruled.key
                 span.rules += ruled.rules
-        if sentence.events is not None:
+        if sentence.tracing:
             detail = f"{self.origin}, confidence {guess.confidence:.2f}"
-            sentence.note("tagged", span.start, span.end, span.label, detail=detail)
+            sentence.passage.note("tagged", span.start, span.end, span.label, detail=detail)
         return span
 
 
@@ -92,11 +94,6 @@ def load_tagger(
     """Like `medrules.load`, with the model at `path`. The profile defaults to the one it was trained with."""
     model = load_model(Path(path))
     return TaggedExtractor(load_sources(find_project(project), profile or model.card.profile), model)
-
-
-def attach(model: Model, extractor: Extractor) -> TaggedExtractor:
-    """For a worker process, which is handed a plain extractor."""
-    return TaggedExtractor(extractor.sources, model)
 
 
 def _trimmed(text: str, guess: Guess) -> Guess:

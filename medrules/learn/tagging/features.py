@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
-from medrules.engine.sentence import Sentence
+from medrules.engine import Sentence
 from medrules.learn.tagging.evidence import Evidence, Stretch
 from medrules.project.sources import Sources
 
@@ -16,7 +16,7 @@ def word_lists(sources: Sources) -> dict[str, list[str]]:
     """The names of the lists that each folded word is in."""
     names: dict[str, list[str]] = {}
     for name, words in sorted(sources.lists.items()):
-        for key in dict.fromkeys(sources.folder.key(word.text) for word in words):
+        for key in dict.fromkeys(sources.normaliser.key(word.text) for word in words):
             names.setdefault(key, []).append(name)
     return names
 

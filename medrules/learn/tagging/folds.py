@@ -10,9 +10,8 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.terms import CORPUS
-from medrules.lexicon.model import Lexicon
+from medrules.engine import Extractor
+from medrules.lexicon.model import CORPUS, Lexicon
 from medrules.model.documents import Document
 from medrules.project.sources import Sources
 
@@ -39,7 +38,7 @@ def _may_come_from_gold(lexicon: Lexicon) -> bool:
 
 def _labelled_terms(documents: list[Document], sources: Sources) -> set[str]:
     return {
-        sources.folder.key(document.text[span.start : span.end].strip())
+        sources.normaliser.key(document.text[span.start : span.end].strip())
         for document in documents
         for span in document.gold or ()
         if span.label in sources.labels
@@ -55,7 +54,7 @@ def _without(sources: Sources, terms: set[str]) -> Sources:
                 if surfaces := [
                     surface
                     for surface in concept.surfaces
-                    if sources.folder.key(surface.strip()) not in terms
+                    if sources.normaliser.key(surface.strip()) not in terms
                 ]:
                     kept.append(structs.replace(concept, name=surfaces[0], variants=tuple(surfaces[1:])))
             lexicons[at] = structs.replace(lexicon, concepts=kept)

@@ -13,8 +13,7 @@ from typing import Any, NamedTuple, Protocol, cast
 import msgspec
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
-from medrules.engine.sentence import Sentence
+from medrules.engine import Extractor, Sentence
 from medrules.extras import require
 from medrules.files.atomic import write_atomically
 from medrules.learn.tagging.evidence import Evidence

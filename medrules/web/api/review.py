@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from medrules.engine.extractor import Extractor
+from medrules.engine import Extractor
 from medrules.model.diagnostics import MedrulesError
 from medrules.propose import bootstrap, decisions, journal, queue
 from medrules.propose.decisions import Answer, Receipt

@@ -7,7 +7,6 @@ from msgspec import Struct
 from medrules.evaluate.scores import MICRO, Error, Scores, agree, as_gold_says, has_family, score
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
-from medrules.project.memory import remembered
 from medrules.web.api.excerpts import side_by_side
 from medrules.web.workbench import Visit
 
@@ -31,7 +30,7 @@ def scores(visit: Visit, wanted: Filter) -> object:
         found = extractor.pipe(document.text for document in gold.documents)
         return score(gold.documents, found, extractor.sources.labels)
 
-    result = remembered("scores", (gold.version, extractor.ruleset), run)
+    result = visit.workbench.recent.get("scores", (gold.version, extractor.ruleset), run)
     family = has_family(gold.documents)
     errors = [error for error in result.errors if _is_wanted(error, wanted, family)]
     kinds = Counter(error.kind for error in errors)

@@ -1,0 +1,65 @@
+"""The syntax tree of a rule file."""
+
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from medrules.dsl.clauses import AnyClause
+from medrules.dsl.syntax import Pattern, Word
+from medrules.model.diagnostics import Diagnostic, Location
+from medrules.model.results import DISEASE
+
+FORMAT: Final = 1
+Kind = Literal["match", "exclude", "concat", "modality", "core", "section", "phrase", "template"]
+
+
+class Example(Struct, frozen=True):
+    """Marked text, see `medrules.dsl.marks`. `fails` gives the reason for a known failure.
+
+    A `counter` example shows where the rule must keep out, so the rule need not fire in it.
+    """
+
+    text: str
+    at: Location
+    gives: str | None = None
+    fails: str | None = None
+    counter: bool = False
+
+
+class Rule(Struct, frozen=True):
+    """`labels` are as written; `targets` are those that the rule applies to."""
+
+    kind: Kind
+    name: str
+    at: Location
+    labels: tuple[Word, ...] = ()
+    type: str | None = None
+    extends: Word | None = None
+    clauses: tuple[AnyClause, ...] = ()
+    examples: tuple[Example, ...] = ()
+
+    @property
+    def targets(self) -> list[str]:
+        return list(dict.fromkeys(label.text for label in self.labels)) or [DISEASE]
+
+
+class WordList(Struct, frozen=True):
+    name: str
+    at: Location
+    words: tuple[Word, ...]
+
+
+class NamedPattern(Struct, frozen=True):
+    name: str
+    at: Location
+    pattern: Pattern
+
+
+class RuleFile(Struct, frozen=True):
+    """Everything that parsed, with a diagnostic for each line that did not."""
+
+    path: str
+    lists: tuple[WordList, ...] = ()
+    patterns: tuple[NamedPattern, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()

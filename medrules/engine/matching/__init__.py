@@ -1,0 +1,1 @@
+"""Patterns as automata over tokens. Nothing here knows what a clause means."""

@@ -1,0 +1,80 @@
+"""Finding candidates: lexicon terms, as written or inflected, and the matches of match rules."""
+
+from bisect import bisect_left
+
+from msgspec import Struct
+
+from medrules.dsl.clauses import Clause, Match
+from medrules.engine.compiled import Compiled, Hit
+from medrules.engine.scanner import winners
+from medrules.engine.sentence import Sentence, Span
+from medrules.engine.tables import Tables
+from medrules.engine.terms import Term
+
+
+class Candidate(Struct, gc=False):
+    """`text[start:end]` of a sentence, from a lexicon `term` that is spelt `key`, or from a `rule`."""
+
+    start: int
+    end: int
+    label: str
+    key: str = ""
+    term: Term | None = None
+    rule: Compiled[Clause] | None = None
+    inflected: bool = False
+
+    def precedence(self) -> tuple[int, int, int, str]:
+        """The longest first, and then a term before any rule."""
+        return self.start - self.end, self.rule.order if self.rule else -1, self.start, self.label
+
+
+def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
+    text, bounds = sentence.text, sentence.bounds
+    stands_alone = _outside_latin_words if tables.loose else tables.normaliser.edges.stands_alone
+    found: list[Candidate] = []
+    for last, key in sentence.terms:
+        start, end = last + 1 - len(key), last + 1
+        term = tables.terms.winner(key)
+        cuts_first, cuts_last = (
+            bounds[bisect_left(bounds, start)] > start,
+            bounds[bisect_left(bounds, end)] > end,
+        )
+        if not (cuts_first or cuts_last) or stands_alone(text, start, end, cuts_first, cuts_last):
+            found.append(Candidate(start, end, term.concept.label, key, term))
+        elif sentence.tracing:
+            sentence.passage.note("misaligned", start, end, term.concept.label, at=term.at)
+    by_label: dict[str, list[Hit[Clause]]] = {}
+    for hit in sentence.scan.get(Match, ()):
+        by_label.setdefault(hit.by.rule.labels[0].text, []).append(hit)
+    for label, hits in by_label.items():
+        for hit in winners(sentence, hits):
+            start, end = bounds[hit.first], bounds[hit.last]
+            if isinstance(hit.by.clause, Match):
+                if start < end:
+                    found.append(Candidate(start, end, label, rule=hit.by))
+            elif text[start:end] not in tables.terms and (base := sentence.tokens[hit.last - 1].base):
+                key = text[start : bounds[hit.last - 1]] + base
+                if key in tables.terms:
+                    found.append(Candidate(start, end, label, key, tables.terms.winner(key), inflected=True))
+    return found
+
+
+def _outside_latin_words(text: str, start: int, end: int, cuts_first: bool, cuts_last: bool) -> bool:
+    """Letter case is folded, so even a plain substring search must not find DM in admission."""
+    ends = (start, cuts_first), (end, cuts_last)
+    return not any(cuts and text[at - 1 : at + 1].isascii() for at, cuts in ends)
+
+
+def span_of(sentence: Sentence, candidate: Candidate) -> Span:
+    term, rule = candidate.term, candidate.rule
+    origin = rule.name if rule else term.lexicon.path if term else ""
+    span = sentence.span(candidate.start, candidate.end, candidate.label, origin)
+    token = sentence.tokens[span.last - 1]
+    if rule:
+        span.predicate, span.type = bool(token.base), rule.rule.type
+    elif candidate.inflected:
+        span.predicate, span.key = True, candidate.key
+    else:
+        # A term that stands as listed may be a noun made from a verb, unless it is in dictionary form.
+        span.predicate = token.base == token.surface
+    return span
