@@ -175,6 +175,8 @@ def test_brat_names_are_safe_and_distinct(extract, tmp_path):
 def test_the_view_spells_out_modality(extract, notes, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("TERM", "xterm")
+    # On Windows, rich takes anything but a real console for an old one that shows no colour.
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: False)
     plain = extract(notes(TEXTS), "--format", "view")[1]
     assert "[発熱|negation]なし" in plain and "\x1b" not in plain
     monkeypatch.setenv("FORCE_COLOR", "1")

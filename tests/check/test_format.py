@@ -1,5 +1,6 @@
 import json
 import re
+from io import StringIO
 
 import pytest
 from hypothesis import assume, given, settings
@@ -158,11 +159,11 @@ ENTRIES = st.fixed_dictionaries(
 
 @given(st.lists(ENTRIES, max_size=3), st.lists(WORDS, max_size=3), st.sampled_from([True, False, None]))
 @settings(max_examples=60)
-def test_any_yaml_keeps_its_meaning_and_settles(tmp_path_factory, concepts, words, flow):
-    yaml, path = YAML(typ="safe", pure=True), tmp_path_factory.getbasetemp() / "dumped.yaml"
+def test_any_yaml_keeps_its_meaning_and_settles(concepts, words, flow):
+    yaml, stream = YAML(typ="safe", pure=True), StringIO()
     yaml.default_flow_style = flow
-    yaml.dump({"lists": {"a": words}, "concepts": concepts}, path)
-    dumped = path.read_text(encoding="utf-8")
+    yaml.dump({"lists": {"a": words}, "concepts": concepts}, stream)
+    dumped = stream.getvalue()
     assume(not parse_lexicon(dumped, "a.yaml").diagnostics)
     once = format_text(dumped, "a.yaml")
     read = parse_lexicon(once, "a.yaml")

@@ -1,5 +1,6 @@
 import re
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -64,11 +65,11 @@ def test_only_the_profiles_own_files_are_read_or_written(api, tmp_path):
     outside.write_text("# private\n", encoding="utf-8")
     paths = ["medrules.toml", "../outside.rules", "rules/../../outside.rules", str(outside), ".medrules/lock"]
     paths += ["rules/main.py", "rules/..\\..\\outside.rules", "rules/\0.rules", "rules/*.rules", ""]
-    try:
+    # Windows lets few users make links, and Wine only pretends to.
+    with suppress(OSError):
         (api.folder / "rules/link.rules").symlink_to(outside)
+    if (api.folder / "rules/link.rules").is_symlink():
         paths.append("rules/link.rules")
-    except OSError:
-        pass  # Windows lets few users make links.
     for path in paths:
         api("rules/open", 422, path=path)
         for name in ("rules/save", "rules/diff", "rules/check"):
@@ -99,13 +100,13 @@ def test_neither_a_note_nor_the_token_is_logged_even_on_a_crash(api, monkeypatch
     def crash(text):
         raise KeyError(text)
 
-    note = "山田さんの発熱"
+    note = "患者甲の発熱"
     api.request("GET", f"/?token={api.server.token}")
-    api.upload("corpus", "山田.txt", note.encode())
+    api.upload("corpus", "患者甲.txt", note.encode())
     monkeypatch.setattr(notes, "require_short", crash)
     answer = api("notes/read", 500, text=note)
     logged = "".join(capfd.readouterr()) + caplog.text + answer["error"]
-    assert "KeyError" in logged and "山田" not in logged and api.server.token not in logged
+    assert "KeyError" in logged and "患者甲" not in logged and api.server.token not in logged
     assert api("state")["texts"]["corpus"]["documents"] == 1
 
 
