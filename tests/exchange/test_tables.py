@@ -137,6 +137,7 @@ def test_merged_cells_hold_for_each_row_and_a_total_is_no_term(run, imported, tm
     book.active.append([None, None, "ハートアタック"])
     book.active.append(["#N/A", "#N/A", "夜勤咳"])
     book.active.append(["合計", None, "3件"])
+    book.active.append([None, "内科", "小計"])
     book.active.merge_cells("A2:A3")
     book.active.merge_cells("B2:B3")
     book.save(tmp_path / "terms.xlsx")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from medrules.corpus.rows import is_total
 from medrules.corpus.sheets import unguard
 from medrules.corpus.tables import Row
 from medrules.edits.entries import make_id
@@ -120,6 +121,9 @@ def _term_rows(
         name = ""
     term = fields["term"] or name
     if not dictionary.accepts(term, row.line):
+        return
+    if is_total([term]):
+        dictionary.skip("a total or a closing line", row.line)
         return
     if not any(map(str.isalnum, term)):
         dictionary.skip("a term with no letter or digit", row.line)
