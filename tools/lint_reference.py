@@ -19,9 +19,9 @@ tested in a project whose only term is 肺炎. `tools/lint_reference.py` writes 
 
 def page() -> str:
     rows = (
-        f"| {it.code} | [{it.name}](#{it.code.lower()}-{it.name}) | {it.severity} "
-        f"| {'yes' * bool(it.fixes)} |\n"
-        for it in LINTS.values()
+        f"| {lint.code} | [{lint.name}](#{lint.code.lower()}-{lint.name}) | {lint.severity} "
+        f"| {'yes' * bool(lint.fixes)} |\n"
+        for lint in LINTS.values()
     )
     return "\n".join([_HEAD + "".join(rows), *map(describe, LINTS.values())])
 

@@ -1,42 +1,42 @@
 """Proving that one pattern matches all that another does. A "no" means only that no proof was found."""
 
-from medrules.check.spelling import Speller, speller
-from medrules.check.subject import Subject, shared
+from medrules.check.spelling import Speller
 from medrules.dsl import syntax
 from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import Context, Pattern
 
-ANY = syntax.Special("any")
-
 
 class Prover:
-    def __init__(self, words: Speller) -> None:
-        self._words = words
+    def __init__(self, speller: Speller) -> None:
+        self._speller = speller
         # Keeping the patterns keeps their ids from being used again.
         self._known: dict[tuple[int, int], tuple[bool, Pattern, Pattern]] = {}
 
     def covers(self, wide: Pattern, narrow: Pattern) -> bool:
-        wide, narrow = self._words.resolved(wide), self._words.resolved(narrow)
+        wide, narrow = self._speller.resolved(wide), self._speller.resolved(narrow)
         key = id(wide), id(narrow)
         if key not in self._known:
             self._known[key] = wide is narrow or self._covers(wide, narrow), wide, narrow
         return self._known[key][0]
 
-    def unimplied(self, wide: Clause, narrow: Clause) -> list[Context]:
+    def extra_contexts(self, wide: Clause, narrow: Clause) -> list[Context]:
         """The contexts of `wide` that need not hold wherever those of `narrow` do."""
-        return [it for it in wide.contexts if not any(self._implies(own, it) for own in narrow.contexts)]
+        return [
+            context
+            for context in wide.contexts
+            if not any(self._implies(given, context) for given in narrow.contexts)
+        ]
 
-    def matches_nothing_too(self, pattern: Pattern) -> bool:
-        """Whether the pattern matches the empty string."""
-        match self._words.resolved(pattern):
+    def matches_empty(self, pattern: Pattern) -> bool:
+        match self._speller.resolved(pattern):
             case syntax.Repeat(item, least, _):
-                return not least or self.matches_nothing_too(item)
+                return not least or self.matches_empty(item)
             case syntax.Sequence(items):
-                return all(map(self.matches_nothing_too, items))
+                return all(map(self.matches_empty, items))
             case syntax.Choice(items):
-                return any(map(self.matches_nothing_too, items))
+                return any(map(self.matches_empty, items))
             case syntax.Regex(_, tree, _):
-                return self.matches_nothing_too(tree)
+                return self.matches_empty(tree)
         return False
 
     def _implies(self, given: Context, context: Context) -> bool:
@@ -48,10 +48,13 @@ class Prover:
     def _covers(self, wide: Pattern, narrow: Pattern) -> bool:
         if isinstance(wide, syntax.Ref) and isinstance(narrow, syntax.Ref) and wide.name == narrow.name:
             return True
-        theirs = self._words.spellings(narrow)
-        if theirs.complete and theirs:
-            ours = self._words.spellings(wide)
-            if all(key in ours and ours[key].exact <= it.exact for key, it in theirs.items()):
+        narrow_words = self._speller.spellings(narrow)
+        if narrow_words.complete and narrow_words:
+            wide_words = self._speller.spellings(wide)
+            if all(
+                key in wide_words and wide_words[key].exact <= spelling.exact
+                for key, spelling in narrow_words.items()
+            ):
                 return True
         if isinstance(narrow, syntax.Choice):
             return all(self.covers(wide, item) for item in narrow.items)
@@ -73,7 +76,7 @@ class Prover:
             case syntax.Tag(feature, values), syntax.Tag():
                 classes = tuple(f"{value.text}-" for value in values)
                 return feature == narrow.feature and all(
-                    f"{it.text}-".startswith(classes) for it in narrow.values
+                    f"{value.text}-".startswith(classes) for value in narrow.values
                 )
             case syntax.Regex(_, tree, _), syntax.Regex():
                 return self.covers(tree, narrow.tree)
@@ -100,11 +103,6 @@ class Prover:
         reached = {0}
         for item in wide:
             following = {at + 1 for at in reached if at < len(narrow) and self.covers(item, narrow[at])}
-            if not (reached := following | reached if self.matches_nothing_too(item) else following):
+            if not (reached := following | reached if self.matches_empty(item) else following):
                 break
         return len(narrow) in reached
-
-
-@shared
-def prover(subject: Subject) -> Prover:
-    return Prover(speller(subject))

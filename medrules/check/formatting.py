@@ -77,7 +77,7 @@ def _under(path: Path, names: dict[Path, str]) -> list[Path]:
     if path.is_dir():
         # Only the project says which YAML files are lexicons.
         folder = path.resolve()
-        return sorted({*folder.rglob("*.rules"), *(it for it in names if it.is_relative_to(folder))})
+        return sorted({*folder.rglob("*.rules"), *(file for file in names if file.is_relative_to(folder))})
     path.stat()
     if path.resolve() not in names and path.suffix.lower() not in (".rules", *_LEXICONS):
         raise MedrulesError(f"{path} is neither a rule file (.rules) nor a lexicon (.yaml)")
@@ -111,7 +111,10 @@ def _format_file(path: Path, name: str, lexicon_of: Project | None) -> Formatted
 def _require_readable(text: str, path: str, problems: Sequence[Diagnostic]) -> None:
     if problems:
         lines = split_lines(text)
-        shown = (replace(it, source_line="".join(lines[it.at.line - 1 : it.at.line])) for it in problems)
+        shown = (
+            replace(problem, source_line="".join(lines[problem.at.line - 1 : problem.at.line]))
+            for problem in problems
+        )
         raise MedrulesError(f"cannot format {path} until it is mended", shown)
 
 

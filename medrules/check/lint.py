@@ -1,15 +1,17 @@
 """What a lint is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
-from medrules.check.subject import Subject
+from medrules.check.profile import CheckedProfile
 from medrules.model.diagnostics import Diagnostic, Fix, Location, Severity, Witness
+
+Findings: TypeAlias = Iterator[Diagnostic]
 
 
 @dataclass(frozen=True)
-class Files:
+class ExampleProject:
     """A small project that illustrates a lint. `settings` is added to its medrules.toml."""
 
     rules: str = ""
@@ -27,9 +29,9 @@ class Lint:
     name: str
     severity: Severity
     about: str
-    bad: Files
-    good: Files
-    find: Callable[[Subject], Iterable[Diagnostic]] | None = None
+    bad: ExampleProject
+    good: ExampleProject
+    find: Callable[[CheckedProfile], Findings] | None = None
     reads: Literal["rules", "any", "corpus"] = "any"
     fixes: str = ""
 

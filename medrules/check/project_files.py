@@ -13,8 +13,10 @@ from medrules.project.sources import Sources, load_sources
 def listed_files(project: Project, extra: Sequence[str] = ()) -> tuple[list[str], list[str]]:
     """The rule files and the lexicons that any profile lists, among those on disk and `extra`."""
     profiles = project.config.profiles.values()
-    rules = {path for it in profiles for path in rule_paths(project, it.rules, tuple(extra))}
-    lexicons = {path for it in profiles for path in lexicon_paths(project, it.lexicons, tuple(extra))}
+    rules = {path for profile in profiles for path in rule_paths(project, profile.rules, tuple(extra))}
+    lexicons = {
+        path for profile in profiles for path in lexicon_paths(project, profile.lexicons, tuple(extra))
+    }
     return sorted(rules), sorted(lexicons)
 
 

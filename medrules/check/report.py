@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Lint
 from medrules.check.lints import LINTS
 from medrules.model.diagnostics import Diagnostic, Location, Severity
 from medrules.text.display import render_diagnostic
@@ -70,7 +70,7 @@ def describe(lint: Lint) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _example(files: Files) -> list[str]:
+def _example(files: ExampleProject) -> list[str]:
     blocks = [("rules", files.rules), ("yaml", files.lexicon), ("toml", files.settings)]
     if files.other:
         blocks.append(("rules", f"# {files.other[0]}\n{files.other[1]}"))

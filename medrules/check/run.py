@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from medrules.check.lint import Lint
 from medrules.check.lints import LINTS
+from medrules.check.load_errors import root_causes
+from medrules.check.profile import CheckedProfile
 from medrules.check.silence import is_off, is_silenced
-from medrules.check.sound import root_causes
-from medrules.check.subject import Subject
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Document
 from medrules.project.config import bundled_root
@@ -30,38 +30,40 @@ def run_checks(
     that involve them are returned, besides errors that keep the profile from loading. `corpus` turns on the
     lints that need text. `imported` also examines imported dictionaries, whose findings are notes.
     """
-    subject = Subject(sources, edited, corpus, imported)
+    profile = CheckedProfile(sources, edited, corpus, with_imported=imported)
     found = root_causes(sources)
     for lint in LINTS.values():
-        if _applies(subject, lint):
-            found += _findings(subject, lint)
-    # Analyses point back at their subject, and would wait with its engines for a long collection.
-    subject.memo.clear()
+        if _applies(profile, lint):
+            found += _findings(profile, lint)
     return sorted(dict.fromkeys(found), key=lambda finding: (finding.at, finding.name, finding.message))
 
 
-def _applies(subject: Subject, lint: Lint) -> bool:
-    if lint.reads == "corpus" and subject.corpus is None:
+def _applies(profile: CheckedProfile, lint: Lint) -> bool:
+    if lint.reads == "corpus" and profile.corpus is None:
         return False
-    return not is_off(subject, lint) and (lint.reads != "rules" or subject.rules_changed)
+    return not is_off(profile, lint) and (lint.reads != "rules" or profile.rules_changed)
 
 
-def _findings(subject: Subject, lint: Lint) -> Iterator[Diagnostic]:
-    for finding in lint.find(subject) if lint.find else ():
+def _findings(profile: CheckedProfile, lint: Lint) -> Iterator[Diagnostic]:
+    for finding in lint.find(profile) if lint.find else ():
         places = [finding.at, *finding.related]
-        mine = [at for at in places if subject.examines(at.path)]
-        if finding.at.path in subject.passed_over or not mine or is_silenced(subject, lint, finding):
+        examined = [at for at in places if profile.examines(at.path)]
+        if finding.at.path in profile.skipped or not examined or is_silenced(profile, lint, finding):
             continue
-        if finding.at.path in subject.imported:
+        if finding.at.path in profile.imported:
             finding = replace(finding, severity="note", fix=None)
         # Of the places of a conflict, lead with the line that the curator wrote.
-        at = next((at for at in mine if not _is_shipped(subject, at)), mine[0]) if mine[1:] else mine[0]
+        at = (
+            next((at for at in examined if not _is_shipped(profile, at)), examined[0])
+            if examined[1:]
+            else examined[0]
+        )
         related = tuple(place for place in places if place != at)
-        yield replace(finding, at=at, related=related, source_line=subject.line(at))
+        yield replace(finding, at=at, related=related, source_line=profile.line(at))
 
 
-def _is_shipped(subject: Subject, at: Location) -> bool:
-    return subject.line(at) in _shipped_lines(at.path)
+def _is_shipped(profile: CheckedProfile, at: Location) -> bool:
+    return profile.line(at) in _shipped_lines(at.path)
 
 
 @cache

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from medrules.check.lint import Lint
-from medrules.check.subject import Subject
+from medrules.check.profile import CheckedProfile
 from medrules.model.diagnostics import Diagnostic, Location
 
 _ALLOW = re.compile(r"#\s*allow(-file)?\s*[:：]\s*([A-Za-z0-9-]+(?:\s*[,，、]\s*[A-Za-z0-9-]+)*)")
@@ -20,34 +20,37 @@ class Allowance(NamedTuple):
     lines: range
 
 
-def allowances(subject: Subject, path: str) -> list[Allowance]:
+def allowances(profile: CheckedProfile, path: str) -> list[Allowance]:
     key = allowances, path
-    if key not in subject.memo:
-        subject.memo[key] = list(_read(subject.lines(path), path)) if _may_have_any(subject, path) else []
-    found: list[Allowance] = subject.memo[key]
+    if key not in profile.results:
+        profile.results[key] = list(_read(profile.lines(path), path)) if _may_have_any(profile, path) else []
+    found: list[Allowance] = profile.results[key]
     return found
 
 
-def is_off(subject: Subject, lint: Lint) -> bool:
-    return not {lint.code, lint.name}.isdisjoint(subject.written.project.config.lint.ignore)
+def is_off(profile: CheckedProfile, lint: Lint) -> bool:
+    return not {lint.code, lint.name}.isdisjoint(profile.loaded.project.config.lint.ignore)
 
 
-def is_silenced(subject: Subject, lint: Lint, finding: Diagnostic) -> bool:
+def is_silenced(profile: CheckedProfile, lint: Lint, finding: Diagnostic) -> bool:
     """A finding with several places is silenced from any of them."""
     names = {lint.code, lint.name}
-    per_file = subject.written.project.config.lint.per_file
+    per_file = profile.loaded.project.config.lint.per_file
     for at in (finding.at, *finding.related):
         if any(fnmatchcase(at.path, files) and names.intersection(off) for files, off in per_file.items()):
             return True
-        if any(it.name in names and at.line in it.lines for it in allowances(subject, at.path)):
+        if any(
+            allowance.name in names and at.line in allowance.lines
+            for allowance in allowances(profile, at.path)
+        ):
             return True
     return False
 
 
-def _may_have_any(subject: Subject, path: str) -> bool:
+def _may_have_any(profile: CheckedProfile, path: str) -> bool:
     """A look at the bytes, which spares decoding every lexicon. UTF-16 has a zero byte beside each letter."""
-    return path in subject.written.overlay or (
-        b"allow" in (subject.written.project.root / path).read_bytes().replace(b"\0", b"")
+    return path in profile.loaded.overlay or (
+        b"allow" in (profile.loaded.project.root / path).read_bytes().replace(b"\0", b"")
     )
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from medrules.check.subject import Subject, shared
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Pattern, Word
 from medrules.model.diagnostics import Location
+from medrules.project.sources import Sources
 
 # Past this many combinations, a sequence keeps each of its words only with the shortest of the others.
 _COMBINATIONS = 400
@@ -32,10 +32,10 @@ class Spellings(dict[str, Spelling]):
 
 
 class Speller:
-    def __init__(self, subject: Subject) -> None:
-        self.key = subject.sources.normaliser.key
-        self._sources = subject.sources
-        self._labels = subject.sources.project.config.labels
+    def __init__(self, sources: Sources) -> None:
+        self.key = sources.normaliser.key
+        self._sources = sources
+        self._labels = sources.project.config.labels
         # Keeping each pattern keeps its id from being used again.
         self._spelt: dict[object, tuple[Pattern, Spellings]] = {}
 
@@ -78,7 +78,10 @@ class Speller:
             case syntax.Regex():
                 inner = self._spell(pattern.tree)
                 placed = Spellings(
-                    {key: Spelling(it.text, pattern.at, len(key), True) for key, it in inner.items()}
+                    {
+                        key: Spelling(spelling.text, pattern.at, len(key), True)
+                        for key, spelling in inner.items()
+                    }
                 )
                 placed.complete = inner.complete
                 return placed
@@ -103,11 +106,6 @@ class Speller:
             if key := self.key(word.text):
                 found.setdefault(key, Spelling(word.text, word.at, len(key)))
         return found
-
-
-@shared
-def speller(subject: Subject) -> Speller:
-    return Speller(subject)
 
 
 def first_place(pattern: Pattern) -> Location | None:

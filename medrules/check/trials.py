@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from medrules.check.arenas import Rival, rivals
-from medrules.check.frames import Frame, Range
+from medrules.check.active_clause import ActiveClause
 from medrules.check.marking import marked
-from medrules.check.subject import Subject
+from medrules.check.profile import CheckedProfile
+from medrules.check.trial_sentences import Range, TrialSentence
 from medrules.dsl.clauses import Scoped
 from medrules.engine import Analysis, Event, Given
 from medrules.model.diagnostics import Location, Witness
@@ -15,58 +15,63 @@ from medrules.model.documents import Annotation
 # How the mention gets into a trial: found as in any note, given and then grown, or given as it is.
 Mode = Literal["found", "grown", "fixed"]
 # Trace events in which a clause matched to no effect.
-IDLE = ("overridden", "overlapped", "candidate")
+NO_EFFECT_EVENTS = ("overridden", "overlapped", "candidate")
 _MAX_AHEAD = 5
 
 
-class Defeat(NamedTuple):
-    """`winner` acted on the text in `where`. `otherwise` is the answer once the loser gets its turn."""
+class Takeover(NamedTuple):
+    """`winner` acted on the text in `where`, in place of a clause that would have given `otherwise`."""
 
-    winner: Rival
+    winner: ActiveClause
     where: Range
     gives: str
     otherwise: str
 
 
-def run(subject: Subject, frame: Frame, mode: Mode, muted: Collection[Location] = ()) -> Analysis:
-    extractor = subject.extractor if mode == "found" else subject.stage(frame.kind)
+def run(
+    profile: CheckedProfile, trial: TrialSentence, mode: Mode, without: Collection[Location] = ()
+) -> Analysis:
+    extractor = profile.extractor if mode == "found" else profile.trial_extractor(trial.kind)
     given = None
-    if frame.term and mode != "found":
-        given = Given([Annotation(*frame.term, frame.label)], "", grow=mode == "grown")
-    return extractor.analyse(frame.text, given, without=muted)
+    if trial.term and mode != "found":
+        given = Given([Annotation(*trial.term, trial.label)], "", grow=mode == "grown")
+    return extractor.analyse(trial.text, given, without=without)
 
 
-def quick_mode(rival: Rival) -> Mode:
-    return "grown" if rival.rule.kind == "concat" else "fixed"
-
-
-def acts(analysis: Analysis, rival: Rival, frame: Frame) -> bool:
-    at = rival.at
-    return any(it.at == at and it.kind not in IDLE and overlaps(it, frame.word) for it in analysis.events)
+def acts(analysis: Analysis, clause: ActiveClause, trial: TrialSentence) -> bool:
+    """Whether the clause had an effect at the trial's word."""
+    return any(
+        event.at == clause.at and event.kind not in NO_EFFECT_EVENTS and overlaps(event, trial.word)
+        for event in analysis.events
+    )
 
 
 def overlaps(event: Event, where: Range) -> bool:
     return event.start < where[1] and where[0] < event.end
 
 
-def defeat(subject: Subject, loser: Rival, frame: Frame, mode: Mode, first: Analysis) -> Defeat | None:
+def takeover(
+    profile: CheckedProfile, loser: ActiveClause, trial: TrialSentence, mode: Mode, first: Analysis
+) -> Takeover | None:
     """Sets aside the clauses that act in place of `loser`, one by one, until it acts."""
-    ahead: list[tuple[Rival, Event]] = []
+    ahead: list[tuple[ActiveClause, Event]] = []
     analysis = first
-    while len(ahead) < _MAX_AHEAD and (found := next(_in_place_of(subject, loser, frame, analysis), None)):
+    while len(ahead) < _MAX_AHEAD and (found := next(_in_place_of(profile, loser, trial, analysis), None)):
         ahead.append(found)
-        analysis = run(subject, frame, mode, {rival.at for rival, _ in ahead})
-        if acts(analysis, loser, frame):
+        analysis = run(profile, trial, mode, {clause.at for clause, _ in ahead})
+        if acts(analysis, loser, trial):
             # Some only acted because another had already taken the loser's words.
             for winner, event in ahead:
-                others = {rival.at for rival, _ in ahead if rival is not winner}
-                if not others or not acts(run(subject, frame, mode, others), loser, frame):
-                    answers = (marked(frame.text, it.mentions) for it in (first, analysis))
-                    return Defeat(winner, (event.start, event.end), *answers)
+                others = {clause.at for clause, _ in ahead if clause is not winner}
+                if not others or not acts(run(profile, trial, mode, others), loser, trial):
+                    answers = (marked(trial.text, answer.mentions) for answer in (first, analysis))
+                    return Takeover(winner, (event.start, event.end), *answers)
     return None
 
 
-def witness(subject: Subject, loser: Rival, winner: Rival, trials: Iterable[Frame]) -> Witness | None:
+def witness(
+    profile: CheckedProfile, loser: ActiveClause, winner: ActiveClause, trials: Iterable[TrialSentence]
+) -> Witness | None:
     """A sentence on which the engine lets `winner` act, and answers differently when `loser` does.
 
     One in which the lexicons find the mention is preferred, since `explain` then shows the same.
@@ -74,35 +79,35 @@ def witness(subject: Subject, loser: Rival, winner: Rival, trials: Iterable[Fram
     listed = list(trials)
     modes: tuple[Mode, ...] = ("found", "grown", "fixed")
     for mode in modes:
-        for frame in listed:
-            first = run(subject, frame, mode)
-            if acts(first, loser, frame) or (mode == "found" and not has_term(first, frame)):
+        for trial in listed:
+            first = run(profile, trial, mode)
+            if acts(first, loser, trial) or (mode == "found" and not _finds_term(first, trial)):
                 continue
-            lost = defeat(subject, loser, frame, mode, first)
+            lost = takeover(profile, loser, trial, mode, first)
             if lost and lost.winner.outcome == winner.outcome and lost.gives != lost.otherwise:
-                return Witness(frame.text, lost.gives, lost.otherwise, lost.winner.at)
+                return Witness(trial.text, lost.gives, lost.otherwise, lost.winner.at)
     return None
 
 
-def has_term(analysis: Analysis, frame: Frame) -> bool:
+def _finds_term(analysis: Analysis, trial: TrialSentence) -> bool:
     chosen = {(event.start, event.end) for event in analysis.events if event.kind == "selected"}
-    return frame.term is None or chosen == {frame.term}
+    return trial.term is None or chosen == {trial.term}
 
 
 def _in_place_of(
-    subject: Subject, loser: Rival, frame: Frame, analysis: Analysis
-) -> Iterator[tuple[Rival, Event]]:
-    known = rivals(subject)
+    profile: CheckedProfile, loser: ActiveClause, trial: TrialSentence, analysis: Analysis
+) -> Iterator[tuple[ActiveClause, Event]]:
+    known = profile.active_clauses
     # A decision comes first: it outranks whatever else happened on the way to it.
     for event in sorted(analysis.events, key=lambda event: event.kind != "decided"):
-        rival = known.get(event.at) if event.at and event.kind not in IDLE else None
-        if rival is None or rival is loser or rival.rule.kind != loser.rule.kind:
+        clause = known.get(event.at) if event.at and event.kind not in NO_EFFECT_EVENTS else None
+        if clause is None or clause is loser or clause.rule.kind != loser.rule.kind:
             continue
         if (
-            isinstance(rival.clause, Scoped)
-            and isinstance(loser.clause, Scoped)
-            and (rival.clause.axis != loser.clause.axis or event.kind == "link")
+            isinstance(clause.written, Scoped)
+            and isinstance(loser.written, Scoped)
+            and (clause.written.axis != loser.written.axis or event.kind == "link")
         ):
             continue
-        if (event.kind == "decided" and rival.is_cue) or overlaps(event, frame.setting):
-            yield rival, event
+        if (event.kind == "decided" and clause.is_cue) or overlaps(event, trial.setting):
+            yield clause, event

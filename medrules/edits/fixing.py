@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from medrules.check.load_errors import root_causes
 from medrules.check.run import run_checks
-from medrules.check.sound import root_causes
 from medrules.edits.change import Change
 from medrules.model.diagnostics import Diagnostic, Fix
 from medrules.project.config import Project

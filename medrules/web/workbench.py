@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from medrules.check.sound import sound_part
+from medrules.check.load_errors import without_errors
 from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic
 from medrules.model.documents import Document
@@ -74,7 +74,7 @@ class Visit:
         """For the rules that can run, so that a broken one leaves the rest at work. Each lane has its own."""
         slot = "extractor", self.lane, bool(sources.overlay)
         version = sources.name, sources.ruleset, self.project.config.labels
-        return self.workbench.recent.get(slot, version, lambda: Extractor(sound_part(sources)))
+        return self.workbench.recent.get(slot, version, lambda: Extractor(without_errors(sources)))
 
     @property
     def previewer(self) -> Previewer:

@@ -15,8 +15,8 @@ def check(make_project):
     """The findings on a small project that has the term 肺炎."""
 
     def run(rules="", lexicon=None, files=None, profile="", **options):
-        own = {"lexicons/own.yaml": lexicon} if lexicon else {}
-        root = make_project(rules, ["肺炎"], own | (files or {}), profile)
+        terms = {"lexicons/own.yaml": lexicon} if lexicon else {}
+        root = make_project(rules, ["肺炎"], terms | (files or {}), profile)
         return run_checks(load_sources(find_project(root)), **options)
 
     return run
@@ -27,7 +27,7 @@ class Line:
         self.text = text
 
 
-class Bed:
+class EditedProfile:
     """One profile's files as editable lines. Places are those of the untouched files."""
 
     def __init__(self, extractor, seed):
@@ -82,7 +82,7 @@ class Bed:
             if (not verbs or clause.keyword in verbs)
             and kind in (None, rule.kind)
             and rule.kind != "template"
-            if [it.text for it in rule.labels] in ([], ["disease"]) and not (plain and clause.contexts)
+            if [label.text for label in rule.labels] in ([], ["disease"]) and not (plain and clause.contexts)
         ]
 
     def parts(self, kind):
@@ -100,24 +100,32 @@ class Bed:
 
     def words(self, clause):
         """The words that are each a whole alternative of the clause."""
-        lists = (self.sources.lists.get(it.name, []) for it in self.top(clause) if isinstance(it, syntax.Ref))
-        own = [it for it in self.top(clause) if isinstance(it, syntax.Word)]
-        return [word for words in (own, *lists) for word in words if word.text.isalpha()]
+        lists = (
+            self.sources.lists.get(part.name, []) for part in self.top(clause) if isinstance(part, syntax.Ref)
+        )
+        inline = [part for part in self.top(clause) if isinstance(part, syntax.Word)]
+        return [word for words in (inline, *lists) for word in words if word.text.isalpha()]
 
     def cues(self):
-        return [(rule, it) for rule, it in self.clauses("when", plain=True) if it.written_scope is None]
+        return [
+            (rule, clause)
+            for rule, clause in self.clauses("when", plain=True)
+            if clause.written_scope is None
+        ]
 
     def cue_words(self):
         return [(rule, clause, word) for rule, clause in self.cues() for word in self.words(clause)]
 
     def other_value(self, clause):
         return self.chance.choice(
-            [it for it in ("negation", "suspicion", "general") if it != clause.value.text]
+            [value for value in ("negation", "suspicion", "general") if value != clause.value.text]
         )
 
     def decides(self, clause, text):
         events = self.extractor.analyse(text).events
-        return any(it.kind == "cue" and it.at == clause.at and it.end == len(text) for it in events)
+        return any(
+            event.kind == "cue" and event.at == clause.at and event.end == len(text) for event in events
+        )
 
     def entries(self, wanted=lambda concept: True):
         return [
@@ -140,6 +148,6 @@ class Bed:
 
 
 @pytest.fixture
-def make_bed():
+def edited_profile():
     """Where the mutation test plants its faults."""
-    return Bed
+    return EditedProfile

@@ -124,7 +124,10 @@ def test_fix_changes_no_span_or_modality_and_leaves_conflicts(cli, make_project)
     root = make_project(CONFLICT.replace("改善", "改\u200b善", 1), ["肺\u200b炎", "頭痛\u00a0"])
 
     def answers():
-        return [(it.start, it.end, it.modality) for it in medrules.load(root)("肺炎は改善。頭痛あり")]
+        return [
+            (mention.start, mention.end, mention.modality)
+            for mention in medrules.load(root)("肺炎は改善。頭痛あり")
+        ]
 
     before = answers()
     status, out, err = cli("check", "--project", root, "--fix")

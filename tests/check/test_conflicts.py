@@ -78,7 +78,7 @@ def test_cues_for_different_labels_do_not_meet(check):
     assert check(rules, profile='labels = ["disease", "drug"]\n') == []
 
 
-def test_a_disabled_rule_is_no_rival(check):
+def test_a_disabled_rule_conflicts_with_nothing(check):
     assert check(cues('negation when "改善"', 'positive when "改善"'), profile='disable = ["r0"]\n') == []
 
 
@@ -196,7 +196,7 @@ def test_a_list_that_another_profile_uses_is_used(check):
 def test_the_corpus_lints_name_words_and_never_quote_the_text(check):
     rules = cues('negation when "なし" | "消える" | "皆無"', 'suspicion when "疑い"')
     found = check(rules, corpus=[Document("n", "山田様の肺炎は消えた。肺炎なし")])
-    assert [(it.at.line, it.message) for it in found] == [
+    assert [(finding.at.line, finding.message) for finding in found] == [
         (2, 'never a cue in 1 document: "皆無"'),
         (3, "rule r1 never fires in 1 document"),
     ]

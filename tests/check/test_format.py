@@ -167,8 +167,8 @@ def test_any_yaml_keeps_its_meaning_and_settles(concepts, words, flow):
     assume(not parse_lexicon(dumped, "a.yaml").diagnostics)
     once = format_text(dumped, "a.yaml")
     read = parse_lexicon(once, "a.yaml")
-    assert [(it.id, *it.surfaces) for it in read.concepts] == [
-        (it["id"], it["name"], *it.get("variants", ())) for it in concepts
+    assert [(concept.id, *concept.surfaces) for concept in read.concepts] == [
+        (concept["id"], concept["name"], *concept.get("variants", ())) for concept in concepts
     ]
     assert [word.text for word in read.lists[0].words] == words
     assert format_text(once, "a.yaml") == once

@@ -12,7 +12,9 @@ concepts:
 
 
 def entries(*lines, source=""):
-    return f"source: {{name: {source or 'local'}}}\nconcepts:\n" + "".join(f"  - {{{it}}}\n" for it in lines)
+    return f"source: {{name: {source or 'local'}}}\nconcepts:\n" + "".join(
+        f"  - {{{line}}}\n" for line in lines
+    )
 
 
 def test_one_name_in_two_files_is_a_merge(check):
@@ -32,15 +34,22 @@ def test_a_finding_points_into_an_entry_of_several_lines(check):
 def test_an_imported_dictionary_is_left_alone_unless_asked_for(check):
     assert check(files={IMPORTED: ODD}) == []
     found = check(files={IMPORTED: ODD}, imported=True)
-    assert {it.severity for it in found} == {"note"}
-    assert {it.name for it in found} >= {"duplicate-id", "malformed-code", "short-term", "term-conflict"}
+    assert {finding.severity for finding in found} == {"note"}
+    assert {finding.name for finding in found} >= {
+        "duplicate-id",
+        "malformed-code",
+        "short-term",
+        "term-conflict",
+    }
 
 
 @pytest.mark.parametrize(("source", "severities"), [("local", ["warning"]), ("starter", [])])
 def test_a_disagreement_with_an_imported_dictionary(check, source, severities):
-    own = entries(f'id: "{source}:a", name: 高血圧', source=source)
-    found = check(lexicon=own, files={IMPORTED: entries("id: m, name: 高血圧症, variants: [高血圧]")})
-    assert [(it.severity, it.at.path) for it in found] == [(it, "lexicons/own.yaml") for it in severities]
+    local = entries(f'id: "{source}:a", name: 高血圧', source=source)
+    found = check(lexicon=local, files={IMPORTED: entries("id: m, name: 高血圧症, variants: [高血圧]")})
+    assert [(finding.severity, finding.at.path) for finding in found] == [
+        (severity, "lexicons/own.yaml") for severity in severities
+    ]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +62,9 @@ def test_a_disagreement_with_an_imported_dictionary(check, source, severities):
 )
 def test_excluded_terms_suppresses_only_what_came_from_elsewhere(check, path, source, lints):
     files = {path: entries(f'id: "{source}:a", name: 不穏', source=source)}
-    assert [it.name for it in check(EXCLUDING, "lists:\n  excluded-terms: [不穏]\n", files)] == lints
+    assert [
+        finding.name for finding in check(EXCLUDING, "lists:\n  excluded-terms: [不穏]\n", files)
+    ] == lints
 
 
 @pytest.mark.parametrize("code", ["E14", "J189", "J18.9", "J9690", "T08-1", "F152b", ""])

@@ -13,7 +13,7 @@ LOCAL = "rules/local.rules"
 
 
 def errors(findings):
-    return [str(it) for it in findings if it.severity == "error"]
+    return [str(finding) for finding in findings if finding.severity == "error"]
 
 
 @pytest.mark.parametrize("profile", ["default", "full", "medtxt"])
@@ -22,13 +22,13 @@ def test_check_passes(shipped, profile):
 
 
 def test_every_file_is_formatted(shipped):
-    assert [it.name for it in format_files(find_project(shipped)) if it.data or it.problems] == []
+    assert [file.name for file in format_files(find_project(shipped)) if file.data or file.problems] == []
 
 
 def test_the_papers_conflicts_are_reported(shipped):
     found = run_checks(load_sources(find_project(shipped), "ntcir10"))
-    conflicts = {it.message.split('"')[1]: it for it in found if it.severity == "error"}
-    assert {word: it.name for word, it in conflicts.items()} == {
+    conflicts = {finding.message.split('"')[1]: finding for finding in found if finding.severity == "error"}
+    assert {word: finding.name for word, finding in conflicts.items()} == {
         "改善": "cue-conflict",
         "陰性": "cue-conflict",
         "ともない": "shadowed-cue",
@@ -46,8 +46,8 @@ def test_checking_one_file_finds_what_the_whole_check_finds_there(shipped):
     )
     sources = load_sources(find_project(shipped), "default", {LOCAL: text})
     found = run_checks(sources, edited=[LOCAL])
-    assert {"cue-conflict", "swallowed-cue", "unused-list"} <= {it.name for it in found}
-    assert found == [it for it in run_checks(sources) if it.at.path == LOCAL]
+    assert {"cue-conflict", "swallowed-cue", "unused-list"} <= {finding.name for finding in found}
+    assert found == [finding for finding in run_checks(sources) if finding.at.path == LOCAL]
 
 
 @pytest.mark.heavy
@@ -57,8 +57,12 @@ def test_the_masters_add_no_finding(project, data):
         import_dictionary(find_project(project), [data / "ssk" / f"{name}.zip"], f"ssk-{kind}")
     after = run_checks(load_sources(find_project(project)))
     assert errors(after) == []
-    assert {(it.name, it.at) for it in after} <= {(it.name, it.at) for it in before}
-    assert not any(it.data for it in format_files(find_project(project), [project / "lexicons" / "imported"]))
+    assert {(finding.name, finding.at) for finding in after} <= {
+        (finding.name, finding.at) for finding in before
+    }
+    assert not any(
+        file.data for file in format_files(find_project(project), [project / "lexicons" / "imported"])
+    )
 
 
 @pytest.mark.heavy
@@ -77,5 +81,11 @@ def test_a_second_copy_of_any_clause_is_an_error(shipped):
                 copies.add(len(lines))
     path = "rules/default/99-copies.rules"
     found = run_checks(load_sources(project, "full", {path: "\n".join(lines)}))
-    places = (at for it in found if it.severity == "error" for at in (it.at, *it.related) if at.path == path)
+    places = (
+        at
+        for finding in found
+        if finding.severity == "error"
+        for at in (finding.at, *finding.related)
+        if at.path == path
+    )
     assert [lines[number - 1] for number in copies - {at.line for at in places}] == []

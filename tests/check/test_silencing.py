@@ -21,7 +21,7 @@ def test_a_comment_at_either_side_silences_a_conflict(check, comments):
 
 def test_a_comment_reaches_no_further_than_its_statement_or_lint(check):
     rules = CONFLICT.format("  # allow: short-term", "", "list variant-x =  # allow: cue-conflict\n")
-    assert [it.name for it in check(rules)] == ["cue-conflict"]
+    assert [finding.name for finding in check(rules)] == ["cue-conflict"]
 
 
 @pytest.mark.parametrize("comments", [("  # allow: short-term\n", ""), ("", "  # allow: short-term")])
@@ -48,5 +48,5 @@ def test_a_load_error_cannot_be_silenced(check):
         'modality a:  # allow: unknown-value\n    negative when "なし"\n',
         profile='[lint]\nignore = ["MR008"]\n',
     )
-    assert [it.name for it in found] == ["unknown-lint", "unknown-lint", "unknown-value"]
+    assert [finding.name for finding in found] == ["unknown-lint", "unknown-lint", "unknown-value"]
     assert found[0].source_line == 'ignore = ["MR008"]'

@@ -7,10 +7,10 @@ import random
 
 import pytest
 
-from medrules.check.losses import losses
+from medrules.check.profile import CheckedProfile
 from medrules.check.run import run_checks
-from medrules.check.subject import Subject
-from medrules.check.trials import IDLE
+from medrules.check.shadowing import find_shadowings
+from medrules.check.trials import NO_EFFECT_EVENTS
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 
@@ -26,7 +26,7 @@ ATOMS = [
 ]
 PIECES = [*WORDS, "肺炎", "肺炎", "は", "を", "た", "、", "した", "の"]
 # A `stop` below a `join` is reached only where the next mention blocks the join anyway.
-NO_EFFECT = (*IDLE, "stop")
+NO_EFFECT = (*NO_EFFECT_EVENTS, "stop")
 
 
 def pattern(chance, depth=0):
@@ -45,7 +45,7 @@ def rules(chance):
         )
         kind, verb = chance.choice(
             [
-                *[("modality", it) for it in ("negation when", "suspicion when", "skip", "stop")],
+                *[("modality", verb) for verb in ("negation when", "suspicion when", "skip", "stop")],
                 ("concat", "join"),
                 ("concat", "stop"),
             ]
@@ -66,18 +66,18 @@ def test_a_clause_that_never_wins_never_acts(make_project, trials):
     for _ in range(trials):
         text = rules(chance)
         sources = load_sources(project, "default", {"rules/main.rules": text})
-        subject = Subject(sources, None, None, with_imported=False)
+        profile = CheckedProfile(sources)
         proved = {
-            rival: all(it.winner_at or not it.word for it in why)
-            for rival, why in losses(subject).dead.items()
+            clause: all(shadowing.winner_at or not shadowing.word for shadowing in why)
+            for clause, why in find_shadowings(profile).unreachable.items()
         }
-        if dead := {rival.at for rival in proved if proved[rival]}:
+        if dead := {clause.at for clause in proved if proved[clause]}:
             dead_clauses += len(dead)
-            assert any(it.severity == "error" for it in run_checks(sources)), text
+            assert any(finding.severity == "error" for finding in run_checks(sources)), text
             acting = [
-                it
-                for it in subject.extractor.analyse(notes).events
-                if it.at in dead and it.kind not in NO_EFFECT
+                event
+                for event in profile.extractor.analyse(notes).events
+                if event.at in dead and event.kind not in NO_EFFECT
             ]
             assert not acting, f"{text}{acting[0]}\n{notes[max(acting[0].start - 12, 0) : acting[0].end + 8]}"
     assert dead_clauses >= trials // 30

@@ -1,49 +1,49 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from medrules.check.arenas import rivals
-from medrules.check.lint import Files, Lint
+from medrules.check.affected import affected
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.reach import affected
-from medrules.check.samples import sampler
-from medrules.check.spelling import speller
-from medrules.check.subject import Subject
+from medrules.check.profile import CheckedProfile
 from medrules.dsl.syntax import Word
 from medrules.engine import Sentence
-from medrules.model.diagnostics import Diagnostic
 
 # Shorter words turn up inside others by chance.
 _LONG_ENOUGH = 3
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    words = speller(subject)
+def find(profile: CheckedProfile) -> Findings:
+    words = profile.speller
     cues: dict[str, list[Word]] = defaultdict(list)
-    for rival in rivals(subject).values():
-        by_token = subject.sources.profile.boundaries == "tokens" or rival.arenas[0].place == "predicate"
-        if rival.is_cue and by_token and affected(subject, rival):
-            for part, _ in words.alternatives(rival.pattern):
+    for clause in profile.active_clauses.values():
+        by_token = profile.sources.profile.boundaries == "tokens" or clause.contests[0].place == "predicate"
+        if clause.is_cue and by_token and affected(profile, clause):
+            for part, _ in words.alternatives(clause.pattern):
                 if isinstance(part, Word) and len(key := words.key(part.text)) >= _LONG_ENOUGH:
                     cues[key].append(part)
     if not cues:
         return
-    extractor = subject.stage()
-    examples = list(extractor.sentences("\n\n".join(text for _, text, _ in sampler(subject).examples)))
+    extractor = profile.trial_extractor()
+    examples = list(extractor.sentences("\n\n".join(text for _, text, _ in profile.sampler.examples)))
     # A stem's own rule may have no example, so it is also completed with the inflected words of the others.
-    endings = {it.surface for sentence in examples for it in sentence.tokens if it.base == it.surface}
+    endings = {
+        token.surface for sentence in examples for token in sentence.tokens if token.base == token.surface
+    }
     for key, places in cues.items():
         seen = [
             whole for sentence in examples if key in sentence.text for whole in _completions(sentence, key)
         ]
         if not seen and not _stands(next(extractor.sentences(key), None)):
             guesses = (
-                key[:-cut] + it
-                for it in sorted(endings)
-                for cut in range(1, len(it))
-                if key.endswith(it[:cut]) and cut < len(key)
+                key[:-cut] + ending
+                for ending in sorted(endings)
+                for cut in range(1, len(ending))
+                if key.endswith(ending[:cut]) and cut < len(key)
             )
             seen = [
-                whole for it in extractor.sentences("\n\n".join(guesses)) for whole in _completions(it, key)
+                whole
+                for sentence in extractor.sentences("\n\n".join(guesses))
+                for whole in _completions(sentence, key)
             ]
         if seen and all(seen):
             for word in places:
@@ -78,8 +78,8 @@ LINT = Lint(
     "warning",
     "A cue is a stem, as tools that match substrings need. Here a match ends at a token's edge, and a word "
     "in its dictionary form matches every inflection. The evidence is the words of the profile's examples.",
-    Files(_RULES.format("")),
-    Files(_RULES.format("い")),
+    ExampleProject(_RULES.format("")),
+    ExampleProject(_RULES.format("い")),
     find,
-    "rules",
+    reads="rules",
 )

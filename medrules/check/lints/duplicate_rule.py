@@ -1,15 +1,13 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
-from medrules.check.subject import Subject
-from medrules.check.verdicts import each, report
-from medrules.model.diagnostics import Diagnostic
+from medrules.check.conflicts import conflicts_for, report
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for verdict, _, winner, loser in each(subject, LINT):
-        message = f"{winner} and {loser} have the same clause, so the second can never win"
-        yield report(subject, LINT, verdict, message, "remove one")
+def find(profile: CheckedProfile) -> Findings:
+    for conflict in conflicts_for(profile, LINT):
+        first, second = conflict.names
+        message = f"{first} and {second} have the same clause, so the second can never win"
+        yield report(profile, LINT, conflict, message, "remove one")
 
 
 _RULE = 'exclude institution:\n    drop before "内科" | "外科"\n'
@@ -18,8 +16,8 @@ LINT = Lint(
     "duplicate-rule",
     "error",
     "A clause repeats an earlier one, perhaps in another order, in another width, or through a list.",
-    Files(_RULE + '\nexclude department:\n    drop before "外科" | "内科"\n'),
-    Files(_RULE),
+    ExampleProject(_RULE + '\nexclude department:\n    drop before "外科" | "内科"\n'),
+    ExampleProject(_RULE),
     find,
-    "rules",
+    reads="rules",
 )

@@ -1,19 +1,16 @@
-from collections.abc import Iterator
-
-from medrules.check.covers import prover
-from medrules.check.lint import Files, Lint
-from medrules.check.subject import Subject
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Clause, Surrounding
 from medrules.engine import Template, templates_of
-from medrules.model.diagnostics import Diagnostic, Location
+from medrules.model.diagnostics import Location
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    rules = {rule.name: rule for rule in subject.sources.rules if rule.kind == "template"}
+def find(profile: CheckedProfile) -> Findings:
+    rules = {rule.name: rule for rule in profile.sources.rules if rule.kind == "template"}
     whole = list(templates_of(rules.values()).values())
     for number, template in enumerate(whole):
         rule = rules[template.name]
-        if twin := next((it for it in whole[:number] if _same(subject, it, template)), None):
+        if twin := next((earlier for earlier in whole[:number] if _same(profile, earlier, template)), None):
             message = f"{rule.name} makes the same patterns as {twin.name}"
             yield LINT.finding(message, rule.at, "remove one", [rules[twin.name].at])
             continue
@@ -21,7 +18,9 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
         lineage = [rule]
         while (parent := lineage[0].extends) and parent.text in rules:
             lineage.insert(0, rules[parent.text])
-        for clause in (it for ancestor in lineage for it in ancestor.clauses if isinstance(it, Surrounding)):
+        for clause in (
+            clause for ancestor in lineage for clause in ancestor.clauses if isinstance(clause, Surrounding)
+        ):
             line = (clause.keyword, *(unit.text for unit in clause.units))
             if seen.setdefault(line, clause.at) != clause.at and clause in rule.clauses:
                 yield LINT.finding(
@@ -29,12 +28,12 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
                 )
 
 
-def _same(subject: Subject, first: Template, second: Template) -> bool:
-    proof = prover(subject)
+def _same(profile: CheckedProfile, first: Template, second: Template) -> bool:
+    proof = profile.prover
 
     def within(narrow: tuple[Clause, ...], wide: tuple[Clause, ...]) -> bool:
         return all(
-            any(proof.covers(b.pattern, a.pattern) and not proof.unimplied(b, a) for b in wide)
+            any(proof.covers(b.pattern, a.pattern) and not proof.extra_contexts(b, a) for b in wide)
             for a in narrow
         )
 
@@ -48,8 +47,8 @@ LINT = Lint(
     "duplicate-template",
     "warning",
     "Two templates make the same patterns, or a template repeats a `head` or `tail` that it has or inherits.",
-    Files(_RULES.format("")),
-    Files(_RULES.format(" phrase")),
+    ExampleProject(_RULES.format("")),
+    ExampleProject(_RULES.format(" phrase")),
     find,
-    "rules",
+    reads="rules",
 )

@@ -1,9 +1,6 @@
-from collections.abc import Iterator
-
-from medrules.check.covers import prover
-from medrules.check.lint import Files, Lint
-from medrules.check.spelling import first_place, speller
-from medrules.check.subject import Subject
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
+from medrules.check.spelling import first_place
 from medrules.dsl import syntax
 from medrules.dsl.clauses import Absorb, Ignore
 from medrules.dsl.syntax import Pattern
@@ -14,14 +11,14 @@ _HINT = "use + in place of *, and remove a ? or an empty alternative"
 _MAY_BE_EMPTY = Absorb | Ignore
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    is_empty = prover(subject).matches_nothing_too
+def find(profile: CheckedProfile) -> Findings:
+    is_empty = profile.prover.matches_empty
     blamed: dict[Location, Diagnostic] = {}
-    for _, clause in subject.clauses():
+    for _, clause in profile.clauses():
         for context in clause.contexts:
             if is_empty(context.pattern):
                 effect = "always holds" if context.wanted else "never holds, and the clause never applies"
-                at = _cause(subject, context.pattern) or clause.at
+                at = _cause(profile, context.pattern) or clause.at
                 message = f"this context matches the empty string, so it {effect}"
                 blamed[at] = LINT.finding(message, at, _HINT, [clause.at])
         if (
@@ -29,15 +26,15 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
             and not isinstance(clause, _MAY_BE_EMPTY)
             and is_empty(clause.pattern)
         ):
-            at = _cause(subject, clause.pattern) or clause.at
+            at = _cause(profile, clause.pattern) or clause.at
             message = "this pattern matches the empty string"
             blamed.setdefault(at, LINT.finding(message, at, _HINT, [clause.at], severity="warning"))
     whole = {
         id(part)
-        for named in subject.sources.patterns.values()
-        for part, _ in speller(subject).alternatives(named.pattern)
+        for named in profile.sources.patterns.values()
+        for part, _ in profile.speller.alternatives(named.pattern)
     }
-    for _, pattern in subject.patterns():
+    for _, pattern in profile.patterns():
         for part in syntax.walk(pattern):
             # Inside a sequence, /[0-9]*/ is a plain way to write an optional part.
             if (
@@ -50,9 +47,9 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
     yield from blamed.values()
 
 
-def _cause(subject: Subject, pattern: Pattern) -> Location | None:
-    parts = (part for part, _ in speller(subject).alternatives(pattern))
-    return next((first_place(part) for part in parts if prover(subject).matches_nothing_too(part)), None)
+def _cause(profile: CheckedProfile, pattern: Pattern) -> Location | None:
+    parts = (part for part, _ in profile.speller.alternatives(pattern))
+    return next((first_place(part) for part in parts if profile.prover.matches_empty(part)), None)
 
 
 def _has_stray_bar(regex: syntax.Regex) -> bool:
@@ -66,8 +63,8 @@ LINT = Lint(
     "error",
     "A regex or a whole pattern matches the empty string. As a context it then always holds, or never does, "
     "which is an error; elsewhere it is a warning. An optional part of a longer sequence is not reported.",
-    Files('exclude dose:\n    drop "熱" after /[0-9]*/\n'),
-    Files('exclude dose:\n    drop "熱" after /[0-9]+/\n'),
+    ExampleProject('exclude dose:\n    drop "熱" after /[0-9]*/\n'),
+    ExampleProject('exclude dose:\n    drop "熱" after /[0-9]+/\n'),
     find,
-    "rules",
+    reads="rules",
 )

@@ -1,27 +1,26 @@
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import marked, quote
-from medrules.check.spelling import speller
-from medrules.check.subject import Subject, is_starter
-from medrules.check.words import place_of, surfaces_of
+from medrules.check.profile import CheckedProfile
+from medrules.check.surfaces import is_starter, surfaces_of
 from medrules.dsl.clauses import Drop
 from medrules.lexicon.edit import EXCLUDED_TERMS
-from medrules.model.diagnostics import Diagnostic, Witness
+from medrules.model.diagnostics import Witness
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    suppressions = {word.at for word in subject.sources.lists.get(EXCLUDED_TERMS, ())}
+def find(profile: CheckedProfile) -> Findings:
+    suppressions = {word.at for word in profile.sources.lists.get(EXCLUDED_TERMS, ())}
     drops = [
-        (rule, clause, speller(subject).spellings(clause.pattern))
-        for rule, clause in subject.clauses()
+        (rule, clause, profile.speller.spellings(clause.pattern))
+        for rule, clause in profile.clauses()
         if isinstance(clause, Drop) and not clause.contexts
     ]
     keys = {key for _, _, spellings in drops for key in spellings if key}
-    for lexicon in subject.sources.lexicons:
-        for surface in surfaces_of(subject, lexicon, keys) if lexicon.path not in subject.imported else ():
+    for lexicon in profile.sources.lexicons:
+        for surface in (
+            surfaces_of(profile.sources, lexicon, keys) if lexicon.path not in profile.imported else ()
+        ):
             for rule, clause, spellings in drops:
                 if (spelling := spellings.get(surface.key)) and surface.concept.label in rule.targets:
                     starter = is_starter(lexicon, surface.concept)
@@ -29,13 +28,13 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
                         break
                     finding = LINT.finding(
                         f"{quote(surface.text)} is a term, but rule {rule.name} always drops it",
-                        place_of(subject, surface),
+                        profile.place_of(surface),
                         "remove the term or the exclusion"
                         + f"; to suppress a starter term, add it to the list {EXCLUDED_TERMS}" * starter,
                         [spelling.at, clause.at],
                         severity="warning" if starter else "error",
                     )
-                    analysis = subject.extractor.analyse(surface.text)
+                    analysis = profile.extractor.analyse(surface.text)
                     if any(event.kind == "excluded" and event.at == clause.at for event in analysis.events):
                         gives = marked(surface.text, analysis.mentions)
                         witness = Witness(surface.text, gives, f"[{surface.text}]", clause.at)
@@ -51,7 +50,7 @@ LINT = Lint(
     "error",
     "A term is both listed and always dropped. A word in the list `excluded-terms` is the way to suppress a "
     "starter or imported term, and is not reported; another exclusion of a starter term is a warning.",
-    Files(_RULES.format(' | "不穏"'), "concepts:\n  - {id: a, name: 不穏}\n"),
-    Files(_RULES.format(""), "concepts:\n  - {id: a, name: 不穏}\n"),
+    ExampleProject(_RULES.format(' | "不穏"'), "concepts:\n  - {id: a, name: 不穏}\n"),
+    ExampleProject(_RULES.format(""), "concepts:\n  - {id: a, name: 不穏}\n"),
     find,
 )

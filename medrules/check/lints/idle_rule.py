@@ -1,15 +1,12 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
-from medrules.check.subject import Subject
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Heading
 from medrules.dsl.rules import Rule
-from medrules.model.diagnostics import Diagnostic
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for rule in subject.written.rules:
-        if rule.kind == "template" or not subject.is_whole(rule):
+def find(profile: CheckedProfile) -> Findings:
+    for rule in profile.loaded.rules:
+        if rule.kind == "template" or not profile.is_fully_loaded(rule):
             continue
         if not rule.clauses:
             yield LINT.finding(
@@ -17,16 +14,16 @@ def find(subject: Subject) -> Iterator[Diagnostic]:
             )
         elif rule.kind == "section" and not any(isinstance(clause, Heading) for clause in rule.clauses):
             yield LINT.finding(f"rule {rule.name} has no `heading`, so it never starts", rule.at, "add one")
-        elif rule.kind not in ("section", "phrase") and not _is_reported(subject, rule):
+        elif rule.kind not in ("section", "phrase") and not _is_reported(profile, rule):
             labels = " or ".join(rule.targets)
             message = f"rule {rule.name} never runs: no profile that has this file extracts {labels}"
             yield LINT.finding(message, rule.at, "add the label to a profile's `labels`")
 
 
-def _is_reported(subject: Subject, rule: Rule) -> bool:
-    if not set(rule.targets).isdisjoint(subject.sources.labels):
+def _is_reported(profile: CheckedProfile, rule: Rule) -> bool:
+    if not set(rule.targets).isdisjoint(profile.sources.labels):
         return True
-    project, unsaved = subject.sources.project, tuple(subject.sources.overlay)
+    project, unsaved = profile.sources.project, tuple(profile.sources.overlay)
     return any(
         not set(rule.targets).isdisjoint(profile.labels or ())
         and rule.at.path in project.files(profile.rules, unsaved)
@@ -40,8 +37,8 @@ LINT = Lint(
     "warning",
     "A rule has no clause, is a section with no heading, or is for a label that none of its profiles "
     "extracts.",
-    Files("section family-history:\n    sets family\n"),
-    Files('section family-history:\n    heading "家族歴"\n    sets family\n'),
+    ExampleProject("section family-history:\n    sets family\n"),
+    ExampleProject('section family-history:\n    heading "家族歴"\n    sets family\n'),
     find,
-    "rules",
+    reads="rules",
 )

@@ -1,25 +1,22 @@
 import re
-from collections.abc import Iterator
 
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.subject import Subject
-from medrules.check.words import inline_words, list_words, place_of, surfaces
-from medrules.model.diagnostics import Diagnostic
+from medrules.check.profile import CheckedProfile
 
 # A comma between digits or Latin letters is part of a name, such as that of a chemical.
 _SEPARATED = re.compile(r"[^\W\d_a-zA-Z]\s*[、，,|｜]\s*[^\W\d_]")
 _IN_A_PATTERN = re.compile(r"\w\s*[|｜]\s*\w")
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    names = {*subject.written.lists, *subject.written.patterns}
+def find(profile: CheckedProfile) -> Findings:
+    names = {*profile.loaded.lists, *profile.loaded.patterns}
     hint = "between the items of a YAML list, type a half-width comma"
-    for surface in surfaces(subject):
+    for surface in profile.surfaces:
         if _SEPARATED.search(surface.text):
-            yield LINT.finding(f"{quote(surface.text)} is read as one term", place_of(subject, surface), hint)
-    rule_files = {file.path for file in subject.sources.rule_files}
-    for separator, words in ((_SEPARATED, list_words(subject)), (_IN_A_PATTERN, inline_words(subject))):
+            yield LINT.finding(f"{quote(surface.text)} is read as one term", profile.place_of(surface), hint)
+    rule_files = {file.path for file in profile.sources.rule_files}
+    for separator, words in ((_SEPARATED, profile.list_words), (_IN_A_PATTERN, profile.inline_words)):
         for word in words:
             if separator.search(word.text):
                 advice = "give each word its own quotes" if word.at.path in rule_files else hint
@@ -35,7 +32,7 @@ LINT = Lint(
     "warning",
     "What was meant as several words is read as one: an IME's comma in a YAML list, or `|` or `@name` "
     "inside quotes.",
-    Files(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い、頭重感]}\n"),
-    Files(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い, 頭重感]}\n"),
+    ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い、頭重感]}\n"),
+    ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い, 頭重感]}\n"),
     find,
 )

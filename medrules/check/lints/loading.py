@@ -1,6 +1,6 @@
 """Errors that the loader raises. A profile that has one cannot run, so they cannot be silenced."""
 
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Lint
 
 _NOT = 'modality absent:\n    negation when "なし"\n'
 
@@ -10,8 +10,8 @@ LOAD_ERRORS = (
         "syntax",
         "error",
         "A line cannot be read. Rule files are read one statement at a time, so one run reports them all.",
-        Files('modality absent：\n    negation when "なし"\n'),
-        Files(_NOT),
+        ExampleProject('modality absent：\n    negation when "なし"\n'),
+        ExampleProject(_NOT),
         fixes="Narrows full-width punctuation outside quotes in a rule file.",
     ),
     Lint(
@@ -20,16 +20,16 @@ LOAD_ERRORS = (
         "error",
         "A file is not in UTF-8, UTF-16 or CP932, or mixes them. Below, `<81><FF>` stands for two stray "
         "bytes.",
-        Files("# <81><FF>\n" + _NOT),
-        Files(_NOT),
+        ExampleProject("# <81><FF>\n" + _NOT),
+        ExampleProject(_NOT),
     ),
     Lint(
         "MR003",
         "invalid-lexicon",
         "error",
         "A lexicon is valid YAML, but an entry has an unknown key, lacks one, or has the wrong shape.",
-        Files(lexicon="concepts:\n  - {id: a, name: 頭痛, variant: [頭が痛い]}\n"),
-        Files(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い]}\n"),
+        ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛, variant: [頭が痛い]}\n"),
+        ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い]}\n"),
     ),
     Lint(
         "MR004",
@@ -37,16 +37,16 @@ LOAD_ERRORS = (
         "error",
         "medrules.toml has an unknown key, or names a file or profile that does not exist. The command "
         "exits 2.",
-        Files(settings='[lint]\nignores = ["short-term"]\n'),
-        Files(settings='[lint]\nignore = ["short-term"]\n'),
+        ExampleProject(settings='[lint]\nignores = ["short-term"]\n'),
+        ExampleProject(settings='[lint]\nignore = ["short-term"]\n'),
     ),
     Lint(
         "MR005",
         "undefined-list",
         "error",
         "`@name` is no list, pattern or label of this profile.",
-        Files('list absent = "なし"\n\nmodality absent:\n    negation when @absnet\n'),
-        Files('list absent = "なし"\n\nmodality absent:\n    negation when @absent\n'),
+        ExampleProject('list absent = "なし"\n\nmodality absent:\n    negation when @absnet\n'),
+        ExampleProject('list absent = "なし"\n\nmodality absent:\n    negation when @absent\n'),
     ),
     Lint(
         "MR006",
@@ -54,47 +54,47 @@ LOAD_ERRORS = (
         "error",
         "UniDic has no such part of speech or inflected form. IPADIC's names differ; `explain` shows the "
         "tags.",
-        Files("concat number:\n    join left pos(名詞-数)\n"),
-        Files("concat number:\n    join left pos(名詞-数詞)\n"),
+        ExampleProject("concat number:\n    join left pos(名詞-数)\n"),
+        ExampleProject("concat number:\n    join left pos(名詞-数詞)\n"),
     ),
     Lint(
         "MR007",
         "unknown-label",
         "error",
         "A rule, a lexicon or a profile uses a label that `labels` in medrules.toml does not list.",
-        Files('match shadow -> desease:\n    "陰影"\n'),
-        Files('match shadow -> disease:\n    "陰影"\n'),
+        ExampleProject('match shadow -> desease:\n    "陰影"\n'),
+        ExampleProject('match shadow -> disease:\n    "陰影"\n'),
     ),
     Lint(
         "MR008",
         "unknown-value",
         "error",
         "A value, scope, axis, unit, template or disabled rule does not exist, or cannot stand there.",
-        Files('modality absent:\n    negative when "なし"\n'),
-        Files(_NOT),
+        ExampleProject('modality absent:\n    negative when "なし"\n'),
+        ExampleProject(_NOT),
     ),
     Lint(
         "MR009",
         "duplicate-name",
         "error",
         "Two rules, or two patterns, have one name. Lists may share a name: they add up.",
-        Files(_NOT + '\nmodality absent:\n    negation when "陰性"\n'),
-        Files('modality absent:\n    negation when "なし" | "陰性"\n'),
+        ExampleProject(_NOT + '\nmodality absent:\n    negation when "陰性"\n'),
+        ExampleProject('modality absent:\n    negation when "なし" | "陰性"\n'),
     ),
     Lint(
         "MR010",
         "circular-pattern",
         "error",
         "A pattern is defined through itself, or a template extends itself.",
-        Files("pattern nouns = pos(名詞) @nouns?\n\nconcat compound:\n    join @nouns\n"),
-        Files("pattern nouns = pos(名詞)+\n\nconcat compound:\n    join @nouns\n"),
+        ExampleProject("pattern nouns = pos(名詞) @nouns?\n\nconcat compound:\n    join @nouns\n"),
+        ExampleProject("pattern nouns = pos(名詞)+\n\nconcat compound:\n    join @nouns\n"),
     ),
     Lint(
         "MR011",
         "pattern-too-large",
         "error",
         "With its repeats and references written out, a pattern is past the [limits](language.md#limits).",
-        Files("concat compound:\n    join ((pos(名詞){1,60}){1,60}){1,60}\n"),
-        Files("concat compound:\n    join pos(名詞)+\n"),
+        ExampleProject("concat compound:\n    join ((pos(名詞){1,60}){1,60}){1,60}\n"),
+        ExampleProject("concat compound:\n    join pos(名詞)+\n"),
     ),
 )

@@ -1,13 +1,11 @@
 import re
 import unicodedata
-from collections.abc import Iterator
 
-from medrules.check.lint import Files, Lint
+from medrules.check.fixes import respelling
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.subject import Subject
-from medrules.check.words import respelling
+from medrules.check.profile import CheckedProfile
 from medrules.lexicon.codes import ICD10, SHAPES, base_system
-from medrules.model.diagnostics import Diagnostic
 
 _EXPECTED = {
     ICD10: "a letter and 2 to 4 digits, as in J189",
@@ -17,22 +15,22 @@ _EXPECTED = {
 }
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for lexicon in subject.lexicons:
+def find(profile: CheckedProfile) -> Findings:
+    for lexicon in profile.lexicons:
         for concept in lexicon.concepts:
             for written, code in concept.codes.items():
                 if (system := base_system(written)) not in SHAPES:
                     if meant := _SYSTEMS.get(_bare(written)):
                         message = f"the code system {quote(written)} is kept apart from {meant}"
-                        at = subject.place(lexicon, concept, code)
+                        at = profile.place(lexicon, concept, code)
                         yield LINT.finding(message, at, f"write {meant}", severity="warning")
                     continue
                 shape, wanted = SHAPES[system], _EXPECTED[system]
                 if code and not shape.fullmatch(code):
-                    at = subject.place(lexicon, concept, code)
+                    at = profile.place(lexicon, concept, code)
                     plain = unicodedata.normalize("NFKC", code).strip()
                     plain = plain[:1].upper() + plain[1:]
-                    fix = respelling(subject, at, code, plain) if shape.fullmatch(plain) else None
+                    fix = respelling(profile, at, code, plain) if shape.fullmatch(plain) else None
                     hint = f"write {plain}" if fix else f"expected {wanted}"
                     yield LINT.finding(f"{quote(code)} is not a valid {system} code", at, hint, fix=fix)
 
@@ -48,8 +46,8 @@ LINT = Lint(
     "error",
     "A code has not the shape of its system. ICD-10 codes may have a dot. A misspelt system, such as "
     "`ICD-10` for `icd10`, is a warning; systems of your own are not checked.",
-    Files(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J1B9"}}\n'),
-    Files(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J189"}}\n'),
+    ExampleProject(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J1B9"}}\n'),
+    ExampleProject(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J189"}}\n'),
     find,
     fixes="Corrects the width and case of a code.",
 )

@@ -1,71 +1,68 @@
-from collections.abc import Iterator
-
 from medrules.check import trials
-from medrules.check.arenas import Rival, rivals
-from medrules.check.frames import frames
-from medrules.check.lint import Files, Lint
+from medrules.check.active_clause import ActiveClause
+from medrules.check.affected import affected
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import marked, quote
-from medrules.check.reach import affected
-from medrules.check.spelling import speller
-from medrules.check.subject import Subject
-from medrules.check.words import surfaces_of
+from medrules.check.profile import CheckedProfile
+from medrules.check.surfaces import surfaces_of
+from medrules.check.trial_sentences import trial_sentences
 from medrules.dsl.clauses import Drop
 from medrules.dsl.syntax import Word
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.model.diagnostics import Diagnostic, Witness
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    words = speller(subject)
-    everyone = rivals(subject).values()
+def find(profile: CheckedProfile) -> Findings:
+    words = profile.speller
+    everyone = profile.active_clauses.values()
     matched = [
-        (rival, part, words.key(part.text))
-        for rival in everyone
-        if rival.rule.kind == "match"
-        for part, _ in words.alternatives(rival.pattern)
+        (clause, part, words.key(part.text))
+        for clause in everyone
+        if clause.rule.kind == "match"
+        for part, _ in words.alternatives(clause.pattern)
         if isinstance(part, Word)
     ]
     keys = {key for _, _, key in matched}
-    own = (it for it in subject.sources.lexicons if it.path not in subject.imported)
-    terms = {it.key: it for lexicon in own for it in surfaces_of(subject, lexicon, keys)}
-    drops = [it for it in everyone if isinstance(it.clause, Drop) and not it.clause.contexts]
-    dropped = {key: it for it in drops for key in words.spellings(it.pattern)}
-    for suppressed in subject.sources.lists.get(EXCLUDED_TERMS, ()):
+    curated = (lexicon for lexicon in profile.sources.lexicons if lexicon.path not in profile.imported)
+    terms = {term.key: term for lexicon in curated for term in surfaces_of(profile.sources, lexicon, keys)}
+    drops = [clause for clause in everyone if isinstance(clause.written, Drop) and not clause.contexts]
+    dropped = {key: drop for drop in drops for key in words.spellings(drop.pattern)}
+    for suppressed in profile.sources.lists.get(EXCLUDED_TERMS, ()):
         dropped.pop(words.key(suppressed.text), None)
-    for rival, word, key in matched:
-        changed = affected(subject, rival)
+    for clause, word, key in matched:
+        changed = affected(profile, clause)
         term = terms.get(key)
-        others = set(subject.sources.labels) - {rival.rule.labels[0].text}
-        by_term = term and term.concept.label in others and (changed or subject.examines(term.lexicon.path))
-        by_drop = key in dropped and (changed or affected(subject, dropped[key]))
-        if (by_term or by_drop) and (finding := _try(subject, rival, word)):
+        others = set(profile.sources.labels) - {clause.rule.labels[0].text}
+        by_term = term and term.concept.label in others and (changed or profile.examines(term.lexicon.path))
+        by_drop = key in dropped and (changed or affected(profile, dropped[key]))
+        if (by_term or by_drop) and (finding := _try(profile, clause, word)):
             yield finding
 
 
-def _try(subject: Subject, rival: Rival, word: Word) -> Diagnostic | None:
-    label = rival.rule.labels[0].text
+def _try(profile: CheckedProfile, clause: ActiveClause, word: Word) -> Diagnostic | None:
+    label = clause.rule.labels[0].text
     found = None
-    for frame in frames(subject, rival, rival.arenas[0], word.text):
-        analysis = trials.run(subject, frame, "found")
-        if trials.acts(analysis, rival, frame):
+    for trial in trial_sentences(profile, clause, clause.contests[0], word.text):
+        analysis = trials.run(profile, trial, "found")
+        if trials.acts(analysis, clause, trial):
             return None
-        here = [it for it in analysis.events if (it.start, it.end) == frame.word]
-        for event in here if any(it.at == rival.at for it in here) else ():
-            dropping = rivals(subject).get(event.at) if event.at and event.kind == "excluded" else None
-            if dropping and event.label == label and not dropping.clause.contexts:
-                spelt = speller(subject).spellings(dropping.pattern).get(speller(subject).key(word.text))
+        here = [event for event in analysis.events if (event.start, event.end) == trial.word]
+        for event in here if any(event.at == clause.at for event in here) else ():
+            dropping = profile.active_clauses.get(event.at) if event.at and event.kind == "excluded" else None
+            if dropping and event.label == label and not dropping.contexts:
+                spelt = profile.speller.spellings(dropping.pattern).get(profile.speller.key(word.text))
                 why, places = f"rule {event.rule} always drops it", [spelt.at] if spelt else []
             elif event.kind == "selected" and not event.rule and event.label != label:
                 why, places = f"it is a term of {event.label}, and a term comes before any rule", []
             else:
                 continue
-            if event.at and event.at.path not in subject.passed_over and found is None:
-                start, end = frame.word
-                otherwise = f"{frame.text[:start]}[{word.text}]({label}){frame.text[end:]}"
-                witness = Witness(frame.text, marked(frame.text, analysis.mentions), otherwise, event.at)
-                message = f"{quote(word.text)} never gives {label} in rule {rival.rule.name}: {why}"
+            if event.at and event.at.path not in profile.skipped and found is None:
+                start, end = trial.word
+                otherwise = f"{trial.text[:start]}[{word.text}]({label}){trial.text[end:]}"
+                witness = Witness(trial.text, marked(trial.text, analysis.mentions), otherwise, event.at)
+                message = f"{quote(word.text)} never gives {label} in rule {clause.rule.name}: {why}"
                 hint = "remove one of the two, or narrow it with a context in an `exclude` rule"
-                found = LINT.finding(message, word.at, hint, [*places, rival.at, event.at], witness=witness)
+                found = LINT.finding(message, word.at, hint, [*places, clause.at, event.at], witness=witness)
     return found
 
 
@@ -76,7 +73,7 @@ LINT = Lint(
     "warning",
     "A word of a `match` rule never becomes a mention of its label: a lexicon has it under another label, "
     "or an exclusion always drops it.",
-    Files(_RULES),
-    Files(_RULES.replace(' | "発症"', "")),
+    ExampleProject(_RULES),
+    ExampleProject(_RULES.replace(' | "発症"', "")),
     find,
 )

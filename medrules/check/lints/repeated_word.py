@@ -1,41 +1,43 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
-from medrules.check.lint import Files, Lint
+from medrules.check.conflicts import conflicts_for, report
+from medrules.check.fixes import removal
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.subject import Subject
-from medrules.check.verdicts import each, report
-from medrules.check.words import is_matched_list, removal
+from medrules.check.profile import CheckedProfile, is_matched_list
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Word
-from medrules.model.diagnostics import Diagnostic
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    key = subject.sources.normaliser.key
-    for name, words in subject.sources.lists.items() if subject.rules_changed else ():
+def find(profile: CheckedProfile) -> Findings:
+    key = profile.key
+    for name, words in profile.sources.lists.items() if profile.rules_changed else ():
         if is_matched_list(name):
-            own = (word for word in words if word.at.path not in subject.passed_over)
-            yield from _repeats(subject, own, key, f"the list {name}")
-    for _, pattern in subject.patterns():
+            examined = (word for word in words if word.at.path not in profile.skipped)
+            yield from _repeats(profile, examined, key, f"the list {name}")
+    for _, pattern in profile.patterns():
         for part in syntax.walk(pattern):
             if isinstance(part, syntax.Choice):
                 yield from _repeats(
-                    subject, (it for it in part.items if isinstance(it, Word)), key, "this choice"
+                    profile, (item for item in part.items if isinstance(item, Word)), key, "this choice"
                 )
-    for lexicon in subject.lexicons:
+    for lexicon in profile.lexicons:
         # Variants that only fold alike stay: systems that a lexicon is exported to do not fold.
-        for concept in (it for it in lexicon.concepts if len(set(it.surfaces)) <= len(it.variants)):
-            for text in {it for it in concept.variants if concept.surfaces.count(it) > 1}:
-                at = subject.place(lexicon, concept, text)
+        for concept in (
+            concept for concept in lexicon.concepts if len(set(concept.surfaces)) <= len(concept.variants)
+        ):
+            for text in {variant for variant in concept.variants if concept.surfaces.count(variant) > 1}:
+                at = profile.place(lexicon, concept, text)
                 yield LINT.finding(f"this entry has {quote(text)} twice", at, "remove one")
-    for verdict, _, winner, loser in each(subject, LINT) if subject.rules_changed else ():
-        message = f"{verdict.words} is a cue in {winner} and again, to the same effect, in {loser}"
-        yield report(subject, LINT, verdict, message, "remove one")
+    for conflict in conflicts_for(profile, LINT) if profile.rules_changed else ():
+        first, second = conflict.names
+        message = f"{conflict.words} is a cue in {first} and again, to the same effect, in {second}"
+        yield report(profile, LINT, conflict, message, "remove one")
 
 
 def _repeats(
-    subject: Subject, words: Iterable[Word], key: Callable[[str], str], where: str
-) -> Iterator[Diagnostic]:
+    profile: CheckedProfile, words: Iterable[Word], key: Callable[[str], str], where: str
+) -> Findings:
     seen: dict[str, Word] = {}
     for word in words:
         first = seen.setdefault(key(word.text), word)
@@ -44,7 +46,7 @@ def _repeats(
         spelt = "" if first.text == word.text else f" as {quote(first.text)}, which folds alike"
         # Another profile may have only one of two files, or fold differently.
         safe = first.at.path == word.at.path and not spelt
-        fix = removal(subject, word.at, word.text) if safe else None
+        fix = removal(profile, word.at, word.text) if safe else None
         yield LINT.finding(
             f"{quote(word.text)} is already in {where}{spelt}", word.at, "remove one", [first.at], fix=fix
         )
@@ -57,8 +59,8 @@ LINT = Lint(
     "warning",
     "A word stands twice in one list, choice or entry, or is a cue with the same effect in two clauses. "
     "Removing it from one place would then change nothing.",
-    Files(_RULES.format(' "なし"')),
-    Files(_RULES.format("")),
+    ExampleProject(_RULES.format(' "なし"')),
+    ExampleProject(_RULES.format("")),
     find,
     fixes="Removes an exact repeat within one list or choice of one file.",
 )

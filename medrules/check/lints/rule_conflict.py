@@ -1,18 +1,13 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
-from medrules.check.subject import Subject
-from medrules.check.verdicts import each, report
-from medrules.model.diagnostics import Diagnostic
+from medrules.check.conflicts import conflicts_for, report
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for verdict, loss, winner, loser in each(subject, LINT):
-        message = (
-            f"{verdict.words} gives {loss.winner.outcome} in {winner} and {loss.loser.outcome} in {loser}"
-        )
+def find(profile: CheckedProfile) -> Findings:
+    for conflict in conflicts_for(profile, LINT):
+        message = conflict.gives(conflict.winner.outcome, conflict.loser.outcome)
         hint = "remove the word from one of them, or give the first a context"
-        yield report(subject, LINT, verdict, f"{message}; the first wins", hint)
+        yield report(profile, LINT, conflict, message, hint)
 
 
 _RULES = 'section past-history:\n    heading "既往歴"{}\n\nsection history:\n    heading "病歴"\n'
@@ -22,8 +17,8 @@ LINT = Lint(
     "error",
     "One word is the heading of two sections, is matched under two labels, or both begins and continues a "
     "phrase.",
-    Files(_RULES.format(' | "病歴"')),
-    Files(_RULES.format("")),
+    ExampleProject(_RULES.format(' | "病歴"')),
+    ExampleProject(_RULES.format("")),
     find,
-    "rules",
+    reads="rules",
 )

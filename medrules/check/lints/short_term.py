@@ -1,26 +1,23 @@
 import re
-from collections.abc import Iterator
 
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.subject import Subject, is_starter
-from medrules.check.words import place_of, surfaces
-from medrules.model.diagnostics import Diagnostic
+from medrules.check.profile import CheckedProfile
 
 _NEVER_A_TERM = re.compile(r"[ぁ-ヿ]|[\W\d_]*")
 # Some of these are real terms, and the starter lexicon has those that are.
 _RISKY = re.compile(r".|[ぁ-ん]{2}|[a-z]{2}")
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for surface in surfaces(subject):
-        starter = is_starter(surface.lexicon, surface.concept)
+def find(profile: CheckedProfile) -> Findings:
+    for surface in profile.surfaces:
+        starter = surface.is_starter
         if _NEVER_A_TERM.fullmatch(surface.key) or (not starter and _RISKY.fullmatch(surface.key)):
             hint = "use a longer term, or a `match` rule with a context"
             if surface.key.isascii() and surface.key.isalpha() and surface.text.isupper():
                 hint += "; under keep_case in the folding lexicon it matches only in capitals"
             message = f"{quote(surface.text)} is so short that it will match words that mean something else"
-            yield LINT.finding(message, place_of(subject, surface), hint)
+            yield LINT.finding(message, profile.place_of(surface), hint)
 
 
 LINT = Lint(
@@ -29,7 +26,7 @@ LINT = Lint(
     "warning",
     "A term of yours is one character, two hiragana, two Latin letters that match in either case, or only "
     "digits and signs. Try it on your notes with `medrules diff`, and allow it if it holds up.",
-    Files(lexicon="concepts:\n  - {id: a, name: 痣, variants: [あざ]}\n"),
-    Files(lexicon="concepts:\n  - {id: a, name: 皮下出血, variants: [青あざ]}\n"),
+    ExampleProject(lexicon="concepts:\n  - {id: a, name: 痣, variants: [あざ]}\n"),
+    ExampleProject(lexicon="concepts:\n  - {id: a, name: 皮下出血, variants: [青あざ]}\n"),
     find,
 )

@@ -1,11 +1,9 @@
 import re
-from collections.abc import Iterator
 
-from medrules.check.lint import Files, Lint
+from medrules.check.fixes import respelling
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.subject import Subject
-from medrules.check.words import inline_words, list_words, respelling
-from medrules.model.diagnostics import Diagnostic
+from medrules.check.profile import CheckedProfile
 
 # Words in Latin letters or katakana have spaces between them, and a word that is only a space means one.
 _WIDE = "\u3041-\u9fff"
@@ -14,18 +12,18 @@ _AT_AN_END = re.compile(f"^[ \u3000]+[{_WIDE}]|[{_WIDE}][ \u3000]+$")
 _MUST_MATCH = "the text must have the space too; remove it, or write the parts as separate words"
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for lexicon in subject.lexicons:
+def find(profile: CheckedProfile) -> Findings:
+    for lexicon in profile.lexicons:
         for concept in lexicon.concepts:
             for text in (concept.id, *concept.surfaces):
                 if text != (bare := text.strip()):
-                    at = subject.place(lexicon, concept, text)
-                    fix = respelling(subject, at, text, bare)
+                    at = profile.place(lexicon, concept, text)
+                    fix = respelling(profile, at, text, bare)
                     yield LINT.finding(f"{quote(text)} has a space at one end", at, "remove it", fix=fix)
                 elif text is not concept.id and _INSIDE.search(text):
-                    at = subject.place(lexicon, concept, text)
+                    at = profile.place(lexicon, concept, text)
                     yield LINT.finding(f"{quote(text)} has a space inside", at, _MUST_MATCH)
-    for word in (*list_words(subject), *inline_words(subject)):
+    for word in profile.words:
         if _AT_AN_END.search(word.text):
             yield LINT.finding(f"{quote(word.text)} has a space at one end", word.at, _MUST_MATCH)
         elif _INSIDE.search(word.text):
@@ -38,8 +36,8 @@ LINT = Lint(
     "warning",
     "A term, id or word starts or ends with a space, or has one between Japanese characters. A word with a "
     'space matches only text that has it. To mean one, write it as a word of its own: `"なし" " "`.',
-    Files('modality absent:\n    negation when "なし　"\n'),
-    Files('modality absent:\n    negation when "なし"\n'),
+    ExampleProject('modality absent:\n    negation when "なし　"\n'),
+    ExampleProject('modality absent:\n    negation when "なし"\n'),
     find,
     fixes="Trims terms and ids.",
 )

@@ -1,17 +1,14 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
-from medrules.check.subject import Subject
-from medrules.check.verdicts import each, report
-from medrules.model.diagnostics import Diagnostic
+from medrules.check.conflicts import conflicts_for, report
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for verdict, loss, winner, _ in each(subject, LINT):
-        message = (
-            f"a clause of rule {loss.loser.rule.name} can never win: {winner} already does all that it does"
-        )
-        yield report(subject, LINT, verdict, message, "remove it, or narrow the earlier one")
+def find(profile: CheckedProfile) -> Findings:
+    for conflict in conflicts_for(profile, LINT):
+        name = conflict.loser.rule.name
+        first, _ = conflict.names
+        message = f"a clause of rule {name} can never win: {first} already does all that it does"
+        yield report(profile, LINT, conflict, message, "remove it, or narrow the earlier one")
 
 
 _NOUN = "concat noun:\n    join left pos(名詞)\n"
@@ -21,8 +18,8 @@ LINT = Lint(
     "error",
     "Earlier clauses match everything that a clause does, and give the same. Editing it would change "
     "nothing.",
-    Files(_NOUN + "\nconcat number:\n    join left pos(名詞-数詞)\n"),
-    Files(_NOUN),
+    ExampleProject(_NOUN + "\nconcat number:\n    join left pos(名詞-数詞)\n"),
+    ExampleProject(_NOUN),
     find,
-    "rules",
+    reads="rules",
 )

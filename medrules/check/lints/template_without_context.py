@@ -1,22 +1,21 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
-from medrules.check.subject import Subject
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Surrounding
 from medrules.engine import templates_of
-from medrules.model.diagnostics import Diagnostic
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    whole = templates_of(subject.sources.rules)
-    for rule in subject.sources.rules:
-        if rule.kind != "template" or not subject.is_whole(rule):
+def find(profile: CheckedProfile) -> Findings:
+    whole = templates_of(profile.sources.rules)
+    for rule in profile.sources.rules:
+        if rule.kind != "template" or not profile.is_fully_loaded(rule):
             continue
         parent = whole.get(rule.extends.text) if rule.extends else None
         # A parent that is empty, or could not be read, has its own finding.
         inherited = rule.extends and (not parent or (() in parent.heads and () in parent.tails))
         if () in whole[rule.name].heads and () in whole[rule.name].tails and not inherited:
-            empty = [it.at for it in rule.clauses if isinstance(it, Surrounding) and not it.units]
+            empty = [
+                clause.at for clause in rule.clauses if isinstance(clause, Surrounding) and not clause.units
+            ]
             message = f"{rule.name} can have neither a head nor a tail, so every word would fit it"
             yield LINT.finding(
                 message, (empty or [rule.at])[-1], "add units, as in `tail morph`", [rule.at, *empty]
@@ -29,8 +28,8 @@ LINT = Lint(
     "template-without-context",
     "error",
     "A template allows an empty head together with an empty tail, so its pattern says nothing about a term.",
-    Files(_RULES),
-    Files(_RULES + "    tail morph morph\n"),
+    ExampleProject(_RULES),
+    ExampleProject(_RULES + "    tail morph morph\n"),
     find,
-    "rules",
+    reads="rules",
 )

@@ -1,60 +1,63 @@
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.subject import Subject, is_starter
-from medrules.check.words import Surface, place_of, surfaces_of
+from medrules.check.profile import CheckedProfile
+from medrules.check.surfaces import Surface, surfaces_of
 from medrules.lexicon.model import CORPUS
 from medrules.model.diagnostics import Diagnostic, Witness
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for group in _sharing_a_key(subject):
-        own = [it for it in group if it.lexicon.path not in subject.imported]
+def find(profile: CheckedProfile) -> Findings:
+    for group in _sharing_a_key(profile):
+        curated = [surface for surface in group if surface.lexicon.path not in profile.imported]
         first_of_file: dict[str, Surface] = {}
         for surface in group:
             neighbour = first_of_file.setdefault(surface.lexicon.path, surface)
-            is_own = surface.lexicon.path not in subject.imported
-            if is_own and _differ(subject, own[0], surface):
-                yield _conflict(subject, own[0], surface)
-            elif subject.examines(surface.lexicon.path) and _differ(subject, neighbour, surface):
-                yield _conflict(subject, neighbour, surface)
+            is_curated = surface.lexicon.path not in profile.imported
+            if is_curated and _differ(profile, curated[0], surface):
+                yield _conflict(profile, curated[0], surface)
+            elif profile.examines(surface.lexicon.path) and _differ(profile, neighbour, surface):
+                yield _conflict(profile, neighbour, surface)
         # That a dictionary files a starter term under another name is nobody's mistake.
-        mine = next((it for it in own if not is_starter(it.lexicon, it.concept)), None)
-        theirs = next((it for it in group if it.lexicon.path in subject.imported), None)
-        if mine and theirs and _differ(subject, mine, theirs):
-            yield _conflict(subject, *sorted((mine, theirs), key=group.index))
+        local = next((surface for surface in curated if not surface.is_starter), None)
+        imported = next((surface for surface in group if surface.lexicon.path in profile.imported), None)
+        if local and imported and _differ(profile, local, imported):
+            yield _conflict(profile, *sorted((local, imported), key=group.index))
 
 
-def _sharing_a_key(subject: Subject) -> list[list[Surface]]:
-    lexicons = [it for it in subject.sources.lexicons if it.source.get("name") != CORPUS]
-    mine = {key for lexicon in subject.lexicons for key in subject.keys(lexicon).keys if key}
-    counts = Counter(key for it in lexicons for key in filter(mine.__contains__, subject.keys(it).keys))
+def _sharing_a_key(profile: CheckedProfile) -> list[list[Surface]]:
+    lexicons = [lexicon for lexicon in profile.sources.lexicons if lexicon.source.get("name") != CORPUS]
+    examined = {key for lexicon in profile.lexicons for key in profile.sources.keys(lexicon).keys if key}
+    counts = Counter(
+        key
+        for lexicon in lexicons
+        for key in filter(examined.__contains__, profile.sources.keys(lexicon).keys)
+    )
     repeated = {key for key, count in counts.items() if count > 1}
     groups: dict[str, list[Surface]] = defaultdict(list)
     for lexicon in lexicons:
-        for surface in surfaces_of(subject, lexicon, repeated):
+        for surface in surfaces_of(profile.sources, lexicon, repeated):
             groups[surface.key].append(surface)
     return list(groups.values())
 
 
-def _differ(subject: Subject, first: Surface, second: Surface) -> bool:
+def _differ(profile: CheckedProfile, first: Surface, second: Surface) -> bool:
     """Entries of different files that have one name and label are one concept."""
     if first.lexicon is second.lexicon:
         return first.concept is not second.concept
-    names = {subject.sources.normaliser.key(it.concept.name.strip()) for it in (first, second)}
+    names = {profile.key(surface.concept.name.strip()) for surface in (first, second)}
     return len(names) > 1 or first.concept.label != second.concept.label
 
 
-def _conflict(subject: Subject, first: Surface, second: Surface) -> Diagnostic:
-    labels = subject.sources.labels
+def _conflict(profile: CheckedProfile, first: Surface, second: Surface) -> Diagnostic:
+    labels = profile.sources.labels
     winner, loser = (second, first) if first.concept.label not in labels else (first, second)
     a, b = first.concept, second.concept
     # Point at the entry that the curator can change.
     blamed, other = sorted(
         (second, first),
-        key=lambda it: (it.lexicon.path in subject.imported, is_starter(it.lexicon, it.concept)),
+        key=lambda surface: (surface.lexicon.path in profile.imported, surface.is_starter),
     )
     message = quote(blamed.text)
     if first.text != second.text:
@@ -65,25 +68,25 @@ def _conflict(subject: Subject, first: Surface, second: Surface) -> Diagnostic:
     else:
         message += f" is listed under two concepts, {a.name} ({a.id}) and {b.name} ({b.id})"
         hint = "keep it under one; to add to a concept of another file, give your entry that concept's name"
-    imported = [it.lexicon.path in subject.imported for it in (first, second)]
+    imported = [surface.lexicon.path in profile.imported for surface in (first, second)]
     return LINT.finding(
         message,
-        place_of(subject, blamed),
+        profile.place_of(blamed),
         hint,
-        [place_of(subject, other)],
+        [profile.place_of(other)],
         severity="warning" if any(imported) else "error",
-        witness=None if all(imported) else _witness(subject, winner, loser),
+        witness=None if all(imported) else _witness(profile, winner, loser),
     )
 
 
-def _witness(subject: Subject, winner: Surface, loser: Surface) -> Witness | None:
+def _witness(profile: CheckedProfile, winner: Surface, loser: Surface) -> Witness | None:
     text = loser.text.strip()
-    for mention in subject.extractor(text):
+    for mention in profile.extractor(text):
         if mention.text == text and mention.label == winner.concept.label and mention.concept:
             gives = f"[{text}]({mention.label}, id={mention.concept.id})"
             otherwise = f"[{text}]({loser.concept.label}, id={loser.concept.id})"
             if gives != otherwise:
-                return Witness(text, gives, otherwise, place_of(subject, winner))
+                return Witness(text, gives, otherwise, profile.place_of(winner))
     return None
 
 
@@ -94,7 +97,9 @@ LINT = Lint(
     "One surface stands under two concepts or two labels, as written or after folding, so one of them is "
     "never found. Entries of different files that have one name and label are a single concept, and no "
     "conflict. Where one of your entries disagrees with an imported dictionary, this is a warning.",
-    Files(lexicon="concepts:\n  - {id: a, name: 胃癌}\n  - {id: b, name: 胃腫瘍, variants: [胃がん]}\n"),
-    Files(lexicon="concepts:\n  - {id: a, name: 胃癌}\n  - {id: b, name: 胃腫瘍}\n"),
+    ExampleProject(
+        lexicon="concepts:\n  - {id: a, name: 胃癌}\n  - {id: b, name: 胃腫瘍, variants: [胃がん]}\n"
+    ),
+    ExampleProject(lexicon="concepts:\n  - {id: a, name: 胃癌}\n  - {id: b, name: 胃腫瘍}\n"),
     find,
 )

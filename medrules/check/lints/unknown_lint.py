@@ -1,21 +1,19 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 from medrules.check.silence import allowances
-from medrules.check.subject import Subject
-from medrules.model.diagnostics import Diagnostic, suggest
+from medrules.model.diagnostics import suggest
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
+def find(profile: CheckedProfile) -> Findings:
     from medrules.check.lints import LINTS
 
     known = {name: lint for lint in LINTS.values() for name in (lint.name, lint.code)}
-    project = subject.sources.project
+    project = profile.sources.project
     settings = project.config.lint
     configured = (*settings.ignore, *(name for names in settings.per_file.values() for name in names))
     named = [(name, project.problem(LINT.name, "", name).at) for name in configured]
-    for path in filter(subject.examines, subject.written.digests):
-        named += [(it.name, it.at) for it in allowances(subject, path)]
+    for path in filter(profile.examines, profile.loaded.digests):
+        named += [(allowance.name, allowance.at) for allowance in allowances(profile, path)]
     for name, at in named:
         if name not in known:
             yield LINT.finding(f"there is no lint {name}", at, suggest(name, known))
@@ -32,7 +30,7 @@ LINT = Lint(
     "warning",
     "An `# allow:` comment or medrules.toml names a lint that does not exist, or one that cannot be "
     "silenced.",
-    Files(settings=_SETTINGS.format("short-terms")),
-    Files(settings=_SETTINGS.format("short-term")),
+    ExampleProject(settings=_SETTINGS.format("short-terms")),
+    ExampleProject(settings=_SETTINGS.format("short-term")),
     find,
 )

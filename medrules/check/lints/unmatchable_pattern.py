@@ -1,16 +1,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from medrules.check.covers import prover
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.marking import quote
-from medrules.check.spelling import Spellings, first_place, speller
-from medrules.check.subject import Subject
-from medrules.check.words import inline_words, list_words, place_of, surfaces
+from medrules.check.profile import CheckedProfile
+from medrules.check.spelling import Spellings, first_place
 from medrules.dsl import syntax
 from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import Pattern
-from medrules.model.diagnostics import Diagnostic
 from medrules.text.sentences import sentence_pattern
 from medrules.text.tokens import Token, known_tags, readings
 
@@ -18,40 +15,39 @@ _START, _END = syntax.Special("start"), syntax.Special("end")
 _Problem = tuple[str, str]
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    folder = subject.sources.normaliser
-    sentence = sentence_pattern(folder.sentence_ends)
+def find(profile: CheckedProfile) -> Findings:
+    sentence = sentence_pattern(profile.sources.normaliser.sentence_ends)
 
     def is_split(key: str) -> bool:
         return not sentence.fullmatch(f"\0{key}")
 
     split = "runs over the end of a sentence, and a match never does"
-    for word in (*list_words(subject), *inline_words(subject)):
-        key = folder.key(word.text)
+    for word in profile.words:
+        key = profile.key(word.text)
         if not key:
             yield LINT.finding(f"{quote(word.text)} is empty once it is folded", word.at, "remove it")
         elif is_split(key) and is_split(f"0{key}0"):
             yield LINT.finding(f"{quote(word.text)} {split}", word.at, "keep only one sentence's part")
-    for surface in surfaces(subject):
+    for surface in profile.surfaces:
         if is_split(surface.key):
-            yield LINT.finding(f"{quote(surface.text)} {split}", place_of(subject, surface), "reword it")
-    for at, pattern in subject.patterns():
+            yield LINT.finding(f"{quote(surface.text)} {split}", profile.place_of(surface), "reword it")
+    for at, pattern in profile.patterns():
         for part in syntax.walk(pattern):
-            if problem := _of_part(subject, part):
+            if problem := _of_part(profile, part):
                 yield LINT.finding(problem[0], first_place(part) or at, problem[1], [at])
-    for _, clause in subject.clauses():
-        if subject.examines(clause.at.path) and (problem := _of_contexts(subject, clause)):
+    for _, clause in profile.clauses():
+        if profile.examines(clause.at.path) and (problem := _of_contexts(profile, clause)):
             yield LINT.finding(problem[0], clause.at, problem[1])
 
 
-def _of_part(subject: Subject, part: Pattern) -> _Problem | None:
-    words = speller(subject)
+def _of_part(profile: CheckedProfile, part: Pattern) -> _Problem | None:
+    words = profile.speller
     if isinstance(part, syntax.Filter):
-        return _of_filter(subject, part)
+        return _of_filter(profile, part)
     if isinstance(part, syntax.Sequence):
         for first, second in pairwise(part.items):
-            if (first == _END and _takes_text(subject, second)) or (
-                second == _START and _takes_text(subject, first)
+            if (first == _END and _takes_text(profile, second)) or (
+                second == _START and _takes_text(profile, first)
             ):
                 return "nothing stands before `start` or after `end`", "move it to the edge of the pattern"
     if isinstance(part, syntax.Regex):
@@ -65,33 +61,33 @@ def _of_part(subject: Subject, part: Pattern) -> _Problem | None:
     return None
 
 
-def _takes_text(subject: Subject, pattern: Pattern) -> bool:
-    return not prover(subject).matches_nothing_too(pattern)
+def _takes_text(profile: CheckedProfile, pattern: Pattern) -> bool:
+    return not profile.prover.matches_empty(pattern)
 
 
-def _of_filter(subject: Subject, part: syntax.Filter) -> _Problem | None:
+def _of_filter(profile: CheckedProfile, part: syntax.Filter) -> _Problem | None:
     if not part.wanted:
-        if prover(subject).covers(part.second, part.first):
+        if profile.prover.covers(part.second, part.first):
             return "`except` takes away all that its left side matches", "narrow the right side"
         return None
-    conditions = list(_conditions(subject, part))
-    tags = [it for it in conditions if isinstance(it, syntax.Tag)]
-    if not any(all(_has_tag(Token("", *it), tag) for tag in tags) for it in known_tags()):
+    conditions = list(_conditions(profile, part))
+    tags = [condition for condition in conditions if isinstance(condition, syntax.Tag)]
+    if not any(all(_has_tag(Token("", *pair), tag) for tag in tags) for pair in known_tags()):
         return "no token has all of these tags", "for either of them, write pos(a, b) or use |"
     for condition in conditions:
-        spelt = speller(subject).spellings(condition)
+        spelt = profile.speller.spellings(condition)
         if not (spelt.complete and spelt) or isinstance(condition, syntax.Ref):
             continue
         parts_of_speech = [tag for tag in tags if tag.feature == "pos"]
         dead = [
             key
             for key in spelt
-            if not any(all(_has_tag(it, tag) for tag in parts_of_speech) for it in readings(key))
+            if not any(all(_has_tag(token, tag) for tag in parts_of_speech) for token in readings(key))
         ]
         # A regex may spell much that is no word, so long as it spells one.
         if dead and (len(dead) == len(spelt) or not spelt[dead[0]].exact):
             word = quote(spelt[dead[0]].text)
-            if seen := ", ".join(dict.fromkeys(it.pos.partition("-")[0] for it in readings(dead[0]))):
+            if seen := ", ".join(dict.fromkeys(token.pos.partition("-")[0] for token in readings(dead[0]))):
                 return f"{word} never has this part of speech", f"it can be {seen}"
             return f"`and` matches one token, and {word} is never one", "`medrules explain` shows its tokens"
     return None
@@ -102,18 +98,18 @@ def _has_tag(token: Token, tag: syntax.Tag) -> bool:
     return f"{feature}-".startswith(tuple(f"{value.text}-" for value in tag.values))
 
 
-def _conditions(subject: Subject, pattern: Pattern) -> Iterator[Pattern]:
-    pattern = speller(subject).resolved(pattern)
+def _conditions(profile: CheckedProfile, pattern: Pattern) -> Iterator[Pattern]:
+    pattern = profile.speller.resolved(pattern)
     if isinstance(pattern, syntax.Filter):
-        yield from _conditions(subject, pattern.first)
-        yield from _conditions(subject, pattern.second) if pattern.wanted else ()
+        yield from _conditions(profile, pattern.first)
+        yield from _conditions(profile, pattern.second) if pattern.wanted else ()
     else:
         yield pattern
 
 
-def _of_contexts(subject: Subject, clause: Clause) -> _Problem | None:
-    words = speller(subject)
-    required = [it for it in clause.contexts if it.wanted]
+def _of_contexts(profile: CheckedProfile, clause: Clause) -> _Problem | None:
+    words = profile.speller
+    required = [context for context in clause.contexts if context.wanted]
     for context in required:
         where = context.where
         if context.pattern == (_END if where == "after" else _START):
@@ -121,7 +117,7 @@ def _of_contexts(subject: Subject, clause: Clause) -> _Problem | None:
         for other in clause.contexts:
             if other.where != where or other is context:
                 continue
-            if not other.wanted and prover(subject).covers(other.pattern, context.pattern):
+            if not other.wanted and profile.prover.covers(other.pattern, context.pattern):
                 return f"`not {where}` forbids all that `{where}` asks for", "narrow one of them"
             ours, theirs = words.spellings(context.pattern), words.spellings(other.pattern)
             edge = -1 if where == "after" else 0
@@ -129,7 +125,7 @@ def _of_contexts(subject: Subject, clause: Clause) -> _Problem | None:
                 other.wanted
                 and ours.complete
                 and theirs.complete
-                and all(_plain(it) for it in (ours, theirs))
+                and all(_plain(side) for side in (ours, theirs))
             ) and {key[edge] for key in ours}.isdisjoint(key[edge] for key in theirs):
                 return (
                     f"both `{where}` contexts must hold, and cannot",
@@ -140,7 +136,7 @@ def _of_contexts(subject: Subject, clause: Clause) -> _Problem | None:
 
 def _plain(spelt: Spellings) -> bool:
     """Words that are always written as they stand here."""
-    return bool(spelt) and all(key and not any(it.form for it in readings(key)) for key in spelt)
+    return bool(spelt) and all(key and not any(token.form for token in readings(key)) for key in spelt)
 
 
 LINT = Lint(
@@ -150,7 +146,7 @@ LINT = Lint(
     "No tokenisation of any text can match a pattern, a word or a term: `and` asks one token for two parts "
     "of speech, or for a word that is never one token of that kind; a word runs over a sentence end; "
     "contexts contradict each other; a regex spells what folding has already replaced.",
-    Files('modality absent:\n    negation when pos(動詞) and "認めない"\n'),
-    Files('modality absent:\n    negation when (pos(動詞) and "認める") "ない"\n'),
+    ExampleProject('modality absent:\n    negation when pos(動詞) and "認めない"\n'),
+    ExampleProject('modality absent:\n    negation when (pos(動詞) and "認める") "ない"\n'),
     find,
 )

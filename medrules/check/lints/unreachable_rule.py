@@ -1,24 +1,23 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
-from medrules.check.subject import Subject
-from medrules.check.verdicts import each, report
+from medrules.check.conflicts import conflicts_for, report
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Heading, Match, Sets, When
-from medrules.model.diagnostics import Diagnostic
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    for verdict, loss, winner, _ in each(subject, LINT):
+def find(profile: CheckedProfile) -> Findings:
+    for conflict in conflicts_for(profile, LINT):
+        first, _ = conflict.names
+        winner, loser = conflict.winner, conflict.loser
         does = (
-            f"gives {loss.winner.outcome}"
-            if isinstance(loss.winner.clause, When | Sets | Match | Heading)
-            else f"says `{loss.winner.outcome}`"
+            f"gives {winner.outcome}"
+            if isinstance(winner.written, When | Sets | Match | Heading)
+            else f"says `{winner.outcome}`"
         )
-        what = "a clause" if verdict.at == loss.loser.at else "an alternative"
-        when = " as the first cue" * loss.only_when_first
-        message = f"{what} of rule {loss.loser.rule.name} can never win{when}: "
-        message += f"{winner} takes all that it matches, and {does}"
-        yield report(subject, LINT, verdict, message, "put the narrower one first, or remove it")
+        what = "a clause" if conflict.at == loser.at else "an alternative"
+        when = " as the first cue" * conflict.shadowing.only_when_first
+        message = f"{what} of rule {loser.rule.name} can never win{when}: "
+        message += f"{first} takes all that it matches, and {does}"
+        yield report(profile, LINT, conflict, message, "put the narrower one first, or remove it")
 
 
 _ANY = "modality any-predicate:\n    positive when pos(動詞, 形容詞)\n"
@@ -32,8 +31,8 @@ LINT = Lint(
     "unreachable-rule",
     "error",
     "Earlier clauses match everything that a clause does, and give something else.",
-    Files(f"{_ANY}\n{_CONDITION}"),
-    Files(f"{_CONDITION}\n{_ANY}"),
+    ExampleProject(f"{_ANY}\n{_CONDITION}"),
+    ExampleProject(f"{_CONDITION}\n{_ANY}"),
     find,
-    "rules",
+    reads="rules",
 )

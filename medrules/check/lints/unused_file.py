@@ -1,18 +1,16 @@
-from collections.abc import Iterator
-
-from medrules.check.lint import Files, Lint
+from medrules.check.lint import ExampleProject, Findings, Lint
+from medrules.check.profile import CheckedProfile
 from medrules.check.project_files import listed_files
-from medrules.check.subject import Subject
-from medrules.model.diagnostics import Diagnostic, Location
+from medrules.model.diagnostics import Location
 from medrules.project.config import CONFIG
 
 # Notepad adds .txt, and .yml is as usual as .yaml.
 _LOOKS_LIKE = {"rules": ("*.rules", "*.rule", "*.rules.txt"), "lexicons": ("*.yaml", "*.yml", "*.yaml.txt")}
 
 
-def find(subject: Subject) -> Iterator[Diagnostic]:
-    project = subject.sources.project
-    if subject.edited is not None:
+def find(profile: CheckedProfile) -> Findings:
+    project = profile.sources.project
+    if profile.edited is not None:
         return
     listed = {path for paths in listed_files(project) for path in paths}
     for folder, patterns in _LOOKS_LIKE.items():
@@ -31,7 +29,7 @@ LINT = Lint(
     "warning",
     "A rule file under `rules/`, or a lexicon under `lexicons/`, is in no profile. Start a draft's name "
     "with `_`.",
-    Files(other=("rules/ward/absent.rules", _RULE)),
-    Files(other=("rules/absent.rules", _RULE)),
+    ExampleProject(other=("rules/ward/absent.rules", _RULE)),
+    ExampleProject(other=("rules/absent.rules", _RULE)),
     find,
 )

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from medrules.check.formatting import format_text
+from medrules.check.load_errors import root_causes
 from medrules.check.run import run_checks
-from medrules.check.sound import root_causes
 from medrules.edits import lines
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources

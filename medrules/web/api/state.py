@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from medrules import __version__
-from medrules.check.sound import root_causes
+from medrules.check.load_errors import root_causes
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.cache import digest
 from medrules.project.config import CONFIG, Project

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from functools import cached_property
 from typing import Any
@@ -26,26 +26,26 @@ class _Runnable(Sources):
         return []
 
 
-def sound_part(sources: Sources) -> Sources:
+def without_errors(sources: Sources) -> Sources:
     """`sources` without the clauses, patterns and rules that have an error or rest on one."""
     if not sources.diagnostics:
         return sources
     faults = {problem.at for problem in sources.diagnostics if problem.name != "duplicate-name"}
     broken: set[str] = set()
 
-    def is_sound(pattern: Pattern) -> bool:
+    def is_valid(pattern: Pattern) -> bool:
         return faults.isdisjoint(_places(pattern)) and broken.isdisjoint(references(pattern))
 
     while more := {
         name
         for name, named in sources.patterns.items()
-        if name not in broken and (named.at in faults or not is_sound(named.pattern))
+        if name not in broken and (named.at in faults or not is_valid(named.pattern))
     }:
         broken |= more
 
     def can_run(clause: Clause) -> bool:
         words = (word.at for word in clause.names())
-        return faults.isdisjoint([clause.at, *words]) and all(map(is_sound, clause.patterns()))
+        return faults.isdisjoint([clause.at, *words]) and all(map(is_valid, clause.patterns()))
 
     def has_header(rule: Rule) -> bool:
         return faults.isdisjoint([rule.at, *(word.at for word in (*rule.labels, rule.extends) if word)])
@@ -80,6 +80,17 @@ def root_causes(sources: Sources) -> list[Diagnostic]:
 
 def references(pattern: Pattern) -> set[str]:
     return {part.name for part in syntax.walk(pattern) if isinstance(part, syntax.Ref)}
+
+
+def names_used(files: Iterable[RuleFile]) -> set[str]:
+    """The lists, patterns and labels that these files refer to."""
+    patterns: list[Pattern] = []
+    for file in files:
+        patterns += [named.pattern for named in file.patterns]
+        patterns += [
+            pattern for rule in file.rules for clause in rule.clauses for pattern in clause.patterns()
+        ]
+    return {name for pattern in patterns for name in references(pattern)}
 
 
 def _with_fix(problem: Diagnostic) -> Diagnostic:
