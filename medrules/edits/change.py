@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from medrules.edits import lines
-from medrules.files.atomic import write_atomically
+from medrules.files.atomic import remove_file, write_atomically
 from medrules.files.encoding import decode
 from medrules.lexicon.edit import edited_bytes
 from medrules.model.diagnostics import MedrulesError
@@ -109,6 +109,6 @@ class Change:
         files = {self.project.writable(path): self._after[path] for path in self.paths}
         for file, data in files.items():
             if data is None:
-                file.unlink()
+                remove_file(file)
             else:
                 write_atomically(file, data)

@@ -61,5 +61,5 @@ def finish(project: Project) -> None:
         # A killed writer leaves its temporary file in a folder that is under version control.
         for path in map(project.writable, (approved.APPROVED, log.LOG)):
             for partial in path.parent.glob(f".{path.name}.*.partial"):
-                partial.unlink()
-        (queue.folder(project) / _NOTE).unlink(missing_ok=True)
+                remove_file(partial)
+        remove_file(queue.folder(project) / _NOTE)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from medrules.files.atomic import write_atomically
+from medrules.files.atomic import remove_file, write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import PRIVATE, Project
 from medrules.project.lock import project_lock
@@ -146,7 +146,7 @@ def _unquoted(proposal: Proposal) -> Proposal:
 def clear(project: Project) -> None:
     """Delete the queue and the patient text that goes with it. Decisions stay."""
     with project_lock(project):
-        (folder(project) / _QUEUE).unlink(missing_ok=True)
+        remove_file(folder(project) / _QUEUE)
         _remove_corpora(project, set())
 
 
@@ -154,4 +154,4 @@ def _remove_corpora(project: Project, kept: set[str]) -> None:
     # A killed writer leaves a partial file, which may hold patient text too.
     for path in [*folder(project).glob(_CORPUS), *folder(project).glob(".*.partial")]:
         if path.name not in kept:
-            path.unlink()
+            remove_file(path)
