@@ -17,7 +17,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmark_corpus import MASTER
-from line_chart import line_chart
 
 import medrules
 from medrules.corpus.gold import read_gold
@@ -174,7 +173,22 @@ def report_curator(project: Path, documents: list[Document], plot: Path | None) 
         for curve, counts in zip(curves.values(), (own, unseen), strict=True):
             curve.append((count, f1(counts)))
     if plot:
-        plot.write_text(line_chart(curves, "decisions", "exact-span F1"), encoding="utf-8", newline="\n")
+        draw(curves, plot)
+
+
+def draw(curves: dict[str, list[tuple[float, float]]], path: Path) -> None:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.2, 3.2), layout="constrained")
+    axes = figure.add_subplot(xlabel="decisions", ylabel="exact-span F1")
+    for name, points in curves.items():
+        axes.plot(*zip(*points, strict=True), marker="o", label=name)
+    axes.grid(axis="y", color="#ddd")
+    axes.legend()
+    # With a fixed salt and no date, the same figures give the same file.
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "medrules"}):
+        figure.savefig(path, metadata={"Date": None})
 
 
 def main() -> None:

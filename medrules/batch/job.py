@@ -1,6 +1,5 @@
 """The work on one batch of records: from documents to the bytes of the output."""
 
-import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -77,10 +76,6 @@ class Job:
     def __call__(self) -> Callable[[list[Item]], Done]:
         extract, form = self.spec.build(), load_format(self.format)
         sentences = extract.sentence_spans if form.needs_sentences else lambda _: []
-        # The compiled rules live as long as the run, so the collector need not look at them again. What a
-        # first run's parsers left must go before that.
-        gc.collect()
-        gc.freeze()
 
         def attempt(batch: list[Item]) -> Done:
             documents = [item.document for item in batch if isinstance(item, Record)]

@@ -1,6 +1,5 @@
 """One run of a profile over a corpus."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -57,7 +56,6 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
     if run.resume and not (run.output and inputs.digest):
         raise MedrulesError("--resume needs -o, and inputs that are files")
     with ExitStack() as stack:
-        stack.callback(gc.unfreeze)
         apply: Callable[[Job, Iterator[list[Item]]], Iterator[Done]] = lambda job, tasks: map(job(), tasks)  # noqa: E731
         if run.jobs > 1:
             from medrules.batch.workers import Workers

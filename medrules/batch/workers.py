@@ -3,7 +3,6 @@
 `concurrent.futures` cannot stop a busy worker on Ctrl-C, and leaves its workers behind when it is killed.
 """
 
-import gc
 import os
 import pickle
 import signal
@@ -13,6 +12,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing import connection, get_context, parent_process
 from typing import Any, Self, TypeVar
 
+from medrules.batch.collector import collect_seldom
 from medrules.model.diagnostics import MedrulesError
 
 A = TypeVar("A")
@@ -110,7 +110,7 @@ def _ignoring_interrupts() -> Iterator[None]:
 def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.set_threshold(500_000, 20, 100)
+    collect_seldom()
     work = None
     with suppress(EOFError, OSError):
         prepare = pipe.recv()

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from medrules import __version__
+from medrules.batch.collector import collect_seldom
 from medrules.cli.options import Group
 from medrules.cli.output import report, say
 from medrules.cli.scope import Scope
@@ -66,9 +67,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Lexicons are many long-lived objects, which the collector would otherwise scan again and again.
-    gc.set_threshold(500_000, 20, 100)
-    # Nor is it worth taking them apart one by one when the process ends.
+    collect_seldom()
+    # Taking the lexicons apart object by object at the end would add a tenth to a short run.
     atexit.register(gc.freeze)
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))

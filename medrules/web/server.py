@@ -1,6 +1,5 @@
 """Listening on this machine only."""
 
-import gc
 import secrets
 import socket
 import sys
@@ -9,6 +8,7 @@ from importlib import import_module
 
 import uvicorn
 
+from medrules.batch.collector import collect_seldom
 from medrules.dsl.parser import grammar
 from medrules.exchange.search import open_catalogue
 from medrules.files.encoding import detect_encoding
@@ -53,9 +53,7 @@ class Server:
 
 def tune_process() -> None:
     """For a process that does nothing but serve."""
-    # A collection stops every lane, and an edit leaves it next to nothing: it should wait for real growth.
-    gc.freeze()
-    gc.set_threshold(700_000, 2, 2)
+    collect_seldom()
     # Every file that a request reads hands the interpreter to a busy lane, by default for 5 ms.
     sys.setswitchinterval(0.0002)
 
