@@ -26,7 +26,7 @@ from medrules.text.lines import split_lines
 T = TypeVar("T")
 
 # `propose` and `import` read these lists themselves. Their words are bits of spelling, not things to match.
-_READ_BY_COMMANDS = ("variant-", "import-")
+_READ_BY_COMMANDS = ("variant-", "exclusion-", "import-")
 # Once a mention is given, these kinds of rule only slow a trial down, unless they are what it is about.
 _LEFT_OUT_OF_TRIALS = frozenset({"match", "exclude", "section", "core"})
 _LINES_OF_AN_ENTRY = 200

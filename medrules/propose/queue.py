@@ -82,7 +82,10 @@ def pending(project: Project) -> list[Proposal]:
     queue = read_queue(project)
     decided = standing(read_log(project))
     turn = {id_: number for number, id_ in enumerate(queue.skipped)}
-    return sorted((it for it in queue.proposals if it.id not in decided), key=lambda it: turn.get(it.id, -1))
+    return sorted(
+        (proposal for proposal in queue.proposals if proposal.id not in decided),
+        key=lambda proposal: turn.get(proposal.id, -1),
+    )
 
 
 def enqueue(project: Project, proposals: Sequence[Proposal], corpus: Corpus) -> None:

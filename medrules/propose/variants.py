@@ -15,13 +15,12 @@ from medrules.engine import Extractor
 from medrules.model.results import DISEASE, ConceptMatch
 from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
 from medrules.propose.scan import Instance
+from medrules.propose.shapes import word_test
 
 _LOANWORD = re.compile("[ァ-ヶー]{6,}|[a-z]{8,}")
 _VOWELS = "aeiouy"
 _NUMBER = re.compile(r"[0-9]+|(?<![a-z])[a-z]{1,4}(?![a-z])")
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
-# Between short kana words, a long vowel or a small letter is a whole difference.
-_TOO_SHORT = re.compile("[ァ-ヶ]{0,2}|.")
 _SAME, _SLIP = 0.9, 0.6
 
 
@@ -33,6 +32,7 @@ class Spellings:
             return extractor.matcher.words(f"variant-{name}")
 
         self._terms = extractor.terms
+        self._is_too_short = word_test(extractor, "variant-too-short")
         slash = extractor.sources.normaliser.key("/")
         groups = [group.translate(_KATAKANA).split(slash) for group in words("spellings")]
         self._usual = {spelling: group[0] for group in groups for spelling in group if spelling}
@@ -63,7 +63,7 @@ class Spellings:
     def near(self, key: str) -> Iterator[tuple[list[str], float]]:
         """The lexicons' terms that differ only in spelling, then those one slip away, with a confidence."""
         plain = self._plain(key)
-        if not _TOO_SHORT.fullmatch(plain):
+        if plain and not self._is_too_short(plain):
             for spellings, confidence in (([plain], _SAME), (self._slips(plain), _SLIP)):
                 others = (other for spelling in spellings for other in self._by_plain.get(spelling, ()))
                 yield [other for other in others if self._meaning(other) == self._meaning(key)], confidence

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import medrules
@@ -58,3 +60,11 @@ def test_master_names_with_different_codes_stay_apart(data, project, cli):
             codes = {terms.concept(it, "disease", "exact").codes.get("icd10") for it in others}
             merged += [key] if codes - {own.codes.get("icd10")} else []
     assert merged == []
+
+
+@pytest.mark.parametrize(("line", "merged"), [("", False), ("pattern variant-too-short = /./", True)])
+def test_a_project_says_what_is_too_short_or_gets_the_shipped_pattern(small, root, line, merged):
+    rules = (root / "rules/common/proposals.rules").read_text(encoding="utf-8")
+    rules = re.sub("pattern variant-too-short.*", line, rules)
+    folder = small(terms=["クールー"], files={"rules/common-proposals.rules": rules})
+    assert bool(Spellings(medrules.load(folder))("クール")) == merged

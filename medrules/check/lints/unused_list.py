@@ -53,7 +53,7 @@ LINT = Lint(
     "unused-list",
     "warning",
     "No rule, in any profile of the project, uses a list or a named pattern. Often it was meant to add to a "
-    "list, and the name is misspelt. Lists named `variant-…` and `import-…` are read by commands.",
+    "list, and the name is misspelt. Commands read those named `variant-…`, `exclusion-…` and `import-…`.",
     ExampleProject(_RULES.format("absents")),
     ExampleProject(_RULES.format("absent")),
     find,
