@@ -10,6 +10,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from medrules.edits.change import Change, Conflict
+from medrules.files.atomic import remove_file
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
