@@ -11,6 +11,7 @@ from medrules.check import formatting
 from medrules.check.formatting import format_text
 from medrules.lexicon.reader import parse_lexicon
 from medrules.model.diagnostics import MedrulesError
+from medrules.text.display import columns
 
 UNTIDY_RULES = """
 
@@ -149,6 +150,66 @@ def test_rules_spaced_at_random_come_back(chance):
 
     spaced = re.sub(r'^ +|"(?:\\.|[^"\n])*"|/.*/|#.*| ', respace, TIDY_RULES, flags=re.MULTILINE)
     assert format_text(spaced, "a.rules") == TIDY_RULES
+
+
+LONG = '"' + "語" * 20 + '"'
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "list a = W W~    W W~    W",
+        'pattern p = W W~    | W "a" W',
+        "pattern p = (W | W~        | W)+ W",
+        "match m -> disease:\n    W | W~        not before W | pos(名詞, 動詞)",
+        'match m -> disease:\n    "a" | (W | W) "b"?~        after W',
+        "match m -> disease:\n    example W gives W~        fails W",
+        'match m -> disease:\n    example "' + "語" * 60 + '"~        gives W',
+    ],
+)
+def test_a_long_line_is_broken_at_its_loosest_joint(wrapped):
+    wrapped = wrapped.replace("W", LONG) + "\n"
+    assert format_text(re.sub("~ +", " ", wrapped), "a.rules") == wrapped.replace("~", "\n")
+
+
+def test_what_does_not_fit_starts_the_next_line_of_a_list():
+    text, wrapped = "list a = W W W\n    W\n", "list a = W W\n    W W\n"
+    assert format_text(text.replace("W", LONG), "a.rules") == wrapped.replace("W", LONG)
+
+
+def test_wrapping_keeps_a_finding_silenced(check):
+    words = " ".join(f'"{char * 20}"' for char in "甲乙丙丙")
+    allow = "  # allow: repeated-word"
+    text = f"list a = {words}{allow}\nlist b =\n    {words}{allow}\nexclude x:\n    drop @a | @b\n"
+    formatted = format_text(text, "a.rules")
+    assert formatted.count("\n") > text.count("\n") + 1
+    assert format_text(formatted, "a.rules") == formatted
+    assert check(formatted) == []
+
+
+PATTERNS = st.recursive(
+    st.sampled_from(
+        ['"語"', '"a # | b"', LONG, "@words", "/[ぁ-ん]+/", "pos(名詞, 動詞)", "(any except @a)"]
+    ),
+    lambda inner: st.builds(
+        lambda shape, joint, parts: shape.format(joint.join(parts)),
+        st.sampled_from(["{}", "({})", "({}){{1,2}}"]),
+        st.sampled_from([" ", " | "]),
+        st.lists(inner, min_size=2, max_size=5),
+    ),
+    max_leaves=25,
+)
+
+
+@given(PATTERNS, PATTERNS, st.sampled_from(["", "  # why"]))
+@settings(max_examples=60)
+def test_any_pattern_fits_once_wrapped_and_then_stays(pattern, context, comment):
+    text = f"pattern p = {pattern}{comment}\n    | {context}\n"
+    text += f"modality m:\n    stop {pattern} not after {context} in next{comment}\n"
+    once = format_text(text, "a.rules")
+    assert max(map(columns, once.splitlines())) <= 110
+    assert once.count("# why") == text.count("# why")
+    assert format_text(once, "a.rules") == once
 
 
 WORDS = st.text("aあ痛0 #:,[]{}'\"\\-\n𠮟", min_size=1, max_size=6)
