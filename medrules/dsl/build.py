@@ -96,7 +96,11 @@ class Builder(Transformer_NonRecursive[Token, Any]):
 
     labelled_kind = plain_kind = side
 
-    match_clause = _plain(clauses.Match)
+    close = _plain(clauses.Close)
+    aside = _plain(clauses.Aside)
+    item = _plain(clauses.Item)
+    divider = _plain(clauses.Divider)
+    define = _plain(clauses.Define)
     link = _plain(clauses.Link)
     heading = _plain(clauses.Heading)
     end_section = _plain(clauses.EndSection)
@@ -109,6 +113,25 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     strip = _sided(clauses.Strip)
     skip = _obstacle(clauses.Skip)
     barrier = _obstacle(clauses.Barrier)
+
+    def match_clause(self, pattern: Pattern, contexts: _Contexts, means: Token | None) -> Clause:
+        return clauses.Match(self.at, pattern, contexts, self.word(means) if means else None)
+
+    def answer(self, pattern: Pattern) -> Clause:
+        return clauses.Answer(self.at, pattern)
+
+    def bullet(self, pattern: Pattern) -> Clause:
+        return clauses.Bullet(self.at, pattern)
+
+    def cut(self, *parts: Any) -> Clause:
+        words = tuple(map(self.word, parts[:-1]))
+        return clauses.Cut(self.at, syntax.Sequence(words), parts[-1], words=words)
+
+    def end_at_paragraph(self) -> Clause:
+        return clauses.EndAtParagraph(self.at)
+
+    def description(self, text: Token) -> Word:
+        return self.word(text)
 
     def drop(self, pattern: Pattern | None, contexts: _Contexts) -> Clause:
         if pattern is not None:

@@ -8,7 +8,7 @@ from medrules.dsl.syntax import EMPTY, Context, Pattern, Word
 from medrules.model.diagnostics import Location
 from medrules.model.results import AXIS_OF
 
-SCOPES: Final = ("predicate", "previous", "next", "earlier", "later", "inside", "phrase", "head")
+SCOPES: Final = ("predicate", "previous", "next", "earlier", "later", "inside", "list", "phrase", "head")
 UNITS: Final = ("morph", "phrase")
 Side = Literal["left", "right"]
 
@@ -31,7 +31,11 @@ class Clause(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class Match(Clause, frozen=True):
+    """`means` is the name of the concept that the match stands for."""
+
     keyword = "match"
+
+    means: Word | None = None
 
 
 class Drop(Clause, frozen=True):
@@ -153,6 +157,10 @@ class EndSection(Clause, frozen=True):
     keyword = "stop"
 
 
+class EndAtParagraph(Clause, frozen=True):
+    keyword = "stop"
+
+
 class Sets(Clause, frozen=True, kw_only=True):
     keyword = "sets"
 
@@ -164,6 +172,46 @@ class Sets(Clause, frozen=True, kw_only=True):
 
     def names(self) -> list[Word]:
         return [self.value]
+
+
+class Answer(Clause, frozen=True):
+    """Matched on characters, before there are tokens."""
+
+    keyword = "answer"
+
+
+class Bullet(Clause, frozen=True):
+    """Matched on characters, before there are tokens."""
+
+    keyword = "bullet"
+
+
+class Close(Clause, frozen=True):
+    keyword = "close"
+
+
+class Cut(Clause, frozen=True, kw_only=True):
+    """`pattern` is the `words` in sequence."""
+
+    keyword = "cut"
+
+    words: tuple[Word, ...]
+
+
+class Aside(Clause, frozen=True):
+    keyword = "aside"
+
+
+class Item(Clause, frozen=True):
+    keyword = "item"
+
+
+class Divider(Clause, frozen=True):
+    keyword = "divider"
+
+
+class Define(Clause, frozen=True):
+    keyword = "define"
 
 
 class Begin(Clause, frozen=True):
@@ -210,7 +258,8 @@ AnyClause: TypeAlias = (
     | (Join | Take | StopJoining | Absorb)
     | (When | Link | Skip | Barrier)
     | Strip
-    | (Heading | EndSection | Sets)
+    | (Heading | EndSection | EndAtParagraph | Sets)
+    | (Answer | Bullet | Close | Cut | Aside | Item | Divider | Define)
     | (Begin | Continue | Attach)
     | (Head | Tail | TermShape)
 )

@@ -12,6 +12,7 @@ from medrules.text.tokens import known_forms, known_parts_of_speech
 
 MAX_SIZE = 20_000
 MAX_DEPTH = 100
+_SEE_MENTIONS = (clauses.Scoped, clauses.Item, clauses.Aside, clauses.Define)
 
 
 def check_names(
@@ -40,6 +41,7 @@ def check_names(
         problems += _check_parent(rule, templates)
         for clause in rule.clauses:
             problems += _check_clause(clause, labels)
+            problems += _check_tokenless(clause, patterns)
     return list(dict.fromkeys(problems))
 
 
@@ -90,9 +92,24 @@ def _check_clause(clause: Clause, labels: Collection[str]) -> Iterator[Diagnosti
         case clauses.Obstacle():
             yield from _unknown([clause.written_axis], AXES, "axis", "unknown-value")
             yield from _check_scope(clause, clause.written_axis)
-    if not isinstance(clause, clauses.Scoped) and syntax.MENTION in clause.patterns():
-        message = "only a modality rule knows where the mentions are"
+    if not isinstance(clause, _SEE_MENTIONS) and syntax.MENTION in clause.patterns():
+        message = "only modality clauses, `item`, `aside` and `define` know where the mentions are"
         yield Diagnostic("unknown-value", message, clause.at, "write a pattern in place of `mention`")
+
+
+def _check_tokenless(clause: Clause, patterns: Mapping[str, NamedPattern]) -> Iterator[Diagnostic]:
+    """Some patterns are tried on text that has no tokens."""
+    for context in clause.contexts:
+        parts = syntax.written_out(context.pattern, patterns) if context.where == "near" else ()
+        if not all(isinstance(part, Word | syntax.Ref | syntax.Choice) for part in parts):
+            hint = 'write "word" | "word", or @list'
+            yield Diagnostic("unknown-value", "`near` takes only words and lists", clause.at, hint)
+    on_characters = isinstance(clause, clauses.Answer | clauses.Bullet)
+    if on_characters and any(
+        isinstance(part, syntax.Tag) for part in syntax.written_out(clause.pattern, patterns)
+    ):
+        message = f"`{clause.keyword}` reads characters, which have no part of speech or form"
+        yield Diagnostic("unknown-value", message, clause.at, "use words and regexes")
 
 
 def _check_scope(clause: clauses.Scoped, names_axis: Word | None) -> Iterator[Diagnostic]:

@@ -13,7 +13,7 @@ from medrules.dsl.build import Builder, Rejected, WhenNegated
 from medrules.dsl.clauses import AnyClause, Clause, When
 from medrules.dsl.errors import describe
 from medrules.dsl.rules import Example, Kind, NamedPattern, Rule, RuleFile, WordList
-from medrules.dsl.syntax import MAX_NESTING, Pattern, children
+from medrules.dsl.syntax import MAX_NESTING, Pattern, Word, children
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.text.lines import split_lines
 
@@ -57,11 +57,11 @@ def parse_rules(text: str, path: str) -> RuleFile:
     """Never raises: what cannot be read is left out and has a diagnostic."""
     lists: list[WordList] = []
     patterns: list[NamedPattern] = []
-    blocks: list[tuple[Rule, list[AnyClause], list[Example]]] = []
+    blocks: list[tuple[Rule, list[AnyClause], list[Example | Word]]] = []
     problems: list[Diagnostic] = []
     kind: str | None = None  # Of the rule being read; "" under a line that could not be understood at all.
     clauses: list[AnyClause] = []
-    examples: list[Example] = []
+    examples: list[Example | Word] = []  # With the description.
     for number, indent, source in statements(text):
         at = Location(path, number, len(source) - len(source.lstrip()) + 1)
         try:
@@ -84,12 +84,20 @@ def parse_rules(text: str, path: str) -> RuleFile:
                 _add(_parse(source, kind, at), clauses, examples)
         except Rejected as error:
             problems.append(error.diagnostic)
-    rules = tuple(replace(rule, clauses=tuple(body), examples=tuple(tests)) for rule, body, tests in blocks)
+    rules = tuple(_whole(*block) for block in blocks)
     return RuleFile(path, tuple(lists), tuple(patterns), rules, tuple(problems))
 
 
-def _add(line: AnyClause | WhenNegated | Example, clauses: list[AnyClause], examples: list[Example]) -> None:
-    if isinstance(line, Example):
+def _whole(header: Rule, clauses: list[AnyClause], others: list[Example | Word]) -> Rule:
+    examples = tuple(line for line in others if isinstance(line, Example))
+    description = " ".join(line.text for line in others if isinstance(line, Word))
+    return replace(header, clauses=tuple(clauses), examples=examples, description=description)
+
+
+def _add(
+    line: AnyClause | WhenNegated | Example | Word, clauses: list[AnyClause], examples: list[Example | Word]
+) -> None:
+    if isinstance(line, Example | Word):
         examples.append(line)
     elif not isinstance(line, WhenNegated):
         clauses.append(line)

@@ -10,7 +10,7 @@ from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.results import DISEASE
 
 FORMAT: Final = 1
-Kind = Literal["match", "exclude", "concat", "modality", "core", "section", "phrase", "template"]
+Kind = Literal["match", "exclude", "concat", "modality", "core", "section", "layout", "phrase", "template"]
 
 
 class Example(Struct, frozen=True):
@@ -37,6 +37,7 @@ class Rule(Struct, frozen=True):
     extends: Word | None = None
     clauses: tuple[AnyClause, ...] = ()
     examples: tuple[Example, ...] = ()
+    description: str = ""
 
     @property
     def targets(self) -> list[str]:

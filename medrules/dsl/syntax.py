@@ -1,7 +1,7 @@
 """The syntax tree of a pattern."""
 
-from collections.abc import Iterator
-from typing import Final, TypeAlias
+from collections.abc import Iterator, Mapping
+from typing import Final, Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -85,7 +85,7 @@ MENTION: Final = Special("mention")
 
 
 class Context(Struct, frozen=True, array_like=True):
-    """`after P` looks at what precedes a match and `before P` at what follows it."""
+    """`after P` looks at what precedes a match, `before P` at what follows, `near P` at the lines around."""
 
     where: str
     pattern: Pattern
@@ -109,3 +109,22 @@ def walk(pattern: Pattern) -> Iterator[Pattern]:
         part = pending.pop()
         yield part
         pending += reversed(children(part))
+
+
+class _Named(Protocol):
+    @property
+    def pattern(self) -> Pattern: ...
+
+
+def written_out(pattern: Pattern, named: Mapping[str, _Named], *, wanted: bool = False) -> Iterator[Pattern]:
+    """The parts of a pattern and of those that it refers to. `wanted` leaves out what follows `except`."""
+    pending, seen = [pattern], set()
+    while pending:
+        yield (part := pending.pop())
+        if isinstance(part, Ref) and part.name in named and part.name not in seen:
+            seen.add(part.name)
+            pending.append(named[part.name].pattern)
+        elif wanted and isinstance(part, Filter) and not part.wanted:
+            pending.append(part.first)
+        else:
+            pending += children(part)

@@ -1,6 +1,6 @@
 """Clauses that are ready to match, alone and in sets."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
@@ -23,6 +23,8 @@ class Setting(Protocol):
     mention_ends: Container[int]
     switched_off: "frozenset[Compiled[Any]]"
 
+    def is_near(self, words: Collection[str]) -> bool: ...
+
 
 class Condition(NamedTuple):
     """A context. It looks `backward` from the start of a match, or on from its end.
@@ -38,7 +40,7 @@ class Condition(NamedTuple):
 class Compiled(Generic[C]):
     """A clause with its contexts compiled. A lower `order` was written earlier."""
 
-    __slots__ = ("clause", "conditions", "name", "order", "rule")
+    __slots__ = ("clause", "conditions", "name", "nearby", "order", "rule")
 
     def __init__(self, order: int, rule: Rule, clause: C, patterns: Patterns) -> None:
         self.order = order
@@ -46,7 +48,12 @@ class Compiled(Generic[C]):
         self.name = rule.name
         self.clause = clause
         self.conditions: list[Condition] = []
-        for context in sorted(clause.contexts, key=lambda each: (each.pattern != MENTION, not each.wanted)):
+        # The words of each `near` context, and whether they are wanted.
+        self.nearby = [
+            (patterns.spelt(each.pattern), each.wanted) for each in clause.contexts if each.where == "near"
+        ]
+        beside = (context for context in clause.contexts if context.where != "near")
+        for context in sorted(beside, key=lambda each: (each.pattern != MENTION, not each.wanted)):
             backward = context.where == "after"
             automaton = (
                 None if context.pattern == MENTION else patterns.single(context.pattern, backward=backward)
@@ -62,6 +69,8 @@ class Compiled(Generic[C]):
                 found = first in sentence.mention_ends if backward else last in sentence.mention_starts
             if found is not wanted:
                 return False
+        if self.nearby and any(sentence.is_near(words) is not wanted for words, wanted in self.nearby):
+            return False
         return self not in sentence.switched_off
 
     def may_start(self, sentence: Setting, first: int) -> bool:
@@ -77,6 +86,14 @@ class Hit(Struct, Generic[C], gc=False):
 
     first: int
     last: int
+    by: Compiled[C]
+
+
+class Stretch(Struct, Generic[C], gc=False):
+    """A clause matched `text[start:end]`."""
+
+    start: int
+    end: int
     by: Compiled[C]
 
 

@@ -48,6 +48,10 @@ def contests_of(rule: Rule, clause: Clause, labels: Collection[str]) -> tuple[Co
             return (Contest(kind, "", "heading"),)
         case clauses.EndSection():
             return (Contest(kind, "", "stop", rule.name),)
+        case clauses.EndAtParagraph():
+            return (Contest(kind, "", "paragraph", rule.name),)
+        case _ if kind == "layout":
+            return (Contest(kind, "", clause.keyword),)
         case clauses.Sets():
             return (Contest(kind, "", "sets", f"{rule.name} {clause.axis}"),)
         case clauses.Attach():

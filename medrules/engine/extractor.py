@@ -69,13 +69,20 @@ class Extractor:
 
         The clauses at the places in `without` never match.
         """
-        events: list[Event] = []
-        sentences: list[Sentence] = []
+        sentences: dict[Passage, Sentence] = {}
         off = [each for each in self._tables.compiled if each.clause.at in without] if without else ()
         find = partial(given.find, tables=self._tables) if given else self._run.find
-        how = replace(self._run, find=find, repeats=None, sentences=sentences, switched_off=frozenset(off))
-        [mentions] = self._extract([self._passages(text, events if trace else None)], how)
-        return Analysis(mentions, sentences, events)
+        how = replace(
+            self._run,
+            find=find,
+            repeats=None,
+            sentences=sentences,
+            tracing=trace,
+            switched_off=frozenset(off),
+        )
+        [mentions] = self._extract([self._passages(text)], how)
+        events = [event for passage in sentences for event in passage.events or ()]
+        return Analysis(mentions, list(sentences.values()), events)
 
     def sentence_spans(self, text: str) -> list[tuple[int, int]]:
         """Where the sentences stand in a text."""
@@ -101,11 +108,9 @@ class Extractor:
                 return sentence.headless
             return self._run.chunk(sentence)
 
-    def _passages(self, text: str, events: list[Event] | None = None) -> list[Passage]:
+    def _passages(self, text: str) -> list[Passage]:
         document = self.sources.normaliser(_require_text(text))
-        return [
-            Passage(document, found.start(), found[0], events=events) for found in self._split(document.text)
-        ]
+        return [Passage(document, found.start(), found[0]) for found in self._split(document.text)]
 
     def _extract(self, documents: list[list[Passage]], how: Run) -> list[list[Mention]]:
         with self._lock:

@@ -7,17 +7,20 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from medrules.dsl.clauses import Define
 from medrules.engine.compiled import Compiled
 from medrules.engine.repeats import Repeats
-from medrules.engine.sentence import Passage, Sentence, Span
-from medrules.engine.stages.candidates import Candidate, find_candidates
+from medrules.engine.sentence import Passage, Reading, Sentence, Span
+from medrules.engine.stages.answers import join_answers
+from medrules.engine.stages.candidates import Candidate, find_candidates, spell_out
 from medrules.engine.stages.concat import concatenate
 from medrules.engine.stages.concepts import find_concepts
 from medrules.engine.stages.mentions import mentions_of
 from medrules.engine.stages.modality import decide
+from medrules.engine.stages.outline import find_edges
 from medrules.engine.stages.phrases import Chunker
-from medrules.engine.stages.sections import find_section_edges
 from medrules.engine.stages.selection import select
+from medrules.engine.stages.senses import apply_senses, find_senses
 from medrules.engine.stages.tokens import tokenized
 from medrules.engine.tables import Tables
 from medrules.model.documents import Annotation
@@ -32,37 +35,60 @@ class Run:
     """How one call goes through the stages.
 
     `find` stands in for candidates, exclusions and concat, as a tagger does. With `repeats`, a sentence is
-    read only if it is new and could hold something. Without, every one is read, and added to `sentences`.
+    read only if it is new and could hold something. Without, every one is read, and kept in `sentences`.
     """
 
     tables: Tables
     chunk: Chunker
     find: Finder | None = None
     repeats: Repeats | None = None
-    sentences: list[Sentence] | None = None
+    sentences: dict[Passage, Sentence] | None = None
+    tracing: bool = False
     switched_off: frozenset[Compiled[Any]] = frozenset()
 
 
 def run(documents: Sequence[list[Passage]], how: Run) -> list[list[Mention]]:
     """The mentions of each document, which comes folded and split."""
     tables = how.tables
+    if tables.lines.has_answers:
+        documents = [join_answers(document, tables.lines) for document in documents]
     passages = [passage for document in documents for passage in document]
     unread = how.repeats.unread(passages) if how.repeats else passages
-    for sentences in tokenized(
-        unread, tables, how.switched_off, skip_idle=bool(how.repeats and not how.find)
-    ):
+    read(unread, how)
+    if how.repeats:
+        how.repeats.remember(unread)
+    read(_depending_on_their_place(documents, copies=bool(how.repeats)), how)
+    return [mentions_of(document, tables) for document in documents]
+
+
+def read(passages: list[Passage], how: Run) -> None:
+    """The stages that see one sentence. They fill in the reading of each passage."""
+    tables = how.tables
+    skip_idle = bool(how.repeats and not how.find)
+    for sentences in tokenized(passages, tables, how.switched_off, skip_idle=skip_idle, tracing=how.tracing):
         for sentence in sentences:
             reading = sentence.passage.reading
-            reading.section_edges = find_section_edges(sentence, tables)
             reading.spans = how.find(sentence) if how.find else find_spans(sentence, tables).spans
+            reading.edges = find_edges(sentence, tables)
         for sentence in filter(attrgetter("spans"), sentences):
             decide(sentence, tables, how.chunk)
             find_concepts(sentence, tables)
+        for sentence in sentences:
+            if Define in sentence.scan:
+                sentence.passage.reading.senses = find_senses(sentence, tables)
         if how.sentences is not None:
-            how.sentences.extend(sentences)
-    if how.repeats:
-        how.repeats.remember(unread)
-    return [mentions_of(document, tables) for document in documents]
+            how.sentences.update((sentence.passage, sentence) for sentence in sentences)
+
+
+def _depending_on_their_place(documents: Sequence[list[Passage]], *, copies: bool) -> list[Passage]:
+    """The passages to read again: for the note's own abbreviations, or as `copies` of a local one."""
+    again = []
+    for document in documents:
+        apply_senses(document)
+        again += [passage for passage in document if passage.senses or (copies and passage.reading.local)]
+    for passage in again:
+        passage.reading = Reading()
+    return again
 
 
 class Found(Struct, frozen=True, gc=False):
@@ -83,7 +109,11 @@ def find_spans(sentence: Sentence, tables: Tables, keep: Callable[[Candidate], b
     if keep:
         candidates = list(filter(keep, candidates))
     selected, spans = select(sentence, candidates, tables)
-    return Found(candidates, selected, concatenate(sentence, spans, tables))
+    spans = concatenate(sentence, spans, tables)
+    for candidate in selected:
+        if candidate.meaning:
+            spell_out(sentence, candidate, spans)
+    return Found(candidates, selected, spans)
 
 
 class Given:

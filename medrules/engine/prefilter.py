@@ -14,6 +14,7 @@ from medrules.dsl.syntax import Pattern
 from medrules.engine.matching.nfa import WordSet
 from medrules.engine.matching.patterns import Patterns
 from medrules.engine.search import word_search
+from medrules.text.characters import SPACE
 
 # A text that a pattern matches holds at least one string from each of these sets.
 Needs: TypeAlias = list[frozenset[str]]
@@ -41,6 +42,7 @@ class Prefilter:
         self._search = word_search(self._bits, commonest)
 
     def may_match(self, text: str) -> bool:
+        """`text` is folded, and has its spaces taken out."""
         seen = 0
         for _, string in self._search(text):
             seen |= self._bits[string]
@@ -49,7 +51,9 @@ class Prefilter:
     def _needs_of_whole(self, pattern: Pattern | WordSet) -> Needs:
         if isinstance(pattern, WordSet):
             # Only the last word of a term may inflect.
-            return [frozenset(word[: max(len(word) - _ENDING, 1)] for word in pattern.members)]
+            return [
+                frozenset(word[: max(len(word) - _ENDING, 1)].replace(SPACE, "") for word in pattern.members)
+            ]
         return self._needs(pattern)
 
     def _needs(self, pattern: Pattern | WordSet) -> Needs:
@@ -97,11 +101,13 @@ class Prefilter:
         chars = frozenset(
             self._normaliser.characters(low) if low == high else "" for low, high in pattern.ranges
         )
-        return chars if all(len(char) == 1 for char in chars) else frozenset()
+        return chars if all(len(char) == 1 for char in chars) and SPACE not in chars else frozenset()
 
     def _one_of(self, words: Iterable[str]) -> Needs:
         """Of each word, its longest part that no inflection changes."""
-        parts = frozenset(max(self._normaliser.edges.ending.split(word), key=len) for word in words)
+        parts = frozenset(
+            max(self._normaliser.edges.ending.split(word.replace(SPACE, "")), key=len) for word in words
+        )
         return [] if "" in parts else [parts]
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress, count
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from medrules.dsl.clauses import Clause
@@ -86,3 +86,12 @@ def winners(sentence: Setting, hits: list[Hit[C]]) -> list[Hit[C]]:
         if wins and hit.by.allows(sentence, hit.first, hit.last):
             best[hit.first] = hit
     return list(best.values())
+
+
+def leftmost(hits: list[Hit[C]]) -> list[Hit[C]]:
+    """From left to right, the hits that do not start inside an earlier one."""
+    kept: list[Hit[C]] = []
+    for hit in sorted(hits, key=attrgetter("first")):
+        if not kept or hit.first >= kept[-1].last:
+            kept.append(hit)
+    return kept

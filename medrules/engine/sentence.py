@@ -1,31 +1,49 @@
 """What the stages of the pipeline pass along."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
-from medrules.dsl.clauses import Clause, Sets, When
-from medrules.engine.compiled import ClauseSet, Compiled, Hit
+from medrules.dsl.clauses import Clause, Define, Sets, When
+from medrules.engine.compiled import C, ClauseSet, Compiled, Hit, Stretch
 from medrules.engine.scanner import Scan
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location
 from medrules.model.documents import Annotation
 from medrules.model.results import ConceptMatch
+from medrules.text.edges import occurrences
 from medrules.text.fold import Folded
+from medrules.text.offsets import OffsetMap
 from medrules.text.tokens import Token
 
 A = TypeVar("A", bound=Annotation)
 
+# How far `near` looks to either side of a sentence, in characters.
+_NEARBY = 200
+
 
 class Verdict(Struct, gc=False):
-    """The value that a clause gave on one axis, and all cues that took part."""
+    """The value that a clause gave on one axis, and all cues that took part.
+
+    The cues stand in the mention's own sentence, unless a `passage` is named.
+    """
 
     by: Compiled[When | Sets]
     value: str
-    cues: Sequence[Hit[When]] = ()
+    cues: Sequence[Stretch[When]] = ()
+    passage: "Passage | None" = None
+
+
+class Sense(Struct, frozen=True, gc=False):
+    """What an abbreviation stands for in a note. An empty `name` means that it is no finding there."""
+
+    abbreviation: str
+    name: str
+    label: str
+    by: Compiled[Define]
 
 
 class Span(Struct, eq=False, gc=False):
@@ -46,6 +64,8 @@ class Span(Struct, eq=False, gc=False):
     type: str | None = None
     verdicts: dict[str, Verdict] = {}
     concept: ConceptMatch | None = None
+    # Whether `key` comes from the note's own definition.
+    defined: bool = False
 
     def credit(self, rule: str) -> None:
         if rule not in self.rules:
@@ -63,31 +83,59 @@ class Phrase(Struct, gc=False):
 class Reading(Struct, eq=False, gc=False):
     """What a sentence says wherever it stands, so that it serves for every copy of the sentence.
 
-    `section_edges` are the headings and ends of sections that match in it, by start and then by precedence.
+    `edges` are where sections and lists begin and end in it, by start and then by precedence. `senses` are
+    the abbreviations that it defines. `closed` leads back from the text without its stray spaces. It is
+    `local` if a rule looked at the lines around, and then holds for this copy only.
     """
 
-    bounds: Sequence[int] = ()
     spans: Sequence[Span] = ()
-    section_edges: Sequence[Hit[Clause]] = ()
+    edges: Sequence[Stretch[Clause]] = ()
+    senses: Sequence[Sense] = ()
+    closed: OffsetMap | None = None
+    local: bool = False
+
+
+class Answered(Struct, gc=False):
+    """A passage's text from `start` on is an answer, which stands at `offset` in the document."""
+
+    start: int
+    offset: int
+    by: Compiled[Clause]
 
 
 class Passage(Struct, eq=False, gc=False):
     """Where a sentence stands: its folded `text` is at `offset` in the document.
 
-    `section` is the one in force at its end, and `has_heading` whether that began or ended within it.
+    `senses` are the note's own abbreviations in it. `section` is the one in force at its end, and
+    `has_heading` whether that began or ended within it.
     """
 
     document: Folded
     offset: int
     text: str
+    answered: Answered | None = None
     reading: Reading = field(default_factory=Reading)
+    senses: Sequence[Sense] = ()
     events: list[Event] | None = None
     section: str | None = None
     has_heading: bool = False
 
     def original(self, start: int, end: int) -> tuple[int, int]:
         """From offsets in this sentence to offsets in the text as given."""
+        if self.reading.closed:
+            start, end = self.reading.closed.span(start, end)
+        if (answer := self.answered) and end >= answer.start:
+            shift = answer.offset - answer.start
+            if start >= answer.start - 1:
+                return self.document.span(max(start, answer.start) + shift, end + shift)
+            # A table's answer may stand above what it answers.
+            end = end + shift - self.offset if answer.offset > self.offset else answer.start - 1
         return self.document.span(self.offset + start, self.offset + end)
+
+    def begin_trace(self) -> None:
+        self.events = []
+        if self.answered:
+            self.note("answer", self.answered.start, len(self.text), "", self.answered.by)
 
     def note(
         self,
@@ -100,12 +148,16 @@ class Passage(Struct, eq=False, gc=False):
         at: Location | None = None,
         detail: str = "",
         about: Span | None = None,
+        home: "Passage | None" = None,
     ) -> None:
-        """Add to the trace. Callers test `events` first, so that tracing costs nothing when off."""
+        """Add to the trace. Callers test `events` first, so that tracing costs nothing when off.
+
+        `start` and `end` are in the passage `home`, if one is given.
+        """
         assert self.events is not None
         target = self.original(about.start, about.end) if about else None
         rule, at = (by.name, by.clause.at) if by else ("", at)
-        self.events.append(Event(kind, *self.original(start, end), label, rule, at, detail, target))
+        self.events.append(Event(kind, *(home or self).original(start, end), label, rule, at, detail, target))
 
 
 class Sentence(Struct, eq=False, gc=False):
@@ -160,9 +212,30 @@ class Sentence(Struct, eq=False, gc=False):
             if first < last:
                 yield first, last, annotation
 
-    def note_hit(self, kind: str, hit: Hit[Clause], about: Span, detail: str = "") -> None:
-        start, end = self.bounds[hit.first], self.bounds[hit.last]
-        self.passage.note(kind, start, end, about.label, hit.by, detail=detail, about=about)
+    def mark_mentions(self, spans: Sequence[Span]) -> None:
+        """For the contexts `after mention` and `before mention`."""
+        self.mention_starts = {span.first for span in spans}
+        self.mention_ends = {span.last for span in spans}
+
+    def stretch(self, hit: Hit[C]) -> Stretch[C]:
+        """An item leaves asides out, so its tokens need not touch."""
+        last = hit.last - 1
+        return Stretch(self.bounds[hit.first], self.bounds[last] + self.tokens[last].length, hit.by)
+
+    def is_near(self, words: Collection[str]) -> bool:
+        """Whether one of the words stands in this sentence or within a few lines of it."""
+        passage = self.passage
+        passage.reading.local = True
+        start = max(passage.offset - _NEARBY, 0)
+        around = passage.document.text[
+            start : passage.offset + min(len(passage.text), 10 * _NEARBY) + _NEARBY
+        ]
+        return any(word in around and occurrences(word, around) for word in words)
+
+    def note_hit(self, kind: str, hit: Hit[Clause], about: Span | None = None, detail: str = "") -> None:
+        words = self.stretch(hit)
+        label = about.label if about else ""
+        self.passage.note(kind, words.start, words.end, label, hit.by, detail=detail, about=about)
 
     def note_overridden(self, clauses: ClauseSet[Clause], winner: Hit[Clause], about: Span) -> None:
         """Trace the clauses that matched from the same place as `winner`, and lost to it."""

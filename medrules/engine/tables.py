@@ -10,9 +10,11 @@ from typing import Any, Generic, NamedTuple
 from medrules.dsl import clauses, syntax
 from medrules.dsl.clauses import Clause, Side
 from medrules.dsl.rules import Rule
-from medrules.dsl.syntax import EMPTY, Context, Pattern, Word
+from medrules.dsl.syntax import EMPTY, MENTION, Context, Pattern, Word
 from medrules.engine.compiled import C, ClauseSet, Compiled
 from medrules.engine.contests import Contest, contests_of
+from medrules.engine.known_words import KnownWords
+from medrules.engine.lines import Lines
 from medrules.engine.matching.automaton import Automaton
 from medrules.engine.matching.nfa import WordSet
 from medrules.engine.matching.patterns import Patterns
@@ -21,6 +23,7 @@ from medrules.engine.scanner import Scanner, Sought
 from medrules.engine.terms import terms_of
 from medrules.model.diagnostics import Location
 from medrules.project.sources import Sources
+from medrules.text.characters import SPACE
 
 # What the automata may remember about words, in dictionary entries: about 60 MB.
 _MEMORY_BUDGET = 700_000
@@ -62,29 +65,47 @@ class Tables:
                 self.contests[contest].append(member)
         self.labels = {label: LabelTables(label, self) for label in sources.labels}
 
-        edges = self.members(clauses.Heading, "section") + self.members(clauses.EndSection, "section")
-        self.section_edges: ClauseSet[Clause] = ClauseSet(
-            sorted(edges, key=attrgetter("order")), self.patterns
-        )
-        self.section_values: dict[str, list[Compiled[clauses.Sets]]] = {}
+        edges: list[Compiled[Clause]] = [
+            *self.members(clauses.Heading, "section"),
+            *self.members(clauses.EndSection, "section"),
+            *self.members(clauses.Divider, "layout"),
+        ]
+        self.section_edges = ClauseSet(sorted(edges, key=attrgetter("order")), self.patterns)
+        self.paragraph_ends: dict[str | None, Compiled[Clause]] = {
+            end.name: end for end in self.members(clauses.EndAtParagraph, "section")
+        }
+        self.section_values: dict[str | None, list[Compiled[clauses.Sets]]] = {}
         for sets in self.members(clauses.Sets, "section"):
             self.section_values.setdefault(sets.name, []).append(sets)
+        answers, bullets = self.members(clauses.Answer, "layout"), self.members(clauses.Bullet, "layout")
+        self.lines = Lines(answers, bullets, self.patterns)
+        self._seeks_words = sources.profile.boundaries == "words"
+        self.mends = self._seeks_words or bool(self.members(Clause, "layout"))
 
-        # All that makes a sentence worth reading, besides a term as it is written.
-        self._openings = [
-            *(
-                Sought(each.clause.pattern, clauses.Match, each)
-                for each in self.members(clauses.Match, "match")
-            ),
-            *(Sought(_in_context(edge.clause), clauses.Heading, edge) for edge in edges),
-            *(self._inflected(label) for label in self.labels if not self.loose),
-        ]
+        in_lists = {
+            member: None
+            for label in self.labels
+            for member in self.members(clauses.Scoped, "modality", label, "list")
+        }
         drops = {drop: None for rules in self.labels.values() for drop in rules.drops}
         cues = {cue: None for rules in self.labels.values() for cue in rules.scopes}
+        # All that makes a sentence worth reading, besides a term as it is written.
+        self._openings = [
+            *self._sought(clauses.Match, self.members(clauses.Match, "match")),
+            *(self._inflected(label) for label in self.labels if not self.loose),
+            *(Sought(_in_context(edge.clause), clauses.Heading, edge) for edge in edges),
+            *self._sought(clauses.Scoped, [cue for cue in in_lists if isinstance(cue.clause, clauses.When)]),
+            *self._sought(clauses.Define, self.members(clauses.Define, "layout")),
+        ]
         others = [
-            *(Sought(drop.clause.pattern, clauses.Drop, drop) for drop in drops),
+            *self._sought(
+                clauses.Scoped, [other for other in in_lists if not isinstance(other.clause, clauses.When)]
+            ),
+            *self._sought(clauses.Drop, drops),
             *(Sought(cue.clause.pattern, clauses.When, cue, self.loose) for cue in cues),
         ]
+        for kind in (clauses.Close, clauses.Cut, clauses.Aside, clauses.Item):
+            others += self._sought(kind, self.members(kind, "layout"))
         self.scanner = Scanner(self._openings + others, self.patterns)
 
         attachments = self.members(clauses.Attach, "phrase")
@@ -93,12 +114,27 @@ class Tables:
         self.targets = self.patterns.automaton((attach.clause.target, attach) for attach in attachments)
 
     @cached_property
+    def known_words(self) -> KnownWords | None:
+        clauses = (member.clause for member in self.compiled)
+        return KnownWords(clauses, self.patterns, self.terms) if self._seeks_words else None
+
+    @cached_property
     def _prefilter(self) -> Prefilter:
-        return Prefilter([each.pattern for each in self._openings], self.patterns, self.terms.commonest)
+        return Prefilter(
+            [
+                each.pattern if isinstance(each.pattern, WordSet) else _in_context(each.clause.clause)
+                for each in self._openings
+            ],
+            self.patterns,
+            self.terms.commonest,
+        )
 
     def may_match(self, text: str) -> bool:
         """False only if no match rule, inflected term or heading can be in this folded sentence."""
-        return self._prefilter.may_match(text)
+        closed = text.replace(SPACE, "")
+        return self._prefilter.may_match(closed) or (
+            closed != text and self.mends and bool(self.terms.search(closed))
+        )
 
     def members(self, kind: type[C], rule_kind: str, label: str = "", place: str = "") -> list[Compiled[C]]:
         """The clauses of one type in the contests that fit, in the order written."""
@@ -120,6 +156,9 @@ class Tables:
         if self.patterns.size() + len(self.scanner) > _MEMORY_BUDGET:
             self.patterns.forget()
             self.scanner.clear()
+
+    def _sought(self, kind: type[Clause], members: Iterable[Compiled[Clause]]) -> list[Sought]:
+        return [Sought(member.clause.pattern, kind, member) for member in members]
 
     def _inflected(self, label: str) -> Sought:
         nowhere = Location("")
@@ -166,11 +205,16 @@ class LabelTables:
         )
         self.scopes: dict[Compiled[clauses.When], Scope] = {}
         for contest, members in tables.contests.items():
-            if contest[:2] == ("modality", label) and contest.place != "predicate":
+            if contest[:2] == ("modality", label) and contest.place not in ("predicate", "list"):
                 scope = Scope(contest.topic, contest.place, ClauseSet(members, patterns, loose=tables.loose))
                 self.scopes |= {
                     member: scope for member in members if isinstance(member.clause, clauses.When)
                 }
+        self.certainty_scopes = {
+            cue: scope for cue, scope in self.scopes.items() if scope.axis == "certainty"
+        }
+        self.other_scopes = {cue: scope for cue, scope in self.scopes.items() if scope.axis != "certainty"}
+        self.decides = bool(predicate or self.scopes)
 
     def _joining(self, side: Side) -> ClauseSet[clauses.Sided] | None:
         """These read away from the mention."""
@@ -185,7 +229,7 @@ class LabelTables:
 def _any_required_context(members: Iterable[Compiled[Clause]], patterns: Patterns) -> list[Automaton[None]]:
     sides: dict[str, list[Pattern]] = defaultdict(list)
     for member in members:
-        wanted = (context for context in member.clause.contexts if context.wanted)
+        wanted = (context for context in member.clause.contexts if context.wanted and context.where != "near")
         required = next(wanted, Context("before", EMPTY, True))
         sides[required.where].append(required.pattern)
     return [
@@ -196,5 +240,9 @@ def _any_required_context(members: Iterable[Compiled[Clause]], patterns: Pattern
 
 def _in_context(clause: Clause) -> Pattern:
     """The clause's pattern with a required context on each side, which matches wherever the clause does."""
-    required = {context.where: context.pattern for context in clause.contexts if context.wanted}
+    required = {
+        context.where: context.pattern
+        for context in clause.contexts
+        if context.wanted and context.pattern != MENTION
+    }
     return syntax.Sequence((required.get("after", EMPTY), clause.pattern, required.get("before", EMPTY)))

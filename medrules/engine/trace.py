@@ -23,6 +23,10 @@ class Event(Struct, frozen=True):
     cue         a cue that took part; `detail` is the value that it gave
     overridden  a clause that matched but lost to a longer or earlier one
     decided     `detail` is `axis=value`; the span is the deciding cue, or else the mention
+    answer      words from the next sentence or from a table's cell, read together with this sentence
+    close, cut  a stray space was closed; tokens were cut anew, by a rule or at the edges of a known word
+    aside, item, bullet  the layout of the sentence
+    define      an abbreviation was defined; `detail` is what it stands for, empty if no finding
     section     a heading; `detail` is the section's name, empty where one ends
     strip       words set aside to find the core concept
     concept     the entry that gave the concept; `detail` is exact or core

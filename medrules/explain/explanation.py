@@ -11,6 +11,7 @@ from medrules.model.results import Mention
 from medrules.text.lines import split_lines
 
 DROPPED = ("excluded", "ignored", "misaligned", "overlapped", "overruled")
+LAYOUT = ("section", "answer", "close", "cut", "aside", "item", "bullet", "define")
 _FOUND = ("selected", "tagged")
 _LONGEST_SOURCE = 200
 
@@ -52,7 +53,7 @@ class Explained(Struct, frozen=True):
 
 
 class SentenceView(Struct, frozen=True):
-    """`dropped` are candidates that came to nothing; `headings` are changes of section."""
+    """`dropped` are candidates that came to nothing; `headings` are changes of section and other layout."""
 
     start: int
     end: int
@@ -81,7 +82,7 @@ def explain(extractor: Extractor, text: str) -> list[SentenceView]:
             if start <= mention.start < end
         ]
         dropped = [step(event) for event in events if event.kind in DROPPED]
-        headings = [step(event) for event in events if event.kind == "section"]
+        headings = [step(event) for event in events if event.kind in LAYOUT]
         chunks = [
             Chunk(text[slice(*sentence.token_span(phrase.first, phrase.last))], phrase.head)
             for phrase in extractor.phrases(sentence)

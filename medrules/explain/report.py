@@ -26,6 +26,13 @@ _WORDING = {
     "overridden": "at {text}, this lost to rule {detail}",
     "decided": "so {detail}",
     "section": "{text} starts section {detail}",
+    "answer": "{text} answers this, and is read with it",
+    "close": "closed a stray space",
+    "cut": "cut the tokens anew at {text}",
+    "aside": "{text} is an aside, and is read apart",
+    "item": "a new item starts at {text}",
+    "bullet": "{text} is a bullet",
+    "define": "{text} defines an abbreviation {detail}",
     "strip": "set {text} aside to find the concept",
     "concept": "concept from {text} ({detail})",
 }

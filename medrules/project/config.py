@@ -30,7 +30,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     lexicons: tuple[str, ...] = ()
     cases: tuple[str, ...] = ()
     disable: tuple[str, ...] = ()
-    boundaries: Literal["tokens", "characters"] | None = None
+    boundaries: Literal["words", "tokens", "characters"] | None = None
     phrases: Literal["rules", "ginza"] | None = None
 
 

@@ -17,6 +17,7 @@ from medrules.testing.outcomes import Outcome, outcome
 _EFFECTS = {
     *("selected", "excluded", "ignored", "join", "take", "absorb", "stop"),
     *("cue", "skip", "link", "barrier", "decided", "section", "strip", "phrase"),
+    *("answer", "close", "cut", "aside", "item", "bullet", "define"),
 }
 # Full-width brackets are plain text, so an answer typed with the IME on would go unchecked.
 _WIDE_MARK = re.compile(rf"(?:］[(（]|\]（)(?:{'|'.join(MODALITIES)})")

@@ -41,3 +41,9 @@ class Edges:
     def _script_of(self, char: str) -> Script:
         found = self._script.match(char)
         return self._scripts[found.lastindex - 1] if found and found.lastindex else _NO_SCRIPT
+
+
+def occurrences(word: str, text: str) -> list[int]:
+    """Where `word` starts in `text`, other than inside a longer word of Latin letters."""
+    before, after = ("(?<![a-zA-Z])", "(?![a-zA-Z])") if word.isascii() else ("", "")
+    return [found.start() for found in re.finditer(before + re.escape(word) + after, text)]

@@ -2,9 +2,9 @@
 
 import re
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import attrgetter
 from pathlib import Path
 from threading import Lock
@@ -117,10 +117,19 @@ def tokenize(sentences: Sequence[str]) -> list[Tokenized]:
         return list(map(_tokenized, sentences, outputs))
 
 
-def _tokenized(sentence: str, output: str) -> Tokenized:
+def tokenize_cut(sentence: str, cuts: Iterable[int]) -> Tokenized:
+    """The tokens of a folded sentence, with a boundary at each of these offsets."""
+    edges = [0, *sorted(cuts), len(sentence)]
+    # MeCab ends a token at an ASCII space, and weighs the tokens on its two sides as neighbours all the same.
+    spaced = " ".join(sentence[start:end] for start, end in pairwise(edges))
+    with _lock:
+        return _tokenized(spaced, _best_path().parse(spaced[:_WINDOW]), len(edges) - 2)
+
+
+def _tokenized(sentence: str, output: str, spaces: int = 0) -> Tokenized:
     tokens = [START, *_tokens(sentence[:_WINDOW], output), END, GUARD]
     bounds = [0, *accumulate(map(_length, tokens))]
-    if bounds[-1] == len(sentence):
+    if bounds[-1] == len(sentence) - spaces:
         return tokens, bounds
     tokens = [START, *_read_carefully(sentence), END, GUARD]
     # For a very long sentence, a list of offsets would take ten times the memory.
@@ -160,6 +169,7 @@ def _read_carefully(sentence: str) -> list[Token]:
         for token in _tokens(spaced, _best_path().parse(spaced)):
             tokens.append(token)
             done += token.length
+            done += sentence.startswith(" ", done)
             if done >= enough:
                 break
         assert done >= enough, "the tokenizer dropped text"

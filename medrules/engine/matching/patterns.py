@@ -58,6 +58,19 @@ class Patterns:
             words += [key for key, row in pairs if lexicon.concepts[row].label == name]
         return words
 
+    def spelt(self, pattern: Pattern, *, terms: bool = True, wanted: bool = False) -> set[str]:
+        """The folded words that a pattern names, in its lists too. Without `terms`, a label gives none.
+
+        With `wanted`, what follows `except` gives none.
+        """
+        words: set[str] = set()
+        for part in syntax.written_out(pattern, self._sources.patterns, wanted=wanted):
+            if isinstance(part, syntax.Word):
+                words.add(self.normaliser.key(part.text))
+            elif isinstance(part, syntax.Ref) and (terms or part.name in self._sources.lists):
+                words |= self._word_set(part.name, backward=False).members
+        return words
+
     @cached_property
     def _lexicons_by_label(self) -> dict[str, list[Lexicon]]:
         held = [(lexicon, self._sources.labels_in(lexicon)) for lexicon in self._sources.lexicons]

@@ -1,15 +1,17 @@
 """Finding candidates: lexicon terms, as written or inflected, and the matches of match rules."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
 
 from msgspec import Struct
 
-from medrules.dsl.clauses import Clause, Match
+from medrules.dsl.clauses import Clause, Define, Match
 from medrules.engine.compiled import Compiled, Hit
 from medrules.engine.scanner import winners
 from medrules.engine.sentence import Sentence, Span
 from medrules.engine.tables import Tables
 from medrules.engine.terms import Term
+from medrules.text.edges import occurrences
 
 
 class Candidate(Struct, gc=False):
@@ -22,10 +24,13 @@ class Candidate(Struct, gc=False):
     term: Term | None = None
     rule: Compiled[Clause] | None = None
     inflected: bool = False
+    # The folded name of the concept, where the note or the rule says what the words stand for.
+    meaning: str = ""
 
     def precedence(self) -> tuple[int, int, int, str]:
-        """The longest first, and then a term before any rule."""
-        return self.start - self.end, self.rule.order if self.rule else -1, self.start, self.label
+        """The longest first. Then one with a meaning, then a term, and then the rules in their order."""
+        order = -2 if self.meaning else self.rule.order if self.rule else -1
+        return self.start - self.end, order, self.start, self.label
 
 
 def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
@@ -51,11 +56,26 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
             start, end = bounds[hit.first], bounds[hit.last]
             if isinstance(hit.by.clause, Match):
                 if start < end:
-                    found.append(Candidate(start, end, label, rule=hit.by))
+                    meaning = tables.normaliser.key(hit.by.clause.means.text) if hit.by.clause.means else ""
+                    found.append(Candidate(start, end, label, rule=hit.by, meaning=meaning))
             elif text[start:end] not in tables.terms and (base := sentence.tokens[hit.last - 1].base):
                 key = text[start : bounds[hit.last - 1]] + base
                 if key in tables.terms:
                     found.append(Candidate(start, end, label, key, tables.terms.winner(key), inflected=True))
+    return _as_defined(sentence, found) if sentence.passage.senses else found
+
+
+def _as_defined(sentence: Sentence, found: list[Candidate]) -> list[Candidate]:
+    """What the note has defined replaces whatever else its abbreviations could be."""
+    for sense in sentence.passage.senses:
+        places = {
+            start: start + len(sense.abbreviation) for start in occurrences(sense.abbreviation, sentence.text)
+        }
+        found = [candidate for candidate in found if places.get(candidate.start) != candidate.end]
+        if sense.name:
+            found += [
+                Candidate(*place, sense.label, rule=sense.by, meaning=sense.name) for place in places.items()
+            ]
     return found
 
 
@@ -78,3 +98,14 @@ def span_of(sentence: Sentence, candidate: Candidate) -> Span:
         # A term that stands as listed may be a noun made from a verb, unless it is in dictionary form.
         span.predicate = token.base == token.surface
     return span
+
+
+def spell_out(sentence: Sentence, candidate: Candidate, spans: list[Span]) -> None:
+    """Let the span that grew from the candidate be looked up with the candidate's meaning in its place."""
+    span = spans[bisect_right(spans, candidate.start, key=attrgetter("start")) - 1]
+    span.key = (
+        sentence.text[span.start : candidate.start]
+        + candidate.meaning
+        + sentence.text[candidate.end : span.end]
+    )
+    span.defined = candidate.rule is not None and isinstance(candidate.rule.clause, Define)

@@ -1,12 +1,13 @@
 """From the readings of a document's sentences to the mentions that the user sees."""
 
-from bisect import bisect_right
 from itertools import product
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from medrules.engine.sentence import Passage, Span, Verdict
 from medrules.engine.stages.modality import note_verdicts, offer
-from medrules.engine.stages.sections import section_changes
+from medrules.engine.stages.outline import Outline
 from medrules.engine.tables import Tables
 from medrules.model.results import AXES, Attributes, Cue, Mention, modality_of
 
@@ -17,31 +18,27 @@ _DEFAULTS = {axis: values[0] for axis, values in AXES.items()}
 def mentions_of(passages: list[Passage], tables: Tables) -> list[Mention]:
     """A reading is shared by every copy of its sentence, so nothing here may change one."""
     mentions: list[Mention] = []
-    section: str | None = None
+    outline = Outline(tables)
     for passage in passages:
-        changes = section_changes(passage, section) if passage.reading.section_edges else []
-        for span in passage.reading.spans:
-            passed = bisect_right(changes, span.start, key=attrgetter("start")) if changes else 0
-            mention = _mention(passage, span, changes[passed - 1].section if passed else section, tables)
+        for span, section, listed in outline.place(passage):
+            verdicts = span.verdicts
+            if listed or section in tables.section_values:
+                verdicts = dict(verdicts)
+                for sets in tables.section_values.get(section, ()):
+                    offer(passage, span, verdicts, Verdict(sets, sets.clause.value.text))
+                if listed:
+                    offer(passage, span, verdicts, listed)
+            if passage.events is not None:
+                note_verdicts(passage, span, verdicts)
+            mention = _mention(passage, span, section, verdicts)
             # One character such as ㎎ folds to several, which two spans could share.
             if not mentions or mentions[-1].end <= mention.start:
                 mentions.append(mention)
-        if changes:
-            section, passage.has_heading = changes[-1].section, True
-        passage.section = section
     return mentions
 
 
-def _mention(passage: Passage, span: Span, section: str | None, tables: Tables) -> Mention:
-    verdicts = span.verdicts
-    if section in tables.section_values:
-        verdicts = dict(verdicts)
-        for sets in tables.section_values[section]:
-            offer(passage, span, verdicts, Verdict(sets, sets.clause.value.text))
-    if passage.events is not None:
-        note_verdicts(passage, span, verdicts)
-
-    text, bounds = passage.document.original, passage.reading.bounds
+def _mention(passage: Passage, span: Span, section: str | None, verdicts: dict[str, Verdict]) -> Mention:
+    text = passage.document.original
     values = _DEFAULTS.copy()
     rules = span.rules
     cues = []
@@ -50,7 +47,7 @@ def _mention(passage: Passage, span: Span, section: str | None, tables: Tables) 
         if verdict.by.name not in rules:
             rules += (verdict.by.name,)
         for cue in verdict.cues:
-            start, end = passage.original(bounds[cue.first], bounds[cue.last])
+            start, end = (verdict.passage or passage).original(cue.start, cue.end)
             if start < end:
                 cues.append(Cue(start, end, text[start:end]))
             if cue.by.name not in rules:
@@ -59,7 +56,7 @@ def _mention(passage: Passage, span: Span, section: str | None, tables: Tables) 
         cues = sorted(set(cues), key=attrgetter("start", "end"))
     modality, attributes = _ANSWERS[tuple(values.values())]
     if span.type:
-        attributes = Attributes(*values.values(), span.type)  # type: ignore[call-arg]
+        attributes = replace(attributes, type=span.type)
     start, end = passage.original(span.start, span.end)
     return Mention(
         start,

@@ -1,27 +1,48 @@
 """Deciding certainty, subject and time. Of the cues that reach a mention, the first written wins."""
 
-from medrules.dsl.clauses import When
+from collections.abc import Mapping
+
+from medrules.dsl.clauses import Clause, When
+from medrules.engine.compiled import Compiled, Stretch
 from medrules.engine.sentence import Passage, Sentence, Span, Verdict
+from medrules.engine.stages.items import items_of
 from medrules.engine.stages.phrases import Chunker
 from medrules.engine.stages.predicate import read_predicates, under
 from medrules.engine.stages.scopes import scoped_cues
-from medrules.engine.tables import Tables
+from medrules.engine.tables import Scope, Tables
 from medrules.model.results import AXES
 
 
 def decide(sentence: Sentence, tables: Tables, chunk: Chunker) -> None:
-    """Give each span its verdicts. A label's rules see only the mentions of that label."""
+    """Give each span its verdicts. A label's rules see only the mentions of that label.
+
+    Certainty keeps to an item. Whose finding it is, and when, may be said once for the whole sentence.
+    """
     by_label: dict[str, list[Span]] = {}
     for span in sentence.spans:
         by_label.setdefault(span.label, []).append(span)
-    for label, alike in by_label.items():
-        sentence.mention_starts = {span.first for span in alike}
-        sentence.mention_ends = {span.last for span in alike}
-        read_predicates(sentence, alike, tables.labels[label])
-        for span, cue in (
-            scoped_cues(sentence, alike, tables.labels[label], chunk) if When in sentence.scan else ()
-        ):
-            verdict = Verdict(cue.by, cue.by.clause.value.text, [cue])
+    for label, spans in by_label.items():
+        rules = tables.labels[label]
+        sentence.mark_mentions(spans)
+        if not (items := rules.decides and items_of(sentence, spans, tables)):
+            read_predicates(sentence, spans, rules)
+            _read_scopes(sentence, spans, rules.scopes, chunk)
+            continue
+        for item in items:
+            read_predicates(item.sentence, item.spans, rules)
+            _read_scopes(item.sentence, item.spans, rules.certainty_scopes, chunk)
+            if item.anchor and (inherited := item.anchor.verdicts.get("certainty")):
+                for span in item.spans:
+                    span.verdicts.setdefault("certainty", inherited)
+        _read_scopes(sentence, spans, rules.other_scopes, chunk)
+
+
+def _read_scopes(
+    sentence: Sentence, spans: list[Span], scopes: Mapping[Compiled[When], Scope], chunk: Chunker
+) -> None:
+    if When in sentence.scan:
+        for span, cue in scoped_cues(sentence, spans, scopes, chunk):
+            verdict = Verdict(cue.by, cue.by.clause.value.text, [sentence.stretch(cue)])
             offer(sentence.passage, span, span.verdicts, verdict)
 
 
@@ -33,12 +54,10 @@ def offer(passage: Passage, span: Span, verdicts: dict[str, Verdict], verdict: V
     winner, loser = (verdict, earlier) if verdict.by.order < earlier.by.order else (earlier, verdict)
     verdicts[axis] = winner
     if passage.events is not None:
-        place = _place(passage, span, loser)
-        passage.note("overridden", *place, span.label, loser.by, detail=winner.by.name, about=span)
+        _note(passage, "overridden", span, loser, loser.cues[0] if loser.cues else None, winner.by.name)
 
 
 def note_verdicts(passage: Passage, span: Span, verdicts: dict[str, Verdict]) -> None:
-    bounds = passage.reading.bounds
     for axis, values in AXES.items():
         if (verdict := verdicts.get(axis)) is None:
             passage.note(
@@ -49,13 +68,21 @@ def note_verdicts(passage: Passage, span: Span, verdicts: dict[str, Verdict]) ->
         for cue in reversed(verdict.cues):
             readings.insert(0, under(cue.by.clause, readings[0]))
         for cue, reading in zip(verdict.cues, readings, strict=False):
-            passage.note(
-                "cue", bounds[cue.first], bounds[cue.last], span.label, cue.by, detail=reading, about=span
-            )
-        place = _place(passage, span, verdict)
-        passage.note("decided", *place, span.label, verdict.by, detail=f"{axis}={verdict.value}", about=span)
+            _note(passage, "cue", span, verdict, cue, reading)
+        _note(
+            passage,
+            "decided",
+            span,
+            verdict,
+            verdict.cues[0] if verdict.cues else None,
+            f"{axis}={verdict.value}",
+        )
 
 
-def _place(passage: Passage, span: Span, verdict: Verdict) -> tuple[int, int]:
-    bounds, cues = passage.reading.bounds, verdict.cues
-    return (bounds[cues[0].first], bounds[cues[0].last]) if cues else (span.start, span.end)
+def _note(
+    passage: Passage, kind: str, span: Span, verdict: Verdict, cue: Stretch[When] | None, detail: str
+) -> None:
+    """The event stands at the cue, which may be in an earlier sentence, or else at the mention."""
+    words: Stretch[Clause] = cue or Stretch(span.start, span.end, verdict.by)
+    home = verdict.passage if cue else None
+    passage.note(kind, words.start, words.end, span.label, words.by, detail=detail, about=span, home=home)

@@ -65,7 +65,7 @@ def _compose(
     value = cues[-1].by.clause.value.text
     for cue in cues[-2::-1]:
         value = under(cue.by.clause, value)
-    return Verdict(cues[0].by, value, cues)
+    return Verdict(cues[0].by, value, [sentence.stretch(cue) for cue in cues])
 
 
 def is_cue(hit: Hit[Scoped]) -> TypeGuard[Hit[When]]:

@@ -1,15 +1,15 @@
 """Cues that stand outside the predicate: beside, inside, earlier or later than a mention, or in a phrase."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from operator import attrgetter
 
 from medrules.dsl.clauses import Scoped, Skip, When
-from medrules.engine.compiled import Hit
+from medrules.engine.compiled import Compiled, Hit
 from medrules.engine.sentence import Phrase, Sentence, Span
 from medrules.engine.stages.phrases import Chunker
 from medrules.engine.stages.predicate import is_cue, note_on_the_way
-from medrules.engine.tables import LabelTables, Scope
+from medrules.engine.tables import Scope
 
 # For each span, the clause that decides it in one scope.
 _Deciding = Iterator[Hit[Scoped] | None]
@@ -19,10 +19,10 @@ _last = attrgetter("last")
 
 
 def scoped_cues(
-    sentence: Sentence, spans: list[Span], rules: LabelTables, chunk: Chunker
+    sentence: Sentence, spans: list[Span], scopes: Mapping[Compiled[When], Scope], chunk: Chunker
 ) -> Iterator[tuple[Span, Hit[When]]]:
-    """Each span with the cue that reaches it, for each axis and scope."""
-    for scope in _live_scopes(sentence, spans, rules):
+    """Each span with the cue that reaches it, for each of the scopes. They are given by their cues."""
+    for scope in _live_scopes(sentence, spans, scopes):
         if scope.name in ("phrase", "head"):
             deciding = _in_phrases(sentence, spans, scope, chunk(sentence))
         elif scope.name in ("earlier", "later"):
@@ -36,19 +36,21 @@ def scoped_cues(
                 yield span, hit
 
 
-def _live_scopes(sentence: Sentence, spans: list[Span], rules: LabelTables) -> list[Scope]:
+def _live_scopes(
+    sentence: Sentence, spans: list[Span], scopes: Mapping[Compiled[When], Scope]
+) -> list[Scope]:
     """The scopes that have a cue where it could bear on a span. A mention lists its rules in their order."""
-    hits = [hit for hit in sentence.scan[When] if hit.by in rules.scopes]
+    hits = [hit for hit in sentence.scan[When] if hit.by in scopes]
     live: dict[Scope, None] = {}
     for hit in hits:
-        scope = rules.scopes[hit.by]
+        scope = scopes[hit.by]
         reaches = scope not in live and _may_reach(scope.name, hit, sentence, spans)
         if reaches and hit.by.allows(sentence, hit.first, hit.last):
             live[scope] = None
     if len(live) < 2:
         return list(live)
     hits.sort(key=lambda hit: (hit.first, hit.last, -hit.by.order))
-    in_order = [scope for scope in dict.fromkeys(rules.scopes[hit.by] for hit in hits) if scope in live]
+    in_order = [scope for scope in dict.fromkeys(scopes[hit.by] for hit in hits) if scope in live]
     return sorted(in_order, key=lambda scope: scope.axis if scope.name == "next" else "")
 
 

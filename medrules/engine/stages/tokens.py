@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from medrules.engine.compiled import Compiled
 from medrules.engine.sentence import Passage, Sentence
+from medrules.engine.stages.mending import mend
 from medrules.engine.tables import Tables
 from medrules.text.tokens import tokenize
 
@@ -34,6 +35,7 @@ def tokenized(
     switched_off: frozenset[Compiled[Any]] = frozenset(),
     *,
     skip_idle: bool = False,
+    tracing: bool = False,
 ) -> Iterator[list[Sentence]]:
     """The sentences, some at a time. With `skip_idle`, those that nothing could match are left out."""
     search, may_match, scan = tables.terms.search, tables.may_match, tables.scanner.scan
@@ -45,10 +47,12 @@ def tokenized(
         words = tokenize([passage.text for passage, _ in searched])
         sentences = []
         for (passage, terms), (tokens, bounds) in zip(searched, words, strict=True):
-            passage.reading.bounds = bounds
-            tracing = passage.events is not None
+            if tracing:
+                passage.begin_trace()
             sentences.append(
                 Sentence(passage, passage.text, tokens, bounds, terms, scan(tokens), tracing, switched_off)
             )
+        for sentence in sentences if tables.mends else ():
+            mend(sentence, tables)
         for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
             yield sentences[start : start + _SENTENCES_AT_ONCE]
