@@ -40,7 +40,9 @@ def survey(paths: Sequence[str], options: ReadOptions) -> Survey:
 
 def check_output(output: Path | None, name: str, form: Format, options: ReadOptions) -> None:
     form.requires()
-    if form.holds_fields is not None and (lost := [it for it in options.keep if it not in form.holds_fields]):
+    if form.holds_fields is not None and (
+        lost := [field for field in options.keep if field not in form.holds_fields]
+    ):
         raise MedrulesError(f"{name} has no place for --keep {lost[0]}: use --id-column, or another format")
     if form.finish_folder:
         if output is None:

@@ -81,7 +81,7 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
                 form,
                 context,
                 items,
-                lambda it: apply(Job(spec, run.format, context), it),
+                lambda tasks: apply(Job(spec, run.format, context), tasks),
                 progress,
                 report,
             )

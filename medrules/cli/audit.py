@@ -67,7 +67,9 @@ def run(
     corrector = Corrector(documents, extractor)
     if not correcting:
         emit(_report(list(map(corrector.completed, cases[:top])), documents, form, output), output)
-        kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(it.kind for it in cases).most_common())
+        kinds = ", ".join(
+            f"{count} {kind}" for kind, count in Counter(case.kind for case in cases).most_common()
+        )
         say(f"doubtful places: {len(cases)}" + f" ({kinds})" * bool(cases))
         return int(bool(cases))
 
@@ -125,7 +127,7 @@ def _ask(cases: Sequence[Case], documents: Sequence[Document], corrector: Correc
     say(f"y takes the fix and Enter skips; or type a label, a certainty or {BARE}; q saves and quits")
     accepted: list[Correction] = []
     for number, case in enumerate((case for group in grouped(cases) for case in group), 1):
-        if any(case.place.overlaps(it.place) for it in accepted):
+        if any(case.place.overlaps(correction.place) for correction in accepted):
             continue
         lines = report.case_lines(corrector.completed(case), documents)
         print(printable("\n".join(["", *lines])), file=sys.stderr)

@@ -64,7 +64,7 @@ def run(
     edited = [path for file in files for path in _within(sources, file)] or None
     guard_output(output, project, inputs, options)
     if fix:
-        for finding in sorted(fix_project(project, scope.profile, edited), key=lambda it: it.at):
+        for finding in sorted(fix_project(project, scope.profile, edited), key=lambda finding: finding.at):
             say(f"{finding.at}: fixed: {finding.message}")
         sources = scope.sources()
 

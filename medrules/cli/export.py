@@ -50,6 +50,8 @@ def run(
     lines = [
         f"Exported {report.concepts:,} concepts with {report.terms:,} terms as {report.records:,} records"
     ]
-    lines += [f"  left out {reason}" for reason in report.left_out] + [f"Note: {it}" for it in report.notes]
+    lines += [f"  left out {reason}" for reason in report.left_out] + [
+        f"Note: {note}" for note in report.notes
+    ]
     print(printable("\n".join(lines)), file=sys.stderr)
     return 0

@@ -28,7 +28,7 @@ def run(scope: Scope, paths: Sequence[Path], check: bool, show_diff: bool, form:
     """Format rule files and lexicons: PATHS, or else the files of every profile."""
     project = scope.project
     writes = not (check or show_diff)
-    outside = paths and not any(it.resolve().is_relative_to(project.root) for it in paths)
+    outside = paths and not any(path.resolve().is_relative_to(project.root) for path in paths)
     # What is outside the project is written only if the user named it, and not through a link inside.
     named = [path for path in paths if not Path(os.path.abspath(path)).is_relative_to(project.root)]  # noqa: PTH100
     places = [project.root, *named]

@@ -107,7 +107,8 @@ def _lines(report: ImportReport, shown: int | None) -> Iterator[str]:
     changes = msgspec.structs.asdict(report.changes)
     if report.earlier_release is not None and any(changes.values()):
         counts = ", ".join(
-            f"{len({(it.id, it.name) for it in found}):,} {kind}" for kind, found in changes.items()
+            f"{len({(change.id, change.name) for change in found}):,} {kind}"
+            for kind, found in changes.items()
         )
         since = f"release {report.earlier_release}" if report.earlier_release else "the last import"
         yield f"Since {since}: {counts}"

@@ -96,8 +96,12 @@ def _stats(scope: Scope, form: str) -> int:
     """Count entries, terms and codes."""
     found = search.statistics(search.open_catalogue(scope.sources()))
     files = [
-        [it.path, it.source, *(f"{count:,}" for count in (it.entries, it.terms, it.coded, it.list_words))]
-        for it in found.lexicons
+        [
+            lexicon.path,
+            lexicon.source,
+            *(f"{count:,}" for count in (lexicon.entries, lexicon.terms, lexicon.coded, lexicon.list_words)),
+        ]
+        for lexicon in found.lexicons
     ]
     labels = [[label, f"{count:,}", f"{found.terms[label]:,}"] for label, count in found.concepts.items()]
     lines = [
@@ -106,7 +110,7 @@ def _stats(scope: Scope, form: str) -> int:
     ]
     lines += [*table([["label", "concepts", "terms"], *labels], numbers=1), ""]
     lines += table(
-        [["code system", "concepts"], *([it, f"{count:,}"] for it, count in found.codes.items())], 1
+        [["code system", "concepts"], *([system, f"{count:,}"] for system, count in found.codes.items())], 1
     )
     show(form, found, [*lines, "", f"{found.excluded:,} excluded terms"])
     return 0

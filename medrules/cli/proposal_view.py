@@ -28,7 +28,10 @@ def line(*parts: str | tuple[str, str]) -> Text:
 
 
 def listing(proposals: Iterable[Proposal]) -> list[str]:
-    rows = [(it.id, f"{it.confidence:.2f}", it.helps, it.frequency, it.change) for it in proposals]
+    rows = [
+        (proposal.id, f"{proposal.confidence:.2f}", proposal.helps, proposal.frequency, proposal.change)
+        for proposal in proposals
+    ]
     return table([("id", "conf", "helps", "count", "proposal"), *rows])
 
 
@@ -39,7 +42,10 @@ def rounds_table(rounds: Iterable[Round]) -> list[str]:
 
 
 def history(decisions: Iterable[Decision]) -> list[str]:
-    rows = [(it.when, it.who, it.verdict, it.proposal, it.change) for it in decisions]
+    rows = [
+        (decision.when, decision.who, decision.verdict, decision.proposal, decision.change)
+        for decision in decisions
+    ]
     return table([("when", "who", "verdict", "id", "change"), *rows])
 
 
@@ -60,8 +66,13 @@ def card(proposal: Proposal, preview: Preview) -> Text:
         ),
     ]
     sentences = (
-        line(it.before[-_AROUND:], (it.term, "bold yellow"), it.after[:_AROUND], (f"  {it.document}", "dim"))
-        for it in evidence.sentences[:_SHOWN]
+        line(
+            quote.before[-_AROUND:],
+            (quote.term, "bold yellow"),
+            quote.after[:_AROUND],
+            (f"  {quote.document}", "dim"),
+        )
+        for quote in evidence.sentences[:_SHOWN]
     )
     patterns = (
         line(hit.text, (f"  {hit.reliability:.2f}, like {'、'.join(hit.seeds)}", "dim"))

@@ -72,8 +72,8 @@ def run(
     # Decisions also arrive through git, and a killed process may not have got this far.
     queue.forget_decided(project)
     if accept or reject:
-        answers = [Answer(it, "accept", term, concept) for it in _ids(project, accept)]
-        answers += [Answer(it, "reject") for it in _ids(project, reject)]
+        answers = [Answer(id_, "accept", term, concept) for id_ in _ids(project, accept)]
+        answers += [Answer(id_, "reject") for id_ in _ids(project, reject)]
         return _report(decide(project, answers, by), form)
     if undone:
         return _report(undo(project, _ids(project, undone), by), form)
@@ -104,8 +104,10 @@ def run(
 
 def _ids(project: Project, names: Sequence[str]) -> list[str]:
     """Terms are looked up in the queue, and then in the log."""
-    by_term = {it.proposed or it.change.words: it.proposal for it in read_log(project)}
-    by_term |= {it.change.words: it.id for it in queue.read_queue(project).proposals}
+    by_term = {
+        decision.proposed or decision.change.words: decision.proposal for decision in read_log(project)
+    }
+    by_term |= {proposal.change.words: proposal.id for proposal in queue.read_queue(project).proposals}
     return [by_term.get(name, name) for name in names]
 
 
@@ -122,7 +124,7 @@ def _export(project: Project, path: Path, *, force: bool) -> int:
 
 def _show(project: Project, name: str, term: str | None, concept: str | None, form: str) -> int:
     (id_,) = _ids(project, [name])
-    proposal = next((it for it in queue.read_queue(project).proposals if it.id == id_), None)
+    proposal = next((queued for queued in queue.read_queue(project).proposals if queued.id == id_), None)
     if proposal is None:
         raise MedrulesError(f"the queue has no proposal {name}")
     preview = Previewer(project)(proposal, term, concept)
@@ -141,7 +143,10 @@ def _print(items: Sequence[object], form: str, lines: list[str]) -> int:
 
 def _report(outcome: Receipt, form: str, places: Mapping[str, str] | None = None) -> int:
     show(form, outcome, (f"{decision.verdict}: {decision.change}" for decision in outcome.made))
-    for problem in [*outcome.warnings, *(it for refusal in outcome.refused for it in refusal.diagnostics)]:
+    for problem in [
+        *outcome.warnings,
+        *(problem for refusal in outcome.refused for problem in refusal.diagnostics),
+    ]:
         report(problem)
     for refusal in outcome.refused:
         _tell(f"{(places or {}).get(refusal.id, '')}{refusal.id}: {refusal.reason}")

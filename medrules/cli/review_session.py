@@ -49,8 +49,10 @@ class Session:
 
     def _step(self) -> bool:
         """Show one proposal and act on one key. The files are read anew, as others may have changed them."""
-        waiting = [it for it in queue.pending(self.project) if it.id not in self.skipped]
-        proposal = next((it for it in waiting if it.id == self.current), waiting[0] if waiting else None)
+        waiting = [queued for queued in queue.pending(self.project) if queued.id not in self.skipped]
+        proposal = next(
+            (queued for queued in waiting if queued.id == self.current), waiting[0] if waiting else None
+        )
         if proposal is None:
             self._say("Nothing is left to review.")
             key = self._ask("uq") if self.counts else "q"
@@ -113,14 +115,16 @@ class Session:
         self._tell(outcome)
 
     def _undo(self) -> bool:
-        own = [it for it in standing(read_log(self.project)).values() if it.who == self.who]
-        if not own:
+        decided = [
+            decision for decision in standing(read_log(self.project)).values() if decision.who == self.who
+        ]
+        if not decided:
             self._say(f"{self.who} has no decision to undo")
             return True
-        outcome = undo(self.project, [own[-1].id], self.who)
+        outcome = undo(self.project, [decided[-1].id], self.who)
         if outcome.made:
             self.counts["undone"] += 1
-            self._turn_to(own[-1].proposal)
+            self._turn_to(decided[-1].proposal)
         self._tell(outcome)
         return True
 
@@ -149,7 +153,7 @@ class Session:
             self._say(f"{decision.verdict}: {decision.change}", "green")
         for problem in [
             *outcome.warnings,
-            *(it for refusal in outcome.refused for it in refusal.diagnostics),
+            *(problem for refusal in outcome.refused for problem in refusal.diagnostics),
         ]:
             self._say(render_diagnostic(problem), "yellow")
         for refusal in outcome.refused:

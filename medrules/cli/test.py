@@ -28,13 +28,13 @@ def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: P
     paths = [file.path for file in sources.rule_files] + project.files(sources.profile.cases)
     only, more_cases = [], []
     for file in files:
-        own = [path for path in paths if (project.root / path).resolve().is_relative_to(file.resolve())]
-        if not own and file.suffix == ".rules":
+        listed = [path for path in paths if (project.root / path).resolve().is_relative_to(file.resolve())]
+        if not listed and file.suffix == ".rules":
             raise MedrulesError(
                 f"{file} is not part of profile {sources.name}; name its profile with --profile"
             )
-        only += own
-        more_cases += [] if own else [file]
+        only += listed
+        more_cases += [] if listed else [file]
     results = run_tests(Extractor(sources), only if files else None, more_cases)
     write_report(output, form, results, result_lines(results, verbose=verbose))
     if not results.outcomes:

@@ -6,10 +6,12 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from medrules.corpus import limits
+
 # The output formats that `holds_results` knows again. In the others, results look like notes or gold.
 RECOGNISED = ("jsonl", "csv", "tsv", "xlsx", "parquet", "html")
 _SAMPLE = 1 << 16
-_COLUMNS = re.compile(rb"concept_id.{1,300}concept_name.{1,2000}ruleset", re.DOTALL)
+_COLUMNS = (b"concept_id", b"concept_name", b"ruleset")
 _FIRST_LINE = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*","ruleset":"')
 # Excel moves the header's words to the second of these when it saves a workbook.
 _WORKBOOK_PARTS = ("xl/worksheets/sheet1.xml", "xl/sharedStrings.xml")
@@ -28,13 +30,19 @@ def _holds_results(path: Path) -> bool:
         start = file.read(_SAMPLE)
         if start.startswith(b"PAR1"):
             file.seek(max(path.stat().st_size - _SAMPLE, 0))
-            return bool(_COLUMNS.search(file.read(_SAMPLE)))
+            return _names_columns(file.read(_SAMPLE))
     if start.startswith(b"PK"):
         with zipfile.ZipFile(path) as book:
             parts = [name for name in _WORKBOOK_PARTS if name in book.namelist()]
-            return any(_COLUMNS.search(book.open(name).read(_SAMPLE)) for name in parts)
+            return any(_names_columns(book.open(name).read(_SAMPLE)) for name in parts)
     if start.startswith(b"<!DOCTYPE html>"):
         return b"<title>medrules report</title>" in start
     # The names are ASCII, so without its zero bytes UTF-16 reads as every other encoding does.
-    line = start.partition(b"\n")[0].replace(b"\0", b"")
-    return bool(_FIRST_LINE.match(line) or _COLUMNS.search(line))
+    lines = start.replace(b"\0", b"").split(b"\n")[: limits.ROWS_ABOVE_HEADER + 1]
+    if lines[0].startswith(b"{"):
+        return bool(_FIRST_LINE.match(lines[0]))
+    return any(map(_names_columns, lines))
+
+
+def _names_columns(data: bytes) -> bool:
+    return all(name in data.lower() for name in _COLUMNS)

@@ -111,7 +111,7 @@ class Project(Struct, frozen=True):
         A file that several patterns match stands where its own name, else the longest of them, puts it.
         """
         rank: dict[str, int] = {}
-        for pattern in sorted(patterns, key=lambda it: ("*" in it, -len(it))):
+        for pattern in sorted(patterns, key=lambda pattern: ("*" in pattern, -len(pattern))):
             if Path(pattern).anchor or not Path(pattern).name:
                 raise self.error(f"{pattern!r} is not a path relative to the project", pattern)
             if "*" in pattern:

@@ -98,8 +98,9 @@ def test_results_in_the_input_folder_are_not_notes(cli, here, suffix):
 
 def test_results_saved_again_or_named_by_a_wildcard_are_not_notes(cli, here):
     cli("extract", "in", "-o", "r.csv")
+    titled = "結果\n" + (here / "r.csv").read_text("utf-8-sig")
     for encoding in ("cp932", "utf-16"):
-        (here / f"in/{encoding}.csv").write_bytes((here / "r.csv").read_text("utf-8-sig").encode(encoding))
+        (here / f"in/{encoding}.csv").write_bytes(titled.encode(encoding))
     assert "1 document," in cli("extract", "in/gold.xml", "in/*.csv")[2]
 
 
