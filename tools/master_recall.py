@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import medrules
-from medrules.corpus.tables import Row
+from medrules.corpus.rows import Row
 from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.update import import_dictionary

@@ -10,8 +10,9 @@ from medrules.corpus import limits
 from medrules.corpus.readers.brat import partner
 from medrules.corpus.reading import STDIN, find_files
 from medrules.corpus.results import holds_results
+from medrules.corpus.rows import header_key
 from medrules.corpus.source import ReadOptions
-from medrules.corpus.tables import header_key, read_rows
+from medrules.corpus.tables import read_rows
 from medrules.files.guard import STANDARD_INPUT, STANDARD_OUTPUT, File, is_stream, is_within, refuse_replacing
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import CONFIG, Project, find_project, nearest_root

@@ -54,12 +54,14 @@ def names_id(names: Sequence[str], options: ReadOptions) -> bool:
 
 
 def choose_columns(
-    names: Sequence[str],
+    found: Sequence[str],
     options: ReadOptions,
     groups: Sequence[str] = (),
     sample: Iterable[Sequence[str]] = (),
 ) -> Columns:
-    """`groups` has the heading above each name, and `sample` some of the rows below."""
+    """`found` are the names, `groups` the heading above each, and `sample` some of the rows below."""
+    unnamed = {at for at, name in enumerate(found) if not name.strip()}
+    names = [f"column {at + 1}" if at in unnamed else name for at, name in enumerate(found)]
     keys = [header_key(name) for name in names]
 
     def place(name: str, option: str) -> int:
@@ -69,7 +71,7 @@ def choose_columns(
         if count > 1:
             raise ColumnError(f"{count} columns are named {name}", "rename all but one")
         if not count:
-            raise ColumnError(f"there is no column {name}; {_described(names)}", f"check {option}")
+            raise ColumnError(f"there is no column {name}; {_described(found)}", f"check {option}")
         return keys.index(header_key(name))
 
     def under(heading: str) -> dict[str, int]:
@@ -80,7 +82,7 @@ def choose_columns(
 
     usual = [name for name in TEXT_COLUMNS if header_key(name) in keys] or list(filter(under, TEXT_COLUMNS))
     if not options.text_columns and not usual:
-        raise ColumnError(f"no text column was recognised; {_described(names)}", "name it with --text-column")
+        raise ColumnError(f"no text column was recognised; {_described(found)}", "name it with --text-column")
     texts = {
         name: at for given in options.text_columns or usual[:1] for name, at in texts_named(given).items()
     }
@@ -91,10 +93,13 @@ def choose_columns(
         return chosen
     unread = set(range(len(names))).difference(chosen.used)
     others = {*clinical_columns(names), *(at for name in usual for at in texts_named(name).values())}
-    others.update(at for cells in sample for at, cell in enumerate(cells) if is_sentence(cell))
+    for cells in sample:
+        others.update(at for at, cell in enumerate(cells) if is_sentence(cell))
+        # A heading that is merged across several columns leaves all but the first with no name.
+        others.update(at for at in unnamed if at < len(cells) and not cells[at].isascii())
     if others & unread:
-        found = listing(names, sorted(others & unread | set(texts.values())))
-        raise ColumnError(f"several columns may hold the text: {found}", CHOOSE_HINT)
+        listed = listing(names, sorted(others & unread | set(texts.values())))
+        raise ColumnError(f"several columns may hold the text: {listed}", CHOOSE_HINT)
     return Columns(texts, chosen.id, kept, tuple(sorted(unread)))
 
 

@@ -15,6 +15,7 @@ ID_COLUMNS = (
 # How the names of columns of clinical text end.
 _CLINICAL = (
     "主訴|病歴|既往歴?|家族歴|診断名?|病名|所見|経過|記事|本文|記録|内容|考察|評価|計画|方針|サマリー?|要約|症状"
+    "|現症|訴え|疾患名?|合併症|副作用|有害事象|問題点|プロブレム|印象|結論|特記事項|[主客]観的?(?:情報)?"
     "|コメント|アセスメント|プラン|テキスト|text|findings?|impression|diagnosis|complaint|history|summary"
     "|subjective|objective|assessment|plan|comments?"
 )

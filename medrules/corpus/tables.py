@@ -12,8 +12,6 @@ from medrules.corpus.source import ENCODING_HINT, ReadOptions, Source
 from medrules.corpus.streams import is_damaged, unusable
 from medrules.corpus.workbooks import read_sheets
 
-__all__ = ["Row", "delimited_rows", "header_key", "is_total", "read_rows", "workbook_rows"]
-
 
 def read_rows(
     path: str | PathLike[str], encoding: str | None = None, sheet: str | None = None

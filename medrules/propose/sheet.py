@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from medrules.corpus.rows import Row, header_key
 from medrules.corpus.sheets import Cell, csv_bytes, unguard, write_xlsx
-from medrules.corpus.tables import Row, header_key, read_rows
+from medrules.corpus.tables import read_rows
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.propose.decisions import Answer
 from medrules.propose.model import BriefMention, Example, Proposal

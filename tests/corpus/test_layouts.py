@@ -77,7 +77,7 @@ def test_a_table_named_txt_is_never_one_note(read, header):
         ("a.csv", "id,所見,画像診断（CT）\n1,咳,頭痛\n"),
         ("a.csv", "id,所見,Impression\n1,咳,頭痛\n"),
         ("a.csv", "id,所見,申し送り\n1,咳,頭痛あり\n"),
-        ("a.csv", "id,所見,\n1,咳,頭痛あり\n"),
+        ("a.csv", "id,所見,\n1,咳,頭痛\n"),
         ("a.jsonl", '{"id": 1, "所見": "咳", "主訴": "頭痛"}'),
         ("a.jsonl", '{"id": 1, "所見": "咳", "x": "頭痛あり"}'),
     ],

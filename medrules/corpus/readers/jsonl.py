@@ -15,9 +15,9 @@ from medrules.corpus.columns import CHOOSE_HINT, ColumnError, Columns, choose_co
 from medrules.corpus.headers import is_sentence, listing
 from medrules.corpus.labels import modality_named
 from medrules.corpus.readers.label_studio import is_task, task_data, task_mentions
+from medrules.corpus.rows import header_key
 from medrules.corpus.source import ENCODING_HINT, Item, ReadOptions, Record, Source
 from medrules.corpus.streams import unusable
-from medrules.corpus.tables import header_key
 from medrules.corpus.workbooks import cell_text
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Annotation

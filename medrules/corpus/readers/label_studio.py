@@ -57,6 +57,8 @@ def _mentions(labelling: _Labelling) -> list[dict[str, Any]]:
     for result in labelling.result:
         value = result.value
         if value.start is None or value.end is None:
+            if value.labels:
+                raise ColumnError("a region of this task has no start or end")
             continue
         labels += [(value.start, value.end, label, value.text) for label in value.labels]
         for choice in value.choices:

@@ -94,7 +94,7 @@ class _Table:
         own_rows = takewhile(lambda row: not self.is_replaced_by(row), below)
         sample = [row.cells for row in own_rows if ragged or len(row.cells) == len(header.names)]
         width = max(map(len, [header.names, *sample]))
-        self._names = [name or f"column {at}" for at, name in enumerate(_padded(header.names, width), 1)]
+        self._names = _padded(header.names, width)
         try:
             self._columns = choose_columns(self._names, source.options, header.groups, sample)
         except ColumnError as problem:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from medrules.corpus.limits import ROWS_ABOVE_HEADER
-from medrules.corpus.tables import Row, header_key
+from medrules.corpus.rows import Row, header_key
 from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.files import Table
 from medrules.exchange.imports.masters import MASTERS

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
+from medrules.corpus.rows import Row
 from medrules.corpus.streams import unusable
-from medrules.corpus.tables import Row, read_rows
+from medrules.corpus.tables import read_rows
 from medrules.exchange.imports.base import Options
 from medrules.model.diagnostics import MedrulesError
 

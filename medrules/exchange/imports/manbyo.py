@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from medrules.corpus.tables import Row
+from medrules.corpus.rows import Row
 from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.columns import find_columns
 from medrules.exchange.imports.files import find_table

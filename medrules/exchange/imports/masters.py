@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from medrules.corpus.limits import ROWS_ABOVE_HEADER
-from medrules.corpus.tables import Row
+from medrules.corpus.rows import Row
 from medrules.exchange.imports.base import Dictionary
 from medrules.exchange.imports.files import Table
 

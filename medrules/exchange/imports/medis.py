@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from medrules.corpus.tables import Row
+from medrules.corpus.rows import Row
 from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import Table, find_table, list_members, matching
 from medrules.exchange.imports.masters import MASTERS, restored_code

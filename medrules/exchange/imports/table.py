@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from medrules.corpus.rows import is_total
+from medrules.corpus.rows import Row, is_total
 from medrules.corpus.sheets import unguard
-from medrules.corpus.tables import Row
 from medrules.edits.entries import make_id
 from medrules.exchange.imports.ambiguity import REPEATED, codes_differ
 from medrules.exchange.imports.base import Dictionary, Request

@@ -10,7 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from medrules.corpus.labels import MEDTXT_TAGS, label_named, modality_named
-from medrules.corpus.tables import header_key, read_rows
+from medrules.corpus.rows import header_key
+from medrules.corpus.tables import read_rows
 from medrules.engine import Extractor, Given
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.labelled import Mark, outermost

@@ -5,8 +5,8 @@ import io
 
 from msgspec import Struct
 
+from medrules.corpus.rows import header_key
 from medrules.corpus.sheets import guard
-from medrules.corpus.tables import header_key
 from medrules.model.diagnostics import MedrulesError
 from medrules.testing.cases import run_cases
 from medrules.text.lines import split_lines
