@@ -4,11 +4,21 @@ from os import PathLike
 
 from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, MedrulesError
-from medrules.model.results import Attributes, ConceptMatch, Cue, Mention
+from medrules.model.results import Attributes, ConceptMatch, Cue, Mention, Modifier
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 
-__all__ = ["Attributes", "ConceptMatch", "Cue", "Diagnostic", "Extractor", "MedrulesError", "Mention", "load"]
+__all__ = [
+    "Attributes",
+    "ConceptMatch",
+    "Cue",
+    "Diagnostic",
+    "Extractor",
+    "MedrulesError",
+    "Mention",
+    "Modifier",
+    "load",
+]
 __version__ = "0.1.0"
 
 

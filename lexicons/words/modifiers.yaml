@@ -15,3 +15,8 @@ lists:
   # `medrules import --as ssk-modifier` adds to these two.
   master-prefixes: []
   master-suffixes: []
+  # And it fills these, which are the master's own classes.
+  master-sites: []
+  master-causes: []
+  master-states: []
+  master-patients: []

@@ -86,7 +86,7 @@ class Builder(Transformer_NonRecursive[Token, Any]):
         return Rule("match", str(name), self._place(name), (self._name(label),), subtype and str(subtype))
 
     def header(self, kind: Kind, name: Token, labels: tuple[Word, ...] | None = None) -> Rule:
-        return Rule(kind, str(name), self._place(name), labels or ())
+        return Rule(rules.OTHER_NAMES.get(kind, kind), str(name), self._place(name), labels or ())
 
     def template_header(self, name: Token, parent: Token | None) -> Rule:
         return Rule("template", str(name), self._place(name), extends=self._optional(parent))
@@ -111,6 +111,9 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     take = _sided(clauses.Take)
     stop_joining = _sided(clauses.StopJoining)
     strip = _sided(clauses.Strip)
+    omit = _sided(clauses.Omit)
+    keep = _plain(clauses.Keep)
+    refuse = _plain(clauses.Refuse)
     skip = _obstacle(clauses.Skip)
     barrier = _obstacle(clauses.Barrier)
 
@@ -151,6 +154,43 @@ class Builder(Transformer_NonRecursive[Token, Any]):
 
     def when_negated(self, value: Token) -> WhenNegated:
         return WhenNegated(self.at, self._name(value))
+
+    def omit_unknown(self, contexts: _Contexts) -> Clause:
+        return clauses.OmitUnknown(self.at, contexts=contexts)
+
+    def equate(self, pattern: Pattern) -> Clause:
+        return clauses.Equate(self.at, pattern)
+
+    def overlook(self, pattern: Pattern) -> Clause:
+        return clauses.Overlook(self.at, pattern)
+
+    def read(self, pattern: Pattern, contexts: _Contexts, words: tuple[Word, ...]) -> Clause:
+        return clauses.Read(self.at, pattern, contexts, words)
+
+    def widen(self, pattern: Pattern, contexts: _Contexts, words: tuple[Word, ...] | None) -> Clause:
+        if not (words or isinstance(pattern, syntax.Ref)):
+            raise Rejected("`widen` needs a table, or words to widen to", self.at, 'add: to "word"')
+        return clauses.Widen(self.at, pattern, contexts, words or ())
+
+    def recode(self, source: Token) -> Clause:
+        return clauses.Recode(self.at, source=str(source))
+
+    def gather(self, side: Side, words: Pattern, gap: Pattern | None, contexts: _Contexts) -> Clause:
+        gap = gap or syntax.EMPTY
+        both = (words, gap) if side == "left" else (gap, words)
+        return clauses.Gather(self.at, syntax.Sequence(both), contexts, side, gap=gap)
+
+    def share(self, item: Pattern, gap: Pattern, contexts: _Contexts) -> Clause:
+        return clauses.Share(self.at, syntax.Sequence((item, gap)), contexts, item=item, gap=gap)
+
+    def respell(self, pattern: Pattern, contexts: _Contexts, by: Token | None) -> Clause:
+        return clauses.Respell(self.at, pattern, contexts, self._optional(by))
+
+    def append(self, word: Token, value: Token) -> Clause:
+        return clauses.Append(self.at, word=self.word(word), value=self._name(value))
+
+    def words(self, *words: Token) -> tuple[Word, ...]:
+        return tuple(map(self.word, words))
 
     def sets(self, value: Token) -> Clause:
         return clauses.Sets(self.at, value=self._name(value))

@@ -10,6 +10,7 @@ from medrules.model.results import AXIS_OF
 
 SCOPES: Final = ("predicate", "previous", "next", "earlier", "later", "inside", "list", "phrase", "head")
 UNITS: Final = ("morph", "phrase")
+MEASURES: Final = ("spelling", "reading")
 Side = Literal["left", "right"]
 
 
@@ -89,6 +90,92 @@ class Absorb(Sided, frozen=True, kw_only=True):
 
 class Strip(Sided, frozen=True):
     keyword = "strip"
+
+
+class Omit(Sided, frozen=True):
+    keyword = "omit"
+
+
+class OmitUnknown(Clause, frozen=True):
+    """An `omit` of the words that no other clause knows."""
+
+    keyword = "omit"
+
+
+class Keep(Clause, frozen=True):
+    keyword = "keep"
+
+
+class Equate(Clause, frozen=True):
+    keyword = "equate"
+
+
+class Overlook(Clause, frozen=True):
+    keyword = "overlook"
+
+
+class Reword(Clause, frozen=True):
+    """A clause that offers `words` in place of what it matches. With none, its pattern is a table."""
+
+    words: tuple[Word, ...] = ()
+
+
+class Read(Reword, frozen=True):
+    keyword = "read"
+
+
+class Widen(Reword, frozen=True):
+    keyword = "widen"
+
+
+class Refuse(Clause, frozen=True):
+    keyword = "refuse"
+
+
+class Recode(Clause, frozen=True, kw_only=True):
+    keyword = "recode"
+
+    source: str
+
+
+class Gather(Sided, frozen=True, kw_only=True):
+    """`pattern` is the words together with the `gap` between them and the mention."""
+
+    keyword = "gather"
+
+    gap: Pattern
+
+
+class Share(Clause, frozen=True, kw_only=True):
+    """`pattern` is the `item` and then the `gap`."""
+
+    keyword = "share"
+
+    item: Pattern
+    gap: Pattern
+
+
+class Respell(Clause, frozen=True):
+    keyword = "respell"
+
+    written_measure: Word | None = None
+
+    @property
+    def measure(self) -> str:
+        return self.written_measure.text if self.written_measure else MEASURES[0]
+
+    def names(self) -> list[Word]:
+        return [self.written_measure] if self.written_measure else []
+
+
+class Append(Clause, frozen=True, kw_only=True):
+    keyword = "append"
+
+    word: Word
+    value: Word
+
+    def names(self) -> list[Word]:
+        return [self.value]
 
 
 class Scoped(Clause, frozen=True):
@@ -257,7 +344,8 @@ AnyClause: TypeAlias = (
     | (Drop | DropBeside | Ignore)
     | (Join | Take | StopJoining | Absorb)
     | (When | Link | Skip | Barrier)
-    | Strip
+    | (Strip | Omit | OmitUnknown | Keep | Equate | Overlook | Read | Widen)
+    | (Refuse | Recode | Gather | Share | Respell | Append)
     | (Heading | EndSection | EndAtParagraph | Sets)
     | (Answer | Bullet | Close | Cut | Aside | Item | Divider | Define)
     | (Begin | Continue | Attach)

@@ -42,6 +42,7 @@ def check_names(
         for clause in rule.clauses:
             problems += _check_clause(clause, labels)
             problems += _check_tokenless(clause, patterns)
+            problems += _check_plain_words(clause, lists, known)
     return list(dict.fromkeys(problems))
 
 
@@ -83,8 +84,10 @@ def _check_clause(clause: Clause, labels: Collection[str]) -> Iterator[Diagnosti
             yield from _unknown([clause.label], labels, "label")
         case clauses.Surrounding():
             yield from _unknown(clause.units, clauses.UNITS, "unit", "unknown-value")
-        case clauses.Sets():
+        case clauses.Sets() | clauses.Append():
             yield from _unknown([clause.value], AXIS_OF, "value")
+        case clauses.Respell():
+            yield from _unknown([clause.written_measure], clauses.MEASURES, "measure", "unknown-value")
         case clauses.When():
             yield from _unknown([clause.value], AXIS_OF, "value")
             yield from _unknown([clause.negated], AXES["certainty"], "certainty", "unknown-value")
@@ -110,6 +113,21 @@ def _check_tokenless(clause: Clause, patterns: Mapping[str, NamedPattern]) -> It
     ):
         message = f"`{clause.keyword}` reads characters, which have no part of speech or form"
         yield Diagnostic("unknown-value", message, clause.at, "use words and regexes")
+
+
+def _check_plain_words(
+    clause: Clause, lists: Collection[str], known: Collection[str]
+) -> Iterator[Diagnostic]:
+    """These clauses look words up, so they cannot use a pattern that only matches them."""
+    uses_table = isinstance(clause, clauses.Widen) and not clause.words
+    if not (uses_table or isinstance(clause, clauses.Equate | clauses.Overlook)):
+        return
+    for part in syntax.walk(clause.pattern):
+        is_list = isinstance(part, syntax.Ref) and (part.name in lists or part.name not in known)
+        if not (is_list or isinstance(part, Word | syntax.Choice)):
+            message = f"this `{clause.keyword}` takes only words and lists"
+            yield Diagnostic("unknown-value", message, clause.at, 'write "word" | "word", or @list')
+            return
 
 
 def _check_scope(clause: clauses.Scoped, names_axis: Word | None) -> Iterator[Diagnostic]:

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from medrules.dsl.build import Builder, Rejected, WhenNegated
 from medrules.dsl.clauses import AnyClause, Clause, When
 from medrules.dsl.errors import describe
-from medrules.dsl.rules import Example, Kind, NamedPattern, Rule, RuleFile, WordList
+from medrules.dsl.rules import OTHER_NAMES, Example, Kind, NamedPattern, Rule, RuleFile, WordList
 from medrules.dsl.syntax import MAX_NESTING, Pattern, Word, children
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.text.lines import split_lines
 
-KINDS = get_args(Kind)
+KINDS = (*get_args(Kind), *OTHER_NAMES)
 _INDENT = re.compile(r"[ \t\u3000\u00a0]*")
 _DEFINITION = re.compile(r"(list|pattern)\b")
 

@@ -10,7 +10,8 @@ from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.results import DISEASE
 
 FORMAT: Final = 1
-Kind = Literal["match", "exclude", "concat", "modality", "core", "section", "layout", "phrase", "template"]
+Kind = Literal["match", "exclude", "concat", "modality", "concept", "section", "layout", "phrase", "template"]
+OTHER_NAMES: Final[dict[str, Kind]] = {"core": "concept"}
 
 
 class Example(Struct, frozen=True):

@@ -40,8 +40,15 @@ def contests_of(rule: Rule, clause: Clause, labels: Collection[str]) -> tuple[Co
             return by_label(["ignore"], clause.source)
         case clauses.Absorb():
             return by_label(clause.sides, clause.label.text)
+        case clauses.Gather():
+            return by_label(clause.sides, clause.keyword)
+        case clauses.Keep():
+            return by_label(["right", "left"])
         case clauses.Sided():
             return by_label(clause.sides)
+        case _ if kind == "concept":
+            # Each of the others adds to what the rest do.
+            return by_label([clause.keyword], str(clause.at))
         case clauses.Scoped():
             return by_label([clause.scope], clause.axis)
         case clauses.Heading():

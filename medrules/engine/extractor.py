@@ -16,7 +16,8 @@ from medrules.engine.stages.tokens import in_batches, tokenized
 from medrules.engine.tables import Tables
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location, MedrulesError
-from medrules.model.results import Mention
+from medrules.model.documents import Annotation
+from medrules.model.results import DISEASE, Alternative, ConceptMatch, Mention
 from medrules.project.sources import Sources
 from medrules.text.sentences import sentence_pattern
 
@@ -83,6 +84,22 @@ class Extractor:
         [mentions] = self._extract([self._passages(text)], how)
         events = [event for passage in sentences for event in passage.events or ()]
         return Analysis(mentions, list(sentences.values()), events)
+
+    def code(self, wording: str, label: str = DISEASE) -> ConceptMatch | None:
+        """The concept of a bare name, such as a line of a diagnosis list. All of it is read as one name."""
+        text = _require_text(wording).strip()
+        whole = Annotation(0, len(text), label)
+        mentions = self.analyse(text, Given([whole], "wording", grow=False), trace=False).mentions
+        concept = mentions[0].concept if len(mentions) == 1 else None
+        # A list of several findings is no kind of the last one.
+        if concept and concept.match == "broader" and sum(found.label == label for found in self(text)) > 1:
+            return None
+        return concept
+
+    def alternatives(self, wording: str, limit: int = 5, label: str = DISEASE) -> list[Alternative]:
+        """The concepts whose terms are spelt most like a bare name, the best first. They are guesses."""
+        with self._lock:
+            return self._tables.labels[label].coder.alternatives(self.sources.normaliser.key(wording), limit)
 
     def sentence_spans(self, text: str) -> list[tuple[int, int]]:
         """Where the sentences stand in a text."""

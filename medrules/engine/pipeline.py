@@ -72,7 +72,7 @@ def read(passages: list[Passage], how: Run) -> None:
             reading.edges = find_edges(sentence, tables)
         for sentence in filter(attrgetter("spans"), sentences):
             decide(sentence, tables, how.chunk)
-            find_concepts(sentence, tables)
+            find_concepts(sentence, tables, may_add=not how.find)
         for sentence in sentences:
             if Define in sentence.scan:
                 sentence.passage.reading.senses = find_senses(sentence, tables)

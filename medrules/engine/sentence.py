@@ -64,6 +64,7 @@ class Span(Struct, eq=False, gc=False):
     type: str | None = None
     verdicts: dict[str, Verdict] = {}
     concept: ConceptMatch | None = None
+    modifier_places: Sequence[tuple[int, int]] = ()
     # Whether `key` comes from the note's own definition.
     defined: bool = False
 

@@ -11,6 +11,8 @@ from medrules.dsl import clauses, syntax
 from medrules.dsl.clauses import Clause, Side
 from medrules.dsl.rules import Rule
 from medrules.dsl.syntax import EMPTY, MENTION, Context, Pattern, Word
+from medrules.engine.coding.coder import Coder
+from medrules.engine.coding.rules import ConceptRules
 from medrules.engine.compiled import C, ClauseSet, Compiled
 from medrules.engine.contests import Contest, contests_of
 from medrules.engine.known_words import KnownWords
@@ -63,7 +65,7 @@ class Tables:
         for member in self.compiled:
             for contest in contests_of(member.rule, member.clause, sources.labels):
                 self.contests[contest].append(member)
-        self.labels = {label: LabelTables(label, self) for label in sources.labels}
+        self.labels = {label: LabelTables(label, self, sources) for label in sources.labels}
 
         edges: list[Compiled[Clause]] = [
             *self.members(clauses.Heading, "section"),
@@ -170,7 +172,7 @@ class Tables:
 class LabelTables:
     """The rules for one label."""
 
-    def __init__(self, label: str, tables: Tables) -> None:
+    def __init__(self, label: str, tables: Tables, sources: Sources) -> None:
         self.label = label
         self._tables = tables
         patterns = tables.patterns
@@ -190,11 +192,8 @@ class LabelTables:
             *(self._set(tables.members(clauses.Absorb, "concat", label, side)) for side in _SIDES)
         )
         self.grows = any((*self.join, *self.absorb))
-        # These read from an end of the mention into it.
-        self.strip = Sides(
-            self._set(tables.members(clauses.Strip, "core", label, "left")),
-            self._set(tables.members(clauses.Strip, "core", label, "right"), backward=True),
-        )
+        concepts = ConceptRules(label, tables.members(Clause, "concept", label), sources, patterns)
+        self.coder = Coder(concepts, sources, tables.terms)
 
         predicate = tables.members(clauses.Scoped, "modality", label, "predicate")
         self.predicate = ClauseSet(

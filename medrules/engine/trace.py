@@ -1,8 +1,16 @@
 """The record of what the pipeline did, for `explain`, `test`, `diff` and `check`."""
 
+from typing import Final
+
 from msgspec import Struct
 
 from medrules.model.diagnostics import Location
+
+# The steps by which a mention comes to its concept.
+CONCEPT_STEPS: Final = frozenset(
+    {"gather", "share", "strip", "omit", "keep", "read", "widen", "respell", "equate", "overlook", "row"}
+    | {"recode", "refuse", "concept", "append"}
+)
 
 
 class Event(Struct, frozen=True):
@@ -28,8 +36,16 @@ class Event(Struct, frozen=True):
     aside, item, bullet  the layout of the sentence
     define      an abbreviation was defined; `detail` is what it stands for, empty if no finding
     section     a heading; `detail` is the section's name, empty where one ends
-    strip       words set aside to find the core concept
-    concept     the entry that gave the concept; `detail` is exact or core
+    gather, share   words outside the mention that were read with it
+    strip, omit     words set aside to find the concept
+    read, widen, respell   words that were taken as those in `detail`
+    equate, overlook   `detail` is `word=usual word`, or a word that did not count, in comparing with a term
+    row         the line of a table behind the step before
+    keep        a word that may not be set aside, in a wording that got no concept
+    recode      an entry with no code gave way to another
+    refuse      the concept named in `detail` was turned down
+    concept     the entry that gave the concept; `detail` is the kind of match
+    append      `detail` is a modifier that the mention's modality added
     phrase      a clause that began, continued or attached a phrase
     """
 

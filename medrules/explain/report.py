@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from medrules.engine import CONCEPT_STEPS
 from medrules.explain.explanation import Explained, SentenceView, Step
 from medrules.explain.missing import WhyNot
-from medrules.model.results import Mention
+from medrules.model.results import Mention, modifier_words
 from medrules.text.excerpts import one_line
 
 _WORDING = {
@@ -34,7 +35,20 @@ _WORDING = {
     "bullet": "{text} is a bullet",
     "define": "{text} defines an abbreviation {detail}",
     "strip": "set {text} aside to find the concept",
+    "gather": "read {text} together with it",
+    "share": "it shares the head {text}",
+    "omit": "left {text} out, as the whole is a kind of the rest",
+    "keep": "{text} may not be set aside",
+    "read": "read {text} as {detail}",
+    "widen": "widened {text} to {detail}",
+    "respell": "took {text} for a misspelling of {detail}",
+    "equate": "in {text}, {detail}",
+    "overlook": "in {text}, {detail} does not count",
+    "row": "by this row of the table",
+    "refuse": "refused the concept {detail} for {text}",
+    "recode": "the entry for {text} has no code, so it gave way",
     "concept": "concept from {text} ({detail})",
+    "append": "added the modifier {detail}",
 }
 _REASONS = {
     "extracted": "{text} was extracted.",
@@ -87,7 +101,7 @@ def _mention_lines(explained: Explained, verbose: bool) -> Iterator[str]:
         *path,
         *lost,
         *decided,
-        *(step for step in steps if step.kind in ("strip", "concept")),
+        *(step for step in steps if step.kind in CONCEPT_STEPS),
     ):
         yield from _step_lines(
             step, "    ", source=verbose or step.kind not in ("decided", "concept", *_MINOR)
@@ -97,9 +111,9 @@ def _mention_lines(explained: Explained, verbose: bool) -> Iterator[str]:
 def summary(mention: Mention) -> str:
     concept = ""
     if found := mention.concept:
-        concept = f"  {found.name} {found.codes.get('icd10', '')}".rstrip() + " (core)" * (
-            found.match == "core"
-        )
+        concept = f"  {found.name} {found.codes.get('icd10', '')}".rstrip()
+        concept += f" ({found.match})" * (found.match != "exact")
+        concept += f"  modifiers: {modifier_words(found)}" * bool(found.modifiers)
     return one_line(
         f"「{mention.text}」 {mention.start}-{mention.end}  {mention.label}  {mention.modality}{concept}"
     )

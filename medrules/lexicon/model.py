@@ -10,6 +10,9 @@ from medrules.model.folding import Folding
 FORMAT: Final = 1
 # The source name of terms learnt from labelled text, which are spellings and not curated concepts.
 CORPUS: Final = "corpus"
+# The labels of the words that a claim writes before and after a disease. Every project has them.
+PREFIX: Final = "prefix"
+SUFFIX: Final = "suffix"
 
 
 class Concept(Struct, frozen=True, array_like=True, gc=False):
@@ -31,8 +34,11 @@ class Concept(Struct, frozen=True, array_like=True, gc=False):
 
 
 class ListWord(Struct, frozen=True, array_like=True):
+    """In a list that is a table, `under` is the word that heads this one's row."""
+
     text: str
     at: Location
+    under: str = ""
 
 
 class WordList(Struct, frozen=True):

@@ -71,7 +71,7 @@ def _parse(text: str, path: str, pure: bool) -> Lexicon:
     for name, (key, words) in _pairs(top.get("lists")).items():
         listed = []
         try:
-            listed = [ListWord(_term(word), Location(path, word.line, word.column)) for word in _items(words)]
+            listed = _list_words(words, path)
         except Invalid as error:
             reader.problems.append(error)
         lists.append(WordList(name, Location(path, key.line, key.column), tuple(listed)))
@@ -84,6 +84,18 @@ def _parse(text: str, path: str, pure: bool) -> Lexicon:
         _folding(top["folding"]) if "folding" in top else None,
         [problem.diagnostic(path) for problem in reader.problems],
     )
+
+
+def _list_words(node: Node, path: str) -> list[ListWord]:
+    def word(item: Node, under: str = "") -> ListWord:
+        return ListWord(_term(item), Location(path, item.line, item.column), under)
+
+    if not isinstance(node.value, dict):
+        return list(map(word, _items(node)))
+    listed = []
+    for head, row in node.value.values():
+        listed += [word(head), *(word(item, _term(head)) for item in _items(row))]
+    return listed
 
 
 def _concept(node: Node) -> Concept:

@@ -14,6 +14,7 @@ AXES: Final = {
 }
 AXIS_OF: Final = {value: axis for axis, values in AXES.items() for value in values}
 MODALITIES: Final = ("positive", "negation", "suspicion", "family", "general")
+MATCHES: Final = ("exact", "composed", "near", "core", "broader")
 
 
 class Cue(Struct, frozen=True, gc=False):
@@ -44,13 +45,31 @@ class Codes(dict[str, str]):
         return Codes, (dict(self),)
 
 
+class Modifier(Struct, frozen=True, gc=False):
+    """A word that the concept does not cover. It has no `codes` unless a lexicon lists it as a modifier."""
+
+    text: str
+    codes: dict[str, str]
+
+
 class ConceptMatch(Struct, frozen=True, gc=False):
-    """`match` is "exact" when the whole span is in a lexicon, "core" when only its core is."""
+    """`match` is one of `MATCHES`; docs/codes.md says what each means."""
 
     id: str
     name: str
     codes: dict[str, str]
     match: str
+    modifiers: tuple[Modifier, ...] = ()
+
+
+class Alternative(Struct, frozen=True, gc=False):
+    """A concept that a wording may mean. `similarity`, from 0 to 1, is that of the wording and `term`."""
+
+    id: str
+    name: str
+    codes: dict[str, str]
+    term: str
+    similarity: float
 
 
 class Mention(Struct, frozen=True, gc=False):
@@ -66,6 +85,11 @@ class Mention(Struct, frozen=True, gc=False):
     section: str | None
     rules: tuple[str, ...]
     cues: tuple[Cue, ...]
+
+
+def modifier_words(concept: ConceptMatch) -> str:
+    """As in `右 ssk=2056; 巣`, where the second word has no code."""
+    return "; ".join(" ".join([word.text, *map("=".join, word.codes.items())]) for word in concept.modifiers)
 
 
 def modality_of(certainty: str, subject: str) -> str:

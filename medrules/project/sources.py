@@ -14,7 +14,7 @@ from medrules.dsl.names import check_names
 from medrules.dsl.rules import NamedPattern, Rule, RuleFile
 from medrules.dsl.syntax import Word
 from medrules.files.encoding import decode
-from medrules.lexicon.model import Lexicon
+from medrules.lexicon.model import PREFIX, SUFFIX, Lexicon, ListWord
 from medrules.model.diagnostics import Diagnostic, Location, suggest
 from medrules.model.folding import Folding, WordEdges
 from medrules.project.cache import cached, digest
@@ -75,6 +75,14 @@ class Sources:
             for listed in lexicon.lists:
                 lists.setdefault(listed.name, []).extend(Word(word.text, word.at) for word in listed.words)
         return lists
+
+    @cached_property
+    def rows(self) -> dict[str, list[ListWord]]:
+        """For each list that is a table, the words that stand under another."""
+        rows: dict[str, list[ListWord]] = {}
+        for listed in (listed for lexicon in self.lexicons for listed in lexicon.lists):
+            rows.setdefault(listed.name, []).extend(word for word in listed.words if word.under)
+        return rows
 
     @cached_property
     def folding(self) -> Folding:
@@ -181,6 +189,7 @@ class Sources:
                 yield self.project.problem(
                     "unknown-value", f"there is no rule {name}", name, suggest(name, names)
                 )
+        known += (PREFIX, SUFFIX)
         for lexicon in self.lexicons:
             doubtful = lexicon.concepts if self.labels_in(lexicon).difference(known) else []
             places = {(concept.line, concept.label) for concept in doubtful if concept.label not in known}

@@ -26,6 +26,7 @@ except ImportError as error:
     raise ImportError(missing_extra("spark", "medrules.spark")) from error
 
 _TEXT, _NUMBER = StringType(), IntegerType()
+_CODES = MapType(_TEXT, _TEXT)
 _RESULT = "_medrules"
 
 
@@ -40,7 +41,13 @@ MENTION = _struct(
     label=_TEXT,
     modality=_TEXT,
     attributes=_struct(certainty=_TEXT, subject=_TEXT, time=_TEXT, type=_TEXT),
-    concept=_struct(id=_TEXT, name=_TEXT, codes=MapType(_TEXT, _TEXT), match=_TEXT),
+    concept=_struct(
+        id=_TEXT,
+        name=_TEXT,
+        codes=_CODES,
+        match=_TEXT,
+        modifiers=ArrayType(_struct(text=_TEXT, codes=_CODES)),
+    ),
     section=_TEXT,
     rules=ArrayType(_TEXT),
     cues=ArrayType(_struct(start=_NUMBER, end=_NUMBER, text=_TEXT)),

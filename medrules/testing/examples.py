@@ -7,7 +7,7 @@ from medrules.check.marking import marked
 from medrules.dsl.clauses import Ignore
 from medrules.dsl.marks import Mark, read_marks
 from medrules.dsl.rules import Example, Rule
-from medrules.engine import Event, Extractor, Given, head_start, tail_end, templates_of
+from medrules.engine import CONCEPT_STEPS, Event, Extractor, Given, head_start, tail_end, templates_of
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.documents import Annotation
 from medrules.model.results import MODALITIES, Mention
@@ -16,7 +16,8 @@ from medrules.testing.outcomes import Outcome, outcome
 # The steps by which a rule takes effect, as against matching and then losing.
 _EFFECTS = {
     *("selected", "excluded", "ignored", "join", "take", "absorb", "stop"),
-    *("cue", "skip", "link", "barrier", "decided", "section", "strip", "phrase"),
+    *("cue", "skip", "link", "barrier", "decided", "section", "phrase"),
+    *CONCEPT_STEPS,
     *("answer", "close", "cut", "aside", "item", "bullet", "define"),
 }
 # Full-width brackets are plain text, so an answer typed with the IME on would go unchecked.
@@ -101,6 +102,7 @@ def _facts(mention: Mention) -> list[str]:
     facts += [f"type={attributes.type}"] * bool(attributes.type)
     if concept := mention.concept:
         facts += [f"concept={concept.name}", f"match={concept.match}", *map("=".join, concept.codes.items())]
+        facts += [f"modifier={modifier.text}" for modifier in concept.modifiers]
     return facts if concept else [*facts, "concept=none"]
 
 

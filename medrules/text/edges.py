@@ -19,10 +19,16 @@ class Edges:
         self._script = re.compile("|".join(f"({members})" for members in classes) or "\0")
         broken = [script for script in self._scripts if script.characters and not script.unbroken]
         runs = "|".join(f"{character_class(script.characters)}+" for script in broken) or "\0"
+        whole = [character_class(script.characters) for script in self._scripts if script.unbroken]
+        self._unbroken = re.compile("|".join(f"{members}{{2,}}" for members in whole) or "\0")
         self._first_word = re.compile(f"(?:{runs})(?={ending})")
 
     def inflects(self, word: str) -> bool:
         return self.ending.match(word, len(word) - 1) is not None
+
+    def inside_words(self, text: str) -> set[int]:
+        """The places between two characters of one unbroken script."""
+        return {at for run in self._unbroken.finditer(text) for at in range(run.start() + 1, run.end())}
 
     def stands_alone(self, text: str, start: int, end: int, cuts_first: bool, cuts_last: bool) -> bool:
         """Whether a term that cuts its first token, its last or both is still a word of its own."""

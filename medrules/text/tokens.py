@@ -19,6 +19,7 @@ _OVERLAP = 100
 _SYMBOL = re.compile(r"([\W_])")
 _FORMAT = r"%m\s%phl\t"
 _WRITTEN_BASE = 10
+_KANA = 17
 _MOST_WORDS = 100_000
 
 
@@ -101,6 +102,14 @@ def readings(word: str) -> list[Token]:
     with _lock:
         nodes = [node.rpartition(" ") for node in _lattice().parse(word[:_WINDOW]).split("\t")]
     return [Token(word, *_tags()[tag]) for surface, _, tag in nodes if surface and surface == word]
+
+
+def pronunciations(word: str, most: int = 1) -> set[str]:
+    """Up to `most` ways to read a short, folded word, in katakana. One with an unknown token is left out."""
+    with _lock:
+        paths = _best_path().nbestToNodeList(word, most)
+        sounds = [[node.feature_raw.split(",")[_KANA : _KANA + 1] for node in path] for path in paths]
+    return {"".join(kana for [kana] in path) for path in sounds if all(path)}
 
 
 # Tokens and their bounds: token i is `text[bounds[i]:bounds[i + 1]]`.

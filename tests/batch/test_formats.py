@@ -23,7 +23,7 @@ def test_jsonl_has_the_documented_shape(extract, notes):
         {
             **{"start": 2, "end": 3, "text": "咳", "label": "disease", "modality": "family"},  # noqa: PIE800
             "attributes": {"certainty": "positive", "subject": "family", "time": "current"},
-            "concept": {"id": "t1", "name": "咳", "codes": {}, "match": "exact"},
+            "concept": {"id": "t1", "name": "咳", "codes": {}, "match": "exact", "modifiers": []},
             "section": None,
             "rules": ["lexicons/terms.yaml", "mother"],
             "cues": [{"start": 0, "end": 1, "text": "母"}],

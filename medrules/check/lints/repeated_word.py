@@ -1,4 +1,6 @@
 from collections.abc import Callable, Iterable
+from itertools import groupby
+from operator import attrgetter
 
 from medrules.check.conflicts import conflicts_for, report
 from medrules.check.fixes import removal
@@ -12,7 +14,13 @@ from medrules.dsl.syntax import Word
 def find(profile: CheckedProfile) -> Findings:
     key = profile.key
     for name, words in profile.sources.lists.items() if profile.rules_changed else ():
-        if is_matched_list(name):
+        # A word may stand in several rows of a table, and head another.
+        if rows := profile.sources.rows.get(name):
+            for under, row in groupby(rows, attrgetter("under")):
+                yield from _repeats(
+                    profile, (Word(word.text, word.at) for word in row), key, f"the row {under}"
+                )
+        elif is_matched_list(name):
             examined = (word for word in words if word.at.path not in profile.skipped)
             yield from _repeats(profile, examined, key, f"the list {name}")
     for _, pattern in profile.patterns():

@@ -8,7 +8,7 @@ from typing import IO
 import msgspec
 
 from medrules.corpus.writing import Context, Format, Result
-from medrules.model.results import MODALITIES
+from medrules.model.results import MODALITIES, modifier_words
 
 _LINE = re.compile("[^\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]+")
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
@@ -26,6 +26,7 @@ def _render(result: Result, _: Context) -> bytes:
         lines.append(f"A{number}\tModality T{number} {it.modality}\n")
         if it.concept:
             note = " ".join([it.concept.name, it.concept.id, *map("=".join, it.concept.codes.items())])
+            note += f" ({modifier_words(it.concept)})" * bool(it.concept.modifiers)
             lines.append(f"#{number}\tAnnotatorNotes T{number}\t{' '.join(note.split())}\n")
     return msgspec.json.encode([result.document.id, text, "".join(lines)]) + b"\n"
 

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 import msgspec
 
 from medrules.corpus.writing import Context, Format, Result, kept, pieces
-from medrules.model.results import DISEASE, MODALITIES, Mention
+from medrules.model.results import DISEASE, MODALITIES, Mention, modifier_words
 from medrules.text.display import printable
 
 
@@ -42,6 +42,7 @@ def _mark(mention: Mention) -> str:
     subject, axes = _subject(mention), mention.attributes
     details = {
         "concept": mention.concept and f"{subject.name} {subject.icd10} ({mention.concept.match} match)",
+        "modifiers": mention.concept and modifier_words(mention.concept),
         "reading": f"{axes.certainty}, {axes.subject}, {axes.time}",
         "section": mention.section,
         "cues": ", ".join(cue.text for cue in mention.cues),

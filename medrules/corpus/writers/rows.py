@@ -10,7 +10,7 @@ import msgspec
 
 from medrules.corpus.sheets import Cell, csv_bytes, csv_rows, write_xlsx
 from medrules.corpus.writing import Context, Format, Result, kept
-from medrules.model.results import Mention
+from medrules.model.results import Mention, modifier_words
 
 # The columns after the id and the kept fields, with their widths in a workbook.
 _COLUMNS = {
@@ -28,6 +28,7 @@ _COLUMNS = {
     "icd10": 9,
     "codes": 20,
     "match": 9,
+    "modifiers": 20,
     "section": 14,
     "sentence": 70,
     "cues": 16,
@@ -52,10 +53,11 @@ def rows(result: Result, context: Context) -> Iterator[list[Cell]]:
     first = [result.document.id, *kept(result.document, context).values()]
     for it in result.mentions:
         axes, concept = it.attributes, it.concept
-        known: list[Cell] = [None] * 5
+        known: list[Cell] = [None] * 6
         if concept:
             codes = "; ".join(f"{system}={code}" for system, code in concept.codes.items())
             known = [concept.id, concept.name, concept.codes.get("icd10"), codes, concept.match]
+            known.append(modifier_words(concept) or None)
         yield [
             *first,
             *(it.start, it.end, it.text, it.label, it.modality, axes.certainty, axes.subject, axes.time),

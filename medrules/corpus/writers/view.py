@@ -65,8 +65,8 @@ def _answer(mention: Mention) -> str:
 def _concept(mention: Mention) -> str:
     if not (concept := mention.concept):
         return ""
-    core = "(core)" if concept.match == "core" else ""
-    return _one_line(" ".join(filter(None, [concept.name, concept.codes.get("icd10"), core])))
+    match = f"({concept.match})" * (concept.match != "exact")
+    return _one_line(" ".join(filter(None, [concept.name, concept.codes.get("icd10"), match])))
 
 
 FORMAT = Format(render)

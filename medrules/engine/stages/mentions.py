@@ -6,6 +6,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from medrules.engine.sentence import Passage, Span, Verdict
+from medrules.engine.stages.concepts import with_modifiers
 from medrules.engine.stages.modality import note_verdicts, offer
 from medrules.engine.stages.outline import Outline
 from medrules.engine.tables import Tables
@@ -30,14 +31,16 @@ def mentions_of(passages: list[Passage], tables: Tables) -> list[Mention]:
                     offer(passage, span, verdicts, listed)
             if passage.events is not None:
                 note_verdicts(passage, span, verdicts)
-            mention = _mention(passage, span, section, verdicts)
+            mention = _mention(passage, span, section, verdicts, tables)
             # One character such as ㎎ folds to several, which two spans could share.
             if not mentions or mentions[-1].end <= mention.start:
                 mentions.append(mention)
     return mentions
 
 
-def _mention(passage: Passage, span: Span, section: str | None, verdicts: dict[str, Verdict]) -> Mention:
+def _mention(
+    passage: Passage, span: Span, section: str | None, verdicts: dict[str, Verdict], tables: Tables
+) -> Mention:
     text = passage.document.original
     values = _DEFAULTS.copy()
     rules = span.rules
@@ -58,6 +61,9 @@ def _mention(passage: Passage, span: Span, section: str | None, verdicts: dict[s
     if span.type:
         attributes = replace(attributes, type=span.type)
     start, end = passage.original(span.start, span.end)
+    concept = span.concept
+    if concept and (concept.modifiers or verdicts):
+        concept = with_modifiers(passage, span, verdicts, tables)
     return Mention(
         start,
         end,
@@ -65,7 +71,7 @@ def _mention(passage: Passage, span: Span, section: str | None, verdicts: dict[s
         span.label,
         modality,
         attributes,
-        span.concept,
+        concept,
         section,
         rules,
         tuple(cues),

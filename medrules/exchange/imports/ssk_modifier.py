@@ -1,8 +1,12 @@
-"""修飾語マスター, as word lists. lexicons/words/importing.yaml says which are safe to join and strip."""
+"""修飾語マスター, as coded modifiers and as word lists.
+
+lexicons/words/importing.yaml says which are safe to join and strip.
+"""
 
 from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import find_table
-from medrules.exchange.imports.masters import master_rows
+from medrules.exchange.imports.masters import master_rows, restored_code
+from medrules.lexicon.model import PREFIX, SUFFIX, Concept
 
 # By the second character of 修飾語区分.
 _CLASSES = {
@@ -26,6 +30,9 @@ def read(request: Request) -> Dictionary:
     for line, cells, *_ in master_rows(table, "Z", dictionary):
         if name := _CLASSES.get(cells[18][1:2]):
             classes[name][cells[6]] = None
+            code = restored_code(table, line, cells[2], 4)
+            label = SUFFIX if name == _SUFFIX_CLASS else PREFIX
+            dictionary.concepts.append(Concept(f"ssk-modifier:{code}", cells[6], label, codes={"ssk": code}))
         else:
             dictionary.skip("no known class (修飾語区分)", line)
 

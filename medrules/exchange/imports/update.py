@@ -19,7 +19,7 @@ from medrules.exchange.tally import Reason
 from medrules.files.atomic import write_atomically
 from medrules.files.encoding import decode
 from medrules.lexicon.edit import edit_concepts, edit_list, edited_bytes
-from medrules.lexicon.model import Lexicon
+from medrules.lexicon.model import PREFIX, SUFFIX, Lexicon
 from medrules.lexicon.reader import parse_lexicon
 from medrules.lexicon.render import render_lexicon
 from medrules.model.diagnostics import MedrulesError, suggest
@@ -230,7 +230,7 @@ def _require_usable(project: Project, dictionary: Dictionary, label: str) -> set
     if not dictionary.concepts and not any(dictionary.lists.values()):
         reasons = "".join(f"; skipped {reason}" for reason in dictionary.skipped.reasons())
         raise MedrulesError(f"{dictionary.file} has no term to import{reasons}")
-    labels = {concept.label for concept in dictionary.concepts}
+    labels = {concept.label for concept in dictionary.concepts} - {PREFIX, SUFFIX}
     known = project.config.labels
     if unknown := sorted({label, *labels}.difference(known)):
         hint = suggest(unknown[0], known)

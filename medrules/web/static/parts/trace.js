@@ -13,7 +13,7 @@ const STAGES = [
   ["selected", "misaligned", "ignored", "excluded", "overlapped", "join", "take", "absorb", "stop"],
   ["cue", "barrier"],
   ["decided"],
-  ["strip", "concept"],
+  ["gather", "share", "recode", "refuse", "keep", "strip", "omit", "read", "widen", "respell", "equate", "overlook", "row", "concept", "append"],
 ];
 
 function stageOf({ kind, rule, detail }) {
@@ -54,6 +54,9 @@ function stepsView(steps) {
 const tokensView = (tokens, open) =>
   h("details", { open }, h("summary", t("try.tokens")), h(".tokens", { lang: "ja" }, tokens.map((it) => h("span", it.text, h("small", it.pos)))));
 
+const modifierView = ({ text, codes }) =>
+  h("span.tag", { lang: "ja" }, text, " ", Object.values(codes)[0] ?? t("try.uncoded"));
+
 const caseButton = (sentence, term, modality) => h("button", { onclick: () => openCase(sentence, term, modality) }, t("try.addCase"));
 
 export function mentionView(mention, { steps, tokens, sentence }) {
@@ -62,9 +65,10 @@ export function mentionView(mention, { steps, tokens, sentence }) {
     h("h3.headword", h("span", { lang: "ja" }, text), badge(modality), label !== "disease" && h("span.tag", named("label", label))),
     facts([
       [t("concept"), concept
-        ? [h("a", { href: link("lexicon", { term: concept.name }), lang: "ja" }, concept.name), " ", concept.match === "core" && h("span.tag", t("try.core"))]
+        ? [h("a", { href: link("lexicon", { term: concept.name }), lang: "ja" }, concept.name), " ", concept.match !== "exact" && h("span.tag", t(`try.match.${concept.match}`))]
         : h("span.muted", t("noConcept"))],
       [t("codes"), codeChips(concept?.codes)],
+      [t("try.modifiers"), concept?.modifiers.length > 0 && concept.modifiers.map(modifierView)],
       [t("try.attributes"), Object.entries(attributes).map(([axis, value]) => h("span.tag", { title: named("axis", axis) }, named("modality", value)))],
       [t("try.section"), heading],
     ]),

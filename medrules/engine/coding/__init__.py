@@ -1,0 +1,1 @@
+"""From a wording to its concept. `coder.Coder` is the way in."""

@@ -1,0 +1,216 @@
+"""Finding the most specific term that the parts of a wording justify.
+
+A wording is read as leading parts, a head and trailing parts. Every part has options, and a term fits a
+choice of options if it is made of just those words, in any order. The cheapest that no rule refuses wins.
+"""
+
+from collections.abc import Iterator
+from itertools import compress, product
+from math import prod
+from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct
+from rapidfuzz.distance import Levenshtein
+
+from medrules.dsl import clauses
+from medrules.dsl.clauses import Side
+from medrules.engine.coding.names import Names
+from medrules.engine.coding.parts import COSTS, Cutter, Option, Options, Part, fate_of
+from medrules.engine.coding.rules import ConceptRules
+from medrules.engine.coding.wording import Letters, Move, Wording, letters_of
+from medrules.engine.compiled import Compiled
+from medrules.engine.terms import Terms
+
+_MOST_CHOICES = 4096
+# A gathered word need not be of use.
+_UNUSED = Option("unused", "", (), 0, COSTS["omit"][0])
+
+
+class Slot(Struct, gc=False):
+    part: Part
+    options: list[Option]
+
+
+class Analysed(Struct, gc=False):
+    """A wording's parts. `head_is_term` is false where the head is only the last part."""
+
+    cutter: Cutter
+    leading: list[Slot]
+    head: list[Slot]
+    trailing: list[Slot]
+    head_is_term: bool
+
+
+class Fit(Struct, gc=False):
+    """The term `key` is made of the `chosen` option of each slot."""
+
+    cost: int
+    key: str
+    slots: list[Slot]
+    chosen: tuple[Option, ...]
+
+
+class Composer:
+    def __init__(self, rules: ConceptRules, names: Names, terms: Terms) -> None:
+        self.options = Options(rules, names.equivalents, terms)
+        self._rules = rules
+        self._names = names
+        self._terms = terms
+        self._refusals: dict[str, tuple[Compiled[clauses.Refuse], ...]] = {}
+
+    def compose(self, wording: Wording, letters: Letters, refused: list[Move]) -> tuple[Analysed, Fit | None]:
+        """Adds to `refused` each better term that a rule turned down."""
+        fallback: tuple[Analysed, Fit] | None = None
+        for analysed in self._analyses(Cutter(wording, letters, self._rules)):
+            for fit in self._allowed_fits(analysed, refused):
+                if not self.recoding(fit.key):
+                    return analysed, fit
+                fallback = fallback or (analysed, fit)
+        return fallback or (analysed, None)
+
+    def recoding(self, key: str) -> Compiled[clauses.Recode] | None:
+        """The clause by which a term that has no code gives way to one that has."""
+        concept = self._rules.recodes and self._terms.concept(key, self._rules.label, "exact")
+        if not concept or concept.codes:
+            return None
+        return self._rules.recodes.get(self._terms.winner(key).lexicon.source.get("name", ""))
+
+    def _analyses(self, cutter: Cutter) -> Iterator[Analysed]:
+        """The head is the longest term at the end. If that gives way, the next is, or else the last part."""
+        trailing = self._trailing(cutter)
+        parts = cutter.cut(0, trailing[0].start if trailing else cutter.wording.end)
+        for taken in range(len(trailing), -1, -1):
+            body = parts + trailing[:taken]
+            for start, term in self._head_terms(cutter, parts, body[-1].end):
+                yield self._analysed(cutter, body, start, trailing[taken:], head_is_term=True)
+                if not self.recoding(term):
+                    return
+        yield self._analysed(cutter, parts, parts[-1].start, trailing, head_is_term=False)
+
+    def _analysed(
+        self, cutter: Cutter, parts: list[Part], start: int, trailing: list[Part], *, head_is_term: bool
+    ) -> Analysed:
+        if not any(part.start == start for part in parts):
+            parts = cutter.cut(0, start) + cutter.cut(start, parts[-1].end)
+        return Analysed(
+            cutter,
+            [self._slot(cutter, part, "left") for part in parts if part.start < start],
+            [Slot(part, self.options(part, None)) for part in parts if part.start >= start],
+            [self._slot(cutter, part, "right") for part in trailing],
+            head_is_term,
+        )
+
+    def _trailing(self, cutter: Cutter) -> list[Part]:
+        """What was gathered on the right, and before it the words that a rule may set aside there."""
+        wording = cutter.wording
+        parts, end = cutter.cut(wording.end, len(wording.text)), wording.end
+        while part := cutter.word_before(end, wording.start + 1):
+            fate = fate_of(part, "right")
+            if not fate or type(fate.clause) is clauses.Keep:
+                break
+            parts.insert(0, part)
+            end = part.start
+        return parts
+
+    def _head_terms(self, cutter: Cutter, parts: list[Part], end: int) -> Iterator[tuple[int, str]]:
+        """The terms that start within `parts` and end at `end`, unless they take half of a known word."""
+        text = cutter.wording.text
+        for start in [start for start in range(parts[-1].end) if text[start:end] in self._terms]:
+            if start in cutter.uncuttable or not self._terms.concept(
+                text[start:end], self._rules.label, "exact"
+            ):
+                continue
+            crossed = next(part for part in parts if start < part.end)
+            if crossed.start < start and crossed.clauses and not _is_stripped(crossed):
+                rest = cutter.word_before(start, 0)
+                if not (
+                    rest
+                    and rest.start <= crossed.start
+                    and (rest.start < crossed.start or _is_stripped(rest))
+                ):
+                    continue
+            yield start, text[start:end]
+
+    def _slot(self, cutter: Cutter, part: Part, side: Side) -> Slot:
+        fate = fate_of(part, side)
+        if fate is None:
+            place = cutter.letters, part.start + 1, part.end + 1
+            fate = next((by for by in self._rules.omit_unknown if by.allows(*place)), None)
+        options = self.options(part, fate)
+        is_gathered = part.end <= cutter.wording.start or part.start >= cutter.wording.end
+        return Slot(part, [*options, _UNUSED] if is_gathered and options[-1].words else options)
+
+    def _allowed_fits(self, analysed: Analysed, refused: list[Move]) -> Iterator[Fit]:
+        fits = [
+            fit
+            for cost, head in self._heads(analysed)
+            for fit in self._fits([*analysed.leading, *head, *analysed.trailing], cost)
+        ]
+        for fit in sorted(fits, key=attrgetter("cost")):
+            used = [slot.part for slot, option in zip(fit.slots, fit.chosen, strict=True) if option.plain]
+            if not (refusal := self.refusal(fit.key, analysed.cutter.letters, used[0].start, used[-1].end)):
+                yield fit
+            elif refusal not in refused:
+                refused.append(refusal)
+
+    def _heads(self, analysed: Analysed) -> Iterator[tuple[int, list[Slot]]]:
+        """The head as written and, for a variant such as an abbreviation, as its concept's name."""
+        yield 0, analysed.head
+        start, end = analysed.head[0].part.start, analysed.head[-1].part.end
+        written = analysed.cutter.wording.text[start:end]
+        concept = self._terms.concept(written, self._rules.label, "exact")
+        if concept and (name := self._rules.fold(concept.name)) != written:
+            cutter = Cutter(Wording(name, 0, len(name)), letters_of(name), self._rules)
+            whole = Part(start, end, written)
+            yield (
+                COSTS["read"][0],
+                [Slot(whole, self.options(part, None)) for part in cutter.cut(0, len(name))],
+            )
+
+    def _fits(self, slots: list[Slot], cost: int) -> Iterator[Fit]:
+        options = [slot.options for slot in slots]
+        # In a very long wording, the parts furthest from the head lose their choice.
+        for at in range(len(options)):
+            if prod(map(len, options)) <= _MOST_CHOICES:
+                break
+            options[at] = [options[at][0 if options[at][-1].words else -1]]
+        index = self._names.by_fingerprint
+        totals = list(map(sum, product(*[[option.fingerprint for option in each] for each in options])))
+        for chosen, total in compress(
+            zip(product(*options), totals, strict=True), map(index.__contains__, totals)
+        ):
+            if total and (key := self._closest(index[total], chosen)):
+                yield Fit(cost + sum([option.cost for option in chosen]), key, slots, chosen)
+
+    def _closest(self, keys: tuple[str, ...], chosen: tuple[Option, ...]) -> str | None:
+        """Of the terms that hold every chosen word, the one that is spelt most like them."""
+        written = "".join([option.words for option in chosen])
+        for key in sorted(keys, key=lambda key: Levenshtein.distance(key, written)) if keys[1:] else keys:
+            plain = key != written and self._names.equivalents.plain(key)
+            fits = plain is False or all(word in plain for option in chosen for word in option.plain)
+            if fits and self._terms.concept(key, self._rules.label, "exact"):
+                return key
+        return None
+
+    def refusals(self, key: str) -> tuple[Compiled[clauses.Refuse], ...]:
+        """The `refuse` clauses that match a term or the name of its concept."""
+        if key not in self._refusals:
+            concept = self._terms.concept(key, self._rules.label, "exact")
+            names = dict.fromkeys([key, self._rules.fold(concept.name) if concept else key])
+            spanning = self._rules.refusals.spanning
+            self._refusals[key] = tuple(
+                by for name in names for by in spanning(letters_of(name).tokens, 1, len(name) + 1)
+            )
+        return self._refusals[key]
+
+    def refusal(self, key: str, letters: Letters, start: int, end: int) -> Move | None:
+        for by in self.refusals(key):
+            if by.allows(letters, start + 1, end + 1):
+                return Move("refuse", start, end, by, self._terms.winner(key).concept.name)
+        return None
+
+
+def _is_stripped(part: Part) -> bool:
+    fate: Compiled[Any] | None = fate_of(part, "left")
+    return fate is not None and type(fate.clause) is clauses.Strip

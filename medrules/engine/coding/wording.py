@@ -1,0 +1,79 @@
+"""A wording, and the record of how it came to a concept."""
+
+from collections.abc import Collection, Container
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from medrules.dsl.clauses import Clause
+from medrules.engine.compiled import Compiled
+from medrules.model.diagnostics import Location
+from medrules.model.results import ConceptMatch
+from medrules.text.tokens import END, GUARD, START, Token
+
+
+class Wording(Struct, frozen=True, gc=False):
+    """A folded `text` to find a concept for. `text[start:end]` is the mention, and the rest was gathered.
+
+    `stripped` are the matches of clauses that needed the whole sentence, each with its start and end.
+    """
+
+    text: str
+    start: int
+    end: int
+    stripped: tuple[tuple[int, int, Compiled[Any]], ...] = ()
+
+
+class Letters(Struct, gc=False):
+    """A text as clauses see it, with a token for each character. Character i is at position i + 1."""
+
+    text: str
+    tokens: list[Token]
+    switched_off: frozenset[Compiled[Any]]
+    mention_starts: Container[int] = ()
+    mention_ends: Container[int] = ()
+
+    def is_near(self, words: Collection[str]) -> bool:
+        return any(word in self.text for word in words)
+
+
+@cache
+def _token(char: str) -> Token:
+    return Token(char, "")
+
+
+def letters_of(text: str, switched_off: frozenset[Compiled[Any]] = frozenset()) -> Letters:
+    return Letters(text, [START, *map(_token, text), END, GUARD], switched_off)
+
+
+class Move(Struct, frozen=True, gc=False):
+    """What was done with `text[start:end]` of a wording. `kind` and `detail` are those of a trace event."""
+
+    kind: str
+    start: int
+    end: int
+    by: Compiled[Clause] | None = None
+    detail: str = ""
+    at: Location | None = None
+
+
+class Derivation(Struct, frozen=True, gc=False):
+    """`key` is the term that gave the concept, in the last move. `places` are those of its modifiers."""
+
+    concept: ConceptMatch | None
+    key: str = ""
+    moves: tuple[Move, ...] = ()
+    places: tuple[tuple[int, int], ...] = ()
+
+    def misses(self, length: int) -> bool:
+        """Whether the concept owes nothing to the first so many characters, or is only a guess at them."""
+        last = self.moves[-1]
+        return last.start >= length or last.detail == "near"
+
+    def as_composed(self) -> "Derivation":
+        if not self.concept:
+            return self
+        moves = (*self.moves[:-1], replace(self.moves[-1], detail="composed"))
+        return replace(self, concept=replace(self.concept, match="composed"), moves=moves)
