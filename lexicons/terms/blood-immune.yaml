@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:貧血", name: 貧血, variants: [anemia, 貧血症, アネミー, アネミア, 貧血気味, 貧血傾向], codes: {icd10: "D649"}}
+  - {id: "starter:貧血", name: 貧血, variants: [anemia, 貧血症, アネミー, アネミア, 貧血気味, 貧血傾向, anaemia, anemic], codes: {icd10: "D649"}}
   - {id: "starter:ビタミンB12欠乏性貧血", name: ビタミンB12欠乏性貧血, codes: {icd10: "D519"}}
   - {id: "starter:葉酸欠乏性貧血", name: 葉酸欠乏性貧血, codes: {icd10: "D529"}}
   - {id: "starter:鉄芽球性貧血", name: 鉄芽球性貧血, codes: {icd10: "D643"}}
@@ -14,15 +14,15 @@ concepts:
   - {id: "starter:好酸球増多症候群", name: 好酸球増多症候群}
   - {id: "starter:類白血病反応", name: 類白血病反応, codes: {icd10: "D728"}}
   - {id: "starter:過粘稠度症候群", name: 過粘稠度症候群, codes: {icd10: "R701"}}
-  - {id: "starter:POEMS症候群", name: POEMS症候群, codes: {icd10: "C900"}}
-  - {id: "starter:TAFRO症候群", name: TAFRO症候群, codes: {icd10: "D899"}}
+  - {id: "starter:POEMS症候群", name: POEMS症候群, variants: [POEMS], codes: {icd10: "C900"}}
+  - {id: "starter:TAFRO症候群", name: TAFRO症候群, variants: [TAFRO], codes: {icd10: "D899"}}
   - {id: "starter:木村病", name: 木村病, codes: {icd10: "D219"}}
   - {id: "starter:ミクリッツ病", name: ミクリッツ病, variants: [Mikulicz病], codes: {icd10: "K118"}}
   - {id: "starter:CREST症候群", name: CREST症候群}
   - {id: "starter:抗ARS抗体症候群", name: 抗ARS抗体症候群, codes: {icd10: "M351"}}
   - {id: "starter:回帰性リウマチ", name: 回帰性リウマチ, codes: {icd10: "M1239"}}
   - {id: "starter:血清病", name: 血清病, codes: {icd10: "T806"}}
-  - {id: "starter:口腔アレルギー症候群", name: 口腔アレルギー症候群, codes: {icd10: "T781"}}
+  - {id: "starter:口腔アレルギー症候群", name: 口腔アレルギー症候群, variants: [OAS, PFAS], codes: {icd10: "T781"}}
   - {id: "starter:寒冷じんま疹", name: 寒冷じんま疹, variants: [寒冷蕁麻疹], codes: {icd10: "L502"}}
   - {id: "starter:クインケ浮腫", name: クインケ浮腫, variants: [Quincke浮腫], codes: {icd10: "T783"}}
   - {id: "starter:鉄欠乏性貧血", name: 鉄欠乏性貧血, variants: [IDA], codes: {icd10: "D509"}}
@@ -30,7 +30,7 @@ concepts:
   - {id: "starter:悪性貧血", name: 悪性貧血, codes: {icd10: "D510"}}
   - {id: "starter:溶血性貧血", name: 溶血性貧血, codes: {icd10: "D599"}}
   - {id: "starter:自己免疫性溶血性貧血", name: 自己免疫性溶血性貧血, variants: [AIHA], codes: {icd10: "D591"}}
-  - {id: "starter:再生不良性貧血", name: 再生不良性貧血, codes: {icd10: "D619"}}
+  - {id: "starter:再生不良性貧血", name: 再生不良性貧血, variants: ["aplastic anemia"], codes: {icd10: "D619"}}
   - {id: "starter:腎性貧血", name: 腎性貧血, codes: {icd10: "N19"}}
   - {id: "starter:出血性貧血", name: 出血性貧血, codes: {icd10: "D500"}}
   - {id: "starter:赤芽球ろう", name: 赤芽球ろう, variants: [赤芽球癆, PRCA], codes: {icd10: "D610"}}
@@ -39,13 +39,13 @@ concepts:
   - {id: "starter:発作性夜間ヘモグロビン尿症", name: 発作性夜間ヘモグロビン尿症, variants: [PNH], codes: {icd10: "D595"}}
   - {id: "starter:寒冷凝集素症", name: 寒冷凝集素症, codes: {icd10: "D591"}}
   - {id: "starter:多血症", name: 多血症, codes: {icd10: "D751"}}
-  - {id: "starter:汎血球減少症", name: 汎血球減少症, variants: [汎血球減少, pancytopenia], codes: {icd10: "D619"}}
-  - {id: "starter:血小板減少症", name: 血小板減少症, variants: [血小板減少, 血小板低下, 血小板数低下, 血小板数減少, 血小板低値], codes: {icd10: "D696"}}
-  - {id: "starter:好中球減少症", name: 好中球減少症, variants: [好中球減少, 好中球低下], codes: {icd10: "D70"}}
-  - {id: "starter:白血球減少症", name: 白血球減少症, variants: [白血球減少, 白血球低下, 白血球数減少, WBC低下, 白血球低値], codes: {icd10: "D70"}}
-  - {id: "starter:発熱性好中球減少症", name: 発熱性好中球減少症, variants: [FN], codes: {icd10: "D70"}}
+  - {id: "starter:汎血球減少症", name: 汎血球減少症, variants: [汎血球減少, pancytopenia, パンサイトペニア], codes: {icd10: "D619"}}
+  - {id: "starter:血小板減少症", name: 血小板減少症, variants: [血小板減少, 血小板低下, 血小板数低下, 血小板数減少, 血小板低値, thrombocytopenia], codes: {icd10: "D696"}}
+  - {id: "starter:好中球減少症", name: 好中球減少症, variants: [好中球減少, 好中球低下, neutropenia], codes: {icd10: "D70"}}
+  - {id: "starter:白血球減少症", name: 白血球減少症, variants: [白血球減少, 白血球低下, 白血球数減少, WBC低下, 白血球低値, leukopenia], codes: {icd10: "D70"}}
+  - {id: "starter:発熱性好中球減少症", name: 発熱性好中球減少症, variants: [FN, "febrile neutropenia"], codes: {icd10: "D70"}}
   - {id: "starter:無顆粒球症", name: 無顆粒球症, codes: {icd10: "D70"}}
-  - {id: "starter:好酸球増加症", name: 好酸球増加症, variants: [好酸球増多症, 好酸球増多, 好酸球増加], codes: {icd10: "D721"}}
+  - {id: "starter:好酸球増加症", name: 好酸球増加症, variants: [好酸球増多症, 好酸球増多, 好酸球増加, eosinophilia], codes: {icd10: "D721"}}
   - {id: "starter:紫斑病", name: 紫斑病, codes: {icd10: "D692"}}
   - {id: "starter:特発性血小板減少性紫斑病", name: 特発性血小板減少性紫斑病, variants: [ITP, 免疫性血小板減少症], codes: {icd10: "D693"}}
   - {id: "starter:血栓性血小板減少性紫斑病", name: 血栓性血小板減少性紫斑病, variants: [TTP], codes: {icd10: "M311"}}
@@ -57,12 +57,12 @@ concepts:
   - {id: "starter:血友病A", name: 血友病A, codes: {icd10: "D66"}}
   - {id: "starter:血友病B", name: 血友病B, codes: {icd10: "D67"}}
   - {id: "starter:後天性血友病A", name: 後天性血友病A, codes: {icd10: "D684"}}
-  - {id: "starter:フォンウィルブランド病", name: フォンウィルブランド病, variants: ["von Willebrand病"], codes: {icd10: "D680"}}
+  - {id: "starter:フォンウィルブランド病", name: フォンウィルブランド病, variants: ["von Willebrand病", vWD], codes: {icd10: "D680"}}
   - {id: "starter:プロテインC欠乏症", name: プロテインC欠乏症, codes: {icd10: "D685"}}
   - {id: "starter:プロテインS欠乏症", name: プロテインS欠乏症, codes: {icd10: "D685"}}
-  - {id: "starter:抗リン脂質抗体症候群", name: 抗リン脂質抗体症候群, codes: {icd10: "D686"}}
+  - {id: "starter:抗リン脂質抗体症候群", name: 抗リン脂質抗体症候群, variants: [APLS], codes: {icd10: "D686"}}
   - {id: "starter:トルソー症候群", name: トルソー症候群, variants: [Trousseau症候群], codes: {icd10: "D688"}}
-  - {id: "starter:血球貪食症候群", name: 血球貪食症候群, variants: [HLH], codes: {icd10: "D763"}}
+  - {id: "starter:血球貪食症候群", name: 血球貪食症候群, variants: [HLH, HPS], codes: {icd10: "D763"}}
   - {id: "starter:メトヘモグロビン血症", name: メトヘモグロビン血症, codes: {icd10: "D749"}}
   - {id: "starter:脾梗塞", name: 脾梗塞, codes: {icd10: "D735"}}
   - {id: "starter:脾膿瘍", name: 脾膿瘍, codes: {icd10: "D733"}}
@@ -85,7 +85,7 @@ concepts:
   - {id: "starter:過凝固", name: 過凝固, variants: [凝固亢進, 過凝固状態]}
   - {id: "starter:線溶亢進", name: 線溶亢進, codes: {icd10: "D65"}}
   - {id: "starter:赤血球増加症", name: 赤血球増加症, variants: [赤血球増多症, 赤血球増多], codes: {icd10: "D751"}}
-  - {id: "starter:白血球増加症", name: 白血球増加症, variants: [白血球増多症, 白血球増多, 白血球増加, 白血球上昇, 白血球数増加, 白血球高値, WBC上昇, 白血球数上昇], codes: {icd10: "D728"}}
+  - {id: "starter:白血球増加症", name: 白血球増加症, variants: [白血球増多症, 白血球増多, 白血球増加, 白血球上昇, 白血球数増加, 白血球高値, WBC上昇, 白血球数上昇, leukocytosis], codes: {icd10: "D728"}}
   - {id: "starter:血小板増加症", name: 血小板増加症, variants: [血小板増多症, 血小板増多, 血小板増加], codes: {icd10: "D758"}}
   - {id: "starter:高ガンマグロブリン血症", name: 高ガンマグロブリン血症, variants: [高γグロブリン血症], codes: {icd10: "D892"}}
   - {id: "starter:低補体血症", name: 低補体血症, codes: {icd10: "R768"}}
@@ -107,24 +107,24 @@ concepts:
   - {id: "starter:低ガンマグロブリン血症", name: 低ガンマグロブリン血症, variants: [低γグロブリン血症, 低ガンマグロブリン], codes: {icd10: "D801"}}
   - {id: "starter:分類不能型免疫不全症", name: 分類不能型免疫不全症, variants: [CVID], codes: {icd10: "D839"}}
   - {id: "starter:クリオグロブリン血症", name: クリオグロブリン血症, codes: {icd10: "D891"}}
-  - {id: "starter:移植片対宿主病", name: 移植片対宿主病, variants: [GVHD], codes: {icd10: "T860"}}
+  - {id: "starter:移植片対宿主病", name: 移植片対宿主病, variants: [GVHD, aGVHD, cGVHD], codes: {icd10: "T860"}}
   - {id: "starter:拒絶反応", name: 拒絶反応, codes: {icd10: "T869"}}
-  - {id: "starter:サイトカイン放出症候群", name: サイトカイン放出症候群, codes: {icd10: "T887"}}
+  - {id: "starter:サイトカイン放出症候群", name: サイトカイン放出症候群, variants: ["cytokine release syndrome"], codes: {icd10: "T887"}}
   - {id: "starter:免疫関連有害事象", name: 免疫関連有害事象, variants: [irAE]}
   - {id: "starter:自己免疫疾患", name: 自己免疫疾患, variants: [自己免疫性疾患]}
-  - {id: "starter:膠原病", name: 膠原病, codes: {icd10: "M359"}}
-  - {id: "starter:全身性エリテマトーデス", name: 全身性エリテマトーデス, variants: [SLE, 全身性紅斑性狼瘡], codes: {icd10: "M329"}}
-  - {id: "starter:全身性強皮症", name: 全身性強皮症, variants: [SSc, 全身性硬化症], codes: {icd10: "M340"}}
+  - {id: "starter:膠原病", name: 膠原病, variants: ["collagen disease", CTD], codes: {icd10: "M359"}}
+  - {id: "starter:全身性エリテマトーデス", name: 全身性エリテマトーデス, variants: [SLE, 全身性紅斑性狼瘡, lupus, ループス, NPSLE], codes: {icd10: "M329"}}
+  - {id: "starter:全身性強皮症", name: 全身性強皮症, variants: [SSc, 全身性硬化症, dcSSc, lcSSc], codes: {icd10: "M340"}}
   - {id: "starter:強皮症", name: 強皮症, codes: {icd10: "M349"}}
   - {id: "starter:皮膚筋炎", name: 皮膚筋炎, codes: {icd10: "M331"}}
   - {id: "starter:多発性筋炎", name: 多発性筋炎, variants: [多発筋炎], codes: {icd10: "M332"}}
   - {id: "starter:混合性結合組織病", name: 混合性結合組織病, variants: [MCTD], codes: {icd10: "M351"}}
-  - {id: "starter:シェーグレン症候群", name: シェーグレン症候群, variants: ["Sjögren症候群", Sjogren症候群, シェーグレン], codes: {icd10: "M350"}}
-  - {id: "starter:ベーチェット病", name: ベーチェット病, variants: ["Behçet病", Behcet病, ベーチェット], codes: {icd10: "M352"}}
+  - {id: "starter:シェーグレン症候群", name: シェーグレン症候群, variants: ["Sjögren症候群", Sjogren症候群, シェーグレン, Sjogren, "Sjögren"], codes: {icd10: "M350"}}
+  - {id: "starter:ベーチェット病", name: ベーチェット病, variants: ["Behçet病", Behcet病, ベーチェット, Behcet, "Behçet"], codes: {icd10: "M352"}}
   - {id: "starter:腸管ベーチェット病", name: 腸管ベーチェット病, variants: [腸管型ベーチェット病], codes: {icd10: "M352"}}
   - {id: "starter:成人発症スチル病", name: 成人発症スチル病, variants: [成人スチル病, 成人Still病, 成人発症Still病, AOSD], codes: {icd10: "M0610"}}
   - {id: "starter:リウマチ性多発筋痛", name: リウマチ性多発筋痛, variants: [リウマチ性多発筋痛症, PMR], codes: {icd10: "M353"}}
-  - {id: "starter:RS3PE症候群", name: RS3PE症候群, codes: {icd10: "M0600"}}
+  - {id: "starter:RS3PE症候群", name: RS3PE症候群, variants: [RS3PE], codes: {icd10: "M0600"}}
   - {id: "starter:再発性多発軟骨炎", name: 再発性多発軟骨炎, codes: {icd10: "M9410"}}
   - {id: "starter:IgG4関連疾患", name: IgG4関連疾患, variants: [IgG4-RD], codes: {icd10: "M359"}}
   - {id: "starter:サルコイドーシス", name: サルコイドーシス, variants: [sarcoidosis], codes: {icd10: "D869"}}
@@ -134,24 +134,24 @@ concepts:
   - {id: "starter:顕微鏡的多発血管炎", name: 顕微鏡的多発血管炎, codes: {icd10: "M317"}}
   - {id: "starter:多発血管炎性肉芽腫症", name: 多発血管炎性肉芽腫症, variants: [GPA, Wegener肉芽腫症, ウェゲナー肉芽腫症], codes: {icd10: "M313"}}
   - {id: "starter:好酸球性多発血管炎性肉芽腫症", name: 好酸球性多発血管炎性肉芽腫症, variants: [EGPA, Churg-Strauss症候群], codes: {icd10: "M301"}}
-  - {id: "starter:結節性多発動脈炎", name: 結節性多発動脈炎, codes: {icd10: "M300"}}
-  - {id: "starter:高安動脈炎", name: 高安動脈炎, variants: [高安病], codes: {icd10: "M314"}}
+  - {id: "starter:結節性多発動脈炎", name: 結節性多発動脈炎, variants: ["polyarteritis nodosa"], codes: {icd10: "M300"}}
+  - {id: "starter:高安動脈炎", name: 高安動脈炎, variants: [高安病, TAK], codes: {icd10: "M314"}}
   - {id: "starter:大動脈炎症候群", name: 大動脈炎症候群, codes: {icd10: "M314"}}
   - {id: "starter:巨細胞動脈炎", name: 巨細胞動脈炎, variants: [巨細胞性動脈炎, GCA], codes: {icd10: "M316"}}
   - {id: "starter:側頭動脈炎", name: 側頭動脈炎, codes: {icd10: "M316"}}
-  - {id: "starter:IgA血管炎", name: IgA血管炎, variants: ["Henoch-Schönlein紫斑病", アレルギー性紫斑病], codes: {icd10: "D690"}}
+  - {id: "starter:IgA血管炎", name: IgA血管炎, variants: ["Henoch-Schönlein紫斑病", アレルギー性紫斑病, IgAV], codes: {icd10: "D690"}}
   - {id: "starter:グッドパスチャー症候群", name: グッドパスチャー症候群, variants: [Goodpasture症候群], codes: {icd10: "M310"}}
-  - {id: "starter:家族性地中海熱", name: 家族性地中海熱, codes: {icd10: "E850"}}
+  - {id: "starter:家族性地中海熱", name: 家族性地中海熱, variants: [FMF], codes: {icd10: "E850"}}
   - {id: "starter:アレルギー", name: アレルギー, variants: [allergy], codes: {icd10: "T784"}}
-  - {id: "starter:食物アレルギー", name: 食物アレルギー, codes: {icd10: "T781"}}
+  - {id: "starter:食物アレルギー", name: 食物アレルギー, variants: ["food allergy"], codes: {icd10: "T781"}}
   - {id: "starter:薬物過敏症", name: 薬物過敏症, variants: [薬物アレルギー, 薬剤アレルギー], codes: {icd10: "T887"}}
   - {id: "starter:造影剤アレルギー", name: 造影剤アレルギー, codes: {icd10: "T887"}}
   - {id: "starter:金属アレルギー", name: 金属アレルギー, codes: {icd10: "T784"}}
-  - {id: "starter:アナフィラキシー", name: アナフィラキシー, variants: [anaphylaxis], codes: {icd10: "T782"}}
+  - {id: "starter:アナフィラキシー", name: アナフィラキシー, variants: [anaphylaxis, アナフィラ], codes: {icd10: "T782"}}
   - {id: "starter:アナフィラキシー様反応", name: アナフィラキシー様反応}
-  - {id: "starter:アナフィラキシーショック", name: アナフィラキシーショック, codes: {icd10: "T782"}}
+  - {id: "starter:アナフィラキシーショック", name: アナフィラキシーショック, variants: ["anaphylactic shock"], codes: {icd10: "T782"}}
   - {id: "starter:食物依存性運動誘発アナフィラキシー", name: 食物依存性運動誘発アナフィラキシー, variants: [FDEIA], codes: {icd10: "T780"}}
-  - {id: "starter:血管神経性浮腫", name: 血管神経性浮腫, variants: [血管性浮腫, 血管浮腫], codes: {icd10: "T783"}}
+  - {id: "starter:血管神経性浮腫", name: 血管神経性浮腫, variants: [血管性浮腫, 血管浮腫, angioedema], codes: {icd10: "T783"}}
   - {id: "starter:遺伝性血管性浮腫", name: 遺伝性血管性浮腫, variants: [HAE], codes: {icd10: "D841"}}
   - {id: "starter:インフュージョンリアクション", name: インフュージョンリアクション, variants: ["infusion reaction", 輸注反応]}
   - {id: "starter:SJS", name: SJS, note: "Ambiguous: Stevens-Johnson syndrome or, written SjS, Sjögren syndrome."}

@@ -3,30 +3,30 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:高血圧症", name: 高血圧症, variants: [高血圧, HT, HTN, hypertension], codes: {icd10: "I10"}}
+  - {id: "starter:高血圧症", name: 高血圧症, variants: [高血圧, HT, HTN, hypertension, EHT, ハイパーテンション], codes: {icd10: "I10"}}
   - {id: "starter:本態性高血圧症", name: 本態性高血圧症, variants: [本態性高血圧], codes: {icd10: "I10"}}
   - {id: "starter:二次性高血圧症", name: 二次性高血圧症, variants: [二次性高血圧], codes: {icd10: "I159"}}
   - {id: "starter:腎血管性高血圧症", name: 腎血管性高血圧症, variants: [腎血管性高血圧], codes: {icd10: "I150"}}
   - {id: "starter:腎性高血圧症", name: 腎性高血圧症, variants: [腎性高血圧], codes: {icd10: "I151"}}
   - {id: "starter:悪性高血圧症", name: 悪性高血圧症, variants: [悪性高血圧], codes: {icd10: "I10"}}
   - {id: "starter:高血圧性緊急症", name: 高血圧性緊急症, variants: [高血圧緊急症], codes: {icd10: "I10"}}
-  - {id: "starter:高血圧性心疾患", name: 高血圧性心疾患, codes: {icd10: "I119"}}
-  - {id: "starter:白衣高血圧", name: 白衣高血圧, codes: {icd10: "R030"}}
+  - {id: "starter:高血圧性心疾患", name: 高血圧性心疾患, variants: [HHD], codes: {icd10: "I119"}}
+  - {id: "starter:白衣高血圧", name: 白衣高血圧, variants: ["white coat hypertension"], codes: {icd10: "R030"}}
   - {id: "starter:低血圧症", name: 低血圧症, variants: [低血圧, hypotension], codes: {icd10: "I959"}}
-  - {id: "starter:起立性低血圧症", name: 起立性低血圧症, variants: [起立性低血圧], codes: {icd10: "I951"}}
+  - {id: "starter:起立性低血圧症", name: 起立性低血圧症, variants: [起立性低血圧, "orthostatic hypotension"], codes: {icd10: "I951"}}
   - {id: "starter:起立性調節障害", name: 起立性調節障害, codes: {icd10: "I951"}}
   - {id: "starter:心疾患", name: 心疾患, variants: [心臓病, 心臓疾患], codes: {icd10: "I519"}}
   - {id: "starter:心血管疾患", name: 心血管疾患, variants: [循環器疾患]}
   - {id: "starter:虚血性心疾患", name: 虚血性心疾患, variants: [IHD], codes: {icd10: "I259"}}
   - {id: "starter:冠動脈疾患", name: 冠動脈疾患, codes: {icd10: "I251"}}
-  - {id: "starter:狭心症", name: 狭心症, variants: ["angina pectoris"], codes: {icd10: "I209"}}
+  - {id: "starter:狭心症", name: 狭心症, variants: ["angina pectoris", angina, アンギーナ], codes: {icd10: "I209"}}
   - {id: "starter:狭心症発作", name: 狭心症発作, variants: [狭心発作], codes: {icd10: "I209"}}
-  - {id: "starter:労作性狭心症", name: 労作性狭心症, variants: [労作狭心症, EAP], codes: {icd10: "I208"}}
-  - {id: "starter:不安定狭心症", name: 不安定狭心症, variants: [UAP, 不安定型狭心症], codes: {icd10: "I200"}}
-  - {id: "starter:安定狭心症", name: 安定狭心症, codes: {icd10: "I209"}}
-  - {id: "starter:冠攣縮性狭心症", name: 冠攣縮性狭心症, variants: [VSA], codes: {icd10: "I201"}}
+  - {id: "starter:労作性狭心症", name: 労作性狭心症, variants: [労作狭心症, EAP, "effort angina", "effort AP"], codes: {icd10: "I208"}}
+  - {id: "starter:不安定狭心症", name: 不安定狭心症, variants: [UAP, 不安定型狭心症, "unstable angina"], codes: {icd10: "I200"}}
+  - {id: "starter:安定狭心症", name: 安定狭心症, variants: ["stable angina"], codes: {icd10: "I209"}}
+  - {id: "starter:冠攣縮性狭心症", name: 冠攣縮性狭心症, variants: [VSA, "vasospastic angina"], codes: {icd10: "I201"}}
   - {id: "starter:異型狭心症", name: 異型狭心症, codes: {icd10: "I201"}}
-  - {id: "starter:急性冠症候群", name: 急性冠症候群, variants: [ACS, 急性冠動脈症候群, "acute coronary syndrome"], codes: {icd10: "I249"}}
+  - {id: "starter:急性冠症候群", name: 急性冠症候群, variants: [ACS, 急性冠動脈症候群, "acute coronary syndrome", NSTE-ACS, NSTEACS], codes: {icd10: "I249"}}
   - {id: "starter:心筋梗塞", name: 心筋梗塞, variants: [心筋梗塞症, "myocardial infarction"], codes: {icd10: "I219"}}
   - {id: "starter:急性心筋梗塞", name: 急性心筋梗塞, variants: [AMI, 急性心筋梗塞症, "acute myocardial infarction"], codes: {icd10: "I219"}}
   - {id: "starter:ST上昇型急性心筋梗塞", name: ST上昇型急性心筋梗塞, variants: [STEMI, ST上昇型心筋梗塞], codes: {icd10: "I219"}}
@@ -34,8 +34,8 @@ concepts:
   - {id: "starter:急性前壁心筋梗塞", name: 急性前壁心筋梗塞, codes: {icd10: "I210"}}
   - {id: "starter:急性下壁心筋梗塞", name: 急性下壁心筋梗塞, codes: {icd10: "I211"}}
   - {id: "starter:急性前壁中隔心筋梗塞", name: 急性前壁中隔心筋梗塞, codes: {icd10: "I210"}}
-  - {id: "starter:陳旧性心筋梗塞", name: 陳旧性心筋梗塞, variants: [OMI], codes: {icd10: "I252"}}
-  - {id: "starter:無症候性心筋虚血", name: 無症候性心筋虚血, codes: {icd10: "I256"}}
+  - {id: "starter:陳旧性心筋梗塞", name: 陳旧性心筋梗塞, variants: [OMI, "old MI"], codes: {icd10: "I252"}}
+  - {id: "starter:無症候性心筋虚血", name: 無症候性心筋虚血, variants: ["silent ischemia"], codes: {icd10: "I256"}}
   - {id: "starter:心筋虚血", name: 心筋虚血, codes: {icd10: "I255"}}
   - {id: "starter:冠状動脈狭窄症", name: 冠状動脈狭窄症, variants: [冠動脈狭窄症, 冠動脈狭窄], codes: {icd10: "I251"}}
   - {id: "starter:冠状動脈硬化症", name: 冠状動脈硬化症, variants: [冠動脈硬化症, 冠動脈硬化], codes: {icd10: "I251"}}
@@ -51,11 +51,11 @@ concepts:
   - {id: "starter:陳旧性前壁心筋梗塞", name: 陳旧性前壁心筋梗塞, codes: {icd10: "I252"}}
   - {id: "starter:陳旧性下壁心筋梗塞", name: 陳旧性下壁心筋梗塞, codes: {icd10: "I252"}}
   - {id: "starter:静脈うっ滞", name: 静脈うっ滞}
-  - {id: "starter:心不全", name: 心不全, variants: ["heart failure", HF], codes: {icd10: "I509"}}
+  - {id: "starter:心不全", name: 心不全, variants: ["heart failure", HF, デコる, ハートフェイラー], codes: {icd10: "I509"}}
   - {id: "starter:左室駆出率が軽度低下した心不全", name: 左室駆出率が軽度低下した心不全, variants: [HFmrEF], codes: {icd10: "I501"}}
   - {id: "starter:急性心不全", name: 急性心不全, variants: [AHF], codes: {icd10: "I509"}}
   - {id: "starter:慢性心不全", name: 慢性心不全, codes: {icd10: "I509"}}
-  - {id: "starter:うっ血性心不全", name: うっ血性心不全, variants: [鬱血性心不全], codes: {icd10: "I500"}}
+  - {id: "starter:うっ血性心不全", name: うっ血性心不全, variants: [鬱血性心不全, "congestive heart failure"], codes: {icd10: "I500"}}
   - {id: "starter:慢性うっ血性心不全", name: 慢性うっ血性心不全, codes: {icd10: "I500"}}
   - {id: "starter:左心不全", name: 左心不全, codes: {icd10: "I501"}}
   - {id: "starter:右心不全", name: 右心不全, codes: {icd10: "I500"}}
@@ -64,18 +64,18 @@ concepts:
   - {id: "starter:左室駆出率の保たれた心不全", name: 左室駆出率の保たれた心不全, variants: [駆出率の保たれた心不全, HFpEF], codes: {icd10: "I501"}}
   - {id: "starter:心原性肺水腫", name: 心原性肺水腫, codes: {icd10: "I501"}}
   - {id: "starter:心臓喘息", name: 心臓喘息, codes: {icd10: "I501"}}
-  - {id: "starter:心原性ショック", name: 心原性ショック, codes: {icd10: "R570"}}
-  - {id: "starter:ショック", name: ショック, variants: [shock, ショック状態, ショックバイタル], codes: {icd10: "R579"}}
+  - {id: "starter:心原性ショック", name: 心原性ショック, variants: ["cardiogenic shock"], codes: {icd10: "R570"}}
+  - {id: "starter:ショック", name: ショック, variants: [shock, ショック状態, ショックバイタル, pre-shock], codes: {icd10: "R579"}}
   - {id: "starter:プレショック", name: プレショック}
   - {id: "starter:神経原性ショック", name: 神経原性ショック}
   - {id: "starter:閉塞性ショック", name: 閉塞性ショック}
-  - {id: "starter:透析低血圧症", name: 透析低血圧症, variants: [透析低血圧], codes: {icd10: "T809"}}
+  - {id: "starter:透析低血圧症", name: 透析低血圧症, variants: [透析低血圧, "intradialytic hypotension"], codes: {icd10: "T809"}}
   - {id: "starter:心肥大", name: 心肥大, codes: {icd10: "I517"}}
   - {id: "starter:左室肥大", name: 左室肥大, variants: [LVH, 左心室肥大], codes: {icd10: "I517"}}
   - {id: "starter:右室肥大", name: 右室肥大, variants: [RVH], codes: {icd10: "I517"}}
   - {id: "starter:心筋障害", name: 心筋障害}
   - {id: "starter:左室機能障害", name: 左室機能障害, variants: [左室機能低下, 左心機能低下]}
-  - {id: "starter:低心拍出量症候群", name: 低心拍出量症候群, variants: [低心拍出症候群], codes: {icd10: "I519"}}
+  - {id: "starter:低心拍出量症候群", name: 低心拍出量症候群, variants: [低心拍出症候群, "low output", "low output syndrome"], codes: {icd10: "I519"}}
   - {id: "starter:低心機能", name: 低心機能}
   - {id: "starter:慢性心不全の急性増悪", name: 慢性心不全の急性増悪, variants: [慢性心不全急性増悪], codes: {icd10: "I509"}}
   - {id: "starter:急性非代償性心不全", name: 急性非代償性心不全, variants: [ADHF], codes: {icd10: "I509"}}
@@ -89,24 +89,24 @@ concepts:
   - {id: "starter:上室性不整脈", name: 上室性不整脈}
   - {id: "starter:致死性不整脈", name: 致死性不整脈}
   - {id: "starter:洞不整脈", name: 洞不整脈, variants: [洞性不整脈], codes: {icd10: "I498"}}
-  - {id: "starter:持続性心室頻拍", name: 持続性心室頻拍, codes: {icd10: "I472"}}
-  - {id: "starter:二段脈", name: 二段脈, codes: {icd10: "R008"}}
+  - {id: "starter:持続性心室頻拍", name: 持続性心室頻拍, variants: ["sustained VT"], codes: {icd10: "I472"}}
+  - {id: "starter:二段脈", name: 二段脈, variants: [bigeminy], codes: {icd10: "R008"}}
   - {id: "starter:不完全右脚ブロック", name: 不完全右脚ブロック, variants: [IRBBB, ICRBBB], codes: {icd10: "I451"}}
-  - {id: "starter:左脚前枝ブロック", name: 左脚前枝ブロック, codes: {icd10: "I444"}}
+  - {id: "starter:左脚前枝ブロック", name: 左脚前枝ブロック, variants: [LAFB, LAHB], codes: {icd10: "I444"}}
   - {id: "starter:第3度房室ブロック", name: 第3度房室ブロック, variants: ["3度房室ブロック", III度房室ブロック], codes: {icd10: "I442"}}
   - {id: "starter:アダムス・ストークス症候群", name: アダムス・ストークス症候群, variants: [Adams-Stokes発作], codes: {icd10: "I459"}}
   - {id: "starter:アダムス・ストークス発作", name: アダムス・ストークス発作, codes: {icd10: "I459"}}
-  - {id: "starter:ペーシング不全", name: ペーシング不全}
-  - {id: "starter:センシング不全", name: センシング不全}
+  - {id: "starter:ペーシング不全", name: ペーシング不全, variants: ["pacing failure", ペーシングフェイラー]}
+  - {id: "starter:センシング不全", name: センシング不全, variants: ["sensing failure", undersensing, oversensing, アンダーセンシング, オーバーセンシング]}
   - {id: "starter:冠攣縮", name: 冠攣縮, variants: [冠動脈攣縮, 冠スパズム]}
   - {id: "starter:冠状動脈閉塞症", name: 冠状動脈閉塞症, variants: [冠動脈閉塞], codes: {icd10: "I240"}}
-  - {id: "starter:三枝病変", name: 三枝病変, variants: ["3枝病変"]}
+  - {id: "starter:三枝病変", name: 三枝病変, variants: ["3枝病変", "3VD"]}
   - {id: "starter:心臓発作", name: 心臓発作}
   - {id: "starter:三尖弁狭窄症", name: 三尖弁狭窄症, variants: [三尖弁狭窄], codes: {icd10: "I070"}}
   - {id: "starter:肺動脈弁逆流", name: 肺動脈弁逆流}
   - {id: "starter:腱索断裂", name: 腱索断裂, codes: {icd10: "I511"}}
   - {id: "starter:乳頭筋断裂", name: 乳頭筋断裂, codes: {icd10: "I512"}}
-  - {id: "starter:弁周囲逆流", name: 弁周囲逆流}
+  - {id: "starter:弁周囲逆流", name: 弁周囲逆流, variants: ["paravalvular leak", "paravalvular leakage"]}
   - {id: "starter:急性肺血栓塞栓症", name: 急性肺血栓塞栓症, variants: [急性肺塞栓症, 急性肺塞栓], codes: {icd10: "I269"}}
   - {id: "starter:動脈血栓症", name: 動脈血栓症, variants: [動脈血栓], codes: {icd10: "I749"}}
   - {id: "starter:動脈塞栓症", name: 動脈塞栓症, variants: [動脈塞栓], codes: {icd10: "I749"}}
@@ -134,10 +134,10 @@ concepts:
   - {id: "starter:特発性拡張型心筋症", name: 特発性拡張型心筋症, variants: [拡張型心筋症, DCM], codes: {icd10: "I420"}}
   - {id: "starter:肥大型心筋症", name: 肥大型心筋症, variants: [HCM], codes: {icd10: "I422"}}
   - {id: "starter:閉塞性肥大型心筋症", name: 閉塞性肥大型心筋症, variants: [HOCM, 肥大型閉塞性心筋症], codes: {icd10: "I421"}}
-  - {id: "starter:心尖部肥大型心筋症", name: 心尖部肥大型心筋症, codes: {icd10: "I422"}}
-  - {id: "starter:拘束型心筋症", name: 拘束型心筋症, codes: {icd10: "I425"}}
-  - {id: "starter:虚血性心筋症", name: 虚血性心筋症, codes: {icd10: "I255"}}
-  - {id: "starter:たこつぼ型心筋症", name: たこつぼ型心筋症, variants: [たこつぼ心筋症, タコツボ型心筋症, たこつぼ症候群], codes: {icd10: "I518"}}
+  - {id: "starter:心尖部肥大型心筋症", name: 心尖部肥大型心筋症, variants: [ApHCM], codes: {icd10: "I422"}}
+  - {id: "starter:拘束型心筋症", name: 拘束型心筋症, variants: [RCM], codes: {icd10: "I425"}}
+  - {id: "starter:虚血性心筋症", name: 虚血性心筋症, variants: ["ischemic cardiomyopathy"], codes: {icd10: "I255"}}
+  - {id: "starter:たこつぼ型心筋症", name: たこつぼ型心筋症, variants: [たこつぼ心筋症, タコツボ型心筋症, たこつぼ症候群, takotsubo, タコツボ], codes: {icd10: "I518"}}
   - {id: "starter:不整脈原性右室心筋症", name: 不整脈原性右室心筋症, variants: [ARVC], codes: {icd10: "I428"}}
   - {id: "starter:心アミロイドーシス", name: 心アミロイドーシス, codes: {icd10: "E854"}}
   - {id: "starter:心サルコイドーシス", name: 心サルコイドーシス, codes: {icd10: "D868"}}
@@ -161,13 +161,13 @@ concepts:
   - {id: "starter:心房中隔瘤", name: 心房中隔瘤, codes: {icd10: "Q218"}}
   - {id: "starter:左心耳血栓", name: 左心耳血栓, variants: [左心耳内血栓], codes: {icd10: "I513"}}
   - {id: "starter:人工弁機能不全", name: 人工弁機能不全}
-  - {id: "starter:人工弁心内膜炎", name: 人工弁心内膜炎}
+  - {id: "starter:人工弁心内膜炎", name: 人工弁心内膜炎, variants: ["prosthetic valve endocarditis"]}
   - {id: "starter:房室回帰性頻拍", name: 房室回帰性頻拍, variants: [AVRT], codes: {icd10: "I471"}}
   - {id: "starter:多形性心室頻拍", name: 多形性心室頻拍, codes: {icd10: "I472"}}
   - {id: "starter:接合部調律", name: 接合部調律, variants: [房室接合部調律], codes: {icd10: "I492"}}
   - {id: "starter:補充収縮", name: 補充収縮, variants: [補充調律]}
   - {id: "starter:房室解離", name: 房室解離, codes: {icd10: "I458"}}
-  - {id: "starter:心室内伝導障害", name: 心室内伝導障害}
+  - {id: "starter:心室内伝導障害", name: 心室内伝導障害, variants: [IVCD]}
   - {id: "starter:二枝ブロック", name: 二枝ブロック, codes: {icd10: "I452"}}
   - {id: "starter:早期再分極", name: 早期再分極}
   - {id: "starter:ウェンケバッハ型房室ブロック", name: ウェンケバッハ型房室ブロック, variants: [Wenckebach型房室ブロック], codes: {icd10: "I441"}}
@@ -189,47 +189,47 @@ concepts:
   - {id: "starter:劇症型心筋炎", name: 劇症型心筋炎, codes: {icd10: "I408"}}
   - {id: "starter:心膜炎", name: 心膜炎, codes: {icd10: "I319"}}
   - {id: "starter:急性心膜炎", name: 急性心膜炎, codes: {icd10: "I309"}}
-  - {id: "starter:収縮性心膜炎", name: 収縮性心膜炎, codes: {icd10: "I311"}}
-  - {id: "starter:心タンポナーデ", name: 心タンポナーデ, codes: {icd10: "I319"}}
+  - {id: "starter:収縮性心膜炎", name: 収縮性心膜炎, variants: ["constrictive pericarditis"], codes: {icd10: "I311"}}
+  - {id: "starter:心タンポナーデ", name: 心タンポナーデ, variants: [tamponade, "cardiac tamponade", タンポナーデ], codes: {icd10: "I319"}}
   - {id: "starter:心内膜炎", name: 心内膜炎, codes: {icd10: "I38"}}
   - {id: "starter:感染性心内膜炎", name: 感染性心内膜炎, variants: ["infective endocarditis"], codes: {icd10: "I330"}}
-  - {id: "starter:心臓弁膜症", name: 心臓弁膜症, variants: [弁膜症], codes: {icd10: "I38"}}
+  - {id: "starter:心臓弁膜症", name: 心臓弁膜症, variants: [弁膜症, VHD], codes: {icd10: "I38"}}
   - {id: "starter:大動脈弁狭窄症", name: 大動脈弁狭窄症, variants: [大動脈弁狭窄, "aortic stenosis"], codes: {icd10: "I350"}}
-  - {id: "starter:大動脈弁閉鎖不全症", name: 大動脈弁閉鎖不全症, variants: [大動脈弁閉鎖不全], codes: {icd10: "I351"}}
+  - {id: "starter:大動脈弁閉鎖不全症", name: 大動脈弁閉鎖不全症, variants: [大動脈弁閉鎖不全, "aortic regurgitation"], codes: {icd10: "I351"}}
   - {id: "starter:大動脈弁逆流症", name: 大動脈弁逆流症, variants: [大動脈弁逆流], codes: {icd10: "I351"}}
-  - {id: "starter:僧帽弁狭窄症", name: 僧帽弁狭窄症, variants: [僧帽弁狭窄], codes: {icd10: "I050"}}
-  - {id: "starter:僧帽弁閉鎖不全症", name: 僧帽弁閉鎖不全症, variants: [僧帽弁閉鎖不全], codes: {icd10: "I340"}}
+  - {id: "starter:僧帽弁狭窄症", name: 僧帽弁狭窄症, variants: [僧帽弁狭窄, "mitral stenosis"], codes: {icd10: "I050"}}
+  - {id: "starter:僧帽弁閉鎖不全症", name: 僧帽弁閉鎖不全症, variants: [僧帽弁閉鎖不全, "mitral regurgitation"], codes: {icd10: "I340"}}
   - {id: "starter:僧帽弁逆流症", name: 僧帽弁逆流症, variants: [僧帽弁逆流], codes: {icd10: "I340"}}
-  - {id: "starter:僧帽弁逸脱", name: 僧帽弁逸脱, variants: [僧帽弁逸脱症], codes: {icd10: "I341"}}
-  - {id: "starter:三尖弁閉鎖不全症", name: 三尖弁閉鎖不全症, variants: [三尖弁閉鎖不全], codes: {icd10: "I071"}}
+  - {id: "starter:僧帽弁逸脱", name: 僧帽弁逸脱, variants: [僧帽弁逸脱症, MVP], codes: {icd10: "I341"}}
+  - {id: "starter:三尖弁閉鎖不全症", name: 三尖弁閉鎖不全症, variants: [三尖弁閉鎖不全, "tricuspid regurgitation"], codes: {icd10: "I071"}}
   - {id: "starter:三尖弁逆流", name: 三尖弁逆流, variants: [三尖弁逆流症], codes: {icd10: "I071"}}
   - {id: "starter:肺動脈弁狭窄症", name: 肺動脈弁狭窄症, variants: [肺動脈弁狭窄], codes: {icd10: "I370"}}
   - {id: "starter:肺動脈弁閉鎖不全症", name: 肺動脈弁閉鎖不全症, variants: [肺動脈弁閉鎖不全], codes: {icd10: "I371"}}
   - {id: "starter:連合弁膜症", name: 連合弁膜症, codes: {icd10: "I089"}}
   - {id: "starter:不整脈", name: 不整脈, variants: [arrhythmia], codes: {icd10: "I499"}}
-  - {id: "starter:心房細動", name: 心房細動, variants: [AF, Afib, "atrial fibrillation"], codes: {icd10: "I489"}}
-  - {id: "starter:発作性心房細動", name: 発作性心房細動, variants: [PAF], codes: {icd10: "I480"}}
-  - {id: "starter:持続性心房細動", name: 持続性心房細動, codes: {icd10: "I481"}}
-  - {id: "starter:慢性心房細動", name: 慢性心房細動, codes: {icd10: "I482"}}
+  - {id: "starter:心房細動", name: 心房細動, variants: [AF, Afib, "atrial fibrillation", A-fib, "A.fib", "Af tachy", "Af tachycardia", "rapid Af", AfRVR, "Af with RVR", エーエフ], codes: {icd10: "I489"}}
+  - {id: "starter:発作性心房細動", name: 発作性心房細動, variants: [PAF, "paroxysmal Af"], codes: {icd10: "I480"}}
+  - {id: "starter:持続性心房細動", name: 持続性心房細動, variants: [PeAF, PerAF, "persistent Af"], codes: {icd10: "I481"}}
+  - {id: "starter:慢性心房細動", name: 慢性心房細動, variants: ["chronic Af", "permanent Af"], codes: {icd10: "I482"}}
   - {id: "starter:非弁膜症性心房細動", name: 非弁膜症性心房細動, variants: [NVAF], codes: {icd10: "I489"}}
-  - {id: "starter:心房粗動", name: 心房粗動, variants: [AFL], codes: {icd10: "I489"}}
-  - {id: "starter:心房頻拍", name: 心房頻拍, codes: {icd10: "I471"}}
+  - {id: "starter:心房粗動", name: 心房粗動, variants: [AFL, "atrial flutter", flutter, フラッター], codes: {icd10: "I489"}}
+  - {id: "starter:心房頻拍", name: 心房頻拍, variants: ["atrial tachycardia"], codes: {icd10: "I471"}}
   - {id: "starter:上室頻拍", name: 上室頻拍, variants: [上室性頻拍, SVT], codes: {icd10: "I471"}}
   - {id: "starter:発作性上室頻拍", name: 発作性上室頻拍, variants: [発作性上室性頻拍, PSVT], codes: {icd10: "I471"}}
   - {id: "starter:房室結節リエントリー性頻拍", name: 房室結節リエントリー性頻拍, variants: [AVNRT], codes: {icd10: "I471"}}
-  - {id: "starter:心室頻拍", name: 心室頻拍, variants: [心室性頻拍], codes: {icd10: "I472"}}
+  - {id: "starter:心室頻拍", name: 心室頻拍, variants: [心室性頻拍, "ventricular tachycardia", V-tach, "pulseless VT"], codes: {icd10: "I472"}}
   - {id: "starter:非持続性心室頻拍", name: 非持続性心室頻拍, variants: [NSVT], codes: {icd10: "I472"}}
   - {id: "starter:トルサードドポアント", name: トルサードドポアント, variants: ["torsades de pointes", TdP], codes: {icd10: "I490"}}
-  - {id: "starter:心室細動", name: 心室細動, variants: [Vf, "ventricular fibrillation"], codes: {icd10: "I490"}}
+  - {id: "starter:心室細動", name: 心室細動, variants: [Vf, "ventricular fibrillation", V-fib, Vfib], codes: {icd10: "I490"}}
   - {id: "starter:期外収縮", name: 期外収縮, codes: {icd10: "I494"}}
-  - {id: "starter:心室期外収縮", name: 心室期外収縮, variants: [心室性期外収縮, PVC, VPC], codes: {icd10: "I493"}}
-  - {id: "starter:上室期外収縮", name: 上室期外収縮, variants: [上室性期外収縮, SVPC], codes: {icd10: "I494"}}
-  - {id: "starter:心房期外収縮", name: 心房期外収縮, variants: [心房性期外収縮, PAC], codes: {icd10: "I491"}}
-  - {id: "starter:洞不全症候群", name: 洞不全症候群, variants: [SSS, 洞機能不全症候群, 洞不全], codes: {icd10: "I495"}}
-  - {id: "starter:徐脈頻脈症候群", name: 徐脈頻脈症候群, codes: {icd10: "I495"}}
-  - {id: "starter:洞停止", name: 洞停止, codes: {icd10: "I455"}}
-  - {id: "starter:房室ブロック", name: 房室ブロック, variants: [AVブロック, "AV block"], codes: {icd10: "I443"}}
-  - {id: "starter:完全房室ブロック", name: 完全房室ブロック, variants: [CAVB, 完全房室block, "complete AV block"], codes: {icd10: "I442"}}
+  - {id: "starter:心室期外収縮", name: 心室期外収縮, variants: [心室性期外収縮, PVC, VPC, PVCs, VPCs, VPB], codes: {icd10: "I493"}}
+  - {id: "starter:上室期外収縮", name: 上室期外収縮, variants: [上室性期外収縮, SVPC, SVPCs, SVE], codes: {icd10: "I494"}}
+  - {id: "starter:心房期外収縮", name: 心房期外収縮, variants: [心房性期外収縮, PAC, PACs, APCs], codes: {icd10: "I491"}}
+  - {id: "starter:洞不全症候群", name: 洞不全症候群, variants: [SSS, 洞機能不全症候群, 洞不全, "sick sinus", "sick sinus syndrome", シックサイナス], codes: {icd10: "I495"}}
+  - {id: "starter:徐脈頻脈症候群", name: 徐脈頻脈症候群, variants: [BTS], codes: {icd10: "I495"}}
+  - {id: "starter:洞停止", name: 洞停止, variants: ["sinus arrest", "sinus pause", "long pause"], codes: {icd10: "I455"}}
+  - {id: "starter:房室ブロック", name: 房室ブロック, variants: [AVブロック, "AV block", AVB, "A-V block"], codes: {icd10: "I443"}}
+  - {id: "starter:完全房室ブロック", name: 完全房室ブロック, variants: [CAVB, 完全房室block, "complete AV block", C-AVB, "complete AVB"], codes: {icd10: "I442"}}
   - {id: "starter:第1度房室ブロック", name: 第1度房室ブロック, variants: ["1度房室ブロック", I度房室ブロック], codes: {icd10: "I440"}}
   - {id: "starter:第2度房室ブロック", name: 第2度房室ブロック, variants: ["2度房室ブロック", II度房室ブロック], codes: {icd10: "I441"}}
   - {id: "starter:高度房室ブロック", name: 高度房室ブロック, codes: {icd10: "I441"}}
@@ -237,21 +237,21 @@ concepts:
   - {id: "starter:完全右脚ブロック", name: 完全右脚ブロック, variants: [CRBBB], codes: {icd10: "I451"}}
   - {id: "starter:左脚ブロック", name: 左脚ブロック, variants: [LBBB], codes: {icd10: "I447"}}
   - {id: "starter:完全左脚ブロック", name: 完全左脚ブロック, variants: [CLBBB], codes: {icd10: "I447"}}
-  - {id: "starter:WPW症候群", name: WPW症候群, codes: {icd10: "I456"}}
-  - {id: "starter:QT延長症候群", name: QT延長症候群, codes: {icd10: "I458"}}
-  - {id: "starter:ブルガダ症候群", name: ブルガダ症候群, variants: [Brugada症候群], codes: {icd10: "I490"}}
+  - {id: "starter:WPW症候群", name: WPW症候群, variants: [WPW], codes: {icd10: "I456"}}
+  - {id: "starter:QT延長症候群", name: QT延長症候群, variants: [LQTS], codes: {icd10: "I458"}}
+  - {id: "starter:ブルガダ症候群", name: ブルガダ症候群, variants: [Brugada症候群, Brugada, ブルガダ], codes: {icd10: "I490"}}
   - {id: "starter:心停止", name: 心停止, variants: ["cardiac arrest", アレスト], codes: {icd10: "I469"}}
-  - {id: "starter:心肺停止", name: 心肺停止, codes: {icd10: "I469"}}
+  - {id: "starter:心肺停止", name: 心肺停止, variants: [CPAOA, OHCA, IHCA, "cardiopulmonary arrest"], codes: {icd10: "I469"}}
   - {id: "starter:心臓急死", name: 心臓急死, variants: [心臓突然死], codes: {icd10: "I461"}}
   - {id: "starter:心内血栓症", name: 心内血栓症, variants: [心内血栓], codes: {icd10: "I513"}}
   - {id: "starter:左房内血栓", name: 左房内血栓, variants: [左房血栓], codes: {icd10: "I513"}}
   - {id: "starter:左室内血栓", name: 左室内血栓, variants: [左室血栓], codes: {icd10: "I513"}}
-  - {id: "starter:肺高血圧症", name: 肺高血圧症, variants: [肺高血圧], codes: {icd10: "I270"}}
-  - {id: "starter:肺動脈性肺高血圧症", name: 肺動脈性肺高血圧症, variants: [PAH, 肺動脈性肺高血圧], codes: {icd10: "I270"}}
+  - {id: "starter:肺高血圧症", name: 肺高血圧症, variants: [肺高血圧, "pulmonary hypertension"], codes: {icd10: "I270"}}
+  - {id: "starter:肺動脈性肺高血圧症", name: 肺動脈性肺高血圧症, variants: [PAH, 肺動脈性肺高血圧, IPAH], codes: {icd10: "I270"}}
   - {id: "starter:慢性血栓塞栓性肺高血圧症", name: 慢性血栓塞栓性肺高血圧症, variants: [CTEPH], codes: {icd10: "I272"}}
-  - {id: "starter:肺性心", name: 肺性心, codes: {icd10: "I279"}}
+  - {id: "starter:肺性心", name: 肺性心, variants: ["cor pulmonale"], codes: {icd10: "I279"}}
   - {id: "starter:肺塞栓症", name: 肺塞栓症, variants: [肺塞栓, "pulmonary embolism"], codes: {icd10: "I269"}}
-  - {id: "starter:肺血栓塞栓症", name: 肺血栓塞栓症, variants: [PTE], codes: {icd10: "I269"}}
+  - {id: "starter:肺血栓塞栓症", name: 肺血栓塞栓症, variants: [PTE, APTE], codes: {icd10: "I269"}}
   - {id: "starter:肺動脈血栓塞栓症", name: 肺動脈血栓塞栓症, codes: {icd10: "I269"}}
   - {id: "starter:肺梗塞", name: 肺梗塞, codes: {icd10: "I269"}}
   - {id: "starter:動脈硬化症", name: 動脈硬化症, variants: [動脈硬化], codes: {icd10: "I7090"}}
@@ -260,21 +260,21 @@ concepts:
   - {id: "starter:末梢動脈疾患", name: 末梢動脈疾患, variants: [PAD], codes: {icd10: "I739"}}
   - {id: "starter:重症虚血肢", name: 重症虚血肢, variants: [重症下肢虚血, CLI], codes: {icd10: "I743"}}
   - {id: "starter:急性動脈閉塞症", name: 急性動脈閉塞症, variants: [急性動脈閉塞], codes: {icd10: "I749"}}
-  - {id: "starter:バージャー病", name: バージャー病, variants: [Buerger病], codes: {icd10: "I731"}}
+  - {id: "starter:バージャー病", name: バージャー病, variants: [Buerger病, TAO], codes: {icd10: "I731"}}
   - {id: "starter:レイノー病", name: レイノー病, variants: [Raynaud病], codes: {icd10: "I730"}}
-  - {id: "starter:動脈瘤", name: 動脈瘤, variants: [aneurysm], codes: {icd10: "I729"}}
-  - {id: "starter:偽性動脈瘤", name: 偽性動脈瘤, variants: [仮性動脈瘤], codes: {icd10: "I729"}}
+  - {id: "starter:動脈瘤", name: 動脈瘤, variants: [aneurysm, アニュリズム, アノイリスマ], codes: {icd10: "I729"}}
+  - {id: "starter:偽性動脈瘤", name: 偽性動脈瘤, variants: [仮性動脈瘤, pseudoaneurysm], codes: {icd10: "I729"}}
   - {id: "starter:大動脈瘤", name: 大動脈瘤, codes: {icd10: "I719"}}
   - {id: "starter:胸部大動脈瘤", name: 胸部大動脈瘤, variants: [TAA], codes: {icd10: "I712"}}
-  - {id: "starter:腹部大動脈瘤", name: 腹部大動脈瘤, variants: [AAA], codes: {icd10: "I714"}}
-  - {id: "starter:胸腹部大動脈瘤", name: 胸腹部大動脈瘤, codes: {icd10: "I716"}}
-  - {id: "starter:腹部大動脈瘤破裂", name: 腹部大動脈瘤破裂, codes: {icd10: "I713"}}
+  - {id: "starter:腹部大動脈瘤", name: 腹部大動脈瘤, variants: [AAA, トリプルA, トリプルエー], codes: {icd10: "I714"}}
+  - {id: "starter:胸腹部大動脈瘤", name: 胸腹部大動脈瘤, variants: [TAAA], codes: {icd10: "I716"}}
+  - {id: "starter:腹部大動脈瘤破裂", name: 腹部大動脈瘤破裂, variants: [rAAA], codes: {icd10: "I713"}}
   - {id: "starter:胸部大動脈瘤破裂", name: 胸部大動脈瘤破裂, codes: {icd10: "I711"}}
   - {id: "starter:感染性大動脈瘤", name: 感染性大動脈瘤, codes: {icd10: "I719"}}
-  - {id: "starter:大動脈解離", name: 大動脈解離, variants: ["aortic dissection"], codes: {icd10: "I710"}}
+  - {id: "starter:大動脈解離", name: 大動脈解離, variants: ["aortic dissection", ダイセク, ダイセクション], codes: {icd10: "I710"}}
   - {id: "starter:急性大動脈解離", name: 急性大動脈解離, codes: {icd10: "I710"}}
   - {id: "starter:解離性大動脈瘤", name: 解離性大動脈瘤, codes: {icd10: "I710"}}
-  - {id: "starter:大動脈弁輪拡張症", name: 大動脈弁輪拡張症, codes: {icd10: "I358"}}
+  - {id: "starter:大動脈弁輪拡張症", name: 大動脈弁輪拡張症, variants: [AAE], codes: {icd10: "I358"}}
   - {id: "starter:総腸骨動脈瘤", name: 総腸骨動脈瘤, codes: {icd10: "I723"}}
   - {id: "starter:脾動脈瘤", name: 脾動脈瘤, codes: {icd10: "I728"}}
   - {id: "starter:腎動脈狭窄症", name: 腎動脈狭窄症, variants: [腎動脈狭窄], codes: {icd10: "I7010"}}
@@ -282,19 +282,19 @@ concepts:
   - {id: "starter:動静脈瘻", name: 動静脈瘻, codes: {icd10: "I770"}}
   - {id: "starter:動静脈奇形", name: 動静脈奇形, codes: {icd10: "Q279"}}
   - {id: "starter:血栓症", name: 血栓症, variants: [thrombosis]}
-  - {id: "starter:塞栓症", name: 塞栓症, variants: [embolism]}
+  - {id: "starter:塞栓症", name: 塞栓症, variants: [embolism, embolus, emboli]}
   - {id: "starter:血栓塞栓症", name: 血栓塞栓症, codes: {icd10: "I749"}}
-  - {id: "starter:コレステロール塞栓症", name: コレステロール塞栓症, variants: [コレステロール結晶塞栓症], codes: {icd10: "I749"}}
+  - {id: "starter:コレステロール塞栓症", name: コレステロール塞栓症, variants: [コレステロール結晶塞栓症, "blue toe", ブルートウ], codes: {icd10: "I749"}}
   - {id: "starter:深部静脈血栓症", name: 深部静脈血栓症, variants: [DVT, 深部静脈血栓], codes: {icd10: "I802"}}
   - {id: "starter:下肢深部静脈血栓症", name: 下肢深部静脈血栓症, codes: {icd10: "I802"}}
   - {id: "starter:静脈血栓塞栓症", name: 静脈血栓塞栓症, variants: [VTE]}
   - {id: "starter:静脈血栓症", name: 静脈血栓症, codes: {icd10: "I829"}}
   - {id: "starter:静脈炎", name: 静脈炎, codes: {icd10: "I809"}}
   - {id: "starter:血栓性静脈炎", name: 血栓性静脈炎, codes: {icd10: "I809"}}
-  - {id: "starter:静脈瘤", name: 静脈瘤, codes: {icd10: "I839"}}
-  - {id: "starter:下肢静脈瘤", name: 下肢静脈瘤, codes: {icd10: "I839"}}
-  - {id: "starter:上大静脈症候群", name: 上大静脈症候群, variants: [SVC症候群], codes: {icd10: "I871"}}
-  - {id: "starter:リンパ浮腫", name: リンパ浮腫, codes: {icd10: "I890"}}
+  - {id: "starter:静脈瘤", name: 静脈瘤, variants: [varix, varices, バリックス], codes: {icd10: "I839"}}
+  - {id: "starter:下肢静脈瘤", name: 下肢静脈瘤, variants: ["varicose vein", "varicose veins"], codes: {icd10: "I839"}}
+  - {id: "starter:上大静脈症候群", name: 上大静脈症候群, variants: [SVC症候群, SVCS], codes: {icd10: "I871"}}
+  - {id: "starter:リンパ浮腫", name: リンパ浮腫, variants: [lymphedema], codes: {icd10: "I890"}}
   - {id: "starter:リンパ管炎", name: リンパ管炎, codes: {icd10: "I891"}}
   - {id: "starter:リウマチ熱", name: リウマチ熱, codes: {icd10: "I00"}}
   - {id: "starter:慢性大動脈解離", name: 慢性大動脈解離, codes: {icd10: "I710"}}
@@ -305,10 +305,10 @@ concepts:
   - {id: "starter:人工弁感染", name: 人工弁感染, codes: {icd10: "T826"}}
   - {id: "starter:心室内血栓症", name: 心室内血栓症, codes: {icd10: "I513"}}
   - {id: "starter:心房内血栓症", name: 心房内血栓症, codes: {icd10: "I513"}}
-  - {id: "starter:下肢急性動脈閉塞症", name: 下肢急性動脈閉塞症, codes: {icd10: "I743"}}
+  - {id: "starter:下肢急性動脈閉塞症", name: 下肢急性動脈閉塞症, variants: ["acute limb ischemia"], codes: {icd10: "I743"}}
   - {id: "starter:左室緻密化障害", name: 左室緻密化障害}
-  - {id: "starter:洞房ブロック", name: 洞房ブロック, codes: {icd10: "I455"}}
-  - {id: "starter:脚ブロック", name: 脚ブロック, codes: {icd10: "I454"}}
+  - {id: "starter:洞房ブロック", name: 洞房ブロック, variants: ["SA block", "S-A block"], codes: {icd10: "I455"}}
+  - {id: "starter:脚ブロック", name: 脚ブロック, variants: ["bundle branch block"], codes: {icd10: "I454"}}
   - {id: "starter:AVM", name: AVM, codes: {icd10: "Q279"}}
   - {id: "starter:AS", name: AS, note: "Ambiguous: aortic stenosis or ankylosing spondylitis."}
   - {id: "starter:AR", name: AR, note: "Ambiguous: aortic regurgitation or allergic rhinitis."}

@@ -4,28 +4,28 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:食道炎", name: 食道炎, codes: {icd10: "K20"}}
-  - {id: "starter:逆流性食道炎", name: 逆流性食道炎, variants: [逆食], codes: {icd10: "K210"}}
-  - {id: "starter:胃食道逆流症", name: 胃食道逆流症, variants: [GERD, 胃食道逆流], codes: {icd10: "K219"}}
-  - {id: "starter:好酸球性食道炎", name: 好酸球性食道炎, codes: {icd10: "K20"}}
-  - {id: "starter:バレット食道", name: バレット食道, variants: [Barrett食道, SSBE, LSBE], codes: {icd10: "K227"}}
+  - {id: "starter:逆流性食道炎", name: 逆流性食道炎, variants: [逆食, "reflux esophagitis"], codes: {icd10: "K210"}}
+  - {id: "starter:胃食道逆流症", name: 胃食道逆流症, variants: [GERD, 胃食道逆流, GER], codes: {icd10: "K219"}}
+  - {id: "starter:好酸球性食道炎", name: 好酸球性食道炎, variants: [EoE], codes: {icd10: "K20"}}
+  - {id: "starter:バレット食道", name: バレット食道, variants: [Barrett食道, SSBE, LSBE, Barrett, "Barrett's esophagus"], codes: {icd10: "K227"}}
   - {id: "starter:食道潰瘍", name: 食道潰瘍, codes: {icd10: "K221"}}
   - {id: "starter:食道狭窄", name: 食道狭窄, variants: [食道狭窄症], codes: {icd10: "K222"}}
   - {id: "starter:食道穿孔", name: 食道穿孔, codes: {icd10: "K223"}}
   - {id: "starter:特発性食道破裂", name: 特発性食道破裂, variants: [Boerhaave症候群], codes: {icd10: "K223"}}
-  - {id: "starter:食道アカラシア", name: 食道アカラシア, variants: [アカラシア], codes: {icd10: "K220"}}
+  - {id: "starter:食道アカラシア", name: 食道アカラシア, variants: [アカラシア, achalasia], codes: {icd10: "K220"}}
   - {id: "starter:食道憩室", name: 食道憩室, codes: {icd10: "Q396"}}
-  - {id: "starter:食道静脈瘤", name: 食道静脈瘤, codes: {icd10: "I859"}}
+  - {id: "starter:食道静脈瘤", name: 食道静脈瘤, variants: ["esophageal varices", "esophageal varix"], codes: {icd10: "I859"}}
   - {id: "starter:食道静脈瘤破裂", name: 食道静脈瘤破裂, codes: {icd10: "I850"}}
-  - {id: "starter:胃静脈瘤", name: 胃静脈瘤, codes: {icd10: "I864"}}
-  - {id: "starter:食道裂孔ヘルニア", name: 食道裂孔ヘルニア, codes: {icd10: "K449"}}
-  - {id: "starter:マロリ・ワイス症候群", name: マロリ・ワイス症候群, variants: [マロリー・ワイス症候群, Mallory-Weiss症候群, マロリーワイス症候群, マロリーワイス], codes: {icd10: "K226"}}
+  - {id: "starter:胃静脈瘤", name: 胃静脈瘤, variants: ["gastric varices"], codes: {icd10: "I864"}}
+  - {id: "starter:食道裂孔ヘルニア", name: 食道裂孔ヘルニア, variants: ["hiatal hernia", "hiatus hernia"], codes: {icd10: "K449"}}
+  - {id: "starter:マロリ・ワイス症候群", name: マロリ・ワイス症候群, variants: [マロリー・ワイス症候群, Mallory-Weiss症候群, マロリーワイス症候群, マロリーワイス, Mallory-Weiss], codes: {icd10: "K226"}}
   - {id: "starter:胃炎", name: 胃炎, variants: [gastritis], codes: {icd10: "K297"}}
   - {id: "starter:胃びらん", name: 胃びらん, codes: {icd10: "K259"}}
   - {id: "starter:胃出血", name: 胃出血, codes: {icd10: "K922"}}
   - {id: "starter:胃拡張", name: 胃拡張, codes: {icd10: "K318"}}
   - {id: "starter:急性胃拡張", name: 急性胃拡張, codes: {icd10: "K310"}}
   - {id: "starter:胃下垂", name: 胃下垂, codes: {icd10: "K318"}}
-  - {id: "starter:胃排出遅延", name: 胃排出遅延, variants: [胃内容排出遅延, 胃内容停滞]}
+  - {id: "starter:胃排出遅延", name: 胃排出遅延, variants: [胃内容排出遅延, 胃内容停滞, DGE]}
   - {id: "starter:胃潰瘍穿孔", name: 胃潰瘍穿孔, codes: {icd10: "K255"}}
   - {id: "starter:出血性胃炎", name: 出血性胃炎, codes: {icd10: "K290"}}
   - {id: "starter:鳥肌胃炎", name: 鳥肌胃炎, codes: {icd10: "K296"}}
@@ -45,7 +45,7 @@ concepts:
   - {id: "starter:S状結腸憩室", name: S状結腸憩室, variants: [S状結腸憩室症], codes: {icd10: "K573"}}
   - {id: "starter:上行結腸憩室", name: 上行結腸憩室, variants: [上行結腸憩室症], codes: {icd10: "K573"}}
   - {id: "starter:小腸閉塞", name: 小腸閉塞, variants: [SBO]}
-  - {id: "starter:大腸閉塞", name: 大腸閉塞}
+  - {id: "starter:大腸閉塞", name: 大腸閉塞, variants: [LBO]}
   - {id: "starter:糞便性イレウス", name: 糞便性イレウス, codes: {icd10: "K564"}}
   - {id: "starter:腸麻痺", name: 腸麻痺, variants: [腸管麻痺], codes: {icd10: "K560"}}
   - {id: "starter:腸管癒着", name: 腸管癒着, codes: {icd10: "K660"}}
@@ -59,9 +59,9 @@ concepts:
   - {id: "starter:出血性腸炎", name: 出血性腸炎, codes: {icd10: "A099"}}
   - {id: "starter:回腸末端炎", name: 回腸末端炎, variants: [終末回腸炎]}
   - {id: "starter:排便障害", name: 排便障害, codes: {icd10: "R198"}}
-  - {id: "starter:下痢症", name: 下痢症, variants: [下痢, 下痢便, げり, お腹を下す, お腹をこわす, お腹を壊す, お腹がゆるい, diarrhea, お腹が下る, おなかをこわす, おなかを下す, 下痢傾向, 下痢気味], codes: {icd10: "A099"}}
+  - {id: "starter:下痢症", name: 下痢症, variants: [下痢, 下痢便, げり, お腹を下す, お腹をこわす, お腹を壊す, お腹がゆるい, diarrhea, お腹が下る, おなかをこわす, おなかを下す, 下痢傾向, 下痢気味, diarrhoea], codes: {icd10: "A099"}}
   - {id: "starter:慢性下痢症", name: 慢性下痢症, variants: [慢性下痢], codes: {icd10: "K529"}}
-  - {id: "starter:嘔吐症", name: 嘔吐症, variants: [嘔吐, 吐く, おう吐, vomiting], codes: {icd10: "R11"}}
+  - {id: "starter:嘔吐症", name: 嘔吐症, variants: [嘔吐, 吐く, おう吐, vomiting, emesis, vomit, エルブレ], codes: {icd10: "R11"}}
   - {id: "starter:嘔吐下痢症", name: 嘔吐下痢症}
   - {id: "starter:弛緩性便秘症", name: 弛緩性便秘症, variants: [弛緩性便秘], codes: {icd10: "K590"}}
   - {id: "starter:腹壁ヘルニア", name: 腹壁ヘルニア, codes: {icd10: "K439"}}
@@ -72,16 +72,16 @@ concepts:
   - {id: "starter:骨盤内膿瘍", name: 骨盤内膿瘍}
   - {id: "starter:吻合部出血", name: 吻合部出血}
   - {id: "starter:リンパ漏", name: リンパ漏, codes: {icd10: "I898"}}
-  - {id: "starter:漿液腫", name: 漿液腫, variants: [セローマ]}
+  - {id: "starter:漿液腫", name: 漿液腫, variants: [セローマ, seroma]}
   - {id: "starter:気腹", name: 気腹}
   - {id: "starter:急性胃炎", name: 急性胃炎, codes: {icd10: "K291"}}
   - {id: "starter:慢性胃炎", name: 慢性胃炎, codes: {icd10: "K295"}}
-  - {id: "starter:萎縮性胃炎", name: 萎縮性胃炎, codes: {icd10: "K294"}}
+  - {id: "starter:萎縮性胃炎", name: 萎縮性胃炎, variants: ["atrophic gastritis"], codes: {icd10: "K294"}}
   - {id: "starter:びらん性胃炎", name: びらん性胃炎, codes: {icd10: "K296"}}
   - {id: "starter:表層性胃炎", name: 表層性胃炎, codes: {icd10: "K293"}}
   - {id: "starter:ヘリコバクター・ピロリ胃炎", name: ヘリコバクター・ピロリ胃炎, variants: [ピロリ胃炎], codes: {icd10: "K296"}}
   - {id: "starter:急性胃粘膜病変", name: 急性胃粘膜病変, variants: [AGML], codes: {icd10: "K250"}}
-  - {id: "starter:消化性潰瘍", name: 消化性潰瘍, codes: {icd10: "K279"}}
+  - {id: "starter:消化性潰瘍", name: 消化性潰瘍, variants: [PUD, "peptic ulcer"], codes: {icd10: "K279"}}
   - {id: "starter:胃潰瘍", name: 胃潰瘍, variants: ["gastric ulcer"], codes: {icd10: "K259"}}
   - {id: "starter:デュラフォイ潰瘍", name: デュラフォイ潰瘍, variants: [Dieulafoy潰瘍], codes: {icd10: "K250"}}
   - {id: "starter:消化管血管拡張症", name: 消化管血管拡張症, variants: [angioectasia, angiodysplasia]}
@@ -103,16 +103,16 @@ concepts:
   - {id: "starter:胃過形成ポリープ", name: 胃過形成ポリープ, variants: [胃過形成性ポリープ], codes: {icd10: "K317"}}
   - {id: "starter:胃憩室症", name: 胃憩室症, variants: [胃憩室], codes: {icd10: "K314"}}
   - {id: "starter:十二指腸球部変形", name: 十二指腸球部変形, codes: {icd10: "K315"}}
-  - {id: "starter:胃底腺ポリープ", name: 胃底腺ポリープ, codes: {icd10: "K317"}}
+  - {id: "starter:胃底腺ポリープ", name: 胃底腺ポリープ, variants: [FGP], codes: {icd10: "K317"}}
   - {id: "starter:胃軸捻症", name: 胃軸捻症, variants: [胃軸捻転, 胃軸捻転症], codes: {icd10: "K318"}}
   - {id: "starter:幽門狭窄症", name: 幽門狭窄症, variants: [幽門狭窄], codes: {icd10: "K311"}}
   - {id: "starter:機能性ディスペプシア", name: 機能性ディスペプシア, variants: [機能性胃腸症], codes: {icd10: "K30"}}
   - {id: "starter:ダンピング症候群", name: ダンピング症候群, codes: {icd10: "K911"}}
   - {id: "starter:輸入脚症候群", name: 輸入脚症候群, codes: {icd10: "K918"}}
   - {id: "starter:上腸間膜動脈症候群", name: 上腸間膜動脈症候群, variants: [SMA症候群], codes: {icd10: "K315"}}
-  - {id: "starter:消化管出血", name: 消化管出血, variants: ["GI bleeding"], codes: {icd10: "K922"}}
-  - {id: "starter:上部消化管出血", name: 上部消化管出血, codes: {icd10: "K922"}}
-  - {id: "starter:下部消化管出血", name: 下部消化管出血, codes: {icd10: "K922"}}
+  - {id: "starter:消化管出血", name: 消化管出血, variants: ["GI bleeding", GIB, "GI bleed", OGIB], codes: {icd10: "K922"}}
+  - {id: "starter:上部消化管出血", name: 上部消化管出血, variants: [UGIB], codes: {icd10: "K922"}}
+  - {id: "starter:下部消化管出血", name: 下部消化管出血, variants: [LGIB], codes: {icd10: "K922"}}
   - {id: "starter:消化管穿孔", name: 消化管穿孔}
   - {id: "starter:小腸穿孔", name: 小腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:大腸穿孔", name: 大腸穿孔, codes: {icd10: "K631"}}
@@ -127,7 +127,7 @@ concepts:
   - {id: "starter:放射線直腸炎", name: 放射線直腸炎, variants: [放射線性直腸炎], codes: {icd10: "K627"}}
   - {id: "starter:回腸のう炎", name: 回腸のう炎, codes: {icd10: "K918"}}
   - {id: "starter:宿便性潰瘍", name: 宿便性潰瘍, codes: {icd10: "K633"}}
-  - {id: "starter:急性出血性直腸潰瘍", name: 急性出血性直腸潰瘍}
+  - {id: "starter:急性出血性直腸潰瘍", name: 急性出血性直腸潰瘍, variants: [AHRU]}
   - {id: "starter:偽性腸閉塞", name: 偽性腸閉塞}
   - {id: "starter:盲腸憩室炎", name: 盲腸憩室炎, codes: {icd10: "K573"}}
   - {id: "starter:回盲部炎", name: 回盲部炎}
@@ -138,21 +138,21 @@ concepts:
   - {id: "starter:血栓性外痔核", name: 血栓性外痔核, codes: {icd10: "K645"}}
   - {id: "starter:胃瘻周囲炎", name: 胃瘻周囲炎}
   - {id: "starter:胃腸炎", name: 胃腸炎, codes: {icd10: "A099"}}
-  - {id: "starter:急性胃腸炎", name: 急性胃腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:急性胃腸炎", name: 急性胃腸炎, variants: ["acute gastroenteritis"], codes: {icd10: "A099"}}
   - {id: "starter:急性腸炎", name: 急性腸炎, codes: {icd10: "A099"}}
   - {id: "starter:大腸炎", name: 大腸炎, codes: {icd10: "A099"}}
   - {id: "starter:虚血性腸炎", name: 虚血性腸炎, codes: {icd10: "K559"}}
   - {id: "starter:虚血性大腸炎", name: 虚血性大腸炎, codes: {icd10: "K559"}}
-  - {id: "starter:好酸球性胃腸炎", name: 好酸球性胃腸炎, codes: {icd10: "K528"}}
+  - {id: "starter:好酸球性胃腸炎", name: 好酸球性胃腸炎, variants: [EGE, EGID], codes: {icd10: "K528"}}
   - {id: "starter:放射線性腸炎", name: 放射線性腸炎, variants: [放射線腸炎], codes: {icd10: "K520"}}
   - {id: "starter:炎症性腸疾患", name: 炎症性腸疾患, variants: [IBD], codes: {icd10: "A099"}}
   - {id: "starter:潰瘍性大腸炎", name: 潰瘍性大腸炎, variants: [UC, "ulcerative colitis"], codes: {icd10: "K519"}}
   - {id: "starter:クローン病", name: クローン病, variants: [Crohn病, "Crohn's disease"], codes: {icd10: "K509"}}
-  - {id: "starter:過敏性腸症候群", name: 過敏性腸症候群, variants: [IBS], codes: {icd10: "K589"}}
+  - {id: "starter:過敏性腸症候群", name: 過敏性腸症候群, variants: [IBS, IBS-D, IBS-C], codes: {icd10: "K589"}}
   - {id: "starter:便秘症", name: 便秘症, variants: [便秘, 便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation, 便秘ぎみ, うんちが出ない], codes: {icd10: "K590"}}
   - {id: "starter:慢性便秘", name: 慢性便秘, variants: [慢性便秘症], codes: {icd10: "K590"}}
-  - {id: "starter:虫垂炎", name: 虫垂炎, variants: [appendicitis, アッペ], codes: {icd10: "K37"}}
-  - {id: "starter:急性虫垂炎", name: 急性虫垂炎, codes: {icd10: "K358"}}
+  - {id: "starter:虫垂炎", name: 虫垂炎, variants: [appendicitis, アッペ, appe], codes: {icd10: "K37"}}
+  - {id: "starter:急性虫垂炎", name: 急性虫垂炎, variants: ["acute appendicitis"], codes: {icd10: "K358"}}
   - {id: "starter:急性穿孔性虫垂炎", name: 急性穿孔性虫垂炎, variants: [穿孔性虫垂炎], codes: {icd10: "K353"}}
   - {id: "starter:急性壊疽性虫垂炎", name: 急性壊疽性虫垂炎, variants: [壊疽性虫垂炎], codes: {icd10: "K358"}}
   - {id: "starter:憩室炎", name: 憩室炎}
@@ -164,14 +164,14 @@ concepts:
   - {id: "starter:上行結腸憩室炎", name: 上行結腸憩室炎, codes: {icd10: "K573"}}
   - {id: "starter:イレウス", name: イレウス, variants: [ileus], codes: {icd10: "K567"}}
   - {id: "starter:腸閉塞", name: 腸閉塞, variants: [腸閉塞症], codes: {icd10: "K566"}}
-  - {id: "starter:癒着性イレウス", name: 癒着性イレウス, variants: [癒着性腸閉塞], codes: {icd10: "K565"}}
-  - {id: "starter:絞扼性イレウス", name: 絞扼性イレウス, variants: [絞扼性腸閉塞], codes: {icd10: "K562"}}
-  - {id: "starter:麻痺性イレウス", name: 麻痺性イレウス, codes: {icd10: "K560"}}
+  - {id: "starter:癒着性イレウス", name: 癒着性イレウス, variants: [癒着性腸閉塞, ASBO], codes: {icd10: "K565"}}
+  - {id: "starter:絞扼性イレウス", name: 絞扼性イレウス, variants: [絞扼性腸閉塞, "strangulated ileus"], codes: {icd10: "K562"}}
+  - {id: "starter:麻痺性イレウス", name: 麻痺性イレウス, variants: ["paralytic ileus"], codes: {icd10: "K560"}}
   - {id: "starter:術後イレウス", name: 術後イレウス, variants: [術後腸閉塞], codes: {icd10: "K913"}}
-  - {id: "starter:亜イレウス", name: 亜イレウス, variants: [サブイレウス], codes: {icd10: "K567"}}
-  - {id: "starter:腸重積症", name: 腸重積症, variants: [腸重積], codes: {icd10: "K561"}}
+  - {id: "starter:亜イレウス", name: 亜イレウス, variants: [サブイレウス, subileus], codes: {icd10: "K567"}}
+  - {id: "starter:腸重積症", name: 腸重積症, variants: [腸重積, intussusception], codes: {icd10: "K561"}}
   - {id: "starter:S状結腸軸捻転", name: S状結腸軸捻転, variants: [S状結腸軸捻転症, S状結腸捻転], codes: {icd10: "K562"}}
-  - {id: "starter:腸軸捻転", name: 腸軸捻転, variants: [腸捻転]}
+  - {id: "starter:腸軸捻転", name: 腸軸捻転, variants: [腸捻転, volvulus]}
   - {id: "starter:巨大結腸", name: 巨大結腸, variants: [巨大結腸症], codes: {icd10: "K593"}}
   - {id: "starter:中毒性巨大結腸", name: 中毒性巨大結腸, variants: [中毒性巨大結腸症], codes: {icd10: "K593"}}
   - {id: "starter:腸壊死", name: 腸壊死, variants: [腸管壊死], codes: {icd10: "K550"}}
@@ -179,7 +179,7 @@ concepts:
   - {id: "starter:上腸間膜動脈閉塞症", name: 上腸間膜動脈閉塞症, variants: [SMA閉塞症], codes: {icd10: "K550"}}
   - {id: "starter:上腸間膜静脈血栓症", name: 上腸間膜静脈血栓症, codes: {icd10: "K550"}}
   - {id: "starter:非閉塞性腸間膜虚血", name: 非閉塞性腸間膜虚血, variants: [NOMI, 非閉塞性腸管虚血], codes: {icd10: "K550"}}
-  - {id: "starter:腸管気腫症", name: 腸管気腫症, variants: [腸管気腫], codes: {icd10: "K638"}}
+  - {id: "starter:腸管気腫症", name: 腸管気腫症, variants: [腸管気腫, pneumatosis], codes: {icd10: "K638"}}
   - {id: "starter:短腸症候群", name: 短腸症候群, codes: {icd10: "K918"}}
   - {id: "starter:吸収不良症候群", name: 吸収不良症候群, codes: {icd10: "K909"}}
   - {id: "starter:蛋白漏出性胃腸症", name: 蛋白漏出性胃腸症, codes: {icd10: "K904"}}
@@ -192,34 +192,34 @@ concepts:
   - {id: "starter:上部消化管穿孔", name: 上部消化管穿孔}
   - {id: "starter:虫垂周囲炎", name: 虫垂周囲炎, codes: {icd10: "K37"}}
   - {id: "starter:直腸炎", name: 直腸炎, codes: {icd10: "K628"}}
-  - {id: "starter:痔核", name: 痔核, variants: [いぼ痔], codes: {icd10: "K649"}}
+  - {id: "starter:痔核", name: 痔核, variants: [いぼ痔, hemorrhoid, hemorrhoids], codes: {icd10: "K649"}}
   - {id: "starter:痔疾", name: 痔疾, variants: [痔], codes: {icd10: "K649"}}
   - {id: "starter:内痔核", name: 内痔核, codes: {icd10: "K649"}}
   - {id: "starter:外痔核", name: 外痔核, codes: {icd10: "K649"}}
-  - {id: "starter:痔瘻", name: 痔瘻, variants: [痔ろう], codes: {icd10: "K603"}}
-  - {id: "starter:裂肛", name: 裂肛, variants: [切れ痔], codes: {icd10: "K602"}}
+  - {id: "starter:痔瘻", name: 痔瘻, variants: [痔ろう, "anal fistula"], codes: {icd10: "K603"}}
+  - {id: "starter:裂肛", name: 裂肛, variants: [切れ痔, "anal fissure"], codes: {icd10: "K602"}}
   - {id: "starter:肛門周囲膿瘍", name: 肛門周囲膿瘍, codes: {icd10: "K610"}}
   - {id: "starter:ヘルニア", name: ヘルニア, variants: [hernia]}
-  - {id: "starter:鼡径ヘルニア", name: 鼡径ヘルニア, variants: [そけいヘルニア, 脱腸], codes: {icd10: "K409"}}
+  - {id: "starter:鼡径ヘルニア", name: 鼡径ヘルニア, variants: [そけいヘルニア, 脱腸, "inguinal hernia"], codes: {icd10: "K409"}}
   - {id: "starter:外鼡径ヘルニア", name: 外鼡径ヘルニア, codes: {icd10: "K409"}}
   - {id: "starter:内鼡径ヘルニア", name: 内鼡径ヘルニア, codes: {icd10: "K409"}}
   - {id: "starter:鼡径ヘルニア嵌頓", name: 鼡径ヘルニア嵌頓, codes: {icd10: "K403"}}
   - {id: "starter:大腿ヘルニア", name: 大腿ヘルニア, codes: {icd10: "K419"}}
   - {id: "starter:閉鎖孔ヘルニア", name: 閉鎖孔ヘルニア, codes: {icd10: "K458"}}
   - {id: "starter:臍ヘルニア", name: 臍ヘルニア, codes: {icd10: "K429"}}
-  - {id: "starter:腹壁瘢痕ヘルニア", name: 腹壁瘢痕ヘルニア, codes: {icd10: "K432"}}
+  - {id: "starter:腹壁瘢痕ヘルニア", name: 腹壁瘢痕ヘルニア, variants: ["incisional hernia"], codes: {icd10: "K432"}}
   - {id: "starter:横隔膜ヘルニア", name: 横隔膜ヘルニア, codes: {icd10: "K449"}}
   - {id: "starter:内ヘルニア", name: 内ヘルニア, codes: {icd10: "K469"}}
   - {id: "starter:腹膜炎", name: 腹膜炎, variants: [peritonitis], codes: {icd10: "K659"}}
   - {id: "starter:限局性腹膜炎", name: 限局性腹膜炎, codes: {icd10: "K650"}}
   - {id: "starter:結核性腹膜炎", name: 結核性腹膜炎, codes: {icd10: "A183"}}
   - {id: "starter:CAPD腹膜炎", name: CAPD腹膜炎, variants: [腹膜透析関連腹膜炎, PD腹膜炎], codes: {icd10: "T857"}}
-  - {id: "starter:被のう性腹膜硬化症", name: 被のう性腹膜硬化症, variants: [被嚢性腹膜硬化症], codes: {icd10: "T808"}}
-  - {id: "starter:腹部コンパートメント症候群", name: 腹部コンパートメント症候群}
+  - {id: "starter:被のう性腹膜硬化症", name: 被のう性腹膜硬化症, variants: [被嚢性腹膜硬化症, "encapsulating peritoneal sclerosis"], codes: {icd10: "T808"}}
+  - {id: "starter:腹部コンパートメント症候群", name: 腹部コンパートメント症候群, variants: ["abdominal compartment syndrome"]}
   - {id: "starter:腹壁膿瘍", name: 腹壁膿瘍, codes: {icd10: "L022"}}
   - {id: "starter:腹直筋血腫", name: 腹直筋血腫}
   - {id: "starter:急性腹膜炎", name: 急性腹膜炎, codes: {icd10: "K650"}}
-  - {id: "starter:汎発性腹膜炎", name: 汎発性腹膜炎, codes: {icd10: "K650"}}
+  - {id: "starter:汎発性腹膜炎", name: 汎発性腹膜炎, variants: [panperitonitis, パンペリ], codes: {icd10: "K650"}}
   - {id: "starter:急性汎発性腹膜炎", name: 急性汎発性腹膜炎, codes: {icd10: "K650"}}
   - {id: "starter:穿孔性腹膜炎", name: 穿孔性腹膜炎, codes: {icd10: "K650"}}
   - {id: "starter:特発性細菌性腹膜炎", name: 特発性細菌性腹膜炎, codes: {icd10: "K650"}}
@@ -229,10 +229,10 @@ concepts:
   - {id: "starter:腹腔内出血", name: 腹腔内出血, codes: {icd10: "K661"}}
   - {id: "starter:後腹膜血腫", name: 後腹膜血腫, codes: {icd10: "K661"}}
   - {id: "starter:後腹膜線維症", name: 後腹膜線維症, codes: {icd10: "N135"}}
-  - {id: "starter:急性腹症", name: 急性腹症, codes: {icd10: "R100"}}
+  - {id: "starter:急性腹症", name: 急性腹症, variants: ["acute abdomen"], codes: {icd10: "R100"}}
   - {id: "starter:肝疾患", name: 肝疾患, variants: [肝臓病], codes: {icd10: "K769"}}
   - {id: "starter:肝障害", name: 肝障害, codes: {icd10: "K769"}}
-  - {id: "starter:肝機能障害", name: 肝機能障害, codes: {icd10: "K769"}}
+  - {id: "starter:肝機能障害", name: 肝機能障害, variants: ["liver dysfunction"], codes: {icd10: "K769"}}
   - {id: "starter:薬剤性肝機能障害", name: 薬剤性肝機能障害}
   - {id: "starter:慢性肝障害", name: 慢性肝障害}
   - {id: "starter:慢性肝疾患", name: 慢性肝疾患}
@@ -242,9 +242,9 @@ concepts:
   - {id: "starter:慢性肝不全", name: 慢性肝不全, codes: {icd10: "K721"}}
   - {id: "starter:肝性昏睡", name: 肝性昏睡, codes: {icd10: "K729"}}
   - {id: "starter:難治性腹水", name: 難治性腹水, codes: {icd10: "R18"}}
-  - {id: "starter:代謝機能障害関連脂肪性肝疾患", name: 代謝機能障害関連脂肪性肝疾患, variants: [MASLD]}
+  - {id: "starter:代謝機能障害関連脂肪性肝疾患", name: 代謝機能障害関連脂肪性肝疾患, variants: [MASLD, MAFLD]}
   - {id: "starter:アルコール性脂肪肝", name: アルコール性脂肪肝, codes: {icd10: "K700"}}
-  - {id: "starter:門脈圧亢進症性胃症", name: 門脈圧亢進症性胃症, codes: {icd10: "K766"}}
+  - {id: "starter:門脈圧亢進症性胃症", name: 門脈圧亢進症性胃症, variants: [PHG], codes: {icd10: "K766"}}
   - {id: "starter:胆石発作", name: 胆石発作}
   - {id: "starter:胆管結石症", name: 胆管結石症, variants: [胆管結石], codes: {icd10: "K805"}}
   - {id: "starter:胆管閉塞症", name: 胆管閉塞症, variants: [胆管閉塞], codes: {icd10: "K831"}}
@@ -265,7 +265,7 @@ concepts:
   - {id: "starter:アルコール性肝障害", name: アルコール性肝障害, codes: {icd10: "K709"}}
   - {id: "starter:アルコール性肝硬変", name: アルコール性肝硬変, codes: {icd10: "K703"}}
   - {id: "starter:薬物性肝障害", name: 薬物性肝障害, variants: [薬剤性肝障害, DILI], codes: {icd10: "K719"}}
-  - {id: "starter:脂肪肝", name: 脂肪肝, variants: ["fatty liver"], codes: {icd10: "K760"}}
+  - {id: "starter:脂肪肝", name: 脂肪肝, variants: ["fatty liver", NAFL, ファッティリバー], codes: {icd10: "K760"}}
   - {id: "starter:脂肪性肝炎", name: 脂肪性肝炎, variants: [脂肪肝炎]}
   - {id: "starter:肝性胸水", name: 肝性胸水, codes: {icd10: "K769"}}
   - {id: "starter:胆汁うっ滞性肝障害", name: 胆汁うっ滞性肝障害}
@@ -274,23 +274,23 @@ concepts:
   - {id: "starter:膵のう胞性病変", name: 膵のう胞性病変}
   - {id: "starter:非アルコール性脂肪性肝炎", name: 非アルコール性脂肪性肝炎, variants: [NASH, 非アルコール性脂肪肝炎], codes: {icd10: "K758"}}
   - {id: "starter:非アルコール性脂肪性肝疾患", name: 非アルコール性脂肪性肝疾患, variants: [NAFLD], codes: {icd10: "K760"}}
-  - {id: "starter:肝硬変症", name: 肝硬変症, variants: [肝硬変, "liver cirrhosis"], codes: {icd10: "K746"}}
+  - {id: "starter:肝硬変症", name: 肝硬変症, variants: [肝硬変, "liver cirrhosis", cirrhosis, チローゼ], codes: {icd10: "K746"}}
   - {id: "starter:非代償性肝硬変", name: 非代償性肝硬変, codes: {icd10: "K746"}}
   - {id: "starter:原発性胆汁性胆管炎", name: 原発性胆汁性胆管炎, variants: [PBC], codes: {icd10: "K743"}}
   - {id: "starter:原発性胆汁性肝硬変", name: 原発性胆汁性肝硬変, codes: {icd10: "K743"}}
   - {id: "starter:原発性硬化性胆管炎", name: 原発性硬化性胆管炎, variants: [PSC], codes: {icd10: "K830"}}
-  - {id: "starter:肝不全", name: 肝不全, codes: {icd10: "K729"}}
-  - {id: "starter:急性肝不全", name: 急性肝不全, codes: {icd10: "K720"}}
-  - {id: "starter:肝性脳症", name: 肝性脳症, codes: {icd10: "K729"}}
-  - {id: "starter:肝腎症候群", name: 肝腎症候群, codes: {icd10: "K767"}}
+  - {id: "starter:肝不全", name: 肝不全, variants: ["liver failure", "hepatic failure", ACLF], codes: {icd10: "K729"}}
+  - {id: "starter:急性肝不全", name: 急性肝不全, variants: [ALF], codes: {icd10: "K720"}}
+  - {id: "starter:肝性脳症", name: 肝性脳症, variants: ["hepatic encephalopathy"], codes: {icd10: "K729"}}
+  - {id: "starter:肝腎症候群", name: 肝腎症候群, variants: [HRS], codes: {icd10: "K767"}}
   - {id: "starter:うっ血肝", name: うっ血肝, codes: {icd10: "K761"}}
   - {id: "starter:肝膿瘍", name: 肝膿瘍, codes: {icd10: "K750"}}
-  - {id: "starter:肝のう胞", name: 肝のう胞, codes: {icd10: "K768"}}
-  - {id: "starter:門脈圧亢進症", name: 門脈圧亢進症, variants: [門脈圧亢進], codes: {icd10: "K766"}}
-  - {id: "starter:門脈血栓症", name: 門脈血栓症, variants: [門脈血栓], codes: {icd10: "I81"}}
+  - {id: "starter:肝のう胞", name: 肝のう胞, variants: ["liver cyst", "hepatic cyst"], codes: {icd10: "K768"}}
+  - {id: "starter:門脈圧亢進症", name: 門脈圧亢進症, variants: [門脈圧亢進, "portal hypertension"], codes: {icd10: "K766"}}
+  - {id: "starter:門脈血栓症", name: 門脈血栓症, variants: [門脈血栓, "PV thrombus"], codes: {icd10: "I81"}}
   - {id: "starter:バッド・キアリ症候群", name: バッド・キアリ症候群, variants: [Budd-Chiari症候群], codes: {icd10: "I820"}}
   - {id: "starter:肝限局性結節性過形成", name: 肝限局性結節性過形成, variants: [FNH, 限局性結節性過形成], codes: {icd10: "K768"}}
-  - {id: "starter:胆石症", name: 胆石症, variants: [胆石], codes: {icd10: "K802"}}
+  - {id: "starter:胆石症", name: 胆石症, variants: [胆石, gallstone, gallstones, cholelithiasis], codes: {icd10: "K802"}}
   - {id: "starter:胆石性胆管炎", name: 胆石性胆管炎}
   - {id: "starter:胆石イレウス", name: 胆石イレウス}
   - {id: "starter:胆のう捻転", name: 胆のう捻転, variants: [胆のう捻転症], codes: {icd10: "K828"}}
@@ -299,16 +299,16 @@ concepts:
   - {id: "starter:無石胆のう炎", name: 無石胆のう炎, variants: [無石性胆のう炎]}
   - {id: "starter:肝内胆汁うっ滞", name: 肝内胆汁うっ滞, codes: {icd10: "K710"}}
   - {id: "starter:膵膿瘍", name: 膵膿瘍, codes: {icd10: "K859"}}
-  - {id: "starter:被包化壊死", name: 被包化壊死}
+  - {id: "starter:被包化壊死", name: 被包化壊死, variants: [WON, "walled-off necrosis"]}
   - {id: "starter:膵管癒合不全", name: 膵管癒合不全, codes: {icd10: "Q453"}}
   - {id: "starter:多発性肝のう胞", name: 多発性肝のう胞, variants: [多発肝のう胞], codes: {icd10: "Q446"}}
-  - {id: "starter:特発性門脈圧亢進症", name: 特発性門脈圧亢進症, codes: {icd10: "K766"}}
+  - {id: "starter:特発性門脈圧亢進症", name: 特発性門脈圧亢進症, variants: [IPH], codes: {icd10: "K766"}}
   - {id: "starter:肝肺症候群", name: 肝肺症候群, codes: {icd10: "K768"}}
   - {id: "starter:ショック肝", name: ショック肝, variants: [虚血性肝炎], codes: {icd10: "K768"}}
   - {id: "starter:肝細胞障害", name: 肝細胞障害}
   - {id: "starter:体質性黄疸", name: 体質性黄疸, codes: {icd10: "E806"}}
-  - {id: "starter:胆のう結石症", name: 胆のう結石症, variants: [胆のう結石], codes: {icd10: "K802"}}
-  - {id: "starter:総胆管結石", name: 総胆管結石, variants: [総胆管結石症, CBDS], codes: {icd10: "K805"}}
+  - {id: "starter:胆のう結石症", name: 胆のう結石症, variants: [胆のう結石, "GB stone", "GB stones"], codes: {icd10: "K802"}}
+  - {id: "starter:総胆管結石", name: 総胆管結石, variants: [総胆管結石症, CBDS, "CBD stone", "CBD stones", choledocholithiasis], codes: {icd10: "K805"}}
   - {id: "starter:肝内結石症", name: 肝内結石症, variants: [肝内結石], codes: {icd10: "K805"}}
   - {id: "starter:総胆管結石性胆管炎", name: 総胆管結石性胆管炎, codes: {icd10: "K803"}}
   - {id: "starter:胆のう炎", name: 胆のう炎, variants: [cholecystitis], codes: {icd10: "K819"}}
@@ -318,12 +318,12 @@ concepts:
   - {id: "starter:胆管炎", name: 胆管炎, variants: [cholangitis], codes: {icd10: "K830"}}
   - {id: "starter:急性胆管炎", name: 急性胆管炎, codes: {icd10: "K830"}}
   - {id: "starter:急性閉塞性化膿性胆管炎", name: 急性閉塞性化膿性胆管炎, variants: [AOSC], codes: {icd10: "K830"}}
-  - {id: "starter:閉塞性黄疸", name: 閉塞性黄疸, codes: {icd10: "K831"}}
+  - {id: "starter:閉塞性黄疸", name: 閉塞性黄疸, variants: ["obstructive jaundice"], codes: {icd10: "K831"}}
   - {id: "starter:胆管狭窄症", name: 胆管狭窄症, variants: [胆管狭窄], codes: {icd10: "K831"}}
-  - {id: "starter:胆のうポリープ", name: 胆のうポリープ, codes: {icd10: "K828"}}
-  - {id: "starter:胆のう腺筋腫症", name: 胆のう腺筋腫症, variants: [胆のう腺筋症], codes: {icd10: "D135"}}
+  - {id: "starter:胆のうポリープ", name: 胆のうポリープ, variants: ["GB polyp"], codes: {icd10: "K828"}}
+  - {id: "starter:胆のう腺筋腫症", name: 胆のう腺筋腫症, variants: [胆のう腺筋症, adenomyomatosis], codes: {icd10: "D135"}}
   - {id: "starter:ミリッチ症候群", name: ミリッチ症候群, variants: [Mirizzi症候群], codes: {icd10: "K831"}}
-  - {id: "starter:胆汁漏", name: 胆汁漏}
+  - {id: "starter:胆汁漏", name: 胆汁漏, variants: ["bile leak", "bile leakage", biloma, バイローマ]}
   - {id: "starter:膵炎", name: 膵炎, variants: [pancreatitis, すい炎], codes: {icd10: "K859"}}
   - {id: "starter:急性膵炎", name: 急性膵炎, codes: {icd10: "K859"}}
   - {id: "starter:重症急性膵炎", name: 重症急性膵炎, codes: {icd10: "K859"}}
@@ -331,11 +331,11 @@ concepts:
   - {id: "starter:アルコール性慢性膵炎", name: アルコール性慢性膵炎, codes: {icd10: "K860"}}
   - {id: "starter:胆石性膵炎", name: 胆石性膵炎, codes: {icd10: "K851"}}
   - {id: "starter:自己免疫性膵炎", name: 自己免疫性膵炎, codes: {icd10: "K861"}}
-  - {id: "starter:ERCP後膵炎", name: ERCP後膵炎, codes: {icd10: "K858"}}
+  - {id: "starter:ERCP後膵炎", name: ERCP後膵炎, variants: ["post-ERCP pancreatitis"], codes: {icd10: "K858"}}
   - {id: "starter:膵のう胞", name: 膵のう胞, codes: {icd10: "K862"}}
   - {id: "starter:仮性膵のう胞", name: 仮性膵のう胞, variants: [膵仮性のう胞], codes: {icd10: "K863"}}
   - {id: "starter:膵石", name: 膵石, variants: [膵石症], codes: {icd10: "K868"}}
-  - {id: "starter:膵液瘻", name: 膵液瘻, variants: [膵液漏], codes: {icd10: "K868"}}
+  - {id: "starter:膵液瘻", name: 膵液瘻, variants: [膵液漏, POPF, "pancreatic fistula"], codes: {icd10: "K868"}}
   - {id: "starter:十二指腸穿孔", name: 十二指腸穿孔, codes: {icd10: "K265"}}
   - {id: "starter:直腸穿孔", name: 直腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:腸穿孔", name: 腸穿孔, variants: [腸管穿孔], codes: {icd10: "K631"}}

@@ -3,26 +3,26 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:糖尿病", name: 糖尿病, variants: [DM, "diabetes mellitus", diabetes], codes: {icd10: "E14"}}
-  - {id: "starter:1型糖尿病", name: "1型糖尿病", variants: [I型糖尿病, T1DM, "1型DM", IDDM], codes: {icd10: "E10"}}
-  - {id: "starter:2型糖尿病", name: "2型糖尿病", variants: [II型糖尿病, T2DM, "2型DM", NIDDM], codes: {icd10: "E11"}}
+  - {id: "starter:糖尿病", name: 糖尿病, variants: [DM, "diabetes mellitus", diabetes, ディアベ], codes: {icd10: "E14"}}
+  - {id: "starter:1型糖尿病", name: "1型糖尿病", variants: [I型糖尿病, T1DM, "1型DM", IDDM, T1D, DM1型, I型DM, "type 1 DM", "type1 DM", "DM type1", "DM type 1"], codes: {icd10: "E10"}}
+  - {id: "starter:2型糖尿病", name: "2型糖尿病", variants: [II型糖尿病, T2DM, "2型DM", NIDDM, T2D, DM2型, II型DM, "type 2 DM", "type2 DM", "DM type2", "DM type 2"], codes: {icd10: "E11"}}
   - {id: "starter:劇症1型糖尿病", name: 劇症1型糖尿病, codes: {icd10: "E101"}}
   - {id: "starter:緩徐進行1型糖尿病", name: 緩徐進行1型糖尿病, variants: [SPIDDM], codes: {icd10: "E10"}}
   - {id: "starter:ステロイド糖尿病", name: ステロイド糖尿病, variants: [ステロイド性糖尿病], codes: {icd10: "E13"}}
   - {id: "starter:膵性糖尿病", name: 膵性糖尿病, codes: {icd10: "E13"}}
   - {id: "starter:境界型糖尿病", name: 境界型糖尿病, codes: {icd10: "R730"}}
   - {id: "starter:耐糖能異常", name: 耐糖能異常, variants: [IGT, 耐糖能障害], codes: {icd10: "R730"}}
-  - {id: "starter:糖尿病性腎症", name: 糖尿病性腎症, variants: [糖尿病腎症], codes: {icd10: "E142"}}
+  - {id: "starter:糖尿病性腎症", name: 糖尿病性腎症, variants: [糖尿病腎症, DMN, DM腎症, DM性腎症, "diabetic nephropathy"], codes: {icd10: "E142"}}
   - {id: "starter:糖尿病性腎不全", name: 糖尿病性腎不全, codes: {icd10: "E142"}}
-  - {id: "starter:糖尿病網膜症", name: 糖尿病網膜症, variants: [糖尿病性網膜症], codes: {icd10: "E143"}}
-  - {id: "starter:増殖性糖尿病性網膜症", name: 増殖性糖尿病性網膜症, variants: [増殖糖尿病網膜症], codes: {icd10: "E143"}}
-  - {id: "starter:糖尿病黄斑浮腫", name: 糖尿病黄斑浮腫, codes: {icd10: "E143"}}
+  - {id: "starter:糖尿病網膜症", name: 糖尿病網膜症, variants: [糖尿病性網膜症, DMR, DM網膜症, DM性網膜症, "diabetic retinopathy"], codes: {icd10: "E143"}}
+  - {id: "starter:増殖性糖尿病性網膜症", name: 増殖性糖尿病性網膜症, variants: [増殖糖尿病網膜症, PDR], codes: {icd10: "E143"}}
+  - {id: "starter:糖尿病黄斑浮腫", name: 糖尿病黄斑浮腫, variants: [DME], codes: {icd10: "E143"}}
   - {id: "starter:糖尿病性神経障害", name: 糖尿病性神経障害, variants: [糖尿病神経障害], codes: {icd10: "E144"}}
-  - {id: "starter:糖尿病性末梢神経障害", name: 糖尿病性末梢神経障害, codes: {icd10: "E144"}}
+  - {id: "starter:糖尿病性末梢神経障害", name: 糖尿病性末梢神経障害, variants: [DPN, "DM neuropathy"], codes: {icd10: "E144"}}
   - {id: "starter:糖尿病性壊疽", name: 糖尿病性壊疽, codes: {icd10: "E145"}}
-  - {id: "starter:糖尿病足病変", name: 糖尿病足病変, variants: [糖尿病性足病変], codes: {icd10: "E144"}}
+  - {id: "starter:糖尿病足病変", name: 糖尿病足病変, variants: [糖尿病性足病変, "DM foot", "diabetic foot"], codes: {icd10: "E144"}}
   - {id: "starter:糖尿病性ケトアシドーシス", name: 糖尿病性ケトアシドーシス, variants: [DKA, 糖尿病ケトアシドーシス], codes: {icd10: "E141"}}
-  - {id: "starter:高血糖高浸透圧症候群", name: 高血糖高浸透圧症候群, variants: [高浸透圧高血糖症候群, HHS], codes: {icd10: "E146"}}
+  - {id: "starter:高血糖高浸透圧症候群", name: 高血糖高浸透圧症候群, variants: [高浸透圧高血糖症候群, HHS, HONK, HHNS], codes: {icd10: "E146"}}
   - {id: "starter:糖尿病性昏睡", name: 糖尿病性昏睡, codes: {icd10: "E140"}}
   - {id: "starter:低血糖発作", name: 低血糖発作, codes: {icd10: "E162"}}
   - {id: "starter:低血糖", name: 低血糖, variants: [低血糖症, hypoglycemia], codes: {icd10: "E162"}}
@@ -32,19 +32,19 @@ concepts:
   - {id: "starter:栄養不良", name: 栄養不良}
   - {id: "starter:高度肥満症", name: 高度肥満症, variants: [高度肥満]}
   - {id: "starter:低体重", name: 低体重, codes: {icd10: "R628"}}
-  - {id: "starter:低ナトリウム血症", name: 低ナトリウム血症, variants: [低Na血症, 低Na, hyponatremia, 低ナトリウム], codes: {icd10: "E871"}}
-  - {id: "starter:高ナトリウム血症", name: 高ナトリウム血症, variants: [高Na血症, 高Na, 高ナトリウム], codes: {icd10: "E870"}}
-  - {id: "starter:低カリウム血症", name: 低カリウム血症, variants: [低K血症, 低K, hypokalemia, 低カリウム], codes: {icd10: "E876"}}
-  - {id: "starter:高カリウム血症", name: 高カリウム血症, variants: [高K血症, 高K, hyperkalemia, 高カリウム], codes: {icd10: "E875"}}
-  - {id: "starter:低カルシウム血症", name: 低カルシウム血症, variants: [低Ca血症, 低Ca, 低カルシウム], codes: {icd10: "E835"}}
-  - {id: "starter:高カルシウム血症", name: 高カルシウム血症, variants: [高Ca血症, 高Ca, 高カルシウム], codes: {icd10: "E835"}}
+  - {id: "starter:低ナトリウム血症", name: 低ナトリウム血症, variants: [低Na血症, 低Na, hyponatremia, 低ナトリウム, hypoNa], codes: {icd10: "E871"}}
+  - {id: "starter:高ナトリウム血症", name: 高ナトリウム血症, variants: [高Na血症, 高Na, 高ナトリウム, hypernatremia, hyperNa], codes: {icd10: "E870"}}
+  - {id: "starter:低カリウム血症", name: 低カリウム血症, variants: [低K血症, 低K, hypokalemia, 低カリウム, hypoK], codes: {icd10: "E876"}}
+  - {id: "starter:高カリウム血症", name: 高カリウム血症, variants: [高K血症, 高K, hyperkalemia, 高カリウム, hyperK, ハイパーカレミア], codes: {icd10: "E875"}}
+  - {id: "starter:低カルシウム血症", name: 低カルシウム血症, variants: [低Ca血症, 低Ca, 低カルシウム, hypocalcemia], codes: {icd10: "E835"}}
+  - {id: "starter:高カルシウム血症", name: 高カルシウム血症, variants: [高Ca血症, 高Ca, 高カルシウム, hypercalcemia], codes: {icd10: "E835"}}
   - {id: "starter:低マグネシウム血症", name: 低マグネシウム血症, variants: [低Mg血症, 低マグネシウム], codes: {icd10: "E834"}}
   - {id: "starter:高マグネシウム血症", name: 高マグネシウム血症, variants: [高Mg血症], codes: {icd10: "E834"}}
   - {id: "starter:低リン血症", name: 低リン血症, variants: [低P血症, 低リン], codes: {icd10: "E833"}}
   - {id: "starter:高リン血症", name: 高リン血症, variants: [高P血症, 高リン], codes: {icd10: "E833"}}
   - {id: "starter:低クロール血症", name: 低クロール血症, variants: [低Cl血症], codes: {icd10: "E878"}}
   - {id: "starter:高クロール血症", name: 高クロール血症, variants: [高Cl血症], codes: {icd10: "E878"}}
-  - {id: "starter:低アルブミン血症", name: 低アルブミン血症, variants: [低Alb血症, 低アルブミン, 低Alb], codes: {icd10: "E880"}}
+  - {id: "starter:低アルブミン血症", name: 低アルブミン血症, variants: [低Alb血症, 低アルブミン, 低Alb, hypoalbuminemia], codes: {icd10: "E880"}}
   - {id: "starter:低蛋白血症", name: 低蛋白血症, variants: [低蛋白], codes: {icd10: "E778"}}
   - {id: "starter:高アンモニア血症", name: 高アンモニア血症, variants: [高NH3血症, 高アンモニア], codes: {icd10: "E722"}}
   - {id: "starter:高ビリルビン血症", name: 高ビリルビン血症, variants: [高ビリルビン], codes: {icd10: "R798"}}
@@ -55,17 +55,17 @@ concepts:
   - {id: "starter:血糖変動", name: 血糖変動}
   - {id: "starter:代謝異常", name: 代謝異常}
   - {id: "starter:高アミラーゼ血症", name: 高アミラーゼ血症, codes: {icd10: "R748"}}
-  - {id: "starter:高LDL血症", name: 高LDL血症, variants: [高LDL-C血症], codes: {icd10: "E780"}}
+  - {id: "starter:高LDL血症", name: 高LDL血症, variants: [高LDL-C血症, 高LDL], codes: {icd10: "E780"}}
   - {id: "starter:高LDLコレステロール血症", name: 高LDLコレステロール血症, codes: {icd10: "E780"}}
   - {id: "starter:低HDLコレステロール血症", name: 低HDLコレステロール血症, variants: [低HDL血症], codes: {icd10: "E786"}}
   - {id: "starter:高インスリン血症", name: 高インスリン血症, codes: {icd10: "E161"}}
   - {id: "starter:アシドーシス", name: アシドーシス, variants: [acidosis], codes: {icd10: "E872"}}
-  - {id: "starter:代謝性アシドーシス", name: 代謝性アシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:代謝性アシドーシス", name: 代謝性アシドーシス, variants: ["metabolic acidosis", AGMA], codes: {icd10: "E872"}}
   - {id: "starter:呼吸性アシドーシス", name: 呼吸性アシドーシス, codes: {icd10: "E872"}}
   - {id: "starter:アルカローシス", name: アルカローシス, codes: {icd10: "E873"}}
   - {id: "starter:代謝性アルカローシス", name: 代謝性アルカローシス, codes: {icd10: "E873"}}
   - {id: "starter:呼吸性アルカローシス", name: 呼吸性アルカローシス, codes: {icd10: "E873"}}
-  - {id: "starter:アシデミア", name: アシデミア}
+  - {id: "starter:アシデミア", name: アシデミア, variants: [acidemia]}
   - {id: "starter:ケトーシス", name: ケトーシス, codes: {icd10: "E888"}}
   - {id: "starter:糖尿病性ケトーシス", name: 糖尿病性ケトーシス, codes: {icd10: "E141"}}
   - {id: "starter:インスリン抵抗性", name: インスリン抵抗性}
@@ -73,7 +73,7 @@ concepts:
   - {id: "starter:食後高血糖", name: 食後高血糖}
   - {id: "starter:溢水", name: 溢水}
   - {id: "starter:体液貯留", name: 体液貯留, codes: {icd10: "E877"}}
-  - {id: "starter:体液過剰", name: 体液過剰}
+  - {id: "starter:体液過剰", name: 体液過剰, variants: ["volume overload", overhydration, "fluid overload", ボリュームオーバー]}
   - {id: "starter:鉄欠乏症", name: 鉄欠乏症, variants: [鉄欠乏], codes: {icd10: "E611"}}
   - {id: "starter:鉄過剰症", name: 鉄過剰症, variants: [鉄過剰]}
   - {id: "starter:銅欠乏症", name: 銅欠乏症, variants: [銅欠乏], codes: {icd10: "E610"}}
@@ -86,32 +86,32 @@ concepts:
   - {id: "starter:副腎偶発腫", name: 副腎偶発腫, variants: [副腎偶発腫瘍]}
   - {id: "starter:糖尿病足潰瘍", name: 糖尿病足潰瘍, variants: [糖尿病性足潰瘍], codes: {icd10: "E145"}}
   - {id: "starter:糖尿病合併症", name: 糖尿病合併症, variants: [糖尿病性合併症], codes: {icd10: "E14"}}
-  - {id: "starter:単純糖尿病網膜症", name: 単純糖尿病網膜症}
+  - {id: "starter:単純糖尿病網膜症", name: 単純糖尿病網膜症, variants: [SDR]}
   - {id: "starter:低血糖昏睡", name: 低血糖昏睡, variants: [低血糖性昏睡], codes: {icd10: "E15"}}
   - {id: "starter:脂質異常症", name: 脂質異常症, variants: [dyslipidemia, DLP, 脂質異常], codes: {icd10: "E785"}}
   - {id: "starter:高脂血症", name: 高脂血症, variants: [hyperlipidemia, HLP, 高脂血], codes: {icd10: "E785"}}
   - {id: "starter:高コレステロール血症", name: 高コレステロール血症, variants: [高コレステロール], codes: {icd10: "E780"}}
-  - {id: "starter:家族性高コレステロール血症", name: 家族性高コレステロール血症, codes: {icd10: "E780"}}
-  - {id: "starter:高トリグリセライド血症", name: 高トリグリセライド血症, variants: [高中性脂肪血症, 高TG血症, 高中性脂肪], codes: {icd10: "E781"}}
-  - {id: "starter:高尿酸血症", name: 高尿酸血症, variants: [HUA, 高尿酸], codes: {icd10: "E790"}}
+  - {id: "starter:家族性高コレステロール血症", name: 家族性高コレステロール血症, variants: [HeFH, HoFH], codes: {icd10: "E780"}}
+  - {id: "starter:高トリグリセライド血症", name: 高トリグリセライド血症, variants: [高中性脂肪血症, 高TG血症, 高中性脂肪, HTG, 高TG], codes: {icd10: "E781"}}
+  - {id: "starter:高尿酸血症", name: 高尿酸血症, variants: [HUA, 高尿酸, hyperuricemia, 高UA, 高UA血症], codes: {icd10: "E790"}}
   - {id: "starter:肥満症", name: 肥満症, variants: [肥満, obesity], codes: {icd10: "E669"}}
   - {id: "starter:病的肥満症", name: 病的肥満症, variants: [病的肥満], codes: {icd10: "E668"}}
-  - {id: "starter:メタボリックシンドローム", name: メタボリックシンドローム, variants: [メタボリック症候群, メタボ], codes: {icd10: "E889"}}
+  - {id: "starter:メタボリックシンドローム", name: メタボリックシンドローム, variants: [メタボリック症候群, メタボ, "metabolic syndrome"], codes: {icd10: "E889"}}
   - {id: "starter:生活習慣病", name: 生活習慣病}
   - {id: "starter:甲状腺疾患", name: 甲状腺疾患, codes: {icd10: "E079"}}
   - {id: "starter:甲状腺機能亢進症", name: 甲状腺機能亢進症, variants: [甲状腺機能亢進, hyperthyroidism], codes: {icd10: "E059"}}
   - {id: "starter:甲状腺機能低下症", name: 甲状腺機能低下症, variants: [甲状腺機能低下, hypothyroidism], codes: {icd10: "E039"}}
-  - {id: "starter:バセドウ病", name: バセドウ病, variants: [Basedow病, Graves病, バセドー病, バセドウ], codes: {icd10: "E050"}}
+  - {id: "starter:バセドウ病", name: バセドウ病, variants: [Basedow病, Graves病, バセドー病, バセドウ, Basedow, バセドー, Graves, "Graves' disease"], codes: {icd10: "E050"}}
   - {id: "starter:グレーブス病", name: グレーブス病, codes: {icd10: "E050"}}
   - {id: "starter:甲状腺中毒症", name: 甲状腺中毒症, codes: {icd10: "E059"}}
-  - {id: "starter:甲状腺クリーゼ", name: 甲状腺クリーゼ, codes: {icd10: "E055"}}
+  - {id: "starter:甲状腺クリーゼ", name: 甲状腺クリーゼ, variants: ["thyroid storm", "thyroid crisis"], codes: {icd10: "E055"}}
   - {id: "starter:甲状腺眼症", name: 甲状腺眼症, codes: {icd10: "E059"}}
-  - {id: "starter:橋本病", name: 橋本病, codes: {icd10: "E063"}}
+  - {id: "starter:橋本病", name: 橋本病, variants: [Hashimoto病], codes: {icd10: "E063"}}
   - {id: "starter:慢性甲状腺炎", name: 慢性甲状腺炎, codes: {icd10: "E063"}}
   - {id: "starter:甲状腺炎", name: 甲状腺炎, codes: {icd10: "E069"}}
   - {id: "starter:亜急性甲状腺炎", name: 亜急性甲状腺炎, codes: {icd10: "E061"}}
   - {id: "starter:無痛性甲状腺炎", name: 無痛性甲状腺炎, codes: {icd10: "E063"}}
-  - {id: "starter:甲状腺腫", name: 甲状腺腫, codes: {icd10: "E049"}}
+  - {id: "starter:甲状腺腫", name: 甲状腺腫, variants: [goiter, struma, ストルーマ], codes: {icd10: "E049"}}
   - {id: "starter:プランマー病", name: プランマー病, variants: [Plummer病], codes: {icd10: "E052"}}
   - {id: "starter:低T3症候群", name: 低T3症候群, codes: {icd10: "E039"}}
   - {id: "starter:破壊性甲状腺炎", name: 破壊性甲状腺炎}
@@ -123,13 +123,13 @@ concepts:
   - {id: "starter:低亜鉛血症", name: 低亜鉛血症}
   - {id: "starter:カルニチン欠乏症", name: カルニチン欠乏症, variants: [カルニチン欠乏], codes: {icd10: "E713"}}
   - {id: "starter:ダンピング症状", name: ダンピング症状}
-  - {id: "starter:シックデイ", name: シックデイ}
-  - {id: "starter:腺腫様甲状腺腫", name: 腺腫様甲状腺腫, codes: {icd10: "E049"}}
+  - {id: "starter:シックデイ", name: シックデイ, variants: ["sick day"]}
+  - {id: "starter:腺腫様甲状腺腫", name: 腺腫様甲状腺腫, variants: ["adenomatous goiter"], codes: {icd10: "E049"}}
   - {id: "starter:甲状腺のう胞", name: 甲状腺のう胞, codes: {icd10: "E041"}}
   - {id: "starter:粘液水腫性昏睡", name: 粘液水腫性昏睡, codes: {icd10: "E035"}}
-  - {id: "starter:副甲状腺機能亢進症", name: 副甲状腺機能亢進症, codes: {icd10: "E213"}}
-  - {id: "starter:原発性副甲状腺機能亢進症", name: 原発性副甲状腺機能亢進症, codes: {icd10: "E210"}}
-  - {id: "starter:続発性副甲状腺機能亢進症", name: 続発性副甲状腺機能亢進症, variants: [二次性副甲状腺機能亢進症], codes: {icd10: "E211"}}
+  - {id: "starter:副甲状腺機能亢進症", name: 副甲状腺機能亢進症, variants: [HPT, hyperparathyroidism], codes: {icd10: "E213"}}
+  - {id: "starter:原発性副甲状腺機能亢進症", name: 原発性副甲状腺機能亢進症, variants: [PHPT], codes: {icd10: "E210"}}
+  - {id: "starter:続発性副甲状腺機能亢進症", name: 続発性副甲状腺機能亢進症, variants: [二次性副甲状腺機能亢進症, SHPT, "2HPT", "2°HPT"], codes: {icd10: "E211"}}
   - {id: "starter:副甲状腺機能低下症", name: 副甲状腺機能低下症, codes: {icd10: "E209"}}
   - {id: "starter:下垂体機能低下症", name: 下垂体機能低下症, codes: {icd10: "E230"}}
   - {id: "starter:汎下垂体機能低下症", name: 汎下垂体機能低下症, codes: {icd10: "E230"}}
@@ -137,27 +137,27 @@ concepts:
   - {id: "starter:下垂体卒中", name: 下垂体卒中, codes: {icd10: "E236"}}
   - {id: "starter:ACTH単独欠損症", name: ACTH単独欠損症, codes: {icd10: "E230"}}
   - {id: "starter:シーハン症候群", name: シーハン症候群, variants: [Sheehan症候群], codes: {icd10: "E230"}}
-  - {id: "starter:成長ホルモン分泌不全", name: 成長ホルモン分泌不全, variants: [成長ホルモン分泌不全症], codes: {icd10: "E230"}}
-  - {id: "starter:先端巨大症", name: 先端巨大症, variants: [末端肥大症, アクロメガリー], codes: {icd10: "E220"}}
+  - {id: "starter:成長ホルモン分泌不全", name: 成長ホルモン分泌不全, variants: [成長ホルモン分泌不全症, GHD, AGHD], codes: {icd10: "E230"}}
+  - {id: "starter:先端巨大症", name: 先端巨大症, variants: [末端肥大症, アクロメガリー, acromegaly], codes: {icd10: "E220"}}
   - {id: "starter:高プロラクチン血症", name: 高プロラクチン血症, codes: {icd10: "E221"}}
-  - {id: "starter:尿崩症", name: 尿崩症, codes: {icd10: "E232"}}
+  - {id: "starter:尿崩症", name: 尿崩症, variants: ["diabetes insipidus"], codes: {icd10: "E232"}}
   - {id: "starter:中枢性尿崩症", name: 中枢性尿崩症, codes: {icd10: "E232"}}
   - {id: "starter:腎性尿崩症", name: 腎性尿崩症, codes: {icd10: "N251"}}
   - {id: "starter:抗利尿ホルモン不適合分泌症候群", name: 抗利尿ホルモン不適合分泌症候群, variants: [SIADH, ADH不適合分泌症候群], codes: {icd10: "E222"}}
   - {id: "starter:ラトケのう胞", name: ラトケのう胞, codes: {icd10: "E236"}}
-  - {id: "starter:クッシング症候群", name: クッシング症候群, variants: [Cushing症候群], codes: {icd10: "E249"}}
+  - {id: "starter:クッシング症候群", name: クッシング症候群, variants: [Cushing症候群, Cushing, クッシング], codes: {icd10: "E249"}}
   - {id: "starter:クッシング病", name: クッシング病, variants: [Cushing病], codes: {icd10: "E240"}}
   - {id: "starter:原発性アルドステロン症", name: 原発性アルドステロン症, codes: {icd10: "E260"}}
   - {id: "starter:偽アルドステロン症", name: 偽アルドステロン症, variants: [偽性アルドステロン症], codes: {icd10: "I158"}}
-  - {id: "starter:副腎皮質機能低下症", name: 副腎皮質機能低下症, variants: [副腎不全, 副腎機能低下症, 副腎機能不全], codes: {icd10: "E274"}}
+  - {id: "starter:副腎皮質機能低下症", name: 副腎皮質機能低下症, variants: [副腎不全, 副腎機能低下症, 副腎機能不全, "adrenal insufficiency"], codes: {icd10: "E274"}}
   - {id: "starter:副腎クリーゼ", name: 副腎クリーゼ, variants: [急性副腎不全], codes: {icd10: "E272"}}
   - {id: "starter:アジソン病", name: アジソン病, variants: [Addison病], codes: {icd10: "E271"}}
   - {id: "starter:バーター症候群", name: バーター症候群, variants: [Bartter症候群], codes: {icd10: "E268"}}
   - {id: "starter:ギッテルマン症候群", name: ギッテルマン症候群, variants: [Gitelman症候群], codes: {icd10: "E268"}}
   - {id: "starter:性腺機能低下症", name: 性腺機能低下症}
-  - {id: "starter:多発性内分泌腺腫症", name: 多発性内分泌腺腫症, variants: [多発性内分泌腫瘍症], codes: {icd10: "D448"}}
+  - {id: "starter:多発性内分泌腺腫症", name: 多発性内分泌腺腫症, variants: [多発性内分泌腫瘍症, MEN1, MEN2, MEN2A, MEN2B], codes: {icd10: "D448"}}
   - {id: "starter:カルチノイド症候群", name: カルチノイド症候群, codes: {icd10: "E340"}}
-  - {id: "starter:脱水症", name: 脱水症, variants: [脱水, 脱水状態, dehydration, 脱水症状], codes: {icd10: "E86"}}
+  - {id: "starter:脱水症", name: 脱水症, variants: [脱水, 脱水状態, dehydration, 脱水症状, デハイドレーション, デハイド], codes: {icd10: "E86"}}
   - {id: "starter:栄養失調", name: 栄養失調, variants: [栄養失調症], codes: {icd10: "E46"}}
   - {id: "starter:ビタミンB1欠乏症", name: ビタミンB1欠乏症, variants: [ビタミンB1欠乏], codes: {icd10: "E519"}}
   - {id: "starter:ビタミンB12欠乏症", name: ビタミンB12欠乏症, variants: [ビタミンB12欠乏], codes: {icd10: "E538"}}
@@ -169,10 +169,10 @@ concepts:
   - {id: "starter:ペラグラ", name: ペラグラ, codes: {icd10: "E52"}}
   - {id: "starter:壊血病", name: 壊血病, codes: {icd10: "E54"}}
   - {id: "starter:くる病", name: くる病, codes: {icd10: "E550"}}
-  - {id: "starter:リフィーディング症候群", name: リフィーディング症候群, variants: [refeeding症候群], codes: {icd10: "E878"}}
-  - {id: "starter:乳酸アシドーシス", name: 乳酸アシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:リフィーディング症候群", name: リフィーディング症候群, variants: [refeeding症候群, refeeding, "refeeding syndrome"], codes: {icd10: "E878"}}
+  - {id: "starter:乳酸アシドーシス", name: 乳酸アシドーシス, variants: ["lactic acidosis"], codes: {icd10: "E872"}}
   - {id: "starter:ケトアシドーシス", name: ケトアシドーシス, codes: {icd10: "E872"}}
-  - {id: "starter:アルコール性ケトアシドーシス", name: アルコール性ケトアシドーシス, codes: {icd10: "E872"}}
+  - {id: "starter:アルコール性ケトアシドーシス", name: アルコール性ケトアシドーシス, variants: ["alcoholic ketoacidosis"], codes: {icd10: "E872"}}
   - {id: "starter:腫瘍崩壊症候群", name: 腫瘍崩壊症候群, variants: [TLS], codes: {icd10: "E883"}}
   - {id: "starter:アミロイドーシス", name: アミロイドーシス, codes: {icd10: "E859"}}
   - {id: "starter:ALアミロイドーシス", name: ALアミロイドーシス, codes: {icd10: "E858"}}

@@ -3,26 +3,26 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:白内障", name: 白内障, variants: [cataract], codes: {icd10: "H269"}}
+  - {id: "starter:白内障", name: 白内障, variants: [cataract, カタラクト], codes: {icd10: "H269"}}
   - {id: "starter:失明", name: 失明, codes: {icd10: "H540"}}
   - {id: "starter:視力喪失", name: 視力喪失}
   - {id: "starter:眼位異常", name: 眼位異常}
   - {id: "starter:浅前房", name: 浅前房}
-  - {id: "starter:ドルーゼン", name: ドルーゼン, codes: {icd10: "H354"}}
+  - {id: "starter:ドルーゼン", name: ドルーゼン, variants: [drusen], codes: {icd10: "H354"}}
   - {id: "starter:角膜浮腫", name: 角膜浮腫, codes: {icd10: "H182"}}
   - {id: "starter:網膜浮腫", name: 網膜浮腫, codes: {icd10: "H358"}}
-  - {id: "starter:前房出血", name: 前房出血, codes: {icd10: "H210"}}
+  - {id: "starter:前房出血", name: 前房出血, variants: [hyphema], codes: {icd10: "H210"}}
   - {id: "starter:黄斑変性", name: 黄斑変性, variants: [黄斑変性症], codes: {icd10: "H353"}}
   - {id: "starter:角膜上皮障害", name: 角膜上皮障害}
-  - {id: "starter:視神経乳頭陥凹拡大", name: 視神経乳頭陥凹拡大, variants: [視神経乳頭陥凹], codes: {icd10: "H400"}}
+  - {id: "starter:視神経乳頭陥凹拡大", name: 視神経乳頭陥凹拡大, variants: [視神経乳頭陥凹, "disc cupping", cupping], codes: {icd10: "H400"}}
   - {id: "starter:視力障害", name: 視力障害, codes: {icd10: "H549"}}
   - {id: "starter:視覚障害", name: 視覚障害, codes: {icd10: "H539"}}
   - {id: "starter:視野障害", name: 視野障害, variants: [視野異常], codes: {icd10: "H534"}}
   - {id: "starter:暗点", name: 暗点, codes: {icd10: "H534"}}
   - {id: "starter:中心暗点", name: 中心暗点, codes: {icd10: "H534"}}
-  - {id: "starter:飛蚊症", name: 飛蚊症, codes: {icd10: "H438"}}
+  - {id: "starter:飛蚊症", name: 飛蚊症, variants: [floaters], codes: {icd10: "H438"}}
   - {id: "starter:眼精疲労", name: 眼精疲労, codes: {icd10: "H531"}}
-  - {id: "starter:眼瞼下垂症", name: 眼瞼下垂症, variants: [眼瞼下垂], codes: {icd10: "H024"}}
+  - {id: "starter:眼瞼下垂症", name: 眼瞼下垂症, variants: [眼瞼下垂, ptosis, プトーシス], codes: {icd10: "H024"}}
   - {id: "starter:兎眼症", name: 兎眼症, variants: [兎眼], codes: {icd10: "H022"}}
   - {id: "starter:睫毛内反症", name: 睫毛内反症, variants: [睫毛内反, 逆さまつげ], codes: {icd10: "H020"}}
   - {id: "starter:夜盲症", name: 夜盲症, variants: [夜盲], codes: {icd10: "H536"}}
@@ -30,12 +30,12 @@ concepts:
   - {id: "starter:眼瞼内反症", name: 眼瞼内反症, variants: [眼瞼内反], codes: {icd10: "H020"}}
   - {id: "starter:色覚異常", name: 色覚異常, codes: {icd10: "H535"}}
   - {id: "starter:網膜出血", name: 網膜出血, codes: {icd10: "H356"}}
-  - {id: "starter:うっ血乳頭", name: うっ血乳頭, codes: {icd10: "H471"}}
+  - {id: "starter:うっ血乳頭", name: うっ血乳頭, variants: [papilledema, "choked disc"], codes: {icd10: "H471"}}
   - {id: "starter:外眼筋麻痺", name: 外眼筋麻痺, codes: {icd10: "H498"}}
   - {id: "starter:眼筋麻痺", name: 眼筋麻痺, codes: {icd10: "H499"}}
-  - {id: "starter:後発白内障", name: 後発白内障, codes: {icd10: "H264"}}
+  - {id: "starter:後発白内障", name: 後発白内障, variants: ["after cataract"], codes: {icd10: "H264"}}
   - {id: "starter:高血圧性網膜症", name: 高血圧性網膜症, codes: {icd10: "H350"}}
-  - {id: "starter:網膜静脈閉塞症", name: 網膜静脈閉塞症, codes: {icd10: "H348"}}
+  - {id: "starter:網膜静脈閉塞症", name: 網膜静脈閉塞症, variants: [RVO], codes: {icd10: "H348"}}
   - {id: "starter:網膜動脈閉塞症", name: 網膜動脈閉塞症, codes: {icd10: "H342"}}
   - {id: "starter:点状表層角膜炎", name: 点状表層角膜炎, codes: {icd10: "H161"}}
   - {id: "starter:鼻涙管閉塞症", name: 鼻涙管閉塞症, variants: [鼻涙管閉塞], codes: {icd10: "H045"}}
@@ -45,71 +45,71 @@ concepts:
   - {id: "starter:結膜浮腫", name: 結膜浮腫, codes: {icd10: "H114"}}
   - {id: "starter:視神経症", name: 視神経症, codes: {icd10: "H46"}}
   - {id: "starter:屈折異常", name: 屈折異常, codes: {icd10: "H527"}}
-  - {id: "starter:脈絡膜新生血管", name: 脈絡膜新生血管, codes: {icd10: "H353"}}
+  - {id: "starter:脈絡膜新生血管", name: 脈絡膜新生血管, variants: [CNV, mCNV, MNV], codes: {icd10: "H353"}}
   - {id: "starter:眼瞼腫脹", name: 眼瞼腫脹}
   - {id: "starter:加齢性白内障", name: 加齢性白内障, variants: [老人性白内障], codes: {icd10: "H259"}}
-  - {id: "starter:緑内障", name: 緑内障, variants: [glaucoma], codes: {icd10: "H409"}}
-  - {id: "starter:開放隅角緑内障", name: 開放隅角緑内障, codes: {icd10: "H401"}}
-  - {id: "starter:閉塞隅角緑内障", name: 閉塞隅角緑内障, codes: {icd10: "H402"}}
-  - {id: "starter:正常眼圧緑内障", name: 正常眼圧緑内障, codes: {icd10: "H401"}}
+  - {id: "starter:緑内障", name: 緑内障, variants: [glaucoma, グラウコーマ], codes: {icd10: "H409"}}
+  - {id: "starter:開放隅角緑内障", name: 開放隅角緑内障, variants: [OAG], codes: {icd10: "H401"}}
+  - {id: "starter:閉塞隅角緑内障", name: 閉塞隅角緑内障, variants: [ACG], codes: {icd10: "H402"}}
+  - {id: "starter:正常眼圧緑内障", name: 正常眼圧緑内障, variants: ["normal tension glaucoma"], codes: {icd10: "H401"}}
   - {id: "starter:急性緑内障発作", name: 急性緑内障発作, codes: {icd10: "H402"}}
-  - {id: "starter:血管新生緑内障", name: 血管新生緑内障, codes: {icd10: "H405"}}
-  - {id: "starter:高眼圧症", name: 高眼圧症, codes: {icd10: "H400"}}
+  - {id: "starter:血管新生緑内障", name: 血管新生緑内障, variants: [NVG], codes: {icd10: "H405"}}
+  - {id: "starter:高眼圧症", name: 高眼圧症, variants: ["ocular hypertension"], codes: {icd10: "H400"}}
   - {id: "starter:結膜炎", name: 結膜炎, codes: {icd10: "H109"}}
   - {id: "starter:アレルギー性結膜炎", name: アレルギー性結膜炎, codes: {icd10: "H101"}}
-  - {id: "starter:流行性角結膜炎", name: 流行性角結膜炎, variants: [はやり目], codes: {icd10: "B300"}}
+  - {id: "starter:流行性角結膜炎", name: 流行性角結膜炎, variants: [はやり目, EKC], codes: {icd10: "B300"}}
   - {id: "starter:結膜下出血", name: 結膜下出血, codes: {icd10: "H113"}}
-  - {id: "starter:翼状片", name: 翼状片, codes: {icd10: "H110"}}
+  - {id: "starter:翼状片", name: 翼状片, variants: [pterygium], codes: {icd10: "H110"}}
   - {id: "starter:角膜炎", name: 角膜炎, codes: {icd10: "H169"}}
   - {id: "starter:角膜潰瘍", name: 角膜潰瘍, codes: {icd10: "H160"}}
   - {id: "starter:角膜びらん", name: 角膜びらん, codes: {icd10: "H160"}}
   - {id: "starter:円錐角膜", name: 円錐角膜, codes: {icd10: "H186"}}
-  - {id: "starter:ドライアイ", name: ドライアイ, codes: {icd10: "H041"}}
+  - {id: "starter:ドライアイ", name: ドライアイ, variants: ["dry eye"], codes: {icd10: "H041"}}
   - {id: "starter:強膜炎", name: 強膜炎, codes: {icd10: "H150"}}
   - {id: "starter:ぶどう膜炎", name: ぶどう膜炎, variants: [ブドウ膜炎], codes: {icd10: "H209"}}
   - {id: "starter:虹彩炎", name: 虹彩炎, codes: {icd10: "H209"}}
-  - {id: "starter:フォークト・小柳・原田病", name: フォークト・小柳・原田病, variants: [原田病, Vogt-小柳-原田病], codes: {icd10: "H308"}}
+  - {id: "starter:フォークト・小柳・原田病", name: フォークト・小柳・原田病, variants: [原田病, Vogt-小柳-原田病, VKH], codes: {icd10: "H308"}}
   - {id: "starter:眼内炎", name: 眼内炎, codes: {icd10: "H440"}}
   - {id: "starter:網膜症", name: 網膜症, codes: {icd10: "H350"}}
-  - {id: "starter:網膜剥離", name: 網膜剥離, codes: {icd10: "H332"}}
-  - {id: "starter:裂孔原性網膜剥離", name: 裂孔原性網膜剥離, codes: {icd10: "H330"}}
-  - {id: "starter:網膜裂孔", name: 網膜裂孔, codes: {icd10: "H333"}}
+  - {id: "starter:網膜剥離", name: 網膜剥離, variants: ["retinal detachment", アブラチオ], codes: {icd10: "H332"}}
+  - {id: "starter:裂孔原性網膜剥離", name: 裂孔原性網膜剥離, variants: [RRD], codes: {icd10: "H330"}}
+  - {id: "starter:網膜裂孔", name: 網膜裂孔, variants: ["retinal tear", "retinal break"], codes: {icd10: "H333"}}
   - {id: "starter:網膜中心動脈閉塞症", name: 網膜中心動脈閉塞症, variants: [CRAO], codes: {icd10: "H341"}}
   - {id: "starter:網膜中心静脈閉塞症", name: 網膜中心静脈閉塞症, variants: [CRVO], codes: {icd10: "H348"}}
   - {id: "starter:網膜静脈分枝閉塞症", name: 網膜静脈分枝閉塞症, variants: [BRVO], codes: {icd10: "H348"}}
   - {id: "starter:網膜色素変性", name: 網膜色素変性, variants: [網膜色素変性症], codes: {icd10: "H355"}}
-  - {id: "starter:加齢黄斑変性", name: 加齢黄斑変性, variants: [加齢黄斑変性症, AMD], codes: {icd10: "H353"}}
-  - {id: "starter:黄斑円孔", name: 黄斑円孔, codes: {icd10: "H353"}}
-  - {id: "starter:網膜前膜", name: 網膜前膜, variants: [黄斑上膜, 黄斑前膜], codes: {icd10: "H353"}}
-  - {id: "starter:黄斑部浮腫", name: 黄斑部浮腫, variants: [黄斑浮腫], codes: {icd10: "H358"}}
-  - {id: "starter:中心性漿液性網脈絡膜症", name: 中心性漿液性網脈絡膜症, variants: [中心性漿液性脈絡網膜症], codes: {icd10: "H357"}}
-  - {id: "starter:硝子体出血", name: 硝子体出血, codes: {icd10: "H431"}}
+  - {id: "starter:加齢黄斑変性", name: 加齢黄斑変性, variants: [加齢黄斑変性症, AMD, ARMD, nAMD, "wet AMD", "dry AMD"], codes: {icd10: "H353"}}
+  - {id: "starter:黄斑円孔", name: 黄斑円孔, variants: ["macular hole"], codes: {icd10: "H353"}}
+  - {id: "starter:網膜前膜", name: 網膜前膜, variants: [黄斑上膜, 黄斑前膜, ERM, "epiretinal membrane"], codes: {icd10: "H353"}}
+  - {id: "starter:黄斑部浮腫", name: 黄斑部浮腫, variants: [黄斑浮腫, "macular edema"], codes: {icd10: "H358"}}
+  - {id: "starter:中心性漿液性網脈絡膜症", name: 中心性漿液性網脈絡膜症, variants: [中心性漿液性脈絡網膜症, CSC, CSCR], codes: {icd10: "H357"}}
+  - {id: "starter:硝子体出血", name: 硝子体出血, variants: ["vitreous hemorrhage"], codes: {icd10: "H431"}}
   - {id: "starter:眼底出血", name: 眼底出血, codes: {icd10: "H356"}}
   - {id: "starter:視神経炎", name: 視神経炎, codes: {icd10: "H46"}}
-  - {id: "starter:虚血性視神経症", name: 虚血性視神経症, codes: {icd10: "H470"}}
+  - {id: "starter:虚血性視神経症", name: 虚血性視神経症, variants: [AION, NAION, NA-AION], codes: {icd10: "H470"}}
   - {id: "starter:視神経萎縮", name: 視神経萎縮, codes: {icd10: "H472"}}
-  - {id: "starter:麦粒腫", name: 麦粒腫, variants: [ものもらい], codes: {icd10: "H000"}}
-  - {id: "starter:霰粒腫", name: 霰粒腫, codes: {icd10: "H001"}}
+  - {id: "starter:麦粒腫", name: 麦粒腫, variants: [ものもらい, hordeolum], codes: {icd10: "H000"}}
+  - {id: "starter:霰粒腫", name: 霰粒腫, variants: [chalazion], codes: {icd10: "H001"}}
   - {id: "starter:眼瞼炎", name: 眼瞼炎, codes: {icd10: "H010"}}
   - {id: "starter:涙のう炎", name: 涙のう炎, codes: {icd10: "H043"}}
   - {id: "starter:眼窩蜂巣炎", name: 眼窩蜂巣炎, variants: [眼窩蜂窩織炎], codes: {icd10: "H050"}}
-  - {id: "starter:斜視", name: 斜視, codes: {icd10: "H509"}}
-  - {id: "starter:弱視", name: 弱視, codes: {icd10: "H530"}}
-  - {id: "starter:近視", name: 近視, codes: {icd10: "H521"}}
+  - {id: "starter:斜視", name: 斜視, variants: [strabismus], codes: {icd10: "H509"}}
+  - {id: "starter:弱視", name: 弱視, variants: [amblyopia], codes: {icd10: "H530"}}
+  - {id: "starter:近視", name: 近視, variants: [myopia], codes: {icd10: "H521"}}
   - {id: "starter:遠視", name: 遠視, codes: {icd10: "H520"}}
   - {id: "starter:乱視", name: 乱視, codes: {icd10: "H522"}}
   - {id: "starter:老視", name: 老視, variants: [老眼], codes: {icd10: "H524"}}
   - {id: "starter:外耳炎", name: 外耳炎, variants: [外耳道炎], codes: {icd10: "H609"}}
-  - {id: "starter:中耳炎", name: 中耳炎, codes: {icd10: "H669"}}
-  - {id: "starter:急性中耳炎", name: 急性中耳炎, codes: {icd10: "H669"}}
-  - {id: "starter:慢性中耳炎", name: 慢性中耳炎, codes: {icd10: "H669"}}
-  - {id: "starter:滲出性中耳炎", name: 滲出性中耳炎, codes: {icd10: "H659"}}
+  - {id: "starter:中耳炎", name: 中耳炎, variants: ["otitis media"], codes: {icd10: "H669"}}
+  - {id: "starter:急性中耳炎", name: 急性中耳炎, variants: [AOM, OMA], codes: {icd10: "H669"}}
+  - {id: "starter:慢性中耳炎", name: 慢性中耳炎, variants: [OMC, "chronic otitis media"], codes: {icd10: "H669"}}
+  - {id: "starter:滲出性中耳炎", name: 滲出性中耳炎, variants: [OME], codes: {icd10: "H659"}}
   - {id: "starter:真珠腫性中耳炎", name: 真珠腫性中耳炎, codes: {icd10: "H71"}}
   - {id: "starter:乳様突起炎", name: 乳様突起炎, codes: {icd10: "H709"}}
   - {id: "starter:鼓膜穿孔", name: 鼓膜穿孔, codes: {icd10: "H729"}}
   - {id: "starter:耳垢栓塞", name: 耳垢栓塞, codes: {icd10: "H612"}}
   - {id: "starter:耳硬化症", name: 耳硬化症, codes: {icd10: "H809"}}
-  - {id: "starter:突発性難聴", name: 突発性難聴, codes: {icd10: "H912"}}
+  - {id: "starter:突発性難聴", name: 突発性難聴, variants: [SSNHL, ISSNHL, "sudden deafness", 突難], codes: {icd10: "H912"}}
   - {id: "starter:難聴", name: 難聴, variants: ["hearing loss"], codes: {icd10: "H919"}}
   - {id: "starter:混合性難聴", name: 混合性難聴, codes: {icd10: "H908"}}
   - {id: "starter:騒音性難聴", name: 騒音性難聴, codes: {icd10: "H833"}}
@@ -123,36 +123,36 @@ concepts:
   - {id: "starter:頭位めまい症", name: 頭位めまい症, variants: [頭位めまい], codes: {icd10: "H814"}}
   - {id: "starter:嗅覚障害", name: 嗅覚障害, codes: {icd10: "R431"}}
   - {id: "starter:味覚障害", name: 味覚障害, codes: {icd10: "R432"}}
-  - {id: "starter:嗅覚脱失", name: 嗅覚脱失, variants: [嗅覚消失], codes: {icd10: "R430"}}
+  - {id: "starter:嗅覚脱失", name: 嗅覚脱失, variants: [嗅覚消失, anosmia], codes: {icd10: "R430"}}
   - {id: "starter:味覚消失", name: 味覚消失, codes: {icd10: "R432"}}
   - {id: "starter:扁桃肥大", name: 扁桃肥大, codes: {icd10: "J351"}}
   - {id: "starter:音声障害", name: 音声障害, codes: {icd10: "R498"}}
   - {id: "starter:発声障害", name: 発声障害, codes: {icd10: "R490"}}
   - {id: "starter:咽喉頭異常感症", name: 咽喉頭異常感症, variants: [咽喉頭異常感], codes: {icd10: "F453"}}
   - {id: "starter:喉頭肉芽腫", name: 喉頭肉芽腫, codes: {icd10: "J387"}}
-  - {id: "starter:感音難聴", name: 感音難聴, variants: [感音性難聴], codes: {icd10: "H905"}}
+  - {id: "starter:感音難聴", name: 感音難聴, variants: [感音性難聴, SNHL], codes: {icd10: "H905"}}
   - {id: "starter:伝音難聴", name: 伝音難聴, variants: [伝音性難聴], codes: {icd10: "H902"}}
   - {id: "starter:老年性難聴", name: 老年性難聴, variants: [老人性難聴, 加齢性難聴], codes: {icd10: "H911"}}
-  - {id: "starter:メニエール病", name: メニエール病, variants: [Meniere病, メニエル病, メニエール], codes: {icd10: "H810"}}
+  - {id: "starter:メニエール病", name: メニエール病, variants: [Meniere病, メニエル病, メニエール, Meniere, メニエル], codes: {icd10: "H810"}}
   - {id: "starter:良性発作性頭位めまい症", name: 良性発作性頭位めまい症, variants: [BPPV, 良性発作性頭位めまい], codes: {icd10: "H811"}}
   - {id: "starter:前庭神経炎", name: 前庭神経炎, codes: {icd10: "H812"}}
   - {id: "starter:末梢性めまい症", name: 末梢性めまい症, variants: [末梢性めまい], codes: {icd10: "H813"}}
   - {id: "starter:鼻炎", name: 鼻炎, codes: {icd10: "J310"}}
-  - {id: "starter:アレルギー性鼻炎", name: アレルギー性鼻炎, codes: {icd10: "J304"}}
+  - {id: "starter:アレルギー性鼻炎", name: アレルギー性鼻炎, variants: ["allergic rhinitis"], codes: {icd10: "J304"}}
   - {id: "starter:花粉症", name: 花粉症, codes: {icd10: "J301"}}
   - {id: "starter:スギ花粉症", name: スギ花粉症, codes: {icd10: "J301"}}
   - {id: "starter:副鼻腔炎", name: 副鼻腔炎, codes: {icd10: "J329"}}
   - {id: "starter:急性副鼻腔炎", name: 急性副鼻腔炎, codes: {icd10: "J019"}}
-  - {id: "starter:慢性副鼻腔炎", name: 慢性副鼻腔炎, variants: [蓄膿症, 蓄のう症], codes: {icd10: "J329"}}
-  - {id: "starter:好酸球性副鼻腔炎", name: 好酸球性副鼻腔炎, codes: {icd10: "J328"}}
+  - {id: "starter:慢性副鼻腔炎", name: 慢性副鼻腔炎, variants: [蓄膿症, 蓄のう症, CRSwNP, CRSsNP], codes: {icd10: "J329"}}
+  - {id: "starter:好酸球性副鼻腔炎", name: 好酸球性副鼻腔炎, variants: [ECRS], codes: {icd10: "J328"}}
   - {id: "starter:上顎洞炎", name: 上顎洞炎, codes: {icd10: "J320"}}
-  - {id: "starter:鼻茸", name: 鼻茸, variants: [鼻ポリープ], codes: {icd10: "J339"}}
+  - {id: "starter:鼻茸", name: 鼻茸, variants: [鼻ポリープ, "nasal polyp"], codes: {icd10: "J339"}}
   - {id: "starter:鼻中隔弯曲症", name: 鼻中隔弯曲症, codes: {icd10: "J342"}}
   - {id: "starter:アデノイド増殖症", name: アデノイド増殖症, codes: {icd10: "J358"}}
   - {id: "starter:アデノイド肥大", name: アデノイド肥大, codes: {icd10: "J352"}}
   - {id: "starter:声帯ポリープ", name: 声帯ポリープ, codes: {icd10: "J381"}}
   - {id: "starter:声帯結節症", name: 声帯結節症, variants: [声帯結節], codes: {icd10: "J382"}}
-  - {id: "starter:声帯麻痺", name: 声帯麻痺, codes: {icd10: "J380"}}
+  - {id: "starter:声帯麻痺", name: 声帯麻痺, variants: ["vocal cord paralysis", "vocal cord palsy"], codes: {icd10: "J380"}}
   - {id: "starter:喉頭浮腫", name: 喉頭浮腫, codes: {icd10: "J384"}}
   - {id: "starter:声帯浮腫", name: 声帯浮腫, codes: {icd10: "J384"}}
   - {id: "starter:声門浮腫", name: 声門浮腫, codes: {icd10: "J384"}}
@@ -183,26 +183,26 @@ concepts:
   - {id: "starter:口角炎", name: 口角炎, codes: {icd10: "K130"}}
   - {id: "starter:舌炎", name: 舌炎, codes: {icd10: "K140"}}
   - {id: "starter:舌痛症", name: 舌痛症, codes: {icd10: "K146"}}
-  - {id: "starter:口腔乾燥症", name: 口腔乾燥症, codes: {icd10: "K117"}}
+  - {id: "starter:口腔乾燥症", name: 口腔乾燥症, variants: [xerostomia, "dry mouth", ドライマウス], codes: {icd10: "K117"}}
   - {id: "starter:口腔白板症", name: 口腔白板症, codes: {icd10: "K132"}}
-  - {id: "starter:う蝕", name: う蝕, variants: [齲蝕, う歯, 齲歯, 虫歯, むし歯], codes: {icd10: "K029"}}
+  - {id: "starter:う蝕", name: う蝕, variants: [齲蝕, う歯, 齲歯, 虫歯, むし歯, caries, "dental caries", カリエス], codes: {icd10: "K029"}}
   - {id: "starter:残根", name: 残根, codes: {icd10: "K083"}}
   - {id: "starter:歯周膿瘍", name: 歯周膿瘍, codes: {icd10: "K052"}}
   - {id: "starter:義歯性潰瘍", name: 義歯性潰瘍, codes: {icd10: "K121"}}
   - {id: "starter:口腔出血", name: 口腔出血, variants: [口腔内出血], codes: {icd10: "K137"}}
   - {id: "starter:唾液分泌低下", name: 唾液分泌低下}
-  - {id: "starter:歯髄炎", name: 歯髄炎, codes: {icd10: "K040"}}
+  - {id: "starter:歯髄炎", name: 歯髄炎, variants: [pulpitis], codes: {icd10: "K040"}}
   - {id: "starter:歯肉炎", name: 歯肉炎, codes: {icd10: "K051"}}
-  - {id: "starter:歯周炎", name: 歯周炎, codes: {icd10: "K053"}}
+  - {id: "starter:歯周炎", name: 歯周炎, variants: [perio, ペリオ], codes: {icd10: "K053"}}
   - {id: "starter:歯周病", name: 歯周病, variants: [歯槽膿漏], codes: {icd10: "K056"}}
-  - {id: "starter:根尖性歯周炎", name: 根尖性歯周炎, codes: {icd10: "K045"}}
-  - {id: "starter:智歯周囲炎", name: 智歯周囲炎, codes: {icd10: "K053"}}
+  - {id: "starter:根尖性歯周炎", name: 根尖性歯周炎, variants: ["apical periodontitis"], codes: {icd10: "K045"}}
+  - {id: "starter:智歯周囲炎", name: 智歯周囲炎, variants: [perico, ペリコ], codes: {icd10: "K053"}}
   - {id: "starter:歯根のう胞", name: 歯根のう胞, codes: {icd10: "K048"}}
   - {id: "starter:埋伏歯", name: 埋伏歯, codes: {icd10: "K011"}}
-  - {id: "starter:顎関節症", name: 顎関節症, codes: {icd10: "K076"}}
+  - {id: "starter:顎関節症", name: 顎関節症, variants: [TMD, TMJD], codes: {icd10: "K076"}}
   - {id: "starter:顎変形症", name: 顎変形症, codes: {icd10: "K079"}}
   - {id: "starter:顎骨壊死", name: 顎骨壊死, codes: {icd10: "K102"}}
-  - {id: "starter:薬剤関連顎骨壊死", name: 薬剤関連顎骨壊死, variants: [MRONJ], codes: {icd10: "K102"}}
+  - {id: "starter:薬剤関連顎骨壊死", name: 薬剤関連顎骨壊死, variants: [MRONJ, BRONJ, ARONJ, ONJ], codes: {icd10: "K102"}}
   - {id: "starter:下顎骨骨髄炎", name: 下顎骨骨髄炎, codes: {icd10: "K102"}}
   - {id: "starter:耳下腺炎", name: 耳下腺炎, codes: {icd10: "K112"}}
   - {id: "starter:顎下腺炎", name: 顎下腺炎, codes: {icd10: "K112"}}

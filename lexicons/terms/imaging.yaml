@@ -4,9 +4,9 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # Any organ
-  - {id: "starter:腫瘤", name: 腫瘤, variants: [腫瘤性病変, mass, 腫瘤形成], note: "No code: in any organ, but the master's is of the skin."}
+  - {id: "starter:腫瘤", name: 腫瘤, variants: [腫瘤性病変, mass, 腫瘤形成, masses], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:腫瘤影", name: 腫瘤影, variants: [腫瘤陰影, 腫瘤状陰影, 腫瘤状影, 腫瘤像]}
-  - {id: "starter:結節", name: 結節, variants: [結節性病変, nodule, 結節病変]}
+  - {id: "starter:結節", name: 結節, variants: [結節性病変, nodule, 結節病変, nodules]}
   - {id: "starter:結節影", name: 結節影, variants: [結節陰影, 結節状陰影, 結節状影, 結節像]}
   - {id: "starter:小結節", name: 小結節}
   - {id: "starter:小結節影", name: 小結節影}
@@ -21,7 +21,7 @@ concepts:
   - {id: "starter:充実性腫瘤", name: 充実性腫瘤}
   - {id: "starter:充実性病変", name: 充実性病変}
   - {id: "starter:充実成分", name: 充実成分, variants: [充実性成分, 充実部]}
-  - {id: "starter:嚢胞", name: 嚢胞, variants: [cyst]}
+  - {id: "starter:嚢胞", name: 嚢胞, variants: [cyst, cysts, シスト, チステ]}
   - {id: "starter:嚢胞性病変", name: 嚢胞性病変}
   - {id: "starter:嚢胞性腫瘤", name: 嚢胞性腫瘤}
   - {id: "starter:多房性嚢胞", name: 多房性嚢胞}
@@ -30,27 +30,27 @@ concepts:
   - {id: "starter:軟部腫瘤", name: 軟部腫瘤}
   - {id: "starter:異常陰影", name: 異常陰影, variants: [異常影]}
   - {id: "starter:陰影", name: 陰影}
-  - {id: "starter:転移", name: 転移, variants: [転移巣, 転移性病変, metastasis]}
+  - {id: "starter:転移", name: 転移, variants: [転移巣, 転移性病変, metastasis, meta, metastases, メタ]}
   - {id: "starter:遠隔転移", name: 遠隔転移}
   - {id: "starter:多発転移", name: 多発転移}
-  - {id: "starter:リンパ節転移", name: リンパ節転移, variants: [LN転移, LNメタ, "LN meta"], codes: {icd10: "C779"}}
-  - {id: "starter:播種", name: 播種, variants: [播種巣, 播種性病変, ディッセミ, dissemination]}
+  - {id: "starter:リンパ節転移", name: リンパ節転移, variants: [LN転移, LNメタ, "LN meta", "LN mets", "LN metastasis", リンパ節meta, リンパ節メタ, LNM], codes: {icd10: "C779"}}
+  - {id: "starter:播種", name: 播種, variants: [播種巣, 播種性病変, ディッセミ, dissemination, dissemi]}
   - {id: "starter:播種結節", name: 播種結節}
   - {id: "starter:浸潤", name: 浸潤, variants: [invasion]}
   - {id: "starter:直接浸潤", name: 直接浸潤}
   - {id: "starter:血管浸潤", name: 血管浸潤}
   - {id: "starter:再発", name: 再発, variants: [再発巣]}
   - {id: "starter:局所再発", name: 局所再発}
-  - {id: "starter:狭窄", name: 狭窄, variants: [stenosis]}
+  - {id: "starter:狭窄", name: 狭窄, variants: [stenosis, stricture, narrowing, ステノーシス]}
   - {id: "starter:狭小化", name: 狭小化}
-  - {id: "starter:閉塞", name: 閉塞, variants: [occlusion]}
+  - {id: "starter:閉塞", name: 閉塞, variants: [occlusion, obstruction, オクルージョン]}
   - {id: "starter:途絶", name: 途絶}
-  - {id: "starter:拡張", name: 拡張}
-  - {id: "starter:腫大", name: 腫大}
-  - {id: "starter:肥大", name: 肥大}
+  - {id: "starter:拡張", name: 拡張, variants: [dilatation]}
+  - {id: "starter:腫大", name: 腫大, variants: [enlargement]}
+  - {id: "starter:肥大", name: 肥大, variants: [hypertrophy]}
   - {id: "starter:萎縮", name: 萎縮, variants: [atrophy]}
-  - {id: "starter:肥厚", name: 肥厚}
-  - {id: "starter:壁肥厚", name: 壁肥厚}
+  - {id: "starter:肥厚", name: 肥厚, variants: [thickening]}
+  - {id: "starter:壁肥厚", name: 壁肥厚, variants: ["wall thickening"]}
   - {id: "starter:菲薄化", name: 菲薄化}
   - {id: "starter:石灰化", name: 石灰化, variants: [石灰化巣, calcification, 石灰沈着]}
   - {id: "starter:微細石灰化", name: 微細石灰化, variants: [微小石灰化]}
@@ -58,19 +58,19 @@ concepts:
   - {id: "starter:骨化", name: 骨化}
   - {id: "starter:圧排", name: 圧排, variants: [圧排像]}
   - {id: "starter:偏位", name: 偏位}
-  - {id: "starter:癒着", name: 癒着}
-  - {id: "starter:穿孔", name: 穿孔}
+  - {id: "starter:癒着", name: 癒着, variants: [adhesion, アドヘージョン]}
+  - {id: "starter:穿孔", name: 穿孔, variants: [perforation, パーフォレーション, パーフォ]}
   - {id: "starter:穿通", name: 穿通}
   - {id: "starter:破裂", name: 破裂}
-  - {id: "starter:捻転", name: 捻転}
-  - {id: "starter:嵌頓", name: 嵌頓}
-  - {id: "starter:断裂", name: 断裂}
+  - {id: "starter:捻転", name: 捻転, variants: [torsion]}
+  - {id: "starter:嵌頓", name: 嵌頓, variants: [incarceration]}
+  - {id: "starter:断裂", name: 断裂, variants: [rupture, tear, ラプチャー]}
   - {id: "starter:欠損", name: 欠損}
   - {id: "starter:陰影欠損", name: 陰影欠損, variants: [充盈欠損, "filling defect"]}
-  - {id: "starter:液体貯留", name: 液体貯留, variants: [液貯留, 液体成分貯留]}
+  - {id: "starter:液体貯留", name: 液体貯留, variants: [液貯留, 液体成分貯留, effusion, "fluid collection"]}
   - {id: "starter:ガス像", name: ガス像}
-  - {id: "starter:結石", name: 結石}
-  - {id: "starter:異物", name: 異物}
+  - {id: "starter:結石", name: 結石, variants: [stone, stones, calculus, calculi]}
+  - {id: "starter:異物", name: 異物, variants: ["foreign body"]}
   - {id: "starter:炎症性変化", name: 炎症性変化}
   - {id: "starter:炎症後変化", name: 炎症後変化, variants: [炎症性瘢痕, 炎症瘢痕]}
   - {id: "starter:陳旧性炎症性変化", name: 陳旧性炎症性変化, variants: [陳旧性炎症]}
@@ -84,16 +84,16 @@ concepts:
   - {id: "starter:壁不整", name: 壁不整}
   - {id: "starter:mass effect", name: "mass effect"}
   # Density, signal, echo and uptake
-  - {id: "starter:低吸収域", name: 低吸収域, variants: [低吸収, 低濃度域, LDA, "low density area", 低吸収領域]}
-  - {id: "starter:高吸収域", name: 高吸収域, variants: [高吸収, 高濃度域, HDA, "high density area"]}
+  - {id: "starter:低吸収域", name: 低吸収域, variants: [低吸収, 低濃度域, LDA, "low density area", 低吸収領域, "low density"]}
+  - {id: "starter:高吸収域", name: 高吸収域, variants: [高吸収, 高濃度域, HDA, "high density area", "high density"]}
   - {id: "starter:低吸収腫瘤", name: 低吸収腫瘤}
   - {id: "starter:低吸収結節", name: 低吸収結節}
-  - {id: "starter:高信号域", name: 高信号域, variants: [高信号, 高信号領域]}
-  - {id: "starter:低信号域", name: 低信号域, variants: [低信号, 低信号領域]}
+  - {id: "starter:高信号域", name: 高信号域, variants: [高信号, 高信号領域, "high intensity area", HIA, "high intensity", hyperintensity, "high signal"]}
+  - {id: "starter:低信号域", name: 低信号域, variants: [低信号, 低信号領域, "low intensity area", LIA, "low intensity", hypointensity, "low signal"]}
   - {id: "starter:異常信号", name: 異常信号, variants: [信号異常, 異常信号域]}
   - {id: "starter:拡散制限", name: 拡散制限, variants: [拡散低下]}
-  - {id: "starter:低エコー域", name: 低エコー域, variants: [低エコー, 低エコー領域]}
-  - {id: "starter:高エコー域", name: 高エコー域, variants: [高エコー, 高エコー領域]}
+  - {id: "starter:低エコー域", name: 低エコー域, variants: [低エコー, 低エコー領域, "low echoic area", "hypoechoic area", "low echo area", "low echoic lesion"]}
+  - {id: "starter:高エコー域", name: 高エコー域, variants: [高エコー, 高エコー領域, "high echoic area", "hyperechoic area", "strong echo"]}
   - {id: "starter:低エコー腫瘤", name: 低エコー腫瘤}
   - {id: "starter:高エコー腫瘤", name: 高エコー腫瘤}
   - {id: "starter:無エコー域", name: 無エコー域, variants: ["echo free space", エコーフリースペース]}
@@ -106,18 +106,18 @@ concepts:
   - {id: "starter:造影不良域", name: 造影不良域, variants: [造影不良]}
   - {id: "starter:造影欠損", name: 造影欠損}
   - {id: "starter:washout", name: washout, variants: [洗い出し]}
-  - {id: "starter:血管外漏出像", name: 血管外漏出像, variants: [extravasation, 造影剤漏出]}
-  - {id: "starter:異常集積", name: 異常集積, variants: [FDG異常集積]}
+  - {id: "starter:血管外漏出像", name: 血管外漏出像, variants: [extravasation, 造影剤漏出, "extra vasation", エクストラバ, エクストラバゼーション]}
+  - {id: "starter:異常集積", name: 異常集積, variants: [FDG異常集積, "abnormal uptake"]}
   - {id: "starter:集積亢進", name: 集積亢進, variants: [高集積]}
   - {id: "starter:集積低下", name: 集積低下}
   - {id: "starter:集積欠損", name: 集積欠損, variants: ["cold spot"]}
   - {id: "starter:FDG集積", name: FDG集積}
   - {id: "starter:血流低下", name: 血流低下}
   - {id: "starter:灌流欠損", name: 灌流欠損, variants: [血流欠損]}
-  - {id: "starter:脂肪織濃度上昇", name: 脂肪織濃度上昇, variants: [脂肪織混濁, "dirty fat sign", 脂肪濃度上昇]}
+  - {id: "starter:脂肪織濃度上昇", name: 脂肪織濃度上昇, variants: [脂肪織混濁, "dirty fat sign", 脂肪濃度上昇, "fat stranding", "dirty fat"]}
   # Lungs
   - {id: "starter:胸部異常陰影", name: 胸部異常陰影, variants: [胸部異常影], codes: {icd10: "R91"}}
-  - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, GGO, GGA, "ground glass opacity", "ground-glass opacity", すりガラス, すりガラス病変, すりガラス様濃度上昇]}
+  - {id: "starter:すりガラス影", name: すりガラス影, variants: [すりガラス陰影, すりガラス状陰影, すりガラス様陰影, すりガラス状影, すりガラス濃度, すりガラス濃度域, すりガラス状濃度上昇, GGO, GGA, "ground glass opacity", "ground-glass opacity", すりガラス, すりガラス病変, すりガラス様濃度上昇, GGOs, "ground glass"]}
   - {id: "starter:すりガラス結節", name: すりガラス結節, variants: [すりガラス状結節, すりガラス型結節, すりガラス様結節, すりガラス結節影, GGN, "ground glass nodule"]}
   - {id: "starter:純すりガラス結節", name: 純すりガラス結節, variants: ["pure GGN", "pure GGO"]}
   - {id: "starter:部分充実型結節", name: 部分充実型結節, variants: [部分充実性結節, "part-solid nodule", "part solid nodule", "part-solid GGN", "part solid GGN", "mixed GGO"]}
@@ -129,7 +129,7 @@ concepts:
   - {id: "starter:炎症性結節", name: 炎症性結節}
   - {id: "starter:肺結節", name: 肺結節}
   - {id: "starter:肺腫瘤", name: 肺腫瘤, codes: {icd10: "R91"}}
-  - {id: "starter:浸潤影", name: 浸潤影, variants: [浸潤陰影, 浸潤性陰影]}
+  - {id: "starter:浸潤影", name: 浸潤影, variants: [浸潤陰影, 浸潤性陰影, infiltration, infiltrate, infiltrates, "infiltrative shadow"]}
   - {id: "starter:コンソリデーション", name: コンソリデーション, variants: [consolidation, 均等影]}
   - {id: "starter:濃度上昇", name: 濃度上昇, variants: [濃度上昇域, 吸収値上昇]}
   - {id: "starter:粒状影", name: 粒状影, variants: [粒状陰影]}
@@ -142,7 +142,7 @@ concepts:
   - {id: "starter:線状影", name: 線状影, variants: [線状陰影]}
   - {id: "starter:索状影", name: 索状影, variants: [索状陰影]}
   - {id: "starter:帯状影", name: 帯状影}
-  - {id: "starter:網状影", name: 網状影, variants: [網状陰影]}
+  - {id: "starter:網状影", name: 網状影, variants: [網状陰影, reticulation, "reticular shadow", "reticular opacity"]}
   - {id: "starter:網状変化", name: 網状変化}
   - {id: "starter:嚢胞影", name: 嚢胞影, variants: [嚢胞状陰影]}
   - {id: "starter:石灰化影", name: 石灰化影}
@@ -154,7 +154,7 @@ concepts:
   - {id: "starter:円形陰影", name: 円形陰影, variants: ["coin lesion"]}
   - {id: "starter:間質影", name: 間質影, variants: [間質性陰影, 間質陰影]}
   - {id: "starter:間質性変化", name: 間質性変化}
-  - {id: "starter:蜂巣肺", name: 蜂巣肺, variants: [蜂窩肺, honeycombing, "honeycomb lung"]}
+  - {id: "starter:蜂巣肺", name: 蜂巣肺, variants: [蜂窩肺, honeycombing, "honeycomb lung", honeycomb, ハニカム]}
   - {id: "starter:crazy-paving", name: crazy-paving, variants: ["crazy-paving pattern", "crazy paving"]}
   - {id: "starter:モザイクパターン", name: モザイクパターン, variants: ["mosaic pattern", モザイク灌流]}
   - {id: "starter:エアトラッピング", name: エアトラッピング, variants: ["air trapping"]}
@@ -177,7 +177,7 @@ concepts:
   - {id: "starter:halo sign", name: "halo sign", variants: [ハローサイン]}
   - {id: "starter:reversed halo sign", name: "reversed halo sign"}
   - {id: "starter:air crescent sign", name: "air crescent sign"}
-  - {id: "starter:シルエットサイン", name: シルエットサイン}
+  - {id: "starter:シルエットサイン", name: シルエットサイン, variants: ["silhouette sign"]}
   - {id: "starter:気腫性変化", name: 気腫性変化, variants: [気腫状変化, 気腫化]}
   - {id: "starter:気腫", name: 気腫}
   - {id: "starter:ブラ", name: ブラ, variants: [bulla, bullae], note: "No code: in the lung, but the master's is of the skin."}
@@ -203,7 +203,7 @@ concepts:
   - {id: "starter:気管支血管束肥厚", name: 気管支血管束肥厚, variants: [気管支血管束の肥厚]}
   - {id: "starter:Kerley線", name: Kerley線, variants: [カーリー線, "Kerley B line"]}
   - {id: "starter:蝶形陰影", name: 蝶形陰影, variants: ["butterfly shadow"]}
-  - {id: "starter:肺うっ血", name: 肺うっ血, variants: [肺鬱血], codes: {icd10: "J81"}}
+  - {id: "starter:肺うっ血", name: 肺うっ血, variants: [肺鬱血, "pulmonary congestion", "lung congestion"], codes: {icd10: "J81"}}
   - {id: "starter:肺血管陰影増強", name: 肺血管陰影増強, variants: [肺紋理増強]}
   - {id: "starter:肺内転移", name: 肺内転移}
   - {id: "starter:副腫瘍結節", name: 副腫瘍結節}
@@ -220,7 +220,7 @@ concepts:
   - {id: "starter:胸膜浸潤", name: 胸膜浸潤}
   - {id: "starter:胸壁浸潤", name: 胸壁浸潤}
   - {id: "starter:縦隔浸潤", name: 縦隔浸潤}
-  - {id: "starter:肋骨横隔膜角鈍化", name: 肋骨横隔膜角鈍化, variants: ["CP angle鈍化", 肋横角鈍化]}
+  - {id: "starter:肋骨横隔膜角鈍化", name: 肋骨横隔膜角鈍化, variants: ["CP angle鈍化", 肋横角鈍化, "CPA dull", "CP angle dull", CPA鈍化, CPA鈍, "CP angle鈍", "dull CPA"]}
   - {id: "starter:横隔膜挙上", name: 横隔膜挙上}
   - {id: "starter:横隔膜平低化", name: 横隔膜平低化}
   - {id: "starter:縦隔偏位", name: 縦隔偏位, codes: {icd10: "R938"}}
@@ -231,11 +231,11 @@ concepts:
   - {id: "starter:肺門リンパ節腫脹", name: 肺門リンパ節腫脹, variants: [肺門リンパ節腫大, 肺門部リンパ節腫大], codes: {icd10: "R590"}}
   - {id: "starter:両側肺門リンパ節腫脹", name: 両側肺門リンパ節腫脹, variants: [BHL], codes: {icd10: "R590"}}
   # Heart and vessels
-  - {id: "starter:心拡大", name: 心拡大, variants: [心陰影拡大, 心胸郭比拡大], codes: {icd10: "I517"}}
-  - {id: "starter:心膜液貯留", name: 心膜液貯留, variants: [心嚢液貯留, 心嚢液, 心嚢水, 心嚢水貯留, 心膜液], codes: {icd10: "I319"}}
-  - {id: "starter:左房拡大", name: 左房拡大}
+  - {id: "starter:心拡大", name: 心拡大, variants: [心陰影拡大, 心胸郭比拡大, cardiomegaly], codes: {icd10: "I517"}}
+  - {id: "starter:心膜液貯留", name: 心膜液貯留, variants: [心嚢液貯留, 心嚢液, 心嚢水, 心嚢水貯留, 心膜液, "pericardial effusion"], codes: {icd10: "I319"}}
+  - {id: "starter:左房拡大", name: 左房拡大, variants: [LAE, "LA dilatation", "LA enlargement"]}
   - {id: "starter:遅延造影", name: 遅延造影, variants: ["delayed enhancement", LGE]}
-  - {id: "starter:僧帽弁収縮期前方運動", name: 僧帽弁収縮期前方運動, variants: [収縮期前方運動]}
+  - {id: "starter:僧帽弁収縮期前方運動", name: 僧帽弁収縮期前方運動, variants: [収縮期前方運動, "systolic anterior motion"]}
   - {id: "starter:心室中隔扁平化", name: 心室中隔扁平化, variants: [D-shape]}
   - {id: "starter:奇異性運動", name: 奇異性運動, variants: [dyskinesis]}
   - {id: "starter:弁石灰化", name: 弁石灰化}
@@ -247,7 +247,7 @@ concepts:
   - {id: "starter:潰瘍様突出像", name: 潰瘍様突出像, variants: [ULP]}
   - {id: "starter:血管拡張", name: 血管拡張}
   - {id: "starter:慢性完全閉塞", name: 慢性完全閉塞, variants: [CTO]}
-  - {id: "starter:左室拡大", name: 左室拡大}
+  - {id: "starter:左室拡大", name: 左室拡大, variants: ["LV dilatation"]}
   - {id: "starter:右室拡大", name: 右室拡大}
   - {id: "starter:右房拡大", name: 右房拡大}
   - {id: "starter:右心系拡大", name: 右心系拡大, variants: [右心拡大]}
@@ -260,30 +260,30 @@ concepts:
   - {id: "starter:血管石灰化", name: 血管石灰化}
   - {id: "starter:内膜肥厚", name: 内膜肥厚}
   - {id: "starter:低灌流", name: 低灌流}
-  - {id: "starter:壁運動低下", name: 壁運動低下, variants: [hypokinesis]}
-  - {id: "starter:壁運動異常", name: 壁運動異常, variants: [asynergy]}
-  - {id: "starter:無収縮", name: 無収縮, variants: [akinesis]}
+  - {id: "starter:壁運動低下", name: 壁運動低下, variants: [hypokinesis, hypokinesia, hypokinetic, "diffuse hypo", "severe hypo", "mild hypo", ハイポキネシス]}
+  - {id: "starter:壁運動異常", name: 壁運動異常, variants: [asynergy, RWMA, アシナジー]}
+  - {id: "starter:無収縮", name: 無収縮, variants: [akinesis, akinesia, akinetic, アキネシス]}
   - {id: "starter:左室収縮能低下", name: 左室収縮能低下, variants: [収縮能低下, EF低下, 左室駆出率低下]}
   - {id: "starter:心機能低下", name: 心機能低下}
   - {id: "starter:拡張障害", name: 拡張障害}
   - {id: "starter:弁逆流", name: 弁逆流}
-  - {id: "starter:逆流", name: 逆流}
+  - {id: "starter:逆流", name: 逆流, variants: [regurgitation, reflux]}
   - {id: "starter:疣贅", name: 疣贅, note: "No code: a wart or a vegetation on a valve."}
-  - {id: "starter:疣腫", name: 疣腫, variants: [vegetation]}
-  - {id: "starter:もやもやエコー", name: もやもやエコー}
-  - {id: "starter:血栓", name: 血栓, variants: [thrombus, 血栓形成]}
+  - {id: "starter:疣腫", name: 疣腫, variants: [vegetation, ベジテーション]}
+  - {id: "starter:もやもやエコー", name: もやもやエコー, variants: ["smoke-like echo"]}
+  - {id: "starter:血栓", name: 血栓, variants: [thrombus, 血栓形成, thrombi, トロンブス]}
   - {id: "starter:壁在血栓", name: 壁在血栓}
   - {id: "starter:塞栓", name: 塞栓}
   - {id: "starter:腫瘍栓", name: 腫瘍栓, variants: [腫瘍塞栓]}
-  - {id: "starter:プラーク", name: プラーク, variants: [粥腫]}
+  - {id: "starter:プラーク", name: プラーク, variants: [粥腫, plaque]}
   - {id: "starter:不安定プラーク", name: 不安定プラーク}
   - {id: "starter:冠動脈石灰化", name: 冠動脈石灰化, codes: {icd10: "I251"}}
   - {id: "starter:大動脈石灰化症", name: 大動脈石灰化症, variants: [大動脈石灰化], codes: {icd10: "I7000"}}
   - {id: "starter:動脈硬化性変化", name: 動脈硬化性変化}
   - {id: "starter:有意狭窄", name: 有意狭窄}
   - {id: "starter:完全閉塞", name: 完全閉塞}
-  - {id: "starter:再狭窄", name: 再狭窄}
-  - {id: "starter:攣縮", name: 攣縮, variants: [スパズム]}
+  - {id: "starter:再狭窄", name: 再狭窄, variants: [restenosis]}
+  - {id: "starter:攣縮", name: 攣縮, variants: [スパズム, spasm, vasospasm, スパスム]}
   - {id: "starter:蛇行", name: 蛇行}
   - {id: "starter:瘤状拡張", name: 瘤状拡張}
   - {id: "starter:解離", name: 解離}
@@ -294,14 +294,14 @@ concepts:
   - {id: "starter:肺動脈拡張", name: 肺動脈拡張, codes: {icd10: "I281"}}
   - {id: "starter:下大静脈拡張", name: 下大静脈拡張, codes: {icd10: "I868"}}
   # Abdomen and endoscopy
-  - {id: "starter:遊離ガス", name: 遊離ガス, variants: ["free air", フリーエア, フリーエアー, 遊離ガス像, 腹腔内遊離ガス, 腹腔内遊離ガス像]}
+  - {id: "starter:遊離ガス", name: 遊離ガス, variants: ["free air", フリーエア, フリーエアー, 遊離ガス像, 腹腔内遊離ガス, 腹腔内遊離ガス像, "free gas", pneumoperitoneum]}
   - {id: "starter:鏡面像", name: 鏡面像, variants: [ニボー, niveau, ニボー像, 鏡面形成, "air-fluid level", 液面形成]}
   - {id: "starter:腸管拡張", name: 腸管拡張}
   - {id: "starter:小腸拡張", name: 小腸拡張}
   - {id: "starter:腸管壁肥厚", name: 腸管壁肥厚}
   - {id: "starter:腸管浮腫", name: 腸管浮腫}
   - {id: "starter:腸間膜浮腫", name: 腸間膜浮腫}
-  - {id: "starter:門脈ガス", name: 門脈ガス, variants: [門脈ガス像]}
+  - {id: "starter:門脈ガス", name: 門脈ガス, variants: [門脈ガス像, HPVG, "portal venous gas"]}
   - {id: "starter:caliber change", name: "caliber change"}
   - {id: "starter:whirl sign", name: "whirl sign"}
   - {id: "starter:double duct sign", name: "double duct sign"}
@@ -325,7 +325,7 @@ concepts:
   - {id: "starter:肝内石灰化", name: 肝内石灰化}
   - {id: "starter:肝表面不整", name: 肝表面不整}
   - {id: "starter:肝辺縁鈍化", name: 肝辺縁鈍化}
-  - {id: "starter:門脈腫瘍栓", name: 門脈腫瘍栓}
+  - {id: "starter:門脈腫瘍栓", name: 門脈腫瘍栓, variants: [PVTT]}
   - {id: "starter:動脈門脈シャント", name: 動脈門脈シャント, variants: [APシャント, "AP shunt"]}
   - {id: "starter:脾腎シャント", name: 脾腎シャント}
   - {id: "starter:脾のう胞", name: 脾のう胞, codes: {icd10: "D734"}}
@@ -353,7 +353,7 @@ concepts:
   - {id: "starter:胆道気腫", name: 胆道気腫, variants: [pneumobilia]}
   - {id: "starter:胆嚢腫大", name: 胆嚢腫大}
   - {id: "starter:胆嚢壁肥厚", name: 胆嚢壁肥厚}
-  - {id: "starter:胆泥", name: 胆泥, variants: [sludge, 胆砂, 胆嚢内デブリ], codes: {icd10: "K802"}}
+  - {id: "starter:胆泥", name: 胆泥, variants: [sludge, 胆砂, 胆嚢内デブリ, スラッジ], codes: {icd10: "K802"}}
   - {id: "starter:主膵管拡張", name: 主膵管拡張}
   - {id: "starter:膵管拡張", name: 膵管拡張, codes: {icd10: "K868"}}
   - {id: "starter:膵管狭窄", name: 膵管狭窄, codes: {icd10: "K868"}}
@@ -378,14 +378,14 @@ concepts:
   - {id: "starter:隆起", name: 隆起}
   - {id: "starter:陥凹", name: 陥凹}
   - {id: "starter:周堤", name: 周堤}
-  - {id: "starter:ポリープ", name: ポリープ, variants: [polyp], codes: {icd10: "D369"}}
-  - {id: "starter:憩室", name: 憩室}
-  - {id: "starter:潰瘍瘢痕", name: 潰瘍瘢痕, note: "No code: usually in the gut, but the master's is of the skin."}
-  - {id: "starter:露出血管", name: 露出血管}
-  - {id: "starter:活動性出血", name: 活動性出血}
-  - {id: "starter:湧出性出血", name: 湧出性出血, variants: [oozing]}
-  - {id: "starter:噴出性出血", name: 噴出性出血}
-  - {id: "starter:凝血塊", name: 凝血塊, variants: [コアグラ, 血餅]}
+  - {id: "starter:ポリープ", name: ポリープ, variants: [polyp, polyps], codes: {icd10: "D369"}}
+  - {id: "starter:憩室", name: 憩室, variants: [diverticulum, diverticula]}
+  - {id: "starter:潰瘍瘢痕", name: 潰瘍瘢痕, variants: ["ulcer scar"], note: "No code: usually in the gut, but the master's is of the skin."}
+  - {id: "starter:露出血管", name: 露出血管, variants: ["visible vessel", "exposed vessel"]}
+  - {id: "starter:活動性出血", name: 活動性出血, variants: ["active bleeding"]}
+  - {id: "starter:湧出性出血", name: 湧出性出血, variants: [oozing, ウージング]}
+  - {id: "starter:噴出性出血", name: 噴出性出血, variants: [spurting]}
+  - {id: "starter:凝血塊", name: 凝血塊, variants: [コアグラ, 血餅, coagula, clot]}
   - {id: "starter:粘膜不整", name: 粘膜不整}
   - {id: "starter:びらん性病変", name: びらん性病変}
   - {id: "starter:褪色域", name: 褪色域, variants: [褪色調粘膜, 退色域, 褪色調病変]}
@@ -420,7 +420,7 @@ concepts:
   - {id: "starter:RC sign", name: "RC sign", variants: ["red color sign"]}
   - {id: "starter:壁外性圧排", name: 壁外性圧排}
   - {id: "starter:伸展不良", name: 伸展不良}
-  - {id: "starter:ニッシェ", name: ニッシェ}
+  - {id: "starter:ニッシェ", name: ニッシェ, variants: [niche]}
   # Brain, bone and breast
   - {id: "starter:脳萎縮", name: 脳萎縮}
   - {id: "starter:トルコ鞍空洞症", name: トルコ鞍空洞症, variants: [トルコ鞍空洞, "empty sella"], codes: {icd10: "E236"}}
@@ -441,12 +441,12 @@ concepts:
   - {id: "starter:脳室拡大", name: 脳室拡大, codes: {icd10: "G938"}}
   - {id: "starter:脳溝消失", name: 脳溝消失}
   - {id: "starter:正中偏位", name: 正中偏位, variants: ["midline shift"]}
-  - {id: "starter:白質病変", name: 白質病変}
+  - {id: "starter:白質病変", name: 白質病変, variants: [WMH, WML, leukoaraiosis]}
   - {id: "starter:白質変性", name: 白質変性}
   - {id: "starter:慢性虚血性変化", name: 慢性虚血性変化}
-  - {id: "starter:梗塞", name: 梗塞, variants: [梗塞巣]}
+  - {id: "starter:梗塞", name: 梗塞, variants: [梗塞巣, infarct, infarction, インファークション]}
   - {id: "starter:出血巣", name: 出血巣}
-  - {id: "starter:微小出血", name: 微小出血, variants: [microbleeds]}
+  - {id: "starter:微小出血", name: 微小出血, variants: [microbleeds, CMBs, microbleed, マイクロブリーズ]}
   - {id: "starter:脳室穿破", name: 脳室穿破}
   - {id: "starter:early CT sign", name: "early CT sign"}
   - {id: "starter:dural tail sign", name: "dural tail sign"}
@@ -465,9 +465,9 @@ concepts:
   - {id: "starter:終板変性", name: 終板変性}
   - {id: "starter:関節内遊離体", name: 関節内遊離体, variants: [関節遊離体, 関節ねずみ], codes: {icd10: "M2409"}}
   - {id: "starter:滑膜増生", name: 滑膜増生}
-  - {id: "starter:椎間板膨隆", name: 椎間板膨隆}
+  - {id: "starter:椎間板膨隆", name: 椎間板膨隆, variants: [bulging, "disc bulging", "disc bulge"]}
   - {id: "starter:椎間板腔狭小化", name: 椎間板腔狭小化, variants: [椎間腔狭小化]}
-  - {id: "starter:骨棘", name: 骨棘, variants: [骨棘形成], codes: {icd10: "M2579"}}
+  - {id: "starter:骨棘", name: 骨棘, variants: [骨棘形成, osteophyte, spur, "bone spur"], codes: {icd10: "M2579"}}
   - {id: "starter:骨破壊", name: 骨破壊, variants: [骨破壊像]}
   - {id: "starter:骨融解", name: 骨融解, variants: [骨融解像, 溶骨性変化, 骨溶解像]}
   - {id: "starter:溶骨性病変", name: 溶骨性病変}

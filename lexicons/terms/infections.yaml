@@ -3,8 +3,8 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:感染症", name: 感染症, variants: [infection], codes: {icd10: "B99"}}
-  - {id: "starter:ヘルペス", name: ヘルペス, variants: [ヘルペス感染症]}
+  - {id: "starter:感染症", name: 感染症, variants: [infection, インフェクション], codes: {icd10: "B99"}}
+  - {id: "starter:ヘルペス", name: ヘルペス, variants: [ヘルペス感染症, herpes]}
   - {id: "starter:ピロリ菌陽性", name: ピロリ菌陽性, variants: [ピロリ陽性]}
   - {id: "starter:感染性疾患", name: 感染性疾患}
   - {id: "starter:血流感染症", name: 血流感染症, variants: [血流感染]}
@@ -40,11 +40,11 @@ concepts:
   - {id: "starter:菌交代症", name: 菌交代症, variants: [菌交代, 菌交代現象]}
   - {id: "starter:院内感染", name: 院内感染, codes: {icd10: "A499"}}
   - {id: "starter:敗血症", name: 敗血症, variants: [sepsis, セプシス, ゼプシス], codes: {icd10: "A419"}}
-  - {id: "starter:敗血症性ショック", name: 敗血症性ショック, variants: ["septic shock"], codes: {icd10: "A419"}}
-  - {id: "starter:菌血症", name: 菌血症, variants: [bacteremia], codes: {icd10: "A499"}}
+  - {id: "starter:敗血症性ショック", name: 敗血症性ショック, variants: ["septic shock", セプティックショック], codes: {icd10: "A419"}}
+  - {id: "starter:菌血症", name: 菌血症, variants: [bacteremia, バクテレミア, BSI], codes: {icd10: "A499"}}
   - {id: "starter:全身性炎症反応症候群", name: 全身性炎症反応症候群, variants: [SIRS], codes: {icd10: "R659"}}
-  - {id: "starter:多臓器不全", name: 多臓器不全, variants: [MOF], codes: {icd10: "R688"}}
-  - {id: "starter:カテーテル関連血流感染症", name: カテーテル関連血流感染症, variants: [CRBSI, カテーテル関連血流感染]}
+  - {id: "starter:多臓器不全", name: 多臓器不全, variants: [MOF, MODS], codes: {icd10: "R688"}}
+  - {id: "starter:カテーテル関連血流感染症", name: カテーテル関連血流感染症, variants: [CRBSI, カテーテル関連血流感染, CLABSI, カテ感染, カテ熱]}
   - {id: "starter:カテーテル感染症", name: カテーテル感染症, variants: [カテーテル感染], codes: {icd10: "T814"}}
   - {id: "starter:MRSA感染症", name: MRSA感染症, variants: [MRSA感染], codes: {icd10: "A490"}}
   - {id: "starter:ブドウ球菌感染症", name: ブドウ球菌感染症, codes: {icd10: "A490"}}
@@ -52,9 +52,9 @@ concepts:
   - {id: "starter:劇症型溶血性レンサ球菌感染症", name: 劇症型溶血性レンサ球菌感染症, variants: [STSS, 劇症型溶連菌感染症]}
   - {id: "starter:肺炎球菌感染症", name: 肺炎球菌感染症, codes: {icd10: "A491"}}
   - {id: "starter:緑膿菌感染症", name: 緑膿菌感染症, codes: {icd10: "A498"}}
-  - {id: "starter:毒素ショック症候群", name: 毒素ショック症候群, variants: [毒素性ショック症候群, トキシックショック症候群], codes: {icd10: "A483"}}
+  - {id: "starter:毒素ショック症候群", name: 毒素ショック症候群, variants: [毒素性ショック症候群, トキシックショック症候群, TSS], codes: {icd10: "A483"}}
   - {id: "starter:猩紅熱", name: 猩紅熱, codes: {icd10: "A38"}}
-  - {id: "starter:丹毒", name: 丹毒, codes: {icd10: "A46"}}
+  - {id: "starter:丹毒", name: 丹毒, variants: [erysipelas], codes: {icd10: "A46"}}
   - {id: "starter:ガス壊疽", name: ガス壊疽, codes: {icd10: "A480"}}
   - {id: "starter:破傷風", name: 破傷風, codes: {icd10: "A35"}}
   - {id: "starter:百日咳", name: 百日咳, codes: {icd10: "A379"}}
@@ -71,7 +71,7 @@ concepts:
   - {id: "starter:つつが虫病", name: つつが虫病, variants: [ツツガムシ病], codes: {icd10: "A753"}}
   - {id: "starter:日本紅斑熱", name: 日本紅斑熱, codes: {icd10: "A778a"}}
   - {id: "starter:オウム病", name: オウム病, codes: {icd10: "A70"}}
-  - {id: "starter:結核", name: 結核, variants: [tuberculosis, 結核症, Tbc], codes: {icd10: "A169"}}
+  - {id: "starter:結核", name: 結核, variants: [tuberculosis, 結核症, Tbc, TB, テーベー], codes: {icd10: "A169"}}
   - {id: "starter:肺結核", name: 肺結核, variants: [肺結核症], codes: {icd10: "A162"}}
   - {id: "starter:陳旧性肺結核", name: 陳旧性肺結核, codes: {icd10: "B909"}}
   - {id: "starter:肺結核後遺症", name: 肺結核後遺症, codes: {icd10: "B909"}}
@@ -83,8 +83,8 @@ concepts:
   - {id: "starter:脊椎カリエス", name: 脊椎カリエス, codes: {icd10: "A180"}}
   - {id: "starter:潜在性結核感染症", name: 潜在性結核感染症, variants: [LTBI], codes: {icd10: "A169"}}
   - {id: "starter:非結核性抗酸菌症", name: 非結核性抗酸菌症, variants: [NTM症, NTM, 非定型抗酸菌症], codes: {icd10: "A319"}}
-  - {id: "starter:肺非結核性抗酸菌症", name: 肺非結核性抗酸菌症, variants: [肺NTM症], codes: {icd10: "A310"}}
-  - {id: "starter:肺MAC症", name: 肺MAC症, codes: {icd10: "A310"}}
+  - {id: "starter:肺非結核性抗酸菌症", name: 肺非結核性抗酸菌症, variants: [肺NTM症, 肺NTM, NTM-PD], codes: {icd10: "A310"}}
+  - {id: "starter:肺MAC症", name: 肺MAC症, variants: [肺MAC], codes: {icd10: "A310"}}
   - {id: "starter:MAC症", name: MAC症}
   - {id: "starter:ハンセン病", name: ハンセン病, codes: {icd10: "A309"}}
   - {id: "starter:感染性胃腸炎", name: 感染性胃腸炎, codes: {icd10: "A090"}}
@@ -98,7 +98,7 @@ concepts:
   - {id: "starter:腸管出血性大腸菌感染症", name: 腸管出血性大腸菌感染症, codes: {icd10: "A043"}}
   - {id: "starter:偽膜性大腸炎", name: 偽膜性大腸炎, codes: {icd10: "A047"}}
   - {id: "starter:偽膜性腸炎", name: 偽膜性腸炎, codes: {icd10: "A047"}}
-  - {id: "starter:クロストリジウム・ディフィシル腸炎", name: クロストリジウム・ディフィシル腸炎, variants: [CD腸炎], codes: {icd10: "A047"}}
+  - {id: "starter:クロストリジウム・ディフィシル腸炎", name: クロストリジウム・ディフィシル腸炎, variants: [CD腸炎, CDAD], codes: {icd10: "A047"}}
   - {id: "starter:クロストリディオイデス・ディフィシル感染症", name: クロストリディオイデス・ディフィシル感染症, variants: [CDI, "Clostridioides difficile感染症", "Clostridium difficile感染症"]}
   - {id: "starter:食中毒", name: 食中毒, codes: {icd10: "T629"}}
   - {id: "starter:腸チフス", name: 腸チフス, codes: {icd10: "A010"}}
@@ -106,35 +106,35 @@ concepts:
   - {id: "starter:コレラ", name: コレラ, codes: {icd10: "A009"}}
   - {id: "starter:ボツリヌス中毒", name: ボツリヌス中毒, variants: [ボツリヌス症], codes: {icd10: "A051"}}
   - {id: "starter:ヘリコバクター・ピロリ感染症", name: ヘリコバクター・ピロリ感染症, variants: [ピロリ菌感染, ピロリ感染, "H.pylori感染", ピロリ菌感染症, ヘリコバクター・ピロリ感染], codes: {icd10: "A048"}}
-  - {id: "starter:性行為感染症", name: 性行為感染症, variants: [性感染症, 性病], codes: {icd10: "A64"}}
-  - {id: "starter:梅毒", name: 梅毒, codes: {icd10: "A539"}}
+  - {id: "starter:性行為感染症", name: 性行為感染症, variants: [性感染症, 性病, STD, STI], codes: {icd10: "A64"}}
+  - {id: "starter:梅毒", name: 梅毒, variants: [syphilis, ルエス], codes: {icd10: "A539"}}
   - {id: "starter:神経梅毒", name: 神経梅毒, codes: {icd10: "A523"}}
   - {id: "starter:淋病", name: 淋病, variants: [淋菌感染症], codes: {icd10: "A549"}}
   - {id: "starter:クラミジア感染症", name: クラミジア感染症, variants: [クラミジア感染], codes: {icd10: "A749"}}
   - {id: "starter:尖圭コンジローマ", name: 尖圭コンジローマ, codes: {icd10: "A630"}}
   - {id: "starter:性器ヘルペス", name: 性器ヘルペス, codes: {icd10: "A600"}}
-  - {id: "starter:インフルエンザ", name: インフルエンザ, variants: [インフル, influenza], codes: {icd10: "J111"}}
-  - {id: "starter:インフルエンザA型", name: インフルエンザA型, variants: [A型インフルエンザ, インフルエンザA], codes: {icd10: "J101"}}
-  - {id: "starter:インフルエンザB型", name: インフルエンザB型, variants: [B型インフルエンザ, インフルエンザB], codes: {icd10: "J101"}}
-  - {id: "starter:COVID-19", name: COVID-19, variants: [新型コロナウイルス感染症, COVID19, 新型コロナ, SARS-CoV-2感染症, コロナ感染], codes: {icd10: "U071"}}
+  - {id: "starter:インフルエンザ", name: インフルエンザ, variants: [インフル, influenza, flu], codes: {icd10: "J111"}}
+  - {id: "starter:インフルエンザA型", name: インフルエンザA型, variants: [A型インフルエンザ, インフルエンザA, fluA, "flu A", インフルA], codes: {icd10: "J101"}}
+  - {id: "starter:インフルエンザB型", name: インフルエンザB型, variants: [B型インフルエンザ, インフルエンザB, fluB, "flu B", インフルB], codes: {icd10: "J101"}}
+  - {id: "starter:COVID-19", name: COVID-19, variants: [新型コロナウイルス感染症, COVID19, 新型コロナ, SARS-CoV-2感染症, コロナ感染, COVID], codes: {icd10: "U071"}}
   - {id: "starter:COVID-19肺炎", name: COVID-19肺炎, variants: [新型コロナウイルス肺炎], codes: {icd10: "U071"}}
   - {id: "starter:RSウイルス感染症", name: RSウイルス感染症, variants: [RSV感染症], codes: {icd10: "B348"}}
   - {id: "starter:アデノウイルス感染症", name: アデノウイルス感染症, codes: {icd10: "B340"}}
   - {id: "starter:咽頭結膜熱", name: 咽頭結膜熱, variants: [プール熱], codes: {icd10: "B302"}}
-  - {id: "starter:麻疹", name: 麻疹, variants: [はしか, 麻しん], codes: {icd10: "B059"}}
-  - {id: "starter:風疹", name: 風疹, variants: [風しん, 三日ばしか], codes: {icd10: "B069"}}
-  - {id: "starter:水痘", name: 水痘, variants: [水ぼうそう, みずぼうそう, 水疱瘡], codes: {icd10: "B019"}}
+  - {id: "starter:麻疹", name: 麻疹, variants: [はしか, 麻しん, measles], codes: {icd10: "B059"}}
+  - {id: "starter:風疹", name: 風疹, variants: [風しん, 三日ばしか, rubella], codes: {icd10: "B069"}}
+  - {id: "starter:水痘", name: 水痘, variants: [水ぼうそう, みずぼうそう, 水疱瘡, varicella, chickenpox], codes: {icd10: "B019"}}
   - {id: "starter:流行性耳下腺炎", name: 流行性耳下腺炎, variants: [おたふくかぜ, おたふく風邪], codes: {icd10: "B269"}}
-  - {id: "starter:ムンプス", name: ムンプス, variants: [おたふく], codes: {icd10: "B269"}}
+  - {id: "starter:ムンプス", name: ムンプス, variants: [おたふく, mumps], codes: {icd10: "B269"}}
   - {id: "starter:突発性発疹症", name: 突発性発疹症, variants: [突発性発疹], codes: {icd10: "B082"}}
   - {id: "starter:伝染性紅斑", name: 伝染性紅斑, variants: [りんご病, リンゴ病], codes: {icd10: "B083"}}
-  - {id: "starter:手足口病", name: 手足口病, codes: {icd10: "B084"}}
+  - {id: "starter:手足口病", name: 手足口病, variants: [HFMD], codes: {icd10: "B084"}}
   - {id: "starter:ヘルパンギーナ", name: ヘルパンギーナ, codes: {icd10: "B085"}}
-  - {id: "starter:帯状疱疹", name: 帯状疱疹, variants: [帯状ヘルペス, "herpes zoster"], codes: {icd10: "B029"}}
+  - {id: "starter:帯状疱疹", name: 帯状疱疹, variants: [帯状ヘルペス, "herpes zoster", zoster, ゾスター], codes: {icd10: "B029"}}
   - {id: "starter:単純ヘルペス", name: 単純ヘルペス, variants: [単純疱疹], codes: {icd10: "B009"}}
   - {id: "starter:口唇ヘルペス", name: 口唇ヘルペス, codes: {icd10: "B001"}}
   - {id: "starter:カポジ水痘様発疹症", name: カポジ水痘様発疹症, codes: {icd10: "B000"}}
-  - {id: "starter:伝染性単核症", name: 伝染性単核症, variants: [伝染性単核球症], codes: {icd10: "B279"}}
+  - {id: "starter:伝染性単核症", name: 伝染性単核症, variants: [伝染性単核球症, "infectious mononucleosis"], codes: {icd10: "B279"}}
   - {id: "starter:EBウイルス感染症", name: EBウイルス感染症, variants: [EBV感染症], codes: {icd10: "B338"}}
   - {id: "starter:慢性活動性EBウイルス感染症", name: 慢性活動性EBウイルス感染症, variants: [CAEBV], codes: {icd10: "C845"}}
   - {id: "starter:サイトメガロウイルス感染症", name: サイトメガロウイルス感染症, variants: [CMV感染症, CMV感染, サイトメガロウイルス感染], codes: {icd10: "B259"}}
@@ -151,9 +151,9 @@ concepts:
   - {id: "starter:E型肝炎", name: E型肝炎, codes: {icd10: "B172"}}
   - {id: "starter:B型急性肝炎", name: B型急性肝炎, variants: [急性B型肝炎], codes: {icd10: "B169"}}
   - {id: "starter:B型慢性肝炎", name: B型慢性肝炎, variants: [慢性B型肝炎, CH-B], codes: {icd10: "B181"}}
-  - {id: "starter:C型慢性肝炎", name: C型慢性肝炎, variants: [慢性C型肝炎, CH-C], codes: {icd10: "B182"}}
-  - {id: "starter:B型肝硬変", name: B型肝硬変, codes: {icd10: "B181"}}
-  - {id: "starter:C型肝硬変", name: C型肝硬変, codes: {icd10: "B182"}}
+  - {id: "starter:C型慢性肝炎", name: C型慢性肝炎, variants: [慢性C型肝炎, CH-C, CHC], codes: {icd10: "B182"}}
+  - {id: "starter:B型肝硬変", name: B型肝硬変, variants: [LC-B], codes: {icd10: "B181"}}
+  - {id: "starter:C型肝硬変", name: C型肝硬変, variants: [LC-C], codes: {icd10: "B182"}}
   - {id: "starter:デング熱", name: デング熱, codes: {icd10: "A90"}}
   - {id: "starter:重症熱性血小板減少症候群", name: 重症熱性血小板減少症候群, variants: [SFTS], codes: {icd10: "A938"}}
   - {id: "starter:日本脳炎", name: 日本脳炎, codes: {icd10: "A830"}}
@@ -165,7 +165,7 @@ concepts:
   - {id: "starter:カンジダ菌血症", name: カンジダ菌血症, variants: [カンジダ血症], codes: {icd10: "B379"}}
   - {id: "starter:アスペルギルス症", name: アスペルギルス症, codes: {icd10: "B449"}}
   - {id: "starter:肺アスペルギルス症", name: 肺アスペルギルス症, codes: {icd10: "B441"}}
-  - {id: "starter:侵襲性肺アスペルギルス症", name: 侵襲性肺アスペルギルス症, codes: {icd10: "B440"}}
+  - {id: "starter:侵襲性肺アスペルギルス症", name: 侵襲性肺アスペルギルス症, variants: ["invasive aspergillosis"], codes: {icd10: "B440"}}
   - {id: "starter:肺アスペルギローマ", name: 肺アスペルギローマ, variants: [アスペルギローマ], codes: {icd10: "B441"}}
   - {id: "starter:クリプトコッカス症", name: クリプトコッカス症, codes: {icd10: "B459"}}
   - {id: "starter:肺クリプトコッカス症", name: 肺クリプトコッカス症, codes: {icd10: "B450"}}
@@ -182,4 +182,4 @@ concepts:
   - {id: "starter:糞線虫症", name: 糞線虫症, codes: {icd10: "B789"}}
   - {id: "starter:肺吸虫症", name: 肺吸虫症, codes: {icd10: "B664"}}
   - {id: "starter:寄生虫症", name: 寄生虫症, variants: [寄生虫感染], codes: {icd10: "B89"}}
-  - {id: "starter:疥癬", name: 疥癬, codes: {icd10: "B86"}}
+  - {id: "starter:疥癬", name: 疥癬, variants: [scabies], codes: {icd10: "B86"}}

@@ -4,12 +4,12 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:外傷", name: 外傷, variants: [trauma, けが, 怪我, ケガ], codes: {icd10: "T149"}}
-  - {id: "starter:多発性外傷", name: 多発性外傷, variants: [多発外傷], codes: {icd10: "T07"}}
-  - {id: "starter:骨折", name: 骨折, variants: [fracture, 骨が折れる], codes: {icd10: "T1420"}}
-  - {id: "starter:開放骨折", name: 開放骨折, variants: [開放性骨折], codes: {icd10: "T1421"}}
+  - {id: "starter:多発性外傷", name: 多発性外傷, variants: [多発外傷, "multiple trauma", polytrauma], codes: {icd10: "T07"}}
+  - {id: "starter:骨折", name: 骨折, variants: [fracture, 骨が折れる, Fx, fractures, フラクチャー, フラクツール], codes: {icd10: "T1420"}}
+  - {id: "starter:開放骨折", name: 開放骨折, variants: [開放性骨折, "open fracture", "open Fx"], codes: {icd10: "T1421"}}
   - {id: "starter:粉砕骨折", name: 粉砕骨折, codes: {icd10: "T1420"}}
   - {id: "starter:剥離骨折", name: 剥離骨折, codes: {icd10: "T1420"}}
-  - {id: "starter:圧迫骨折", name: 圧迫骨折, codes: {icd10: "T1420"}}
+  - {id: "starter:圧迫骨折", name: 圧迫骨折, variants: ["compression fracture", 圧迫Fx, "comp Fx"], codes: {icd10: "T1420"}}
   - {id: "starter:病的骨折", name: 病的骨折, codes: {icd10: "M8449"}}
   - {id: "starter:疲労骨折", name: 疲労骨折, codes: {icd10: "M8439"}}
   - {id: "starter:頭蓋骨骨折", name: 頭蓋骨骨折, codes: {icd10: "S0290"}}
@@ -43,7 +43,7 @@ concepts:
   - {id: "starter:趾骨骨折", name: 趾骨骨折, codes: {icd10: "S9250"}}
   - {id: "starter:筋挫傷", name: 筋挫傷}
   - {id: "starter:腰部捻挫", name: 腰部捻挫}
-  - {id: "starter:橈骨遠位端骨折", name: 橈骨遠位端骨折, codes: {icd10: "S5250"}}
+  - {id: "starter:橈骨遠位端骨折", name: 橈骨遠位端骨折, variants: [DRF, 橈骨遠位端Fx], codes: {icd10: "S5250"}}
   - {id: "starter:コーレス骨折", name: コーレス骨折, variants: [Colles骨折], codes: {icd10: "S5250"}}
   - {id: "starter:尺骨骨折", name: 尺骨骨折, codes: {icd10: "S5220"}}
   - {id: "starter:舟状骨骨折", name: 舟状骨骨折}
@@ -53,8 +53,8 @@ concepts:
   - {id: "starter:仙骨骨折", name: 仙骨骨折, codes: {icd10: "S3210"}}
   - {id: "starter:寛骨臼骨折", name: 寛骨臼骨折, codes: {icd10: "S3240"}}
   - {id: "starter:大腿骨骨折", name: 大腿骨骨折, codes: {icd10: "S7290"}}
-  - {id: "starter:大腿骨頚部骨折", name: 大腿骨頚部骨折, codes: {icd10: "S7200"}}
-  - {id: "starter:大腿骨転子部骨折", name: 大腿骨転子部骨折, codes: {icd10: "S7210"}}
+  - {id: "starter:大腿骨頚部骨折", name: 大腿骨頚部骨折, variants: [FNF, "femoral neck fracture", 大腿骨頚部Fx], codes: {icd10: "S7200"}}
+  - {id: "starter:大腿骨転子部骨折", name: 大腿骨転子部骨折, variants: ["trochanteric fracture", 大腿骨転子部Fx], codes: {icd10: "S7210"}}
   - {id: "starter:大腿骨近位部骨折", name: 大腿骨近位部骨折}
   - {id: "starter:大腿骨骨幹部骨折", name: 大腿骨骨幹部骨折, codes: {icd10: "S7230"}}
   - {id: "starter:膝蓋骨骨折", name: 膝蓋骨骨折, codes: {icd10: "S8200"}}
@@ -64,12 +64,12 @@ concepts:
   - {id: "starter:足関節骨折", name: 足関節骨折, codes: {icd10: "S8280"}}
   - {id: "starter:踵骨骨折", name: 踵骨骨折, codes: {icd10: "S9200"}}
   - {id: "starter:中足骨骨折", name: 中足骨骨折, codes: {icd10: "S9230"}}
-  - {id: "starter:脱臼", name: 脱臼, codes: {icd10: "T143"}}
+  - {id: "starter:脱臼", name: 脱臼, variants: [dislocation, luxation], codes: {icd10: "T143"}}
   - {id: "starter:肩関節脱臼", name: 肩関節脱臼, codes: {icd10: "S430"}}
   - {id: "starter:股関節脱臼", name: 股関節脱臼, codes: {icd10: "S730"}}
   - {id: "starter:顎関節脱臼", name: 顎関節脱臼, codes: {icd10: "S030"}}
   - {id: "starter:肘内障", name: 肘内障, codes: {icd10: "M2492"}}
-  - {id: "starter:捻挫", name: 捻挫, variants: [ねんざ], codes: {icd10: "T143"}}
+  - {id: "starter:捻挫", name: 捻挫, variants: [ねんざ, sprain], codes: {icd10: "T143"}}
   - {id: "starter:足関節捻挫", name: 足関節捻挫, codes: {icd10: "S934"}}
   - {id: "starter:頚椎捻挫", name: 頚椎捻挫, variants: [むち打ち症, むちうち, むち打ち, むちうち症], codes: {icd10: "S134"}}
   - {id: "starter:靱帯損傷", name: 靱帯損傷, codes: {icd10: "T143"}}
@@ -79,9 +79,9 @@ concepts:
   - {id: "starter:関節唇損傷", name: 関節唇損傷}
   - {id: "starter:骨端線損傷", name: 骨端線損傷}
   - {id: "starter:筋肉内血腫", name: 筋肉内血腫, variants: [筋内血腫], codes: {icd10: "T146"}}
-  - {id: "starter:前十字靱帯損傷", name: 前十字靱帯損傷, variants: [ACL損傷], codes: {icd10: "S835"}}
-  - {id: "starter:半月板損傷", name: 半月板損傷, codes: {icd10: "S832"}}
-  - {id: "starter:肩腱板断裂", name: 肩腱板断裂, variants: [腱板断裂], codes: {icd10: "S460"}}
+  - {id: "starter:前十字靱帯損傷", name: 前十字靱帯損傷, variants: [ACL損傷, "ACL injury", "ACL tear"], codes: {icd10: "S835"}}
+  - {id: "starter:半月板損傷", name: 半月板損傷, variants: ["meniscus tear", "meniscal tear"], codes: {icd10: "S832"}}
+  - {id: "starter:肩腱板断裂", name: 肩腱板断裂, variants: [腱板断裂, "rotator cuff tear", "cuff tear"], codes: {icd10: "S460"}}
   - {id: "starter:肩腱板損傷", name: 肩腱板損傷, variants: [腱板損傷], codes: {icd10: "S460"}}
   - {id: "starter:アキレス腱断裂", name: アキレス腱断裂, codes: {icd10: "S860"}}
   - {id: "starter:腱断裂", name: 腱断裂, codes: {icd10: "T146"}}
@@ -91,7 +91,7 @@ concepts:
   - {id: "starter:創傷", name: 創傷, codes: {icd10: "T141"}}
   - {id: "starter:挫滅創", name: 挫滅創, codes: {icd10: "T147"}}
   - {id: "starter:割創", name: 割創, codes: {icd10: "T141"}}
-  - {id: "starter:亜脱臼", name: 亜脱臼, codes: {icd10: "T143"}}
+  - {id: "starter:亜脱臼", name: 亜脱臼, variants: [subluxation], codes: {icd10: "T143"}}
   - {id: "starter:突き指", name: 突き指, codes: {icd10: "S631"}}
   - {id: "starter:顔面打撲傷", name: 顔面打撲傷, variants: [顔面打撲], codes: {icd10: "S008"}}
   - {id: "starter:胸部打撲傷", name: 胸部打撲傷, variants: [胸部打撲], codes: {icd10: "S202"}}
@@ -116,7 +116,7 @@ concepts:
   - {id: "starter:上腕骨骨幹部骨折", name: 上腕骨骨幹部骨折, codes: {icd10: "S4230"}}
   - {id: "starter:坐骨骨折", name: 坐骨骨折, codes: {icd10: "S3280"}}
   - {id: "starter:尾骨骨折", name: 尾骨骨折, codes: {icd10: "S3220"}}
-  - {id: "starter:動揺胸郭", name: 動揺胸郭, variants: [フレイルチェスト], codes: {icd10: "S225"}}
+  - {id: "starter:動揺胸郭", name: 動揺胸郭, variants: [フレイルチェスト, "flail chest"], codes: {icd10: "S225"}}
   - {id: "starter:低温熱傷", name: 低温熱傷, variants: [低温やけど]}
   - {id: "starter:誤飲", name: 誤飲}
   - {id: "starter:術後合併症", name: 術後合併症, codes: {icd10: "T818"}}
@@ -126,25 +126,25 @@ concepts:
   - {id: "starter:ステント閉塞", name: ステント閉塞}
   - {id: "starter:血管グラフト閉塞", name: 血管グラフト閉塞, variants: [グラフト閉塞], codes: {icd10: "T828"}}
   - {id: "starter:頭部打撲", name: 頭部打撲, codes: {icd10: "S000"}}
-  - {id: "starter:挫傷", name: 挫傷, codes: {icd10: "T140"}}
+  - {id: "starter:挫傷", name: 挫傷, variants: [contusion, bruise], codes: {icd10: "T140"}}
   - {id: "starter:挫創", name: 挫創, codes: {icd10: "T141"}}
   - {id: "starter:切創", name: 切創, variants: [切り傷], codes: {icd10: "T141"}}
-  - {id: "starter:裂創", name: 裂創, codes: {icd10: "T141"}}
+  - {id: "starter:裂創", name: 裂創, variants: [laceration], codes: {icd10: "T141"}}
   - {id: "starter:裂傷", name: 裂傷, codes: {icd10: "T141"}}
   - {id: "starter:刺創", name: 刺創, codes: {icd10: "T141"}}
-  - {id: "starter:擦過傷", name: 擦過傷, variants: [擦り傷, すり傷, 擦過創], codes: {icd10: "T140"}}
+  - {id: "starter:擦過傷", name: 擦過傷, variants: [擦り傷, すり傷, 擦過創, abrasion], codes: {icd10: "T140"}}
   - {id: "starter:咬創", name: 咬創, variants: [咬傷], codes: {icd10: "T141"}}
   - {id: "starter:マムシ咬傷", name: マムシ咬傷, codes: {icd10: "T630"}}
   - {id: "starter:蜂刺症", name: 蜂刺症, variants: [ハチ刺傷, 蜂刺傷], codes: {icd10: "T634"}}
-  - {id: "starter:頭部外傷", name: 頭部外傷, codes: {icd10: "S099"}}
-  - {id: "starter:脳振盪", name: 脳振盪, variants: [脳震盪, 脳しんとう], codes: {icd10: "S060"}}
-  - {id: "starter:脳挫傷", name: 脳挫傷, codes: {icd10: "S062"}}
-  - {id: "starter:びまん性軸索損傷", name: びまん性軸索損傷, codes: {icd10: "S062"}}
+  - {id: "starter:頭部外傷", name: 頭部外傷, variants: ["head injury", "head trauma"], codes: {icd10: "S099"}}
+  - {id: "starter:脳振盪", name: 脳振盪, variants: [脳震盪, 脳しんとう, concussion], codes: {icd10: "S060"}}
+  - {id: "starter:脳挫傷", name: 脳挫傷, variants: ["brain contusion", "cerebral contusion"], codes: {icd10: "S062"}}
+  - {id: "starter:びまん性軸索損傷", name: びまん性軸索損傷, variants: [DAI], codes: {icd10: "S062"}}
   - {id: "starter:急性硬膜下血腫", name: 急性硬膜下血腫, variants: [ASDH], codes: {icd10: "S065"}}
   - {id: "starter:急性硬膜外血腫", name: 急性硬膜外血腫, variants: [AEDH], codes: {icd10: "S064"}}
-  - {id: "starter:硬膜外血腫", name: 硬膜外血腫, codes: {icd10: "S064"}}
-  - {id: "starter:外傷性くも膜下出血", name: 外傷性くも膜下出血, codes: {icd10: "S066"}}
-  - {id: "starter:脊髄損傷", name: 脊髄損傷, variants: [脊損], codes: {icd10: "T093"}}
+  - {id: "starter:硬膜外血腫", name: 硬膜外血腫, variants: [EDH, "epidural hematoma"], codes: {icd10: "S064"}}
+  - {id: "starter:外傷性くも膜下出血", name: 外傷性くも膜下出血, variants: [tSAH, t-SAH], codes: {icd10: "S066"}}
+  - {id: "starter:脊髄損傷", name: 脊髄損傷, variants: [脊損, SCI, "spinal cord injury"], codes: {icd10: "T093"}}
   - {id: "starter:頚髄損傷", name: 頚髄損傷, variants: [頚損], codes: {icd10: "S141"}}
   - {id: "starter:神経損傷", name: 神経損傷, codes: {icd10: "T144"}}
   - {id: "starter:血管損傷", name: 血管損傷, codes: {icd10: "T145"}}
@@ -157,16 +157,16 @@ concepts:
   - {id: "starter:尿管損傷", name: 尿管損傷, codes: {icd10: "S371"}}
   - {id: "starter:尿道損傷", name: 尿道損傷, codes: {icd10: "S373"}}
   - {id: "starter:膀胱損傷", name: 膀胱損傷, codes: {icd10: "S372"}}
-  - {id: "starter:コンパートメント症候群", name: コンパートメント症候群, codes: {icd10: "T796"}}
+  - {id: "starter:コンパートメント症候群", name: コンパートメント症候群, variants: ["compartment syndrome"], codes: {icd10: "T796"}}
   - {id: "starter:挫滅症候群", name: 挫滅症候群, variants: [クラッシュ症候群], codes: {icd10: "T795"}}
   - {id: "starter:脂肪塞栓症", name: 脂肪塞栓症, variants: [脂肪塞栓], codes: {icd10: "T791"}}
   - {id: "starter:空気塞栓症", name: 空気塞栓症, variants: [空気塞栓], codes: {icd10: "T790"}}
-  - {id: "starter:熱傷", name: 熱傷, variants: [やけど, 火傷], codes: {icd10: "T300"}}
+  - {id: "starter:熱傷", name: 熱傷, variants: [やけど, 火傷, burn, burns], codes: {icd10: "T300"}}
   - {id: "starter:気道熱傷", name: 気道熱傷, codes: {icd10: "T273"}}
   - {id: "starter:化学熱傷", name: 化学熱傷, codes: {icd10: "T304"}}
   - {id: "starter:凍傷", name: 凍傷, codes: {icd10: "T357"}}
   - {id: "starter:電撃傷", name: 電撃傷, codes: {icd10: "T754"}}
-  - {id: "starter:熱中症", name: 熱中症, codes: {icd10: "T678"}}
+  - {id: "starter:熱中症", name: 熱中症, variants: ["heat stroke", heatstroke], codes: {icd10: "T678"}}
   - {id: "starter:熱射病", name: 熱射病, codes: {icd10: "T670"}}
   - {id: "starter:熱疲労", name: 熱疲労, codes: {icd10: "T676"}}
   - {id: "starter:熱痙攣", name: 熱痙攣, variants: [熱けいれん], codes: {icd10: "T672"}}
@@ -180,7 +180,7 @@ concepts:
   - {id: "starter:食道異物", name: 食道異物, codes: {icd10: "T181"}}
   - {id: "starter:消化管内異物", name: 消化管内異物, variants: [消化管異物], codes: {icd10: "T189"}}
   - {id: "starter:異物誤飲", name: 異物誤飲, codes: {icd10: "T189"}}
-  - {id: "starter:中毒", name: 中毒, codes: {icd10: "T659"}}
+  - {id: "starter:中毒", name: 中毒, variants: [intoxication, poisoning], codes: {icd10: "T659"}}
   - {id: "starter:薬物中毒症", name: 薬物中毒症, variants: [薬物中毒], codes: {icd10: "T509"}}
   - {id: "starter:急性薬物中毒", name: 急性薬物中毒, codes: {icd10: "T509"}}
   - {id: "starter:一酸化炭素中毒", name: 一酸化炭素中毒, variants: [CO中毒], codes: {icd10: "T58"}}
@@ -191,9 +191,9 @@ concepts:
   - {id: "starter:カフェイン中毒", name: カフェイン中毒, codes: {icd10: "F152"}}
   - {id: "starter:水中毒", name: 水中毒, codes: {icd10: "E877"}}
   - {id: "starter:悪性高熱症", name: 悪性高熱症, variants: [悪性高熱], codes: {icd10: "R509"}}
-  - {id: "starter:出血性ショック", name: 出血性ショック, codes: {icd10: "R571"}}
-  - {id: "starter:循環血液量減少性ショック", name: 循環血液量減少性ショック, codes: {icd10: "R571"}}
-  - {id: "starter:縫合不全", name: 縫合不全, codes: {icd10: "T813"}}
+  - {id: "starter:出血性ショック", name: 出血性ショック, variants: ["hemorrhagic shock"], codes: {icd10: "R571"}}
+  - {id: "starter:循環血液量減少性ショック", name: 循環血液量減少性ショック, variants: ["hypovolemic shock"], codes: {icd10: "R571"}}
+  - {id: "starter:縫合不全", name: 縫合不全, variants: ["anastomotic leak", "anastomotic leakage", "major leak", "minor leak", メジャーリーク, マイナーリーク], codes: {icd10: "T813"}}
   - {id: "starter:縫合糸膿瘍", name: 縫合糸膿瘍, codes: {icd10: "T814"}}
   - {id: "starter:皮弁壊死", name: 皮弁壊死}
   - {id: "starter:ストーマ周囲皮膚炎", name: ストーマ周囲皮膚炎}
@@ -204,6 +204,6 @@ concepts:
   - {id: "starter:術後出血", name: 術後出血, codes: {icd10: "T810"}}
   - {id: "starter:吻合部狭窄", name: 吻合部狭窄, codes: {icd10: "T818"}}
   - {id: "starter:吻合部潰瘍", name: 吻合部潰瘍, codes: {icd10: "K289"}}
-  - {id: "starter:人工関節感染", name: 人工関節感染, codes: {icd10: "T845"}}
+  - {id: "starter:人工関節感染", name: 人工関節感染, variants: [PJI], codes: {icd10: "T845"}}
   - {id: "starter:移植人工血管感染", name: 移植人工血管感染, variants: [人工血管感染], codes: {icd10: "T827"}}
   - {id: "starter:輸血関連急性肺障害", name: 輸血関連急性肺障害, variants: [TRALI], codes: {icd10: "J708"}}

@@ -5,7 +5,7 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:腎疾患", name: 腎疾患, variants: [腎臓病], codes: {icd10: "N289"}}
   - {id: "starter:腎障害", name: 腎障害, codes: {icd10: "N289"}}
-  - {id: "starter:腎機能障害", name: 腎機能障害, variants: [腎機能異常]}
+  - {id: "starter:腎機能障害", name: 腎機能障害, variants: [腎機能異常, "renal dysfunction", "renal impairment", "renal insufficiency"]}
   - {id: "starter:急性腎機能障害", name: 急性腎機能障害}
   - {id: "starter:慢性腎機能障害", name: 慢性腎機能障害}
   - {id: "starter:萎縮腎", name: 萎縮腎, variants: [腎萎縮], codes: {icd10: "N26"}}
@@ -29,7 +29,7 @@ concepts:
   - {id: "starter:排尿障害", name: 排尿障害, codes: {icd10: "R391"}}
   - {id: "starter:蓄尿障害", name: 蓄尿障害}
   - {id: "starter:下部尿路症状", name: 下部尿路症状, variants: [LUTS]}
-  - {id: "starter:低活動膀胱", name: 低活動膀胱}
+  - {id: "starter:低活動膀胱", name: 低活動膀胱, variants: [UAB]}
   - {id: "starter:溢流性尿失禁", name: 溢流性尿失禁, codes: {icd10: "N394"}}
   - {id: "starter:機能性尿失禁", name: 機能性尿失禁, codes: {icd10: "R32"}}
   - {id: "starter:急性尿閉", name: 急性尿閉, codes: {icd10: "R33"}}
@@ -40,22 +40,22 @@ concepts:
   - {id: "starter:陰のう腫大", name: 陰のう腫大, codes: {icd10: "N508"}}
   - {id: "starter:精巣痛", name: 精巣痛, codes: {icd10: "N508"}}
   - {id: "starter:シャント感染", name: シャント感染}
-  - {id: "starter:シャント不全", name: シャント不全}
+  - {id: "starter:シャント不全", name: シャント不全, variants: [VAトラブル, シャントトラブル, VA不全]}
   - {id: "starter:透析困難症", name: 透析困難症, codes: {icd10: "T809"}}
   - {id: "starter:シャント瘤", name: シャント瘤}
-  - {id: "starter:スチール症候群", name: スチール症候群, codes: {icd10: "T828"}}
+  - {id: "starter:スチール症候群", name: スチール症候群, variants: ["steal syndrome", スチール現象], codes: {icd10: "T828"}}
   - {id: "starter:除水困難", name: 除水困難}
   - {id: "starter:ナットクラッカー現象", name: ナットクラッカー現象, variants: [ナットクラッカー症候群], codes: {icd10: "I871"}}
   - {id: "starter:腎症", name: 腎症}
   - {id: "starter:腎不全", name: 腎不全, variants: ["renal failure"], codes: {icd10: "N19"}}
   - {id: "starter:急性腎不全", name: 急性腎不全, codes: {icd10: "N179"}}
-  - {id: "starter:急性腎障害", name: 急性腎障害, variants: [AKI], codes: {icd10: "N288"}}
+  - {id: "starter:急性腎障害", name: 急性腎障害, variants: [AKI, "acute kidney injury"], codes: {icd10: "N288"}}
   - {id: "starter:急性腎前性腎不全", name: 急性腎前性腎不全, variants: [腎前性腎不全], codes: {icd10: "N178"}}
   - {id: "starter:腎後性腎不全", name: 腎後性腎不全}
   - {id: "starter:慢性腎不全", name: 慢性腎不全, variants: [CRF], codes: {icd10: "N189"}}
-  - {id: "starter:慢性腎臓病", name: 慢性腎臓病, variants: [CKD], codes: {icd10: "N189"}}
+  - {id: "starter:慢性腎臓病", name: 慢性腎臓病, variants: [CKD, "chronic kidney disease"], codes: {icd10: "N189"}}
   - {id: "starter:末期腎不全", name: 末期腎不全, variants: [ESRD, ESKD], codes: {icd10: "N185"}}
-  - {id: "starter:尿毒症", name: 尿毒症, codes: {icd10: "N19"}}
+  - {id: "starter:尿毒症", name: 尿毒症, variants: [uremia, ウレミア], codes: {icd10: "N19"}}
   - {id: "starter:腎炎", name: 腎炎, codes: {icd10: "N059"}}
   - {id: "starter:ANCA関連腎炎", name: ANCA関連腎炎, codes: {icd10: "N017"}}
   - {id: "starter:急性間質性腎炎", name: 急性間質性腎炎, codes: {icd10: "N10"}}
@@ -64,9 +64,9 @@ concepts:
   - {id: "starter:良性腎硬化症", name: 良性腎硬化症, codes: {icd10: "I129"}}
   - {id: "starter:悪性腎硬化症", name: 悪性腎硬化症, codes: {icd10: "I129"}}
   - {id: "starter:遊走腎", name: 遊走腎, variants: [腎下垂], codes: {icd10: "N288"}}
-  - {id: "starter:腎盂尿管移行部狭窄", name: 腎盂尿管移行部狭窄}
+  - {id: "starter:腎盂尿管移行部狭窄", name: 腎盂尿管移行部狭窄, variants: [UPJO, PUJO]}
   - {id: "starter:後腹膜出血", name: 後腹膜出血}
-  - {id: "starter:急性巣状細菌性腎炎", name: 急性巣状細菌性腎炎, codes: {icd10: "N10"}}
+  - {id: "starter:急性巣状細菌性腎炎", name: 急性巣状細菌性腎炎, variants: [AFBN], codes: {icd10: "N10"}}
   - {id: "starter:気腫性膀胱炎", name: 気腫性膀胱炎}
   - {id: "starter:放射線性膀胱炎", name: 放射線性膀胱炎, codes: {icd10: "N304"}}
   - {id: "starter:膀胱頚部硬化症", name: 膀胱頚部硬化症, codes: {icd10: "N320"}}
@@ -77,59 +77,59 @@ concepts:
   - {id: "starter:乏精子症", name: 乏精子症}
   - {id: "starter:性機能障害", name: 性機能障害}
   - {id: "starter:糸球体腎炎", name: 糸球体腎炎, codes: {icd10: "N059"}}
-  - {id: "starter:急性糸球体腎炎", name: 急性糸球体腎炎, codes: {icd10: "N009"}}
+  - {id: "starter:急性糸球体腎炎", name: 急性糸球体腎炎, variants: [AGN], codes: {icd10: "N009"}}
   - {id: "starter:慢性糸球体腎炎", name: 慢性糸球体腎炎, variants: [CGN], codes: {icd10: "N039"}}
   - {id: "starter:慢性腎炎症候群", name: 慢性腎炎症候群, variants: [慢性腎炎], codes: {icd10: "N039"}}
   - {id: "starter:急速進行性糸球体腎炎", name: 急速進行性糸球体腎炎, variants: [RPGN], codes: {icd10: "N019"}}
   - {id: "starter:半月体形成性糸球体腎炎", name: 半月体形成性糸球体腎炎, codes: {icd10: "N057"}}
   - {id: "starter:膜性増殖性糸球体腎炎", name: 膜性増殖性糸球体腎炎, variants: [MPGN], codes: {icd10: "N055"}}
   - {id: "starter:溶連菌感染後急性糸球体腎炎", name: 溶連菌感染後急性糸球体腎炎, variants: [PSAGN], codes: {icd10: "N009"}}
-  - {id: "starter:IgA腎症", name: IgA腎症, codes: {icd10: "N028"}}
+  - {id: "starter:IgA腎症", name: IgA腎症, variants: [IgAN], codes: {icd10: "N028"}}
   - {id: "starter:膜性腎症", name: 膜性腎症, codes: {icd10: "N052"}}
-  - {id: "starter:ネフローゼ症候群", name: ネフローゼ症候群, variants: [ネフローゼ], codes: {icd10: "N049"}}
+  - {id: "starter:ネフローゼ症候群", name: ネフローゼ症候群, variants: [ネフローゼ, "nephrotic syndrome", SRNS, FRNS], codes: {icd10: "N049"}}
   - {id: "starter:微小変化型ネフローゼ症候群", name: 微小変化型ネフローゼ症候群, variants: [MCNS], codes: {icd10: "N040"}}
   - {id: "starter:巣状分節性糸球体硬化症", name: 巣状分節性糸球体硬化症, variants: [FSGS], codes: {icd10: "N051"}}
-  - {id: "starter:紫斑病腎炎", name: 紫斑病腎炎, variants: [紫斑病性腎炎], codes: {icd10: "D690"}}
-  - {id: "starter:ループス腎炎", name: ループス腎炎, codes: {icd10: "M321"}}
+  - {id: "starter:紫斑病腎炎", name: 紫斑病腎炎, variants: [紫斑病性腎炎, HSPN], codes: {icd10: "D690"}}
+  - {id: "starter:ループス腎炎", name: ループス腎炎, variants: ["lupus nephritis"], codes: {icd10: "M321"}}
   - {id: "starter:間質性腎炎", name: 間質性腎炎, codes: {icd10: "N12"}}
-  - {id: "starter:尿細管間質性腎炎", name: 尿細管間質性腎炎, codes: {icd10: "N12"}}
-  - {id: "starter:急性尿細管壊死", name: 急性尿細管壊死, codes: {icd10: "N170"}}
-  - {id: "starter:尿細管性アシドーシス", name: 尿細管性アシドーシス, codes: {icd10: "N258"}}
+  - {id: "starter:尿細管間質性腎炎", name: 尿細管間質性腎炎, variants: [TIN, ATIN, TINU], codes: {icd10: "N12"}}
+  - {id: "starter:急性尿細管壊死", name: 急性尿細管壊死, variants: [ATN], codes: {icd10: "N170"}}
+  - {id: "starter:尿細管性アシドーシス", name: 尿細管性アシドーシス, variants: [RTA], codes: {icd10: "N258"}}
   - {id: "starter:ファンコニー症候群", name: ファンコニー症候群, variants: [Fanconi症候群], codes: {icd10: "E720"}}
   - {id: "starter:薬剤性腎障害", name: 薬剤性腎障害, codes: {icd10: "N142"}}
   - {id: "starter:造影剤腎症", name: 造影剤腎症, codes: {icd10: "N141"}}
   - {id: "starter:腎硬化症", name: 腎硬化症, codes: {icd10: "N26"}}
   - {id: "starter:腎梗塞", name: 腎梗塞, codes: {icd10: "N280"}}
-  - {id: "starter:腎のう胞", name: 腎のう胞, codes: {icd10: "N281"}}
-  - {id: "starter:多発性のう胞腎", name: 多発性のう胞腎, codes: {icd10: "Q613"}}
+  - {id: "starter:腎のう胞", name: 腎のう胞, variants: ["renal cyst"], codes: {icd10: "N281"}}
+  - {id: "starter:多発性のう胞腎", name: 多発性のう胞腎, variants: [PKD, PCKD], codes: {icd10: "Q613"}}
   - {id: "starter:常染色体顕性(優性)多発性のう胞腎", name: "常染色体顕性(優性)多発性のう胞腎", variants: [常染色体優性多発性のう胞腎, ADPKD], codes: {icd10: "Q612"}}
-  - {id: "starter:水腎症", name: 水腎症, variants: [水腎], codes: {icd10: "N133"}}
-  - {id: "starter:水尿管症", name: 水尿管症, variants: [水尿管], codes: {icd10: "N134"}}
+  - {id: "starter:水腎症", name: 水腎症, variants: [水腎, hydronephrosis, ハイドロネフローシス], codes: {icd10: "N133"}}
+  - {id: "starter:水尿管症", name: 水尿管症, variants: [水尿管, hydroureter], codes: {icd10: "N134"}}
   - {id: "starter:膿腎症", name: 膿腎症, codes: {icd10: "N136"}}
   - {id: "starter:腎盂腎炎", name: 腎盂腎炎, variants: [腎盂炎, pyelonephritis], codes: {icd10: "N12"}}
-  - {id: "starter:急性腎盂腎炎", name: 急性腎盂腎炎, codes: {icd10: "N10"}}
+  - {id: "starter:急性腎盂腎炎", name: 急性腎盂腎炎, variants: [APN, パイエロ], codes: {icd10: "N10"}}
   - {id: "starter:気腫性腎盂腎炎", name: 気腫性腎盂腎炎, codes: {icd10: "N10"}}
   - {id: "starter:腎膿瘍", name: 腎膿瘍, codes: {icd10: "N151"}}
-  - {id: "starter:尿路感染症", name: 尿路感染症, variants: [尿路感染, UTI], codes: {icd10: "N390"}}
+  - {id: "starter:尿路感染症", name: 尿路感染症, variants: [尿路感染, UTI, fUTI, cUTI], codes: {icd10: "N390"}}
   - {id: "starter:複雑性尿路感染症", name: 複雑性尿路感染症, codes: {icd10: "N390"}}
   - {id: "starter:膀胱炎", name: 膀胱炎, codes: {icd10: "N309"}}
   - {id: "starter:急性膀胱炎", name: 急性膀胱炎, codes: {icd10: "N300"}}
   - {id: "starter:出血性膀胱炎", name: 出血性膀胱炎, codes: {icd10: "N309"}}
-  - {id: "starter:間質性膀胱炎", name: 間質性膀胱炎, codes: {icd10: "N301"}}
+  - {id: "starter:間質性膀胱炎", name: 間質性膀胱炎, variants: ["IC/BPS"], codes: {icd10: "N301"}}
   - {id: "starter:尿道炎", name: 尿道炎, codes: {icd10: "N342"}}
-  - {id: "starter:尿路結石症", name: 尿路結石症, variants: [尿路結石], codes: {icd10: "N209"}}
-  - {id: "starter:腎結石症", name: 腎結石症, variants: [腎結石], codes: {icd10: "N200"}}
-  - {id: "starter:尿管結石症", name: 尿管結石症, variants: [尿管結石], codes: {icd10: "N201"}}
+  - {id: "starter:尿路結石症", name: 尿路結石症, variants: [尿路結石, urolithiasis], codes: {icd10: "N209"}}
+  - {id: "starter:腎結石症", name: 腎結石症, variants: [腎結石, "renal stone", "kidney stone"], codes: {icd10: "N200"}}
+  - {id: "starter:尿管結石症", name: 尿管結石症, variants: [尿管結石, "ureteral stone", "ureter stone"], codes: {icd10: "N201"}}
   - {id: "starter:腎疝痛", name: 腎疝痛}
   - {id: "starter:結石発作", name: 結石発作}
   - {id: "starter:膀胱結石症", name: 膀胱結石症, variants: [膀胱結石], codes: {icd10: "N210"}}
   - {id: "starter:尿管狭窄", name: 尿管狭窄, codes: {icd10: "N135"}}
   - {id: "starter:尿道狭窄症", name: 尿道狭窄症, variants: [尿道狭窄], codes: {icd10: "N359"}}
   - {id: "starter:膀胱尿管逆流", name: 膀胱尿管逆流, variants: [VUR, 膀胱尿管逆流症], codes: {icd10: "N137"}}
-  - {id: "starter:神経因性膀胱", name: 神経因性膀胱, codes: {icd10: "N319"}}
+  - {id: "starter:神経因性膀胱", name: 神経因性膀胱, variants: ["neurogenic bladder", NGB], codes: {icd10: "N319"}}
   - {id: "starter:過活動膀胱", name: 過活動膀胱, variants: [OAB], codes: {icd10: "N328"}}
-  - {id: "starter:腹圧性尿失禁", name: 腹圧性尿失禁, codes: {icd10: "N393"}}
-  - {id: "starter:切迫性尿失禁", name: 切迫性尿失禁, codes: {icd10: "N394"}}
+  - {id: "starter:腹圧性尿失禁", name: 腹圧性尿失禁, variants: [SUI], codes: {icd10: "N393"}}
+  - {id: "starter:切迫性尿失禁", name: 切迫性尿失禁, variants: [UUI], codes: {icd10: "N394"}}
   - {id: "starter:膀胱タンポナーデ", name: 膀胱タンポナーデ, codes: {icd10: "R33"}}
   - {id: "starter:膀胱憩室", name: 膀胱憩室, codes: {icd10: "N323"}}
   - {id: "starter:前立腺肥大症", name: 前立腺肥大症, variants: [前立腺肥大, BPH], codes: {icd10: "N40"}}
@@ -139,11 +139,11 @@ concepts:
   - {id: "starter:精巣上体炎", name: 精巣上体炎, variants: [副睾丸炎], codes: {icd10: "N459"}}
   - {id: "starter:精巣炎", name: 精巣炎, variants: [睾丸炎], codes: {icd10: "N459"}}
   - {id: "starter:精巣捻転症", name: 精巣捻転症, variants: [精巣捻転], codes: {icd10: "N44"}}
-  - {id: "starter:陰のう水腫", name: 陰のう水腫, codes: {icd10: "N433"}}
-  - {id: "starter:精索静脈瘤", name: 精索静脈瘤, codes: {icd10: "I861"}}
+  - {id: "starter:陰のう水腫", name: 陰のう水腫, variants: [hydrocele], codes: {icd10: "N433"}}
+  - {id: "starter:精索静脈瘤", name: 精索静脈瘤, variants: [varicocele], codes: {icd10: "I861"}}
   - {id: "starter:包茎", name: 包茎, codes: {icd10: "N47"}}
   - {id: "starter:亀頭包皮炎", name: 亀頭包皮炎, codes: {icd10: "N481"}}
-  - {id: "starter:勃起不全", name: 勃起不全, variants: [勃起障害], codes: {icd10: "F522"}}
+  - {id: "starter:勃起不全", name: 勃起不全, variants: [勃起障害, "erectile dysfunction"], codes: {icd10: "F522"}}
   - {id: "starter:男性不妊症", name: 男性不妊症, variants: [男性不妊], codes: {icd10: "N46"}}
   - {id: "starter:フルニエ壊疽", name: フルニエ壊疽, variants: [Fournier壊疽]}
   - {id: "starter:透析アミロイドーシス", name: 透析アミロイドーシス, variants: [透析アミロイド症], codes: {icd10: "E853"}}

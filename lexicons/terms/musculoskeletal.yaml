@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:関節リウマチ", name: 関節リウマチ, variants: [慢性関節リウマチ, リウマチ, "rheumatoid arthritis"], codes: {icd10: "M0690"}}
+  - {id: "starter:関節リウマチ", name: 関節リウマチ, variants: [慢性関節リウマチ, リウマチ, "rheumatoid arthritis", EORA], codes: {icd10: "M0690"}}
   - {id: "starter:悪性関節リウマチ", name: 悪性関節リウマチ, codes: {icd10: "M0530"}}
   - {id: "starter:若年性特発性関節炎", name: 若年性特発性関節炎, variants: [JIA], codes: {icd10: "M0800"}}
   - {id: "starter:関節炎", name: 関節炎, variants: [arthritis], codes: {icd10: "M1399"}}
@@ -11,45 +11,45 @@ concepts:
   - {id: "starter:化膿性関節炎", name: 化膿性関節炎, codes: {icd10: "M0099"}}
   - {id: "starter:化膿性膝関節炎", name: 化膿性膝関節炎, codes: {icd10: "M0096"}}
   - {id: "starter:反応性関節炎", name: 反応性関節炎, codes: {icd10: "M0239"}}
-  - {id: "starter:乾癬性関節炎", name: 乾癬性関節炎, codes: {icd10: "L405"}}
+  - {id: "starter:乾癬性関節炎", name: 乾癬性関節炎, variants: ["psoriatic arthritis"], codes: {icd10: "L405"}}
   - {id: "starter:強直性脊椎炎", name: 強直性脊椎炎, codes: {icd10: "M45-9"}}
-  - {id: "starter:脊椎関節炎", name: 脊椎関節炎, codes: {icd10: "M4690"}}
-  - {id: "starter:SAPHO症候群", name: SAPHO症候群, codes: {icd10: "D898"}}
+  - {id: "starter:脊椎関節炎", name: 脊椎関節炎, variants: [SpA, axSpA], codes: {icd10: "M4690"}}
+  - {id: "starter:SAPHO症候群", name: SAPHO症候群, variants: [SAPHO], codes: {icd10: "D898"}}
   - {id: "starter:痛風", name: 痛風, variants: [gout], codes: {icd10: "M1009"}}
   - {id: "starter:痛風発作", name: 痛風発作, codes: {icd10: "M1009"}}
-  - {id: "starter:偽痛風", name: 偽痛風, codes: {icd10: "M1129"}}
-  - {id: "starter:変形性関節症", name: 変形性関節症, codes: {icd10: "M1999"}}
-  - {id: "starter:変形性膝関節症", name: 変形性膝関節症, variants: [膝OA], codes: {icd10: "M171"}}
-  - {id: "starter:変形性股関節症", name: 変形性股関節症, variants: [股OA], codes: {icd10: "M169"}}
+  - {id: "starter:偽痛風", name: 偽痛風, variants: [CPPD, pseudogout], codes: {icd10: "M1129"}}
+  - {id: "starter:変形性関節症", name: 変形性関節症, variants: [osteoarthritis], codes: {icd10: "M1999"}}
+  - {id: "starter:変形性膝関節症", name: 変形性膝関節症, variants: [膝OA, "knee OA", KOA, 膝関節OA, gonarthrosis], codes: {icd10: "M171"}}
+  - {id: "starter:変形性股関節症", name: 変形性股関節症, variants: [股OA, "hip OA", 股関節OA, coxarthrosis], codes: {icd10: "M169"}}
   - {id: "starter:変形性肩関節症", name: 変形性肩関節症, codes: {icd10: "M1991"}}
   - {id: "starter:変形性足関節症", name: 変形性足関節症, codes: {icd10: "M1997"}}
   - {id: "starter:ヘバーデン結節", name: ヘバーデン結節, codes: {icd10: "M151"}}
   - {id: "starter:臼蓋形成不全", name: 臼蓋形成不全, variants: [寛骨臼形成不全], codes: {icd10: "Q658"}}
   - {id: "starter:大腿骨頭壊死", name: 大腿骨頭壊死, variants: [大腿骨頭壊死症], codes: {icd10: "M8795"}}
-  - {id: "starter:特発性大腿骨頭壊死", name: 特発性大腿骨頭壊死, variants: [特発性大腿骨頭壊死症], codes: {icd10: "M8705"}}
-  - {id: "starter:骨壊死", name: 骨壊死, codes: {icd10: "M8799"}}
+  - {id: "starter:特発性大腿骨頭壊死", name: 特発性大腿骨頭壊死, variants: [特発性大腿骨頭壊死症, ONFH, ION, IONF], codes: {icd10: "M8705"}}
+  - {id: "starter:骨壊死", name: 骨壊死, variants: [AVN, osteonecrosis], codes: {icd10: "M8799"}}
   - {id: "starter:変形性脊椎症", name: 変形性脊椎症, codes: {icd10: "M4799"}}
   - {id: "starter:変形性腰椎症", name: 変形性腰椎症, codes: {icd10: "M4786"}}
   - {id: "starter:変形性頚椎症", name: 変形性頚椎症, codes: {icd10: "M4782"}}
   - {id: "starter:頚椎症", name: 頚椎症, codes: {icd10: "M4782"}}
-  - {id: "starter:頚椎症性脊髄症", name: 頚椎症性脊髄症, codes: {icd10: "M4712"}}
-  - {id: "starter:頚椎症性神経根症", name: 頚椎症性神経根症, codes: {icd10: "M4722"}}
+  - {id: "starter:頚椎症性脊髄症", name: 頚椎症性脊髄症, variants: [CSM], codes: {icd10: "M4712"}}
+  - {id: "starter:頚椎症性神経根症", name: 頚椎症性神経根症, variants: ["cervical radiculopathy"], codes: {icd10: "M4722"}}
   - {id: "starter:頚髄症", name: 頚髄症, codes: {icd10: "G959"}}
-  - {id: "starter:脊柱管狭窄症", name: 脊柱管狭窄症, variants: [脊柱管狭窄], codes: {icd10: "M4809"}}
-  - {id: "starter:腰部脊柱管狭窄症", name: 腰部脊柱管狭窄症, variants: [腰部脊柱管狭窄, LSCS, 腰椎脊柱管狭窄症], codes: {icd10: "M4806"}}
+  - {id: "starter:脊柱管狭窄症", name: 脊柱管狭窄症, variants: [脊柱管狭窄, "canal stenosis", "spinal stenosis"], codes: {icd10: "M4809"}}
+  - {id: "starter:腰部脊柱管狭窄症", name: 腰部脊柱管狭窄症, variants: [腰部脊柱管狭窄, LSCS, 腰椎脊柱管狭窄症, LSS, "lumbar canal stenosis"], codes: {icd10: "M4806"}}
   - {id: "starter:頚部脊柱管狭窄症", name: 頚部脊柱管狭窄症, codes: {icd10: "M4802"}}
-  - {id: "starter:椎間板ヘルニア", name: 椎間板ヘルニア, codes: {icd10: "M512"}}
-  - {id: "starter:腰椎椎間板ヘルニア", name: 腰椎椎間板ヘルニア, variants: [腰椎ヘルニア], codes: {icd10: "M512"}}
+  - {id: "starter:椎間板ヘルニア", name: 椎間板ヘルニア, variants: [HNP, "disc herniation", "herniated disc"], codes: {icd10: "M512"}}
+  - {id: "starter:腰椎椎間板ヘルニア", name: 腰椎椎間板ヘルニア, variants: [腰椎ヘルニア, "lumbar disc herniation"], codes: {icd10: "M512"}}
   - {id: "starter:頚椎椎間板ヘルニア", name: 頚椎椎間板ヘルニア, variants: [頚椎ヘルニア], codes: {icd10: "M502"}}
   - {id: "starter:腰椎すべり症", name: 腰椎すべり症, codes: {icd10: "M4316"}}
   - {id: "starter:腰椎変性すべり症", name: 腰椎変性すべり症, codes: {icd10: "M4316"}}
   - {id: "starter:腰椎分離症", name: 腰椎分離症, codes: {icd10: "M4306"}}
   - {id: "starter:後縦靱帯骨化症", name: 後縦靱帯骨化症, variants: [OPLL], codes: {icd10: "M4889"}}
-  - {id: "starter:黄色靱帯骨化症", name: 黄色靱帯骨化症, codes: {icd10: "M4889"}}
+  - {id: "starter:黄色靱帯骨化症", name: 黄色靱帯骨化症, variants: [OYL, OLF], codes: {icd10: "M4889"}}
   - {id: "starter:脊柱側弯症", name: 脊柱側弯症, variants: [側弯症, 側弯, 脊柱側弯], codes: {icd10: "M4199"}}
   - {id: "starter:脊柱後弯", name: 脊柱後弯, variants: [脊柱後弯症], codes: {icd10: "M4029"}}
   - {id: "starter:環軸椎亜脱臼", name: 環軸椎亜脱臼}
-  - {id: "starter:腰痛症", name: 腰痛症, variants: [腰痛, 腰が痛い, 腰が痛む, 腰の痛み, 腰部痛, 腰痛い], codes: {icd10: "M5456"}}
+  - {id: "starter:腰痛症", name: 腰痛症, variants: [腰痛, 腰が痛い, 腰が痛む, 腰の痛み, 腰部痛, 腰痛い, LBP, "low back pain", lumbago, ルンバゴ], codes: {icd10: "M5456"}}
   - {id: "starter:急性腰痛症", name: 急性腰痛症, variants: [ぎっくり腰], codes: {icd10: "M5456"}}
   - {id: "starter:頚肩腕症候群", name: 頚肩腕症候群, codes: {icd10: "M5312"}}
   - {id: "starter:化膿性脊椎炎", name: 化膿性脊椎炎, codes: {icd10: "M4659"}}
@@ -86,25 +86,25 @@ concepts:
   - {id: "starter:変性側弯症", name: 変性側弯症, codes: {icd10: "M4186"}}
   - {id: "starter:仙腸関節炎", name: 仙腸関節炎, codes: {icd10: "M4618"}}
   - {id: "starter:骨パジェット病", name: 骨パジェット病, codes: {icd10: "M8899"}}
-  - {id: "starter:大腿骨頭すべり症", name: 大腿骨頭すべり症, codes: {icd10: "M930"}}
+  - {id: "starter:大腿骨頭すべり症", name: 大腿骨頭すべり症, variants: [SCFE], codes: {icd10: "M930"}}
   - {id: "starter:非定型大腿骨骨折", name: 非定型大腿骨骨折}
   - {id: "starter:人工関節周囲骨折", name: 人工関節周囲骨折, variants: [インプラント周囲骨折], codes: {icd10: "M966"}}
   - {id: "starter:ストレートネック", name: ストレートネック}
   - {id: "starter:腸腰筋膿瘍", name: 腸腰筋膿瘍, codes: {icd10: "K650"}}
-  - {id: "starter:骨粗鬆症", name: 骨粗鬆症, variants: [骨粗しょう症, osteoporosis, 骨そしょう症], codes: {icd10: "M8199"}}
+  - {id: "starter:骨粗鬆症", name: 骨粗鬆症, variants: [骨粗しょう症, osteoporosis, 骨そしょう症, オステオポローシス, ポローゼ, GIOP], codes: {icd10: "M8199"}}
   - {id: "starter:ステロイド性骨粗鬆症", name: ステロイド性骨粗鬆症, codes: {icd10: "M8149"}}
   - {id: "starter:骨軟化症", name: 骨軟化症, codes: {icd10: "M8399"}}
   - {id: "starter:線維性骨異形成症", name: 線維性骨異形成症, variants: [線維性骨異形成], codes: {icd10: "M8509"}}
-  - {id: "starter:肩関節周囲炎", name: 肩関節周囲炎, variants: [五十肩, 四十肩], codes: {icd10: "M750"}}
+  - {id: "starter:肩関節周囲炎", name: 肩関節周囲炎, variants: [五十肩, 四十肩, "frozen shoulder"], codes: {icd10: "M750"}}
   - {id: "starter:上腕骨外側上顆炎", name: 上腕骨外側上顆炎, codes: {icd10: "M7712"}}
   - {id: "starter:テニス肘", name: テニス肘, codes: {icd10: "M7712"}}
   - {id: "starter:腱鞘炎", name: 腱鞘炎, codes: {icd10: "M6599"}}
-  - {id: "starter:ばね指", name: ばね指, variants: [弾発指], codes: {icd10: "M6534"}}
+  - {id: "starter:ばね指", name: ばね指, variants: [弾発指, "trigger finger", "snapping finger"], codes: {icd10: "M6534"}}
   - {id: "starter:ドゥ・ケルバン腱鞘炎", name: ドゥ・ケルバン腱鞘炎, variants: [ドケルバン病], codes: {icd10: "M6543"}}
   - {id: "starter:デュピュイトラン拘縮", name: デュピュイトラン拘縮, variants: [デュプイトラン拘縮, Dupuytren拘縮], codes: {icd10: "M7204"}}
   - {id: "starter:滑膜炎", name: 滑膜炎, codes: {icd10: "M6599"}}
   - {id: "starter:滑液包炎", name: 滑液包炎, codes: {icd10: "M7199"}}
-  - {id: "starter:ガングリオン", name: ガングリオン, codes: {icd10: "M674"}}
+  - {id: "starter:ガングリオン", name: ガングリオン, variants: ["ganglion cyst"], codes: {icd10: "M674"}}
   - {id: "starter:ベーカーのう腫", name: ベーカーのう腫, variants: [Baker嚢腫], codes: {icd10: "M7126"}}
   - {id: "starter:足底筋膜炎", name: 足底筋膜炎, codes: {icd10: "M7227"}}
   - {id: "starter:足底腱膜炎", name: 足底腱膜炎, codes: {icd10: "M7227"}}
@@ -116,8 +116,8 @@ concepts:
   - {id: "starter:ペルテス病", name: ペルテス病, variants: [Perthes病], codes: {icd10: "M9115"}}
   - {id: "starter:筋炎", name: 筋炎, codes: {icd10: "M6099"}}
   - {id: "starter:筋膜炎", name: 筋膜炎, codes: {icd10: "M7299"}}
-  - {id: "starter:壊死性筋膜炎", name: 壊死性筋膜炎, codes: {icd10: "M7269"}}
-  - {id: "starter:横紋筋融解", name: 横紋筋融解, variants: [横紋筋融解症], codes: {icd10: "M6289"}}
+  - {id: "starter:壊死性筋膜炎", name: 壊死性筋膜炎, variants: [NSTI, "necrotizing fasciitis"], codes: {icd10: "M7269"}}
+  - {id: "starter:横紋筋融解", name: 横紋筋融解, variants: [横紋筋融解症, rhabdomyolysis, rhabdo, ラブド], codes: {icd10: "M6289"}}
   - {id: "starter:線維筋痛症", name: 線維筋痛症, codes: {icd10: "M7979"}}
   - {id: "starter:サルコペニア", name: サルコペニア, codes: {icd10: "M6259"}}
   - {id: "starter:フレイル", name: フレイル, variants: [frailty], codes: {icd10: "R54"}}
@@ -138,7 +138,7 @@ concepts:
   - {id: "starter:腰椎症", name: 腰椎症, codes: {icd10: "M4786"}}
   - {id: "starter:椎間板症", name: 椎間板症, codes: {icd10: "M519"}}
   - {id: "starter:椎間板変性症", name: 椎間板変性症, variants: [椎間板変性], codes: {icd10: "M513"}}
-  - {id: "starter:脊椎すべり症", name: 脊椎すべり症, variants: [すべり症, 辷り症], codes: {icd10: "M4319"}}
+  - {id: "starter:脊椎すべり症", name: 脊椎すべり症, variants: [すべり症, 辷り症, spondylolisthesis], codes: {icd10: "M4319"}}
   - {id: "starter:後弯", name: 後弯}
   - {id: "starter:椎間孔狭窄", name: 椎間孔狭窄}
   - {id: "starter:骨減少症", name: 骨減少症}
@@ -155,12 +155,12 @@ concepts:
   - {id: "starter:異所性骨化", name: 異所性骨化}
   - {id: "starter:遷延癒合", name: 遷延癒合}
   - {id: "starter:変形癒合", name: 変形癒合}
-  - {id: "starter:人工関節のゆるみ", name: 人工関節のゆるみ, variants: [ルースニング], codes: {icd10: "T840"}}
+  - {id: "starter:人工関節のゆるみ", name: 人工関節のゆるみ, variants: [ルースニング, loosening], codes: {icd10: "T840"}}
   - {id: "starter:シュモール結節", name: シュモール結節, variants: [Schmorl結節], codes: {icd10: "M514"}}
-  - {id: "starter:骨挫傷", name: 骨挫傷}
+  - {id: "starter:骨挫傷", name: 骨挫傷, variants: ["bone bruise"]}
   - {id: "starter:骨欠損", name: 骨欠損}
   - {id: "starter:椎体変形", name: 椎体変形}
   - {id: "starter:廃用症候群", name: 廃用症候群, codes: {icd10: "M6259"}}
   - {id: "starter:ロコモティブシンドローム", name: ロコモティブシンドローム, variants: [ロコモ]}
-  - {id: "starter:偽関節", name: 偽関節, codes: {icd10: "M8419"}}
+  - {id: "starter:偽関節", name: 偽関節, variants: [nonunion, non-union, pseudarthrosis], codes: {icd10: "M8419"}}
   - {id: "starter:OA", name: OA, note: "Ambiguous: osteoarthritis or occipital artery."}

@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:癌", name: 癌, variants: [cancer, carcinoma], codes: {icd10: "C809"}}
+  - {id: "starter:癌", name: 癌, variants: [cancer, carcinoma, カルチ, カルチノーマ, クレブス, キャンサー], codes: {icd10: "C809"}}
   - {id: "starter:多発癌", name: 多発癌}
   - {id: "starter:転移癌", name: 転移癌}
   - {id: "starter:再発癌", name: 再発癌}
@@ -55,26 +55,26 @@ concepts:
   - {id: "starter:骨髄腫", name: 骨髄腫, codes: {icd10: "C900"}}
   - {id: "starter:B細胞リンパ腫", name: B細胞リンパ腫, variants: [B細胞性リンパ腫], codes: {icd10: "C851"}}
   - {id: "starter:T細胞リンパ腫", name: T細胞リンパ腫, variants: [T細胞性リンパ腫]}
-  - {id: "starter:側方発育型腫瘍", name: 側方発育型腫瘍, variants: [LST]}
+  - {id: "starter:側方発育型腫瘍", name: 側方発育型腫瘍, variants: [LST, LST-G, LST-NG]}
   - {id: "starter:膵のう胞性腫瘍", name: 膵のう胞性腫瘍}
-  - {id: "starter:粘液性のう胞腫瘍", name: 粘液性のう胞腫瘍}
-  - {id: "starter:漿液性のう胞腫瘍", name: 漿液性のう胞腫瘍}
-  - {id: "starter:皮様のう腫", name: 皮様のう腫, variants: [デルモイド]}
-  - {id: "starter:悪性腫瘍", name: 悪性腫瘍, variants: [悪性新生物, malignancy], codes: {icd10: "C809"}}
-  - {id: "starter:腫瘍", name: 腫瘍, variants: [tumor, tumour], codes: {icd10: "D489"}}
+  - {id: "starter:粘液性のう胞腫瘍", name: 粘液性のう胞腫瘍, variants: [MCN]}
+  - {id: "starter:漿液性のう胞腫瘍", name: 漿液性のう胞腫瘍, variants: [SCN]}
+  - {id: "starter:皮様のう腫", name: 皮様のう腫, variants: [デルモイド, dermoid, "dermoid cyst"]}
+  - {id: "starter:悪性腫瘍", name: 悪性腫瘍, variants: [悪性新生物, malignancy, マリグナンシー, malig], codes: {icd10: "C809"}}
+  - {id: "starter:腫瘍", name: 腫瘍, variants: [tumor, tumour, ツモール, tumors, neoplasm, neoplasia, テューモア], codes: {icd10: "D489"}}
   - {id: "starter:良性腫瘍", name: 良性腫瘍, codes: {icd10: "D369"}}
   - {id: "starter:肉腫", name: 肉腫, variants: [sarcoma], codes: {icd10: "C499"}}
-  - {id: "starter:腺癌", name: 腺癌, variants: [adenocarcinoma]}
-  - {id: "starter:扁平上皮癌", name: 扁平上皮癌, variants: ["squamous cell carcinoma"]}
+  - {id: "starter:腺癌", name: 腺癌, variants: [adenocarcinoma, adenoca, "adeno ca", アデノカルチノーマ]}
+  - {id: "starter:扁平上皮癌", name: 扁平上皮癌, variants: ["squamous cell carcinoma", SqCC, "Sq ca"]}
   - {id: "starter:小細胞癌", name: 小細胞癌, variants: ["small cell carcinoma"]}
   - {id: "starter:大細胞癌", name: 大細胞癌}
   - {id: "starter:腺扁平上皮癌", name: 腺扁平上皮癌}
   - {id: "starter:未分化癌", name: 未分化癌}
-  - {id: "starter:低分化腺癌", name: 低分化腺癌, variants: [低分化型腺癌]}
+  - {id: "starter:低分化腺癌", name: 低分化腺癌, variants: [低分化型腺癌, por1, por2]}
   - {id: "starter:中分化腺癌", name: 中分化腺癌, variants: [中分化型腺癌]}
   - {id: "starter:高分化腺癌", name: 高分化腺癌, variants: [高分化型腺癌]}
   - {id: "starter:管状腺癌", name: 管状腺癌, variants: ["tubular adenocarcinoma"]}
-  - {id: "starter:印環細胞癌", name: 印環細胞癌}
+  - {id: "starter:印環細胞癌", name: 印環細胞癌, variants: ["signet ring cell carcinoma", "signet-ring cell carcinoma"]}
   - {id: "starter:粘液癌", name: 粘液癌}
   - {id: "starter:乳頭癌", name: 乳頭癌}
   - {id: "starter:明細胞癌", name: 明細胞癌}
@@ -82,13 +82,13 @@ concepts:
   - {id: "starter:粘表皮癌", name: 粘表皮癌}
   - {id: "starter:多形癌", name: 多形癌}
   - {id: "starter:癌肉腫", name: 癌肉腫, codes: {icd10: "C809"}}
-  - {id: "starter:上皮内癌", name: 上皮内癌, variants: ["carcinoma in situ"], codes: {icd10: "D099"}}
+  - {id: "starter:上皮内癌", name: 上皮内癌, variants: ["carcinoma in situ", CIS], codes: {icd10: "D099"}}
   - {id: "starter:早期癌", name: 早期癌}
   - {id: "starter:進行癌", name: 進行癌, codes: {icd10: "C809"}}
   - {id: "starter:末期癌", name: 末期癌, codes: {icd10: "C809"}}
   - {id: "starter:重複癌", name: 重複癌, codes: {icd10: "C809"}}
-  - {id: "starter:原発不明癌", name: 原発不明癌, codes: {icd10: "C800"}}
-  - {id: "starter:神経内分泌腫瘍", name: 神経内分泌腫瘍, variants: ["neuroendocrine tumor"], codes: {icd10: "C809"}}
+  - {id: "starter:原発不明癌", name: 原発不明癌, variants: ["cancer of unknown primary"], codes: {icd10: "C800"}}
+  - {id: "starter:神経内分泌腫瘍", name: 神経内分泌腫瘍, variants: ["neuroendocrine tumor", NEN], codes: {icd10: "C809"}}
   - {id: "starter:神経内分泌癌", name: 神経内分泌癌}
   - {id: "starter:カルチノイド", name: カルチノイド, variants: [カルチノイド腫瘍, carcinoid], codes: {icd10: "C809"}}
   - {id: "starter:腺腫", name: 腺腫, variants: [adenoma], codes: {icd10: "D369"}}
@@ -102,18 +102,18 @@ concepts:
   - {id: "starter:縦隔リンパ節転移", name: 縦隔リンパ節転移, codes: {icd10: "C771"}}
   - {id: "starter:肺門リンパ節転移", name: 肺門リンパ節転移, codes: {icd10: "C771"}}
   - {id: "starter:腋窩リンパ節転移", name: 腋窩リンパ節転移, codes: {icd10: "C773"}}
-  - {id: "starter:転移性肺腫瘍", name: 転移性肺腫瘍, variants: [肺転移, 肺メタ, 肺meta], codes: {icd10: "C780"}}
+  - {id: "starter:転移性肺腫瘍", name: 転移性肺腫瘍, variants: [肺転移, 肺メタ, 肺meta, "lung meta", "lung metastasis"], codes: {icd10: "C780"}}
   - {id: "starter:転移性肺癌", name: 転移性肺癌, codes: {icd10: "C780"}}
-  - {id: "starter:転移性肝腫瘍", name: 転移性肝腫瘍, variants: [肝転移, 肝メタ, 肝meta], codes: {icd10: "C787"}}
+  - {id: "starter:転移性肝腫瘍", name: 転移性肝腫瘍, variants: [肝転移, 肝メタ, 肝meta, "liver meta", "liver metastasis"], codes: {icd10: "C787"}}
   - {id: "starter:転移性肝癌", name: 転移性肝癌, codes: {icd10: "C787"}}
-  - {id: "starter:転移性脳腫瘍", name: 転移性脳腫瘍, variants: [脳転移, 脳メタ, 脳meta], codes: {icd10: "C793"}}
-  - {id: "starter:転移性骨腫瘍", name: 転移性骨腫瘍, variants: [骨転移, 骨メタ, 骨meta], codes: {icd10: "C795"}}
+  - {id: "starter:転移性脳腫瘍", name: 転移性脳腫瘍, variants: [脳転移, 脳メタ, 脳meta, "brain meta", "brain metastasis"], codes: {icd10: "C793"}}
+  - {id: "starter:転移性骨腫瘍", name: 転移性骨腫瘍, variants: [骨転移, 骨メタ, 骨meta, "bone meta", "bone metastasis"], codes: {icd10: "C795"}}
   - {id: "starter:転移性副腎腫瘍", name: 転移性副腎腫瘍, variants: [副腎転移], codes: {icd10: "C797"}}
   - {id: "starter:転移性皮膚腫瘍", name: 転移性皮膚腫瘍, variants: [皮膚転移], codes: {icd10: "C792"}}
   - {id: "starter:多発肝転移", name: 多発肝転移, variants: [多発性肝転移], codes: {icd10: "C787"}}
   - {id: "starter:多発肺転移", name: 多発肺転移, variants: [多発性肺転移], codes: {icd10: "C780"}}
   - {id: "starter:多発骨転移", name: 多発骨転移, variants: [多発性骨転移], codes: {icd10: "C795"}}
-  - {id: "starter:腹膜播種", name: 腹膜播種, codes: {icd10: "C786"}}
+  - {id: "starter:腹膜播種", name: 腹膜播種, variants: ["peritoneal dissemination"], codes: {icd10: "C786"}}
   - {id: "starter:腹膜転移", name: 腹膜転移, codes: {icd10: "C786"}}
   - {id: "starter:胸膜播種", name: 胸膜播種, codes: {icd10: "C782"}}
   - {id: "starter:癌性腹膜炎", name: 癌性腹膜炎, codes: {icd10: "C786"}}
@@ -142,18 +142,18 @@ concepts:
   - {id: "starter:耳下腺ワルチン腫瘍", name: 耳下腺ワルチン腫瘍, codes: {icd10: "D110"}}
   - {id: "starter:ワルチン腫瘍", name: ワルチン腫瘍, variants: [Warthin腫瘍]}
   - {id: "starter:エナメル上皮腫", name: エナメル上皮腫}
-  - {id: "starter:甲状腺癌", name: 甲状腺癌, codes: {icd10: "C73"}}
-  - {id: "starter:甲状腺乳頭癌", name: 甲状腺乳頭癌, codes: {icd10: "C73"}}
+  - {id: "starter:甲状腺癌", name: 甲状腺癌, variants: [甲状腺Ca, "thyroid cancer"], codes: {icd10: "C73"}}
+  - {id: "starter:甲状腺乳頭癌", name: 甲状腺乳頭癌, variants: ["papillary thyroid carcinoma"], codes: {icd10: "C73"}}
   - {id: "starter:甲状腺濾胞癌", name: 甲状腺濾胞癌, codes: {icd10: "C73"}}
   - {id: "starter:甲状腺髄様癌", name: 甲状腺髄様癌, codes: {icd10: "C73"}}
   - {id: "starter:甲状腺未分化癌", name: 甲状腺未分化癌, codes: {icd10: "C73"}}
   - {id: "starter:甲状腺腫瘍", name: 甲状腺腫瘍, codes: {icd10: "D440"}}
   - {id: "starter:副甲状腺腺腫", name: 副甲状腺腺腫, codes: {icd10: "D351"}}
-  - {id: "starter:食道癌", name: 食道癌, variants: ["esophageal cancer"], codes: {icd10: "C159"}}
+  - {id: "starter:食道癌", name: 食道癌, variants: ["esophageal cancer", 食道Ca, ESCC], codes: {icd10: "C159"}}
   - {id: "starter:胸部食道癌", name: 胸部食道癌, codes: {icd10: "C151"}}
   - {id: "starter:食道胃接合部癌", name: 食道胃接合部癌, codes: {icd10: "C158"}}
-  - {id: "starter:胃癌", name: 胃癌, variants: ["gastric cancer"], codes: {icd10: "C169"}}
-  - {id: "starter:早期胃癌", name: 早期胃癌, codes: {icd10: "C169"}}
+  - {id: "starter:胃癌", name: 胃癌, variants: ["gastric cancer", 胃Ca, MK, Magenkrebs, マーゲンクレブス], codes: {icd10: "C169"}}
+  - {id: "starter:早期胃癌", name: 早期胃癌, variants: [EGC], codes: {icd10: "C169"}}
   - {id: "starter:胃進行癌", name: 胃進行癌, variants: [進行胃癌], codes: {icd10: "C169"}}
   - {id: "starter:スキルス胃癌", name: スキルス胃癌, codes: {icd10: "C169"}}
   - {id: "starter:残胃癌", name: 残胃癌, codes: {icd10: "C169"}}
@@ -168,8 +168,8 @@ concepts:
   - {id: "starter:十二指腸乳頭部癌", name: 十二指腸乳頭部癌, variants: [Vater乳頭部癌], codes: {icd10: "C241"}}
   - {id: "starter:小腸癌", name: 小腸癌, codes: {icd10: "C179"}}
   - {id: "starter:小腸腫瘍", name: 小腸腫瘍, codes: {icd10: "D372"}}
-  - {id: "starter:大腸癌", name: 大腸癌, variants: ["colorectal cancer"], codes: {icd10: "C189"}}
-  - {id: "starter:結腸癌", name: 結腸癌, variants: ["colon cancer"], codes: {icd10: "C189"}}
+  - {id: "starter:大腸癌", name: 大腸癌, variants: ["colorectal cancer", 大腸Ca, mCRC], codes: {icd10: "C189"}}
+  - {id: "starter:結腸癌", name: 結腸癌, variants: ["colon cancer", 結腸Ca, "colon Ca"], codes: {icd10: "C189"}}
   - {id: "starter:盲腸癌", name: 盲腸癌, codes: {icd10: "C180"}}
   - {id: "starter:虫垂癌", name: 虫垂癌, codes: {icd10: "C181"}}
   - {id: "starter:上行結腸癌", name: 上行結腸癌, codes: {icd10: "C182"}}
@@ -177,39 +177,39 @@ concepts:
   - {id: "starter:下行結腸癌", name: 下行結腸癌, codes: {icd10: "C186"}}
   - {id: "starter:S状結腸癌", name: S状結腸癌, codes: {icd10: "C187"}}
   - {id: "starter:直腸S状部癌", name: 直腸S状部癌, codes: {icd10: "C19"}}
-  - {id: "starter:直腸癌", name: 直腸癌, variants: ["rectal cancer"], codes: {icd10: "C20"}}
+  - {id: "starter:直腸癌", name: 直腸癌, variants: ["rectal cancer", 直腸Ca], codes: {icd10: "C20"}}
   - {id: "starter:肛門管癌", name: 肛門管癌, codes: {icd10: "C211"}}
   - {id: "starter:大腸腺腫", name: 大腸腺腫, codes: {icd10: "D126"}}
   - {id: "starter:大腸腫瘍", name: 大腸腫瘍, codes: {icd10: "D374"}}
   - {id: "starter:直腸カルチノイド", name: 直腸カルチノイド, codes: {icd10: "C20"}}
-  - {id: "starter:家族性大腸腺腫症", name: 家族性大腸腺腫症, codes: {icd10: "D126"}}
-  - {id: "starter:リンチ症候群", name: リンチ症候群, variants: [Lynch症候群], codes: {icd10: "C809"}}
+  - {id: "starter:家族性大腸腺腫症", name: 家族性大腸腺腫症, variants: [FAP], codes: {icd10: "D126"}}
+  - {id: "starter:リンチ症候群", name: リンチ症候群, variants: [Lynch症候群, HNPCC], codes: {icd10: "C809"}}
   - {id: "starter:腹膜偽粘液腫", name: 腹膜偽粘液腫, codes: {icd10: "C786"}}
   - {id: "starter:腹膜癌", name: 腹膜癌, codes: {icd10: "C482"}}
   - {id: "starter:後腹膜腫瘍", name: 後腹膜腫瘍, codes: {icd10: "D483"}}
-  - {id: "starter:肝癌", name: 肝癌, variants: [肝臓癌], codes: {icd10: "C220"}}
-  - {id: "starter:肝細胞癌", name: 肝細胞癌, variants: [HCC, "hepatocellular carcinoma"], codes: {icd10: "C220"}}
-  - {id: "starter:肝内胆管癌", name: 肝内胆管癌, codes: {icd10: "C221"}}
+  - {id: "starter:肝癌", name: 肝癌, variants: [肝臓癌, 肝Ca], codes: {icd10: "C220"}}
+  - {id: "starter:肝細胞癌", name: 肝細胞癌, variants: [HCC, "hepatocellular carcinoma", ヘパトーマ, hepatoma], codes: {icd10: "C220"}}
+  - {id: "starter:肝内胆管癌", name: 肝内胆管癌, variants: [iCCA], codes: {icd10: "C221"}}
   - {id: "starter:胆管細胞癌", name: 胆管細胞癌, codes: {icd10: "C221"}}
   - {id: "starter:肝腫瘍", name: 肝腫瘍, codes: {icd10: "D376"}}
   - {id: "starter:肝血管腫", name: 肝血管腫, codes: {icd10: "D180"}}
   - {id: "starter:肝腺腫", name: 肝腺腫, variants: [肝細胞腺腫], codes: {icd10: "D134"}}
-  - {id: "starter:胆管癌", name: 胆管癌, codes: {icd10: "C240"}}
+  - {id: "starter:胆管癌", name: 胆管癌, variants: [胆管Ca, cholangiocarcinoma], codes: {icd10: "C240"}}
   - {id: "starter:肝門部胆管癌", name: 肝門部胆管癌, variants: [肝門部領域胆管癌], codes: {icd10: "C248"}}
   - {id: "starter:胆道癌", name: 胆道癌, codes: {icd10: "C249"}}
-  - {id: "starter:胆のう癌", name: 胆のう癌, codes: {icd10: "C23"}}
-  - {id: "starter:膵癌", name: 膵癌, variants: [膵臓癌, すい臓癌, "pancreatic cancer"], codes: {icd10: "C259"}}
+  - {id: "starter:胆のう癌", name: 胆のう癌, variants: [胆嚢Ca, GBCa, "GB Ca"], codes: {icd10: "C23"}}
+  - {id: "starter:膵癌", name: 膵癌, variants: [膵臓癌, すい臓癌, "pancreatic cancer", 膵Ca, PDAC], codes: {icd10: "C259"}}
   - {id: "starter:膵頭部癌", name: 膵頭部癌, codes: {icd10: "C250"}}
   - {id: "starter:膵体部癌", name: 膵体部癌, codes: {icd10: "C251"}}
   - {id: "starter:膵尾部癌", name: 膵尾部癌, codes: {icd10: "C252"}}
   - {id: "starter:膵体尾部癌", name: 膵体尾部癌, codes: {icd10: "C258"}}
   - {id: "starter:膵管癌", name: 膵管癌, codes: {icd10: "C253"}}
   - {id: "starter:膵腫瘍", name: 膵腫瘍, codes: {icd10: "D377"}}
-  - {id: "starter:膵管内乳頭粘液性腫瘍", name: 膵管内乳頭粘液性腫瘍, variants: [IPMN], codes: {icd10: "D377"}}
+  - {id: "starter:膵管内乳頭粘液性腫瘍", name: 膵管内乳頭粘液性腫瘍, variants: [IPMN, BD-IPMN, MD-IPMN], codes: {icd10: "D377"}}
   - {id: "starter:膵神経内分泌腫瘍", name: 膵神経内分泌腫瘍, variants: [pNET], codes: {icd10: "D377"}}
   - {id: "starter:インスリノーマ", name: インスリノーマ, variants: [insulinoma], codes: {icd10: "D377"}}
   - {id: "starter:ガストリノーマ", name: ガストリノーマ, codes: {icd10: "D377"}}
-  - {id: "starter:肺癌", name: 肺癌, variants: ["lung cancer"], codes: {icd10: "C349"}}
+  - {id: "starter:肺癌", name: 肺癌, variants: ["lung cancer", 肺Ca, LK, ルンゲンクレブス], codes: {icd10: "C349"}}
   - {id: "starter:原発性肺癌", name: 原発性肺癌, codes: {icd10: "C349"}}
   - {id: "starter:肺腺癌", name: 肺腺癌, codes: {icd10: "C349"}}
   - {id: "starter:肺扁平上皮癌", name: 肺扁平上皮癌, codes: {icd10: "C349"}}
@@ -236,12 +236,12 @@ concepts:
   - {id: "starter:胸腺癌", name: 胸腺癌, codes: {icd10: "C37"}}
   - {id: "starter:中皮腫", name: 中皮腫, codes: {icd10: "C459"}}
   - {id: "starter:胸膜中皮腫", name: 胸膜中皮腫, codes: {icd10: "C450"}}
-  - {id: "starter:悪性胸膜中皮腫", name: 悪性胸膜中皮腫, codes: {icd10: "C450"}}
+  - {id: "starter:悪性胸膜中皮腫", name: 悪性胸膜中皮腫, variants: [MPM], codes: {icd10: "C450"}}
   - {id: "starter:心臓腫瘍", name: 心臓腫瘍, codes: {icd10: "D487"}}
   - {id: "starter:左心房粘液腫", name: 左心房粘液腫, variants: [左房粘液腫], codes: {icd10: "D151"}}
   - {id: "starter:粘液腫", name: 粘液腫, codes: {icd10: "D219"}}
-  - {id: "starter:乳癌", name: 乳癌, variants: ["breast cancer"], codes: {icd10: "C509"}}
-  - {id: "starter:浸潤性乳管癌", name: 浸潤性乳管癌, codes: {icd10: "C509"}}
+  - {id: "starter:乳癌", name: 乳癌, variants: ["breast cancer", 乳Ca, MMK, マンマクレブス], codes: {icd10: "C509"}}
+  - {id: "starter:浸潤性乳管癌", name: 浸潤性乳管癌, variants: [IDC, "invasive ductal carcinoma"], codes: {icd10: "C509"}}
   - {id: "starter:非浸潤性乳管癌", name: 非浸潤性乳管癌, variants: [DCIS], codes: {icd10: "D051"}}
   - {id: "starter:浸潤性小葉癌", name: 浸潤性小葉癌, codes: {icd10: "C509"}}
   - {id: "starter:炎症性乳癌", name: 炎症性乳癌, codes: {icd10: "C509"}}
@@ -250,32 +250,32 @@ concepts:
   - {id: "starter:乳腺線維腺腫", name: 乳腺線維腺腫, codes: {icd10: "D24"}}
   - {id: "starter:葉状腫瘍", name: 葉状腫瘍, codes: {icd10: "D486"}}
   - {id: "starter:子宮癌", name: 子宮癌, codes: {icd10: "C55"}}
-  - {id: "starter:子宮頚癌", name: 子宮頚癌, variants: [子宮頚部癌, "cervical cancer"], codes: {icd10: "C539"}}
-  - {id: "starter:子宮体癌", name: 子宮体癌, variants: [子宮体部癌], codes: {icd10: "C549"}}
+  - {id: "starter:子宮頚癌", name: 子宮頚癌, variants: [子宮頚部癌, "cervical cancer", 子宮頚Ca, CxCa], codes: {icd10: "C539"}}
+  - {id: "starter:子宮体癌", name: 子宮体癌, variants: [子宮体部癌, 子宮体Ca, EmCa, "endometrial cancer"], codes: {icd10: "C549"}}
   - {id: "starter:子宮内膜癌", name: 子宮内膜癌, codes: {icd10: "C541"}}
   - {id: "starter:子宮肉腫", name: 子宮肉腫, codes: {icd10: "C542"}}
-  - {id: "starter:子宮筋腫", name: 子宮筋腫, variants: [ミオーマ], codes: {icd10: "D259"}}
-  - {id: "starter:卵巣癌", name: 卵巣癌, variants: ["ovarian cancer"], codes: {icd10: "C56"}}
+  - {id: "starter:子宮筋腫", name: 子宮筋腫, variants: [ミオーマ, myoma, "myoma uteri", "uterine myoma", ミオーム, fibroid], codes: {icd10: "D259"}}
+  - {id: "starter:卵巣癌", name: 卵巣癌, variants: ["ovarian cancer", 卵巣Ca, OvCa], codes: {icd10: "C56"}}
   - {id: "starter:卵巣腫瘍", name: 卵巣腫瘍, codes: {icd10: "D391"}}
-  - {id: "starter:卵巣のう腫", name: 卵巣のう腫, codes: {icd10: "D27"}}
+  - {id: "starter:卵巣のう腫", name: 卵巣のう腫, variants: ["ovarian cyst"], codes: {icd10: "D27"}}
   - {id: "starter:卵巣成熟のう胞性奇形腫", name: 卵巣成熟のう胞性奇形腫, codes: {icd10: "D27"}}
   - {id: "starter:成熟のう胞性奇形腫", name: 成熟のう胞性奇形腫}
   - {id: "starter:卵管癌", name: 卵管癌, codes: {icd10: "C570"}}
   - {id: "starter:腟癌", name: 腟癌, codes: {icd10: "C52"}}
   - {id: "starter:外陰癌", name: 外陰癌, codes: {icd10: "C519"}}
   - {id: "starter:絨毛癌", name: 絨毛癌, codes: {icd10: "C58"}}
-  - {id: "starter:腎癌", name: 腎癌, variants: [腎臓癌], codes: {icd10: "C64"}}
-  - {id: "starter:腎細胞癌", name: 腎細胞癌, variants: ["renal cell carcinoma"], codes: {icd10: "C64"}}
+  - {id: "starter:腎癌", name: 腎癌, variants: [腎臓癌, 腎Ca], codes: {icd10: "C64"}}
+  - {id: "starter:腎細胞癌", name: 腎細胞癌, variants: ["renal cell carcinoma", ccRCC, mRCC], codes: {icd10: "C64"}}
   - {id: "starter:腎腫瘍", name: 腎腫瘍, codes: {icd10: "D410"}}
-  - {id: "starter:腎血管筋脂肪腫", name: 腎血管筋脂肪腫, codes: {icd10: "D177"}}
+  - {id: "starter:腎血管筋脂肪腫", name: 腎血管筋脂肪腫, variants: [腎AML, angiomyolipoma], codes: {icd10: "D177"}}
   - {id: "starter:腎盂癌", name: 腎盂癌, codes: {icd10: "C65"}}
   - {id: "starter:尿管癌", name: 尿管癌, codes: {icd10: "C66"}}
-  - {id: "starter:尿路上皮癌", name: 尿路上皮癌}
-  - {id: "starter:膀胱癌", name: 膀胱癌, variants: ["bladder cancer"], codes: {icd10: "C679"}}
+  - {id: "starter:尿路上皮癌", name: 尿路上皮癌, variants: [UTUC, "urothelial carcinoma"]}
+  - {id: "starter:膀胱癌", name: 膀胱癌, variants: ["bladder cancer", 膀胱Ca, NMIBC, MIBC], codes: {icd10: "C679"}}
   - {id: "starter:膀胱腫瘍", name: 膀胱腫瘍, codes: {icd10: "D414"}}
   - {id: "starter:尿膜管癌", name: 尿膜管癌, codes: {icd10: "C677"}}
-  - {id: "starter:前立腺癌", name: 前立腺癌, variants: ["prostate cancer"], codes: {icd10: "C61"}}
-  - {id: "starter:去勢抵抗性前立腺癌", name: 去勢抵抗性前立腺癌, variants: [CRPC], codes: {icd10: "C61"}}
+  - {id: "starter:前立腺癌", name: 前立腺癌, variants: ["prostate cancer", 前立腺Ca, PCa, mHSPC, mCSPC, HSPC], codes: {icd10: "C61"}}
+  - {id: "starter:去勢抵抗性前立腺癌", name: 去勢抵抗性前立腺癌, variants: [CRPC, mCRPC, nmCRPC], codes: {icd10: "C61"}}
   - {id: "starter:精巣腫瘍", name: 精巣腫瘍, codes: {icd10: "D401"}}
   - {id: "starter:精巣癌", name: 精巣癌, codes: {icd10: "C629"}}
   - {id: "starter:セミノーマ", name: セミノーマ, variants: [精上皮腫, seminoma]}
@@ -283,21 +283,21 @@ concepts:
   - {id: "starter:副腎腫瘍", name: 副腎腫瘍, codes: {icd10: "D441"}}
   - {id: "starter:副腎腺腫", name: 副腎腺腫, codes: {icd10: "D350"}}
   - {id: "starter:副腎皮質癌", name: 副腎皮質癌, codes: {icd10: "C740"}}
-  - {id: "starter:褐色細胞腫", name: 褐色細胞腫, variants: [pheochromocytoma], codes: {icd10: "D350"}}
+  - {id: "starter:褐色細胞腫", name: 褐色細胞腫, variants: [pheochromocytoma, pheo, PPGL, フェオ], codes: {icd10: "D350"}}
   - {id: "starter:傍神経節腫", name: 傍神経節腫, variants: [パラガングリオーマ, paraganglioma], codes: {icd10: "D447"}}
   - {id: "starter:脳腫瘍", name: 脳腫瘍, variants: ["brain tumor"], codes: {icd10: "D432"}}
   - {id: "starter:神経膠腫", name: 神経膠腫, variants: [グリオーマ, glioma], codes: {icd10: "C719"}}
-  - {id: "starter:膠芽腫", name: 膠芽腫, variants: [神経膠芽腫, glioblastoma], codes: {icd10: "C719"}}
+  - {id: "starter:膠芽腫", name: 膠芽腫, variants: [神経膠芽腫, glioblastoma, "glioblastoma multiforme", グリオブラストーマ], codes: {icd10: "C719"}}
   - {id: "starter:星細胞腫", name: 星細胞腫, codes: {icd10: "C719"}}
   - {id: "starter:乏突起神経膠腫", name: 乏突起神経膠腫, variants: [乏突起膠腫], codes: {icd10: "C719"}}
   - {id: "starter:上衣腫", name: 上衣腫, codes: {icd10: "C719"}}
   - {id: "starter:髄芽腫", name: 髄芽腫, codes: {icd10: "C716"}}
-  - {id: "starter:髄膜腫", name: 髄膜腫, variants: [meningioma], codes: {icd10: "D320"}}
-  - {id: "starter:下垂体腺腫", name: 下垂体腺腫, codes: {icd10: "D352"}}
+  - {id: "starter:髄膜腫", name: 髄膜腫, variants: [meningioma, メニンジオーマ], codes: {icd10: "D320"}}
+  - {id: "starter:下垂体腺腫", name: 下垂体腺腫, variants: [PitNET, NFPA, "pituitary adenoma"], codes: {icd10: "D352"}}
   - {id: "starter:下垂体腫瘍", name: 下垂体腫瘍, codes: {icd10: "D443"}}
   - {id: "starter:プロラクチン産生腫瘍", name: プロラクチン産生腫瘍, variants: [プロラクチノーマ], codes: {icd10: "D352"}}
   - {id: "starter:頭蓋咽頭腫", name: 頭蓋咽頭腫, codes: {icd10: "D444"}}
-  - {id: "starter:聴神経腫瘍", name: 聴神経腫瘍, codes: {icd10: "D433"}}
+  - {id: "starter:聴神経腫瘍", name: 聴神経腫瘍, variants: ["acoustic tumor", "vestibular schwannoma"], codes: {icd10: "D433"}}
   - {id: "starter:神経鞘腫", name: 神経鞘腫, variants: [schwannoma], codes: {icd10: "D361"}}
   - {id: "starter:神経線維腫", name: 神経線維腫, codes: {icd10: "D361"}}
   - {id: "starter:血管芽細胞腫", name: 血管芽細胞腫, variants: [血管芽腫], codes: {icd10: "D481"}}
@@ -312,7 +312,7 @@ concepts:
   - {id: "starter:基底細胞癌", name: 基底細胞癌, variants: [BCC], codes: {icd10: "C449"}}
   - {id: "starter:有棘細胞癌", name: 有棘細胞癌, codes: {icd10: "C449"}}
   - {id: "starter:ボーエン病", name: ボーエン病, variants: [Bowen病], codes: {icd10: "D049"}}
-  - {id: "starter:乳房外パジェット病", name: 乳房外パジェット病, variants: [乳房外Paget病], codes: {icd10: "C449"}}
+  - {id: "starter:乳房外パジェット病", name: 乳房外パジェット病, variants: [乳房外Paget病, EMPD], codes: {icd10: "C449"}}
   - {id: "starter:メルケル細胞癌", name: メルケル細胞癌, variants: [Merkel細胞癌], codes: {icd10: "C449"}}
   - {id: "starter:皮膚腫瘍", name: 皮膚腫瘍, codes: {icd10: "D485"}}
   - {id: "starter:皮下腫瘍", name: 皮下腫瘍, codes: {icd10: "D481"}}
@@ -342,7 +342,7 @@ concepts:
   - {id: "starter:孤立性線維性腫瘍", name: 孤立性線維性腫瘍, variants: [SFT, "solitary fibrous tumor"]}
   - {id: "starter:炎症性偽腫瘍", name: 炎症性偽腫瘍}
   - {id: "starter:グロムス腫瘍", name: グロムス腫瘍, codes: {icd10: "D180"}}
-  - {id: "starter:白血病", name: 白血病, variants: [leukemia], codes: {icd10: "C959"}}
+  - {id: "starter:白血病", name: 白血病, variants: [leukemia, ロイケミー, ロイケ], codes: {icd10: "C959"}}
   - {id: "starter:急性白血病", name: 急性白血病, codes: {icd10: "C950"}}
   - {id: "starter:急性骨髄性白血病", name: 急性骨髄性白血病, variants: [AML], codes: {icd10: "C920"}}
   - {id: "starter:急性前骨髄球性白血病", name: 急性前骨髄球性白血病, variants: [APL], codes: {icd10: "C924"}}
@@ -353,29 +353,29 @@ concepts:
   - {id: "starter:成人T細胞白血病リンパ腫", name: 成人T細胞白血病リンパ腫, variants: [ATLL, ATL, 成人T細胞白血病, 成人T細胞性白血病], codes: {icd10: "C915"}}
   - {id: "starter:骨髄異形成症候群", name: 骨髄異形成症候群, variants: [MDS], codes: {icd10: "D469"}}
   - {id: "starter:骨髄増殖性腫瘍", name: 骨髄増殖性腫瘍, variants: [MPN], codes: {icd10: "D471"}}
-  - {id: "starter:真性赤血球増加症", name: 真性赤血球増加症, variants: [真性多血症], codes: {icd10: "D45"}}
-  - {id: "starter:本態性血小板血症", name: 本態性血小板血症, codes: {icd10: "D473"}}
+  - {id: "starter:真性赤血球増加症", name: 真性赤血球増加症, variants: [真性多血症, "polycythemia vera"], codes: {icd10: "D45"}}
+  - {id: "starter:本態性血小板血症", name: 本態性血小板血症, variants: ["essential thrombocythemia"], codes: {icd10: "D473"}}
   - {id: "starter:骨髄線維症", name: 骨髄線維症, codes: {icd10: "D474"}}
   - {id: "starter:リンパ腫", name: リンパ腫, variants: [lymphoma], codes: {icd10: "C859"}}
-  - {id: "starter:悪性リンパ腫", name: 悪性リンパ腫, variants: ["malignant lymphoma"], codes: {icd10: "C859"}}
-  - {id: "starter:ホジキンリンパ腫", name: ホジキンリンパ腫, variants: [Hodgkinリンパ腫, ホジキン病], codes: {icd10: "C819"}}
+  - {id: "starter:悪性リンパ腫", name: 悪性リンパ腫, variants: ["malignant lymphoma", リンフォーマ], codes: {icd10: "C859"}}
+  - {id: "starter:ホジキンリンパ腫", name: ホジキンリンパ腫, variants: [Hodgkinリンパ腫, ホジキン病, cHL, "Hodgkin lymphoma"], codes: {icd10: "C819"}}
   - {id: "starter:非ホジキンリンパ腫", name: 非ホジキンリンパ腫, variants: [NHL, 非Hodgkinリンパ腫], codes: {icd10: "C859"}}
   - {id: "starter:びまん性大細胞型B細胞性リンパ腫", name: びまん性大細胞型B細胞性リンパ腫, variants: [DLBCL, びまん性大細胞型B細胞リンパ腫, "diffuse large B-cell lymphoma"], codes: {icd10: "C833"}}
-  - {id: "starter:濾胞性リンパ腫", name: 濾胞性リンパ腫, codes: {icd10: "C829"}}
+  - {id: "starter:濾胞性リンパ腫", name: 濾胞性リンパ腫, variants: ["follicular lymphoma"], codes: {icd10: "C829"}}
   - {id: "starter:MALTリンパ腫", name: MALTリンパ腫, variants: ["MALT lymphoma"], codes: {icd10: "C884"}}
-  - {id: "starter:マントル細胞リンパ腫", name: マントル細胞リンパ腫, codes: {icd10: "C831"}}
+  - {id: "starter:マントル細胞リンパ腫", name: マントル細胞リンパ腫, variants: ["mantle cell lymphoma"], codes: {icd10: "C831"}}
   - {id: "starter:バーキットリンパ腫", name: バーキットリンパ腫, variants: [Burkittリンパ腫], codes: {icd10: "C837"}}
   - {id: "starter:末梢性T細胞リンパ腫", name: 末梢性T細胞リンパ腫, variants: [PTCL], codes: {icd10: "C844"}}
   - {id: "starter:血管免疫芽球性T細胞リンパ腫", name: 血管免疫芽球性T細胞リンパ腫, variants: [AITL], codes: {icd10: "C865"}}
   - {id: "starter:血管内大細胞型B細胞性リンパ腫", name: 血管内大細胞型B細胞性リンパ腫, variants: [IVLBCL], codes: {icd10: "C838"}}
   - {id: "starter:中枢神経系原発悪性リンパ腫", name: 中枢神経系原発悪性リンパ腫, variants: [PCNSL], codes: {icd10: "C859"}}
   - {id: "starter:菌状息肉症", name: 菌状息肉症, codes: {icd10: "C840"}}
-  - {id: "starter:リンパ増殖性疾患", name: リンパ増殖性疾患}
-  - {id: "starter:多発性骨髄腫", name: 多発性骨髄腫, variants: ["multiple myeloma"], codes: {icd10: "C900"}}
+  - {id: "starter:リンパ増殖性疾患", name: リンパ増殖性疾患, variants: [LPD, MTX-LPD]}
+  - {id: "starter:多発性骨髄腫", name: 多発性骨髄腫, variants: ["multiple myeloma", myeloma, ミエローマ, RRMM, NDMM], codes: {icd10: "C900"}}
   - {id: "starter:形質細胞腫", name: 形質細胞腫, codes: {icd10: "C903"}}
   - {id: "starter:原発性マクログロブリン血症", name: 原発性マクログロブリン血症, codes: {icd10: "C880"}}
   - {id: "starter:意義不明の単クローン性免疫グロブリン血症", name: 意義不明の単クローン性免疫グロブリン血症, variants: [MGUS], codes: {icd10: "D472"}}
-  - {id: "starter:キャッスルマン病", name: キャッスルマン病, variants: [Castleman病], codes: {icd10: "D477"}}
+  - {id: "starter:キャッスルマン病", name: キャッスルマン病, variants: [Castleman病, iMCD], codes: {icd10: "D477"}}
   - {id: "starter:ランゲルハンス細胞組織球症", name: ランゲルハンス細胞組織球症, variants: [LCH, Langerhans細胞組織球症], codes: {icd10: "C966"}}
   - {id: "starter:早期食道癌", name: 早期食道癌, codes: {icd10: "C159"}}
   - {id: "starter:食道扁平上皮癌", name: 食道扁平上皮癌, codes: {icd10: "C159"}}

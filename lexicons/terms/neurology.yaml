@@ -3,13 +3,13 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:脳卒中", name: 脳卒中, variants: [stroke], codes: {icd10: "I64"}}
+  - {id: "starter:脳卒中", name: 脳卒中, variants: [stroke, アポる, apoplexy], codes: {icd10: "I64"}}
   - {id: "starter:脳血管障害", name: 脳血管障害, variants: [脳血管疾患], codes: {icd10: "I679"}}
-  - {id: "starter:脳梗塞", name: 脳梗塞, variants: ["cerebral infarction"], codes: {icd10: "I639"}}
+  - {id: "starter:脳梗塞", name: 脳梗塞, variants: ["cerebral infarction", "brain infarction", "acute ischemic stroke", "ischemic stroke"], codes: {icd10: "I639"}}
   - {id: "starter:急性期脳梗塞", name: 急性期脳梗塞, variants: [急性脳梗塞], codes: {icd10: "I639"}}
-  - {id: "starter:ラクナ梗塞", name: ラクナ梗塞, codes: {icd10: "I638"}}
-  - {id: "starter:アテローム血栓性脳梗塞", name: アテローム血栓性脳梗塞, codes: {icd10: "I633"}}
-  - {id: "starter:心原性脳塞栓症", name: 心原性脳塞栓症, variants: [心原性脳塞栓, 心原性脳梗塞], codes: {icd10: "I634"}}
+  - {id: "starter:ラクナ梗塞", name: ラクナ梗塞, variants: ["lacunar infarction", lacuna, lacunar, ラクナ], codes: {icd10: "I638"}}
+  - {id: "starter:アテローム血栓性脳梗塞", name: アテローム血栓性脳梗塞, variants: [ATBI], codes: {icd10: "I633"}}
+  - {id: "starter:心原性脳塞栓症", name: 心原性脳塞栓症, variants: [心原性脳塞栓, 心原性脳梗塞, "cardioembolic stroke", cardioembolism], codes: {icd10: "I634"}}
   - {id: "starter:脳塞栓症", name: 脳塞栓症, variants: [脳塞栓], codes: {icd10: "I669"}}
   - {id: "starter:脳血栓症", name: 脳血栓症, variants: [脳血栓], codes: {icd10: "I669"}}
   - {id: "starter:多発性脳梗塞", name: 多発性脳梗塞, variants: [多発脳梗塞], codes: {icd10: "I638"}}
@@ -18,13 +18,13 @@ concepts:
   - {id: "starter:脳幹梗塞", name: 脳幹梗塞, codes: {icd10: "I635"}}
   - {id: "starter:橋梗塞", name: 橋梗塞, codes: {icd10: "I635"}}
   - {id: "starter:延髄梗塞", name: 延髄梗塞, codes: {icd10: "I635"}}
-  - {id: "starter:陳旧性脳梗塞", name: 陳旧性脳梗塞, codes: {icd10: "I693"}}
+  - {id: "starter:陳旧性脳梗塞", name: 陳旧性脳梗塞, variants: ["old CI", OCI, "old infarction"], codes: {icd10: "I693"}}
   - {id: "starter:脳梗塞後遺症", name: 脳梗塞後遺症, codes: {icd10: "I693"}}
   - {id: "starter:ワレンベルグ症候群", name: ワレンベルグ症候群, variants: [Wallenberg症候群], codes: {icd10: "I663"}}
   - {id: "starter:延髄外側症候群", name: 延髄外側症候群, codes: {icd10: "I663"}}
   - {id: "starter:一過性脳虚血発作", name: 一過性脳虚血発作, variants: [TIA], codes: {icd10: "G459"}}
-  - {id: "starter:一過性全健忘症", name: 一過性全健忘症, variants: [一過性全健忘], codes: {icd10: "G454"}}
-  - {id: "starter:椎骨脳底動脈循環不全", name: 椎骨脳底動脈循環不全, codes: {icd10: "G450"}}
+  - {id: "starter:一過性全健忘症", name: 一過性全健忘症, variants: [一過性全健忘, "transient global amnesia"], codes: {icd10: "G454"}}
+  - {id: "starter:椎骨脳底動脈循環不全", name: 椎骨脳底動脈循環不全, variants: [VBI], codes: {icd10: "G450"}}
   - {id: "starter:脳出血", name: 脳出血, variants: [脳内出血, 脳溢血, "cerebral hemorrhage"], codes: {icd10: "I619"}}
   - {id: "starter:被殻出血", name: 被殻出血, codes: {icd10: "I610"}}
   - {id: "starter:視床出血", name: 視床出血, codes: {icd10: "I610"}}
@@ -32,44 +32,44 @@ concepts:
   - {id: "starter:脳幹部出血", name: 脳幹部出血, variants: [脳幹出血], codes: {icd10: "I613"}}
   - {id: "starter:橋出血", name: 橋出血, codes: {icd10: "I613"}}
   - {id: "starter:脳皮質下出血", name: 脳皮質下出血, variants: [皮質下出血], codes: {icd10: "I610"}}
-  - {id: "starter:脳室内出血", name: 脳室内出血, codes: {icd10: "I615"}}
+  - {id: "starter:脳室内出血", name: 脳室内出血, variants: ["intraventricular hemorrhage"], codes: {icd10: "I615"}}
   - {id: "starter:頭蓋内出血", name: 頭蓋内出血}
   - {id: "starter:脳出血後遺症", name: 脳出血後遺症, codes: {icd10: "I691"}}
-  - {id: "starter:くも膜下出血", name: くも膜下出血, variants: [SAH, 蜘蛛膜下出血], codes: {icd10: "I609"}}
-  - {id: "starter:硬膜下血腫", name: 硬膜下血腫, codes: {icd10: "S065"}}
-  - {id: "starter:慢性硬膜下血腫", name: 慢性硬膜下血腫, variants: [CSDH], codes: {icd10: "I620"}}
-  - {id: "starter:脳動脈瘤", name: 脳動脈瘤, codes: {icd10: "I671"}}
-  - {id: "starter:未破裂脳動脈瘤", name: 未破裂脳動脈瘤, codes: {icd10: "I671"}}
+  - {id: "starter:くも膜下出血", name: くも膜下出血, variants: [SAH, 蜘蛛膜下出血, ザー, "subarachnoid hemorrhage", aSAH], codes: {icd10: "I609"}}
+  - {id: "starter:硬膜下血腫", name: 硬膜下血腫, variants: [SDH, "subdural hematoma", サブドラ], codes: {icd10: "S065"}}
+  - {id: "starter:慢性硬膜下血腫", name: 慢性硬膜下血腫, variants: [CSDH, 慢硬, CSH], codes: {icd10: "I620"}}
+  - {id: "starter:脳動脈瘤", name: 脳動脈瘤, variants: ["cerebral aneurysm", "IC-PC An", "Acom An", "A-com An", "MCA An", "BA An"], codes: {icd10: "I671"}}
+  - {id: "starter:未破裂脳動脈瘤", name: 未破裂脳動脈瘤, variants: [UIA], codes: {icd10: "I671"}}
   - {id: "starter:脳動脈瘤破裂", name: 脳動脈瘤破裂, variants: [破裂脳動脈瘤], codes: {icd10: "I609"}}
-  - {id: "starter:椎骨動脈解離", name: 椎骨動脈解離, codes: {icd10: "I726"}}
-  - {id: "starter:内頚動脈狭窄症", name: 内頚動脈狭窄症, variants: [内頚動脈狭窄], codes: {icd10: "I652"}}
+  - {id: "starter:椎骨動脈解離", name: 椎骨動脈解離, variants: ["VA dissection"], codes: {icd10: "I726"}}
+  - {id: "starter:内頚動脈狭窄症", name: 内頚動脈狭窄症, variants: [内頚動脈狭窄, "IC stenosis", "ICA stenosis"], codes: {icd10: "I652"}}
   - {id: "starter:頚動脈狭窄症", name: 頚動脈狭窄症, variants: [頚動脈狭窄], codes: {icd10: "I652"}}
-  - {id: "starter:内頚動脈閉塞症", name: 内頚動脈閉塞症, variants: [内頚動脈閉塞], codes: {icd10: "I652"}}
-  - {id: "starter:中大脳動脈閉塞症", name: 中大脳動脈閉塞症, variants: [中大脳動脈閉塞], codes: {icd10: "I660"}}
+  - {id: "starter:内頚動脈閉塞症", name: 内頚動脈閉塞症, variants: [内頚動脈閉塞, ICAO, ICO], codes: {icd10: "I652"}}
+  - {id: "starter:中大脳動脈閉塞症", name: 中大脳動脈閉塞症, variants: [中大脳動脈閉塞, MCAO], codes: {icd10: "I660"}}
   - {id: "starter:中大脳動脈狭窄症", name: 中大脳動脈狭窄症, variants: [中大脳動脈狭窄], codes: {icd10: "I660"}}
-  - {id: "starter:もやもや病", name: もやもや病, variants: [モヤモヤ病], codes: {icd10: "I675"}}
+  - {id: "starter:もやもや病", name: もやもや病, variants: [モヤモヤ病, moyamoya], codes: {icd10: "I675"}}
   - {id: "starter:脳動静脈奇形", name: 脳動静脈奇形, codes: {icd10: "Q282"}}
   - {id: "starter:硬膜動静脈瘻", name: 硬膜動静脈瘻, variants: [dAVF], codes: {icd10: "I671"}}
-  - {id: "starter:脳静脈洞血栓症", name: 脳静脈洞血栓症, codes: {icd10: "G08"}}
+  - {id: "starter:脳静脈洞血栓症", name: 脳静脈洞血栓症, variants: [CVST, CVT], codes: {icd10: "G08"}}
   - {id: "starter:脳血管攣縮", name: 脳血管攣縮, codes: {icd10: "G459"}}
   - {id: "starter:可逆性脳血管攣縮症候群", name: 可逆性脳血管攣縮症候群, variants: [RCVS], codes: {icd10: "I678"}}
-  - {id: "starter:脳アミロイド血管症", name: 脳アミロイド血管症, variants: [脳アミロイドアンギオパチー], codes: {icd10: "E854"}}
+  - {id: "starter:脳アミロイド血管症", name: 脳アミロイド血管症, variants: [脳アミロイドアンギオパチー, CAA], codes: {icd10: "E854"}}
   - {id: "starter:脳症", name: 脳症, codes: {icd10: "G934"}}
   - {id: "starter:急性脳症", name: 急性脳症, codes: {icd10: "G934"}}
   - {id: "starter:高血圧性脳症", name: 高血圧性脳症, codes: {icd10: "I674"}}
   - {id: "starter:低酸素性脳症", name: 低酸素性脳症, variants: [低酸素脳症], codes: {icd10: "G931"}}
-  - {id: "starter:蘇生後脳症", name: 蘇生後脳症, codes: {icd10: "G931"}}
+  - {id: "starter:蘇生後脳症", name: 蘇生後脳症, variants: ["post-anoxic encephalopathy"], codes: {icd10: "G931"}}
   - {id: "starter:代謝性脳症", name: 代謝性脳症, codes: {icd10: "G934"}}
   - {id: "starter:ウェルニッケ脳症", name: ウェルニッケ脳症, variants: [Wernicke脳症], codes: {icd10: "E512"}}
   - {id: "starter:白質脳症", name: 白質脳症, codes: {icd10: "G934"}}
   - {id: "starter:可逆性後白質脳症症候群", name: 可逆性後白質脳症症候群, variants: [可逆性後頭葉白質脳症, PRES, RPLS], codes: {icd10: "I678"}}
   - {id: "starter:進行性多巣性白質脳症", name: 進行性多巣性白質脳症, variants: [PML], codes: {icd10: "A812"}}
   - {id: "starter:橋中心髄鞘崩壊症", name: 橋中心髄鞘崩壊症, codes: {icd10: "G372"}}
-  - {id: "starter:脳ヘルニア", name: 脳ヘルニア, codes: {icd10: "G935"}}
-  - {id: "starter:脳浮腫", name: 脳浮腫, codes: {icd10: "G936"}}
+  - {id: "starter:脳ヘルニア", name: 脳ヘルニア, variants: ["brain herniation"], codes: {icd10: "G935"}}
+  - {id: "starter:脳浮腫", name: 脳浮腫, variants: ["brain edema", "cerebral edema"], codes: {icd10: "G936"}}
   - {id: "starter:脳虚血症", name: 脳虚血症, variants: [脳虚血], codes: {icd10: "I678"}}
   - {id: "starter:脳腫脹", name: 脳腫脹}
-  - {id: "starter:頭蓋内圧亢進症", name: 頭蓋内圧亢進症, variants: [頭蓋内圧亢進, 脳圧亢進], codes: {icd10: "G932"}}
+  - {id: "starter:頭蓋内圧亢進症", name: 頭蓋内圧亢進症, variants: [頭蓋内圧亢進, 脳圧亢進, IICP], codes: {icd10: "G932"}}
   - {id: "starter:無症候性脳梗塞", name: 無症候性脳梗塞, variants: [かくれ脳梗塞], codes: {icd10: "I638"}}
   - {id: "starter:多発性ラクナ梗塞", name: 多発性ラクナ梗塞, variants: [多発ラクナ梗塞], codes: {icd10: "I638"}}
   - {id: "starter:陳旧性ラクナ梗塞", name: 陳旧性ラクナ梗塞, codes: {icd10: "I693"}}
@@ -96,9 +96,9 @@ concepts:
   - {id: "starter:滑車神経麻痺", name: 滑車神経麻痺, codes: {icd10: "H491"}}
   - {id: "starter:幻肢痛", name: 幻肢痛, codes: {icd10: "G546"}}
   - {id: "starter:慢性疼痛", name: 慢性疼痛, variants: [慢性痛], codes: {icd10: "R522"}}
-  - {id: "starter:癌性疼痛", name: 癌性疼痛, variants: [癌疼痛, 癌性痛], codes: {icd10: "R522"}}
+  - {id: "starter:癌性疼痛", name: 癌性疼痛, variants: [癌疼痛, 癌性痛, "cancer pain"], codes: {icd10: "R522"}}
   - {id: "starter:術後疼痛", name: 術後疼痛, variants: [術後痛], codes: {icd10: "T818"}}
-  - {id: "starter:薬物乱用頭痛", name: 薬物乱用頭痛, codes: {icd10: "G444"}}
+  - {id: "starter:薬物乱用頭痛", name: 薬物乱用頭痛, variants: [MOH], codes: {icd10: "G444"}}
   - {id: "starter:低髄液圧症", name: 低髄液圧症, variants: [低髄液圧症候群, 低髄圧症候群], codes: {icd10: "G971"}}
   - {id: "starter:神経変性疾患", name: 神経変性疾患}
   - {id: "starter:若年性認知症", name: 若年性認知症}
@@ -106,11 +106,11 @@ concepts:
   - {id: "starter:混合型認知症", name: 混合型認知症, codes: {icd10: "G308"}}
   - {id: "starter:閉じこめ症候群", name: 閉じこめ症候群, variants: [閉じ込め症候群], codes: {icd10: "I679"}}
   - {id: "starter:肩手症候群", name: 肩手症候群, codes: {icd10: "M8900"}}
-  - {id: "starter:水頭症", name: 水頭症, codes: {icd10: "G919"}}
+  - {id: "starter:水頭症", name: 水頭症, variants: [hydrocephalus], codes: {icd10: "G919"}}
   - {id: "starter:正常圧水頭症", name: 正常圧水頭症, codes: {icd10: "G912"}}
   - {id: "starter:特発性正常圧水頭症", name: 特発性正常圧水頭症, variants: [iNPH], codes: {icd10: "G912"}}
   - {id: "starter:脳脊髄液減少症", name: 脳脊髄液減少症}
-  - {id: "starter:髄液漏", name: 髄液漏, codes: {icd10: "G960"}}
+  - {id: "starter:髄液漏", name: 髄液漏, variants: ["CSF leak", "CSF leakage", リコール漏], codes: {icd10: "G960"}}
   - {id: "starter:くも膜のう胞", name: くも膜のう胞, codes: {icd10: "G930"}}
   - {id: "starter:髄膜炎", name: 髄膜炎, variants: [meningitis], codes: {icd10: "G039"}}
   - {id: "starter:細菌性髄膜炎", name: 細菌性髄膜炎, codes: {icd10: "G009"}}
@@ -124,11 +124,11 @@ concepts:
   - {id: "starter:化膿性髄膜炎", name: 化膿性髄膜炎}
   - {id: "starter:硬膜下膿瘍", name: 硬膜下膿瘍, codes: {icd10: "G062"}}
   - {id: "starter:脊髄硬膜外膿瘍", name: 脊髄硬膜外膿瘍, codes: {icd10: "G061"}}
-  - {id: "starter:HTLV-1関連脊髄症", name: HTLV-1関連脊髄症, codes: {icd10: "A858"}}
+  - {id: "starter:HTLV-1関連脊髄症", name: HTLV-1関連脊髄症, variants: ["HAM/TSP"], codes: {icd10: "A858"}}
   - {id: "starter:亜急性連合性脊髄変性症", name: 亜急性連合性脊髄変性症, variants: [亜急性連合性変性症], codes: {icd10: "E538"}}
-  - {id: "starter:球脊髄性筋萎縮症", name: 球脊髄性筋萎縮症, codes: {icd10: "G121"}}
+  - {id: "starter:球脊髄性筋萎縮症", name: 球脊髄性筋萎縮症, variants: [SBMA], codes: {icd10: "G121"}}
   - {id: "starter:封入体筋炎", name: 封入体筋炎, codes: {icd10: "G724"}}
-  - {id: "starter:免疫介在性壊死性ミオパチー", name: 免疫介在性壊死性ミオパチー, codes: {icd10: "G724"}}
+  - {id: "starter:免疫介在性壊死性ミオパチー", name: 免疫介在性壊死性ミオパチー, variants: [IMNM], codes: {icd10: "G724"}}
   - {id: "starter:尿毒症性脳症", name: 尿毒症性脳症, codes: {icd10: "N185"}}
   - {id: "starter:敗血症性脳症", name: 敗血症性脳症, variants: [敗血症関連脳症]}
   - {id: "starter:低血糖性脳症", name: 低血糖性脳症, variants: [低血糖脳症], codes: {icd10: "E161"}}
@@ -137,13 +137,13 @@ concepts:
   - {id: "starter:全般てんかん", name: 全般てんかん}
   - {id: "starter:難治性てんかん", name: 難治性てんかん, codes: {icd10: "G408"}}
   - {id: "starter:非痙攣性てんかん重積状態", name: 非痙攣性てんかん重積状態, variants: [NCSE]}
-  - {id: "starter:心因性非てんかん発作", name: 心因性非てんかん発作}
+  - {id: "starter:心因性非てんかん発作", name: 心因性非てんかん発作, variants: [PNES]}
   - {id: "starter:痙性斜頚", name: 痙性斜頚, codes: {icd10: "G243"}}
   - {id: "starter:書痙", name: 書痙, codes: {icd10: "F488"}}
   - {id: "starter:舌咽神経痛", name: 舌咽神経痛, codes: {icd10: "G521"}}
   - {id: "starter:腕神経叢損傷", name: 腕神経叢損傷, codes: {icd10: "S143"}}
   - {id: "starter:多発神経炎", name: 多発神経炎}
-  - {id: "starter:内頚動脈海綿静脈洞瘻", name: 内頚動脈海綿静脈洞瘻, codes: {icd10: "I770"}}
+  - {id: "starter:内頚動脈海綿静脈洞瘻", name: 内頚動脈海綿静脈洞瘻, variants: [CCF], codes: {icd10: "I770"}}
   - {id: "starter:後大脳動脈閉塞症", name: 後大脳動脈閉塞症, codes: {icd10: "I662"}}
   - {id: "starter:椎骨動脈閉塞症", name: 椎骨動脈閉塞症, variants: [椎骨動脈閉塞], codes: {icd10: "I650"}}
   - {id: "starter:脊髄出血", name: 脊髄出血, codes: {icd10: "G951"}}
@@ -164,59 +164,59 @@ concepts:
   - {id: "starter:硬膜外膿瘍", name: 硬膜外膿瘍, codes: {icd10: "G062"}}
   - {id: "starter:脊髄炎", name: 脊髄炎, codes: {icd10: "G049"}}
   - {id: "starter:クロイツフェルト・ヤコブ病", name: クロイツフェルト・ヤコブ病, variants: [CJD, Creutzfeldt-Jakob病], codes: {icd10: "A810"}}
-  - {id: "starter:てんかん", name: てんかん, variants: [癲癇, epilepsy], codes: {icd10: "G409"}}
+  - {id: "starter:てんかん", name: てんかん, variants: [癲癇, epilepsy, エピ発作, エピレプシー], codes: {icd10: "G409"}}
   - {id: "starter:症候性てんかん", name: 症候性てんかん, codes: {icd10: "G408"}}
-  - {id: "starter:側頭葉てんかん", name: 側頭葉てんかん, codes: {icd10: "G402"}}
-  - {id: "starter:てんかん重積状態", name: てんかん重積状態, variants: [てんかん重積], codes: {icd10: "G419"}}
+  - {id: "starter:側頭葉てんかん", name: 側頭葉てんかん, variants: [TLE, MTLE], codes: {icd10: "G402"}}
+  - {id: "starter:てんかん重積状態", name: てんかん重積状態, variants: [てんかん重積, "status epilepticus"], codes: {icd10: "G419"}}
   - {id: "starter:てんかん発作", name: てんかん発作, codes: {icd10: "G409"}}
   - {id: "starter:片頭痛", name: 片頭痛, variants: [偏頭痛, migraine], codes: {icd10: "G439"}}
-  - {id: "starter:緊張型頭痛", name: 緊張型頭痛, variants: [緊張性頭痛], codes: {icd10: "G442"}}
-  - {id: "starter:群発頭痛", name: 群発頭痛, codes: {icd10: "G440"}}
-  - {id: "starter:認知症", name: 認知症, variants: [痴呆, 痴呆症, dementia], codes: {icd10: "F03"}}
-  - {id: "starter:アルツハイマー型認知症", name: アルツハイマー型認知症, variants: [Alzheimer型認知症], codes: {icd10: "G309"}}
+  - {id: "starter:緊張型頭痛", name: 緊張型頭痛, variants: [緊張性頭痛, TTH, "tension headache"], codes: {icd10: "G442"}}
+  - {id: "starter:群発頭痛", name: 群発頭痛, variants: ["cluster headache"], codes: {icd10: "G440"}}
+  - {id: "starter:認知症", name: 認知症, variants: [痴呆, 痴呆症, dementia, デメンツ, ディメンツ, ディメンシア, デメンチア], codes: {icd10: "F03"}}
+  - {id: "starter:アルツハイマー型認知症", name: アルツハイマー型認知症, variants: [Alzheimer型認知症, SDAT, Alzheimer, "Alzheimer's disease", アルツ], codes: {icd10: "G309"}}
   - {id: "starter:アルツハイマー病", name: アルツハイマー病, variants: [Alzheimer病, アルツハイマー], codes: {icd10: "G309"}}
-  - {id: "starter:血管性認知症", name: 血管性認知症, variants: [脳血管性認知症], codes: {icd10: "F019"}}
+  - {id: "starter:血管性認知症", name: 血管性認知症, variants: [脳血管性認知症, VaD], codes: {icd10: "F019"}}
   - {id: "starter:レビー小体型認知症", name: レビー小体型認知症, variants: [DLB, Lewy小体型認知症], codes: {icd10: "G318"}}
   - {id: "starter:前頭側頭型認知症", name: 前頭側頭型認知症, variants: [FTD], codes: {icd10: "G310"}}
   - {id: "starter:軽度認知障害", name: 軽度認知障害, variants: [MCI], codes: {icd10: "F067"}}
   - {id: "starter:高次脳機能障害", name: 高次脳機能障害, codes: {icd10: "F069"}}
-  - {id: "starter:パーキンソン病", name: パーキンソン病, variants: [Parkinson病, "Parkinson's disease", パーキンソン], codes: {icd10: "G20"}}
-  - {id: "starter:パーキンソン症候群", name: パーキンソン症候群, variants: [Parkinson症候群, パーキンソニズム], codes: {icd10: "G20"}}
+  - {id: "starter:パーキンソン病", name: パーキンソン病, variants: [Parkinson病, "Parkinson's disease", パーキンソン, Parkinson], codes: {icd10: "G20"}}
+  - {id: "starter:パーキンソン症候群", name: パーキンソン症候群, variants: [Parkinson症候群, パーキンソニズム, parkinsonism], codes: {icd10: "G20"}}
   - {id: "starter:薬剤性パーキンソン症候群", name: 薬剤性パーキンソン症候群, variants: [薬剤性パーキンソニズム], codes: {icd10: "G211"}}
   - {id: "starter:進行性核上性麻痺", name: 進行性核上性麻痺, variants: [PSP], codes: {icd10: "G231"}}
-  - {id: "starter:大脳皮質基底核変性症", name: 大脳皮質基底核変性症, codes: {icd10: "G238"}}
+  - {id: "starter:大脳皮質基底核変性症", name: 大脳皮質基底核変性症, variants: ["corticobasal degeneration"], codes: {icd10: "G238"}}
   - {id: "starter:多系統萎縮症", name: 多系統萎縮症, variants: [MSA, MSA-C, MSA-P], codes: {icd10: "G903"}}
-  - {id: "starter:脊髄小脳変性症", name: 脊髄小脳変性症, codes: {icd10: "G319"}}
+  - {id: "starter:脊髄小脳変性症", name: 脊髄小脳変性症, variants: [SCA3, SCA6, SCA31, "spinocerebellar degeneration"], codes: {icd10: "G319"}}
   - {id: "starter:ハンチントン病", name: ハンチントン病, variants: [Huntington病], codes: {icd10: "G10"}}
   - {id: "starter:本態性振戦", name: 本態性振戦, codes: {icd10: "G250"}}
-  - {id: "starter:ジストニア", name: ジストニア, codes: {icd10: "G249"}}
+  - {id: "starter:ジストニア", name: ジストニア, variants: [dystonia], codes: {icd10: "G249"}}
   - {id: "starter:遅発性ジスキネジア", name: 遅発性ジスキネジア, codes: {icd10: "R270"}}
-  - {id: "starter:下肢静止不能症候群", name: 下肢静止不能症候群, variants: [むずむず脚症候群, レストレスレッグス症候群], codes: {icd10: "G258"}}
+  - {id: "starter:下肢静止不能症候群", name: 下肢静止不能症候群, variants: [むずむず脚症候群, レストレスレッグス症候群, RLS, "restless legs"], codes: {icd10: "G258"}}
   - {id: "starter:悪性症候群", name: 悪性症候群, codes: {icd10: "G210"}}
   - {id: "starter:セロトニン症候群", name: セロトニン症候群, codes: {icd10: "T887"}}
   - {id: "starter:筋萎縮性側索硬化症", name: 筋萎縮性側索硬化症, variants: [ALS], codes: {icd10: "G122"}}
   - {id: "starter:運動ニューロン疾患", name: 運動ニューロン疾患, variants: [MND], codes: {icd10: "G122"}}
   - {id: "starter:脊髄性筋萎縮症", name: 脊髄性筋萎縮症, codes: {icd10: "G122"}}
-  - {id: "starter:多発性硬化症", name: 多発性硬化症, variants: ["multiple sclerosis"], codes: {icd10: "G35"}}
+  - {id: "starter:多発性硬化症", name: 多発性硬化症, variants: ["multiple sclerosis", RRMS, SPMS, PPMS], codes: {icd10: "G35"}}
   - {id: "starter:視神経脊髄炎", name: 視神経脊髄炎, variants: [NMO], codes: {icd10: "G360"}}
   - {id: "starter:視神経脊髄炎スペクトラム", name: 視神経脊髄炎スペクトラム, variants: [視神経脊髄炎スペクトラム障害, NMOSD], codes: {icd10: "G360"}}
-  - {id: "starter:ギラン・バレー症候群", name: ギラン・バレー症候群, variants: ["Guillain-Barré症候群", Guillain-Barre症候群, ギランバレー症候群, ギランバレー], codes: {icd10: "G610"}}
+  - {id: "starter:ギラン・バレー症候群", name: ギラン・バレー症候群, variants: ["Guillain-Barré症候群", Guillain-Barre症候群, ギランバレー症候群, ギランバレー, Guillain-Barre, "Guillain-Barré", ギラン・バレー, AIDP, AMAN], codes: {icd10: "G610"}}
   - {id: "starter:ミラーフィッシャー症候群", name: ミラーフィッシャー症候群, variants: [フィッシャー症候群, Fisher症候群], codes: {icd10: "G610"}}
   - {id: "starter:慢性炎症性脱髄性多発神経炎", name: 慢性炎症性脱髄性多発神経炎, variants: [CIDP], codes: {icd10: "G618"}}
-  - {id: "starter:シャルコー・マリー・トゥース病", name: シャルコー・マリー・トゥース病, variants: [Charcot-Marie-Tooth病], codes: {icd10: "G600"}}
+  - {id: "starter:シャルコー・マリー・トゥース病", name: シャルコー・マリー・トゥース病, variants: [Charcot-Marie-Tooth病, CMT], codes: {icd10: "G600"}}
   - {id: "starter:末梢神経障害", name: 末梢神経障害, codes: {icd10: "G629"}}
   - {id: "starter:化学療法誘発性末梢神経障害", name: 化学療法誘発性末梢神経障害, variants: [CIPN]}
   - {id: "starter:ニューロパチー", name: ニューロパチー, codes: {icd10: "G629"}}
   - {id: "starter:多発ニューロパチー", name: 多発ニューロパチー, variants: [多発神経障害], codes: {icd10: "G629"}}
   - {id: "starter:多発性単神経炎", name: 多発性単神経炎, variants: [多発単神経炎], codes: {icd10: "G587"}}
-  - {id: "starter:顔面神経麻痺", name: 顔面神経麻痺, codes: {icd10: "G510"}}
-  - {id: "starter:ベル麻痺", name: ベル麻痺, variants: [Bell麻痺], codes: {icd10: "G510"}}
+  - {id: "starter:顔面神経麻痺", name: 顔面神経麻痺, variants: ["facial palsy", "facial paralysis", "facial droop"], codes: {icd10: "G510"}}
+  - {id: "starter:ベル麻痺", name: ベル麻痺, variants: [Bell麻痺, "Bell's palsy", "Bell palsy"], codes: {icd10: "G510"}}
   - {id: "starter:ハント症候群", name: ハント症候群, variants: ["Ramsay Hunt症候群", ラムゼイ・ハント症候群, Hunt症候群], codes: {icd10: "B022"}}
   - {id: "starter:片側顔面痙攣", name: 片側顔面痙攣, codes: {icd10: "G513"}}
   - {id: "starter:三叉神経痛", name: 三叉神経痛, codes: {icd10: "G500"}}
-  - {id: "starter:帯状疱疹後神経痛", name: 帯状疱疹後神経痛, codes: {icd10: "B022"}}
+  - {id: "starter:帯状疱疹後神経痛", name: 帯状疱疹後神経痛, variants: [PHN], codes: {icd10: "B022"}}
   - {id: "starter:肋間神経痛", name: 肋間神経痛, codes: {icd10: "G580"}}
-  - {id: "starter:坐骨神経痛", name: 坐骨神経痛, codes: {icd10: "M5438"}}
+  - {id: "starter:坐骨神経痛", name: 坐骨神経痛, variants: [sciatica], codes: {icd10: "M5438"}}
   - {id: "starter:神経障害性疼痛", name: 神経障害性疼痛, codes: {icd10: "G98"}}
   - {id: "starter:複合性局所疼痛症候群", name: 複合性局所疼痛症候群, variants: [CRPS], codes: {icd10: "M8900"}}
   - {id: "starter:動眼神経麻痺", name: 動眼神経麻痺, codes: {icd10: "H490"}}
@@ -227,13 +227,13 @@ concepts:
   - {id: "starter:腓骨神経麻痺", name: 腓骨神経麻痺, codes: {icd10: "G573"}}
   - {id: "starter:手根管症候群", name: 手根管症候群, variants: [CTS], codes: {icd10: "G560"}}
   - {id: "starter:肘部管症候群", name: 肘部管症候群, codes: {icd10: "G562"}}
-  - {id: "starter:胸郭出口症候群", name: 胸郭出口症候群, codes: {icd10: "G540"}}
+  - {id: "starter:胸郭出口症候群", name: 胸郭出口症候群, variants: [TOS], codes: {icd10: "G540"}}
   - {id: "starter:ホルネル症候群", name: ホルネル症候群, variants: [Horner症候群], codes: {icd10: "G902"}}
   - {id: "starter:自律神経失調症", name: 自律神経失調症, variants: [自律神経失調], codes: {icd10: "G909"}}
   - {id: "starter:重症筋無力症", name: 重症筋無力症, variants: ["myasthenia gravis"], codes: {icd10: "G700"}}
   - {id: "starter:イートン・ランバート症候群", name: イートン・ランバート症候群, variants: [ランバート・イートン症候群, Lambert-Eaton症候群, LEMS], codes: {icd10: "C809"}}
   - {id: "starter:筋ジストロフィー", name: 筋ジストロフィー, codes: {icd10: "G710"}}
-  - {id: "starter:デュシェンヌ型筋ジストロフィー", name: デュシェンヌ型筋ジストロフィー, variants: [Duchenne型筋ジストロフィー], codes: {icd10: "G710"}}
+  - {id: "starter:デュシェンヌ型筋ジストロフィー", name: デュシェンヌ型筋ジストロフィー, variants: [Duchenne型筋ジストロフィー, DMD], codes: {icd10: "G710"}}
   - {id: "starter:筋強直性ジストロフィー", name: 筋強直性ジストロフィー, variants: [筋緊張性ジストロフィー], codes: {icd10: "G711"}}
   - {id: "starter:ミオパチー", name: ミオパチー, codes: {icd10: "G729"}}
   - {id: "starter:ステロイドミオパチー", name: ステロイドミオパチー, codes: {icd10: "G720"}}
@@ -244,11 +244,11 @@ concepts:
   - {id: "starter:脊髄空洞症", name: 脊髄空洞症, codes: {icd10: "G950"}}
   - {id: "starter:馬尾症候群", name: 馬尾症候群, codes: {icd10: "G834"}}
   - {id: "starter:ナルコレプシー", name: ナルコレプシー, codes: {icd10: "G474"}}
-  - {id: "starter:レム睡眠行動障害", name: レム睡眠行動障害, codes: {icd10: "G478"}}
-  - {id: "starter:神経調節性失神", name: 神経調節性失神, codes: {icd10: "G908"}}
+  - {id: "starter:レム睡眠行動障害", name: レム睡眠行動障害, variants: [RBD], codes: {icd10: "G478"}}
+  - {id: "starter:神経調節性失神", name: 神経調節性失神, variants: ["vasovagal syncope"], codes: {icd10: "G908"}}
   - {id: "starter:血管迷走神経性失神", name: 血管迷走神経性失神, codes: {icd10: "R55"}}
   - {id: "starter:起立性失神", name: 起立性失神}
-  - {id: "starter:血管迷走神経反射", name: 血管迷走神経反射, variants: [迷走神経反射]}
+  - {id: "starter:血管迷走神経反射", name: 血管迷走神経反射, variants: [迷走神経反射, VVR, ワゴトニー, ワゴる, "vagal reflex"]}
   - {id: "starter:視床梗塞", name: 視床梗塞}
   - {id: "starter:脳底動脈閉塞症", name: 脳底動脈閉塞症, codes: {icd10: "I651"}}
   - {id: "starter:脊髄硬膜外血腫", name: 脊髄硬膜外血腫, codes: {icd10: "T093"}}

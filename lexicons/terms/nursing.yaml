@@ -17,11 +17,11 @@ concepts:
   - {id: "starter:末梢チアノーゼ", name: 末梢チアノーゼ, variants: [末梢性チアノーゼ], codes: {icd10: "R230"}}
   - {id: "starter:口唇チアノーゼ", name: 口唇チアノーゼ, codes: {icd10: "R230"}}
   - {id: "starter:皮膚湿潤", name: 皮膚湿潤}
-  - {id: "starter:活気低下", name: 活気低下, variants: [活気不良, 活気がない, 元気がない]}
+  - {id: "starter:活気低下", name: 活気低下, variants: [活気不良, 活気がない, 元気がない, "not doing well"]}
   - {id: "starter:ぐったり", name: ぐったり, variants: [ぐったりする]}
   - {id: "starter:苦痛", name: 苦痛}
   - {id: "starter:苦痛表情", name: 苦痛表情, variants: [苦痛様表情, 苦悶様表情, 苦悶表情, 苦顔, 苦悶様顔貌]}
-  - {id: "starter:呻吟", name: 呻吟, variants: [うめき声]}
+  - {id: "starter:呻吟", name: 呻吟, variants: [うめき声, grunting]}
   - {id: "starter:急変", name: 急変}
   - {id: "starter:状態悪化", name: 状態悪化, variants: [全身状態悪化, 全身状態低下]}
   - {id: "starter:全身状態不良", name: 全身状態不良}
@@ -50,11 +50,11 @@ concepts:
   - {id: "starter:肩呼吸", name: 肩呼吸}
   - {id: "starter:浅表性呼吸", name: 浅表性呼吸, variants: [浅呼吸, 浅い呼吸, 浅速呼吸, 呼吸浅表]}
   - {id: "starter:不規則呼吸", name: 不規則呼吸, variants: [呼吸不整]}
-  - {id: "starter:あえぎ呼吸", name: あえぎ呼吸, variants: [喘ぎ呼吸, 死戦期呼吸]}
+  - {id: "starter:あえぎ呼吸", name: あえぎ呼吸, variants: [喘ぎ呼吸, 死戦期呼吸, gasping]}
   - {id: "starter:死前喘鳴", name: 死前喘鳴}
   - {id: "starter:舌根沈下", name: 舌根沈下}
   - {id: "starter:呼吸状態悪化", name: 呼吸状態悪化}
-  - {id: "starter:SpO2低下", name: SpO2低下, variants: [サチュレーション低下, サット低下, 酸素飽和度低下, SAT低下, desaturation]}
+  - {id: "starter:SpO2低下", name: SpO2低下, variants: [サチュレーション低下, サット低下, 酸素飽和度低下, SAT低下, desaturation, desat, デサチュレーション, デサチ, "SpO2↓", "SAT↓", サチュ低下, サチ低下]}
   - {id: "starter:酸素化不良", name: 酸素化不良, variants: [酸素化低下, 酸素化悪化, 酸素化障害]}
   - {id: "starter:肺雑", name: 肺雑, variants: [肺雑音, 肺副雑音]}
   - {id: "starter:エア入り不良", name: エア入り不良, variants: [エアー入り不良, air入り不良, エア入り弱い, エア入り弱め, air入り弱め, エア入り減弱, air入り減弱, エアー入り弱め]}
@@ -76,7 +76,7 @@ concepts:
   - {id: "starter:エアリーク", name: エアリーク, variants: [エアーリーク, "air leak"]}
   # Eating and elimination
   - {id: "starter:むせ", name: むせ, variants: [むせる, ムセ, ムセる, むせ込み, むせこみ, ムセ込み, むせ込む, むせこむ]}
-  - {id: "starter:誤嚥", name: 誤嚥}
+  - {id: "starter:誤嚥", name: 誤嚥, variants: [アスピレーション, ミスワロー]}
   - {id: "starter:嚥下機能低下", name: 嚥下機能低下, variants: [嚥下不良]}
   - {id: "starter:食事摂取不良", name: 食事摂取不良, variants: [食事摂取量低下, 摂取量低下, 食事量低下, 食事量減少, 摂食不良]}
   - {id: "starter:経口摂取困難", name: 経口摂取困難, variants: [経口摂取不良, 経口摂取不能, 食事摂取困難], codes: {icd10: "R633"}}
@@ -95,11 +95,11 @@ concepts:
   - {id: "starter:グル音低下", name: グル音低下, variants: [グル音微弱, グル音減弱, 腸蠕動低下, 腸蠕動微弱, 腸蠕動音微弱, 腸蠕動不良, 腸管蠕動低下]}
   - {id: "starter:グル音亢進", name: グル音亢進, variants: [腸蠕動亢進]}
   - {id: "starter:排ガス停止", name: 排ガス停止}
-  - {id: "starter:コーヒー残渣様嘔吐", name: コーヒー残渣様嘔吐, variants: [コーヒー様嘔吐, コーヒー残渣様吐物, コーヒー残渣]}
+  - {id: "starter:コーヒー残渣様嘔吐", name: コーヒー残渣様嘔吐, variants: [コーヒー様嘔吐, コーヒー残渣様吐物, コーヒー残渣, "coffee ground emesis", "coffee-ground emesis"]}
   - {id: "starter:黒色嘔吐", name: 黒色嘔吐}
-  - {id: "starter:軟便", name: 軟便, variants: [便がゆるい, 便が緩い]}
+  - {id: "starter:軟便", name: 軟便, variants: [便がゆるい, 便が緩い, "loose stool"]}
   - {id: "starter:泥状便", name: 泥状便}
-  - {id: "starter:水様便", name: 水様便, variants: [水様性便]}
+  - {id: "starter:水様便", name: 水様便, variants: [水様性便, "watery diarrhea", "watery stool"]}
   - {id: "starter:緑色便", name: 緑色便, codes: {icd10: "R195"}}
   - {id: "starter:暗赤色便", name: 暗赤色便}
   - {id: "starter:腹壁緊張", name: 腹壁緊張, variants: [腹部緊張]}
@@ -113,7 +113,7 @@ concepts:
   - {id: "starter:便失禁", name: 便失禁, variants: [便漏れ, 便もれ], codes: {icd10: "R15"}}
   - {id: "starter:便汚染", name: 便汚染}
   - {id: "starter:尿汚染", name: 尿汚染}
-  - {id: "starter:尿量減少", name: 尿量減少, variants: [尿量低下, 尿量少なめ, 尿量減]}
+  - {id: "starter:尿量減少", name: 尿量減少, variants: [尿量低下, 尿量少なめ, 尿量減, "尿量↓"]}
   - {id: "starter:尿流出不良", name: 尿流出不良}
   - {id: "starter:残尿", name: 残尿}
   - {id: "starter:尿浮遊物", name: 尿浮遊物}
@@ -125,14 +125,14 @@ concepts:
   - {id: "starter:不潔行為", name: 不潔行為}
   - {id: "starter:盗食", name: 盗食}
   # Skin, wounds and lines
-  - {id: "starter:発赤", name: 発赤, variants: [赤み, 赤くなる], codes: {icd10: "R21"}}
+  - {id: "starter:発赤", name: 発赤, variants: [赤み, 赤くなる, redness], codes: {icd10: "R21"}}
   - {id: "starter:持続発赤", name: 持続発赤, variants: [消退しない発赤]}
   - {id: "starter:仙骨部発赤", name: 仙骨部発赤}
   - {id: "starter:臀部発赤", name: 臀部発赤, variants: [殿部発赤]}
   - {id: "starter:刺入部発赤", name: 刺入部発赤}
   - {id: "starter:創部発赤", name: 創部発赤}
   - {id: "starter:表皮剥離", name: 表皮剥離, variants: [皮膚剥離, 皮むけ, 皮がむける, 表皮剥脱], codes: {icd10: "T140"}}
-  - {id: "starter:スキンテア", name: スキンテア, variants: [スキン-テア, 皮膚裂傷]}
+  - {id: "starter:スキンテア", name: スキンテア, variants: [スキン-テア, 皮膚裂傷, "skin tear"]}
   - {id: "starter:皮膚トラブル", name: 皮膚トラブル, variants: [スキントラブル]}
   - {id: "starter:皮膚損傷", name: 皮膚損傷, codes: {icd10: "T140"}}
   - {id: "starter:皮膚脆弱", name: 皮膚脆弱}
@@ -162,7 +162,7 @@ concepts:
   - {id: "starter:創部痛", name: 創部痛, variants: [創痛, 傷が痛い, 傷の痛み, 創部疼痛]}
   - {id: "starter:創部出血", name: 創部出血, variants: [創出血]}
   - {id: "starter:創部腫脹", name: 創部腫脹}
-  - {id: "starter:創離開", name: 創離開, variants: [創部離開, "創哆開", 縫合部離開]}
+  - {id: "starter:創離開", name: 創離開, variants: [創部離開, "創哆開", 縫合部離開, dehiscence, "wound dehiscence"]}
   - {id: "starter:後出血", name: 後出血, codes: {icd10: "T810"}}
   - {id: "starter:再出血", name: 再出血}
   - {id: "starter:ガーゼ汚染", name: ガーゼ汚染}
@@ -221,7 +221,7 @@ concepts:
   - {id: "starter:自己抜管", name: 自己抜管}
   - {id: "starter:セルフケア不足", name: セルフケア不足}
   # Mind and behaviour
-  - {id: "starter:不穏状態", name: 不穏状態, variants: [不穏, 不穏行動, 不穏症状], codes: {icd10: "R451"}}
+  - {id: "starter:不穏状態", name: 不穏状態, variants: [不穏, 不穏行動, 不穏症状, agitation, restlessness, アジテーション], codes: {icd10: "R451"}}
   - {id: "starter:夜間不穏", name: 夜間不穏}
   - {id: "starter:興奮状態", name: 興奮状態, variants: [興奮], codes: {icd10: "R451"}}
   - {id: "starter:易怒性", name: 易怒性, variants: [怒りっぽい, 易怒的, 易怒], codes: {icd10: "R454"}}
@@ -252,7 +252,7 @@ concepts:
   - {id: "starter:覚醒不良", name: 覚醒不良}
   - {id: "starter:過鎮静", name: 過鎮静}
   - {id: "starter:混乱", name: 混乱}
-  - {id: "starter:錯乱", name: 錯乱}
+  - {id: "starter:錯乱", name: 錯乱, variants: [confusion]}
   - {id: "starter:つじつまが合わない", name: つじつまが合わない, variants: [辻褄が合わない, つじつまの合わない言動, 辻褄の合わない言動]}
   - {id: "starter:意思疎通困難", name: 意思疎通困難, variants: [疎通不良, 疎通困難]}
   - {id: "starter:理解力低下", name: 理解力低下}

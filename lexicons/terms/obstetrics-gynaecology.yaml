@@ -3,9 +3,9 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:子宮内膜症", name: 子宮内膜症, codes: {icd10: "N809"}}
-  - {id: "starter:子宮腺筋症", name: 子宮腺筋症, codes: {icd10: "N800"}}
-  - {id: "starter:チョコレートのう胞", name: チョコレートのう胞, variants: [卵巣チョコレートのう胞, 卵巣子宮内膜症性のう胞], codes: {icd10: "N801"}}
+  - {id: "starter:子宮内膜症", name: 子宮内膜症, variants: [endometriosis, エンドメトリオーシス], codes: {icd10: "N809"}}
+  - {id: "starter:子宮腺筋症", name: 子宮腺筋症, variants: [adenomyosis], codes: {icd10: "N800"}}
+  - {id: "starter:チョコレートのう胞", name: チョコレートのう胞, variants: [卵巣チョコレートのう胞, 卵巣子宮内膜症性のう胞, "chocolate cyst", チョコレートシスト], codes: {icd10: "N801"}}
   - {id: "starter:子宮内膜ポリープ", name: 子宮内膜ポリープ, variants: [内膜ポリープ], codes: {icd10: "N840"}}
   - {id: "starter:子宮頚管ポリープ", name: 子宮頚管ポリープ, variants: [頸管ポリープ], codes: {icd10: "N841"}}
   - {id: "starter:子宮内膜増殖症", name: 子宮内膜増殖症, codes: {icd10: "N850"}}
@@ -27,10 +27,10 @@ concepts:
   - {id: "starter:萎縮性腟炎", name: 萎縮性腟炎, codes: {icd10: "N952"}}
   - {id: "starter:バルトリン腺のう胞", name: バルトリン腺のう胞, codes: {icd10: "N750"}}
   - {id: "starter:子宮脱", name: 子宮脱, codes: {icd10: "N814"}}
-  - {id: "starter:骨盤臓器脱", name: 骨盤臓器脱, codes: {icd10: "N819"}}
+  - {id: "starter:骨盤臓器脱", name: 骨盤臓器脱, variants: ["pelvic organ prolapse"], codes: {icd10: "N819"}}
   - {id: "starter:膀胱瘤", name: 膀胱瘤, codes: {icd10: "N811"}}
   - {id: "starter:直腸腟瘻", name: 直腸腟瘻, codes: {icd10: "N823"}}
-  - {id: "starter:月経困難症", name: 月経困難症, variants: [月経困難], codes: {icd10: "N946"}}
+  - {id: "starter:月経困難症", name: 月経困難症, variants: [月経困難, dysmenorrhea], codes: {icd10: "N946"}}
   - {id: "starter:月経前症候群", name: 月経前症候群, variants: [PMS], codes: {icd10: "N943"}}
   - {id: "starter:機能性子宮出血", name: 機能性子宮出血, codes: {icd10: "N921"}}
   - {id: "starter:更年期症候群", name: 更年期症候群, variants: [更年期障害], codes: {icd10: "N951"}}
@@ -53,12 +53,12 @@ concepts:
   - {id: "starter:卵巣捻転", name: 卵巣捻転, codes: {icd10: "N835"}}
   - {id: "starter:子宮頚管長短縮", name: 子宮頚管長短縮, variants: [頚管長短縮, 頚管短縮]}
   - {id: "starter:低置胎盤", name: 低置胎盤, codes: {icd10: "O441"}}
-  - {id: "starter:胎盤遺残", name: 胎盤遺残, codes: {icd10: "O720"}}
-  - {id: "starter:絨毛膜下血腫", name: 絨毛膜下血腫, codes: {icd10: "O208"}}
+  - {id: "starter:胎盤遺残", name: 胎盤遺残, variants: [RPOC], codes: {icd10: "O720"}}
+  - {id: "starter:絨毛膜下血腫", name: 絨毛膜下血腫, variants: ["subchorionic hematoma"], codes: {icd10: "O208"}}
   - {id: "starter:羊水混濁", name: 羊水混濁, codes: {icd10: "O418"}}
   - {id: "starter:臍帯巻絡", name: 臍帯巻絡, codes: {icd10: "O692"}}
   - {id: "starter:臍帯脱出", name: 臍帯脱出, codes: {icd10: "O690"}}
-  - {id: "starter:児頭骨盤不均衡", name: 児頭骨盤不均衡, codes: {icd10: "O339"}}
+  - {id: "starter:児頭骨盤不均衡", name: 児頭骨盤不均衡, variants: ["cephalopelvic disproportion"], codes: {icd10: "O339"}}
   - {id: "starter:回旋異常", name: 回旋異常, codes: {icd10: "O329"}}
   - {id: "starter:遷延分娩", name: 遷延分娩, codes: {icd10: "O639"}}
   - {id: "starter:過強陣痛", name: 過強陣痛, codes: {icd10: "O624"}}
@@ -71,32 +71,32 @@ concepts:
   - {id: "starter:乳腺腫瘤", name: 乳腺腫瘤, codes: {icd10: "N63"}}
   - {id: "starter:乳腺のう胞", name: 乳腺のう胞}
   - {id: "starter:陥没乳頭", name: 陥没乳頭, codes: {icd10: "N645"}}
-  - {id: "starter:遅発一過性徐脈", name: 遅発一過性徐脈}
-  - {id: "starter:変動一過性徐脈", name: 変動一過性徐脈}
+  - {id: "starter:遅発一過性徐脈", name: 遅発一過性徐脈, variants: ["late deceleration", "late decel", "late decelerations"]}
+  - {id: "starter:変動一過性徐脈", name: 変動一過性徐脈, variants: ["variable deceleration", "variable decel", "variable decelerations"]}
   - {id: "starter:乳腺症", name: 乳腺症, codes: {icd10: "N649"}}
   - {id: "starter:乳腺炎", name: 乳腺炎, codes: {icd10: "N61"}}
   - {id: "starter:女性化乳房症", name: 女性化乳房症, variants: [女性化乳房], codes: {icd10: "N62"}}
-  - {id: "starter:異所性妊娠", name: 異所性妊娠, variants: [子宮外妊娠], codes: {icd10: "O009"}}
+  - {id: "starter:異所性妊娠", name: 異所性妊娠, variants: [子宮外妊娠, "ectopic pregnancy", エクトピー, 外妊], codes: {icd10: "O009"}}
   - {id: "starter:卵管妊娠", name: 卵管妊娠, codes: {icd10: "O001"}}
-  - {id: "starter:胞状奇胎", name: 胞状奇胎, codes: {icd10: "O019"}}
-  - {id: "starter:流産", name: 流産, codes: {icd10: "O039"}}
-  - {id: "starter:切迫流産", name: 切迫流産, codes: {icd10: "O200"}}
-  - {id: "starter:稽留流産", name: 稽留流産, codes: {icd10: "O021"}}
+  - {id: "starter:胞状奇胎", name: 胞状奇胎, variants: ["hydatidiform mole"], codes: {icd10: "O019"}}
+  - {id: "starter:流産", name: 流産, variants: [abortion, miscarriage, アボーション], codes: {icd10: "O039"}}
+  - {id: "starter:切迫流産", name: 切迫流産, variants: ["threatened abortion"], codes: {icd10: "O200"}}
+  - {id: "starter:稽留流産", name: 稽留流産, variants: ["missed abortion"], codes: {icd10: "O021"}}
   - {id: "starter:早産", name: 早産}
-  - {id: "starter:切迫早産", name: 切迫早産, codes: {icd10: "O600"}}
-  - {id: "starter:妊娠悪阻", name: 妊娠悪阻, codes: {icd10: "O210"}}
+  - {id: "starter:切迫早産", name: 切迫早産, variants: [TPL, "threatened preterm labor", "threatened premature labor"], codes: {icd10: "O600"}}
+  - {id: "starter:妊娠悪阻", name: 妊娠悪阻, variants: [hyperemesis], codes: {icd10: "O210"}}
   - {id: "starter:妊娠高血圧症候群", name: 妊娠高血圧症候群, variants: [HDP, 妊娠中毒症, PIH], codes: {icd10: "O149"}}
-  - {id: "starter:妊娠高血圧腎症", name: 妊娠高血圧腎症, codes: {icd10: "O149"}}
+  - {id: "starter:妊娠高血圧腎症", name: 妊娠高血圧腎症, variants: [preeclampsia, pre-eclampsia], codes: {icd10: "O149"}}
   - {id: "starter:妊娠高血圧症", name: 妊娠高血圧症, variants: [妊娠高血圧], codes: {icd10: "O13"}}
-  - {id: "starter:子癇", name: 子癇, codes: {icd10: "O159"}}
-  - {id: "starter:HELLP症候群", name: HELLP症候群, codes: {icd10: "O142"}}
+  - {id: "starter:子癇", name: 子癇, variants: [eclampsia], codes: {icd10: "O159"}}
+  - {id: "starter:HELLP症候群", name: HELLP症候群, variants: [HELLP], codes: {icd10: "O142"}}
   - {id: "starter:妊娠糖尿病", name: 妊娠糖尿病, variants: [GDM], codes: {icd10: "O244"}}
-  - {id: "starter:前置胎盤", name: 前置胎盤, codes: {icd10: "O441"}}
-  - {id: "starter:癒着胎盤", name: 癒着胎盤, codes: {icd10: "O720"}}
-  - {id: "starter:常位胎盤早期剥離", name: 常位胎盤早期剥離, codes: {icd10: "O459"}}
+  - {id: "starter:前置胎盤", name: 前置胎盤, variants: ["placenta previa", previa], codes: {icd10: "O441"}}
+  - {id: "starter:癒着胎盤", name: 癒着胎盤, variants: ["placenta accreta"], codes: {icd10: "O720"}}
+  - {id: "starter:常位胎盤早期剥離", name: 常位胎盤早期剥離, variants: [早剥, abruption, "placental abruption"], codes: {icd10: "O459"}}
   - {id: "starter:胎盤早期剥離", name: 胎盤早期剥離, codes: {icd10: "O459"}}
   - {id: "starter:破水", name: 破水, codes: {icd10: "O429"}}
-  - {id: "starter:前期破水", name: 前期破水, codes: {icd10: "O429"}}
+  - {id: "starter:前期破水", name: 前期破水, variants: [pPROM], codes: {icd10: "O429"}}
   - {id: "starter:高位破水", name: 高位破水, codes: {icd10: "O429"}}
   - {id: "starter:不正子宮出血", name: 不正子宮出血}
   - {id: "starter:月経遅延", name: 月経遅延}
@@ -109,16 +109,16 @@ concepts:
   - {id: "starter:卵巣のう腫茎捻転", name: 卵巣のう腫茎捻転, codes: {icd10: "D27"}}
   - {id: "starter:更年期症状", name: 更年期症状}
   - {id: "starter:外陰部そう痒症", name: 外陰部そう痒症, variants: [外陰部掻痒症, 陰部掻痒感], codes: {icd10: "L292"}}
-  - {id: "starter:絨毛膜羊膜炎", name: 絨毛膜羊膜炎, codes: {icd10: "O411"}}
+  - {id: "starter:絨毛膜羊膜炎", name: 絨毛膜羊膜炎, variants: [chorioamnionitis], codes: {icd10: "O411"}}
   - {id: "starter:子宮頚管無力症", name: 子宮頚管無力症, variants: [頚管無力症], codes: {icd10: "N883"}}
-  - {id: "starter:羊水過多症", name: 羊水過多症, variants: [羊水過多], codes: {icd10: "O40"}}
-  - {id: "starter:羊水過少症", name: 羊水過少症, variants: [羊水過少], codes: {icd10: "O410"}}
-  - {id: "starter:羊水塞栓症", name: 羊水塞栓症, codes: {icd10: "O881"}}
+  - {id: "starter:羊水過多症", name: 羊水過多症, variants: [羊水過多, polyhydramnios], codes: {icd10: "O40"}}
+  - {id: "starter:羊水過少症", name: 羊水過少症, variants: [羊水過少, oligohydramnios], codes: {icd10: "O410"}}
+  - {id: "starter:羊水塞栓症", name: 羊水塞栓症, variants: [AFE], codes: {icd10: "O881"}}
   - {id: "starter:胎児発育不全", name: 胎児発育不全, variants: [FGR, IUGR, 子宮内胎児発育遅延]}
   - {id: "starter:胎児機能不全", name: 胎児機能不全, variants: [NRFS, 胎児ジストレス, 胎児仮死], codes: {icd10: "O680"}}
   - {id: "starter:子宮内胎児死亡", name: 子宮内胎児死亡, variants: [IUFD], codes: {icd10: "O364"}}
   - {id: "starter:双胎児間輸血症候群", name: 双胎児間輸血症候群, variants: [双胎間輸血症候群, TTTS], codes: {icd10: "O430"}}
-  - {id: "starter:骨盤位", name: 骨盤位, variants: [逆子], codes: {icd10: "O321"}}
+  - {id: "starter:骨盤位", name: 骨盤位, variants: [逆子, breech, BEL], codes: {icd10: "O321"}}
   - {id: "starter:胎位異常", name: 胎位異常}
   - {id: "starter:胎児徐脈", name: 胎児徐脈}
   - {id: "starter:子宮内感染症", name: 子宮内感染症, variants: [子宮内感染], codes: {icd10: "O235"}}
@@ -126,8 +126,8 @@ concepts:
   - {id: "starter:微弱陣痛", name: 微弱陣痛, codes: {icd10: "O622"}}
   - {id: "starter:分娩停止", name: 分娩停止, codes: {icd10: "O669"}}
   - {id: "starter:子宮破裂", name: 子宮破裂, codes: {icd10: "O711"}}
-  - {id: "starter:弛緩出血", name: 弛緩出血, codes: {icd10: "O721"}}
+  - {id: "starter:弛緩出血", name: 弛緩出血, variants: ["atonic bleeding", アトニー], codes: {icd10: "O721"}}
   - {id: "starter:会陰裂傷", name: 会陰裂傷, codes: {icd10: "S314"}}
   - {id: "starter:産褥熱", name: 産褥熱, codes: {icd10: "O85"}}
-  - {id: "starter:産褥性心筋症", name: 産褥性心筋症, variants: [周産期心筋症, 産褥心筋症], codes: {icd10: "O903"}}
+  - {id: "starter:産褥性心筋症", name: 産褥性心筋症, variants: [周産期心筋症, 産褥心筋症, PPCM], codes: {icd10: "O903"}}
   - {id: "starter:習慣流産", name: 習慣流産, variants: [習慣性流産], codes: {icd10: "N96"}}

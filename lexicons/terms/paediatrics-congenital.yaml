@@ -3,9 +3,9 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:低出生体重児", name: 低出生体重児, codes: {icd10: "P071b"}}
-  - {id: "starter:極低出生体重児", name: 極低出生体重児, codes: {icd10: "P071a"}}
-  - {id: "starter:超低出生体重児", name: 超低出生体重児, codes: {icd10: "P070"}}
+  - {id: "starter:低出生体重児", name: 低出生体重児, variants: [LBW, LBWI], codes: {icd10: "P071b"}}
+  - {id: "starter:極低出生体重児", name: 極低出生体重児, variants: [VLBW, VLBWI], codes: {icd10: "P071a"}}
+  - {id: "starter:超低出生体重児", name: 超低出生体重児, variants: [ELBW, ELBWI], codes: {icd10: "P070"}}
   - {id: "starter:早産児", name: 早産児, codes: {icd10: "P073"}}
   - {id: "starter:新生児仮死", name: 新生児仮死, codes: {icd10: "P219"}}
   - {id: "starter:新生児黄疸", name: 新生児黄疸, codes: {icd10: "P599"}}
@@ -34,56 +34,56 @@ concepts:
   - {id: "starter:舌小帯短縮症", name: 舌小帯短縮症, codes: {icd10: "Q381"}}
   - {id: "starter:先天性耳瘻孔", name: 先天性耳瘻孔, codes: {icd10: "Q181"}}
   - {id: "starter:副耳", name: 副耳, codes: {icd10: "Q170"}}
-  - {id: "starter:新生児特発性呼吸窮迫症候群", name: 新生児特発性呼吸窮迫症候群, variants: [新生児呼吸窮迫症候群], codes: {icd10: "P220"}}
-  - {id: "starter:新生児一過性多呼吸", name: 新生児一過性多呼吸, codes: {icd10: "P221"}}
-  - {id: "starter:胎便吸引症候群", name: 胎便吸引症候群, codes: {icd10: "P240"}}
+  - {id: "starter:新生児特発性呼吸窮迫症候群", name: 新生児特発性呼吸窮迫症候群, variants: [新生児呼吸窮迫症候群, RDS, IRDS], codes: {icd10: "P220"}}
+  - {id: "starter:新生児一過性多呼吸", name: 新生児一過性多呼吸, variants: [TTN], codes: {icd10: "P221"}}
+  - {id: "starter:胎便吸引症候群", name: 胎便吸引症候群, variants: ["meconium aspiration"], codes: {icd10: "P240"}}
   - {id: "starter:新生児慢性肺疾患", name: 新生児慢性肺疾患, codes: {icd10: "P279"}}
   - {id: "starter:新生児遷延性肺高血圧症", name: 新生児遷延性肺高血圧症, variants: [PPHN], codes: {icd10: "P293"}}
   - {id: "starter:新生児低血糖", name: 新生児低血糖, codes: {icd10: "P704"}}
   - {id: "starter:新生児壊死性腸炎", name: 新生児壊死性腸炎, codes: {icd10: "P77"}}
   - {id: "starter:低酸素性虚血性脳症", name: 低酸素性虚血性脳症, variants: [HIE]}
-  - {id: "starter:新生児脳室周囲白質軟化", name: 新生児脳室周囲白質軟化, variants: [脳室周囲白質軟化症], codes: {icd10: "P912"}}
+  - {id: "starter:新生児脳室周囲白質軟化", name: 新生児脳室周囲白質軟化, variants: [脳室周囲白質軟化症, "periventricular leukomalacia"], codes: {icd10: "P912"}}
   - {id: "starter:未熟児網膜症", name: 未熟児網膜症, variants: [ROP], codes: {icd10: "H351"}}
   - {id: "starter:胎児水腫", name: 胎児水腫, codes: {icd10: "P832"}}
   - {id: "starter:乳児突然死症候群", name: 乳児突然死症候群, variants: [乳幼児突然死症候群, SIDS], codes: {icd10: "R959"}}
-  - {id: "starter:川崎病", name: 川崎病, codes: {icd10: "M303"}}
-  - {id: "starter:熱性痙攣", name: 熱性痙攣, variants: [熱性けいれん], codes: {icd10: "R560"}}
-  - {id: "starter:クループ症候群", name: クループ症候群, variants: [クループ], codes: {icd10: "J050"}}
+  - {id: "starter:川崎病", name: 川崎病, variants: [MCLS, "Kawasaki disease"], codes: {icd10: "M303"}}
+  - {id: "starter:熱性痙攣", name: 熱性痙攣, variants: [熱性けいれん, "febrile seizure", "febrile convulsion"], codes: {icd10: "R560"}}
+  - {id: "starter:クループ症候群", name: クループ症候群, variants: [クループ, croup], codes: {icd10: "J050"}}
   - {id: "starter:小児喘息", name: 小児喘息, codes: {icd10: "J450"}}
   - {id: "starter:ウエスト症候群", name: ウエスト症候群, variants: [West症候群], codes: {icd10: "G404"}}
   - {id: "starter:点頭てんかん", name: 点頭てんかん, codes: {icd10: "G404"}}
-  - {id: "starter:脳性麻痺", name: 脳性麻痺, codes: {icd10: "G809"}}
+  - {id: "starter:脳性麻痺", name: 脳性麻痺, variants: ["cerebral palsy"], codes: {icd10: "G809"}}
   - {id: "starter:夜尿症", name: 夜尿症, variants: [夜尿], codes: {icd10: "R32"}}
   - {id: "starter:低身長症", name: 低身長症, variants: [低身長], codes: {icd10: "E343"}}
   - {id: "starter:思春期早発症", name: 思春期早発症, codes: {icd10: "E301"}}
   - {id: "starter:アセトン血性嘔吐症", name: アセトン血性嘔吐症, variants: [自家中毒], codes: {icd10: "R11"}}
-  - {id: "starter:先天性心疾患", name: 先天性心疾患, codes: {icd10: "Q249"}}
+  - {id: "starter:先天性心疾患", name: 先天性心疾患, variants: ["congenital heart disease", ACHD], codes: {icd10: "Q249"}}
   - {id: "starter:心房中隔欠損症", name: 心房中隔欠損症, variants: [心房中隔欠損], codes: {icd10: "Q211"}}
   - {id: "starter:心室中隔欠損症", name: 心室中隔欠損症, variants: [心室中隔欠損, VSD], codes: {icd10: "Q210"}}
   - {id: "starter:房室中隔欠損症", name: 房室中隔欠損症, variants: [AVSD], codes: {icd10: "Q212"}}
   - {id: "starter:卵円孔開存症", name: 卵円孔開存症, variants: [卵円孔開存, PFO], codes: {icd10: "Q211"}}
   - {id: "starter:動脈管開存症", name: 動脈管開存症, variants: [動脈管開存], codes: {icd10: "Q250"}}
-  - {id: "starter:ファロー四徴症", name: ファロー四徴症, variants: [Fallot四徴症], codes: {icd10: "Q213"}}
-  - {id: "starter:完全大血管転位症", name: 完全大血管転位症, variants: [完全大血管転位], codes: {icd10: "Q203"}}
+  - {id: "starter:ファロー四徴症", name: ファロー四徴症, variants: [Fallot四徴症, "tetralogy of Fallot", ファロー, Fallot], codes: {icd10: "Q213"}}
+  - {id: "starter:完全大血管転位症", name: 完全大血管転位症, variants: [完全大血管転位, dTGA, d-TGA], codes: {icd10: "Q203"}}
   - {id: "starter:両大血管右室起始症", name: 両大血管右室起始症, variants: [DORV], codes: {icd10: "Q201"}}
-  - {id: "starter:総肺静脈還流異常", name: 総肺静脈還流異常, variants: [総肺静脈還流異常症, TAPVC], codes: {icd10: "Q262"}}
+  - {id: "starter:総肺静脈還流異常", name: 総肺静脈還流異常, variants: [総肺静脈還流異常症, TAPVC, TAPVR], codes: {icd10: "Q262"}}
   - {id: "starter:左心低形成症候群", name: 左心低形成症候群, variants: [HLHS], codes: {icd10: "Q234"}}
-  - {id: "starter:大動脈縮窄症", name: 大動脈縮窄症, variants: [大動脈縮窄], codes: {icd10: "Q251"}}
-  - {id: "starter:二尖大動脈弁", name: 二尖大動脈弁, variants: [大動脈二尖弁], codes: {icd10: "Q231"}}
+  - {id: "starter:大動脈縮窄症", name: 大動脈縮窄症, variants: [大動脈縮窄, coarctation], codes: {icd10: "Q251"}}
+  - {id: "starter:二尖大動脈弁", name: 二尖大動脈弁, variants: [大動脈二尖弁, "bicuspid aortic valve"], codes: {icd10: "Q231"}}
   - {id: "starter:エプスタイン病", name: エプスタイン病, variants: [エプスタイン奇形, Ebstein奇形], codes: {icd10: "Q225"}}
   - {id: "starter:アイゼンメンゲル症候群", name: アイゼンメンゲル症候群, variants: [アイゼンメンジャー症候群, Eisenmenger症候群], codes: {icd10: "I278"}}
   - {id: "starter:内臓逆位", name: 内臓逆位, variants: [内臓逆位症], codes: {icd10: "Q893"}}
   - {id: "starter:肺分画症", name: 肺分画症, codes: {icd10: "Q332"}}
   - {id: "starter:気管支のう胞", name: 気管支のう胞, variants: [気管支原性のう胞], codes: {icd10: "J984"}}
   - {id: "starter:食道閉鎖", name: 食道閉鎖, variants: [先天性食道閉鎖症, 食道閉鎖症], codes: {icd10: "Q390"}}
-  - {id: "starter:肥厚性幽門狭窄症", name: 肥厚性幽門狭窄症, codes: {icd10: "Q400"}}
+  - {id: "starter:肥厚性幽門狭窄症", name: 肥厚性幽門狭窄症, variants: ["pyloric stenosis"], codes: {icd10: "Q400"}}
   - {id: "starter:腸回転異常", name: 腸回転異常, variants: [腸回転異常症], codes: {icd10: "Q433a"}}
   - {id: "starter:メッケル憩室", name: メッケル憩室, variants: [Meckel憩室], codes: {icd10: "Q430"}}
   - {id: "starter:ヒルシュスプルング病", name: ヒルシュスプルング病, variants: [Hirschsprung病], codes: {icd10: "Q431"}}
   - {id: "starter:鎖肛", name: 鎖肛, codes: {icd10: "Q423b"}}
   - {id: "starter:胆道閉鎖症", name: 胆道閉鎖症, codes: {icd10: "Q442"}}
   - {id: "starter:先天性胆道拡張症", name: 先天性胆道拡張症, codes: {icd10: "Q444"}}
-  - {id: "starter:膵管胆管合流異常", name: 膵管胆管合流異常, variants: [膵胆管合流異常, 膵・胆管合流異常, 膵・胆管合流異常症], codes: {icd10: "Q445"}}
+  - {id: "starter:膵管胆管合流異常", name: 膵管胆管合流異常, variants: [膵胆管合流異常, 膵・胆管合流異常, 膵・胆管合流異常症, PBM], codes: {icd10: "Q445"}}
   - {id: "starter:異所性膵", name: 異所性膵, variants: [迷入膵], codes: {icd10: "Q453"}}
   - {id: "starter:先天性横隔膜ヘルニア", name: 先天性横隔膜ヘルニア, codes: {icd10: "Q790"}}
   - {id: "starter:臍帯ヘルニア", name: 臍帯ヘルニア, codes: {icd10: "Q792"}}
@@ -100,14 +100,14 @@ concepts:
   - {id: "starter:多指症", name: 多指症, codes: {icd10: "Q699"}}
   - {id: "starter:合指症", name: 合指症, codes: {icd10: "Q709"}}
   - {id: "starter:先天性内反足", name: 先天性内反足, codes: {icd10: "Q668"}}
-  - {id: "starter:発育性股関節形成不全", name: 発育性股関節形成不全, codes: {icd10: "Q658"}}
+  - {id: "starter:発育性股関節形成不全", name: 発育性股関節形成不全, variants: [DDH], codes: {icd10: "Q658"}}
   - {id: "starter:先天性股関節脱臼", name: 先天性股関節脱臼, codes: {icd10: "Q652"}}
   - {id: "starter:二分脊椎", name: 二分脊椎, variants: [二分脊椎症], codes: {icd10: "Q059"}}
   - {id: "starter:脊髄髄膜瘤", name: 脊髄髄膜瘤, codes: {icd10: "Q059"}}
   - {id: "starter:キアリ奇形", name: キアリ奇形, variants: [Chiari奇形]}
   - {id: "starter:小頭症", name: 小頭症, codes: {icd10: "Q02"}}
-  - {id: "starter:ダウン症候群", name: ダウン症候群, variants: [ダウン症, Down症候群, Down症], codes: {icd10: "Q909"}}
-  - {id: "starter:トリソミー18", name: トリソミー18, variants: ["18トリソミー"], codes: {icd10: "Q913"}}
+  - {id: "starter:ダウン症候群", name: ダウン症候群, variants: [ダウン症, Down症候群, Down症, "Down syndrome", "21 trisomy", "trisomy 21"], codes: {icd10: "Q909"}}
+  - {id: "starter:トリソミー18", name: トリソミー18, variants: ["18トリソミー", "18 trisomy", "trisomy 18"], codes: {icd10: "Q913"}}
   - {id: "starter:トリソミー13", name: トリソミー13, variants: ["13トリソミー"], codes: {icd10: "Q917"}}
   - {id: "starter:ターナー症候群", name: ターナー症候群, variants: [Turner症候群], codes: {icd10: "Q969"}}
   - {id: "starter:クラインフェルター症候群", name: クラインフェルター症候群, variants: [Klinefelter症候群], codes: {icd10: "Q984"}}

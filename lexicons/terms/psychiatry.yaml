@@ -4,17 +4,17 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:精神障害", name: 精神障害, variants: [精神疾患], codes: {icd10: "F99"}}
-  - {id: "starter:うつ状態", name: うつ状態, variants: [抑うつ状態, 鬱状態, 抑鬱状態], codes: {icd10: "F329"}}
+  - {id: "starter:うつ状態", name: うつ状態, variants: [抑うつ状態, 鬱状態, 抑鬱状態, "depressive state"], codes: {icd10: "F329"}}
   - {id: "starter:うつ", name: うつ, variants: [鬱]}
   - {id: "starter:うつ症状", name: うつ症状, variants: [抑うつ症状, うつ傾向, 抑うつ傾向]}
-  - {id: "starter:躁状態", name: 躁状態, codes: {icd10: "F309"}}
+  - {id: "starter:躁状態", name: 躁状態, variants: [mania, "manic state"], codes: {icd10: "F309"}}
   - {id: "starter:軽躁状態", name: 軽躁状態, variants: [軽躁]}
-  - {id: "starter:パニック発作", name: パニック発作, codes: {icd10: "F410"}}
+  - {id: "starter:パニック発作", name: パニック発作, variants: ["panic attack"], codes: {icd10: "F410"}}
   - {id: "starter:不安発作", name: 不安発作}
   - {id: "starter:睡眠障害", name: 睡眠障害, codes: {icd10: "G479"}}
-  - {id: "starter:自殺未遂", name: 自殺未遂, variants: [自殺企図], codes: {icd10: "Z915"}}
-  - {id: "starter:過量服薬", name: 過量服薬, variants: [オーバードーズ, 大量服薬]}
-  - {id: "starter:リストカット", name: リストカット}
+  - {id: "starter:自殺未遂", name: 自殺未遂, variants: [自殺企図, "suicide attempt"], codes: {icd10: "Z915"}}
+  - {id: "starter:過量服薬", name: 過量服薬, variants: [オーバードーズ, 大量服薬, overdose]}
+  - {id: "starter:リストカット", name: リストカット, variants: ["wrist cut", "wrist cutting", リスカ, アムカ, アームカット]}
   - {id: "starter:幻覚妄想状態", name: 幻覚妄想状態, variants: [幻覚妄想], codes: {icd10: "F229"}}
   - {id: "starter:精神運動興奮状態", name: 精神運動興奮状態, variants: [精神運動興奮], codes: {icd10: "R458"}}
   - {id: "starter:精神運動制止", name: 精神運動制止}
@@ -34,8 +34,8 @@ concepts:
   - {id: "starter:行動障害", name: 行動障害}
   - {id: "starter:対人緊張", name: 対人緊張}
   - {id: "starter:感情の起伏", name: 感情の起伏}
-  - {id: "starter:緊張病", name: 緊張病, variants: [カタトニア]}
-  - {id: "starter:アパシー", name: アパシー}
+  - {id: "starter:緊張病", name: 緊張病, variants: [カタトニア, catatonia]}
+  - {id: "starter:アパシー", name: アパシー, variants: [apathy]}
   - {id: "starter:脱抑制", name: 脱抑制}
   - {id: "starter:性格変化", name: 性格変化, variants: [人格変化], codes: {icd10: "F629"}}
   - {id: "starter:作話", name: 作話}
@@ -70,30 +70,30 @@ concepts:
   - {id: "starter:老年期うつ病", name: 老年期うつ病, codes: {icd10: "F03"}}
   - {id: "starter:産褥期うつ状態", name: 産褥期うつ状態, codes: {icd10: "F530"}}
   - {id: "starter:マタニティブルー", name: マタニティブルー, variants: [マタニティーブルー, マタニティブルーズ]}
-  - {id: "starter:統合失調症", name: 統合失調症, variants: [schizophrenia, 精神分裂病], codes: {icd10: "F209"}}
+  - {id: "starter:統合失調症", name: 統合失調症, variants: [schizophrenia, 精神分裂病, シゾ, シゾフレニー, シゾフレニア], codes: {icd10: "F209"}}
   - {id: "starter:統合失調感情障害", name: 統合失調感情障害, codes: {icd10: "F259"}}
   - {id: "starter:妄想性障害", name: 妄想性障害, codes: {icd10: "F220"}}
   - {id: "starter:急性一過性精神病性障害", name: 急性一過性精神病性障害, codes: {icd10: "F239"}}
   - {id: "starter:気分障害", name: 気分障害, codes: {icd10: "F39"}}
-  - {id: "starter:うつ病", name: うつ病, variants: [鬱病, 大うつ病, 大うつ病性障害], codes: {icd10: "F329"}}
+  - {id: "starter:うつ病", name: うつ病, variants: [鬱病, 大うつ病, 大うつ病性障害, MDD, "major depression", デプレッション, デプレ], codes: {icd10: "F329"}}
   - {id: "starter:反復性うつ病性障害", name: 反復性うつ病性障害, codes: {icd10: "F339"}}
   - {id: "starter:産後うつ病", name: 産後うつ病, variants: [産後うつ], codes: {icd10: "F530"}}
   - {id: "starter:双極性障害", name: 双極性障害, variants: [双極症], codes: {icd10: "F319"}}
-  - {id: "starter:双極性感情障害", name: 双極性感情障害, codes: {icd10: "F319"}}
+  - {id: "starter:双極性感情障害", name: 双極性感情障害, variants: [bipolar, "bipolar disorder", バイポーラー], codes: {icd10: "F319"}}
   - {id: "starter:躁うつ病", name: 躁うつ病, codes: {icd10: "F319"}}
   - {id: "starter:躁病", name: 躁病, codes: {icd10: "F309"}}
   - {id: "starter:気分変調症", name: 気分変調症, codes: {icd10: "F341"}}
   - {id: "starter:神経症", name: 神経症, variants: [ノイローゼ], codes: {icd10: "F489"}}
   - {id: "starter:不安障害", name: 不安障害, variants: [不安症], codes: {icd10: "F419"}}
   - {id: "starter:不安神経症", name: 不安神経症, codes: {icd10: "F411"}}
-  - {id: "starter:全般性不安障害", name: 全般性不安障害, codes: {icd10: "F411"}}
-  - {id: "starter:パニック障害", name: パニック障害, variants: [パニック症], codes: {icd10: "F410"}}
+  - {id: "starter:全般性不安障害", name: 全般性不安障害, variants: ["generalized anxiety disorder"], codes: {icd10: "F411"}}
+  - {id: "starter:パニック障害", name: パニック障害, variants: [パニック症, "panic disorder"], codes: {icd10: "F410"}}
   - {id: "starter:社交不安障害", name: 社交不安障害, codes: {icd10: "F401"}}
   - {id: "starter:社会不安障害", name: 社会不安障害, codes: {icd10: "F401"}}
   - {id: "starter:広場恐怖症", name: 広場恐怖症, codes: {icd10: "F400"}}
   - {id: "starter:強迫性障害", name: 強迫性障害, variants: [強迫症], codes: {icd10: "F429"}}
   - {id: "starter:適応障害", name: 適応障害, codes: {icd10: "F432"}}
-  - {id: "starter:心的外傷後ストレス障害", name: 心的外傷後ストレス障害, variants: [PTSD, 外傷後ストレス障害], codes: {icd10: "F431"}}
+  - {id: "starter:心的外傷後ストレス障害", name: 心的外傷後ストレス障害, variants: [PTSD, 外傷後ストレス障害, CPTSD, C-PTSD], codes: {icd10: "F431"}}
   - {id: "starter:急性ストレス反応", name: 急性ストレス反応, codes: {icd10: "F430"}}
   - {id: "starter:解離性障害", name: 解離性障害, codes: {icd10: "F449"}}
   - {id: "starter:転換性障害", name: 転換性障害, codes: {icd10: "F449"}}
@@ -102,19 +102,19 @@ concepts:
   - {id: "starter:心気症", name: 心気症, codes: {icd10: "F452"}}
   - {id: "starter:心身症", name: 心身症, codes: {icd10: "F459"}}
   - {id: "starter:摂食障害", name: 摂食障害, codes: {icd10: "F509"}}
-  - {id: "starter:神経性食欲不振症", name: 神経性食欲不振症, variants: [神経性やせ症, 神経性無食欲症, 神経性食思不振症], codes: {icd10: "F500"}}
+  - {id: "starter:神経性食欲不振症", name: 神経性食欲不振症, variants: [神経性やせ症, 神経性無食欲症, 神経性食思不振症, "anorexia nervosa"], codes: {icd10: "F500"}}
   - {id: "starter:拒食症", name: 拒食症, codes: {icd10: "F508"}}
-  - {id: "starter:神経性大食症", name: 神経性大食症, variants: [神経性過食症], codes: {icd10: "F502"}}
-  - {id: "starter:不眠症", name: 不眠症, variants: [不眠, 眠れない, 寝られない, ねむれない, 寝れない, 眠れません, 寝られません], codes: {icd10: "G470"}}
+  - {id: "starter:神経性大食症", name: 神経性大食症, variants: [神経性過食症, bulimia, "bulimia nervosa"], codes: {icd10: "F502"}}
+  - {id: "starter:不眠症", name: 不眠症, variants: [不眠, 眠れない, 寝られない, ねむれない, 寝れない, 眠れません, 寝られません, insomnia, インソムニア], codes: {icd10: "G470"}}
   - {id: "starter:睡眠リズム障害", name: 睡眠リズム障害, variants: [概日リズム睡眠障害], codes: {icd10: "G472"}}
-  - {id: "starter:せん妄", name: せん妄, variants: [譫妄, delirium], codes: {icd10: "F059"}}
+  - {id: "starter:せん妄", name: せん妄, variants: [譫妄, delirium, デリリウム, デリる], codes: {icd10: "F059"}}
   - {id: "starter:終末期せん妄", name: 終末期せん妄}
   - {id: "starter:術後せん妄", name: 術後せん妄}
   - {id: "starter:夜間せん妄", name: 夜間せん妄, codes: {icd10: "F059"}}
   - {id: "starter:器質性精神障害", name: 器質性精神障害, codes: {icd10: "F069"}}
   - {id: "starter:症状精神病", name: 症状精神病, variants: [症状性精神障害], codes: {icd10: "F09"}}
   - {id: "starter:ステロイド精神病", name: ステロイド精神病, codes: {icd10: "F068"}}
-  - {id: "starter:アルコール依存症", name: アルコール依存症, variants: [アルコール依存], codes: {icd10: "F102"}}
+  - {id: "starter:アルコール依存症", name: アルコール依存症, variants: [アルコール依存, alcoholism, AUD, アル中], codes: {icd10: "F102"}}
   - {id: "starter:アルコール離脱状態", name: アルコール離脱状態, variants: [アルコール離脱症候群], codes: {icd10: "F103"}}
   - {id: "starter:コルサコフ症候群", name: コルサコフ症候群, variants: [Korsakoff症候群], codes: {icd10: "F106"}}
   - {id: "starter:急性アルコール中毒", name: 急性アルコール中毒, codes: {icd10: "F100"}}
@@ -122,14 +122,14 @@ concepts:
   - {id: "starter:薬物依存", name: 薬物依存, variants: [薬物依存症], codes: {icd10: "F192"}}
   - {id: "starter:ギャンブル症", name: ギャンブル症, variants: [ギャンブル依存症], codes: {icd10: "F630"}}
   - {id: "starter:パーソナリティ障害", name: パーソナリティ障害, variants: [人格障害], codes: {icd10: "F609"}}
-  - {id: "starter:境界型パーソナリティ障害", name: 境界型パーソナリティ障害, variants: [境界性パーソナリティ障害], codes: {icd10: "F603b"}}
+  - {id: "starter:境界型パーソナリティ障害", name: 境界型パーソナリティ障害, variants: [境界性パーソナリティ障害, "borderline personality disorder"], codes: {icd10: "F603b"}}
   - {id: "starter:知的障害", name: 知的障害, variants: [精神遅滞, 精神発達遅滞], codes: {icd10: "F79"}}
   - {id: "starter:発達障害", name: 発達障害, codes: {icd10: "F89"}}
   - {id: "starter:自閉症", name: 自閉症, codes: {icd10: "F840"}}
   - {id: "starter:自閉症スペクトラム障害", name: 自閉症スペクトラム障害, variants: [自閉スペクトラム症], codes: {icd10: "F849"}}
   - {id: "starter:広汎性発達障害", name: 広汎性発達障害, codes: {icd10: "F849"}}
   - {id: "starter:アスペルガー症候群", name: アスペルガー症候群, codes: {icd10: "F845"}}
-  - {id: "starter:注意欠陥多動障害", name: 注意欠陥多動障害, variants: [ADHD, 注意欠如・多動症, 注意欠陥多動性障害, 注意欠如多動症], codes: {icd10: "F900"}}
+  - {id: "starter:注意欠陥多動障害", name: 注意欠陥多動障害, variants: [ADHD, 注意欠如・多動症, 注意欠陥多動性障害, 注意欠如多動症, "AD/HD"], codes: {icd10: "F900"}}
   - {id: "starter:学習障害", name: 学習障害, codes: {icd10: "F819"}}
   - {id: "starter:チック障害", name: チック障害, codes: {icd10: "F959"}}
   - {id: "starter:ジル・ドゥ・ラ・トゥーレット症候群", name: ジル・ドゥ・ラ・トゥーレット症候群, variants: [トゥレット症候群], codes: {icd10: "F952"}}

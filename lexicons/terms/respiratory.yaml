@@ -4,7 +4,7 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   - {id: "starter:感冒", name: 感冒, variants: [かぜ症候群, 風邪症候群, 風邪, 普通感冒, カゼ, 鼻かぜ, 鼻風邪, 夏風邪, 夏かぜ], codes: {icd10: "J00"}}
-  - {id: "starter:上気道炎", name: 上気道炎, variants: [上気道感染, 上気道感染症, URI], codes: {icd10: "J069"}}
+  - {id: "starter:上気道炎", name: 上気道炎, variants: [上気道感染, 上気道感染症, URI, URTI], codes: {icd10: "J069"}}
   - {id: "starter:急性上気道炎", name: 急性上気道炎, codes: {icd10: "J069"}}
   - {id: "starter:咽頭炎", name: 咽頭炎, codes: {icd10: "J029"}}
   - {id: "starter:急性咽頭炎", name: 急性咽頭炎, codes: {icd10: "J029"}}
@@ -12,7 +12,7 @@ concepts:
   - {id: "starter:扁桃炎", name: 扁桃炎, variants: [扁桃腺炎], codes: {icd10: "J039"}}
   - {id: "starter:急性扁桃炎", name: 急性扁桃炎, codes: {icd10: "J039"}}
   - {id: "starter:慢性扁桃炎", name: 慢性扁桃炎, codes: {icd10: "J350"}}
-  - {id: "starter:扁桃周囲膿瘍", name: 扁桃周囲膿瘍, codes: {icd10: "J36"}}
+  - {id: "starter:扁桃周囲膿瘍", name: 扁桃周囲膿瘍, variants: ["peritonsillar abscess"], codes: {icd10: "J36"}}
   - {id: "starter:急性喉頭蓋炎", name: 急性喉頭蓋炎, codes: {icd10: "J051"}}
   - {id: "starter:気管支炎", name: 気管支炎, variants: [bronchitis], codes: {icd10: "J40"}}
   - {id: "starter:急性気管支炎", name: 急性気管支炎, codes: {icd10: "J209"}}
@@ -21,7 +21,7 @@ concepts:
   - {id: "starter:びまん性汎細気管支炎", name: びまん性汎細気管支炎, variants: [DPB], codes: {icd10: "J448"}}
   - {id: "starter:閉塞性細気管支炎", name: 閉塞性細気管支炎, codes: {icd10: "J448"}}
   - {id: "starter:気道感染症", name: 気道感染症, variants: [気道感染, 呼吸器感染症], codes: {icd10: "J988"}}
-  - {id: "starter:肺炎", name: 肺炎, variants: [pneumonia], codes: {icd10: "J189"}}
+  - {id: "starter:肺炎", name: 肺炎, variants: [pneumonia, プノイモニー, ニューモニア, PNA], codes: {icd10: "J189"}}
   - {id: "starter:誤嚥性気管支炎", name: 誤嚥性気管支炎}
   - {id: "starter:間質性肺炎急性増悪", name: 間質性肺炎急性増悪, variants: [間質性肺炎の急性増悪]}
   - {id: "starter:膠原病肺", name: 膠原病肺}
@@ -31,15 +31,15 @@ concepts:
   - {id: "starter:慢性過敏性肺炎", name: 慢性過敏性肺炎}
   - {id: "starter:感染後咳嗽", name: 感染後咳嗽, codes: {icd10: "R05"}}
   - {id: "starter:喘息COPDオーバーラップ", name: 喘息COPDオーバーラップ, variants: [ACO]}
-  - {id: "starter:中枢性睡眠時無呼吸", name: 中枢性睡眠時無呼吸, variants: [中枢性睡眠時無呼吸症候群], codes: {icd10: "G473"}}
-  - {id: "starter:肥満低換気症候群", name: 肥満低換気症候群, codes: {icd10: "E662"}}
+  - {id: "starter:中枢性睡眠時無呼吸", name: 中枢性睡眠時無呼吸, variants: [中枢性睡眠時無呼吸症候群, CSAS], codes: {icd10: "G473"}}
+  - {id: "starter:肥満低換気症候群", name: 肥満低換気症候群, variants: [OHS], codes: {icd10: "E662"}}
   - {id: "starter:胸郭変形", name: 胸郭変形, codes: {icd10: "M954"}}
   - {id: "starter:肺動静脈奇形", name: 肺動静脈奇形}
   - {id: "starter:横隔膜弛緩症", name: 横隔膜弛緩症, codes: {icd10: "Q791"}}
   - {id: "starter:横隔膜麻痺", name: 横隔膜麻痺, codes: {icd10: "J986"}}
   - {id: "starter:急性肺炎", name: 急性肺炎, codes: {icd10: "J189"}}
-  - {id: "starter:市中肺炎", name: 市中肺炎, codes: {icd10: "J189"}}
-  - {id: "starter:院内肺炎", name: 院内肺炎, codes: {icd10: "J189"}}
+  - {id: "starter:市中肺炎", name: 市中肺炎, variants: ["community-acquired pneumonia"], codes: {icd10: "J189"}}
+  - {id: "starter:院内肺炎", name: 院内肺炎, variants: [HAP], codes: {icd10: "J189"}}
   - {id: "starter:医療・介護関連肺炎", name: 医療・介護関連肺炎, variants: [NHCAP, 医療介護関連肺炎]}
   - {id: "starter:人工呼吸器関連肺炎", name: 人工呼吸器関連肺炎, variants: [VAP], codes: {icd10: "J958"}}
   - {id: "starter:細菌性肺炎", name: 細菌性肺炎, codes: {icd10: "J159"}}
@@ -47,7 +47,7 @@ concepts:
   - {id: "starter:気管支肺炎", name: 気管支肺炎, codes: {icd10: "J180"}}
   - {id: "starter:大葉性肺炎", name: 大葉性肺炎, codes: {icd10: "J181"}}
   - {id: "starter:非定型肺炎", name: 非定型肺炎, codes: {icd10: "J189"}}
-  - {id: "starter:誤嚥性肺炎", name: 誤嚥性肺炎, variants: [嚥下性肺炎, "aspiration pneumonia"], codes: {icd10: "J690"}}
+  - {id: "starter:誤嚥性肺炎", name: 誤嚥性肺炎, variants: [嚥下性肺炎, "aspiration pneumonia", アスピレーション肺炎], codes: {icd10: "J690"}}
   - {id: "starter:肺炎球菌肺炎", name: 肺炎球菌肺炎, variants: [肺炎球菌性肺炎], codes: {icd10: "J13"}}
   - {id: "starter:マイコプラズマ肺炎", name: マイコプラズマ肺炎, codes: {icd10: "J157"}}
   - {id: "starter:クラミジア肺炎", name: クラミジア肺炎, codes: {icd10: "J160"}}
@@ -55,11 +55,11 @@ concepts:
   - {id: "starter:緑膿菌肺炎", name: 緑膿菌肺炎, codes: {icd10: "J151"}}
   - {id: "starter:インフルエンザ肺炎", name: インフルエンザ肺炎, codes: {icd10: "J110"}}
   - {id: "starter:閉塞性肺炎", name: 閉塞性肺炎, codes: {icd10: "J188"}}
-  - {id: "starter:器質化肺炎", name: 器質化肺炎}
+  - {id: "starter:器質化肺炎", name: 器質化肺炎, variants: ["organizing pneumonia", BOOP]}
   - {id: "starter:特発性器質化肺炎", name: 特発性器質化肺炎, variants: [COP], codes: {icd10: "J841"}}
-  - {id: "starter:間質性肺炎", name: 間質性肺炎, variants: ["interstitial pneumonia"], codes: {icd10: "J849"}}
+  - {id: "starter:間質性肺炎", name: 間質性肺炎, variants: ["interstitial pneumonia", CTD-ILD, RA-ILD, SSc-ILD, PF-ILD, RP-ILD], codes: {icd10: "J849"}}
   - {id: "starter:間質性肺疾患", name: 間質性肺疾患, variants: [ILD], codes: {icd10: "J849"}}
-  - {id: "starter:特発性間質性肺炎", name: 特発性間質性肺炎, variants: [IIPs], codes: {icd10: "J841"}}
+  - {id: "starter:特発性間質性肺炎", name: 特発性間質性肺炎, variants: [IIPs, IIP], codes: {icd10: "J841"}}
   - {id: "starter:急性間質性肺炎", name: 急性間質性肺炎, codes: {icd10: "J841"}}
   - {id: "starter:非特異性間質性肺炎", name: 非特異性間質性肺炎, variants: [NSIP], codes: {icd10: "J841"}}
   - {id: "starter:通常型間質性肺炎", name: 通常型間質性肺炎, variants: [UIP], codes: {icd10: "J841"}}
@@ -74,26 +74,26 @@ concepts:
   - {id: "starter:過敏性肺炎", name: 過敏性肺炎, variants: [過敏性肺臓炎], codes: {icd10: "J679"}}
   - {id: "starter:夏型過敏性肺炎", name: 夏型過敏性肺炎, codes: {icd10: "J678"}}
   - {id: "starter:好酸球性肺炎", name: 好酸球性肺炎, codes: {icd10: "J82"}}
-  - {id: "starter:急性好酸球性肺炎", name: 急性好酸球性肺炎, codes: {icd10: "J82"}}
+  - {id: "starter:急性好酸球性肺炎", name: 急性好酸球性肺炎, variants: [AEP], codes: {icd10: "J82"}}
   - {id: "starter:慢性好酸球性肺炎", name: 慢性好酸球性肺炎, codes: {icd10: "J82"}}
   - {id: "starter:肺胞蛋白症", name: 肺胞蛋白症, codes: {icd10: "J840"}}
-  - {id: "starter:肺胞出血", name: 肺胞出血, codes: {icd10: "R048"}}
+  - {id: "starter:肺胞出血", name: 肺胞出血, variants: [DAH, "alveolar hemorrhage"], codes: {icd10: "R048"}}
   - {id: "starter:リンパ脈管筋腫症", name: リンパ脈管筋腫症, variants: [LAM], codes: {icd10: "D219"}}
   - {id: "starter:塵肺症", name: 塵肺症, variants: [じん肺症, じん肺, 塵肺], codes: {icd10: "J64"}}
   - {id: "starter:珪肺症", name: 珪肺症, variants: [珪肺], codes: {icd10: "J628"}}
   - {id: "starter:石綿肺", name: 石綿肺, variants: [アスベスト肺], codes: {icd10: "J61"}}
   - {id: "starter:肺膿瘍", name: 肺膿瘍, codes: {icd10: "J852"}}
   - {id: "starter:肺化膿症", name: 肺化膿症, codes: {icd10: "J852"}}
-  - {id: "starter:膿胸", name: 膿胸, codes: {icd10: "J869"}}
+  - {id: "starter:膿胸", name: 膿胸, variants: [empyema, pyothorax], codes: {icd10: "J869"}}
   - {id: "starter:慢性閉塞性肺疾患", name: 慢性閉塞性肺疾患, variants: [COPD], codes: {icd10: "J449"}}
   - {id: "starter:肺気腫", name: 肺気腫, variants: [emphysema, 肺気腫症], codes: {icd10: "J439"}}
   - {id: "starter:気腫性肺のう胞", name: 気腫性肺のう胞, codes: {icd10: "J439"}}
   - {id: "starter:肺のう胞", name: 肺のう胞, codes: {icd10: "J984"}}
-  - {id: "starter:気管支喘息", name: 気管支喘息, variants: [喘息, ぜんそく, ぜん息, asthma, "bronchial asthma"], codes: {icd10: "J459"}}
+  - {id: "starter:気管支喘息", name: 気管支喘息, variants: [喘息, ぜんそく, ぜん息, asthma, "bronchial asthma", アストマ], codes: {icd10: "J459"}}
   - {id: "starter:気管支喘息発作", name: 気管支喘息発作, variants: [喘息発作], codes: {icd10: "J46"}}
   - {id: "starter:気管支喘息重積発作", name: 気管支喘息重積発作, variants: [喘息重積発作, 喘息重積, 気管支喘息重積], codes: {icd10: "J46"}}
-  - {id: "starter:咳喘息", name: 咳喘息, codes: {icd10: "J459"}}
-  - {id: "starter:アスピリン喘息", name: アスピリン喘息, codes: {icd10: "J451"}}
+  - {id: "starter:咳喘息", name: 咳喘息, variants: ["cough variant asthma"], codes: {icd10: "J459"}}
+  - {id: "starter:アスピリン喘息", name: アスピリン喘息, variants: [AERD, N-ERD], codes: {icd10: "J451"}}
   - {id: "starter:喘息性気管支炎", name: 喘息性気管支炎, variants: [喘息様気管支炎], codes: {icd10: "J459"}}
   - {id: "starter:気管支拡張症", name: 気管支拡張症, codes: {icd10: "J47"}}
   - {id: "starter:副鼻腔気管支症候群", name: 副鼻腔気管支症候群, codes: {icd10: "J398"}}
@@ -105,15 +105,15 @@ concepts:
   - {id: "starter:2型呼吸不全", name: "2型呼吸不全", variants: [II型呼吸不全], codes: {icd10: "J9691"}}
   - {id: "starter:急性呼吸窮迫症候群", name: 急性呼吸窮迫症候群, variants: [ARDS, 急性呼吸促迫症候群], codes: {icd10: "J80"}}
   - {id: "starter:急性肺傷害", name: 急性肺傷害, variants: [急性肺損傷, 急性肺障害], codes: {icd10: "J984"}}
-  - {id: "starter:CO2ナルコーシス", name: CO2ナルコーシス, variants: [炭酸ガスナルコーシス], codes: {icd10: "R068"}}
-  - {id: "starter:肺水腫", name: 肺水腫, codes: {icd10: "J81"}}
-  - {id: "starter:無気肺", name: 無気肺, variants: [atelectasis, アテレク], codes: {icd10: "J981"}}
-  - {id: "starter:低酸素血症", name: 低酸素血症, variants: [hypoxemia], codes: {icd10: "R090"}}
-  - {id: "starter:高炭酸ガス血症", name: 高炭酸ガス血症, variants: [高二酸化炭素血症, 高CO2血症, 高CO2], codes: {icd10: "R068"}}
-  - {id: "starter:窒息", name: 窒息, codes: {icd10: "R090"}}
+  - {id: "starter:CO2ナルコーシス", name: CO2ナルコーシス, variants: [炭酸ガスナルコーシス, "CO2 narcosis", ナルコーシス], codes: {icd10: "R068"}}
+  - {id: "starter:肺水腫", name: 肺水腫, variants: ["pulmonary edema", "lung edema"], codes: {icd10: "J81"}}
+  - {id: "starter:無気肺", name: 無気肺, variants: [atelectasis, アテレク, アテレクターゼ, アテレクタシス], codes: {icd10: "J981"}}
+  - {id: "starter:低酸素血症", name: 低酸素血症, variants: [hypoxemia, hypoxia, ハイポキシア, ハイポキセミア], codes: {icd10: "R090"}}
+  - {id: "starter:高炭酸ガス血症", name: 高炭酸ガス血症, variants: [高二酸化炭素血症, 高CO2血症, 高CO2, hypercapnia, ハイパーカプニア], codes: {icd10: "R068"}}
+  - {id: "starter:窒息", name: 窒息, variants: [asphyxia], codes: {icd10: "R090"}}
   - {id: "starter:気道閉塞", name: 気道閉塞, codes: {icd10: "J988"}}
   - {id: "starter:上気道閉塞", name: 上気道閉塞}
-  - {id: "starter:皮下気腫", name: 皮下気腫, codes: {icd10: "T797"}}
+  - {id: "starter:皮下気腫", name: 皮下気腫, variants: ["subcutaneous emphysema"], codes: {icd10: "T797"}}
   - {id: "starter:肺出血", name: 肺出血, codes: {icd10: "R048"}}
   - {id: "starter:気道出血", name: 気道出血, codes: {icd10: "R049"}}
   - {id: "starter:呼吸障害", name: 呼吸障害}
@@ -126,10 +126,10 @@ concepts:
   - {id: "starter:特発性縦隔気腫", name: 特発性縦隔気腫, codes: {icd10: "J982"}}
   - {id: "starter:喉頭痙攣", name: 喉頭痙攣, codes: {icd10: "J385"}}
   - {id: "starter:気管支痙攣", name: 気管支痙攣, variants: [気管支攣縮], codes: {icd10: "J980"}}
-  - {id: "starter:慢性閉塞性肺疾患の急性増悪", name: 慢性閉塞性肺疾患の急性増悪, variants: [COPD急性増悪], codes: {icd10: "J441"}}
+  - {id: "starter:慢性閉塞性肺疾患の急性増悪", name: 慢性閉塞性肺疾患の急性増悪, variants: [COPD急性増悪, AECOPD], codes: {icd10: "J441"}}
   - {id: "starter:肺真菌症", name: 肺真菌症, codes: {icd10: "B49"}}
   - {id: "starter:肺感染症", name: 肺感染症}
-  - {id: "starter:下気道感染症", name: 下気道感染症, variants: [下気道感染]}
+  - {id: "starter:下気道感染症", name: 下気道感染症, variants: [下気道感染, LRTI]}
   - {id: "starter:急性咽頭喉頭炎", name: 急性咽頭喉頭炎, variants: [急性咽喉頭炎], codes: {icd10: "J060"}}
   - {id: "starter:咽頭喉頭炎", name: 咽頭喉頭炎, variants: [咽喉頭炎], codes: {icd10: "J060"}}
   - {id: "starter:気管炎", name: 気管炎, codes: {icd10: "J041"}}
@@ -141,19 +141,19 @@ concepts:
   - {id: "starter:びまん性肺胞傷害", name: びまん性肺胞傷害, variants: [びまん性肺胞障害], codes: {icd10: "J841"}}
   - {id: "starter:再膨張性肺水腫", name: 再膨張性肺水腫, codes: {icd10: "J81"}}
   - {id: "starter:巨大ブラ", name: 巨大ブラ}
-  - {id: "starter:かぜ", name: かぜ, codes: {icd10: "J00"}}
+  - {id: "starter:かぜ", name: かぜ, variants: ["common cold"], codes: {icd10: "J00"}}
   - {id: "starter:急性肺水腫", name: 急性肺水腫, codes: {icd10: "J81"}}
-  - {id: "starter:気胸", name: 気胸, variants: [pneumothorax], codes: {icd10: "J939"}}
+  - {id: "starter:気胸", name: 気胸, variants: [pneumothorax, ニューモソラックス], codes: {icd10: "J939"}}
   - {id: "starter:自然気胸", name: 自然気胸, codes: {icd10: "J931"}}
-  - {id: "starter:緊張性気胸", name: 緊張性気胸, codes: {icd10: "J930"}}
+  - {id: "starter:緊張性気胸", name: 緊張性気胸, variants: ["tension pneumothorax"], codes: {icd10: "J930"}}
   - {id: "starter:続発性気胸", name: 続発性気胸, codes: {icd10: "J938"}}
-  - {id: "starter:血胸", name: 血胸, codes: {icd10: "J942"}}
-  - {id: "starter:血気胸", name: 血気胸, codes: {icd10: "J942"}}
-  - {id: "starter:乳び胸", name: 乳び胸, variants: [乳糜胸], codes: {icd10: "I898"}}
+  - {id: "starter:血胸", name: 血胸, variants: [hemothorax, ヘモソラックス], codes: {icd10: "J942"}}
+  - {id: "starter:血気胸", name: 血気胸, variants: [hemopneumothorax], codes: {icd10: "J942"}}
+  - {id: "starter:乳び胸", name: 乳び胸, variants: [乳糜胸, chylothorax], codes: {icd10: "I898"}}
   - {id: "starter:胸膜炎", name: 胸膜炎, variants: [肋膜炎], codes: {icd10: "R091"}}
   - {id: "starter:陳旧性胸膜炎", name: 陳旧性胸膜炎, codes: {icd10: "R091"}}
   - {id: "starter:縦隔炎", name: 縦隔炎, codes: {icd10: "J985"}}
-  - {id: "starter:縦隔気腫", name: 縦隔気腫, codes: {icd10: "J982"}}
+  - {id: "starter:縦隔気腫", name: 縦隔気腫, variants: [pneumomediastinum], codes: {icd10: "J982"}}
   - {id: "starter:気管狭窄症", name: 気管狭窄症, variants: [気管狭窄], codes: {icd10: "J398"}}
   - {id: "starter:気管支狭窄症", name: 気管支狭窄症, variants: [気管支狭窄], codes: {icd10: "J980"}}
   - {id: "starter:気道狭窄", name: 気道狭窄, codes: {icd10: "J988"}}
@@ -163,7 +163,7 @@ concepts:
   - {id: "starter:肺動静脈瘻", name: 肺動静脈瘻, codes: {icd10: "I280"}}
   - {id: "starter:睡眠時無呼吸症候群", name: 睡眠時無呼吸症候群, variants: [SAS, 睡眠時無呼吸], codes: {icd10: "G473"}}
   - {id: "starter:閉塞性睡眠時無呼吸", name: 閉塞性睡眠時無呼吸, variants: [閉塞性睡眠時無呼吸症候群, OSAS, OSA], codes: {icd10: "G473"}}
-  - {id: "starter:過換気症候群", name: 過換気症候群, variants: [過呼吸症候群], codes: {icd10: "F453"}}
+  - {id: "starter:過換気症候群", name: 過換気症候群, variants: [過呼吸症候群, HVS], codes: {icd10: "F453"}}
   - {id: "starter:肺疾患", name: 肺疾患, variants: [呼吸器疾患], codes: {icd10: "J984"}}
   - {id: "starter:重症肺炎", name: 重症肺炎, codes: {icd10: "J189"}}
   - {id: "starter:急性細気管支炎", name: 急性細気管支炎, codes: {icd10: "J219"}}

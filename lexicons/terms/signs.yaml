@@ -4,11 +4,11 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # Vital signs and general state
-  - {id: "starter:頻脈症", name: 頻脈症, variants: [頻脈, タキカルディア, tachycardia, 脈が速い, タキる, 脈が早い], codes: {icd10: "R000"}}
+  - {id: "starter:頻脈症", name: 頻脈症, variants: [頻脈, タキカルディア, tachycardia, 脈が速い, タキる, 脈が早い, tachy, タキ], codes: {icd10: "R000"}}
   - {id: "starter:頻拍症", name: 頻拍症, variants: [頻拍], codes: {icd10: "R000"}}
   - {id: "starter:頻拍発作", name: 頻拍発作, variants: [頻脈発作]}
   - {id: "starter:徐脈発作", name: 徐脈発作, codes: {icd10: "R001"}}
-  - {id: "starter:徐脈", name: 徐脈, variants: [bradycardia, 脈が遅い, 脈がおそい], codes: {icd10: "R001"}}
+  - {id: "starter:徐脈", name: 徐脈, variants: [bradycardia, 脈が遅い, 脈がおそい, brady, ブラディ, ブラディー, ブラディる], codes: {icd10: "R001"}}
   - {id: "starter:脈不整", name: 脈不整, variants: [脈拍不整, リズム不整, プルス不整, 脈の不整]}
   - {id: "starter:結滞", name: 結滞, variants: [結代, 脈拍欠損]}
   - {id: "starter:奇脈", name: 奇脈}
@@ -17,18 +17,18 @@ concepts:
   - {id: "starter:触知不良", name: 触知不良, variants: [触知不能, 触知困難]}
   - {id: "starter:脈圧狭小", name: 脈圧狭小, variants: [脈圧減少]}
   - {id: "starter:異常心音", name: 異常心音}
-  - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降, 血圧が低い, 血圧低値]}
-  - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い, 血圧高め]}
+  - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降, 血圧が低い, 血圧低値, "BP↓", "血圧↓", BP低下, "BP drop"]}
+  - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い, 血圧高め, "BP↑", "血圧↑", BP上昇]}
   - {id: "starter:血圧左右差", name: 血圧左右差}
-  - {id: "starter:頻呼吸", name: 頻呼吸, variants: [呼吸速迫], codes: {icd10: "R068"}}
+  - {id: "starter:頻呼吸", name: 頻呼吸, variants: [呼吸速迫, tachypnea], codes: {icd10: "R068"}}
   - {id: "starter:多呼吸", name: 多呼吸, codes: {icd10: "R068"}}
   - {id: "starter:呼吸促迫", name: 呼吸促迫, variants: [呼吸促拍], codes: {icd10: "R060"}}
   - {id: "starter:徐呼吸", name: 徐呼吸}
-  - {id: "starter:無呼吸", name: 無呼吸, codes: {icd10: "R068"}}
-  - {id: "starter:過換気症", name: 過換気症, variants: [過呼吸, 過換気], codes: {icd10: "R064"}}
+  - {id: "starter:無呼吸", name: 無呼吸, variants: [apnea, アプネア, アプニア], codes: {icd10: "R068"}}
+  - {id: "starter:過換気症", name: 過換気症, variants: [過呼吸, 過換気, hyperventilation, ハイパーベンチレーション, ハイパーベンチ], codes: {icd10: "R064"}}
   - {id: "starter:低換気", name: 低換気}
   - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸, 努力性呼気], codes: {icd10: "R068"}}
-  - {id: "starter:陥没呼吸", name: 陥没呼吸, variants: [吸気性陥没]}
+  - {id: "starter:陥没呼吸", name: 陥没呼吸, variants: [吸気性陥没, "chest retraction"]}
   - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸}
   - {id: "starter:下顎呼吸", name: 下顎呼吸}
   - {id: "starter:奇異呼吸", name: 奇異呼吸, variants: [シーソー呼吸]}
@@ -37,24 +37,24 @@ concepts:
   - {id: "starter:呼吸抑制", name: 呼吸抑制}
   - {id: "starter:呼吸停止", name: 呼吸停止, codes: {icd10: "R092"}}
   - {id: "starter:呼気延長", name: 呼気延長}
-  - {id: "starter:低体温", name: 低体温, variants: [低体温症], codes: {icd10: "T68"}}
-  - {id: "starter:高体温", name: 高体温}
-  - {id: "starter:チアノーゼ", name: チアノーゼ, variants: [cyanosis], codes: {icd10: "R230"}}
-  - {id: "starter:蒼白", name: 蒼白, codes: {icd10: "R231"}}
+  - {id: "starter:低体温", name: 低体温, variants: [低体温症, hypothermia], codes: {icd10: "T68"}}
+  - {id: "starter:高体温", name: 高体温, variants: [hyperthermia]}
+  - {id: "starter:チアノーゼ", name: チアノーゼ, variants: [cyanosis, cyanotic, Zyanose], codes: {icd10: "R230"}}
+  - {id: "starter:蒼白", name: 蒼白, variants: [pallor, pale], codes: {icd10: "R231"}}
   - {id: "starter:顔面蒼白", name: 顔面蒼白, codes: {icd10: "R231"}}
   - {id: "starter:顔面紅潮", name: 顔面紅潮, variants: [顔が赤い], codes: {icd10: "R232"}}
-  - {id: "starter:黄疸", name: 黄疸, variants: [jaundice], codes: {icd10: "R17"}}
+  - {id: "starter:黄疸", name: 黄疸, variants: [jaundice, icterus, icteric, イクテルス], codes: {icd10: "R17"}}
   - {id: "starter:黄染", name: 黄染}
   - {id: "starter:眼球結膜黄染", name: 眼球結膜黄染, variants: [眼球黄染, 白目が黄色い]}
   - {id: "starter:皮膚黄染", name: 皮膚黄染}
   - {id: "starter:眼瞼結膜蒼白", name: 眼瞼結膜蒼白, variants: [結膜蒼白]}
-  - {id: "starter:るいそう", name: るいそう, variants: [るい痩, 羸痩], codes: {icd10: "E41"}}
+  - {id: "starter:るいそう", name: るいそう, variants: [るい痩, 羸痩, emaciation], codes: {icd10: "E41"}}
   - {id: "starter:やせ", name: やせ, variants: [痩せ], codes: {icd10: "R634"}}
   - {id: "starter:過体重", name: 過体重}
   - {id: "starter:内臓脂肪型肥満", name: 内臓脂肪型肥満, codes: {icd10: "E669"}}
   - {id: "starter:酸塩基平衡異常", name: 酸塩基平衡異常, codes: {icd10: "E878"}}
   - {id: "starter:甲状腺機能障害", name: 甲状腺機能障害, codes: {icd10: "E079"}}
-  - {id: "starter:悪液質", name: 悪液質, variants: [カヘキシア], codes: {icd10: "R64"}}
+  - {id: "starter:悪液質", name: 悪液質, variants: [カヘキシア, cachexia, カヘキシー, カケクシア], codes: {icd10: "R64"}}
   - {id: "starter:ツルゴール低下", name: ツルゴール低下}
   - {id: "starter:満月様顔貌", name: 満月様顔貌, variants: [ムーンフェイス]}
   - {id: "starter:中心性肥満", name: 中心性肥満}
@@ -69,13 +69,13 @@ concepts:
   - {id: "starter:発育遅延", name: 発育遅延, codes: {icd10: "R629"}}
   - {id: "starter:成長障害", name: 成長障害, codes: {icd10: "R628"}}
   - {id: "starter:哺乳障害", name: 哺乳障害, codes: {icd10: "P922"}}
-  - {id: "starter:体重増加不全", name: 体重増加不全, variants: [体重増加不良], codes: {icd10: "R628"}}
-  - {id: "starter:哺乳力低下", name: 哺乳力低下, variants: [哺乳不良], codes: {icd10: "P922"}}
+  - {id: "starter:体重増加不全", name: 体重増加不全, variants: [体重増加不良, "failure to thrive", FTT, "poor weight gain"], codes: {icd10: "R628"}}
+  - {id: "starter:哺乳力低下", name: 哺乳力低下, variants: [哺乳不良, "poor feeding", "poor sucking"], codes: {icd10: "P922"}}
   - {id: "starter:大泉門膨隆", name: 大泉門膨隆}
   # Chest and circulation
-  - {id: "starter:心雑音", name: 心雑音, codes: {icd10: "R011"}}
-  - {id: "starter:収縮期雑音", name: 収縮期雑音, variants: [収縮期心雑音], codes: {icd10: "R011"}}
-  - {id: "starter:拡張期雑音", name: 拡張期雑音, variants: [拡張期心雑音], codes: {icd10: "R011"}}
+  - {id: "starter:心雑音", name: 心雑音, variants: [murmur, "heart murmur", "cardiac murmur"], codes: {icd10: "R011"}}
+  - {id: "starter:収縮期雑音", name: 収縮期雑音, variants: [収縮期心雑音, "systolic murmur", "ejection murmur"], codes: {icd10: "R011"}}
+  - {id: "starter:拡張期雑音", name: 拡張期雑音, variants: [拡張期心雑音, "diastolic murmur"], codes: {icd10: "R011"}}
   - {id: "starter:汎収縮期雑音", name: 汎収縮期雑音, variants: [全収縮期雑音]}
   - {id: "starter:駆出性雑音", name: 駆出性雑音, variants: [収縮期駆出性雑音]}
   - {id: "starter:連続性雑音", name: 連続性雑音, codes: {icd10: "R011"}}
@@ -85,15 +85,15 @@ concepts:
   - {id: "starter:心音減弱", name: 心音減弱}
   - {id: "starter:心膜摩擦音", name: 心膜摩擦音}
   - {id: "starter:胸膜摩擦音", name: 胸膜摩擦音}
-  - {id: "starter:ラ音", name: ラ音, variants: [副雑音], codes: {icd10: "R098"}}
+  - {id: "starter:ラ音", name: ラ音, variants: [副雑音, rale, rales, ラッセル音], codes: {icd10: "R098"}}
   - {id: "starter:湿性ラ音", name: 湿性ラ音, codes: {icd10: "R098"}}
   - {id: "starter:乾性ラ音", name: 乾性ラ音, codes: {icd10: "R098"}}
-  - {id: "starter:断続性ラ音", name: 断続性ラ音, variants: [クラックル, crackles, crackle]}
+  - {id: "starter:断続性ラ音", name: 断続性ラ音, variants: [クラックル, crackles, crackle, クラックルズ]}
   - {id: "starter:連続性ラ音", name: 連続性ラ音}
   - {id: "starter:捻髪音", name: 捻髪音, variants: ["fine crackles", "fine crackle", ベルクロラ音]}
   - {id: "starter:水泡音", name: 水泡音, variants: ["coarse crackles", "coarse crackle"]}
-  - {id: "starter:笛音", name: 笛音, variants: [wheeze, wheezes, wheezing, 笛声音, ウィーズ]}
-  - {id: "starter:いびき音", name: いびき音, variants: [rhonchi, 類鼾音, ロンカイ, グー音]}
+  - {id: "starter:笛音", name: 笛音, variants: [wheeze, wheezes, wheezing, 笛声音, ウィーズ, ウィージング]}
+  - {id: "starter:いびき音", name: いびき音, variants: [rhonchi, 類鼾音, ロンカイ, グー音, rhonchus]}
   - {id: "starter:吸気性喘鳴", name: 吸気性喘鳴, variants: [stridor, ストライダー], codes: {icd10: "R061"}}
   - {id: "starter:呼吸音減弱", name: 呼吸音減弱, variants: [呼吸音低下]}
   - {id: "starter:呼吸音粗", name: 呼吸音粗, variants: [呼吸音粗雑]}
@@ -105,52 +105,52 @@ concepts:
   - {id: "starter:換気不全", name: 換気不全}
   - {id: "starter:抜管困難", name: 抜管困難}
   - {id: "starter:呼吸音消失", name: 呼吸音消失}
-  - {id: "starter:頸静脈怒張", name: 頸静脈怒張}
+  - {id: "starter:頸静脈怒張", name: 頸静脈怒張, variants: [JVD]}
   - {id: "starter:怒張", name: 怒張}
-  - {id: "starter:ばち指", name: ばち指, variants: [ばち状指, バチ指], codes: {icd10: "R683"}}
+  - {id: "starter:ばち指", name: ばち指, variants: [ばち状指, バチ指, clubbing], codes: {icd10: "R683"}}
   - {id: "starter:樽状胸郭", name: 樽状胸郭}
-  - {id: "starter:下腿浮腫", name: 下腿浮腫, codes: {icd10: "R600"}}
+  - {id: "starter:下腿浮腫", name: 下腿浮腫, variants: ["leg edema", "pretibial edema"], codes: {icd10: "R600"}}
   - {id: "starter:下肢浮腫", name: 下肢浮腫, variants: [足のむくみ, 足がむくむ], codes: {icd10: "R600"}}
   - {id: "starter:顔面浮腫", name: 顔面浮腫, variants: [顔のむくみ, 顔がむくむ], codes: {icd10: "R600"}}
   - {id: "starter:眼瞼浮腫", name: 眼瞼浮腫, codes: {icd10: "H028"}}
-  - {id: "starter:全身性浮腫", name: 全身性浮腫, variants: [全身浮腫], codes: {icd10: "R601"}}
+  - {id: "starter:全身性浮腫", name: 全身性浮腫, variants: [全身浮腫, anasarca, アナサルカ], codes: {icd10: "R601"}}
   - {id: "starter:圧痕性浮腫", name: 圧痕性浮腫, variants: ["pitting edema"]}
   - {id: "starter:非圧痕性浮腫", name: 非圧痕性浮腫}
-  - {id: "starter:うっ血", name: うっ血, variants: [鬱血]}
-  - {id: "starter:虚血", name: 虚血}
+  - {id: "starter:うっ血", name: うっ血, variants: [鬱血, congestion]}
+  - {id: "starter:虚血", name: 虚血, variants: [ischemia, イスケミア]}
   - {id: "starter:循環不全", name: 循環不全}
   - {id: "starter:末梢循環不全", name: 末梢循環不全, codes: {icd10: "R579"}}
   - {id: "starter:握雪感", name: 握雪感}
   # Abdomen
-  - {id: "starter:圧痛", name: 圧痛, variants: [tenderness], codes: {icd10: "R529"}}
+  - {id: "starter:圧痛", name: 圧痛, variants: [tenderness, テンダネス], codes: {icd10: "R529"}}
   - {id: "starter:腹部圧痛", name: 腹部圧痛, codes: {icd10: "R104"}}
-  - {id: "starter:反跳痛", name: 反跳痛, variants: [Blumberg徴候, ブルンベルグ徴候]}
-  - {id: "starter:筋性防御", name: 筋性防御, variants: [デファンス], codes: {icd10: "R193"}}
-  - {id: "starter:板状硬", name: 板状硬}
-  - {id: "starter:腹膜刺激症状", name: 腹膜刺激症状, variants: [腹膜刺激徴候]}
-  - {id: "starter:叩打痛", name: 叩打痛}
-  - {id: "starter:肋骨脊柱角叩打痛", name: 肋骨脊柱角叩打痛, variants: [CVA叩打痛]}
+  - {id: "starter:反跳痛", name: 反跳痛, variants: [Blumberg徴候, ブルンベルグ徴候, "rebound tenderness", Blumberg, "Blumberg sign", ブルンベルグ]}
+  - {id: "starter:筋性防御", name: 筋性防御, variants: [デファンス, guarding, "muscle guarding", "muscular defense"], codes: {icd10: "R193"}}
+  - {id: "starter:板状硬", name: 板状硬, variants: ["board-like rigidity"]}
+  - {id: "starter:腹膜刺激症状", name: 腹膜刺激症状, variants: [腹膜刺激徴候, "peritoneal sign", "peritoneal signs"]}
+  - {id: "starter:叩打痛", name: 叩打痛, variants: ["tapping pain", "knock pain", "knocking pain", "percussion tenderness"]}
+  - {id: "starter:肋骨脊柱角叩打痛", name: 肋骨脊柱角叩打痛, variants: [CVA叩打痛, "CVA tenderness", CVAT, "CVA knock pain"]}
   - {id: "starter:把握痛", name: 把握痛}
   - {id: "starter:Murphy徴候", name: Murphy徴候, variants: [マーフィー徴候]}
   - {id: "starter:McBurney圧痛", name: McBurney圧痛, variants: [McBurney点圧痛]}
-  - {id: "starter:腹部膨満", name: 腹部膨満, variants: [腹部膨隆], codes: {icd10: "R14"}}
+  - {id: "starter:腹部膨満", name: 腹部膨満, variants: [腹部膨隆, "abdominal distension", "abdominal distention", distension, bloating], codes: {icd10: "R14"}}
   - {id: "starter:膨隆", name: 膨隆}
   - {id: "starter:鼓音", name: 鼓音}
   - {id: "starter:腸蠕動音低下", name: 腸蠕動音低下, variants: [腸蠕動音減弱, 腸雑音低下, 腸音減弱, 腸雑音減弱]}
   - {id: "starter:腸音亢進", name: 腸音亢進, variants: [腸蠕動音亢進, 腸雑音亢進], codes: {icd10: "R191"}}
   - {id: "starter:腸蠕動音消失", name: 腸蠕動音消失, variants: [腸雑音消失, 腸音消失, グル音消失]}
   - {id: "starter:金属音", name: 金属音}
-  - {id: "starter:腹水症", name: 腹水症, variants: [腹水, 腹水貯留], codes: {icd10: "R18"}}
+  - {id: "starter:腹水症", name: 腹水症, variants: [腹水, 腹水貯留, ascites, アサイテス], codes: {icd10: "R18"}}
   - {id: "starter:血性腹水", name: 血性腹水, codes: {icd10: "R18"}}
-  - {id: "starter:肝腫大", name: 肝腫大, variants: [肝腫], codes: {icd10: "R160"}}
-  - {id: "starter:脾腫", name: 脾腫, variants: [脾腫大], codes: {icd10: "R161"}}
-  - {id: "starter:肝脾腫", name: 肝脾腫, variants: [肝脾腫大], codes: {icd10: "R162"}}
+  - {id: "starter:肝腫大", name: 肝腫大, variants: [肝腫, hepatomegaly], codes: {icd10: "R160"}}
+  - {id: "starter:脾腫", name: 脾腫, variants: [脾腫大, splenomegaly], codes: {icd10: "R161"}}
+  - {id: "starter:肝脾腫", name: 肝脾腫, variants: [肝脾腫大, hepatosplenomegaly], codes: {icd10: "R162"}}
   - {id: "starter:腹部腫瘤", name: 腹部腫瘤, codes: {icd10: "R190"}}
   - {id: "starter:腹壁静脈怒張", name: 腹壁静脈怒張, variants: [メデューサの頭]}
   - {id: "starter:くも状血管腫", name: くも状血管腫, variants: [クモ状血管腫], codes: {icd10: "I781"}}
   - {id: "starter:手掌紅斑", name: 手掌紅斑, codes: {icd10: "L538"}}
   # Head and neck
-  - {id: "starter:リンパ節腫大", name: リンパ節腫大, variants: [リンパ節腫脹, 腫大リンパ節, リンパ節の腫大, リンパ節の腫れ, LN腫大, 腫大LN, lymphadenopathy], codes: {icd10: "R599"}}
+  - {id: "starter:リンパ節腫大", name: リンパ節腫大, variants: [リンパ節腫脹, 腫大リンパ節, リンパ節の腫大, リンパ節の腫れ, LN腫大, 腫大LN, lymphadenopathy, "LN swelling", LN腫脹, "lymph node swelling"], codes: {icd10: "R599"}}
   - {id: "starter:頸部リンパ節腫脹", name: 頸部リンパ節腫脹, variants: [頸部リンパ節腫大], codes: {icd10: "R590"}}
   - {id: "starter:甲状腺腫大", name: 甲状腺腫大}
   - {id: "starter:頸部腫瘤", name: 頸部腫瘤, codes: {icd10: "R221"}}
@@ -163,24 +163,24 @@ concepts:
   - {id: "starter:白苔", name: 白苔}
   - {id: "starter:いちご舌", name: いちご舌, variants: [イチゴ舌, 苺舌]}
   - {id: "starter:巨舌", name: 巨舌}
-  - {id: "starter:アフタ", name: アフタ}
-  - {id: "starter:開口障害", name: 開口障害, variants: [開口困難], codes: {icd10: "K075"}}
-  - {id: "starter:充血", name: 充血}
+  - {id: "starter:アフタ", name: アフタ, variants: [aphtha, aphthae]}
+  - {id: "starter:開口障害", name: 開口障害, variants: [開口困難, trismus], codes: {icd10: "K075"}}
+  - {id: "starter:充血", name: 充血, variants: [hyperemia, "conjunctival injection"]}
   - {id: "starter:結膜充血", name: 結膜充血, variants: [眼球結膜充血, 目の充血, 目が赤い, 眼充血], codes: {icd10: "H114"}}
   - {id: "starter:毛様体充血", name: 毛様体充血, variants: [毛様充血], codes: {icd10: "H211"}}
-  - {id: "starter:眼球突出症", name: 眼球突出症, variants: [眼球突出], codes: {icd10: "H052"}}
+  - {id: "starter:眼球突出症", name: 眼球突出症, variants: [眼球突出, proptosis, exophthalmos], codes: {icd10: "H052"}}
   - {id: "starter:眼球陥凹", name: 眼球陥凹}
   - {id: "starter:角膜混濁", name: 角膜混濁, codes: {icd10: "H179"}}
   - {id: "starter:水晶体混濁", name: 水晶体混濁}
   - {id: "starter:耳出血", name: 耳出血, codes: {icd10: "H922"}}
   - {id: "starter:硝子体混濁", name: 硝子体混濁, codes: {icd10: "H433"}}
-  - {id: "starter:前房蓄膿", name: 前房蓄膿, codes: {icd10: "H200"}}
+  - {id: "starter:前房蓄膿", name: 前房蓄膿, variants: [hypopyon], codes: {icd10: "H200"}}
   - {id: "starter:乳頭浮腫", name: 乳頭浮腫, codes: {icd10: "H471"}}
-  - {id: "starter:軟性白斑", name: 軟性白斑}
-  - {id: "starter:硬性白斑", name: 硬性白斑}
+  - {id: "starter:軟性白斑", name: 軟性白斑, variants: ["soft exudate", "cotton wool spot"]}
+  - {id: "starter:硬性白斑", name: 硬性白斑, variants: ["hard exudate"]}
   - {id: "starter:眼圧上昇", name: 眼圧上昇, variants: [眼圧高値]}
   # Nervous system
-  - {id: "starter:意識障害", name: 意識障害, codes: {icd10: "R402"}}
+  - {id: "starter:意識障害", name: 意識障害, variants: ["disturbance of consciousness", "consciousness disturbance"], codes: {icd10: "R402"}}
   - {id: "starter:意識不明", name: 意識不明, variants: [意識がない], codes: {icd10: "R402"}}
   - {id: "starter:意識消失発作", name: 意識消失発作}
   - {id: "starter:遷延性意識障害", name: 遷延性意識障害, codes: {icd10: "R402"}}
@@ -190,18 +190,18 @@ concepts:
   - {id: "starter:半昏睡", name: 半昏睡, codes: {icd10: "R401"}}
   - {id: "starter:認知機能障害", name: 認知機能障害, variants: [認知障害]}
   - {id: "starter:言語障害", name: 言語障害, codes: {icd10: "F809"}}
-  - {id: "starter:失語症", name: 失語症, variants: [失語], codes: {icd10: "R470"}}
+  - {id: "starter:失語症", name: 失語症, variants: [失語, aphasia, アファジア], codes: {icd10: "R470"}}
   - {id: "starter:錯語", name: 錯語}
   - {id: "starter:構成障害", name: 構成障害}
   - {id: "starter:病態失認", name: 病態失認, codes: {icd10: "R418"}}
   - {id: "starter:嚥下障害", name: 嚥下障害, variants: [dysphagia, 摂食嚥下障害, 嚥下機能障害], codes: {icd10: "R13"}}
-  - {id: "starter:不顕性誤嚥", name: 不顕性誤嚥}
+  - {id: "starter:不顕性誤嚥", name: 不顕性誤嚥, variants: ["silent aspiration", サイレントアスピレーション]}
   - {id: "starter:喉頭侵入", name: 喉頭侵入}
   - {id: "starter:咽頭残留", name: 咽頭残留}
-  - {id: "starter:片麻痺", name: 片麻痺, variants: [半身麻痺, 半身不随, hemiplegia], codes: {icd10: "G819"}}
+  - {id: "starter:片麻痺", name: 片麻痺, variants: [半身麻痺, 半身不随, hemiplegia, ヘミプレジア, ヘミパレ], codes: {icd10: "G819"}}
   - {id: "starter:不全片麻痺", name: 不全片麻痺, variants: [片不全麻痺, hemiparesis], codes: {icd10: "G819"}}
-  - {id: "starter:対麻痺", name: 対麻痺, variants: [下半身麻痺, 下半身不随], codes: {icd10: "G822"}}
-  - {id: "starter:四肢麻痺", name: 四肢麻痺, codes: {icd10: "G825"}}
+  - {id: "starter:対麻痺", name: 対麻痺, variants: [下半身麻痺, 下半身不随, paraplegia, paraparesis], codes: {icd10: "G822"}}
+  - {id: "starter:四肢麻痺", name: 四肢麻痺, variants: [tetraplegia, quadriplegia, tetraparesis], codes: {icd10: "G825"}}
   - {id: "starter:四肢不全麻痺", name: 四肢不全麻痺, codes: {icd10: "G825"}}
   - {id: "starter:単麻痺", name: 単麻痺, codes: {icd10: "G833"}}
   - {id: "starter:上肢麻痺", name: 上肢麻痺, codes: {icd10: "G832"}}
@@ -220,16 +220,16 @@ concepts:
   - {id: "starter:温痛覚障害", name: 温痛覚障害}
   - {id: "starter:自律神経障害", name: 自律神経障害, codes: {icd10: "G909"}}
   - {id: "starter:自律神経症状", name: 自律神経症状}
-  - {id: "starter:ジスキネジア", name: ジスキネジア, codes: {icd10: "G249"}}
-  - {id: "starter:アカシジア", name: アカシジア, codes: {icd10: "G258"}}
+  - {id: "starter:ジスキネジア", name: ジスキネジア, variants: [dyskinesia], codes: {icd10: "G249"}}
+  - {id: "starter:アカシジア", name: アカシジア, variants: [akathisia], codes: {icd10: "G258"}}
   - {id: "starter:チック", name: チック}
   - {id: "starter:痙攣発作", name: 痙攣発作, variants: [けいれん発作], codes: {icd10: "R568"}}
   - {id: "starter:痙攣重積発作", name: 痙攣重積発作, variants: [痙攣重積, けいれん重積], codes: {icd10: "R568"}}
   - {id: "starter:全身痙攣", name: 全身痙攣, variants: [全身性痙攣, 全身けいれん], codes: {icd10: "R568"}}
-  - {id: "starter:強直間代発作", name: 強直間代発作, codes: {icd10: "G403"}}
+  - {id: "starter:強直間代発作", name: 強直間代発作, variants: [GTCS, GTC, FBTCS], codes: {icd10: "G403"}}
   - {id: "starter:欠神発作", name: 欠神発作}
   - {id: "starter:複雑部分発作", name: 複雑部分発作}
-  - {id: "starter:筋痙攣", name: 筋痙攣, variants: [筋けいれん]}
+  - {id: "starter:筋痙攣", name: 筋痙攣, variants: [筋けいれん, cramp, cramps, "muscle cramp"]}
   - {id: "starter:筋スパズム", name: 筋スパズム}
   - {id: "starter:脱力発作", name: 脱力発作, codes: {icd10: "G474"}}
   - {id: "starter:四肢脱力", name: 四肢脱力, codes: {icd10: "R298"}}
@@ -240,7 +240,7 @@ concepts:
   - {id: "starter:反張膝", name: 反張膝, codes: {icd10: "M2186"}}
   - {id: "starter:分回し歩行", name: 分回し歩行, variants: [ぶん回し歩行]}
   - {id: "starter:Trendelenburg徴候", name: Trendelenburg徴候, variants: [トレンデレンブルグ徴候]}
-  - {id: "starter:プッシャー現象", name: プッシャー現象, variants: [Pusher現象]}
+  - {id: "starter:プッシャー現象", name: プッシャー現象, variants: [Pusher現象, pusher]}
   - {id: "starter:前傾姿勢", name: 前傾姿勢}
   - {id: "starter:関節拘縮", name: 関節拘縮, codes: {icd10: "M2459"}}
   - {id: "starter:屈曲拘縮", name: 屈曲拘縮, codes: {icd10: "M2459"}}
@@ -250,15 +250,15 @@ concepts:
   - {id: "starter:持久力低下", name: 持久力低下}
   - {id: "starter:ウェアリングオフ", name: ウェアリングオフ, variants: ["wearing off", wearing-off]}
   - {id: "starter:首下がり", name: 首下がり}
-  - {id: "starter:意識レベル低下", name: 意識レベル低下, variants: [意識低下, レベル低下, 意識レベルの低下]}
+  - {id: "starter:意識レベル低下", name: 意識レベル低下, variants: [意識低下, レベル低下, 意識レベルの低下, "意識レベル↓", "レベル↓", レベルダウン]}
   - {id: "starter:意識混濁", name: 意識混濁, codes: {icd10: "R401"}}
   - {id: "starter:意識変容", name: 意識変容}
   - {id: "starter:意識朦朧", name: 意識朦朧, variants: [朦朧, もうろう, 意識もうろう]}
-  - {id: "starter:傾眠症", name: 傾眠症, variants: [傾眠, 傾眠傾向, 傾眠がち, 傾眠状態], codes: {icd10: "R400"}}
+  - {id: "starter:傾眠症", name: 傾眠症, variants: [傾眠, 傾眠傾向, 傾眠がち, 傾眠状態, drowsy, drowsiness, somnolence, lethargy], codes: {icd10: "R400"}}
   - {id: "starter:嗜眠", name: 嗜眠, codes: {icd10: "R400"}}
-  - {id: "starter:昏迷", name: 昏迷, codes: {icd10: "R401"}}
-  - {id: "starter:昏睡", name: 昏睡, codes: {icd10: "R402"}}
-  - {id: "starter:見当識障害", name: 見当識障害, variants: [失見当識, 見当識低下, 失見当, 見当識不良], codes: {icd10: "R410"}}
+  - {id: "starter:昏迷", name: 昏迷, variants: [stupor], codes: {icd10: "R401"}}
+  - {id: "starter:昏睡", name: 昏睡, variants: [coma, コーマ], codes: {icd10: "R402"}}
+  - {id: "starter:見当識障害", name: 見当識障害, variants: [失見当識, 見当識低下, 失見当, 見当識不良, disorientation], codes: {icd10: "R410"}}
   - {id: "starter:記銘力低下", name: 記銘力低下, variants: [記銘力障害], codes: {icd10: "R413"}}
   - {id: "starter:記憶障害", name: 記憶障害, codes: {icd10: "R413"}}
   - {id: "starter:認知機能低下", name: 認知機能低下}
@@ -267,17 +267,17 @@ concepts:
   - {id: "starter:運動性失語症", name: 運動性失語症, variants: [運動性失語, ブローカ失語, Broca失語], codes: {icd10: "R470"}}
   - {id: "starter:感覚性失語", name: 感覚性失語, variants: [ウェルニッケ失語, Wernicke失語], codes: {icd10: "R470"}}
   - {id: "starter:全失語症", name: 全失語症, variants: [全失語], codes: {icd10: "R470"}}
-  - {id: "starter:失行", name: 失行, codes: {icd10: "R482"}}
-  - {id: "starter:失認", name: 失認, codes: {icd10: "R481"}}
+  - {id: "starter:失行", name: 失行, variants: [apraxia], codes: {icd10: "R482"}}
+  - {id: "starter:失認", name: 失認, variants: [agnosia], codes: {icd10: "R481"}}
   - {id: "starter:失書", name: 失書, codes: {icd10: "R488"}}
   - {id: "starter:失読症", name: 失読症, variants: [失読], codes: {icd10: "R480"}}
   - {id: "starter:失算症", name: 失算症, variants: [失算], codes: {icd10: "R488"}}
-  - {id: "starter:構音障害", name: 構音障害, codes: {icd10: "R471"}}
+  - {id: "starter:構音障害", name: 構音障害, variants: [dysarthria, ディサースリア, "slurred speech"], codes: {icd10: "R471"}}
   - {id: "starter:構語障害", name: 構語障害, codes: {icd10: "R471"}}
   - {id: "starter:発語不明瞭", name: 発語不明瞭, variants: [構語不明瞭, 言語不明瞭]}
   - {id: "starter:発語困難", name: 発語困難}
   - {id: "starter:注意力低下", name: 注意力低下, variants: [注意散漫]}
-  - {id: "starter:半側空間失認", name: 半側空間失認, variants: [半側空間無視, 半側無視, USN], codes: {icd10: "R481"}}
+  - {id: "starter:半側空間失認", name: 半側空間失認, variants: [半側空間無視, 半側無視, USN, hemineglect], codes: {icd10: "R481"}}
   - {id: "starter:着衣失行", name: 着衣失行, codes: {icd10: "R482"}}
   - {id: "starter:観念失行", name: 観念失行, codes: {icd10: "R482"}}
   - {id: "starter:観念運動失行", name: 観念運動失行, codes: {icd10: "R482"}}
@@ -286,40 +286,40 @@ concepts:
   - {id: "starter:近時記憶障害", name: 近時記憶障害}
   - {id: "starter:意識減損", name: 意識減損}
   - {id: "starter:眼球上転", name: 眼球上転}
-  - {id: "starter:麻痺", name: 麻痺, variants: [まひ, マヒ]}
+  - {id: "starter:麻痺", name: 麻痺, variants: [まひ, マヒ, palsy, paralysis, paresis, パレーゼ]}
   - {id: "starter:不全麻痺", name: 不全麻痺, codes: {icd10: "G839"}}
   - {id: "starter:運動麻痺", name: 運動麻痺, codes: {icd10: "G839"}}
   - {id: "starter:弛緩性麻痺", name: 弛緩性麻痺, codes: {icd10: "G839"}}
   - {id: "starter:痙性麻痺", name: 痙性麻痺, codes: {icd10: "G839"}}
-  - {id: "starter:筋力低下", name: 筋力低下, codes: {icd10: "R298"}}
+  - {id: "starter:筋力低下", name: 筋力低下, variants: [weakness, "muscle weakness", "筋力↓"], codes: {icd10: "R298"}}
   - {id: "starter:握力低下", name: 握力低下}
-  - {id: "starter:筋緊張低下", name: 筋緊張低下}
+  - {id: "starter:筋緊張低下", name: 筋緊張低下, variants: [hypotonia, "floppy infant", フロッピーインファント]}
   - {id: "starter:筋緊張亢進", name: 筋緊張亢進}
-  - {id: "starter:筋強剛", name: 筋強剛, variants: [筋固縮, 固縮]}
+  - {id: "starter:筋強剛", name: 筋強剛, variants: [筋固縮, 固縮, rigidity, "cogwheel rigidity", リジディティ]}
   - {id: "starter:歯車様固縮", name: 歯車様固縮, variants: [歯車現象]}
-  - {id: "starter:筋痙縮", name: 筋痙縮, variants: [痙縮, 痙性], codes: {icd10: "R252"}}
+  - {id: "starter:筋痙縮", name: 筋痙縮, variants: [痙縮, 痙性, spasticity], codes: {icd10: "R252"}}
   - {id: "starter:無動", name: 無動}
-  - {id: "starter:寡動", name: 寡動, variants: [動作緩慢]}
+  - {id: "starter:寡動", name: 寡動, variants: [動作緩慢, bradykinesia]}
   - {id: "starter:姿勢反射障害", name: 姿勢反射障害}
   - {id: "starter:静止時振戦", name: 静止時振戦, variants: [安静時振戦], codes: {icd10: "R251"}}
   - {id: "starter:企図振戦", name: 企図振戦}
   - {id: "starter:姿勢振戦", name: 姿勢振戦, variants: [姿勢時振戦], codes: {icd10: "G250"}}
   - {id: "starter:手指振戦", name: 手指振戦, codes: {icd10: "R251"}}
-  - {id: "starter:羽ばたき振戦", name: 羽ばたき振戦, codes: {icd10: "R278"}}
+  - {id: "starter:羽ばたき振戦", name: 羽ばたき振戦, variants: ["flapping tremor", asterixis, フラッピング], codes: {icd10: "R278"}}
   - {id: "starter:不随意運動症", name: 不随意運動症, variants: [不随意運動], codes: {icd10: "R258"}}
-  - {id: "starter:ミオクローヌス", name: ミオクローヌス, codes: {icd10: "G253"}}
+  - {id: "starter:ミオクローヌス", name: ミオクローヌス, variants: [myoclonus], codes: {icd10: "G253"}}
   - {id: "starter:アテトーゼ", name: アテトーゼ}
-  - {id: "starter:舞踏病様運動", name: 舞踏病様運動, variants: [舞踏運動], codes: {icd10: "G255"}}
-  - {id: "starter:線維束性攣縮", name: 線維束性攣縮, variants: [線維束性収縮, 線維束攣縮], codes: {icd10: "R253"}}
+  - {id: "starter:舞踏病様運動", name: 舞踏病様運動, variants: [舞踏運動, chorea], codes: {icd10: "G255"}}
+  - {id: "starter:線維束性攣縮", name: 線維束性攣縮, variants: [線維束性収縮, 線維束攣縮, fasciculation], codes: {icd10: "R253"}}
   - {id: "starter:テタニー", name: テタニー, codes: {icd10: "R290"}}
   - {id: "starter:強直性痙攣", name: 強直性痙攣, variants: [強直性けいれん], codes: {icd10: "R568"}}
   - {id: "starter:間代性痙攣", name: 間代性痙攣, variants: [間代性けいれん], codes: {icd10: "R568"}}
   - {id: "starter:強直間代性痙攣", name: 強直間代性痙攣, variants: [強直間代性けいれん]}
-  - {id: "starter:運動失調", name: 運動失調, variants: [失調], codes: {icd10: "R270"}}
+  - {id: "starter:運動失調", name: 運動失調, variants: [失調, ataxia, アタキシア], codes: {icd10: "R270"}}
   - {id: "starter:体幹失調", name: 体幹失調}
-  - {id: "starter:測定障害", name: 測定障害}
+  - {id: "starter:測定障害", name: 測定障害, variants: [dysmetria]}
   - {id: "starter:巧緻運動障害", name: 巧緻運動障害, variants: [巧緻性低下, 巧緻性障害, 巧緻動作障害, 巧緻障害]}
-  - {id: "starter:歩行障害", name: 歩行障害, codes: {icd10: "R262"}}
+  - {id: "starter:歩行障害", name: 歩行障害, variants: ["gait disturbance"], codes: {icd10: "R262"}}
   - {id: "starter:失調性歩行", name: 失調性歩行, variants: [失調歩行], codes: {icd10: "R260"}}
   - {id: "starter:痙性歩行", name: 痙性歩行, codes: {icd10: "R261"}}
   - {id: "starter:開脚歩行", name: 開脚歩行, variants: ["wide-based gait"]}
@@ -331,14 +331,14 @@ concepts:
   - {id: "starter:下垂指", name: 下垂指}
   - {id: "starter:小刻み歩行", name: 小刻み歩行, codes: {icd10: "R262"}}
   - {id: "starter:突進歩行", name: 突進歩行, variants: [突進現象]}
-  - {id: "starter:すくみ足", name: すくみ足}
+  - {id: "starter:すくみ足", name: すくみ足, variants: ["freezing of gait"]}
   - {id: "starter:鶏歩", name: 鶏歩}
   - {id: "starter:跛行", name: 跛行, codes: {icd10: "R262"}}
-  - {id: "starter:下垂足", name: 下垂足, codes: {icd10: "M2137"}}
-  - {id: "starter:下垂手", name: 下垂手}
-  - {id: "starter:知覚障害", name: 知覚障害, variants: [感覚障害], codes: {icd10: "R208"}}
+  - {id: "starter:下垂足", name: 下垂足, variants: ["drop foot", "foot drop", ドロップフット], codes: {icd10: "M2137"}}
+  - {id: "starter:下垂手", name: 下垂手, variants: ["drop hand", "wrist drop"]}
+  - {id: "starter:知覚障害", name: 知覚障害, variants: [感覚障害, "sensory disturbance", "sensory loss"], codes: {icd10: "R208"}}
   - {id: "starter:感覚消失", name: 感覚消失, variants: [感覚脱失]}
-  - {id: "starter:アロディニア", name: アロディニア}
+  - {id: "starter:アロディニア", name: アロディニア, variants: [allodynia]}
   - {id: "starter:反射亢進", name: 反射亢進, variants: [腱反射亢進, 深部腱反射亢進], codes: {icd10: "R292"}}
   - {id: "starter:腱反射低下", name: 腱反射低下, variants: [深部腱反射低下, 腱反射減弱]}
   - {id: "starter:腱反射消失", name: 腱反射消失, variants: [深部腱反射消失]}
@@ -350,24 +350,24 @@ concepts:
   - {id: "starter:Lasegue徴候", name: Lasegue徴候, variants: [ラセーグ徴候]}
   - {id: "starter:Tinel徴候", name: Tinel徴候, variants: [ティネル徴候]}
   - {id: "starter:Homans徴候", name: Homans徴候, variants: [ホーマンズ徴候]}
-  - {id: "starter:クローヌス", name: クローヌス}
-  - {id: "starter:項部硬直", name: 項部硬直, codes: {icd10: "R298"}}
-  - {id: "starter:髄膜刺激症状", name: 髄膜刺激症状, variants: [髄膜刺激徴候]}
+  - {id: "starter:クローヌス", name: クローヌス, variants: [clonus]}
+  - {id: "starter:項部硬直", name: 項部硬直, variants: ["neck stiffness", "nuchal rigidity", "stiff neck"], codes: {icd10: "R298"}}
+  - {id: "starter:髄膜刺激症状", name: 髄膜刺激症状, variants: [髄膜刺激徴候, "meningeal sign", "meningeal signs"]}
   - {id: "starter:錐体路徴候", name: 錐体路徴候}
   - {id: "starter:錐体外路症状", name: 錐体外路症状}
   - {id: "starter:神経脱落症状", name: 神経脱落症状, variants: [神経学的脱落所見]}
   - {id: "starter:巣症状", name: 巣症状}
   - {id: "starter:除脳硬直", name: 除脳硬直, variants: [除脳肢位], codes: {icd10: "R298"}}
   - {id: "starter:除皮質硬直", name: 除皮質硬直, codes: {icd10: "R298"}}
-  - {id: "starter:眼振", name: 眼振, variants: [眼球振盪], codes: {icd10: "H55"}}
-  - {id: "starter:瞳孔不同症", name: 瞳孔不同症, variants: [瞳孔不同], codes: {icd10: "H570"}}
-  - {id: "starter:散瞳", name: 散瞳, variants: [瞳孔散大], codes: {icd10: "H570"}}
-  - {id: "starter:縮瞳", name: 縮瞳, codes: {icd10: "H570"}}
+  - {id: "starter:眼振", name: 眼振, variants: [眼球振盪, nystagmus, ニスタグムス], codes: {icd10: "H55"}}
+  - {id: "starter:瞳孔不同症", name: 瞳孔不同症, variants: [瞳孔不同, anisocoria, アニソコリア, アニソコ], codes: {icd10: "H570"}}
+  - {id: "starter:散瞳", name: 散瞳, variants: [瞳孔散大, mydriasis], codes: {icd10: "H570"}}
+  - {id: "starter:縮瞳", name: 縮瞳, variants: [miosis], codes: {icd10: "H570"}}
   - {id: "starter:対光反射消失", name: 対光反射消失}
   - {id: "starter:対光反射減弱", name: 対光反射減弱, variants: [対光反射遅鈍, 対光反射鈍麻]}
   - {id: "starter:共同偏視", name: 共同偏視, variants: [共同偏倚], codes: {icd10: "H518"}}
   - {id: "starter:眼球運動障害", name: 眼球運動障害, codes: {icd10: "H519"}}
-  - {id: "starter:半盲", name: 半盲, codes: {icd10: "H534"}}
+  - {id: "starter:半盲", name: 半盲, variants: [hemianopia, hemianopsia], codes: {icd10: "H534"}}
   - {id: "starter:同名半盲", name: 同名半盲, codes: {icd10: "H534"}}
   - {id: "starter:口角下垂", name: 口角下垂}
   - {id: "starter:顔面非対称", name: 顔面非対称, codes: {icd10: "Q670"}}
@@ -385,10 +385,10 @@ concepts:
   # Bones and joints
   - {id: "starter:関節腫脹", name: 関節腫脹, variants: [関節の腫れ]}
   - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限, 可動域低下]}
-  - {id: "starter:拘縮", name: 拘縮}
+  - {id: "starter:拘縮", name: 拘縮, variants: [contracture]}
   - {id: "starter:膝関節水腫", name: 膝関節水腫}
   - {id: "starter:関節不安定性", name: 関節不安定性}
-  - {id: "starter:轢音", name: 轢音, variants: [軋音]}
+  - {id: "starter:轢音", name: 轢音, variants: [軋音, crepitus]}
   - {id: "starter:筋短縮", name: 筋短縮}
   - {id: "starter:筋硬結", name: 筋硬結}
   - {id: "starter:猫背", name: 猫背}
@@ -400,9 +400,9 @@ concepts:
   - {id: "starter:瘢痕拘縮", name: 瘢痕拘縮, codes: {icd10: "L905"}}
   - {id: "starter:伸張痛", name: 伸張痛, variants: [伸張時痛]}
   - {id: "starter:強直", name: 強直}
-  - {id: "starter:変形", name: 変形}
+  - {id: "starter:変形", name: 変形, variants: [deformity]}
   - {id: "starter:脚長差", name: 脚長差, variants: [脚短縮]}
-  - {id: "starter:膝蓋跳動", name: 膝蓋跳動}
+  - {id: "starter:膝蓋跳動", name: 膝蓋跳動, variants: [ballottement]}
   - {id: "starter:疼痛性跛行", name: 疼痛性跛行}
   - {id: "starter:易骨折性", name: 易骨折性}
   - {id: "starter:円背", name: 円背, variants: [亀背], codes: {icd10: "M4029"}}
@@ -410,41 +410,41 @@ concepts:
   - {id: "starter:筋萎縮症", name: 筋萎縮症, variants: [筋萎縮], codes: {icd10: "M6259"}}
   - {id: "starter:運動制限", name: 運動制限}
   # Skin
-  - {id: "starter:紅斑", name: 紅斑}
+  - {id: "starter:紅斑", name: 紅斑, variants: [erythema, エリテマ]}
   - {id: "starter:浮腫性紅斑", name: 浮腫性紅斑}
   - {id: "starter:環状紅斑", name: 環状紅斑, codes: {icd10: "L532"}}
   - {id: "starter:蝶形紅斑", name: 蝶形紅斑}
   - {id: "starter:浸潤性紅斑", name: 浸潤性紅斑}
   - {id: "starter:紅色丘疹", name: 紅色丘疹, codes: {icd10: "R238"}}
-  - {id: "starter:丘疹", name: 丘疹, codes: {icd10: "R238"}}
+  - {id: "starter:丘疹", name: 丘疹, variants: [papule, papules], codes: {icd10: "R238"}}
   - {id: "starter:小丘疹", name: 小丘疹}
-  - {id: "starter:膨疹", name: 膨疹}
-  - {id: "starter:水疱", name: 水疱, variants: [水ぶくれ, 水泡, 水疱形成]}
+  - {id: "starter:膨疹", name: 膨疹, variants: [wheal, wheals]}
+  - {id: "starter:水疱", name: 水疱, variants: [水ぶくれ, 水泡, 水疱形成, blister, blisters, vesicle, vesicles]}
   - {id: "starter:小水疱", name: 小水疱}
   - {id: "starter:緊満性水疱", name: 緊満性水疱}
   - {id: "starter:弛緩性水疱", name: 弛緩性水疱}
   - {id: "starter:血疱", name: 血疱, variants: [血豆]}
-  - {id: "starter:膿疱", name: 膿疱, codes: {icd10: "L089"}}
-  - {id: "starter:紫斑", name: 紫斑}
-  - {id: "starter:点状出血", name: 点状出血, codes: {icd10: "R233"}}
+  - {id: "starter:膿疱", name: 膿疱, variants: [pustule, pustules], codes: {icd10: "L089"}}
+  - {id: "starter:紫斑", name: 紫斑, variants: [purpura]}
+  - {id: "starter:点状出血", name: 点状出血, variants: [petechia, petechiae], codes: {icd10: "R233"}}
   - {id: "starter:斑状出血", name: 斑状出血, codes: {icd10: "R233"}}
-  - {id: "starter:皮下出血", name: 皮下出血, variants: [皮下出血斑, 青あざ, 内出血斑, 皮下出血痕], codes: {icd10: "R233"}}
+  - {id: "starter:皮下出血", name: 皮下出血, variants: [皮下出血斑, 青あざ, 内出血斑, 皮下出血痕, ecchymosis], codes: {icd10: "R233"}}
   - {id: "starter:内出血", name: 内出血, codes: {icd10: "R58"}}
   - {id: "starter:出血斑", name: 出血斑}
   - {id: "starter:出血傾向", name: 出血傾向, variants: [易出血性, 出血性素因, 易出血], codes: {icd10: "D699"}}
-  - {id: "starter:血腫", name: 血腫, note: "No code: of any cause, but the master's is traumatic."}
-  - {id: "starter:色素沈着", name: 色素沈着}
+  - {id: "starter:血腫", name: 血腫, variants: [hematoma, ヘマトーマ, ヘマトーム], note: "No code: of any cause, but the master's is traumatic."}
+  - {id: "starter:色素沈着", name: 色素沈着, variants: [pigmentation]}
   - {id: "starter:色素斑", name: 色素斑, codes: {icd10: "L818"}}
   - {id: "starter:色素脱失", name: 色素脱失, variants: [脱色素斑]}
   - {id: "starter:褐色斑", name: 褐色斑}
   - {id: "starter:黒色斑", name: 黒色斑}
   - {id: "starter:カフェオレ斑", name: カフェオレ斑, codes: {icd10: "L813"}}
-  - {id: "starter:網状皮斑", name: 網状皮斑, variants: [リベド], codes: {icd10: "L950"}}
+  - {id: "starter:網状皮斑", name: 網状皮斑, variants: [リベド, livedo, mottling, モットリング], codes: {icd10: "L950"}}
   - {id: "starter:毛細血管拡張症", name: 毛細血管拡張症, variants: [毛細血管拡張], codes: {icd10: "I781"}}
-  - {id: "starter:潮紅", name: 潮紅}
+  - {id: "starter:潮紅", name: 潮紅, variants: [flushing]}
   - {id: "starter:鱗屑", name: 鱗屑, codes: {icd10: "R234"}}
   - {id: "starter:落屑", name: 落屑}
-  - {id: "starter:痂皮", name: 痂皮, variants: [かさぶた, 痂皮化], codes: {icd10: "R238"}}
+  - {id: "starter:痂皮", name: 痂皮, variants: [かさぶた, 痂皮化, crust], codes: {icd10: "R238"}}
   - {id: "starter:血痂", name: 血痂}
   - {id: "starter:橙皮様皮膚", name: 橙皮様皮膚}
   - {id: "starter:毛孔性角化", name: 毛孔性角化}
@@ -453,10 +453,10 @@ concepts:
   - {id: "starter:粘膜疹", name: 粘膜疹}
   - {id: "starter:コプリック斑", name: コプリック斑, variants: [Koplik斑]}
   - {id: "starter:熱傷瘢痕", name: 熱傷瘢痕, codes: {icd10: "L910"}}
-  - {id: "starter:びらん", name: びらん, variants: [糜爛, ただれ, ただれる, erosion, びらん面]}
-  - {id: "starter:潰瘍", name: 潰瘍, variants: [潰瘍形成, ulcer]}
+  - {id: "starter:びらん", name: びらん, variants: [糜爛, ただれ, ただれる, erosion, びらん面, erosions, エロジオン]}
+  - {id: "starter:潰瘍", name: 潰瘍, variants: [潰瘍形成, ulcer, ulceration, ulcers, ウルクス, アルサー]}
   - {id: "starter:亀裂", name: 亀裂, variants: [ひび割れ]}
-  - {id: "starter:硬結", name: 硬結, codes: {icd10: "R234"}}
+  - {id: "starter:硬結", name: 硬結, variants: [induration], codes: {icd10: "R234"}}
   - {id: "starter:皮下硬結", name: 皮下硬結, codes: {icd10: "R234"}}
   - {id: "starter:皮下結節", name: 皮下結節, codes: {icd10: "R229"}}
   - {id: "starter:皮下腫瘤", name: 皮下腫瘤, codes: {icd10: "R229"}}
@@ -464,7 +464,7 @@ concepts:
   - {id: "starter:角化性局面", name: 角化性局面}
   - {id: "starter:紅斑局面", name: 紅斑局面, variants: [紅色局面]}
   - {id: "starter:皮膚硬化", name: 皮膚硬化}
-  - {id: "starter:瘢痕", name: 瘢痕, note: "No code: in any organ, but the master's is of the skin."}
+  - {id: "starter:瘢痕", name: 瘢痕, variants: [scar], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:掻破痕", name: 掻破痕}
   - {id: "starter:掻破", name: 掻破, variants: [掻破行為]}
   - {id: "starter:皮膚色不良", name: 皮膚色不良}
@@ -477,18 +477,18 @@ concepts:
   - {id: "starter:口唇腫脹", name: 口唇腫脹}
   - {id: "starter:舌腫脹", name: 舌腫脹}
   - {id: "starter:下肢腫脹", name: 下肢腫脹, codes: {icd10: "R224"}}
-  - {id: "starter:壊死", name: 壊死, variants: [necrosis, 壊死巣], note: "No code: in any tissue, but the master's is gangrene."}
-  - {id: "starter:壊疽", name: 壊疽, codes: {icd10: "R02"}}
-  - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成, abscess], note: "No code: in any organ, but the master's is of the skin."}
-  - {id: "starter:瘻孔", name: 瘻孔, variants: [瘻孔形成]}
-  - {id: "starter:排膿", name: 排膿}
+  - {id: "starter:壊死", name: 壊死, variants: [necrosis, 壊死巣, ネクローシス, ネクる, ネクローゼ], note: "No code: in any tissue, but the master's is gangrene."}
+  - {id: "starter:壊疽", name: 壊疽, variants: [gangrene], codes: {icd10: "R02"}}
+  - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成, abscess, アブセス, アプセス], note: "No code: in any organ, but the master's is of the skin."}
+  - {id: "starter:瘻孔", name: 瘻孔, variants: [瘻孔形成, fistula, フィステル]}
+  - {id: "starter:排膿", name: 排膿, variants: [pus, "pus discharge", アイテル]}
   - {id: "starter:化膿", name: 化膿, variants: [膿む]}
   - {id: "starter:多毛症", name: 多毛症, variants: [多毛], codes: {icd10: "L689"}}
   - {id: "starter:匙状爪", name: 匙状爪, variants: [さじ状爪], codes: {icd10: "L608"}}
   - {id: "starter:ヘリオトロープ疹", name: ヘリオトロープ疹}
   - {id: "starter:Gottron徴候", name: Gottron徴候, variants: [ゴットロン徴候]}
   - {id: "starter:Nikolsky現象", name: Nikolsky現象, variants: [ニコルスキー現象]}
-  - {id: "starter:レイノー現象", name: レイノー現象, variants: [Raynaud現象, レイノー症状], codes: {icd10: "I730"}}
+  - {id: "starter:レイノー現象", name: レイノー現象, variants: [Raynaud現象, レイノー症状, Raynaud, レイノー], codes: {icd10: "I730"}}
   - {id: "starter:炎症", name: 炎症, variants: [inflammation]}
   - {id: "starter:感染", name: 感染}
   # Electrocardiogram and electroencephalogram
@@ -496,36 +496,36 @@ concepts:
   - {id: "starter:心電図変化", name: 心電図変化}
   - {id: "starter:R波減高", name: R波減高}
   - {id: "starter:T波異常", name: T波異常}
-  - {id: "starter:ST上昇", name: ST上昇}
-  - {id: "starter:ST低下", name: ST低下, variants: [ST下降]}
-  - {id: "starter:ST変化", name: ST変化, variants: [ST-T変化, ST-T異常]}
-  - {id: "starter:陰性T波", name: 陰性T波, variants: [T波陰転化, T波陰転]}
+  - {id: "starter:ST上昇", name: ST上昇, variants: ["ST elevation", STエレベーション, "ST↑"]}
+  - {id: "starter:ST低下", name: ST低下, variants: [ST下降, "ST depression", STデプレッション, "ST↓"]}
+  - {id: "starter:ST変化", name: ST変化, variants: [ST-T変化, ST-T異常, "ST-T change", "ST change"]}
+  - {id: "starter:陰性T波", name: 陰性T波, variants: [T波陰転化, T波陰転, "negative T", "inverted T", "T wave inversion", TWI]}
   - {id: "starter:巨大陰性T波", name: 巨大陰性T波}
   - {id: "starter:冠性T波", name: 冠性T波}
-  - {id: "starter:テント状T波", name: テント状T波, variants: [T波増高]}
-  - {id: "starter:T波平低化", name: T波平低化, variants: [平低T波]}
-  - {id: "starter:異常Q波", name: 異常Q波}
-  - {id: "starter:R波増高不良", name: R波増高不良, variants: ["poor R progression"]}
-  - {id: "starter:QT延長", name: QT延長, variants: [QTc延長]}
+  - {id: "starter:テント状T波", name: テント状T波, variants: [T波増高, "tall T", "tented T", "peaked T", "hyperacute T"]}
+  - {id: "starter:T波平低化", name: T波平低化, variants: [平低T波, "flat T"]}
+  - {id: "starter:異常Q波", name: 異常Q波, variants: ["abnormal Q", "abnormal Q wave", "QS pattern", QSパターン]}
+  - {id: "starter:R波増高不良", name: R波増高不良, variants: ["poor R progression", "poor R", PRWP, "poor R wave progression"]}
+  - {id: "starter:QT延長", name: QT延長, variants: [QTc延長, "long QT", "QT prolongation"]}
   - {id: "starter:ショートラン", name: ショートラン, variants: ["short run"]}
   - {id: "starter:R on T", name: "R on T", variants: [RonT]}
   - {id: "starter:QT短縮", name: QT短縮}
   - {id: "starter:PQ延長", name: PQ延長, variants: [PR延長]}
   - {id: "starter:QRS幅延長", name: QRS幅延長, variants: ["wide QRS"]}
-  - {id: "starter:デルタ波", name: デルタ波}
+  - {id: "starter:デルタ波", name: デルタ波, variants: ["delta wave", Δ波]}
   - {id: "starter:左軸偏位", name: 左軸偏位}
   - {id: "starter:右軸偏位", name: 右軸偏位}
-  - {id: "starter:低電位", name: 低電位}
+  - {id: "starter:低電位", name: 低電位, variants: ["low voltage"]}
   - {id: "starter:左室高電位", name: 左室高電位}
   - {id: "starter:肺性P波", name: 肺性P波}
   - {id: "starter:左房負荷", name: 左房負荷}
   - {id: "starter:右心負荷", name: 右心負荷}
   - {id: "starter:心負荷", name: 心負荷}
   - {id: "starter:左室負荷", name: 左室負荷}
-  - {id: "starter:心静止", name: 心静止, variants: [asystole]}
+  - {id: "starter:心静止", name: 心静止, variants: [asystole, エイシストール, アシストール]}
   - {id: "starter:無脈性電気活動", name: 無脈性電気活動, variants: [PEA]}
-  - {id: "starter:洞頻脈", name: 洞頻脈, variants: [洞性頻脈], codes: {icd10: "R000"}}
-  - {id: "starter:洞徐脈", name: 洞徐脈, variants: [洞性徐脈], codes: {icd10: "R001"}}
+  - {id: "starter:洞頻脈", name: 洞頻脈, variants: [洞性頻脈, "sinus tachycardia", "sinus tachy", サイナスタキ], codes: {icd10: "R000"}}
+  - {id: "starter:洞徐脈", name: 洞徐脈, variants: [洞性徐脈, "sinus bradycardia", "sinus brady"], codes: {icd10: "R001"}}
   - {id: "starter:脳波異常", name: 脳波異常, codes: {icd10: "R940"}}
   - {id: "starter:棘波", name: 棘波}
   - {id: "starter:棘徐波", name: 棘徐波, variants: [棘徐波複合]}
@@ -541,8 +541,8 @@ concepts:
   - {id: "starter:核左方移動", name: 核左方移動, variants: [左方移動]}
   - {id: "starter:異型リンパ球", name: 異型リンパ球}
   - {id: "starter:破砕赤血球", name: 破砕赤血球}
-  - {id: "starter:溶血", name: 溶血}
-  - {id: "starter:骨髄抑制", name: 骨髄抑制}
+  - {id: "starter:溶血", name: 溶血, variants: [hemolysis]}
+  - {id: "starter:骨髄抑制", name: 骨髄抑制, variants: [myelosuppression]}
   - {id: "starter:凝固異常", name: 凝固異常, variants: [凝固能異常]}
   - {id: "starter:PT延長", name: PT延長}
   - {id: "starter:APTT延長", name: APTT延長}
@@ -551,7 +551,7 @@ concepts:
   - {id: "starter:炎症所見", name: 炎症所見}
   - {id: "starter:CRP高値", name: CRP高値, variants: [CRP上昇], codes: {icd10: "R768"}}
   - {id: "starter:赤沈亢進", name: 赤沈亢進, variants: [血沈亢進], codes: {icd10: "R700"}}
-  - {id: "starter:肝酵素上昇", name: 肝酵素上昇, variants: [肝逸脱酵素上昇]}
+  - {id: "starter:肝酵素上昇", name: 肝酵素上昇, variants: [肝逸脱酵素上昇, "肝酵素↑"]}
   - {id: "starter:トランスアミナーゼ値上昇", name: トランスアミナーゼ値上昇, variants: [トランスアミナーゼ上昇, トランスアミナーゼ高値], codes: {icd10: "R740"}}
   - {id: "starter:肝胆道系酵素上昇", name: 肝胆道系酵素上昇, variants: [肝胆道系酵素の上昇]}
   - {id: "starter:胆道系酵素上昇", name: 胆道系酵素上昇}
@@ -570,7 +570,7 @@ concepts:
   - {id: "starter:クレアチニン上昇", name: クレアチニン上昇, variants: [Cr上昇, Cre上昇]}
   - {id: "starter:BUN上昇", name: BUN上昇}
   - {id: "starter:電解質異常", name: 電解質異常, variants: [電解質失調], codes: {icd10: "E878"}}
-  - {id: "starter:高血糖症", name: 高血糖症, variants: [高血糖, 血糖高値, 血糖上昇, 血糖値が高い, 血糖が高い], codes: {icd10: "R739"}}
+  - {id: "starter:高血糖症", name: 高血糖症, variants: [高血糖, 血糖高値, 血糖上昇, 血糖値が高い, 血糖が高い, hyperglycemia], codes: {icd10: "R739"}}
   - {id: "starter:アルブミン低下", name: アルブミン低下, variants: [Alb低下]}
   - {id: "starter:補体低下", name: 補体低下, variants: [低補体]}
   - {id: "starter:腫瘍マーカー上昇", name: 腫瘍マーカー上昇, variants: [腫瘍マーカー高値, 腫瘍マーカーの上昇]}
@@ -582,14 +582,14 @@ concepts:
   - {id: "starter:CO2貯留", name: CO2貯留}
   - {id: "starter:蛋白尿", name: 蛋白尿, variants: [尿蛋白陽性, proteinuria], codes: {icd10: "R80"}}
   - {id: "starter:アルブミン尿", name: アルブミン尿, variants: [微量アルブミン尿], codes: {icd10: "R80"}}
-  - {id: "starter:顕微鏡的血尿", name: 顕微鏡的血尿, codes: {icd10: "R31"}}
+  - {id: "starter:顕微鏡的血尿", name: 顕微鏡的血尿, variants: [microhematuria], codes: {icd10: "R31"}}
   - {id: "starter:尿潜血陽性", name: 尿潜血陽性}
   - {id: "starter:尿糖陽性", name: 尿糖陽性, codes: {icd10: "R81"}}
   - {id: "starter:血液培養陽性", name: 血液培養陽性, variants: [血培陽性]}
   - {id: "starter:糖尿", name: 糖尿, note: "No code: glycosuria or, in everyday speech, diabetes."}
   - {id: "starter:ケトン尿症", name: ケトン尿症, variants: [ケトン尿, 尿ケトン陽性, 尿ケトン体陽性], codes: {icd10: "R824"}}
-  - {id: "starter:膿尿", name: 膿尿, codes: {icd10: "N390"}}
-  - {id: "starter:細菌尿", name: 細菌尿, codes: {icd10: "N390"}}
+  - {id: "starter:膿尿", name: 膿尿, variants: [pyuria], codes: {icd10: "N390"}}
+  - {id: "starter:細菌尿", name: 細菌尿, variants: [bacteriuria], codes: {icd10: "N390"}}
   - {id: "starter:円柱尿", name: 円柱尿, codes: {icd10: "R828"}}
   - {id: "starter:顆粒円柱", name: 顆粒円柱}
   - {id: "starter:変形赤血球", name: 変形赤血球}
@@ -607,15 +607,15 @@ concepts:
   - {id: "starter:骨密度低下", name: 骨密度低下, variants: [骨量減少]}
   # Pathology
   - {id: "starter:異型細胞", name: 異型細胞}
-  - {id: "starter:異型", name: 異型, variants: [異型性, atypia]}
+  - {id: "starter:異型", name: 異型, variants: [異型性, atypia, "atypical cells", "atypical cell"]}
   - {id: "starter:核異型", name: 核異型}
   - {id: "starter:細胞異型", name: 細胞異型}
   - {id: "starter:構造異型", name: 構造異型}
   - {id: "starter:異形成", name: 異形成, variants: [dysplasia]}
   - {id: "starter:過形成", name: 過形成, variants: [hyperplasia]}
   - {id: "starter:低形成", name: 低形成}
-  - {id: "starter:化生", name: 化生}
-  - {id: "starter:腸上皮化生", name: 腸上皮化生, codes: {icd10: "K296"}}
+  - {id: "starter:化生", name: 化生, variants: [metaplasia]}
+  - {id: "starter:腸上皮化生", name: 腸上皮化生, variants: ["intestinal metaplasia"], codes: {icd10: "K296"}}
   - {id: "starter:扁平上皮化生", name: 扁平上皮化生}
   - {id: "starter:腫瘍細胞", name: 腫瘍細胞}
   - {id: "starter:悪性細胞", name: 悪性細胞}
@@ -679,7 +679,7 @@ concepts:
   - {id: "starter:フィブリノイド壊死", name: フィブリノイド壊死, variants: [フィブリノイド変性]}
   - {id: "starter:線維化", name: 線維化, variants: [線維増生, fibrosis]}
   - {id: "starter:硝子化", name: 硝子化, variants: [硝子様変性]}
-  - {id: "starter:変性", name: 変性}
+  - {id: "starter:変性", name: 変性, variants: [degeneration]}
   - {id: "starter:脂肪変性", name: 脂肪変性}
   - {id: "starter:空胞変性", name: 空胞変性}
   - {id: "starter:液状変性", name: 液状変性}
@@ -705,7 +705,7 @@ concepts:
   - {id: "starter:陰窩膿瘍", name: 陰窩膿瘍}
   - {id: "starter:胆汁うっ滞", name: 胆汁うっ滞, variants: [胆汁鬱滞], codes: {icd10: "K831"}}
   - {id: "starter:血球貪食像", name: 血球貪食像, variants: [血球貪食]}
-  - {id: "starter:脈管侵襲", name: 脈管侵襲, variants: [脈管浸潤]}
+  - {id: "starter:脈管侵襲", name: 脈管侵襲, variants: [脈管浸潤, LVI, LVSI, "lymphovascular invasion", "vascular invasion"]}
   - {id: "starter:リンパ管侵襲", name: リンパ管侵襲}
   - {id: "starter:静脈侵襲", name: 静脈侵襲}
   - {id: "starter:神経周囲浸潤", name: 神経周囲浸潤}

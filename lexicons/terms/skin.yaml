@@ -12,15 +12,15 @@ concepts:
   - {id: "starter:急性湿疹", name: 急性湿疹, codes: {icd10: "L309"}}
   - {id: "starter:自家感作性皮膚炎", name: 自家感作性皮膚炎, codes: {icd10: "L302"}}
   - {id: "starter:間擦疹", name: 間擦疹, codes: {icd10: "L304"}}
-  - {id: "starter:ざ瘡", name: ざ瘡, variants: ["痤瘡"], codes: {icd10: "L709"}}
+  - {id: "starter:ざ瘡", name: ざ瘡, variants: ["痤瘡", acne, アクネ], codes: {icd10: "L709"}}
   - {id: "starter:ざ瘡様発疹", name: ざ瘡様発疹, variants: [ざ瘡様皮疹, "痤瘡様皮疹"], codes: {icd10: "L709"}}
   - {id: "starter:膿痂疹", name: 膿痂疹, codes: {icd10: "L010"}}
   - {id: "starter:膿皮症", name: 膿皮症, codes: {icd10: "L080"}}
   - {id: "starter:せつ", name: せつ, variants: ["癤", おでき], codes: {icd10: "L029"}}
   - {id: "starter:感染性粉瘤", name: 感染性粉瘤, variants: [炎症性粉瘤]}
   - {id: "starter:表皮のう腫", name: 表皮のう腫, codes: {icd10: "D239"}}
-  - {id: "starter:母斑", name: 母斑, codes: {icd10: "D229"}}
-  - {id: "starter:白斑", name: 白斑, codes: {icd10: "L80"}}
+  - {id: "starter:母斑", name: 母斑, variants: [nevus], codes: {icd10: "D229"}}
+  - {id: "starter:白斑", name: 白斑, variants: [vitiligo], codes: {icd10: "L80"}}
   - {id: "starter:いぼ", name: いぼ, variants: [イボ]}
   - {id: "starter:老人性色素斑", name: 老人性色素斑, codes: {icd10: "L811"}}
   - {id: "starter:老人性紫斑", name: 老人性紫斑, codes: {icd10: "D692"}}
@@ -42,7 +42,7 @@ concepts:
   - {id: "starter:大転子部褥瘡", name: 大転子部褥瘡}
   - {id: "starter:尾骨部褥瘡", name: 尾骨部褥瘡}
   - {id: "starter:腋臭症", name: 腋臭症, variants: [わきが], codes: {icd10: "L750"}}
-  - {id: "starter:男性型脱毛症", name: 男性型脱毛症, codes: {icd10: "L649"}}
+  - {id: "starter:男性型脱毛症", name: 男性型脱毛症, variants: ["androgenetic alopecia", FAGA], codes: {icd10: "L649"}}
   - {id: "starter:乳児湿疹", name: 乳児湿疹}
   - {id: "starter:ジベルばら色粃糠疹", name: ジベルばら色粃糠疹, codes: {icd10: "L42"}}
   - {id: "starter:硬化性苔癬", name: 硬化性苔癬}
@@ -74,8 +74,8 @@ concepts:
   - {id: "starter:線状皮膚萎縮症", name: 線状皮膚萎縮症, codes: {icd10: "L906"}}
   - {id: "starter:下腿蜂巣炎", name: 下腿蜂巣炎, variants: [下腿蜂窩織炎], codes: {icd10: "L031"}}
   - {id: "starter:湿疹", name: 湿疹, variants: [eczema], codes: {icd10: "L309"}}
-  - {id: "starter:アトピー性皮膚炎", name: アトピー性皮膚炎, variants: [アトピー], codes: {icd10: "L209"}}
-  - {id: "starter:接触皮膚炎", name: 接触皮膚炎, variants: [接触性皮膚炎], codes: {icd10: "L259"}}
+  - {id: "starter:アトピー性皮膚炎", name: アトピー性皮膚炎, variants: [アトピー, "atopic dermatitis", atopy], codes: {icd10: "L209"}}
+  - {id: "starter:接触皮膚炎", name: 接触皮膚炎, variants: [接触性皮膚炎, "contact dermatitis"], codes: {icd10: "L259"}}
   - {id: "starter:脂漏性皮膚炎", name: 脂漏性皮膚炎, variants: [脂漏性湿疹], codes: {icd10: "L219"}}
   - {id: "starter:皮脂欠乏性湿疹", name: 皮脂欠乏性湿疹, variants: [皮脂欠乏性皮膚炎], codes: {icd10: "L853"}}
   - {id: "starter:皮脂欠乏症", name: 皮脂欠乏症, codes: {icd10: "L853"}}
@@ -85,47 +85,47 @@ concepts:
   - {id: "starter:うっ滞性皮膚炎", name: うっ滞性皮膚炎, codes: {icd10: "I831"}}
   - {id: "starter:おむつ皮膚炎", name: おむつ皮膚炎, codes: {icd10: "L22"}}
   - {id: "starter:放射線皮膚炎", name: 放射線皮膚炎, variants: [放射線性皮膚炎], codes: {icd10: "L589"}}
-  - {id: "starter:じんま疹", name: じんま疹, variants: [蕁麻疹, じんましん, urticaria], codes: {icd10: "L509"}}
+  - {id: "starter:じんま疹", name: じんま疹, variants: [蕁麻疹, じんましん, urticaria, ウルチカリア, hives], codes: {icd10: "L509"}}
   - {id: "starter:慢性じんま疹", name: 慢性じんま疹, variants: [慢性蕁麻疹], codes: {icd10: "L508"}}
   - {id: "starter:痒疹", name: 痒疹, codes: {icd10: "L282"}}
   - {id: "starter:結節性痒疹", name: 結節性痒疹, codes: {icd10: "L281"}}
   - {id: "starter:皮膚そう痒症", name: 皮膚そう痒症, variants: [皮膚掻痒症], codes: {icd10: "L299"}}
-  - {id: "starter:薬疹", name: 薬疹, codes: {icd10: "L270"}}
+  - {id: "starter:薬疹", name: 薬疹, variants: ["drug eruption"], codes: {icd10: "L270"}}
   - {id: "starter:固定薬疹", name: 固定薬疹, codes: {icd10: "L271"}}
   - {id: "starter:中毒疹", name: 中毒疹, codes: {icd10: "L279"}}
   - {id: "starter:スティーブンス・ジョンソン症候群", name: スティーブンス・ジョンソン症候群, variants: [Stevens-Johnson症候群], codes: {icd10: "L511"}}
   - {id: "starter:中毒性表皮壊死症", name: 中毒性表皮壊死症, variants: [TEN, 中毒性表皮壊死融解症], codes: {icd10: "L512"}}
-  - {id: "starter:薬剤性過敏症症候群", name: 薬剤性過敏症症候群, variants: [DIHS], codes: {icd10: "L270"}}
+  - {id: "starter:薬剤性過敏症症候群", name: 薬剤性過敏症症候群, variants: [DIHS, DRESS], codes: {icd10: "L270"}}
   - {id: "starter:急性汎発性発疹性膿疱症", name: 急性汎発性発疹性膿疱症, variants: [AGEP], codes: {icd10: "L080"}}
-  - {id: "starter:手足症候群", name: 手足症候群, codes: {icd10: "L271"}}
+  - {id: "starter:手足症候群", name: 手足症候群, variants: ["hand-foot syndrome", HFSR], codes: {icd10: "L271"}}
   - {id: "starter:多形紅斑", name: 多形紅斑, codes: {icd10: "L519"}}
-  - {id: "starter:多形滲出性紅斑", name: 多形滲出性紅斑, codes: {icd10: "L518"}}
-  - {id: "starter:結節性紅斑", name: 結節性紅斑, codes: {icd10: "L52"}}
+  - {id: "starter:多形滲出性紅斑", name: 多形滲出性紅斑, variants: [EEM, "erythema multiforme"], codes: {icd10: "L518"}}
+  - {id: "starter:結節性紅斑", name: 結節性紅斑, variants: ["erythema nodosum"], codes: {icd10: "L52"}}
   - {id: "starter:紅皮症", name: 紅皮症, codes: {icd10: "L539"}}
   - {id: "starter:スイート病", name: スイート病, variants: [Sweet病, Sweet症候群], codes: {icd10: "L982"}}
   - {id: "starter:壊疽性膿皮症", name: 壊疽性膿皮症, codes: {icd10: "L88"}}
   - {id: "starter:乾癬", name: 乾癬, variants: [psoriasis], codes: {icd10: "L409"}}
-  - {id: "starter:尋常性乾癬", name: 尋常性乾癬, codes: {icd10: "L400"}}
-  - {id: "starter:膿疱性乾癬", name: 膿疱性乾癬, codes: {icd10: "L401"}}
+  - {id: "starter:尋常性乾癬", name: 尋常性乾癬, variants: [PsV, "psoriasis vulgaris"], codes: {icd10: "L400"}}
+  - {id: "starter:膿疱性乾癬", name: 膿疱性乾癬, variants: [GPP], codes: {icd10: "L401"}}
   - {id: "starter:掌蹠膿疱症", name: 掌蹠膿疱症, codes: {icd10: "L403"}}
   - {id: "starter:扁平苔癬", name: 扁平苔癬, codes: {icd10: "L439"}}
-  - {id: "starter:天疱瘡", name: 天疱瘡, codes: {icd10: "L109"}}
+  - {id: "starter:天疱瘡", name: 天疱瘡, variants: [pemphigus], codes: {icd10: "L109"}}
   - {id: "starter:尋常性天疱瘡", name: 尋常性天疱瘡, codes: {icd10: "L100"}}
   - {id: "starter:落葉状天疱瘡", name: 落葉状天疱瘡, codes: {icd10: "L102"}}
   - {id: "starter:類天疱瘡", name: 類天疱瘡, codes: {icd10: "L129"}}
-  - {id: "starter:水疱性類天疱瘡", name: 水疱性類天疱瘡, codes: {icd10: "L120"}}
+  - {id: "starter:水疱性類天疱瘡", name: 水疱性類天疱瘡, variants: ["bullous pemphigoid"], codes: {icd10: "L120"}}
   - {id: "starter:円板状エリテマトーデス", name: 円板状エリテマトーデス, variants: [DLE], codes: {icd10: "L930"}}
-  - {id: "starter:蜂窩織炎", name: 蜂窩織炎, variants: [cellulitis], codes: {icd10: "L039"}}
+  - {id: "starter:蜂窩織炎", name: 蜂窩織炎, variants: [cellulitis, フレグモーネ, phlegmon], codes: {icd10: "L039"}}
   - {id: "starter:蜂巣炎", name: 蜂巣炎, codes: {icd10: "L039"}}
   - {id: "starter:皮下膿瘍", name: 皮下膿瘍, codes: {icd10: "L029"}}
-  - {id: "starter:伝染性膿痂疹", name: 伝染性膿痂疹, variants: [とびひ], codes: {icd10: "L010"}}
+  - {id: "starter:伝染性膿痂疹", name: 伝染性膿痂疹, variants: [とびひ, impetigo], codes: {icd10: "L010"}}
   - {id: "starter:毛包炎", name: 毛包炎, variants: [毛のう炎], codes: {icd10: "L739"}}
   - {id: "starter:化膿性汗腺炎", name: 化膿性汗腺炎, codes: {icd10: "L732"}}
   - {id: "starter:ひょう疽", name: ひょう疽, variants: ["瘭疽"], codes: {icd10: "L030"}}
   - {id: "starter:爪囲炎", name: 爪囲炎, variants: [爪周囲炎], codes: {icd10: "L030"}}
   - {id: "starter:陥入爪", name: 陥入爪, codes: {icd10: "L600"}}
   - {id: "starter:巻き爪", name: 巻き爪, codes: {icd10: "L600"}}
-  - {id: "starter:白癬", name: 白癬, codes: {icd10: "B359"}}
+  - {id: "starter:白癬", name: 白癬, variants: [tinea], codes: {icd10: "B359"}}
   - {id: "starter:足白癬", name: 足白癬, variants: [水虫], codes: {icd10: "B353"}}
   - {id: "starter:爪白癬", name: 爪白癬, variants: [爪水虫], codes: {icd10: "B351"}}
   - {id: "starter:体部白癬", name: 体部白癬, codes: {icd10: "B354"}}
@@ -138,20 +138,20 @@ concepts:
   - {id: "starter:汗疹", name: 汗疹, variants: [あせも], codes: {icd10: "L743"}}
   - {id: "starter:多汗症", name: 多汗症, variants: [多汗, 発汗過多], codes: {icd10: "R619"}}
   - {id: "starter:円形脱毛症", name: 円形脱毛症, codes: {icd10: "L639"}}
-  - {id: "starter:脱毛症", name: 脱毛症, variants: [脱毛, 抜け毛, 髪が抜ける], codes: {icd10: "L659"}}
+  - {id: "starter:脱毛症", name: 脱毛症, variants: [脱毛, 抜け毛, 髪が抜ける, alopecia], codes: {icd10: "L659"}}
   - {id: "starter:尋常性白斑", name: 尋常性白斑, codes: {icd10: "L80"}}
   - {id: "starter:肝斑", name: 肝斑, codes: {icd10: "L811"}}
   - {id: "starter:色素性母斑", name: 色素性母斑, codes: {icd10: "D229"}}
-  - {id: "starter:脂漏性角化症", name: 脂漏性角化症, codes: {icd10: "L82"}}
-  - {id: "starter:光線角化症", name: 光線角化症, variants: [日光角化症], codes: {icd10: "L570"}}
+  - {id: "starter:脂漏性角化症", name: 脂漏性角化症, variants: ["seborrheic keratosis"], codes: {icd10: "L82"}}
+  - {id: "starter:光線角化症", name: 光線角化症, variants: [日光角化症, "actinic keratosis"], codes: {icd10: "L570"}}
   - {id: "starter:光線過敏症", name: 光線過敏症, variants: [光線過敏], codes: {icd10: "L238"}}
-  - {id: "starter:粉瘤", name: 粉瘤, codes: {icd10: "L720"}}
-  - {id: "starter:ケロイド", name: ケロイド, codes: {icd10: "L910"}}
+  - {id: "starter:粉瘤", name: 粉瘤, variants: [atheroma, "epidermal cyst"], codes: {icd10: "L720"}}
+  - {id: "starter:ケロイド", name: ケロイド, variants: [keloid], codes: {icd10: "L910"}}
   - {id: "starter:肥厚性瘢痕", name: 肥厚性瘢痕, codes: {icd10: "L910"}}
   - {id: "starter:鶏眼", name: 鶏眼, variants: [うおのめ, 魚の目], codes: {icd10: "L84"}}
   - {id: "starter:胼胝", name: 胼胝, codes: {icd10: "L84"}}
   - {id: "starter:凍瘡", name: 凍瘡, variants: [しもやけ], codes: {icd10: "T691"}}
-  - {id: "starter:褥瘡", name: 褥瘡, variants: [褥創, じょくそう, 床ずれ], codes: {icd10: "L899"}}
+  - {id: "starter:褥瘡", name: 褥瘡, variants: [褥創, じょくそう, 床ずれ, decubitus, "pressure ulcer", デクビ, デクビタス], codes: {icd10: "L899"}}
   - {id: "starter:仙骨部褥瘡", name: 仙骨部褥瘡, codes: {icd10: "L899"}}
   - {id: "starter:皮膚潰瘍", name: 皮膚潰瘍, codes: {icd10: "L984"}}
   - {id: "starter:下腿皮膚潰瘍", name: 下腿皮膚潰瘍, variants: [下腿潰瘍], codes: {icd10: "L97"}}

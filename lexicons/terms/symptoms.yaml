@@ -4,18 +4,18 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
   # General
-  - {id: "starter:発熱", name: 発熱, variants: [熱が出る, 熱がでる, 熱がある, 熱が上がる, fever], codes: {icd10: "R509"}}
-  - {id: "starter:高熱", name: 高熱, variants: [熱が高い], codes: {icd10: "R509"}}
-  - {id: "starter:微熱", name: 微熱, codes: {icd10: "R509"}}
-  - {id: "starter:不明熱", name: 不明熱, codes: {icd10: "R509"}}
+  - {id: "starter:発熱", name: 発熱, variants: [熱が出る, 熱がでる, 熱がある, 熱が上がる, fever, pyrexia, febrile, "fever up", フィーバー, feverish], codes: {icd10: "R509"}}
+  - {id: "starter:高熱", name: 高熱, variants: [熱が高い, "high fever", "spike fever", "spiking fever", スパイクフィーバー], codes: {icd10: "R509"}}
+  - {id: "starter:微熱", name: 微熱, variants: ["low grade fever", "low-grade fever", "slight fever"], codes: {icd10: "R509"}}
+  - {id: "starter:不明熱", name: 不明熱, variants: [FUO], codes: {icd10: "R509"}}
   - {id: "starter:弛張熱", name: 弛張熱, codes: {icd10: "R509"}}
   - {id: "starter:稽留熱", name: 稽留熱, codes: {icd10: "R508"}}
   - {id: "starter:間欠熱", name: 間欠熱, codes: {icd10: "R509"}}
   - {id: "starter:熱っぽい", name: 熱っぽい, variants: [熱っぽさ, 発熱感]}
-  - {id: "starter:悪寒", name: 悪寒, variants: [寒気, さむけ, 寒け, ぞくぞくする, ゾクゾクする], codes: {icd10: "R688"}}
+  - {id: "starter:悪寒", name: 悪寒, variants: [寒気, さむけ, 寒け, ぞくぞくする, ゾクゾクする, chill, chills], codes: {icd10: "R688"}}
   - {id: "starter:悪寒戦慄", name: 悪寒戦慄, codes: {icd10: "R688"}}
-  - {id: "starter:戦慄", name: 戦慄, variants: [シバリング, shivering]}
-  - {id: "starter:倦怠感", name: 倦怠感, variants: [だるい, だるさ, ダルい, ダルさ, 怠い, 怠さ, けだるい, 気だるい, 倦怠], codes: {icd10: "R53"}}
+  - {id: "starter:戦慄", name: 戦慄, variants: [シバリング, shivering, "shaking chill", "shaking chills", rigor, rigors]}
+  - {id: "starter:倦怠感", name: 倦怠感, variants: [だるい, だるさ, ダルい, ダルさ, 怠い, 怠さ, けだるい, 気だるい, 倦怠, fatigue, malaise, "general fatigue", "general malaise"], codes: {icd10: "R53"}}
   - {id: "starter:全身倦怠感", name: 全身倦怠感, variants: [全身倦怠, 体がだるい, 身体がだるい, 体のだるさ], codes: {icd10: "R53"}}
   - {id: "starter:易疲労感", name: 易疲労感, variants: [易疲労性, 易疲労, 疲れやすい, 疲れやすさ], codes: {icd10: "R53"}}
   - {id: "starter:疲労感", name: 疲労感, variants: [疲労, 疲れる, 疲れ], codes: {icd10: "R53"}}
@@ -26,16 +26,16 @@ concepts:
   - {id: "starter:全身衰弱", name: 全身衰弱, codes: {icd10: "R53"}}
   - {id: "starter:体調不良", name: 体調不良, variants: [体調が悪い, 具合が悪い, 調子が悪い]}
   - {id: "starter:気分不良", name: 気分不良, variants: [気分不快, 気分が悪い, 気分がすぐれない]}
-  - {id: "starter:体重減少", name: 体重減少, variants: [体重が減る, 体重が落ちる, 痩せる, やせる], codes: {icd10: "R634"}}
-  - {id: "starter:体重増加", name: 体重増加, variants: [体重が増える, 体重増], codes: {icd10: "R635"}}
-  - {id: "starter:寝汗", name: 寝汗, variants: [盗汗, ねあせ], codes: {icd10: "R619"}}
-  - {id: "starter:発汗", name: 発汗}
-  - {id: "starter:冷汗", name: 冷汗, variants: [冷や汗, ひや汗, 脂汗]}
-  - {id: "starter:ほてり", name: ほてり, variants: [火照り, ほてる, 火照る, ホットフラッシュ], codes: {icd10: "R232"}}
+  - {id: "starter:体重減少", name: 体重減少, variants: [体重が減る, 体重が落ちる, 痩せる, やせる, "weight loss", "BW loss", "body weight loss", "BW↓", "体重↓"], codes: {icd10: "R634"}}
+  - {id: "starter:体重増加", name: 体重増加, variants: [体重が増える, 体重増, "weight gain", "BW gain", "BW↑", "体重↑"], codes: {icd10: "R635"}}
+  - {id: "starter:寝汗", name: 寝汗, variants: [盗汗, ねあせ, "night sweat", "night sweats"], codes: {icd10: "R619"}}
+  - {id: "starter:発汗", name: 発汗, variants: [sweating, diaphoresis]}
+  - {id: "starter:冷汗", name: 冷汗, variants: [冷や汗, ひや汗, 脂汗, "cold sweat"]}
+  - {id: "starter:ほてり", name: ほてり, variants: [火照り, ほてる, 火照る, ホットフラッシュ, "hot flash", "hot flush"], codes: {icd10: "R232"}}
   - {id: "starter:のぼせ", name: のぼせ, codes: {icd10: "R232"}}
   - {id: "starter:冷感", name: 冷感}
   - {id: "starter:冷え", name: 冷え, variants: [手足が冷える, 手足が冷たい]}
-  - {id: "starter:口渇症", name: 口渇症, variants: [口渇, 口渇感, のどが渇く, 喉が渇く, のどの渇き, 喉の渇き], codes: {icd10: "R631"}}
+  - {id: "starter:口渇症", name: 口渇症, variants: [口渇, 口渇感, のどが渇く, 喉が渇く, のどの渇き, 喉の渇き, thirst], codes: {icd10: "R631"}}
   - {id: "starter:多飲症", name: 多飲症, variants: [多飲, 多飲水], codes: {icd10: "R631"}}
   - {id: "starter:感冒様症状", name: 感冒様症状, variants: [感冒症状, かぜ症状, 風邪症状, 風邪気味, かぜ気味]}
   - {id: "starter:不定愁訴", name: 不定愁訴}
@@ -46,12 +46,12 @@ concepts:
   - {id: "starter:灼熱感", name: 灼熱感, variants: [焼けるような感じ]}
   - {id: "starter:異物感", name: 異物感}
   - {id: "starter:絞扼感", name: 絞扼感}
-  - {id: "starter:浮腫", name: 浮腫, variants: [むくみ, むくむ, 浮腫む, 浮腫み, edema, エデマ, 浮腫感, むくみ感], codes: {icd10: "R609"}}
+  - {id: "starter:浮腫", name: 浮腫, variants: [むくみ, むくむ, 浮腫む, 浮腫み, edema, エデマ, 浮腫感, むくみ感, oedema, edematous, エデーマ], codes: {icd10: "R609"}}
   # Pain
-  - {id: "starter:疼痛", name: 疼痛, variants: [痛み, 痛い, 痛む, いたみ, 痛さ, 痛がる, イタイ, pain], codes: {icd10: "R529"}}
+  - {id: "starter:疼痛", name: 疼痛, variants: [痛み, 痛い, 痛む, いたみ, 痛さ, 痛がる, イタイ, pain, ペイン, シュメルツ], codes: {icd10: "R529"}}
   - {id: "starter:激痛", name: 激痛}
   - {id: "starter:鈍痛", name: 鈍痛, codes: {icd10: "R529"}}
-  - {id: "starter:仙痛", name: 仙痛, variants: [疝痛], codes: {icd10: "R104"}}
+  - {id: "starter:仙痛", name: 仙痛, variants: [疝痛, colic, コリック], codes: {icd10: "R104"}}
   - {id: "starter:自発痛", name: 自発痛}
   - {id: "starter:放散痛", name: 放散痛, codes: {icd10: "R529"}}
   - {id: "starter:安静時痛", name: 安静時痛}
@@ -63,23 +63,23 @@ concepts:
   - {id: "starter:拍動痛", name: 拍動痛, variants: [拍動性疼痛]}
   - {id: "starter:電撃痛", name: 電撃痛}
   - {id: "starter:刺痛", name: 刺痛}
-  - {id: "starter:突出痛", name: 突出痛, codes: {icd10: "R522"}}
+  - {id: "starter:突出痛", name: 突出痛, variants: ["breakthrough pain"], codes: {icd10: "R522"}}
   - {id: "starter:持続痛", name: 持続痛, codes: {icd10: "R522"}}
   - {id: "starter:全身痛", name: 全身痛, variants: [全身の痛み], codes: {icd10: "R529"}}
-  - {id: "starter:頭痛", name: 頭痛, variants: [頭が痛い, 頭が痛む, あたまが痛い, 頭の痛み, 頭痛い, headache], codes: {icd10: "R51"}}
+  - {id: "starter:頭痛", name: 頭痛, variants: [頭が痛い, 頭が痛む, あたまが痛い, 頭の痛み, 頭痛い, headache, ヘッドエイク], codes: {icd10: "R51"}}
   - {id: "starter:頭重感", name: 頭重感, variants: [頭が重い, 頭重, 頭冒感], codes: {icd10: "R51"}}
   - {id: "starter:後頭部痛", name: 後頭部痛, codes: {icd10: "R51"}}
   - {id: "starter:前頭部痛", name: 前頭部痛, codes: {icd10: "R51"}}
   - {id: "starter:側頭部痛", name: 側頭部痛, codes: {icd10: "R51"}}
   - {id: "starter:顔面痛", name: 顔面痛, codes: {icd10: "R51"}}
   - {id: "starter:眼痛", name: 眼痛, variants: [目が痛い, 目の痛み, 目の奥が痛い], codes: {icd10: "H571"}}
-  - {id: "starter:耳痛症", name: 耳痛症, variants: [耳痛, 耳が痛い, 耳の痛み], codes: {icd10: "H920"}}
+  - {id: "starter:耳痛症", name: 耳痛症, variants: [耳痛, 耳が痛い, 耳の痛み, otalgia], codes: {icd10: "H920"}}
   - {id: "starter:歯痛", name: 歯痛, variants: [歯が痛い, 歯の痛み], codes: {icd10: "K088"}}
   - {id: "starter:舌痛", name: 舌痛}
   - {id: "starter:口内痛", name: 口内痛, variants: [口腔内痛], codes: {icd10: "R198"}}
-  - {id: "starter:咽頭痛", name: 咽頭痛, variants: [のどが痛い, 喉が痛い, のどの痛み, 喉の痛み, 咽頭部痛, のど痛], codes: {icd10: "J029"}}
-  - {id: "starter:嚥下痛", name: 嚥下痛, variants: [嚥下時痛], codes: {icd10: "R13"}}
-  - {id: "starter:頸部痛", name: 頸部痛, variants: [首が痛い, 首の痛み], codes: {icd10: "M5422"}}
+  - {id: "starter:咽頭痛", name: 咽頭痛, variants: [のどが痛い, 喉が痛い, のどの痛み, 喉の痛み, 咽頭部痛, のど痛, "sore throat"], codes: {icd10: "J029"}}
+  - {id: "starter:嚥下痛", name: 嚥下痛, variants: [嚥下時痛, odynophagia], codes: {icd10: "R13"}}
+  - {id: "starter:頸部痛", name: 頸部痛, variants: [首が痛い, 首の痛み, "neck pain"], codes: {icd10: "M5422"}}
   - {id: "starter:項部痛", name: 項部痛, variants: [後頸部痛], codes: {icd10: "M5422"}}
   - {id: "starter:肩こり", name: 肩こり, variants: [肩凝り, 肩がこる, 肩が凝る, 肩が張る], codes: {icd10: "M6281"}}
   - {id: "starter:肩部痛", name: 肩部痛, variants: [肩痛, 肩が痛い, 肩の痛み], codes: {icd10: "M2551"}}
@@ -89,16 +89,16 @@ concepts:
   - {id: "starter:胸背部痛", name: 胸背部痛, codes: {icd10: "M5485"}}
   - {id: "starter:狭心痛", name: 狭心痛}
   - {id: "starter:乳房痛", name: 乳房痛, codes: {icd10: "N644"}}
-  - {id: "starter:腹痛症", name: 腹痛症, variants: [腹痛, お腹が痛い, おなかが痛い, 腹が痛い, お腹が痛む, お腹の痛み, おなかの痛み, お腹痛い, おなか痛い, 腹部痛, "abdominal pain"], codes: {icd10: "R104"}}
+  - {id: "starter:腹痛症", name: 腹痛症, variants: [腹痛, お腹が痛い, おなかが痛い, 腹が痛い, お腹が痛む, お腹の痛み, おなかの痛み, お腹痛い, おなか痛い, 腹部痛, "abdominal pain", "abd pain", stomachache], codes: {icd10: "R104"}}
   - {id: "starter:上腹部痛", name: 上腹部痛, codes: {icd10: "R101"}}
   - {id: "starter:下腹痛", name: 下腹痛, variants: [下腹部痛, 下腹が痛い], codes: {icd10: "R103"}}
-  - {id: "starter:心窩部痛", name: 心窩部痛, variants: [みぞおちが痛い, みぞおちの痛み], codes: {icd10: "R101"}}
+  - {id: "starter:心窩部痛", name: 心窩部痛, variants: [みぞおちが痛い, みぞおちの痛み, epigastralgia, "epigastric pain"], codes: {icd10: "R101"}}
   - {id: "starter:胃痛", name: 胃痛, variants: [胃が痛い, 胃の痛み, 胃部痛], codes: {icd10: "R101"}}
   - {id: "starter:季肋部痛", name: 季肋部痛, codes: {icd10: "R101"}}
   - {id: "starter:側腹部痛", name: 側腹部痛, variants: [脇腹が痛い, 脇腹の痛み], codes: {icd10: "R104"}}
   - {id: "starter:臍周囲痛", name: 臍周囲痛, codes: {icd10: "R103"}}
   - {id: "starter:空腹時痛", name: 空腹時痛}
-  - {id: "starter:背部痛", name: 背部痛, variants: [背中が痛い, 背中の痛み, 背痛], codes: {icd10: "M5495"}}
+  - {id: "starter:背部痛", name: 背部痛, variants: [背中が痛い, 背中の痛み, 背痛, "back pain"], codes: {icd10: "M5495"}}
   - {id: "starter:腰背部痛", name: 腰背部痛}
   - {id: "starter:殿部痛", name: 殿部痛, variants: [臀部痛, お尻が痛い], codes: {icd10: "M5456"}}
   - {id: "starter:鼠径部痛", name: 鼠径部痛, codes: {icd10: "R103"}}
@@ -106,13 +106,13 @@ concepts:
   - {id: "starter:会陰部痛", name: 会陰部痛, codes: {icd10: "R102"}}
   - {id: "starter:肛門部痛", name: 肛門部痛, variants: [肛門痛], codes: {icd10: "K628"}}
   - {id: "starter:排便時痛", name: 排便時痛, variants: [排便痛]}
-  - {id: "starter:関節痛", name: 関節痛, variants: [関節が痛い, 関節の痛み, 節々が痛い, 節々の痛み], codes: {icd10: "M2559"}}
+  - {id: "starter:関節痛", name: 関節痛, variants: [関節が痛い, 関節の痛み, 節々が痛い, 節々の痛み, arthralgia, "joint pain"], codes: {icd10: "M2559"}}
   - {id: "starter:多発性関節痛", name: 多発性関節痛, variants: [多関節痛, 多発関節痛], codes: {icd10: "M2550"}}
   - {id: "starter:膝痛", name: 膝痛, variants: [膝が痛い, 膝の痛み, ひざが痛い]}
   - {id: "starter:膝関節痛", name: 膝関節痛, codes: {icd10: "M2556"}}
   - {id: "starter:股関節痛", name: 股関節痛, codes: {icd10: "M2555"}}
   - {id: "starter:肩関節痛症", name: 肩関節痛症, variants: [肩関節痛], codes: {icd10: "M2551"}}
-  - {id: "starter:筋肉痛", name: 筋肉痛, variants: [筋痛], codes: {icd10: "M7919"}}
+  - {id: "starter:筋肉痛", name: 筋肉痛, variants: [筋痛, myalgia], codes: {icd10: "M7919"}}
   - {id: "starter:骨痛", name: 骨痛, codes: {icd10: "M8989"}}
   - {id: "starter:四肢痛", name: 四肢痛, codes: {icd10: "M7969"}}
   - {id: "starter:上肢痛", name: 上肢痛, variants: [腕が痛い], codes: {icd10: "M7969"}}
@@ -120,52 +120,52 @@ concepts:
   - {id: "starter:足が痛い", name: 足が痛い, variants: [足の痛み]}
   - {id: "starter:性交痛", name: 性交痛, variants: [性交時痛], codes: {icd10: "N941"}}
   # Breathing and circulation
-  - {id: "starter:咳", name: 咳, variants: [咳嗽, せき, 咳き込む, 咳込む, せき込む, 咳き込み, 咳込み, cough, 咳そう, 咳発作], codes: {icd10: "R05"}}
-  - {id: "starter:乾性咳", name: 乾性咳, variants: [乾性咳嗽, 空咳, から咳], codes: {icd10: "R05"}}
-  - {id: "starter:湿性咳", name: 湿性咳, variants: [湿性咳嗽], codes: {icd10: "R05"}}
+  - {id: "starter:咳", name: 咳, variants: [咳嗽, せき, 咳き込む, 咳込む, せき込む, 咳き込み, 咳込み, cough, 咳そう, 咳発作, coughing, フステン], codes: {icd10: "R05"}}
+  - {id: "starter:乾性咳", name: 乾性咳, variants: [乾性咳嗽, 空咳, から咳, "dry cough"], codes: {icd10: "R05"}}
+  - {id: "starter:湿性咳", name: 湿性咳, variants: [湿性咳嗽, "wet cough", "productive cough"], codes: {icd10: "R05"}}
   - {id: "starter:慢性咳嗽", name: 慢性咳嗽, codes: {icd10: "R05"}}
   - {id: "starter:夜間咳", name: 夜間咳, variants: [夜間咳嗽], codes: {icd10: "R05"}}
   - {id: "starter:犬吠様咳嗽", name: 犬吠様咳嗽}
-  - {id: "starter:喀痰", name: 喀痰, variants: [痰], codes: {icd10: "R093"}}
+  - {id: "starter:喀痰", name: 喀痰, variants: [痰, sputum, スプータ], codes: {icd10: "R093"}}
   - {id: "starter:膿性痰", name: 膿性痰, codes: {icd10: "R093"}}
-  - {id: "starter:血痰", name: 血痰, variants: [痰に血が混じる, 血性痰], codes: {icd10: "R042"}}
-  - {id: "starter:喀血", name: 喀血, codes: {icd10: "R042"}}
+  - {id: "starter:血痰", name: 血痰, variants: [痰に血が混じる, 血性痰, hemosputum, "bloody sputum"], codes: {icd10: "R042"}}
+  - {id: "starter:喀血", name: 喀血, variants: [hemoptysis], codes: {icd10: "R042"}}
   - {id: "starter:泡沫状痰", name: 泡沫状痰, variants: [泡沫痰]}
-  - {id: "starter:呼吸困難", name: 呼吸困難, variants: [呼吸困難感, 息苦しい, 息苦しさ, 息が苦しい, 呼吸が苦しい, 息ができない, 息がしにくい, 息ぐるしい, dyspnea, 息がしづらい, SOB], codes: {icd10: "R060"}}
+  - {id: "starter:呼吸困難", name: 呼吸困難, variants: [呼吸困難感, 息苦しい, 息苦しさ, 息が苦しい, 呼吸が苦しい, 息ができない, 息がしにくい, 息ぐるしい, dyspnea, 息がしづらい, SOB, dyspnoea, "shortness of breath", ディスプネア], codes: {icd10: "R060"}}
   - {id: "starter:息切れ", name: 息切れ, variants: [息が切れる, 息が上がる, 息ぎれ, 息があがる], codes: {icd10: "R060"}}
   - {id: "starter:労作時呼吸困難", name: 労作時呼吸困難, variants: [労作性呼吸困難, 労作時呼吸困難感, DOE], codes: {icd10: "R060"}}
   - {id: "starter:労作時息切れ", name: 労作時息切れ, codes: {icd10: "R060"}}
   - {id: "starter:安静時呼吸困難", name: 安静時呼吸困難, codes: {icd10: "R060"}}
   - {id: "starter:夜間呼吸困難", name: 夜間呼吸困難, codes: {icd10: "R060"}}
   - {id: "starter:発作性夜間呼吸困難", name: 発作性夜間呼吸困難, codes: {icd10: "R060"}}
-  - {id: "starter:起坐呼吸", name: 起坐呼吸, variants: [起座呼吸], codes: {icd10: "R060"}}
+  - {id: "starter:起坐呼吸", name: 起坐呼吸, variants: [起座呼吸, orthopnea], codes: {icd10: "R060"}}
   - {id: "starter:喘鳴", name: 喘鳴, variants: [ぜーぜーする, ゼーゼーする, ゼイゼイする, ゼーゼー, ゼイゼイ, ヒューヒュー, 喘鳴音, ヒュー音], codes: {icd10: "R061"}}
-  - {id: "starter:しゃっくり", name: しゃっくり, variants: [吃逆], codes: {icd10: "R066"}}
+  - {id: "starter:しゃっくり", name: しゃっくり, variants: [吃逆, hiccup, hiccups], codes: {icd10: "R066"}}
   - {id: "starter:いびき", name: いびき, variants: [鼾], codes: {icd10: "R065"}}
-  - {id: "starter:動悸", name: 動悸, variants: [ドキドキする, どきどきする, 胸がドキドキする, 動悸感, 心悸亢進, palpitation, 動悸発作], codes: {icd10: "R002"}}
-  - {id: "starter:胸部圧迫感", name: 胸部圧迫感, variants: [胸の圧迫感]}
+  - {id: "starter:動悸", name: 動悸, variants: [ドキドキする, どきどきする, 胸がドキドキする, 動悸感, 心悸亢進, palpitation, 動悸発作, palpitations], codes: {icd10: "R002"}}
+  - {id: "starter:胸部圧迫感", name: 胸部圧迫感, variants: [胸の圧迫感, "chest oppression", "chest tightness"]}
   - {id: "starter:胸部絞扼感", name: 胸部絞扼感, variants: [胸が締め付けられる, 胸が締めつけられる]}
-  - {id: "starter:胸部不快感", name: 胸部不快感, variants: [胸部不快], codes: {icd10: "R098"}}
+  - {id: "starter:胸部不快感", name: 胸部不快感, variants: [胸部不快, "chest discomfort"], codes: {icd10: "R098"}}
   - {id: "starter:胸部違和感", name: 胸部違和感}
   - {id: "starter:胸内苦悶", name: 胸内苦悶, variants: [胸苦しい, 胸苦しさ, 胸が苦しい, 胸苦, 胸内苦悶感, 胸部苦悶感, 胸部苦悶], codes: {icd10: "R074"}}
   - {id: "starter:脈が飛ぶ", name: 脈が飛ぶ, variants: [脈がとぶ]}
   - {id: "starter:脈が乱れる", name: 脈が乱れる, variants: [脈の乱れ]}
-  - {id: "starter:失神", name: 失神, variants: [気を失う, 気絶, syncope], codes: {icd10: "R55"}}
-  - {id: "starter:前失神", name: 前失神, variants: [気が遠くなる, 意識が遠のく], codes: {icd10: "R55"}}
+  - {id: "starter:失神", name: 失神, variants: [気を失う, 気絶, syncope, シンコープ, シンコピー, fainting], codes: {icd10: "R55"}}
+  - {id: "starter:前失神", name: 前失神, variants: [気が遠くなる, 意識が遠のく, presyncope, pre-syncope, "near syncope"], codes: {icd10: "R55"}}
   - {id: "starter:立ちくらみ", name: 立ちくらみ, variants: [立ち眩み]}
   - {id: "starter:眼前暗黒", name: 眼前暗黒, variants: [眼前暗黒感, 目の前が暗くなる, 目の前が真っ暗になる], codes: {icd10: "R55"}}
-  - {id: "starter:間欠性跛行", name: 間欠性跛行, variants: [間欠跛行, 間歇性跛行], codes: {icd10: "I739"}}
+  - {id: "starter:間欠性跛行", name: 間欠性跛行, variants: [間欠跛行, 間歇性跛行, claudication, "intermittent claudication"], codes: {icd10: "I739"}}
   # Digestion
-  - {id: "starter:嘔気", name: 嘔気, variants: [吐き気, はきけ, 吐気, 吐きけ, 吐きそう, nausea, 嘔気感, 嘔吐感], codes: {icd10: "R11"}}
+  - {id: "starter:嘔気", name: 嘔気, variants: [吐き気, はきけ, 吐気, 吐きけ, 吐きそう, nausea, 嘔気感, 嘔吐感, ナウゼア, ナウゼ], codes: {icd10: "R11"}}
   - {id: "starter:悪心", name: 悪心, variants: [むかつき, ムカつき, むかむかする, ムカムカする, ムカムカ, むかむか, 胸がむかむかする, 胸がムカムカする], codes: {icd10: "R11"}}
   - {id: "starter:胆汁性嘔吐", name: 胆汁性嘔吐, codes: {icd10: "R11"}}
   - {id: "starter:噴水状嘔吐", name: 噴水状嘔吐, variants: [噴水様嘔吐]}
   - {id: "starter:空嘔吐", name: 空嘔吐, variants: [えずく, えずき]}
-  - {id: "starter:吐血", name: 吐血, variants: [血を吐く], codes: {icd10: "K920"}}
-  - {id: "starter:下血", name: 下血, codes: {icd10: "K921"}}
-  - {id: "starter:血便", name: 血便, variants: [便に血が混じる], codes: {icd10: "K921"}}
-  - {id: "starter:黒色便", name: 黒色便, variants: [黒い便, 便が黒い], codes: {icd10: "R195"}}
-  - {id: "starter:タール便", name: タール便, variants: [タール様便], codes: {icd10: "K921"}}
+  - {id: "starter:吐血", name: 吐血, variants: [血を吐く, hematemesis], codes: {icd10: "K920"}}
+  - {id: "starter:下血", name: 下血, variants: [melena, メレナ], codes: {icd10: "K921"}}
+  - {id: "starter:血便", name: 血便, variants: [便に血が混じる, hematochezia, "bloody stool"], codes: {icd10: "K921"}}
+  - {id: "starter:黒色便", name: 黒色便, variants: [黒い便, 便が黒い, "black stool"], codes: {icd10: "R195"}}
+  - {id: "starter:タール便", name: タール便, variants: [タール様便, "tarry stool", tarry], codes: {icd10: "K921"}}
   - {id: "starter:鮮血便", name: 鮮血便}
   - {id: "starter:粘血便", name: 粘血便, variants: [粘液血便], codes: {icd10: "K921"}}
   - {id: "starter:粘液便", name: 粘液便, codes: {icd10: "R195"}}
@@ -178,11 +178,11 @@ concepts:
   - {id: "starter:しぶり腹", name: しぶり腹, variants: [テネスムス, 裏急後重], codes: {icd10: "R198"}}
   - {id: "starter:便柱狭小化", name: 便柱狭小化, variants: [便柱狭小, 便が細い]}
   - {id: "starter:便通異常", name: 便通異常, codes: {icd10: "K590"}}
-  - {id: "starter:食欲不振", name: 食欲不振, variants: [食欲低下, 食思不振, 食思低下, 食欲減退, 食欲がない, 食欲がわかない, 食欲が落ちる, 食欲の低下, 食欲が出ない, 食欲がありません], codes: {icd10: "R630"}}
+  - {id: "starter:食欲不振", name: 食欲不振, variants: [食欲低下, 食思不振, 食思低下, 食欲減退, 食欲がない, 食欲がわかない, 食欲が落ちる, 食欲の低下, 食欲が出ない, 食欲がありません, anorexia, "appetite loss", "loss of appetite", "poor appetite", アノレキシア, "食欲↓", "食思↓"], codes: {icd10: "R630"}}
   - {id: "starter:食欲亢進", name: 食欲亢進}
   - {id: "starter:過食", name: 過食, codes: {icd10: "R632"}}
   - {id: "starter:早期満腹感", name: 早期満腹感, variants: [早期飽満感]}
-  - {id: "starter:胸やけ", name: 胸やけ, variants: [胸焼け], codes: {icd10: "R12"}}
+  - {id: "starter:胸やけ", name: 胸やけ, variants: [胸焼け, heartburn], codes: {icd10: "R12"}}
   - {id: "starter:呑酸", name: 呑酸, variants: [胃酸逆流]}
   - {id: "starter:おくび", name: おくび, variants: [げっぷ, ゲップ, 曖気, "噯気"], codes: {icd10: "R14"}}
   - {id: "starter:胃もたれ", name: 胃もたれ, variants: [胃がもたれる, 胃が重い, もたれ感]}
@@ -203,13 +203,13 @@ concepts:
   - {id: "starter:流涎", name: 流涎, variants: [よだれ]}
   - {id: "starter:肛門出血", name: 肛門出血, codes: {icd10: "K625"}}
   # Urinary and reproductive
-  - {id: "starter:頻尿症", name: 頻尿症, variants: [頻尿, トイレが近い, おしっこが近い, 尿が近い, 尿意頻回, 昼間頻尿], codes: {icd10: "R35"}}
-  - {id: "starter:夜間頻尿症", name: 夜間頻尿症, variants: [夜間頻尿], codes: {icd10: "R35"}}
-  - {id: "starter:多尿", name: 多尿, codes: {icd10: "R35"}}
-  - {id: "starter:乏尿", name: 乏尿, codes: {icd10: "R34"}}
-  - {id: "starter:無尿", name: 無尿, codes: {icd10: "R34"}}
-  - {id: "starter:尿閉", name: 尿閉, variants: [尿が出ない, おしっこが出ない], codes: {icd10: "R33"}}
-  - {id: "starter:排尿困難", name: 排尿困難, variants: [尿が出にくい, おしっこが出にくい], codes: {icd10: "R391"}}
+  - {id: "starter:頻尿症", name: 頻尿症, variants: [頻尿, トイレが近い, おしっこが近い, 尿が近い, 尿意頻回, 昼間頻尿, pollakisuria, pollakiuria], codes: {icd10: "R35"}}
+  - {id: "starter:夜間頻尿症", name: 夜間頻尿症, variants: [夜間頻尿, nocturia], codes: {icd10: "R35"}}
+  - {id: "starter:多尿", name: 多尿, variants: [polyuria], codes: {icd10: "R35"}}
+  - {id: "starter:乏尿", name: 乏尿, variants: [oliguria], codes: {icd10: "R34"}}
+  - {id: "starter:無尿", name: 無尿, variants: [anuria], codes: {icd10: "R34"}}
+  - {id: "starter:尿閉", name: 尿閉, variants: [尿が出ない, おしっこが出ない, "urinary retention"], codes: {icd10: "R33"}}
+  - {id: "starter:排尿困難", name: 排尿困難, variants: [尿が出にくい, おしっこが出にくい, dysuria], codes: {icd10: "R391"}}
   - {id: "starter:排尿痛", name: 排尿痛, variants: [排尿時痛], codes: {icd10: "R309"}}
   - {id: "starter:終末時滴下", name: 終末時滴下, variants: [排尿後尿滴下]}
   - {id: "starter:排尿時違和感", name: 排尿時違和感}
@@ -217,7 +217,7 @@ concepts:
   - {id: "starter:陰のう痛", name: 陰のう痛, codes: {icd10: "N508"}}
   - {id: "starter:陰のう腫脹", name: 陰のう腫脹}
   - {id: "starter:残尿感", name: 残尿感, codes: {icd10: "R398"}}
-  - {id: "starter:尿意切迫感", name: 尿意切迫感, variants: [尿意切迫], codes: {icd10: "R398"}}
+  - {id: "starter:尿意切迫感", name: 尿意切迫感, variants: [尿意切迫, "urinary urgency"], codes: {icd10: "R398"}}
   - {id: "starter:尿勢低下", name: 尿勢低下}
   - {id: "starter:腹圧排尿", name: 腹圧排尿}
   - {id: "starter:尿線細小", name: 尿線細小, variants: [尿線狭小]}
@@ -228,9 +228,9 @@ concepts:
   - {id: "starter:尿道出血", name: 尿道出血, codes: {icd10: "N368"}}
   - {id: "starter:遺尿症", name: 遺尿症, variants: [遺尿], codes: {icd10: "R32"}}
   - {id: "starter:尿線途絶", name: 尿線途絶, variants: [尿線中断]}
-  - {id: "starter:尿失禁症", name: 尿失禁症, variants: [尿失禁, 尿漏れ, 尿もれ, 尿が漏れる, 尿漏, おしっこを漏らす, おしっこが漏れる], codes: {icd10: "R32"}}
-  - {id: "starter:血尿", name: 血尿, variants: [尿に血が混じる, 血性尿], codes: {icd10: "R31"}}
-  - {id: "starter:肉眼的血尿", name: 肉眼的血尿, codes: {icd10: "R31"}}
+  - {id: "starter:尿失禁症", name: 尿失禁症, variants: [尿失禁, 尿漏れ, 尿もれ, 尿が漏れる, 尿漏, おしっこを漏らす, おしっこが漏れる, incontinence, "urinary incontinence"], codes: {icd10: "R32"}}
+  - {id: "starter:血尿", name: 血尿, variants: [尿に血が混じる, 血性尿, hematuria, ヘマツリア], codes: {icd10: "R31"}}
+  - {id: "starter:肉眼的血尿", name: 肉眼的血尿, variants: [macrohematuria, "gross hematuria", マクロヘマツリア], codes: {icd10: "R31"}}
   - {id: "starter:混濁尿", name: 混濁尿, variants: [尿混濁, 尿が濁る, おしっこが濁る], codes: {icd10: "R829"}}
   - {id: "starter:褐色尿", name: 褐色尿, variants: [コーラ色尿]}
   - {id: "starter:濃縮尿", name: 濃縮尿, variants: [濃染尿], codes: {icd10: "R829"}}
@@ -238,11 +238,11 @@ concepts:
   - {id: "starter:気尿", name: 気尿}
   - {id: "starter:糞尿", name: 糞尿}
   - {id: "starter:不正性器出血", name: 不正性器出血, variants: [不正出血], codes: {icd10: "N939"}}
-  - {id: "starter:性器出血", name: 性器出血, codes: {icd10: "R31"}}
+  - {id: "starter:性器出血", name: 性器出血, variants: ["genital bleeding"], codes: {icd10: "R31"}}
   - {id: "starter:帯下", name: 帯下, variants: [おりもの], codes: {icd10: "N898"}}
   - {id: "starter:月経痛", name: 月経痛, variants: [生理痛], codes: {icd10: "N946"}}
   - {id: "starter:月経不順", name: 月経不順, variants: [生理不順], codes: {icd10: "N926"}}
-  - {id: "starter:過多月経", name: 過多月経, variants: [月経過多], codes: {icd10: "N920"}}
+  - {id: "starter:過多月経", name: 過多月経, variants: [月経過多, hypermenorrhea, menorrhagia], codes: {icd10: "N920"}}
   - {id: "starter:乳頭異常分泌症", name: 乳頭異常分泌症, variants: [乳頭分泌, 乳頭異常分泌], codes: {icd10: "N645"}}
   - {id: "starter:血性乳頭分泌", name: 血性乳頭分泌}
   - {id: "starter:帯下増加", name: 帯下増加}
@@ -250,30 +250,30 @@ concepts:
   - {id: "starter:乳房緊満", name: 乳房緊満}
   - {id: "starter:性欲低下", name: 性欲低下, variants: [性欲減退]}
   # Nerves, movement and sleep
-  - {id: "starter:めまい", name: めまい, variants: [眩暈, 目まい, 眩暈感, dizziness], codes: {icd10: "R42"}}
+  - {id: "starter:めまい", name: めまい, variants: [眩暈, 目まい, 眩暈感, dizziness, lightheadedness, giddiness, シュビンデル], codes: {icd10: "R42"}}
   - {id: "starter:めまい症", name: めまい症, codes: {icd10: "R42"}}
   - {id: "starter:めまい感", name: めまい感, codes: {icd10: "R42"}}
   - {id: "starter:回転性めまい", name: 回転性めまい, variants: [目が回る, 回転性眩暈, vertigo, 目がまわる], codes: {icd10: "H819"}}
   - {id: "starter:浮動性めまい", name: 浮動性めまい, variants: [浮動感, ふわふわする, フワフワする], codes: {icd10: "R42"}}
   - {id: "starter:ふらつき", name: ふらつき, variants: [ふらつく, フラつく, フラつき, フラツキ, ふらふらする, フラフラする, ふらふら, フラフラ, ふらつき感]}
-  - {id: "starter:しびれ感", name: しびれ感, variants: [しびれ, 痺れ, しびれる, 痺れる, 痺れ感], codes: {icd10: "R208"}}
-  - {id: "starter:知覚鈍麻", name: 知覚鈍麻, variants: [感覚鈍麻, 感覚が鈍い, 感覚低下, 知覚低下], codes: {icd10: "R201"}}
-  - {id: "starter:異常知覚", name: 異常知覚, variants: [異常感覚, 錯感覚, 感覚異常], codes: {icd10: "R202"}}
+  - {id: "starter:しびれ感", name: しびれ感, variants: [しびれ, 痺れ, しびれる, 痺れる, 痺れ感, numbness, tingling], codes: {icd10: "R208"}}
+  - {id: "starter:知覚鈍麻", name: 知覚鈍麻, variants: [感覚鈍麻, 感覚が鈍い, 感覚低下, 知覚低下, hypesthesia, hypoesthesia], codes: {icd10: "R201"}}
+  - {id: "starter:異常知覚", name: 異常知覚, variants: [異常感覚, 錯感覚, 感覚異常, paresthesia, dysesthesia], codes: {icd10: "R202"}}
   - {id: "starter:知覚過敏", name: 知覚過敏, variants: [感覚過敏], codes: {icd10: "R203"}}
   - {id: "starter:振戦", name: 振戦, variants: [震え, 震える, ふるえる, tremor, 振せん], codes: {icd10: "R251"}}
   - {id: "starter:ふるえ", name: ふるえ, codes: {icd10: "R251"}}
-  - {id: "starter:痙攣", name: 痙攣, variants: [けいれん, 痙れん], codes: {icd10: "R252"}}
+  - {id: "starter:痙攣", name: 痙攣, variants: [けいれん, 痙れん, convulsion, convulsions, seizure, seizures, コンバルジョン, クランプフ], codes: {icd10: "R252"}}
   - {id: "starter:ひきつけ", name: ひきつけ, codes: {icd10: "R568"}}
   - {id: "starter:こむら返り", name: こむら返り, variants: [こむらがえり, 足がつる, 足が攣る], codes: {icd10: "R252"}}
   - {id: "starter:こわばり", name: こわばり, variants: [こわばる, 強張り], codes: {icd10: "R208"}}
-  - {id: "starter:朝のこわばり", name: 朝のこわばり}
+  - {id: "starter:朝のこわばり", name: 朝のこわばり, variants: ["morning stiffness"]}
   - {id: "starter:歩行困難", name: 歩行困難, variants: [歩けない, 歩きにくい, 歩きにくさ, 歩きづらい, 歩けません], codes: {icd10: "R262"}}
   - {id: "starter:起立困難", name: 起立困難, variants: [立てない, 立ち上がれない, 立っていられない]}
   - {id: "starter:呂律不良", name: 呂律不良, variants: [呂律が回らない, ろれつが回らない, 呂律難, 呂律困難, ろれつがまわらない, 呂律障害], codes: {icd10: "R471"}}
   - {id: "starter:喚語困難", name: 喚語困難, variants: [言葉が出ない, 言葉が出にくい]}
   - {id: "starter:物忘れ", name: 物忘れ, variants: [もの忘れ, ものわすれ, 忘れっぽい, 忘れやすい, 物覚えが悪い]}
-  - {id: "starter:健忘症", name: 健忘症, variants: [健忘], codes: {icd10: "R413"}}
-  - {id: "starter:意識消失", name: 意識消失, variants: [意識を失う, 意識がなくなる, 意識喪失, 意識が飛ぶ], codes: {icd10: "R402"}}
+  - {id: "starter:健忘症", name: 健忘症, variants: [健忘, amnesia], codes: {icd10: "R413"}}
+  - {id: "starter:意識消失", name: 意識消失, variants: [意識を失う, 意識がなくなる, 意識喪失, 意識が飛ぶ, LOC, "loss of consciousness", TLOC, T-LOC], codes: {icd10: "R402"}}
   - {id: "starter:入眠困難", name: 入眠困難, variants: [寝つけない, 寝付けない, 寝つきが悪い, 寝付きが悪い, 入眠障害], codes: {icd10: "G470"}}
   - {id: "starter:中途覚醒", name: 中途覚醒, variants: [夜中に目が覚める], codes: {icd10: "G470"}}
   - {id: "starter:早朝覚醒", name: 早朝覚醒, codes: {icd10: "G470"}}
@@ -282,7 +282,7 @@ concepts:
   - {id: "starter:過眠", name: 過眠, variants: [過眠症], codes: {icd10: "G471"}}
   - {id: "starter:悪夢", name: 悪夢, codes: {icd10: "F515"}}
   - {id: "starter:夜驚症", name: 夜驚症, codes: {icd10: "F514"}}
-  - {id: "starter:フラッシュバック", name: フラッシュバック}
+  - {id: "starter:フラッシュバック", name: フラッシュバック, variants: [flashback]}
   - {id: "starter:過覚醒", name: 過覚醒}
   - {id: "starter:解離症状", name: 解離症状}
   - {id: "starter:易興奮性", name: 易興奮性}
@@ -294,9 +294,9 @@ concepts:
   - {id: "starter:薬物乱用", name: 薬物乱用, codes: {icd10: "F191"}}
   - {id: "starter:アルコール多飲", name: アルコール多飲, variants: [大量飲酒]}
   - {id: "starter:夕暮れ症候群", name: 夕暮れ症候群}
-  - {id: "starter:歯ぎしり", name: 歯ぎしり, codes: {icd10: "F458"}}
+  - {id: "starter:歯ぎしり", name: 歯ぎしり, variants: [bruxism, ブラキシズム, クレンチング, グラインディング], codes: {icd10: "F458"}}
   # Mood and thought
-  - {id: "starter:不安", name: 不安, variants: [不安感]}
+  - {id: "starter:不安", name: 不安, variants: [不安感, anxiety]}
   - {id: "starter:焦燥", name: 焦燥, variants: [焦燥感]}
   - {id: "starter:いらいら", name: いらいら, variants: [イライラ, イライラする, いらいらする, 苛立ち, イライラ感, いらだち]}
   - {id: "starter:抑うつ気分", name: 抑うつ気分, variants: [抑うつ, 気分の落ち込み, 気分が落ち込む, 気分が沈む, 憂うつ, 憂鬱, ゆううつ, 抑鬱, 抑うつ感, 落ち込む, 抑うつ的, うつ気分]}
@@ -305,24 +305,24 @@ concepts:
   - {id: "starter:興味喪失", name: 興味喪失, variants: [興味の喪失, 興味関心の低下]}
   - {id: "starter:集中力低下", name: 集中力低下, variants: [集中困難, 集中できない]}
   - {id: "starter:思考力低下", name: 思考力低下}
-  - {id: "starter:希死念慮", name: 希死念慮, variants: [死にたい, 自殺念慮, 自殺願望]}
+  - {id: "starter:希死念慮", name: 希死念慮, variants: [死にたい, 自殺念慮, 自殺願望, "suicidal ideation"]}
   - {id: "starter:絶望感", name: 絶望感}
   - {id: "starter:自責感", name: 自責感, variants: [罪業感]}
   - {id: "starter:恐怖感", name: 恐怖感}
   - {id: "starter:情緒不安定状態", name: 情緒不安定状態, variants: [情緒不安定, 情動不安定], codes: {icd10: "R451"}}
-  - {id: "starter:幻覚", name: 幻覚, codes: {icd10: "R443"}}
+  - {id: "starter:幻覚", name: 幻覚, variants: [hallucination, hallucinations], codes: {icd10: "R443"}}
   - {id: "starter:幻聴", name: 幻聴, codes: {icd10: "R440"}}
   - {id: "starter:幻視", name: 幻視, codes: {icd10: "R441"}}
-  - {id: "starter:妄想", name: 妄想}
+  - {id: "starter:妄想", name: 妄想, variants: [delusion, delusions]}
   - {id: "starter:被害妄想", name: 被害妄想, codes: {icd10: "F220"}}
   - {id: "starter:物盗られ妄想", name: 物盗られ妄想, variants: [もの盗られ妄想]}
   - {id: "starter:強迫観念", name: 強迫観念}
   - {id: "starter:離人感", name: 離人感}
   # Eye, ear, nose and throat
   - {id: "starter:視力低下", name: 視力低下, variants: [目が見えにくい, 視力が落ちる, 視力減退], codes: {icd10: "H542"}}
-  - {id: "starter:霧視", name: 霧視, variants: [かすみ目, 目がかすむ, 目のかすみ, ぼやける], codes: {icd10: "H538"}}
-  - {id: "starter:複視", name: 複視, variants: [二重に見える, 物が二重に見える], codes: {icd10: "H532"}}
-  - {id: "starter:羞明", name: 羞明, variants: [まぶしい, 眩しい, まぶしさ], codes: {icd10: "H531"}}
+  - {id: "starter:霧視", name: 霧視, variants: [かすみ目, 目がかすむ, 目のかすみ, ぼやける, "blurred vision"], codes: {icd10: "H538"}}
+  - {id: "starter:複視", name: 複視, variants: [二重に見える, 物が二重に見える, diplopia, "double vision"], codes: {icd10: "H532"}}
+  - {id: "starter:羞明", name: 羞明, variants: [まぶしい, 眩しい, まぶしさ, photophobia], codes: {icd10: "H531"}}
   - {id: "starter:変視症", name: 変視症, variants: [変視, ゆがんで見える, 歪視], codes: {icd10: "H531"}}
   - {id: "starter:光視症", name: 光視症, variants: [光視], codes: {icd10: "H531"}}
   - {id: "starter:閃輝暗点", name: 閃輝暗点, codes: {icd10: "H531"}}
@@ -332,36 +332,36 @@ concepts:
   - {id: "starter:流涙", name: 流涙, variants: [涙目, 流涙症], codes: {icd10: "H042"}}
   - {id: "starter:目の乾き", name: 目の乾き, variants: [目が乾く, 眼乾燥感, 眼球乾燥]}
   - {id: "starter:目の疲れ", name: 目の疲れ, variants: [目が疲れる, 疲れ目]}
-  - {id: "starter:耳鳴症", name: 耳鳴症, variants: [耳鳴, 耳鳴り, みみなり], codes: {icd10: "H931"}}
+  - {id: "starter:耳鳴症", name: 耳鳴症, variants: [耳鳴, 耳鳴り, みみなり, tinnitus], codes: {icd10: "H931"}}
   - {id: "starter:頭鳴", name: 頭鳴}
   - {id: "starter:顔面痙攣", name: 顔面痙攣, variants: [顔面けいれん], codes: {icd10: "G513"}}
   - {id: "starter:耳閉感", name: 耳閉感, variants: [耳閉塞感, 耳が詰まる], codes: {icd10: "R448"}}
   - {id: "starter:聴力低下", name: 聴力低下, variants: [聞こえにくい, 耳が遠い, 聞こえが悪い, 聞こえづらい]}
-  - {id: "starter:耳漏", name: 耳漏, variants: [耳だれ], codes: {icd10: "H921"}}
-  - {id: "starter:鼻汁", name: 鼻汁, variants: [鼻水, はなみず], codes: {icd10: "J310"}}
+  - {id: "starter:耳漏", name: 耳漏, variants: [耳だれ, otorrhea], codes: {icd10: "H921"}}
+  - {id: "starter:鼻汁", name: 鼻汁, variants: [鼻水, はなみず, rhinorrhea, "nasal discharge"], codes: {icd10: "J310"}}
   - {id: "starter:鼻漏", name: 鼻漏, codes: {icd10: "J348"}}
   - {id: "starter:水様性鼻漏", name: 水様性鼻漏, variants: [水様性鼻汁], codes: {icd10: "J348"}}
   - {id: "starter:膿性鼻汁", name: 膿性鼻汁, variants: [膿性鼻漏]}
   - {id: "starter:後鼻漏", name: 後鼻漏, codes: {icd10: "J348"}}
-  - {id: "starter:鼻閉", name: 鼻閉, variants: [鼻づまり, 鼻詰まり, 鼻がつまる, 鼻が詰まる], codes: {icd10: "R448"}}
+  - {id: "starter:鼻閉", name: 鼻閉, variants: [鼻づまり, 鼻詰まり, 鼻がつまる, 鼻が詰まる, "nasal obstruction", "nasal congestion"], codes: {icd10: "R448"}}
   - {id: "starter:鼻閉感", name: 鼻閉感, codes: {icd10: "R448"}}
   - {id: "starter:くしゃみ", name: くしゃみ, variants: [クシャミ], codes: {icd10: "R067"}}
-  - {id: "starter:鼻血", name: 鼻血, variants: [鼻出血, はなぢ], codes: {icd10: "R040"}}
+  - {id: "starter:鼻血", name: 鼻血, variants: [鼻出血, はなぢ, epistaxis, "nasal bleeding"], codes: {icd10: "R040"}}
   - {id: "starter:嗅覚低下", name: 嗅覚低下, variants: [においがわからない, 匂いがしない]}
   - {id: "starter:味覚低下", name: 味覚低下, variants: [味がしない, 味がわからない]}
-  - {id: "starter:味覚異常", name: 味覚異常, variants: [味がおかしい, 味覚変化], codes: {icd10: "R432"}}
-  - {id: "starter:嗄声", name: 嗄声, variants: [声がれ, 声枯れ, 声がかすれる, 声のかすれ, 声が枯れる, かすれ声, 声がかれる], codes: {icd10: "R490"}}
+  - {id: "starter:味覚異常", name: 味覚異常, variants: [味がおかしい, 味覚変化, dysgeusia], codes: {icd10: "R432"}}
+  - {id: "starter:嗄声", name: 嗄声, variants: [声がれ, 声枯れ, 声がかすれる, 声のかすれ, 声が枯れる, かすれ声, 声がかれる, hoarseness], codes: {icd10: "R490"}}
   - {id: "starter:失声症", name: 失声症, variants: [失声, 声が出ない], codes: {icd10: "R491"}}
   - {id: "starter:鼻声", name: 鼻声, codes: {icd10: "R492"}}
   - {id: "starter:咽頭違和感", name: 咽頭違和感, variants: [のどの違和感, 喉の違和感, 咽頭不快感, のどがイガイガする, 喉がイガイガする]}
   - {id: "starter:歯肉出血", name: 歯肉出血, variants: [歯ぐきから血が出る], codes: {icd10: "K068"}}
   # Skin
-  - {id: "starter:そう痒", name: そう痒, variants: [掻痒, 掻痒感, そう痒感, かゆみ, 痒み, かゆい, 痒い, かゆさ, 痒がる, かゆがる, 皮膚掻痒, 皮膚掻痒感], codes: {icd10: "L299"}}
-  - {id: "starter:発疹", name: 発疹, variants: [皮疹, ぶつぶつ, ブツブツ, ほっしん, rash], codes: {icd10: "R21"}}
+  - {id: "starter:そう痒", name: そう痒, variants: [掻痒, 掻痒感, そう痒感, かゆみ, 痒み, かゆい, 痒い, かゆさ, 痒がる, かゆがる, 皮膚掻痒, 皮膚掻痒感, itch, itching, pruritus], codes: {icd10: "L299"}}
+  - {id: "starter:発疹", name: 発疹, variants: [皮疹, ぶつぶつ, ブツブツ, ほっしん, rash, eruption, exanthema, "skin rash"], codes: {icd10: "R21"}}
   - {id: "starter:皮膚乾燥", name: 皮膚乾燥, variants: [乾燥肌, ドライスキン, 肌がかさかさする]}
   - {id: "starter:しこり", name: しこり}
-  - {id: "starter:腫脹", name: 腫脹, variants: [腫れ, 腫れる, 腫張, はれぼったい, 腫れぼったい]}
-  - {id: "starter:出血", name: 出血, variants: [血が出る, 血がでる, hemorrhage, bleeding], codes: {icd10: "R58"}}
+  - {id: "starter:腫脹", name: 腫脹, variants: [腫れ, 腫れる, 腫張, はれぼったい, 腫れぼったい, swelling, スウェリング]}
+  - {id: "starter:出血", name: 出血, variants: [血が出る, 血がでる, hemorrhage, bleeding, bleed, haemorrhage, ブルーティング, ブルートゥング, ブリーディング], codes: {icd10: "R58"}}
   - {id: "starter:血が混じる", name: 血が混じる, variants: [血が混ざる]}
   - {id: "starter:術後悪心嘔吐", name: 術後悪心嘔吐, variants: [PONV]}
   - {id: "starter:化学療法誘発性悪心嘔吐", name: 化学療法誘発性悪心嘔吐, variants: [CINV]}
