@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from medrules.check.active_clause import ActiveClause
 from medrules.check.lint import Lint
-from medrules.check.marking import quote_some
 from medrules.check.profile import CheckedProfile, once_per_check
+from medrules.check.quoting import quote_some
 from medrules.check.shadowing import Shadowing, find_shadowings, witness_of
 from medrules.dsl.syntax import Word
 from medrules.model.diagnostics import Diagnostic, Location, Severity

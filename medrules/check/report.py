@@ -73,6 +73,7 @@ def describe(lint: Lint) -> str:
 def _example(files: ExampleProject) -> list[str]:
     blocks = [("rules", files.rules), ("yaml", files.lexicon), ("toml", files.settings)]
     if files.other:
-        blocks.append(("rules", f"# {files.other[0]}\n{files.other[1]}"))
+        path, text = files.other
+        blocks.append((path.rpartition(".")[2], f"# {path}\n{text}"))
     shown = [f"```{language}\n{text}```" for language, text in blocks if text]
     return shown + [f"with the corpus `{files.corpus}`"] * bool(files.corpus)

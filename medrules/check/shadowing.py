@@ -14,7 +14,7 @@ from medrules.check.active_clause import ActiveClause
 from medrules.check.affected import edited_letters
 from medrules.check.profile import CheckedProfile, once_per_check
 from medrules.check.spelling import Spelling
-from medrules.check.trial_sentences import MAX_CONTEXTS, example_sentences, trial_sentences
+from medrules.check.trial_sentences import example_sentences, trial_sentences, tries_every_context
 from medrules.dsl import syntax
 from medrules.dsl.clauses import Skip
 from medrules.dsl.syntax import Pattern
@@ -199,7 +199,7 @@ class _EarlierClauses:
                 start, end = takeover.where
                 within = trial.word[0] <= start and end <= trial.word[1]
                 in_setting = trial.setting[0] <= start and end <= trial.setting[1]
-                if within or (in_setting and self._contexts_are_few(clause)):
+                if within or (in_setting and tries_every_context(self._profile, clause)):
                     if not self._holds_everywhere(takeover.winner, clause, word):
                         return None
                     found = found or (takeover.winner, not within)
@@ -230,10 +230,6 @@ class _EarlierClauses:
             yield isinstance(part, syntax.Regex) or (isinstance(part, syntax.Tag) and part.feature == "form")
             if isinstance(part, syntax.Ref) and (named := self._speller.resolved(part)) is not part:
                 yield from self._picks_forms(named)
-
-    def _contexts_are_few(self, clause: ActiveClause) -> bool:
-        spelt = (self._speller.spellings(context.pattern) for context in clause.contexts if context.wanted)
-        return all(spellings.complete and len(spellings) <= MAX_CONTEXTS for spellings in spelt)
 
     def _can_take(self, winner: ActiveClause, clause: ActiveClause) -> bool:
         return winner.can_shadow(clause) and self._prover.covers(winner.target, clause.target)

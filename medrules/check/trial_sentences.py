@@ -14,7 +14,7 @@ from medrules.model.results import DISEASE
 
 RIGHT = ("predicate", "next", "later", "phrase", "head", "right")
 LEFT = ("previous", "earlier", "left")
-MAX_CONTEXTS = 12
+_MAX_CONTEXTS = 12
 _TOUCHING = ("next", "previous", "right", "left", "inside")
 _MAX_SENTENCES = 60
 
@@ -92,13 +92,19 @@ def example_sentences(clause: ActiveClause, contest: Contest) -> Iterator[TrialS
             yield TrialSentence(text, whole, whole, (mark.start, mark.end), contest.label, contest.kind)
 
 
+def tries_every_context(profile: CheckedProfile, clause: ActiveClause) -> bool:
+    """Whether the clause's trial sentences hold all the words that its contexts accept."""
+    spelt = (profile.speller.spellings(context.pattern) for context in clause.contexts if context.wanted)
+    return all(words.complete and len(words) <= _MAX_CONTEXTS for words in spelt)
+
+
 def _context_words(profile: CheckedProfile, clause: ActiveClause, where: str) -> list[str]:
     found: list[str] = []
     for context in clause.contexts:
         if context.wanted and context.where == where and context.pattern != MENTION:
             spelt = profile.speller.spellings(context.pattern)
             found += [
-                spelling.text for spelling in islice(spelt.values(), MAX_CONTEXTS if spelt.complete else 1)
+                spelling.text for spelling in islice(spelt.values(), _MAX_CONTEXTS if spelt.complete else 1)
             ]
             found += [] if spelt.complete else profile.sampler.samples(context.pattern)
     return sorted(dict.fromkeys(found), key=bool) or [""]

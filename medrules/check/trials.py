@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from medrules.check.active_clause import ActiveClause
-from medrules.check.marking import marked
 from medrules.check.profile import CheckedProfile
 from medrules.check.trial_sentences import Range, TrialSentence
 from medrules.dsl.clauses import Scoped
+from medrules.dsl.marks import marked
 from medrules.engine import Analysis, Event, Given
 from medrules.model.diagnostics import Location, Witness
 from medrules.model.documents import Annotation

@@ -1,8 +1,11 @@
 """Example sentences with their answers marked inline: `[肺炎](suspicion)は否定できない`."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
+
+from medrules.model.results import AXES, DISEASE, Mention
 
 _PIECE = re.compile(r"\[((?:\\.|[^\[\]\\])+)\](?:\(([a-z][^()]*)\))?|\\(.)|([^\[\]])", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -34,3 +37,26 @@ def read_marks(marked: str) -> tuple[str, list[Mark]]:
         text += plain or escaped
         at = piece.end()
     return text, marks
+
+
+def marked(text: str, mentions: Iterable[Mention]) -> str:
+    """`text` with its mentions marked as in an example."""
+    parts = []
+    at = 0
+    for mention in mentions:
+        certainty, *others = ((getattr(mention.attributes, axis), values[0]) for axis, values in AXES.items())
+        notes = [mention.label] if mention.label != DISEASE else [certainty[0]]
+        notes += [value for value, default in [certainty, *others] if value != default]
+        notes += filter(
+            None, [mention.attributes.type and f"type={mention.attributes.type}", mention.section]
+        )
+        parts += [
+            _plain(text[at : mention.start]),
+            f"[{_plain(mention.text)}]({', '.join(dict.fromkeys(notes))})",
+        ]
+        at = mention.end
+    return "".join(parts) + _plain(text[at:])
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\[\]\\]", r"\\\g<0>", text).replace("\n", r"\n")

@@ -4,11 +4,11 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from medrules.check.marking import marked
 from medrules.corpus.delimited import delimited_rows
 from medrules.corpus.rows import header_key
 from medrules.corpus.source import ReadOptions, Source
 from medrules.corpus.tables import read_rows
+from medrules.dsl.marks import marked
 from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.results import DISEASE, MODALITIES, Mention

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from medrules.check.marking import marked
+from medrules.dsl.marks import marked
 from medrules.model.results import Mention
 from medrules.testing.differences import Difference, Differences
 from medrules.testing.mention_diff import KINDS

@@ -3,12 +3,21 @@
 import dataclasses
 import re
 
-from medrules.check.marking import marked
 from medrules.dsl.clauses import Ignore
-from medrules.dsl.marks import Mark, read_marks
+from medrules.dsl.marks import Mark, marked, read_marks
 from medrules.dsl.rules import Example, Rule
-from medrules.engine import CONCEPT_STEPS, Event, Extractor, Given, head_start, tail_end, templates_of
+from medrules.engine import (
+    CONCEPT_STEPS,
+    Analysis,
+    Event,
+    Extractor,
+    Given,
+    head_start,
+    tail_end,
+    templates_of,
+)
 from medrules.lexicon.model import Concept, Lexicon
+from medrules.model.diagnostics import Location
 from medrules.model.documents import Annotation
 from medrules.model.results import MODALITIES, Mention
 from medrules.testing.outcomes import Outcome, outcome
@@ -33,50 +42,67 @@ def run_example(extractor: Extractor, rule: Rule, example: Example) -> Outcome:
     return outcome(example.at, rule.name, example.text, expected, actual, problem, example.fails is not None)
 
 
-def _unless_fired(rule: Rule, example: Example, events: list[Event]) -> str:
-    fired = any(event.rule == rule.name and event.kind in _EFFECTS for event in events)
+def exercised_by(extractor: Extractor, rule: Rule, example: Example) -> set[Location]:
+    """The places of the clauses, of any rule, that take effect in an example."""
+    if rule.kind == "template":
+        return set()
+    return {event.at for event in _effects(_analyse(extractor, rule, example).events) if event.at}
+
+
+def _effects(events: list[Event]) -> list[Event]:
     # An import may bring the very term that a match rule's example uses, which is no fault of the rule.
     imported = {
         (event.start, event.end, event.label)
         for event in events
         if event.kind == "selected" and event.at and event.at.path.startswith("lexicons/imported/")
     }
-    fired |= any(
-        event.rule == rule.name
-        and event.kind == "candidate"
-        and (event.start, event.end, event.label) in imported
+    return [
+        event
         for event in events
-    )
+        if event.kind in _EFFECTS
+        or (event.kind == "candidate" and (event.start, event.end, event.label) in imported)
+    ]
+
+
+def _unless_fired(rule: Rule, example: Example, events: list[Event]) -> str:
+    fired = any(event.rule == rule.name for event in _effects(events))
     return "" if fired or example.counter else f"the result is right, but rule {rule.name} had no part in it"
+
+
+def _label(extractor: Extractor, rule: Rule, mark: Mark) -> str:
+    known = extractor.sources.project.config.labels
+    return next((note for note in mark.notes if note in known), rule.targets[0])
+
+
+def _analyse(extractor: Extractor, rule: Rule, example: Example) -> Analysis:
+    if rule.kind == "phrase":
+        analysis = extractor.analyse(example.text.replace("/", ""), Given((), "example", grow=False))
+        for sentence in analysis.sentences:
+            extractor.phrases(sentence)
+        # Phrases are made on demand, so their steps came after the analysis.
+        events = [event for sentence in analysis.sentences for event in sentence.passage.events or ()]
+        return dataclasses.replace(analysis, events=events)
+    text, marks = read_marks(example.text)
+    if example.gives is None:
+        return extractor.analyse(text)
+    spans = [Annotation(mark.start, mark.end, _label(extractor, rule, mark)) for mark in marks]
+    if rule.kind != "exclude":
+        return extractor.analyse(text, Given(spans, "example", grow=True))
+    # Exclusions act on candidates, so the marks become terms, of the source that the rule names.
+    source = next((clause.source for clause in rule.clauses if isinstance(clause, Ignore)), "example")
+    terms = [Concept(text[span.start : span.end], text[span.start : span.end], span.label) for span in spans]
+    return _with_lexicon(extractor, Lexicon("example", "", {"name": source}, terms)).analyse(text)
 
 
 def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     if _WIDE_MARK.search(example.gives or example.text):
         return "", "a mark is full-width: type [ ] and ( ) with the IME off"
-    text, seeds = read_marks(example.text)
+    text, _ = read_marks(example.text)
     wanted_text, wanted = read_marks(example.gives or example.text)
     if wanted_text != text:
         return "", "the texts before and after `gives` differ in more than their marks"
-    known, rule_labels = extractor.sources.project.config.labels, rule.targets
-
-    def label_of(mark: Mark) -> str:
-        return next((note for note in mark.notes if note in known), rule_labels[0])
-
-    given = None
-    if example.gives is not None:
-        if rule.kind == "exclude":
-            # Exclusions act on candidates, so the marks become terms, of the source that the rule names.
-            source = next((clause.source for clause in rule.clauses if isinstance(clause, Ignore)), "example")
-            terms = [
-                Concept(text[seed.start : seed.end], text[seed.start : seed.end], label_of(seed))
-                for seed in seeds
-            ]
-            extractor = _with_lexicon(extractor, Lexicon("example", "", {"name": source}, terms))
-        else:
-            spans = [Annotation(mark.start, mark.end, label_of(mark)) for mark in seeds]
-            given = Given(spans, "example", grow=True)
-    analysis = extractor.analyse(text, given)
-    labels = {*rule_labels, *map(label_of, wanted)}
+    analysis = _analyse(extractor, rule, example)
+    labels = {*rule.targets, *(_label(extractor, rule, mark) for mark in wanted)}
     found = [mention for mention in analysis.mentions if mention.label in labels]
     if [(mention.start, mention.end) for mention in found] != [(mark.start, mark.end) for mark in wanted]:
         return marked(text, found), "the spans differ"
@@ -108,7 +134,7 @@ def _facts(mention: Mention) -> list[str]:
 
 def _phrases(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     text = example.text.replace("/", "")
-    analysis = extractor.analyse(text, Given((), "example", grow=False))
+    analysis = _analyse(extractor, rule, example)
     words, links = [], []
     for sentence in analysis.sentences:
         phrases = extractor.phrases(sentence)

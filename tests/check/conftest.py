@@ -14,10 +14,11 @@ from medrules.project.sources import load_sources
 def check(make_project):
     """The findings on a small project that has the term 肺炎."""
 
-    def run(rules="", lexicon=None, files=None, profile="", **options):
+    def run(rules="", lexicon=None, files=None, profile="", ignore="unexercised-clause", **options):
         terms = {"lexicons/own.yaml": lexicon} if lexicon else {}
         root = make_project(rules, ["肺炎"], terms | (files or {}), profile)
-        return run_checks(load_sources(find_project(root)), **options)
+        found = run_checks(load_sources(find_project(root)), **options)
+        return [finding for finding in found if finding.name != ignore]
 
     return run
 

@@ -3,7 +3,7 @@
 import pytest
 
 import medrules
-from medrules.check.marking import marked
+from medrules.dsl.marks import marked
 from medrules.model.documents import Document
 
 
@@ -208,3 +208,34 @@ def test_a_match_word_that_a_term_of_another_label_takes(check):
     assert (finding.name, finding.witness.gives) == ("outranked-match", "[肺炎](positive)薬。")
     making_way = 'match m -> drug:\n    "肺炎" before "薬"\nexclude x:\n    drop before "薬"\n'
     assert check(making_way, profile=labels) == []
+
+
+@pytest.mark.parametrize(
+    ("match", "drop", "undone"),
+    [
+        ('("右" | "左") "胸痛"', '"右胸痛" | "左胸痛"', True),
+        ('/[ァ-ヶ]+/ "熱"', '/[ァ-ヶ]+/ "熱"', True),
+        ('pos(名詞)+ "症"', 'any+ "症"', True),
+        ('"頭痛"', "/.痛/", True),
+        ('"頭痛" before "発作"', 'before "発作" | "薬"', True),
+        ('"頭痛" before "薬"', '"頭痛薬"', True),
+        ('pos(名詞) "熱"\n    example "[ゼブラ熱]"', '"ゼブラ熱"', True),
+        ('pos(名詞) "熱"\n    example "[ゼブラ熱]"', '"太陽熱"', False),
+        ('("右" | "左") "胸痛"', '"右胸痛"', False),
+        ('"頭痛"', 'before "薬"', False),
+        ('"頭痛" before pos(名詞)', '"頭痛" before "薬"', False),
+    ],
+)
+def test_an_exclusion_that_undoes_a_match_rule(check, match, drop, undone):
+    found = check(f"match m -> disease:\n    {match}\nexclude x:\n    drop {drop}\n")
+    assert names(found) == ["outranked-match"] * undone
+    assert all(finding.witness.gives != finding.witness.otherwise for finding in found)
+
+
+def test_excluded_terms_may_suppress_what_a_match_rule_finds(check):
+    rules = 'match m -> disease:\n    "頭痛"\n    example "[頭痛]"\nexclude x:\n    drop @excluded-terms\n'
+    assert check(rules + 'list excluded-terms = "頭痛"\n') == []
+
+
+def test_rules_that_spell_each_denial_out_reverse_no_cue(check):
+    assert check(cues('negation when "消失"', 'positive when "消失しない"')) == []

@@ -89,3 +89,43 @@ def test_a_second_copy_of_any_clause_is_an_error(shipped):
         if at.path == path
     )
     assert [lines[number - 1] for number in copies - {at.line for at in places}] == []
+
+
+def local_findings(shipped, rules="", entry=""):
+    overlay = {LOCAL: rules} if rules else {"lexicons/local.yaml": f"concepts:\n  - {{{entry}}}\n"}
+    found = run_checks(load_sources(find_project(shipped), "default", overlay), edited=list(overlay))
+    return [finding for finding in found if finding.severity != "note"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "entry", "lint"),
+    [
+        ('modality mine:\n    positive when "消失した"\n', "", "reversed-cue"),
+        ('modality mine:\n    positive when "消えました"\n', "", "reversed-cue"),
+        ('modality mine:\n    negation when "疑われている"\n', "", "reversed-cue"),
+        ('modality mine:\n    negation when "発疹"\n', "", "term-is-cue"),
+        ("", "id: a, name: 消失", "term-is-cue"),
+        ("", "id: a, name: ゼブラ熱, variants: [改善]", "term-is-cue"),
+        ("", "id: a, name: 肺炎, codes: {icd10: K189}", "code-chapter"),
+    ],
+)
+def test_a_local_edit_that_undoes_shipped_work(shipped, rules, entry, lint):
+    [finding] = local_findings(shipped, rules, entry)
+    assert (finding.name, finding.severity) == (lint, "warning")
+    assert "local" in finding.at.path
+    assert finding.witness.gives != finding.witness.otherwise
+
+
+@pytest.mark.parametrize(
+    ("rules", "entry"),
+    [
+        ('modality mine:\n    negation when "消失した"\n', ""),
+        ('modality mine:\n    positive when "消失見込み"\n', ""),
+        ('modality mine:\n    negation when "泳いだ"\n', ""),
+        ("", "id: a, name: ゼブラ反射消失"),
+        ("", "id: a, name: 肺炎, codes: {icd10: J159}"),
+        ("", "id: a, name: 肺炎, codes: {icd10: B012, icd10-2: J171}"),
+    ],
+)
+def test_a_local_edit_that_only_adds(shipped, rules, entry):
+    assert local_findings(shipped, rules, entry) == []

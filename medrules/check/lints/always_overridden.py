@@ -1,6 +1,6 @@
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 from medrules.check.usage import cue_words, usage
 
 

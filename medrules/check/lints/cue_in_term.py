@@ -1,9 +1,10 @@
 from medrules.check import trials
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import marked, quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 from medrules.check.surfaces import Surface
 from medrules.check.trial_sentences import RIGHT, TrialSentence
+from medrules.dsl.marks import marked
 from medrules.model.diagnostics import Diagnostic, Witness
 
 _DOUBTS = ("negation", "suspicion")

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 
 from medrules.check.affected import affected
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 from medrules.dsl.syntax import Word
 from medrules.engine import Sentence
 

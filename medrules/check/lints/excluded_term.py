@@ -1,10 +1,11 @@
 from msgspec.structs import replace
 
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import marked, quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 from medrules.check.surfaces import is_starter, surfaces_of
 from medrules.dsl.clauses import Drop
+from medrules.dsl.marks import marked
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.model.diagnostics import Witness
 

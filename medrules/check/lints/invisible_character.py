@@ -2,8 +2,8 @@ import unicodedata
 
 from medrules.check.fixes import respelling
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import BLANK_LETTERS, is_invisible, quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import BLANK_LETTERS, is_invisible, quote
 from medrules.model.diagnostics import Diagnostic, Location
 
 

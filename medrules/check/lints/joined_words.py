@@ -1,8 +1,8 @@
 import re
 
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 
 # A comma between digits or Latin letters is part of a name, such as that of a chemical.
 _SEPARATED = re.compile(r"[^\W\d_a-zA-Z]\s*[、，,|｜]\s*[^\W\d_]")

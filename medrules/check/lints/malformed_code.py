@@ -3,8 +3,8 @@ import unicodedata
 
 from medrules.check.fixes import respelling
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 from medrules.lexicon.codes import ICD10, SHAPES, base_system
 
 _EXPECTED = {

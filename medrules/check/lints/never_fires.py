@@ -2,8 +2,8 @@ from collections import defaultdict
 
 from medrules.check.active_clause import ActiveClause
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote_some
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote_some
 from medrules.check.usage import cue_words, usage
 from medrules.dsl.syntax import Word
 from medrules.model.diagnostics import Location

@@ -5,8 +5,8 @@ from operator import attrgetter
 from medrules.check.conflicts import conflicts_for, report
 from medrules.check.fixes import removal
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile, is_matched_list
+from medrules.check.quoting import quote
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Word
 

@@ -1,8 +1,8 @@
 import re
 
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 
 _NEVER_A_TERM = re.compile(r"[ぁ-ヿ]|[\W\d_]*")
 # Some of these are real terms, and the starter lexicon has those that are.

@@ -2,8 +2,8 @@ import re
 
 from medrules.check.fixes import respelling
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 
 # Words in Latin letters or katakana have spaces between them, and a word that is only a space means one.
 _WIDE = "\u3041-\u9fff"

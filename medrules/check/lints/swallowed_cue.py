@@ -7,9 +7,10 @@ from medrules.check import trials
 from medrules.check.active_clause import ActiveClause
 from medrules.check.affected import affected
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import LISTED, marked, quote_some
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import LISTED, quote_some
 from medrules.check.trial_sentences import LEFT, RIGHT, TrialSentence, trial_sentences
+from medrules.dsl.marks import marked
 from medrules.engine import Analysis, Contest
 from medrules.model.diagnostics import Location, Witness
 from medrules.model.results import AXES

@@ -1,8 +1,8 @@
 from collections import Counter, defaultdict
 
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 from medrules.check.surfaces import Surface, surfaces_of
 from medrules.lexicon.model import CORPUS
 from medrules.model.diagnostics import Diagnostic, Witness

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.marking import quote
 from medrules.check.profile import CheckedProfile
+from medrules.check.quoting import quote
 from medrules.check.spelling import Spellings, first_place
 from medrules.dsl import syntax
 from medrules.dsl.clauses import Clause
