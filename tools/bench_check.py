@@ -25,7 +25,7 @@ from medrules.lexicon.model import Concept
 from medrules.lexicon.render import render_lexicon
 from medrules.project.config import find_project
 from medrules.project.scaffold import create_project
-from medrules.project.sources import load_sources
+from medrules.project.sources import Sources, load_sources
 
 EDITS = {
     "lexicons/local.yaml": '  - {id: "local:1", name: ゼブラ熱}\n',
@@ -41,9 +41,8 @@ def command(root: Path, *words: str) -> None:
         sys.exit(done.stderr)
 
 
-def edit(root: Path, path: str) -> None:
-    overlay = {path: (root / path).read_text(encoding="utf-8") + EDITS[path]}
-    run_checks(load_sources(find_project(root), "default", overlay), edited=[path])
+def edit(saved: Sources, path: str) -> None:
+    run_checks(saved.reload(overlay={path: saved.text(path) + EDITS[path]}), edited=[path])
 
 
 def cpu() -> float:
@@ -84,8 +83,9 @@ def main() -> None:
         command(root, "import", str(args.master.resolve()), "--as", "ssk-disease")
         for words in (["check"], ["fmt", "--check"]):
             measure(f"{' '.join(words)}, master imported", partial(command, root, *words), args.repeat)
+        saved = load_sources(find_project(root))
         for path in EDITS:
-            measure(f"run_checks after an edit to {path}", partial(edit, root, path), args.repeat)
+            measure(f"run_checks after an edit to {path}", partial(edit, saved, path), args.repeat)
 
         root = Path(folder, "large")
         create_project(root)

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from functools import cached_property
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -21,6 +20,8 @@ _DEFINITION = re.compile(r"^[^\S\n]*(?:(?:list|pattern)[^\S\n]+|(?=[\w-]+[:：])
 
 
 class _Runnable(Sources):
+    """Sources that the engine accepts without checking their names again."""
+
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
         return []
@@ -55,12 +56,9 @@ def without_errors(sources: Sources) -> Sources:
         patterns = tuple(named for named in file.patterns if named.name not in broken)
         return replace(file, patterns=patterns, rules=tuple(filter(has_header, rules)))
 
-    return runnable(sources, rule_files=[pruned(file) for file in sources.rule_files])
-
-
-def runnable(sources: Sources, **changes: Any) -> Sources:
-    """A changed copy that the engine accepts without checking its names again."""
-    return _Runnable(**{field.name: getattr(sources, field.name) for field in fields(sources)} | changes)
+    parts = {field.name: getattr(sources, field.name) for field in fields(sources)}
+    parts["rule_files"] = list(map(pruned, sources.rule_files))
+    return _Runnable(**parts)
 
 
 def root_causes(sources: Sources) -> list[Diagnostic]:

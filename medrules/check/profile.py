@@ -5,11 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
 from medrules.check.active_clause import ActiveClause
 from medrules.check.covers import Prover
-from medrules.check.load_errors import names_used, runnable, without_errors
+from medrules.check.load_errors import without_errors
 from medrules.check.samples import Sampler
 from medrules.check.spelling import Speller
 from medrules.check.surfaces import Surface, is_imported, surfaces_of
@@ -27,8 +25,6 @@ T = TypeVar("T")
 
 # `propose` and `import` read these lists themselves. Their words are bits of spelling, not things to match.
 _READ_BY_COMMANDS = ("variant-", "exclusion-", "import-")
-# Once a mention is given, these kinds of rule only slow a trial down, unless they are what it is about.
-_LEFT_OUT_OF_TRIALS = frozenset({"match", "exclude", "section", "core"})
 _LINES_OF_AN_ENTRY = 200
 
 
@@ -56,39 +52,15 @@ class CheckedProfile:
         self.speller = Speller(self.sources)
         self.prover = Prover(self.speller)
         self.results: dict[object, Any] = {}
-        self._trial_extractors: dict[frozenset[str], Extractor] = {}
         self._lines: dict[str, list[str]] = {}
 
     @cached_property
     def extractor(self) -> Extractor:
         return Extractor(self.sources)
 
-    def trial_extractor(self, kind: str = "modality") -> Extractor:
-        """An extractor without the rules and terms that have no bearing on one kind of rule."""
-        left_out = _LEFT_OUT_OF_TRIALS - {kind}
-        if left_out not in self._trial_extractors:
-            files = [
-                replace(file, rules=tuple(rule for rule in file.rules if rule.kind not in left_out))
-                for file in self.sources.rule_files
-            ]
-            sources = runnable(self.sources, rule_files=files, lexicons=self._trial_lexicons)
-            self._trial_extractors[left_out] = Extractor(sources)
-        return self._trial_extractors[left_out]
-
-    @cached_property
-    def _trial_lexicons(self) -> list[Lexicon]:
-        """Terms stay only where a pattern refers to their label."""
-        names = names_used(self.sources.rule_files)
-        return [
-            replace(lexicon, concepts=[])
-            if lexicon.path in self.imported or names.isdisjoint(self.sources.labels_in(lexicon))
-            else lexicon
-            for lexicon in self.sources.lexicons
-        ]
-
     @cached_property
     def sampler(self) -> Sampler:
-        return Sampler(self.sources, self.speller, self.trial_extractor())
+        return Sampler(self.sources, self.speller, self.extractor)
 
     @cached_property
     def active_clauses(self) -> dict[Location, ActiveClause]:

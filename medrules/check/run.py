@@ -1,5 +1,6 @@
 """Running the lints over a profile."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
@@ -53,17 +54,16 @@ def _findings(profile: CheckedProfile, lint: Lint) -> Iterator[Diagnostic]:
         if finding.at.path in profile.imported:
             finding = replace(finding, severity="note", fix=None)
         # Of the places of a conflict, lead with the line that the curator wrote.
-        at = (
-            next((at for at in examined if not _is_shipped(profile, at)), examined[0])
-            if examined[1:]
-            else examined[0]
-        )
+        at = min(examined, key=lambda at: _likely_shipped(profile, at)) if examined[1:] else examined[0]
         related = tuple(place for place in places if place != at)
         yield replace(finding, at=at, related=related, source_line=profile.line(at))
 
 
-def _is_shipped(profile: CheckedProfile, at: Location) -> bool:
-    return profile.line(at) in _shipped_lines(at.path)
+def _likely_shipped(profile: CheckedProfile, at: Location) -> int:
+    """2 for a shipped line, 1 for another in a shipped file, as an earlier release may have written it."""
+    shipped = _shipped_lines(at.path)
+    # A file that is shipped for the curator to fill has no indented line.
+    return 2 if profile.line(at) in shipped else any(re.match(r" +[^ #]", line) for line in shipped)
 
 
 @cache

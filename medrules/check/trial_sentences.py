@@ -22,17 +22,13 @@ Range = tuple[int, int]
 
 
 class TrialSentence(NamedTuple):
-    """Where the clause's `word` stands, alone and in the `setting` of its contexts, and the mention's `term`.
-
-    `kind` is that of the clause's rule.
-    """
+    """Where the clause's `word` stands, alone and in the `setting` of its contexts, and the `term`."""
 
     text: str
     word: Range
     setting: Range
     term: Range | None
     label: str
-    kind: str = "modality"
 
 
 def trial_sentences(
@@ -67,11 +63,11 @@ def trial_sentences(
             lead = setting + ("\n" if contest.place == "heading" else gap)
             start, text, mention = 0, lead + term + close, (len(lead), len(lead + term))
         place = start + len(preceding), start + len(preceding + word)
-        yield TrialSentence(text + stop, place, (start, start + len(setting)), mention, label, contest.kind)
+        yield TrialSentence(text + stop, place, (start, start + len(setting)), mention, label)
         if following and contest.place in LEFT:
             # A context that starts with `any*` may lie beyond the mention.
             text, mention = preceding + word + term + following, (place[1], place[1] + len(term))
-            yield TrialSentence(text + stop, place, (0, place[1]), mention, label, contest.kind)
+            yield TrialSentence(text + stop, place, (0, place[1]), mention, label)
 
 
 def _gaps(profile: CheckedProfile, clause: ActiveClause, contest: Contest, word: str) -> list[str]:
@@ -89,7 +85,7 @@ def example_sentences(clause: ActiveClause, contest: Contest) -> Iterator[TrialS
         text, marks = read_marks(example.text)
         whole = 0, len(text)
         for mark in marks[:1]:
-            yield TrialSentence(text, whole, whole, (mark.start, mark.end), contest.label, contest.kind)
+            yield TrialSentence(text, whole, whole, (mark.start, mark.end), contest.label)
 
 
 def tries_every_context(profile: CheckedProfile, clause: ActiveClause) -> bool:

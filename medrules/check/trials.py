@@ -31,11 +31,10 @@ class Takeover(NamedTuple):
 def run(
     profile: CheckedProfile, trial: TrialSentence, mode: Mode, without: Collection[Location] = ()
 ) -> Analysis:
-    extractor = profile.extractor if mode == "found" else profile.trial_extractor(trial.kind)
     given = None
     if trial.term and mode != "found":
         given = Given([Annotation(*trial.term, trial.label)], "", grow=mode == "grown")
-    return extractor.analyse(trial.text, given, without=without)
+    return profile.extractor.analyse(trial.text, given, without=without)
 
 
 def acts(analysis: Analysis, clause: ActiveClause, trial: TrialSentence) -> bool:

@@ -50,6 +50,15 @@ def test_checking_one_file_finds_what_the_whole_check_finds_there(shipped):
     assert found == [finding for finding in run_checks(sources) if finding.at.path == LOCAL]
 
 
+def test_a_conflict_with_an_earlier_releases_rule_leads_with_the_local_line(shipped):
+    project = find_project(shipped)
+    older = load_sources(project).rule_files[-1].path
+    rule = 'modality {}:\n    {} when "縞馬"\n'
+    overlay = {LOCAL: rule.format("mine", "general"), older: rule.format("older", "negation")}
+    found = run_checks(load_sources(project, "default", overlay), edited=list(overlay))
+    assert [finding.at.path for finding in found if finding.name == "cue-conflict"] == [LOCAL]
+
+
 @pytest.mark.heavy
 def test_the_masters_add_no_finding(project, data):
     before = run_checks(load_sources(find_project(project)))

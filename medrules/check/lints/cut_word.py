@@ -23,7 +23,7 @@ def find(profile: CheckedProfile) -> Findings:
                     cues[key].append(part)
     if not cues:
         return
-    extractor = profile.trial_extractor()
+    extractor = profile.extractor
     examples = list(extractor.sentences("\n\n".join(text for _, text, _ in profile.sampler.examples)))
     # A stem's own rule may have no example, so it is also completed with the inflected words of the others.
     endings = {

@@ -79,7 +79,7 @@ def _is_ending(profile: CheckedProfile, contest: Contest, tokens: list[Token]) -
     if all(token.base for token in tokens):
         return True
     links = (clause.pattern for clause in profile.contests[contest] if isinstance(clause.written, Link))
-    matcher = profile.trial_extractor().matcher
+    matcher = profile.extractor.matcher
     first = next(at for at, token in enumerate(tokens) if not token.base)
     ends = range(first + 2, len(tokens) + 1)
     return any(
