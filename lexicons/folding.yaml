@@ -45,6 +45,8 @@ folding:
     - {to: "-", from: ["‐", "–", "—", "―", "−"]}
     - {to: "~", from: ["〜"]}
     - {to: ":", from: ["……", "…", "‥", "・・・"]}
+    - {to: "r/o ", from: ["r.o."], not_after: "a-z"}
+    - {to: "vs ", from: ["vs."], not_after: "a-z"}
     - {to: バ, from: [ヴァ]}
     - {to: ビ, from: [ヴィ]}
     - {to: ベ, from: [ヴェ]}

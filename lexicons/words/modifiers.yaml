@@ -11,7 +11,8 @@ lists:
   # These often make another disease, with another code: 陳旧性心筋梗塞, 反復性脱臼.
   specifiers: [陳旧性, 病的, 亜急性, 反復性, 限局性, 局所性, 持続性, 発作性, 劇症, 遷延性, 原発性, 続発性, 二次性, 巨大]
   degrees: [軽度, 中等度, 中程度, 高度, 重度, 強度, 著明, 顕著, 軽微, 少量, 中等量, 多量, 大量, 微量, 多数, 少数, 複数,
-            若干, 多少, 少々, 頻回, 頻繁, 自制内, 自制可, 強め, 弱め, 多め, 少なめ, わずか, 僅か, 同様, 同程度, 不変]
+            若干, 多少, 少々, 頻回, 頻繁, 自制内, 自制可, 強め, 弱め, 多め, 少なめ, わずか, 僅か, 同様, 同程度, 不変,
+            trivial, trace, slight, mild, moderate, severe]
   # `medrules import --as ssk-modifier` adds to these two.
   master-prefixes: []
   master-suffixes: []

@@ -26,7 +26,11 @@ from medrules.text.sentences import sentence_pattern
 class Analysis:
     mentions: list[Mention]
     sentences: list[Sentence]
-    events: list[Event]
+
+    @property
+    def events(self) -> list[Event]:
+        """The trace, sentence by sentence."""
+        return [event for sentence in self.sentences for event in sentence.passage.events or ()]
 
 
 class Extractor:
@@ -82,8 +86,7 @@ class Extractor:
             switched_off=frozenset(off),
         )
         [mentions] = self._extract([self._passages(text)], how)
-        events = [event for passage in sentences for event in passage.events or ()]
-        return Analysis(mentions, list(sentences.values()), events)
+        return Analysis(mentions, list(sentences.values()))
 
     def code(self, wording: str, label: str = DISEASE) -> ConceptMatch | None:
         """The concept of a bare name, such as a line of a diagnosis list. All of it is read as one name."""

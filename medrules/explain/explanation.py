@@ -68,13 +68,11 @@ class SentenceView(Struct, frozen=True):
 def explain(extractor: Extractor, text: str) -> list[SentenceView]:
     analysis = extractor.analyse(text)
     step = _step_maker(extractor, text)
-    views = []
+    views, trace = [], analysis.events
     for sentence in analysis.sentences:
         start, end = sentence.original(0, len(sentence.text))
         events = list(
-            dict.fromkeys(
-                event for event in analysis.events if start <= (event.about or (event.start,))[0] < end
-            )
+            dict.fromkeys(event for event in trace if start <= (event.about or (event.start,))[0] < end)
         )
         mentions = [
             Explained(mention, [step(event) for event in events if _bears_on(event, mention)])

@@ -79,9 +79,7 @@ def _analyse(extractor: Extractor, rule: Rule, example: Example) -> Analysis:
         analysis = extractor.analyse(example.text.replace("/", ""), Given((), "example", grow=False))
         for sentence in analysis.sentences:
             extractor.phrases(sentence)
-        # Phrases are made on demand, so their steps came after the analysis.
-        events = [event for sentence in analysis.sentences for event in sentence.passage.events or ()]
-        return dataclasses.replace(analysis, events=events)
+        return analysis
     text, marks = read_marks(example.text)
     if example.gives is None:
         return extractor.analyse(text)

@@ -30,7 +30,7 @@ def problems(make_project, rules):
         ('modality a:\n    family when "母" in earlyer', (2, 24), "did you mean earlier?"),
         ('modality a:\n    family when "母"', (2, 5), "in earlier"),
         ("modality a:\n    positive when negated", (2, 5), "has no cue above it"),
-        ('concat a:\n    join "型" after mention', (2, 5), "only a modality rule"),
+        ('concat a:\n    join "型" after mention', (2, 5), "only modality clauses"),
         ("match a -> disease:\n    /(a|b/", (2, 10), "never closed"),
         ("match a -> disease:\n    /(a)\\1/", (2, 10), "has no \\1"),
         ('match a -> disease:\n    "a"{9,2}', (2, 8), "cannot repeat"),

@@ -99,7 +99,7 @@ def test_the_longest_pattern_places_a_file(make_project):
         ('extends = "default"', "extends itself"),
         ('labels = ["desease"]', "did you mean disease?"),
         ('disable = ["nope"]', "there is no rule nope"),
-        ('boundaries = "words"', "words"),
+        ('boundaries = "letters"', "letters"),
         ("labels = [", "medrules.toml:"),
     ],
 )

@@ -44,23 +44,27 @@ def items_of(sentence: Sentence, spans: list[Span], tables: Tables) -> list[Part
         for hit in (*asides, *starts):
             sentence.note_hit(hit.by.clause.keyword, hit)
 
-    outside = {span.last: span for span in spans if span.first not in hidden}
+    outside = [span for span in spans if span.first not in hidden]
+    anchors = {span.last: span for span in outside}
+    # Plain words that anchor an aside. They are read apart, since they are no mentions.
+    words = []
     inner = []
     for aside in asides:
         if inside := _within(spans, aside.first, aside.last):
             before = aside.first - 1
-            if aside.first not in outside and before and before not in hidden:
-                outside[aside.first] = sentence.span(
-                    sentence.bounds[before], sentence.bounds[aside.first], inside[0].label, ""
+            if aside.first not in anchors and before and before not in hidden:
+                words.append(
+                    sentence.span(sentence.bounds[before], sentence.bounds[aside.first], inside[0].label, "")
                 )
+                anchors[aside.first] = words[-1]
             part = _part(sentence, range(aside.first + 1, aside.last - 1), inside, tables)
-            inner.append(part._replace(anchor=outside.get(aside.first)))
-    anchors = sorted(outside.values(), key=_first)
+            inner.append(part._replace(anchor=anchors.get(aside.first)))
     edges = [1, *map(_first, starts), len(sentence.tokens) - 2]
     items = [
         _part(sentence, [at for at in range(first, last) if at not in hidden], inside, tables)
         for first, last in pairwise(edges)
-        if (inside := _within(anchors, first, last))
+        for inside in (_within(outside, first, last), _within(words, first, last))
+        if inside
     ]
     return items + inner
 

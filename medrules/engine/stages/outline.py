@@ -132,7 +132,9 @@ class Outline:
                 if passage.events is not None:
                     passage.note("barrier", edge.start, edge.end, "", edge.by)
         elif edge.start >= passed and (not isinstance(clause, EndSection) or edge.by.name == self._section):
-            if isinstance(clause, Divider) and self._section is None:
+            if isinstance(clause, Divider) and (
+                self._section is None or (passed and edge.start < passed + _CLOSING)
+            ):
                 return passed
             self._section = edge.by.name if isinstance(clause, Heading) else None
             self._section_has_text = len(passage.text) > edge.end + _CLOSING
