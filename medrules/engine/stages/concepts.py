@@ -156,7 +156,7 @@ def _record(
     sentence: Sentence, span: Span, pieces: Sequence[_Piece], own: str, derivation: Derivation, coder: Coder
 ) -> None:
     span.concept = derivation.concept
-    if len(pieces) == 1 and derivation.key == own and not sentence.tracing:
+    if len(pieces) == 1 and derivation.key == own and not (derivation.places or sentence.tracing):
         return
     # For each character of the wording, its place in the sentence.
     places: list[int] = []
