@@ -81,7 +81,7 @@ concepts:
   - {id: "starter:正球性正色素性貧血", name: 正球性正色素性貧血, codes: {icd10: "D649"}}
   - {id: "starter:大球性貧血", name: 大球性貧血, codes: {icd10: "D529"}}
   - {id: "starter:二次性貧血", name: 二次性貧血}
-  - {id: "starter:血液凝固異常", name: 血液凝固異常, variants: [凝固障害, 血液凝固障害], codes: {icd10: "D689"}}
+  - {id: "starter:血液凝固異常", name: 血液凝固異常, variants: [凝固障害, 血液凝固障害, coagulopathy], codes: {icd10: "D689"}}
   - {id: "starter:過凝固", name: 過凝固, variants: [凝固亢進, 過凝固状態]}
   - {id: "starter:線溶亢進", name: 線溶亢進, codes: {icd10: "D65"}}
   - {id: "starter:赤血球増加症", name: 赤血球増加症, variants: [赤血球増多症, 赤血球増多], codes: {icd10: "D751"}}

@@ -42,7 +42,7 @@ concepts:
   - {id: "starter:冠状動脈瘤", name: 冠状動脈瘤, variants: [冠動脈瘤], codes: {icd10: "I254"}}
   - {id: "starter:冠状動脈解離", name: 冠状動脈解離, variants: [冠動脈解離], codes: {icd10: "I248"}}
   - {id: "starter:ステント内再狭窄", name: ステント内再狭窄, variants: [ISR]}
-  - {id: "starter:ステント血栓症", name: ステント血栓症, codes: {icd10: "T828"}}
+  - {id: "starter:ステント血栓症", name: ステント血栓症, variants: ["stent thrombosis", VLST], codes: {icd10: "T828"}}
   - {id: "starter:心室中隔穿孔", name: 心室中隔穿孔}
   - {id: "starter:心臓破裂", name: 心臓破裂, variants: [心破裂], codes: {icd10: "I219"}}
   - {id: "starter:心室瘤", name: 心室瘤, codes: {icd10: "I253"}}
@@ -141,7 +141,7 @@ concepts:
   - {id: "starter:不整脈原性右室心筋症", name: 不整脈原性右室心筋症, variants: [ARVC], codes: {icd10: "I428"}}
   - {id: "starter:心アミロイドーシス", name: 心アミロイドーシス, codes: {icd10: "E854"}}
   - {id: "starter:心サルコイドーシス", name: 心サルコイドーシス, codes: {icd10: "D868"}}
-  - {id: "starter:心筋炎", name: 心筋炎, codes: {icd10: "I514"}}
+  - {id: "starter:心筋炎", name: 心筋炎, variants: [myocarditis], codes: {icd10: "I514"}}
   - {id: "starter:ウイルス性心筋炎", name: ウイルス性心筋炎, codes: {icd10: "I400"}}
   - {id: "starter:好酸球性心筋炎", name: 好酸球性心筋炎, codes: {icd10: "I408"}}
   - {id: "starter:二次性心筋症", name: 二次性心筋症}
@@ -159,17 +159,17 @@ concepts:
   - {id: "starter:微小血管狭心症", name: 微小血管狭心症}
   - {id: "starter:心室中隔瘤", name: 心室中隔瘤, codes: {icd10: "I253"}}
   - {id: "starter:心房中隔瘤", name: 心房中隔瘤, codes: {icd10: "Q218"}}
-  - {id: "starter:左心耳血栓", name: 左心耳血栓, variants: [左心耳内血栓], codes: {icd10: "I513"}}
+  - {id: "starter:左心耳血栓", name: 左心耳血栓, variants: [左心耳内血栓, "LAA thrombus", LAAT], codes: {icd10: "I513"}}
   - {id: "starter:人工弁機能不全", name: 人工弁機能不全}
   - {id: "starter:人工弁心内膜炎", name: 人工弁心内膜炎, variants: ["prosthetic valve endocarditis"]}
   - {id: "starter:房室回帰性頻拍", name: 房室回帰性頻拍, variants: [AVRT], codes: {icd10: "I471"}}
   - {id: "starter:多形性心室頻拍", name: 多形性心室頻拍, codes: {icd10: "I472"}}
   - {id: "starter:接合部調律", name: 接合部調律, variants: [房室接合部調律], codes: {icd10: "I492"}}
-  - {id: "starter:補充収縮", name: 補充収縮, variants: [補充調律]}
+  - {id: "starter:補充収縮", name: 補充収縮, variants: [補充調律, "escape rhythm", "junctional rhythm", ジャンクショナルリズム]}
   - {id: "starter:房室解離", name: 房室解離, codes: {icd10: "I458"}}
   - {id: "starter:心室内伝導障害", name: 心室内伝導障害, variants: [IVCD]}
   - {id: "starter:二枝ブロック", name: 二枝ブロック, codes: {icd10: "I452"}}
-  - {id: "starter:早期再分極", name: 早期再分極}
+  - {id: "starter:早期再分極", name: 早期再分極, variants: ["early repolarization", "J wave"]}
   - {id: "starter:ウェンケバッハ型房室ブロック", name: ウェンケバッハ型房室ブロック, variants: [Wenckebach型房室ブロック], codes: {icd10: "I441"}}
   - {id: "starter:モビッツ2型房室ブロック", name: モビッツ2型房室ブロック, variants: ["Mobitz II型房室ブロック"], codes: {icd10: "I441"}}
   - {id: "starter:バルサルバ洞動脈瘤", name: バルサルバ洞動脈瘤, variants: [Valsalva洞動脈瘤], codes: {icd10: "Q254"}}
@@ -187,7 +187,7 @@ concepts:
   - {id: "starter:心腎症候群", name: 心腎症候群}
   - {id: "starter:急性心筋炎", name: 急性心筋炎, codes: {icd10: "I409"}}
   - {id: "starter:劇症型心筋炎", name: 劇症型心筋炎, codes: {icd10: "I408"}}
-  - {id: "starter:心膜炎", name: 心膜炎, codes: {icd10: "I319"}}
+  - {id: "starter:心膜炎", name: 心膜炎, variants: [pericarditis], codes: {icd10: "I319"}}
   - {id: "starter:急性心膜炎", name: 急性心膜炎, codes: {icd10: "I309"}}
   - {id: "starter:収縮性心膜炎", name: 収縮性心膜炎, variants: ["constrictive pericarditis"], codes: {icd10: "I311"}}
   - {id: "starter:心タンポナーデ", name: 心タンポナーデ, variants: [tamponade, "cardiac tamponade", タンポナーデ], codes: {icd10: "I319"}}
@@ -230,9 +230,9 @@ concepts:
   - {id: "starter:洞停止", name: 洞停止, variants: ["sinus arrest", "sinus pause", "long pause"], codes: {icd10: "I455"}}
   - {id: "starter:房室ブロック", name: 房室ブロック, variants: [AVブロック, "AV block", AVB, "A-V block"], codes: {icd10: "I443"}}
   - {id: "starter:完全房室ブロック", name: 完全房室ブロック, variants: [CAVB, 完全房室block, "complete AV block", C-AVB, "complete AVB"], codes: {icd10: "I442"}}
-  - {id: "starter:第1度房室ブロック", name: 第1度房室ブロック, variants: ["1度房室ブロック", I度房室ブロック], codes: {icd10: "I440"}}
-  - {id: "starter:第2度房室ブロック", name: 第2度房室ブロック, variants: ["2度房室ブロック", II度房室ブロック], codes: {icd10: "I441"}}
-  - {id: "starter:高度房室ブロック", name: 高度房室ブロック, codes: {icd10: "I441"}}
+  - {id: "starter:第1度房室ブロック", name: 第1度房室ブロック, variants: ["1度房室ブロック", I度房室ブロック, "1度AVB", I度AVB, "1°AVB", "I°AVB"], codes: {icd10: "I440"}}
+  - {id: "starter:第2度房室ブロック", name: 第2度房室ブロック, variants: ["2度房室ブロック", II度房室ブロック, "2度AVB", II度AVB, "2°AVB", "II°AVB"], codes: {icd10: "I441"}}
+  - {id: "starter:高度房室ブロック", name: 高度房室ブロック, variants: ["advanced AVB", "high grade AVB"], codes: {icd10: "I441"}}
   - {id: "starter:右脚ブロック", name: 右脚ブロック, variants: [RBBB], codes: {icd10: "I451"}}
   - {id: "starter:完全右脚ブロック", name: 完全右脚ブロック, variants: [CRBBB], codes: {icd10: "I451"}}
   - {id: "starter:左脚ブロック", name: 左脚ブロック, variants: [LBBB], codes: {icd10: "I447"}}
@@ -245,7 +245,7 @@ concepts:
   - {id: "starter:心臓急死", name: 心臓急死, variants: [心臓突然死], codes: {icd10: "I461"}}
   - {id: "starter:心内血栓症", name: 心内血栓症, variants: [心内血栓], codes: {icd10: "I513"}}
   - {id: "starter:左房内血栓", name: 左房内血栓, variants: [左房血栓], codes: {icd10: "I513"}}
-  - {id: "starter:左室内血栓", name: 左室内血栓, variants: [左室血栓], codes: {icd10: "I513"}}
+  - {id: "starter:左室内血栓", name: 左室内血栓, variants: [左室血栓, "LV thrombus"], codes: {icd10: "I513"}}
   - {id: "starter:肺高血圧症", name: 肺高血圧症, variants: [肺高血圧, "pulmonary hypertension"], codes: {icd10: "I270"}}
   - {id: "starter:肺動脈性肺高血圧症", name: 肺動脈性肺高血圧症, variants: [PAH, 肺動脈性肺高血圧, IPAH], codes: {icd10: "I270"}}
   - {id: "starter:慢性血栓塞栓性肺高血圧症", name: 慢性血栓塞栓性肺高血圧症, variants: [CTEPH], codes: {icd10: "I272"}}
@@ -254,7 +254,7 @@ concepts:
   - {id: "starter:肺血栓塞栓症", name: 肺血栓塞栓症, variants: [PTE, APTE], codes: {icd10: "I269"}}
   - {id: "starter:肺動脈血栓塞栓症", name: 肺動脈血栓塞栓症, codes: {icd10: "I269"}}
   - {id: "starter:肺梗塞", name: 肺梗塞, codes: {icd10: "I269"}}
-  - {id: "starter:動脈硬化症", name: 動脈硬化症, variants: [動脈硬化], codes: {icd10: "I7090"}}
+  - {id: "starter:動脈硬化症", name: 動脈硬化症, variants: [動脈硬化, arteriosclerosis, atherosclerosis], codes: {icd10: "I7090"}}
   - {id: "starter:閉塞性動脈硬化症", name: 閉塞性動脈硬化症, variants: [閉塞性動脈硬化], codes: {icd10: "I7090"}}
   - {id: "starter:下肢閉塞性動脈硬化症", name: 下肢閉塞性動脈硬化症, codes: {icd10: "I7020"}}
   - {id: "starter:末梢動脈疾患", name: 末梢動脈疾患, variants: [PAD], codes: {icd10: "I739"}}
@@ -289,7 +289,7 @@ concepts:
   - {id: "starter:下肢深部静脈血栓症", name: 下肢深部静脈血栓症, codes: {icd10: "I802"}}
   - {id: "starter:静脈血栓塞栓症", name: 静脈血栓塞栓症, variants: [VTE]}
   - {id: "starter:静脈血栓症", name: 静脈血栓症, codes: {icd10: "I829"}}
-  - {id: "starter:静脈炎", name: 静脈炎, codes: {icd10: "I809"}}
+  - {id: "starter:静脈炎", name: 静脈炎, variants: [phlebitis], codes: {icd10: "I809"}}
   - {id: "starter:血栓性静脈炎", name: 血栓性静脈炎, codes: {icd10: "I809"}}
   - {id: "starter:静脈瘤", name: 静脈瘤, variants: [varix, varices, バリックス], codes: {icd10: "I839"}}
   - {id: "starter:下肢静脈瘤", name: 下肢静脈瘤, variants: ["varicose vein", "varicose veins"], codes: {icd10: "I839"}}

@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 concepts:
-  - {id: "starter:食道炎", name: 食道炎, codes: {icd10: "K20"}}
+  - {id: "starter:食道炎", name: 食道炎, variants: [esophagitis], codes: {icd10: "K20"}}
   - {id: "starter:逆流性食道炎", name: 逆流性食道炎, variants: [逆食, "reflux esophagitis"], codes: {icd10: "K210"}}
   - {id: "starter:胃食道逆流症", name: 胃食道逆流症, variants: [GERD, 胃食道逆流, GER], codes: {icd10: "K219"}}
   - {id: "starter:好酸球性食道炎", name: 好酸球性食道炎, variants: [EoE], codes: {icd10: "K20"}}
@@ -30,7 +30,7 @@ concepts:
   - {id: "starter:出血性胃炎", name: 出血性胃炎, codes: {icd10: "K290"}}
   - {id: "starter:鳥肌胃炎", name: 鳥肌胃炎, codes: {icd10: "K296"}}
   - {id: "starter:残胃炎", name: 残胃炎}
-  - {id: "starter:消化不良症", name: 消化不良症, variants: [消化不良], codes: {icd10: "R101"}}
+  - {id: "starter:消化不良症", name: 消化不良症, variants: [消化不良, dyspepsia], codes: {icd10: "R101"}}
   - {id: "starter:胃腸障害", name: 胃腸障害}
   - {id: "starter:胃痙攣", name: 胃痙攣, variants: [胃けいれん], codes: {icd10: "K318"}}
   - {id: "starter:過形成性ポリープ", name: 過形成性ポリープ}
@@ -71,7 +71,7 @@ concepts:
   - {id: "starter:癌性腹水", name: 癌性腹水, variants: [悪性腹水], codes: {icd10: "C786"}}
   - {id: "starter:骨盤内膿瘍", name: 骨盤内膿瘍}
   - {id: "starter:吻合部出血", name: 吻合部出血}
-  - {id: "starter:リンパ漏", name: リンパ漏, codes: {icd10: "I898"}}
+  - {id: "starter:リンパ漏", name: リンパ漏, variants: [lymphorrhea, "chyle leak"], codes: {icd10: "I898"}}
   - {id: "starter:漿液腫", name: 漿液腫, variants: [セローマ, seroma]}
   - {id: "starter:気腹", name: 気腹}
   - {id: "starter:急性胃炎", name: 急性胃炎, codes: {icd10: "K291"}}
@@ -99,15 +99,15 @@ concepts:
   - {id: "starter:十二指腸狭窄症", name: 十二指腸狭窄症, variants: [十二指腸狭窄], codes: {icd10: "K315"}}
   - {id: "starter:十二指腸憩室症", name: 十二指腸憩室症, variants: [十二指腸憩室], codes: {icd10: "K571"}}
   - {id: "starter:胃穿孔", name: 胃穿孔, codes: {icd10: "K255"}}
-  - {id: "starter:胃ポリープ", name: 胃ポリープ, codes: {icd10: "K317"}}
+  - {id: "starter:胃ポリープ", name: 胃ポリープ, variants: ["gastric polyp"], codes: {icd10: "K317"}}
   - {id: "starter:胃過形成ポリープ", name: 胃過形成ポリープ, variants: [胃過形成性ポリープ], codes: {icd10: "K317"}}
   - {id: "starter:胃憩室症", name: 胃憩室症, variants: [胃憩室], codes: {icd10: "K314"}}
   - {id: "starter:十二指腸球部変形", name: 十二指腸球部変形, codes: {icd10: "K315"}}
   - {id: "starter:胃底腺ポリープ", name: 胃底腺ポリープ, variants: [FGP], codes: {icd10: "K317"}}
   - {id: "starter:胃軸捻症", name: 胃軸捻症, variants: [胃軸捻転, 胃軸捻転症], codes: {icd10: "K318"}}
   - {id: "starter:幽門狭窄症", name: 幽門狭窄症, variants: [幽門狭窄], codes: {icd10: "K311"}}
-  - {id: "starter:機能性ディスペプシア", name: 機能性ディスペプシア, variants: [機能性胃腸症], codes: {icd10: "K30"}}
-  - {id: "starter:ダンピング症候群", name: ダンピング症候群, codes: {icd10: "K911"}}
+  - {id: "starter:機能性ディスペプシア", name: 機能性ディスペプシア, variants: [機能性胃腸症, "functional dyspepsia"], codes: {icd10: "K30"}}
+  - {id: "starter:ダンピング症候群", name: ダンピング症候群, variants: [dumping, ダンピング], codes: {icd10: "K911"}}
   - {id: "starter:輸入脚症候群", name: 輸入脚症候群, codes: {icd10: "K918"}}
   - {id: "starter:上腸間膜動脈症候群", name: 上腸間膜動脈症候群, variants: [SMA症候群], codes: {icd10: "K315"}}
   - {id: "starter:消化管出血", name: 消化管出血, variants: ["GI bleeding", GIB, "GI bleed", OGIB], codes: {icd10: "K922"}}
@@ -117,7 +117,7 @@ concepts:
   - {id: "starter:小腸穿孔", name: 小腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:大腸穿孔", name: 大腸穿孔, codes: {icd10: "K631"}}
   - {id: "starter:S状結腸穿孔", name: S状結腸穿孔, codes: {icd10: "K631"}}
-  - {id: "starter:腸炎", name: 腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:腸炎", name: 腸炎, variants: [enteritis], codes: {icd10: "A099"}}
   - {id: "starter:慢性腸炎", name: 慢性腸炎, codes: {icd10: "K529"}}
   - {id: "starter:慢性胃腸炎", name: 慢性胃腸炎, codes: {icd10: "K529"}}
   - {id: "starter:慢性大腸炎", name: 慢性大腸炎, codes: {icd10: "K529"}}
@@ -137,12 +137,12 @@ concepts:
   - {id: "starter:肛門ポリープ", name: 肛門ポリープ, codes: {icd10: "K620"}}
   - {id: "starter:血栓性外痔核", name: 血栓性外痔核, codes: {icd10: "K645"}}
   - {id: "starter:胃瘻周囲炎", name: 胃瘻周囲炎}
-  - {id: "starter:胃腸炎", name: 胃腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:胃腸炎", name: 胃腸炎, variants: [gastroenteritis], codes: {icd10: "A099"}}
   - {id: "starter:急性胃腸炎", name: 急性胃腸炎, variants: ["acute gastroenteritis"], codes: {icd10: "A099"}}
   - {id: "starter:急性腸炎", name: 急性腸炎, codes: {icd10: "A099"}}
-  - {id: "starter:大腸炎", name: 大腸炎, codes: {icd10: "A099"}}
+  - {id: "starter:大腸炎", name: 大腸炎, variants: [colitis], codes: {icd10: "A099"}}
   - {id: "starter:虚血性腸炎", name: 虚血性腸炎, codes: {icd10: "K559"}}
-  - {id: "starter:虚血性大腸炎", name: 虚血性大腸炎, codes: {icd10: "K559"}}
+  - {id: "starter:虚血性大腸炎", name: 虚血性大腸炎, variants: ["ischemic colitis"], codes: {icd10: "K559"}}
   - {id: "starter:好酸球性胃腸炎", name: 好酸球性胃腸炎, variants: [EGE, EGID], codes: {icd10: "K528"}}
   - {id: "starter:放射線性腸炎", name: 放射線性腸炎, variants: [放射線腸炎], codes: {icd10: "K520"}}
   - {id: "starter:炎症性腸疾患", name: 炎症性腸疾患, variants: [IBD], codes: {icd10: "A099"}}
@@ -155,7 +155,7 @@ concepts:
   - {id: "starter:急性虫垂炎", name: 急性虫垂炎, variants: ["acute appendicitis"], codes: {icd10: "K358"}}
   - {id: "starter:急性穿孔性虫垂炎", name: 急性穿孔性虫垂炎, variants: [穿孔性虫垂炎], codes: {icd10: "K353"}}
   - {id: "starter:急性壊疽性虫垂炎", name: 急性壊疽性虫垂炎, variants: [壊疽性虫垂炎], codes: {icd10: "K358"}}
-  - {id: "starter:憩室炎", name: 憩室炎}
+  - {id: "starter:憩室炎", name: 憩室炎, variants: [diverticulitis]}
   - {id: "starter:憩室症", name: 憩室症}
   - {id: "starter:大腸憩室症", name: 大腸憩室症, variants: [大腸憩室], codes: {icd10: "K573"}}
   - {id: "starter:大腸憩室炎", name: 大腸憩室炎, codes: {icd10: "K573"}}
@@ -163,7 +163,7 @@ concepts:
   - {id: "starter:S状結腸憩室炎", name: S状結腸憩室炎, codes: {icd10: "K573"}}
   - {id: "starter:上行結腸憩室炎", name: 上行結腸憩室炎, codes: {icd10: "K573"}}
   - {id: "starter:イレウス", name: イレウス, variants: [ileus], codes: {icd10: "K567"}}
-  - {id: "starter:腸閉塞", name: 腸閉塞, variants: [腸閉塞症], codes: {icd10: "K566"}}
+  - {id: "starter:腸閉塞", name: 腸閉塞, variants: [腸閉塞症, "bowel obstruction"], codes: {icd10: "K566"}}
   - {id: "starter:癒着性イレウス", name: 癒着性イレウス, variants: [癒着性腸閉塞, ASBO], codes: {icd10: "K565"}}
   - {id: "starter:絞扼性イレウス", name: 絞扼性イレウス, variants: [絞扼性腸閉塞, "strangulated ileus"], codes: {icd10: "K562"}}
   - {id: "starter:麻痺性イレウス", name: 麻痺性イレウス, variants: ["paralytic ileus"], codes: {icd10: "K560"}}
@@ -183,7 +183,7 @@ concepts:
   - {id: "starter:短腸症候群", name: 短腸症候群, codes: {icd10: "K918"}}
   - {id: "starter:吸収不良症候群", name: 吸収不良症候群, codes: {icd10: "K909"}}
   - {id: "starter:蛋白漏出性胃腸症", name: 蛋白漏出性胃腸症, codes: {icd10: "K904"}}
-  - {id: "starter:大腸ポリープ", name: 大腸ポリープ, codes: {icd10: "K635"}}
+  - {id: "starter:大腸ポリープ", name: 大腸ポリープ, variants: ["colon polyp", "colon polyps"], codes: {icd10: "K635"}}
   - {id: "starter:直腸ポリープ", name: 直腸ポリープ, codes: {icd10: "K621"}}
   - {id: "starter:直腸潰瘍", name: 直腸潰瘍, codes: {icd10: "K626"}}
   - {id: "starter:直腸脱", name: 直腸脱, codes: {icd10: "K623"}}
@@ -265,7 +265,7 @@ concepts:
   - {id: "starter:アルコール性肝障害", name: アルコール性肝障害, codes: {icd10: "K709"}}
   - {id: "starter:アルコール性肝硬変", name: アルコール性肝硬変, codes: {icd10: "K703"}}
   - {id: "starter:薬物性肝障害", name: 薬物性肝障害, variants: [薬剤性肝障害, DILI], codes: {icd10: "K719"}}
-  - {id: "starter:脂肪肝", name: 脂肪肝, variants: ["fatty liver", NAFL, ファッティリバー], codes: {icd10: "K760"}}
+  - {id: "starter:脂肪肝", name: 脂肪肝, variants: ["fatty liver", NAFL, ファッティリバー, "fatty change", steatosis], codes: {icd10: "K760"}}
   - {id: "starter:脂肪性肝炎", name: 脂肪性肝炎, variants: [脂肪肝炎]}
   - {id: "starter:肝性胸水", name: 肝性胸水, codes: {icd10: "K769"}}
   - {id: "starter:胆汁うっ滞性肝障害", name: 胆汁うっ滞性肝障害}
@@ -284,7 +284,7 @@ concepts:
   - {id: "starter:肝性脳症", name: 肝性脳症, variants: ["hepatic encephalopathy"], codes: {icd10: "K729"}}
   - {id: "starter:肝腎症候群", name: 肝腎症候群, variants: [HRS], codes: {icd10: "K767"}}
   - {id: "starter:うっ血肝", name: うっ血肝, codes: {icd10: "K761"}}
-  - {id: "starter:肝膿瘍", name: 肝膿瘍, codes: {icd10: "K750"}}
+  - {id: "starter:肝膿瘍", name: 肝膿瘍, variants: ["liver abscess"], codes: {icd10: "K750"}}
   - {id: "starter:肝のう胞", name: 肝のう胞, variants: ["liver cyst", "hepatic cyst"], codes: {icd10: "K768"}}
   - {id: "starter:門脈圧亢進症", name: 門脈圧亢進症, variants: [門脈圧亢進, "portal hypertension"], codes: {icd10: "K766"}}
   - {id: "starter:門脈血栓症", name: 門脈血栓症, variants: [門脈血栓, "PV thrombus"], codes: {icd10: "I81"}}
@@ -312,11 +312,11 @@ concepts:
   - {id: "starter:肝内結石症", name: 肝内結石症, variants: [肝内結石], codes: {icd10: "K805"}}
   - {id: "starter:総胆管結石性胆管炎", name: 総胆管結石性胆管炎, codes: {icd10: "K803"}}
   - {id: "starter:胆のう炎", name: 胆のう炎, variants: [cholecystitis], codes: {icd10: "K819"}}
-  - {id: "starter:急性胆のう炎", name: 急性胆のう炎, codes: {icd10: "K810"}}
+  - {id: "starter:急性胆のう炎", name: 急性胆のう炎, variants: ["acute cholecystitis"], codes: {icd10: "K810"}}
   - {id: "starter:慢性胆のう炎", name: 慢性胆のう炎, codes: {icd10: "K811"}}
   - {id: "starter:胆石性胆のう炎", name: 胆石性胆のう炎, codes: {icd10: "K801"}}
   - {id: "starter:胆管炎", name: 胆管炎, variants: [cholangitis], codes: {icd10: "K830"}}
-  - {id: "starter:急性胆管炎", name: 急性胆管炎, codes: {icd10: "K830"}}
+  - {id: "starter:急性胆管炎", name: 急性胆管炎, variants: ["acute cholangitis"], codes: {icd10: "K830"}}
   - {id: "starter:急性閉塞性化膿性胆管炎", name: 急性閉塞性化膿性胆管炎, variants: [AOSC], codes: {icd10: "K830"}}
   - {id: "starter:閉塞性黄疸", name: 閉塞性黄疸, variants: ["obstructive jaundice"], codes: {icd10: "K831"}}
   - {id: "starter:胆管狭窄症", name: 胆管狭窄症, variants: [胆管狭窄], codes: {icd10: "K831"}}
@@ -325,9 +325,9 @@ concepts:
   - {id: "starter:ミリッチ症候群", name: ミリッチ症候群, variants: [Mirizzi症候群], codes: {icd10: "K831"}}
   - {id: "starter:胆汁漏", name: 胆汁漏, variants: ["bile leak", "bile leakage", biloma, バイローマ]}
   - {id: "starter:膵炎", name: 膵炎, variants: [pancreatitis, すい炎], codes: {icd10: "K859"}}
-  - {id: "starter:急性膵炎", name: 急性膵炎, codes: {icd10: "K859"}}
+  - {id: "starter:急性膵炎", name: 急性膵炎, variants: ["acute pancreatitis"], codes: {icd10: "K859"}}
   - {id: "starter:重症急性膵炎", name: 重症急性膵炎, codes: {icd10: "K859"}}
-  - {id: "starter:慢性膵炎", name: 慢性膵炎, codes: {icd10: "K861"}}
+  - {id: "starter:慢性膵炎", name: 慢性膵炎, variants: ["chronic pancreatitis"], codes: {icd10: "K861"}}
   - {id: "starter:アルコール性慢性膵炎", name: アルコール性慢性膵炎, codes: {icd10: "K860"}}
   - {id: "starter:胆石性膵炎", name: 胆石性膵炎, codes: {icd10: "K851"}}
   - {id: "starter:自己免疫性膵炎", name: 自己免疫性膵炎, codes: {icd10: "K861"}}

@@ -62,11 +62,11 @@ concepts:
   - {id: "starter:アシドーシス", name: アシドーシス, variants: [acidosis], codes: {icd10: "E872"}}
   - {id: "starter:代謝性アシドーシス", name: 代謝性アシドーシス, variants: ["metabolic acidosis", AGMA], codes: {icd10: "E872"}}
   - {id: "starter:呼吸性アシドーシス", name: 呼吸性アシドーシス, codes: {icd10: "E872"}}
-  - {id: "starter:アルカローシス", name: アルカローシス, codes: {icd10: "E873"}}
+  - {id: "starter:アルカローシス", name: アルカローシス, variants: [alkalosis], codes: {icd10: "E873"}}
   - {id: "starter:代謝性アルカローシス", name: 代謝性アルカローシス, codes: {icd10: "E873"}}
   - {id: "starter:呼吸性アルカローシス", name: 呼吸性アルカローシス, codes: {icd10: "E873"}}
   - {id: "starter:アシデミア", name: アシデミア, variants: [acidemia]}
-  - {id: "starter:ケトーシス", name: ケトーシス, codes: {icd10: "E888"}}
+  - {id: "starter:ケトーシス", name: ケトーシス, variants: [ketosis], codes: {icd10: "E888"}}
   - {id: "starter:糖尿病性ケトーシス", name: 糖尿病性ケトーシス, codes: {icd10: "E141"}}
   - {id: "starter:インスリン抵抗性", name: インスリン抵抗性}
   - {id: "starter:血糖コントロール不良", name: 血糖コントロール不良}
@@ -145,7 +145,7 @@ concepts:
   - {id: "starter:腎性尿崩症", name: 腎性尿崩症, codes: {icd10: "N251"}}
   - {id: "starter:抗利尿ホルモン不適合分泌症候群", name: 抗利尿ホルモン不適合分泌症候群, variants: [SIADH, ADH不適合分泌症候群], codes: {icd10: "E222"}}
   - {id: "starter:ラトケのう胞", name: ラトケのう胞, codes: {icd10: "E236"}}
-  - {id: "starter:クッシング症候群", name: クッシング症候群, variants: [Cushing症候群, Cushing, クッシング], codes: {icd10: "E249"}}
+  - {id: "starter:クッシング症候群", name: クッシング症候群, variants: [Cushing症候群], codes: {icd10: "E249"}}
   - {id: "starter:クッシング病", name: クッシング病, variants: [Cushing病], codes: {icd10: "E240"}}
   - {id: "starter:原発性アルドステロン症", name: 原発性アルドステロン症, codes: {icd10: "E260"}}
   - {id: "starter:偽アルドステロン症", name: 偽アルドステロン症, variants: [偽性アルドステロン症], codes: {icd10: "I158"}}
@@ -174,7 +174,7 @@ concepts:
   - {id: "starter:ケトアシドーシス", name: ケトアシドーシス, codes: {icd10: "E872"}}
   - {id: "starter:アルコール性ケトアシドーシス", name: アルコール性ケトアシドーシス, variants: ["alcoholic ketoacidosis"], codes: {icd10: "E872"}}
   - {id: "starter:腫瘍崩壊症候群", name: 腫瘍崩壊症候群, variants: [TLS], codes: {icd10: "E883"}}
-  - {id: "starter:アミロイドーシス", name: アミロイドーシス, codes: {icd10: "E859"}}
+  - {id: "starter:アミロイドーシス", name: アミロイドーシス, variants: [amyloidosis], codes: {icd10: "E859"}}
   - {id: "starter:ALアミロイドーシス", name: ALアミロイドーシス, codes: {icd10: "E858"}}
   - {id: "starter:ヘモクロマトーシス", name: ヘモクロマトーシス, codes: {icd10: "E831"}}
   - {id: "starter:ウイルソン病", name: ウイルソン病, variants: [ウィルソン病, Wilson病], codes: {icd10: "E830"}}

@@ -18,7 +18,7 @@ concepts:
   - {id: "starter:視力障害", name: 視力障害, codes: {icd10: "H549"}}
   - {id: "starter:視覚障害", name: 視覚障害, codes: {icd10: "H539"}}
   - {id: "starter:視野障害", name: 視野障害, variants: [視野異常], codes: {icd10: "H534"}}
-  - {id: "starter:暗点", name: 暗点, codes: {icd10: "H534"}}
+  - {id: "starter:暗点", name: 暗点, variants: [scotoma], codes: {icd10: "H534"}}
   - {id: "starter:中心暗点", name: 中心暗点, codes: {icd10: "H534"}}
   - {id: "starter:飛蚊症", name: 飛蚊症, variants: [floaters], codes: {icd10: "H438"}}
   - {id: "starter:眼精疲労", name: 眼精疲労, codes: {icd10: "H531"}}
@@ -42,7 +42,7 @@ concepts:
   - {id: "starter:虹彩毛様体炎", name: 虹彩毛様体炎, codes: {icd10: "H209"}}
   - {id: "starter:一過性黒内障", name: 一過性黒内障, codes: {icd10: "G453"}}
   - {id: "starter:両耳側半盲", name: 両耳側半盲, codes: {icd10: "H534"}}
-  - {id: "starter:結膜浮腫", name: 結膜浮腫, codes: {icd10: "H114"}}
+  - {id: "starter:結膜浮腫", name: 結膜浮腫, variants: [chemosis, ケモーシス], codes: {icd10: "H114"}}
   - {id: "starter:視神経症", name: 視神経症, codes: {icd10: "H46"}}
   - {id: "starter:屈折異常", name: 屈折異常, codes: {icd10: "H527"}}
   - {id: "starter:脈絡膜新生血管", name: 脈絡膜新生血管, variants: [CNV, mCNV, MNV], codes: {icd10: "H353"}}
@@ -55,18 +55,18 @@ concepts:
   - {id: "starter:急性緑内障発作", name: 急性緑内障発作, codes: {icd10: "H402"}}
   - {id: "starter:血管新生緑内障", name: 血管新生緑内障, variants: [NVG], codes: {icd10: "H405"}}
   - {id: "starter:高眼圧症", name: 高眼圧症, variants: ["ocular hypertension"], codes: {icd10: "H400"}}
-  - {id: "starter:結膜炎", name: 結膜炎, codes: {icd10: "H109"}}
+  - {id: "starter:結膜炎", name: 結膜炎, variants: [conjunctivitis], codes: {icd10: "H109"}}
   - {id: "starter:アレルギー性結膜炎", name: アレルギー性結膜炎, codes: {icd10: "H101"}}
   - {id: "starter:流行性角結膜炎", name: 流行性角結膜炎, variants: [はやり目, EKC], codes: {icd10: "B300"}}
   - {id: "starter:結膜下出血", name: 結膜下出血, codes: {icd10: "H113"}}
   - {id: "starter:翼状片", name: 翼状片, variants: [pterygium], codes: {icd10: "H110"}}
-  - {id: "starter:角膜炎", name: 角膜炎, codes: {icd10: "H169"}}
+  - {id: "starter:角膜炎", name: 角膜炎, variants: [keratitis], codes: {icd10: "H169"}}
   - {id: "starter:角膜潰瘍", name: 角膜潰瘍, codes: {icd10: "H160"}}
   - {id: "starter:角膜びらん", name: 角膜びらん, codes: {icd10: "H160"}}
   - {id: "starter:円錐角膜", name: 円錐角膜, codes: {icd10: "H186"}}
   - {id: "starter:ドライアイ", name: ドライアイ, variants: ["dry eye"], codes: {icd10: "H041"}}
   - {id: "starter:強膜炎", name: 強膜炎, codes: {icd10: "H150"}}
-  - {id: "starter:ぶどう膜炎", name: ぶどう膜炎, variants: [ブドウ膜炎], codes: {icd10: "H209"}}
+  - {id: "starter:ぶどう膜炎", name: ぶどう膜炎, variants: [ブドウ膜炎, uveitis], codes: {icd10: "H209"}}
   - {id: "starter:虹彩炎", name: 虹彩炎, codes: {icd10: "H209"}}
   - {id: "starter:フォークト・小柳・原田病", name: フォークト・小柳・原田病, variants: [原田病, Vogt-小柳-原田病, VKH], codes: {icd10: "H308"}}
   - {id: "starter:眼内炎", name: 眼内炎, codes: {icd10: "H440"}}
@@ -77,7 +77,7 @@ concepts:
   - {id: "starter:網膜中心動脈閉塞症", name: 網膜中心動脈閉塞症, variants: [CRAO], codes: {icd10: "H341"}}
   - {id: "starter:網膜中心静脈閉塞症", name: 網膜中心静脈閉塞症, variants: [CRVO], codes: {icd10: "H348"}}
   - {id: "starter:網膜静脈分枝閉塞症", name: 網膜静脈分枝閉塞症, variants: [BRVO], codes: {icd10: "H348"}}
-  - {id: "starter:網膜色素変性", name: 網膜色素変性, variants: [網膜色素変性症], codes: {icd10: "H355"}}
+  - {id: "starter:網膜色素変性", name: 網膜色素変性, variants: [網膜色素変性症, "retinitis pigmentosa"], codes: {icd10: "H355"}}
   - {id: "starter:加齢黄斑変性", name: 加齢黄斑変性, variants: [加齢黄斑変性症, AMD, ARMD, nAMD, "wet AMD", "dry AMD"], codes: {icd10: "H353"}}
   - {id: "starter:黄斑円孔", name: 黄斑円孔, variants: ["macular hole"], codes: {icd10: "H353"}}
   - {id: "starter:網膜前膜", name: 網膜前膜, variants: [黄斑上膜, 黄斑前膜, ERM, "epiretinal membrane"], codes: {icd10: "H353"}}
@@ -106,8 +106,8 @@ concepts:
   - {id: "starter:滲出性中耳炎", name: 滲出性中耳炎, variants: [OME], codes: {icd10: "H659"}}
   - {id: "starter:真珠腫性中耳炎", name: 真珠腫性中耳炎, codes: {icd10: "H71"}}
   - {id: "starter:乳様突起炎", name: 乳様突起炎, codes: {icd10: "H709"}}
-  - {id: "starter:鼓膜穿孔", name: 鼓膜穿孔, codes: {icd10: "H729"}}
-  - {id: "starter:耳垢栓塞", name: 耳垢栓塞, codes: {icd10: "H612"}}
+  - {id: "starter:鼓膜穿孔", name: 鼓膜穿孔, variants: ["TM perforation"], codes: {icd10: "H729"}}
+  - {id: "starter:耳垢栓塞", name: 耳垢栓塞, variants: ["cerumen impaction"], codes: {icd10: "H612"}}
   - {id: "starter:耳硬化症", name: 耳硬化症, codes: {icd10: "H809"}}
   - {id: "starter:突発性難聴", name: 突発性難聴, variants: [SSNHL, ISSNHL, "sudden deafness", 突難], codes: {icd10: "H912"}}
   - {id: "starter:難聴", name: 難聴, variants: ["hearing loss"], codes: {icd10: "H919"}}
@@ -141,7 +141,7 @@ concepts:
   - {id: "starter:アレルギー性鼻炎", name: アレルギー性鼻炎, variants: ["allergic rhinitis"], codes: {icd10: "J304"}}
   - {id: "starter:花粉症", name: 花粉症, codes: {icd10: "J301"}}
   - {id: "starter:スギ花粉症", name: スギ花粉症, codes: {icd10: "J301"}}
-  - {id: "starter:副鼻腔炎", name: 副鼻腔炎, codes: {icd10: "J329"}}
+  - {id: "starter:副鼻腔炎", name: 副鼻腔炎, variants: [sinusitis], codes: {icd10: "J329"}}
   - {id: "starter:急性副鼻腔炎", name: 急性副鼻腔炎, codes: {icd10: "J019"}}
   - {id: "starter:慢性副鼻腔炎", name: 慢性副鼻腔炎, variants: [蓄膿症, 蓄のう症, CRSwNP, CRSsNP], codes: {icd10: "J329"}}
   - {id: "starter:好酸球性副鼻腔炎", name: 好酸球性副鼻腔炎, variants: [ECRS], codes: {icd10: "J328"}}
@@ -161,14 +161,14 @@ concepts:
   - {id: "starter:急性咽頭扁桃炎", name: 急性咽頭扁桃炎, codes: {icd10: "J068"}}
   - {id: "starter:咽後膿瘍", name: 咽後膿瘍, codes: {icd10: "J390"}}
   - {id: "starter:深頚部膿瘍", name: 深頚部膿瘍, codes: {icd10: "J390"}}
-  - {id: "starter:口内炎", name: 口内炎, codes: {icd10: "K121"}}
+  - {id: "starter:口内炎", name: 口内炎, variants: [stomatitis], codes: {icd10: "K121"}}
   - {id: "starter:口腔粘膜炎", name: 口腔粘膜炎, variants: [口腔粘膜障害], codes: {icd10: "K123"}}
   - {id: "starter:口腔内潰瘍", name: 口腔内潰瘍, variants: [口腔潰瘍]}
   - {id: "starter:口唇炎", name: 口唇炎, codes: {icd10: "K130"}}
   - {id: "starter:歯肉腫脹", name: 歯肉腫脹}
   - {id: "starter:歯肉増殖症", name: 歯肉増殖症, variants: [歯肉増殖], codes: {icd10: "K061"}}
   - {id: "starter:欠損歯", name: 欠損歯, variants: [歯牙欠損], codes: {icd10: "K081"}}
-  - {id: "starter:動揺歯", name: 動揺歯}
+  - {id: "starter:動揺歯", name: 動揺歯, variants: ["tooth mobility"]}
   - {id: "starter:不正咬合", name: 不正咬合, codes: {icd10: "K074"}}
   - {id: "starter:咬合異常", name: 咬合異常, codes: {icd10: "K074"}}
   - {id: "starter:咀嚼障害", name: 咀嚼障害, codes: {icd10: "K088"}}

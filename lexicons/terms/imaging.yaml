@@ -31,7 +31,7 @@ concepts:
   - {id: "starter:異常陰影", name: 異常陰影, variants: [異常影]}
   - {id: "starter:陰影", name: 陰影}
   - {id: "starter:転移", name: 転移, variants: [転移巣, 転移性病変, metastasis, meta, metastases, メタ]}
-  - {id: "starter:遠隔転移", name: 遠隔転移}
+  - {id: "starter:遠隔転移", name: 遠隔転移, variants: ["distant meta", "distant metastasis"]}
   - {id: "starter:多発転移", name: 多発転移}
   - {id: "starter:リンパ節転移", name: リンパ節転移, variants: [LN転移, LNメタ, "LN meta", "LN mets", "LN metastasis", リンパ節meta, リンパ節メタ, LNM], codes: {icd10: "C779"}}
   - {id: "starter:播種", name: 播種, variants: [播種巣, 播種性病変, ディッセミ, dissemination, dissemi]}
@@ -40,7 +40,7 @@ concepts:
   - {id: "starter:直接浸潤", name: 直接浸潤}
   - {id: "starter:血管浸潤", name: 血管浸潤}
   - {id: "starter:再発", name: 再発, variants: [再発巣]}
-  - {id: "starter:局所再発", name: 局所再発}
+  - {id: "starter:局所再発", name: 局所再発, variants: ["local recurrence", "local rec"]}
   - {id: "starter:狭窄", name: 狭窄, variants: [stenosis, stricture, narrowing, ステノーシス]}
   - {id: "starter:狭小化", name: 狭小化}
   - {id: "starter:閉塞", name: 閉塞, variants: [occlusion, obstruction, オクルージョン]}
@@ -64,7 +64,7 @@ concepts:
   - {id: "starter:破裂", name: 破裂}
   - {id: "starter:捻転", name: 捻転, variants: [torsion]}
   - {id: "starter:嵌頓", name: 嵌頓, variants: [incarceration]}
-  - {id: "starter:断裂", name: 断裂, variants: [rupture, tear, ラプチャー]}
+  - {id: "starter:断裂", name: 断裂, variants: [rupture, ラプチャー]}
   - {id: "starter:欠損", name: 欠損}
   - {id: "starter:陰影欠損", name: 陰影欠損, variants: [充盈欠損, "filling defect"]}
   - {id: "starter:液体貯留", name: 液体貯留, variants: [液貯留, 液体成分貯留, effusion, "fluid collection"]}
@@ -84,14 +84,14 @@ concepts:
   - {id: "starter:壁不整", name: 壁不整}
   - {id: "starter:mass effect", name: "mass effect"}
   # Density, signal, echo and uptake
-  - {id: "starter:低吸収域", name: 低吸収域, variants: [低吸収, 低濃度域, LDA, "low density area", 低吸収領域, "low density"]}
-  - {id: "starter:高吸収域", name: 高吸収域, variants: [高吸収, 高濃度域, HDA, "high density area", "high density"]}
+  - {id: "starter:低吸収域", name: 低吸収域, variants: [低吸収, 低濃度域, LDA, "low density area", 低吸収領域]}
+  - {id: "starter:高吸収域", name: 高吸収域, variants: [高吸収, 高濃度域, HDA, "high density area"]}
   - {id: "starter:低吸収腫瘤", name: 低吸収腫瘤}
   - {id: "starter:低吸収結節", name: 低吸収結節}
   - {id: "starter:高信号域", name: 高信号域, variants: [高信号, 高信号領域, "high intensity area", HIA, "high intensity", hyperintensity, "high signal"]}
   - {id: "starter:低信号域", name: 低信号域, variants: [低信号, 低信号領域, "low intensity area", LIA, "low intensity", hypointensity, "low signal"]}
   - {id: "starter:異常信号", name: 異常信号, variants: [信号異常, 異常信号域]}
-  - {id: "starter:拡散制限", name: 拡散制限, variants: [拡散低下]}
+  - {id: "starter:拡散制限", name: 拡散制限, variants: [拡散低下, "restricted diffusion", "diffusion restriction", "DWI high"]}
   - {id: "starter:低エコー域", name: 低エコー域, variants: [低エコー, 低エコー領域, "low echoic area", "hypoechoic area", "low echo area", "low echoic lesion"]}
   - {id: "starter:高エコー域", name: 高エコー域, variants: [高エコー, 高エコー領域, "high echoic area", "hyperechoic area", "strong echo"]}
   - {id: "starter:低エコー腫瘤", name: 低エコー腫瘤}
@@ -182,10 +182,10 @@ concepts:
   - {id: "starter:気腫", name: 気腫}
   - {id: "starter:ブラ", name: ブラ, variants: [bulla, bullae], note: "No code: in the lung, but the master's is of the skin."}
   - {id: "starter:ブレブ", name: ブレブ, variants: [bleb], note: "No code: in the lung or an aneurysm, but the master's is of the skin."}
-  - {id: "starter:過膨張", name: 過膨張, variants: [肺過膨張]}
+  - {id: "starter:過膨張", name: 過膨張, variants: [肺過膨張, hyperinflation, overinflation]}
   - {id: "starter:透過性低下", name: 透過性低下, variants: [透過性の低下]}
   - {id: "starter:透過性亢進", name: 透過性亢進}
-  - {id: "starter:含気低下", name: 含気低下, variants: [含気不良]}
+  - {id: "starter:含気低下", name: 含気低下, variants: [含気不良, "poor aeration"]}
   - {id: "starter:容積減少", name: 容積減少, variants: [容量減少, 体積減少, "volume loss"]}
   - {id: "starter:虚脱", name: 虚脱, note: "No code: usually of a lung or a vein, but the master's is fainting."}
   - {id: "starter:肺虚脱", name: 肺虚脱, codes: {icd10: "J981"}}
@@ -212,15 +212,15 @@ concepts:
   - {id: "starter:被包化胸水", name: 被包化胸水}
   - {id: "starter:葉間胸水", name: 葉間胸水, codes: {icd10: "J90"}}
   - {id: "starter:血性胸水", name: 血性胸水, codes: {icd10: "J90"}}
-  - {id: "starter:胸膜肥厚", name: 胸膜肥厚, codes: {icd10: "J929"}}
-  - {id: "starter:胸膜斑", name: 胸膜斑, variants: [胸膜プラーク], codes: {icd10: "J929"}}
+  - {id: "starter:胸膜肥厚", name: 胸膜肥厚, variants: ["pleural thickening", "apical cap"], codes: {icd10: "J929"}}
+  - {id: "starter:胸膜斑", name: 胸膜斑, variants: [胸膜プラーク, "pleural plaque"], codes: {icd10: "J929"}}
   - {id: "starter:胸膜石灰化", name: 胸膜石灰化, codes: {icd10: "J948"}}
   - {id: "starter:胸膜癒着", name: 胸膜癒着, codes: {icd10: "J948"}}
   - {id: "starter:胸膜結節", name: 胸膜結節}
   - {id: "starter:胸膜浸潤", name: 胸膜浸潤}
   - {id: "starter:胸壁浸潤", name: 胸壁浸潤}
   - {id: "starter:縦隔浸潤", name: 縦隔浸潤}
-  - {id: "starter:肋骨横隔膜角鈍化", name: 肋骨横隔膜角鈍化, variants: ["CP angle鈍化", 肋横角鈍化, "CPA dull", "CP angle dull", CPA鈍化, CPA鈍, "CP angle鈍", "dull CPA"]}
+  - {id: "starter:肋骨横隔膜角鈍化", name: 肋骨横隔膜角鈍化, variants: ["CP angle鈍化", 肋横角鈍化, CPA鈍化, CPA鈍, "CP angle鈍"]}
   - {id: "starter:横隔膜挙上", name: 横隔膜挙上}
   - {id: "starter:横隔膜平低化", name: 横隔膜平低化}
   - {id: "starter:縦隔偏位", name: 縦隔偏位, codes: {icd10: "R938"}}
@@ -237,7 +237,7 @@ concepts:
   - {id: "starter:遅延造影", name: 遅延造影, variants: ["delayed enhancement", LGE]}
   - {id: "starter:僧帽弁収縮期前方運動", name: 僧帽弁収縮期前方運動, variants: [収縮期前方運動, "systolic anterior motion"]}
   - {id: "starter:心室中隔扁平化", name: 心室中隔扁平化, variants: [D-shape]}
-  - {id: "starter:奇異性運動", name: 奇異性運動, variants: [dyskinesis]}
+  - {id: "starter:奇異性運動", name: 奇異性運動, variants: [dyskinesis, "paradoxical motion"]}
   - {id: "starter:弁石灰化", name: 弁石灰化}
   - {id: "starter:僧帽弁輪石灰化", name: 僧帽弁輪石灰化, codes: {icd10: "I348"}}
   - {id: "starter:大動脈弁石灰化", name: 大動脈弁石灰化}
@@ -259,22 +259,22 @@ concepts:
   - {id: "starter:頚動脈プラーク", name: 頚動脈プラーク, codes: {icd10: "R938"}}
   - {id: "starter:血管石灰化", name: 血管石灰化}
   - {id: "starter:内膜肥厚", name: 内膜肥厚}
-  - {id: "starter:低灌流", name: 低灌流}
+  - {id: "starter:低灌流", name: 低灌流, variants: [hypoperfusion]}
   - {id: "starter:壁運動低下", name: 壁運動低下, variants: [hypokinesis, hypokinesia, hypokinetic, "diffuse hypo", "severe hypo", "mild hypo", ハイポキネシス]}
   - {id: "starter:壁運動異常", name: 壁運動異常, variants: [asynergy, RWMA, アシナジー]}
   - {id: "starter:無収縮", name: 無収縮, variants: [akinesis, akinesia, akinetic, アキネシス]}
   - {id: "starter:左室収縮能低下", name: 左室収縮能低下, variants: [収縮能低下, EF低下, 左室駆出率低下]}
   - {id: "starter:心機能低下", name: 心機能低下}
-  - {id: "starter:拡張障害", name: 拡張障害}
+  - {id: "starter:拡張障害", name: 拡張障害, variants: ["diastolic dysfunction"]}
   - {id: "starter:弁逆流", name: 弁逆流}
   - {id: "starter:逆流", name: 逆流, variants: [regurgitation, reflux]}
   - {id: "starter:疣贅", name: 疣贅, note: "No code: a wart or a vegetation on a valve."}
   - {id: "starter:疣腫", name: 疣腫, variants: [vegetation, ベジテーション]}
   - {id: "starter:もやもやエコー", name: もやもやエコー, variants: ["smoke-like echo"]}
   - {id: "starter:血栓", name: 血栓, variants: [thrombus, 血栓形成, thrombi, トロンブス]}
-  - {id: "starter:壁在血栓", name: 壁在血栓}
+  - {id: "starter:壁在血栓", name: 壁在血栓, variants: ["mural thrombus"]}
   - {id: "starter:塞栓", name: 塞栓}
-  - {id: "starter:腫瘍栓", name: 腫瘍栓, variants: [腫瘍塞栓]}
+  - {id: "starter:腫瘍栓", name: 腫瘍栓, variants: [腫瘍塞栓, "tumor thrombus"]}
   - {id: "starter:プラーク", name: プラーク, variants: [粥腫, plaque]}
   - {id: "starter:不安定プラーク", name: 不安定プラーク}
   - {id: "starter:冠動脈石灰化", name: 冠動脈石灰化, codes: {icd10: "I251"}}
@@ -288,8 +288,8 @@ concepts:
   - {id: "starter:瘤状拡張", name: 瘤状拡張}
   - {id: "starter:解離", name: 解離}
   - {id: "starter:偽腔", name: 偽腔}
-  - {id: "starter:内膜フラップ", name: 内膜フラップ, variants: ["intimal flap"]}
-  - {id: "starter:エンドリーク", name: エンドリーク, variants: [endoleak], codes: {icd10: "T828"}}
+  - {id: "starter:内膜フラップ", name: 内膜フラップ, variants: ["intimal flap", "intimal tear"]}
+  - {id: "starter:エンドリーク", name: エンドリーク, variants: [endoleak, endoleakage], codes: {icd10: "T828"}}
   - {id: "starter:側副血行路", name: 側副血行路, variants: [側副路]}
   - {id: "starter:肺動脈拡張", name: 肺動脈拡張, codes: {icd10: "I281"}}
   - {id: "starter:下大静脈拡張", name: 下大静脈拡張, codes: {icd10: "I868"}}
@@ -316,7 +316,7 @@ concepts:
   - {id: "starter:closed loop", name: "closed loop"}
   - {id: "starter:apple core sign", name: "apple core sign"}
   - {id: "starter:便塊貯留", name: 便塊貯留, variants: [宿便]}
-  - {id: "starter:糞石", name: 糞石}
+  - {id: "starter:糞石", name: 糞石, variants: [fecalith]}
   - {id: "starter:虫垂腫大", name: 虫垂腫大}
   - {id: "starter:通過障害", name: 通過障害}
   - {id: "starter:胆管拡張", name: 胆管拡張}
@@ -410,7 +410,7 @@ concepts:
   - {id: "starter:粘膜浮腫", name: 粘膜浮腫}
   - {id: "starter:粘膜萎縮", name: 粘膜萎縮, variants: [胃粘膜萎縮]}
   - {id: "starter:粘膜発赤", name: 粘膜発赤}
-  - {id: "starter:ひだ集中", name: ひだ集中, variants: [襞集中, 皺襞集中, 粘膜集中]}
+  - {id: "starter:ひだ集中", name: ひだ集中, variants: [襞集中, 皺襞集中, 粘膜集中, "fold convergence", fold集中]}
   - {id: "starter:縦走潰瘍", name: 縦走潰瘍}
   - {id: "starter:輪状潰瘍", name: 輪状潰瘍}
   - {id: "starter:打ち抜き潰瘍", name: 打ち抜き潰瘍}
@@ -463,7 +463,7 @@ concepts:
   - {id: "starter:魚椎", name: 魚椎, variants: [魚椎変形]}
   - {id: "starter:骨梁減少", name: 骨梁減少}
   - {id: "starter:終板変性", name: 終板変性}
-  - {id: "starter:関節内遊離体", name: 関節内遊離体, variants: [関節遊離体, 関節ねずみ], codes: {icd10: "M2409"}}
+  - {id: "starter:関節内遊離体", name: 関節内遊離体, variants: [関節遊離体, 関節ねずみ, "loose body"], codes: {icd10: "M2409"}}
   - {id: "starter:滑膜増生", name: 滑膜増生}
   - {id: "starter:椎間板膨隆", name: 椎間板膨隆, variants: [bulging, "disc bulging", "disc bulge"]}
   - {id: "starter:椎間板腔狭小化", name: 椎間板腔狭小化, variants: [椎間腔狭小化]}
@@ -472,17 +472,17 @@ concepts:
   - {id: "starter:骨融解", name: 骨融解, variants: [骨融解像, 溶骨性変化, 骨溶解像]}
   - {id: "starter:溶骨性病変", name: 溶骨性病変}
   - {id: "starter:骨硬化", name: 骨硬化, variants: [骨硬化像, 骨硬化性変化, 造骨性変化]}
-  - {id: "starter:骨透亮像", name: 骨透亮像}
-  - {id: "starter:骨びらん", name: 骨びらん}
+  - {id: "starter:骨透亮像", name: 骨透亮像, variants: ["radiolucent line", クリアゾーン]}
+  - {id: "starter:骨びらん", name: 骨びらん, variants: ["bone erosion"]}
   - {id: "starter:骨膜反応", name: 骨膜反応}
   - {id: "starter:骨浸潤", name: 骨浸潤}
-  - {id: "starter:骨髄浮腫", name: 骨髄浮腫, codes: {icd10: "R937"}}
+  - {id: "starter:骨髄浮腫", name: 骨髄浮腫, variants: ["bone marrow edema"], codes: {icd10: "R937"}}
   - {id: "starter:骨折線", name: 骨折線}
   - {id: "starter:転位", name: 転位}
   - {id: "starter:打ち抜き像", name: 打ち抜き像, variants: ["punched-out lesion"]}
   - {id: "starter:楔状変形", name: 楔状変形}
-  - {id: "starter:関節裂隙狭小化", name: 関節裂隙狭小化}
+  - {id: "starter:関節裂隙狭小化", name: 関節裂隙狭小化, variants: ["joint space narrowing", JSN]}
   - {id: "starter:関節液貯留", name: 関節液貯留}
   - {id: "starter:退行性変化", name: 退行性変化, variants: [変性性変化]}
-  - {id: "starter:構築の乱れ", name: 構築の乱れ}
-  - {id: "starter:局所的非対称性陰影", name: 局所的非対称性陰影}
+  - {id: "starter:構築の乱れ", name: 構築の乱れ, variants: ["architectural distortion", distortion]}
+  - {id: "starter:局所的非対称性陰影", name: 局所的非対称性陰影, variants: [FAD, "focal asymmetric density"]}

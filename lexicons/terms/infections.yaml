@@ -27,7 +27,7 @@ concepts:
   - {id: "starter:ノロウイルス感染症", name: ノロウイルス感染症}
   - {id: "starter:ヒトメタニューモウイルス感染症", name: ヒトメタニューモウイルス感染症, codes: {icd10: "B348"}}
   - {id: "starter:溶連菌性咽頭炎", name: 溶連菌性咽頭炎, codes: {icd10: "J020"}}
-  - {id: "starter:COVID-19後遺症", name: COVID-19後遺症, variants: [コロナ後遺症], codes: {icd10: "U09"}}
+  - {id: "starter:COVID-19後遺症", name: COVID-19後遺症, variants: [コロナ後遺症, "long COVID"], codes: {icd10: "U09"}}
   - {id: "starter:エンドトキシン性ショック", name: エンドトキシン性ショック, variants: [エンドトキシンショック], codes: {icd10: "R578"}}
   - {id: "starter:多臓器障害", name: 多臓器障害}
   - {id: "starter:臓器障害", name: 臓器障害}
@@ -52,7 +52,7 @@ concepts:
   - {id: "starter:劇症型溶血性レンサ球菌感染症", name: 劇症型溶血性レンサ球菌感染症, variants: [STSS, 劇症型溶連菌感染症]}
   - {id: "starter:肺炎球菌感染症", name: 肺炎球菌感染症, codes: {icd10: "A491"}}
   - {id: "starter:緑膿菌感染症", name: 緑膿菌感染症, codes: {icd10: "A498"}}
-  - {id: "starter:毒素ショック症候群", name: 毒素ショック症候群, variants: [毒素性ショック症候群, トキシックショック症候群, TSS], codes: {icd10: "A483"}}
+  - {id: "starter:毒素ショック症候群", name: 毒素ショック症候群, variants: [毒素性ショック症候群, トキシックショック症候群], codes: {icd10: "A483"}}
   - {id: "starter:猩紅熱", name: 猩紅熱, codes: {icd10: "A38"}}
   - {id: "starter:丹毒", name: 丹毒, variants: [erysipelas], codes: {icd10: "A46"}}
   - {id: "starter:ガス壊疽", name: ガス壊疽, codes: {icd10: "A480"}}
@@ -61,7 +61,7 @@ concepts:
   - {id: "starter:ジフテリア", name: ジフテリア, codes: {icd10: "A369"}}
   - {id: "starter:レジオネラ肺炎", name: レジオネラ肺炎, codes: {icd10: "A481"}}
   - {id: "starter:レジオネラ症", name: レジオネラ症, codes: {icd10: "A481"}}
-  - {id: "starter:マイコプラズマ感染症", name: マイコプラズマ感染症, variants: [マイコプラズマ感染], codes: {icd10: "A493"}}
+  - {id: "starter:マイコプラズマ感染症", name: マイコプラズマ感染症, variants: [マイコプラズマ感染, マイコ], codes: {icd10: "A493"}}
   - {id: "starter:リステリア症", name: リステリア症, codes: {icd10: "A329"}}
   - {id: "starter:放線菌症", name: 放線菌症, codes: {icd10: "A429"}}
   - {id: "starter:ノカルジア症", name: ノカルジア症, codes: {icd10: "A439"}}
@@ -91,9 +91,9 @@ concepts:
   - {id: "starter:感染性腸炎", name: 感染性腸炎, codes: {icd10: "A090"}}
   - {id: "starter:細菌性腸炎", name: 細菌性腸炎, codes: {icd10: "A049"}}
   - {id: "starter:ウイルス性胃腸炎", name: ウイルス性胃腸炎, codes: {icd10: "A084"}}
-  - {id: "starter:ノロウイルス性胃腸炎", name: ノロウイルス性胃腸炎, variants: [ノロウイルス胃腸炎], codes: {icd10: "A081"}}
+  - {id: "starter:ノロウイルス性胃腸炎", name: ノロウイルス性胃腸炎, variants: [ノロウイルス胃腸炎, ノロ], codes: {icd10: "A081"}}
   - {id: "starter:ロタウイルス性胃腸炎", name: ロタウイルス性胃腸炎, variants: [ロタウイルス胃腸炎], codes: {icd10: "A080"}}
-  - {id: "starter:カンピロバクター腸炎", name: カンピロバクター腸炎, codes: {icd10: "A045"}}
+  - {id: "starter:カンピロバクター腸炎", name: カンピロバクター腸炎, variants: [カンピロ, キャンピロ], codes: {icd10: "A045"}}
   - {id: "starter:サルモネラ腸炎", name: サルモネラ腸炎, codes: {icd10: "A020"}}
   - {id: "starter:腸管出血性大腸菌感染症", name: 腸管出血性大腸菌感染症, codes: {icd10: "A043"}}
   - {id: "starter:偽膜性大腸炎", name: 偽膜性大腸炎, codes: {icd10: "A047"}}
@@ -105,7 +105,7 @@ concepts:
   - {id: "starter:細菌性赤痢", name: 細菌性赤痢}
   - {id: "starter:コレラ", name: コレラ, codes: {icd10: "A009"}}
   - {id: "starter:ボツリヌス中毒", name: ボツリヌス中毒, variants: [ボツリヌス症], codes: {icd10: "A051"}}
-  - {id: "starter:ヘリコバクター・ピロリ感染症", name: ヘリコバクター・ピロリ感染症, variants: [ピロリ菌感染, ピロリ感染, "H.pylori感染", ピロリ菌感染症, ヘリコバクター・ピロリ感染], codes: {icd10: "A048"}}
+  - {id: "starter:ヘリコバクター・ピロリ感染症", name: ヘリコバクター・ピロリ感染症, variants: [ピロリ菌感染, ピロリ感染, "H.pylori感染", ピロリ菌感染症, ヘリコバクター・ピロリ感染, HP感染], codes: {icd10: "A048"}}
   - {id: "starter:性行為感染症", name: 性行為感染症, variants: [性感染症, 性病, STD, STI], codes: {icd10: "A64"}}
   - {id: "starter:梅毒", name: 梅毒, variants: [syphilis, ルエス], codes: {icd10: "A539"}}
   - {id: "starter:神経梅毒", name: 神経梅毒, codes: {icd10: "A523"}}
@@ -116,10 +116,10 @@ concepts:
   - {id: "starter:インフルエンザ", name: インフルエンザ, variants: [インフル, influenza, flu], codes: {icd10: "J111"}}
   - {id: "starter:インフルエンザA型", name: インフルエンザA型, variants: [A型インフルエンザ, インフルエンザA, fluA, "flu A", インフルA], codes: {icd10: "J101"}}
   - {id: "starter:インフルエンザB型", name: インフルエンザB型, variants: [B型インフルエンザ, インフルエンザB, fluB, "flu B", インフルB], codes: {icd10: "J101"}}
-  - {id: "starter:COVID-19", name: COVID-19, variants: [新型コロナウイルス感染症, COVID19, 新型コロナ, SARS-CoV-2感染症, コロナ感染, COVID], codes: {icd10: "U071"}}
+  - {id: "starter:COVID-19", name: COVID-19, variants: [新型コロナウイルス感染症, COVID19, 新型コロナ, SARS-CoV-2感染症, コロナ感染, COVID, コロナ, コロナ陽性], codes: {icd10: "U071"}}
   - {id: "starter:COVID-19肺炎", name: COVID-19肺炎, variants: [新型コロナウイルス肺炎], codes: {icd10: "U071"}}
-  - {id: "starter:RSウイルス感染症", name: RSウイルス感染症, variants: [RSV感染症], codes: {icd10: "B348"}}
-  - {id: "starter:アデノウイルス感染症", name: アデノウイルス感染症, codes: {icd10: "B340"}}
+  - {id: "starter:RSウイルス感染症", name: RSウイルス感染症, variants: [RSV感染症, RSV感染, RS感染], codes: {icd10: "B348"}}
+  - {id: "starter:アデノウイルス感染症", name: アデノウイルス感染症, variants: [アデノ感染], codes: {icd10: "B340"}}
   - {id: "starter:咽頭結膜熱", name: 咽頭結膜熱, variants: [プール熱], codes: {icd10: "B302"}}
   - {id: "starter:麻疹", name: 麻疹, variants: [はしか, 麻しん, measles], codes: {icd10: "B059"}}
   - {id: "starter:風疹", name: 風疹, variants: [風しん, 三日ばしか, rubella], codes: {icd10: "B069"}}

@@ -76,7 +76,7 @@ concepts:
   - {id: "starter:靱帯断裂", name: 靱帯断裂, codes: {icd10: "T146"}}
   - {id: "starter:筋断裂", name: 筋断裂, codes: {icd10: "T146"}}
   - {id: "starter:軟骨損傷", name: 軟骨損傷}
-  - {id: "starter:関節唇損傷", name: 関節唇損傷}
+  - {id: "starter:関節唇損傷", name: 関節唇損傷, variants: ["SLAP lesion", SLAP損傷, "labral tear"]}
   - {id: "starter:骨端線損傷", name: 骨端線損傷}
   - {id: "starter:筋肉内血腫", name: 筋肉内血腫, variants: [筋内血腫], codes: {icd10: "T146"}}
   - {id: "starter:前十字靱帯損傷", name: 前十字靱帯損傷, variants: [ACL損傷, "ACL injury", "ACL tear"], codes: {icd10: "S835"}}
@@ -158,7 +158,7 @@ concepts:
   - {id: "starter:尿道損傷", name: 尿道損傷, codes: {icd10: "S373"}}
   - {id: "starter:膀胱損傷", name: 膀胱損傷, codes: {icd10: "S372"}}
   - {id: "starter:コンパートメント症候群", name: コンパートメント症候群, variants: ["compartment syndrome"], codes: {icd10: "T796"}}
-  - {id: "starter:挫滅症候群", name: 挫滅症候群, variants: [クラッシュ症候群], codes: {icd10: "T795"}}
+  - {id: "starter:挫滅症候群", name: 挫滅症候群, variants: [クラッシュ症候群, "crush syndrome", クラッシュシンドローム], codes: {icd10: "T795"}}
   - {id: "starter:脂肪塞栓症", name: 脂肪塞栓症, variants: [脂肪塞栓], codes: {icd10: "T791"}}
   - {id: "starter:空気塞栓症", name: 空気塞栓症, variants: [空気塞栓], codes: {icd10: "T790"}}
   - {id: "starter:熱傷", name: 熱傷, variants: [やけど, 火傷, burn, burns], codes: {icd10: "T300"}}

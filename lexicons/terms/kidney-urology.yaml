@@ -56,7 +56,7 @@ concepts:
   - {id: "starter:慢性腎臓病", name: 慢性腎臓病, variants: [CKD, "chronic kidney disease"], codes: {icd10: "N189"}}
   - {id: "starter:末期腎不全", name: 末期腎不全, variants: [ESRD, ESKD], codes: {icd10: "N185"}}
   - {id: "starter:尿毒症", name: 尿毒症, variants: [uremia, ウレミア], codes: {icd10: "N19"}}
-  - {id: "starter:腎炎", name: 腎炎, codes: {icd10: "N059"}}
+  - {id: "starter:腎炎", name: 腎炎, variants: [nephritis], codes: {icd10: "N059"}}
   - {id: "starter:ANCA関連腎炎", name: ANCA関連腎炎, codes: {icd10: "N017"}}
   - {id: "starter:急性間質性腎炎", name: 急性間質性腎炎, codes: {icd10: "N10"}}
   - {id: "starter:腎アミロイドーシス", name: 腎アミロイドーシス, variants: [アミロイド腎症], codes: {icd10: "E850"}}
@@ -112,7 +112,7 @@ concepts:
   - {id: "starter:腎膿瘍", name: 腎膿瘍, codes: {icd10: "N151"}}
   - {id: "starter:尿路感染症", name: 尿路感染症, variants: [尿路感染, UTI, fUTI, cUTI], codes: {icd10: "N390"}}
   - {id: "starter:複雑性尿路感染症", name: 複雑性尿路感染症, codes: {icd10: "N390"}}
-  - {id: "starter:膀胱炎", name: 膀胱炎, codes: {icd10: "N309"}}
+  - {id: "starter:膀胱炎", name: 膀胱炎, variants: [cystitis], codes: {icd10: "N309"}}
   - {id: "starter:急性膀胱炎", name: 急性膀胱炎, codes: {icd10: "N300"}}
   - {id: "starter:出血性膀胱炎", name: 出血性膀胱炎, codes: {icd10: "N309"}}
   - {id: "starter:間質性膀胱炎", name: 間質性膀胱炎, variants: ["IC/BPS"], codes: {icd10: "N301"}}
@@ -130,10 +130,10 @@ concepts:
   - {id: "starter:過活動膀胱", name: 過活動膀胱, variants: [OAB], codes: {icd10: "N328"}}
   - {id: "starter:腹圧性尿失禁", name: 腹圧性尿失禁, variants: [SUI], codes: {icd10: "N393"}}
   - {id: "starter:切迫性尿失禁", name: 切迫性尿失禁, variants: [UUI], codes: {icd10: "N394"}}
-  - {id: "starter:膀胱タンポナーデ", name: 膀胱タンポナーデ, codes: {icd10: "R33"}}
+  - {id: "starter:膀胱タンポナーデ", name: 膀胱タンポナーデ, variants: ["bladder tamponade", 膀タン], codes: {icd10: "R33"}}
   - {id: "starter:膀胱憩室", name: 膀胱憩室, codes: {icd10: "N323"}}
   - {id: "starter:前立腺肥大症", name: 前立腺肥大症, variants: [前立腺肥大, BPH], codes: {icd10: "N40"}}
-  - {id: "starter:前立腺炎", name: 前立腺炎, codes: {icd10: "N419"}}
+  - {id: "starter:前立腺炎", name: 前立腺炎, variants: [prostatitis], codes: {icd10: "N419"}}
   - {id: "starter:急性前立腺炎", name: 急性前立腺炎, codes: {icd10: "N410"}}
   - {id: "starter:慢性前立腺炎", name: 慢性前立腺炎, codes: {icd10: "N411"}}
   - {id: "starter:精巣上体炎", name: 精巣上体炎, variants: [副睾丸炎], codes: {icd10: "N459"}}

@@ -23,7 +23,7 @@ concepts:
   - {id: "starter:変形性股関節症", name: 変形性股関節症, variants: [股OA, "hip OA", 股関節OA, coxarthrosis], codes: {icd10: "M169"}}
   - {id: "starter:変形性肩関節症", name: 変形性肩関節症, codes: {icd10: "M1991"}}
   - {id: "starter:変形性足関節症", name: 変形性足関節症, codes: {icd10: "M1997"}}
-  - {id: "starter:ヘバーデン結節", name: ヘバーデン結節, codes: {icd10: "M151"}}
+  - {id: "starter:ヘバーデン結節", name: ヘバーデン結節, variants: [Heberden, ヘバーデン], codes: {icd10: "M151"}}
   - {id: "starter:臼蓋形成不全", name: 臼蓋形成不全, variants: [寛骨臼形成不全], codes: {icd10: "Q658"}}
   - {id: "starter:大腿骨頭壊死", name: 大腿骨頭壊死, variants: [大腿骨頭壊死症], codes: {icd10: "M8795"}}
   - {id: "starter:特発性大腿骨頭壊死", name: 特発性大腿骨頭壊死, variants: [特発性大腿骨頭壊死症, ONFH, ION, IONF], codes: {icd10: "M8705"}}
@@ -39,14 +39,14 @@ concepts:
   - {id: "starter:腰部脊柱管狭窄症", name: 腰部脊柱管狭窄症, variants: [腰部脊柱管狭窄, LSCS, 腰椎脊柱管狭窄症, LSS, "lumbar canal stenosis"], codes: {icd10: "M4806"}}
   - {id: "starter:頚部脊柱管狭窄症", name: 頚部脊柱管狭窄症, codes: {icd10: "M4802"}}
   - {id: "starter:椎間板ヘルニア", name: 椎間板ヘルニア, variants: [HNP, "disc herniation", "herniated disc"], codes: {icd10: "M512"}}
-  - {id: "starter:腰椎椎間板ヘルニア", name: 腰椎椎間板ヘルニア, variants: [腰椎ヘルニア, "lumbar disc herniation"], codes: {icd10: "M512"}}
-  - {id: "starter:頚椎椎間板ヘルニア", name: 頚椎椎間板ヘルニア, variants: [頚椎ヘルニア], codes: {icd10: "M502"}}
+  - {id: "starter:腰椎椎間板ヘルニア", name: 腰椎椎間板ヘルニア, variants: [腰椎ヘルニア, "lumbar disc herniation", 腰椎LDH], codes: {icd10: "M512"}}
+  - {id: "starter:頚椎椎間板ヘルニア", name: 頚椎椎間板ヘルニア, variants: [頚椎ヘルニア, 頚椎CDH], codes: {icd10: "M502"}}
   - {id: "starter:腰椎すべり症", name: 腰椎すべり症, codes: {icd10: "M4316"}}
   - {id: "starter:腰椎変性すべり症", name: 腰椎変性すべり症, codes: {icd10: "M4316"}}
   - {id: "starter:腰椎分離症", name: 腰椎分離症, codes: {icd10: "M4306"}}
   - {id: "starter:後縦靱帯骨化症", name: 後縦靱帯骨化症, variants: [OPLL], codes: {icd10: "M4889"}}
   - {id: "starter:黄色靱帯骨化症", name: 黄色靱帯骨化症, variants: [OYL, OLF], codes: {icd10: "M4889"}}
-  - {id: "starter:脊柱側弯症", name: 脊柱側弯症, variants: [側弯症, 側弯, 脊柱側弯], codes: {icd10: "M4199"}}
+  - {id: "starter:脊柱側弯症", name: 脊柱側弯症, variants: [側弯症, 側弯, 脊柱側弯, scoliosis], codes: {icd10: "M4199"}}
   - {id: "starter:脊柱後弯", name: 脊柱後弯, variants: [脊柱後弯症], codes: {icd10: "M4029"}}
   - {id: "starter:環軸椎亜脱臼", name: 環軸椎亜脱臼}
   - {id: "starter:腰痛症", name: 腰痛症, variants: [腰痛, 腰が痛い, 腰が痛む, 腰の痛み, 腰部痛, 腰痛い, LBP, "low back pain", lumbago, ルンバゴ], codes: {icd10: "M5456"}}
@@ -54,7 +54,7 @@ concepts:
   - {id: "starter:頚肩腕症候群", name: 頚肩腕症候群, codes: {icd10: "M5312"}}
   - {id: "starter:化膿性脊椎炎", name: 化膿性脊椎炎, codes: {icd10: "M4659"}}
   - {id: "starter:椎間板炎", name: 椎間板炎, codes: {icd10: "M4649"}}
-  - {id: "starter:骨髄炎", name: 骨髄炎, codes: {icd10: "M8699"}}
+  - {id: "starter:骨髄炎", name: 骨髄炎, variants: [osteomyelitis], codes: {icd10: "M8699"}}
   - {id: "starter:化膿性椎間板炎", name: 化膿性椎間板炎, codes: {icd10: "M4639"}}
   - {id: "starter:化膿性股関節炎", name: 化膿性股関節炎}
   - {id: "starter:化膿性肩関節炎", name: 化膿性肩関節炎}
@@ -72,8 +72,8 @@ concepts:
   - {id: "starter:後十字靱帯損傷", name: 後十字靱帯損傷, codes: {icd10: "S835"}}
   - {id: "starter:内側側副靱帯損傷", name: 内側側副靱帯損傷}
   - {id: "starter:内側半月板損傷", name: 内側半月板損傷, codes: {icd10: "S832"}}
-  - {id: "starter:TFCC損傷", name: TFCC損傷, codes: {icd10: "S668"}}
-  - {id: "starter:マレット指", name: マレット指, variants: [槌指], codes: {icd10: "M200"}}
+  - {id: "starter:TFCC損傷", name: TFCC損傷, variants: ["TFCC injury"], codes: {icd10: "S668"}}
+  - {id: "starter:マレット指", name: マレット指, variants: [槌指, "mallet finger", マレットフィンガー], codes: {icd10: "M200"}}
   - {id: "starter:キーンベック病", name: キーンベック病, codes: {icd10: "M931"}}
   - {id: "starter:モートン病", name: モートン病, codes: {icd10: "G576"}}
   - {id: "starter:足根管症候群", name: 足根管症候群, codes: {icd10: "G575"}}
@@ -100,9 +100,9 @@ concepts:
   - {id: "starter:テニス肘", name: テニス肘, codes: {icd10: "M7712"}}
   - {id: "starter:腱鞘炎", name: 腱鞘炎, codes: {icd10: "M6599"}}
   - {id: "starter:ばね指", name: ばね指, variants: [弾発指, "trigger finger", "snapping finger"], codes: {icd10: "M6534"}}
-  - {id: "starter:ドゥ・ケルバン腱鞘炎", name: ドゥ・ケルバン腱鞘炎, variants: [ドケルバン病], codes: {icd10: "M6543"}}
+  - {id: "starter:ドゥ・ケルバン腱鞘炎", name: ドゥ・ケルバン腱鞘炎, variants: [ドケルバン病, "de Quervain", ドケルバン, ドゥケルバン], codes: {icd10: "M6543"}}
   - {id: "starter:デュピュイトラン拘縮", name: デュピュイトラン拘縮, variants: [デュプイトラン拘縮, Dupuytren拘縮], codes: {icd10: "M7204"}}
-  - {id: "starter:滑膜炎", name: 滑膜炎, codes: {icd10: "M6599"}}
+  - {id: "starter:滑膜炎", name: 滑膜炎, variants: [synovitis], codes: {icd10: "M6599"}}
   - {id: "starter:滑液包炎", name: 滑液包炎, codes: {icd10: "M7199"}}
   - {id: "starter:ガングリオン", name: ガングリオン, variants: ["ganglion cyst"], codes: {icd10: "M674"}}
   - {id: "starter:ベーカーのう腫", name: ベーカーのう腫, variants: [Baker嚢腫], codes: {icd10: "M7126"}}
@@ -112,19 +112,19 @@ concepts:
   - {id: "starter:外反母趾", name: 外反母趾, codes: {icd10: "M201"}}
   - {id: "starter:扁平足", name: 扁平足, codes: {icd10: "M2147"}}
   - {id: "starter:離断性骨軟骨炎", name: 離断性骨軟骨炎, codes: {icd10: "M932"}}
-  - {id: "starter:オスグッド・シュラッター病", name: オスグッド・シュラッター病, variants: [オスグッド病], codes: {icd10: "M925"}}
+  - {id: "starter:オスグッド・シュラッター病", name: オスグッド・シュラッター病, variants: [オスグッド病, Osgood, オスグッド], codes: {icd10: "M925"}}
   - {id: "starter:ペルテス病", name: ペルテス病, variants: [Perthes病], codes: {icd10: "M9115"}}
   - {id: "starter:筋炎", name: 筋炎, codes: {icd10: "M6099"}}
   - {id: "starter:筋膜炎", name: 筋膜炎, codes: {icd10: "M7299"}}
   - {id: "starter:壊死性筋膜炎", name: 壊死性筋膜炎, variants: [NSTI, "necrotizing fasciitis"], codes: {icd10: "M7269"}}
   - {id: "starter:横紋筋融解", name: 横紋筋融解, variants: [横紋筋融解症, rhabdomyolysis, rhabdo, ラブド], codes: {icd10: "M6289"}}
   - {id: "starter:線維筋痛症", name: 線維筋痛症, codes: {icd10: "M7979"}}
-  - {id: "starter:サルコペニア", name: サルコペニア, codes: {icd10: "M6259"}}
+  - {id: "starter:サルコペニア", name: サルコペニア, variants: [sarcopenia], codes: {icd10: "M6259"}}
   - {id: "starter:フレイル", name: フレイル, variants: [frailty], codes: {icd10: "R54"}}
   - {id: "starter:虚弱", name: 虚弱, codes: {icd10: "R53"}}
   - {id: "starter:老衰", name: 老衰, codes: {icd10: "R54"}}
   - {id: "starter:運動器不安定症", name: 運動器不安定症, codes: {icd10: "R268"}}
-  - {id: "starter:関節水腫", name: 関節水腫, variants: [関節水症], codes: {icd10: "M2549"}}
+  - {id: "starter:関節水腫", name: 関節水腫, variants: [関節水症, "joint effusion", hydrarthrosis], codes: {icd10: "M2549"}}
   - {id: "starter:関節血腫", name: 関節血腫, variants: [関節内血腫], codes: {icd10: "T140"}}
   - {id: "starter:関節変形", name: 関節変形}
   - {id: "starter:膝関節炎", name: 膝関節炎, codes: {icd10: "M1316"}}
@@ -160,7 +160,7 @@ concepts:
   - {id: "starter:骨挫傷", name: 骨挫傷, variants: ["bone bruise"]}
   - {id: "starter:骨欠損", name: 骨欠損}
   - {id: "starter:椎体変形", name: 椎体変形}
-  - {id: "starter:廃用症候群", name: 廃用症候群, codes: {icd10: "M6259"}}
+  - {id: "starter:廃用症候群", name: 廃用症候群, variants: ["disuse syndrome", disuse], codes: {icd10: "M6259"}}
   - {id: "starter:ロコモティブシンドローム", name: ロコモティブシンドローム, variants: [ロコモ]}
   - {id: "starter:偽関節", name: 偽関節, variants: [nonunion, non-union, pseudarthrosis], codes: {icd10: "M8419"}}
   - {id: "starter:OA", name: OA, note: "Ambiguous: osteoarthritis or occipital artery."}

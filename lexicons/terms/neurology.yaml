@@ -13,14 +13,14 @@ concepts:
   - {id: "starter:脳塞栓症", name: 脳塞栓症, variants: [脳塞栓], codes: {icd10: "I669"}}
   - {id: "starter:脳血栓症", name: 脳血栓症, variants: [脳血栓], codes: {icd10: "I669"}}
   - {id: "starter:多発性脳梗塞", name: 多発性脳梗塞, variants: [多発脳梗塞], codes: {icd10: "I638"}}
-  - {id: "starter:出血性脳梗塞", name: 出血性脳梗塞, codes: {icd10: "I638"}}
+  - {id: "starter:出血性脳梗塞", name: 出血性脳梗塞, variants: ["hemorrhagic transformation"], codes: {icd10: "I638"}}
   - {id: "starter:小脳梗塞", name: 小脳梗塞, codes: {icd10: "I635"}}
   - {id: "starter:脳幹梗塞", name: 脳幹梗塞, codes: {icd10: "I635"}}
   - {id: "starter:橋梗塞", name: 橋梗塞, codes: {icd10: "I635"}}
   - {id: "starter:延髄梗塞", name: 延髄梗塞, codes: {icd10: "I635"}}
   - {id: "starter:陳旧性脳梗塞", name: 陳旧性脳梗塞, variants: ["old CI", OCI, "old infarction"], codes: {icd10: "I693"}}
   - {id: "starter:脳梗塞後遺症", name: 脳梗塞後遺症, codes: {icd10: "I693"}}
-  - {id: "starter:ワレンベルグ症候群", name: ワレンベルグ症候群, variants: [Wallenberg症候群], codes: {icd10: "I663"}}
+  - {id: "starter:ワレンベルグ症候群", name: ワレンベルグ症候群, variants: [Wallenberg症候群, Wallenberg, ワレンベルグ], codes: {icd10: "I663"}}
   - {id: "starter:延髄外側症候群", name: 延髄外側症候群, codes: {icd10: "I663"}}
   - {id: "starter:一過性脳虚血発作", name: 一過性脳虚血発作, variants: [TIA], codes: {icd10: "G459"}}
   - {id: "starter:一過性全健忘症", name: 一過性全健忘症, variants: [一過性全健忘, "transient global amnesia"], codes: {icd10: "G454"}}
@@ -54,7 +54,7 @@ concepts:
   - {id: "starter:脳血管攣縮", name: 脳血管攣縮, codes: {icd10: "G459"}}
   - {id: "starter:可逆性脳血管攣縮症候群", name: 可逆性脳血管攣縮症候群, variants: [RCVS], codes: {icd10: "I678"}}
   - {id: "starter:脳アミロイド血管症", name: 脳アミロイド血管症, variants: [脳アミロイドアンギオパチー, CAA], codes: {icd10: "E854"}}
-  - {id: "starter:脳症", name: 脳症, codes: {icd10: "G934"}}
+  - {id: "starter:脳症", name: 脳症, variants: [encephalopathy], codes: {icd10: "G934"}}
   - {id: "starter:急性脳症", name: 急性脳症, codes: {icd10: "G934"}}
   - {id: "starter:高血圧性脳症", name: 高血圧性脳症, codes: {icd10: "I674"}}
   - {id: "starter:低酸素性脳症", name: 低酸素性脳症, variants: [低酸素脳症], codes: {icd10: "G931"}}
@@ -90,7 +90,7 @@ concepts:
   - {id: "starter:神経炎", name: 神経炎, codes: {icd10: "M7929"}}
   - {id: "starter:神経障害", name: 神経障害}
   - {id: "starter:神経麻痺", name: 神経麻痺}
-  - {id: "starter:脊髄神経根症", name: 脊髄神経根症, variants: [神経根症], codes: {icd10: "M5419"}}
+  - {id: "starter:脊髄神経根症", name: 脊髄神経根症, variants: [神経根症, radiculopathy, ラディキュロパチー], codes: {icd10: "M5419"}}
   - {id: "starter:後頭神経痛", name: 後頭神経痛, codes: {icd10: "M7928"}}
   - {id: "starter:正中神経麻痺", name: 正中神経麻痺, codes: {icd10: "G561"}}
   - {id: "starter:滑車神経麻痺", name: 滑車神経麻痺, codes: {icd10: "H491"}}
@@ -173,7 +173,7 @@ concepts:
   - {id: "starter:緊張型頭痛", name: 緊張型頭痛, variants: [緊張性頭痛, TTH, "tension headache"], codes: {icd10: "G442"}}
   - {id: "starter:群発頭痛", name: 群発頭痛, variants: ["cluster headache"], codes: {icd10: "G440"}}
   - {id: "starter:認知症", name: 認知症, variants: [痴呆, 痴呆症, dementia, デメンツ, ディメンツ, ディメンシア, デメンチア], codes: {icd10: "F03"}}
-  - {id: "starter:アルツハイマー型認知症", name: アルツハイマー型認知症, variants: [Alzheimer型認知症, SDAT, Alzheimer, "Alzheimer's disease", アルツ], codes: {icd10: "G309"}}
+  - {id: "starter:アルツハイマー型認知症", name: アルツハイマー型認知症, variants: [Alzheimer型認知症, SDAT, Alzheimer, "Alzheimer's disease"], codes: {icd10: "G309"}}
   - {id: "starter:アルツハイマー病", name: アルツハイマー病, variants: [Alzheimer病, アルツハイマー], codes: {icd10: "G309"}}
   - {id: "starter:血管性認知症", name: 血管性認知症, variants: [脳血管性認知症, VaD], codes: {icd10: "F019"}}
   - {id: "starter:レビー小体型認知症", name: レビー小体型認知症, variants: [DLB, Lewy小体型認知症], codes: {icd10: "G318"}}
@@ -188,7 +188,7 @@ concepts:
   - {id: "starter:多系統萎縮症", name: 多系統萎縮症, variants: [MSA, MSA-C, MSA-P], codes: {icd10: "G903"}}
   - {id: "starter:脊髄小脳変性症", name: 脊髄小脳変性症, variants: [SCA3, SCA6, SCA31, "spinocerebellar degeneration"], codes: {icd10: "G319"}}
   - {id: "starter:ハンチントン病", name: ハンチントン病, variants: [Huntington病], codes: {icd10: "G10"}}
-  - {id: "starter:本態性振戦", name: 本態性振戦, codes: {icd10: "G250"}}
+  - {id: "starter:本態性振戦", name: 本態性振戦, variants: ["essential tremor"], codes: {icd10: "G250"}}
   - {id: "starter:ジストニア", name: ジストニア, variants: [dystonia], codes: {icd10: "G249"}}
   - {id: "starter:遅発性ジスキネジア", name: 遅発性ジスキネジア, codes: {icd10: "R270"}}
   - {id: "starter:下肢静止不能症候群", name: 下肢静止不能症候群, variants: [むずむず脚症候群, レストレスレッグス症候群, RLS, "restless legs"], codes: {icd10: "G258"}}
@@ -204,9 +204,9 @@ concepts:
   - {id: "starter:ミラーフィッシャー症候群", name: ミラーフィッシャー症候群, variants: [フィッシャー症候群, Fisher症候群], codes: {icd10: "G610"}}
   - {id: "starter:慢性炎症性脱髄性多発神経炎", name: 慢性炎症性脱髄性多発神経炎, variants: [CIDP], codes: {icd10: "G618"}}
   - {id: "starter:シャルコー・マリー・トゥース病", name: シャルコー・マリー・トゥース病, variants: [Charcot-Marie-Tooth病, CMT], codes: {icd10: "G600"}}
-  - {id: "starter:末梢神経障害", name: 末梢神経障害, codes: {icd10: "G629"}}
+  - {id: "starter:末梢神経障害", name: 末梢神経障害, variants: ["peripheral neuropathy"], codes: {icd10: "G629"}}
   - {id: "starter:化学療法誘発性末梢神経障害", name: 化学療法誘発性末梢神経障害, variants: [CIPN]}
-  - {id: "starter:ニューロパチー", name: ニューロパチー, codes: {icd10: "G629"}}
+  - {id: "starter:ニューロパチー", name: ニューロパチー, variants: [neuropathy, ニューロパシー], codes: {icd10: "G629"}}
   - {id: "starter:多発ニューロパチー", name: 多発ニューロパチー, variants: [多発神経障害], codes: {icd10: "G629"}}
   - {id: "starter:多発性単神経炎", name: 多発性単神経炎, variants: [多発単神経炎], codes: {icd10: "G587"}}
   - {id: "starter:顔面神経麻痺", name: 顔面神経麻痺, variants: ["facial palsy", "facial paralysis", "facial droop"], codes: {icd10: "G510"}}
@@ -228,7 +228,7 @@ concepts:
   - {id: "starter:手根管症候群", name: 手根管症候群, variants: [CTS], codes: {icd10: "G560"}}
   - {id: "starter:肘部管症候群", name: 肘部管症候群, codes: {icd10: "G562"}}
   - {id: "starter:胸郭出口症候群", name: 胸郭出口症候群, variants: [TOS], codes: {icd10: "G540"}}
-  - {id: "starter:ホルネル症候群", name: ホルネル症候群, variants: [Horner症候群], codes: {icd10: "G902"}}
+  - {id: "starter:ホルネル症候群", name: ホルネル症候群, variants: [Horner症候群, Horner, ホルネル], codes: {icd10: "G902"}}
   - {id: "starter:自律神経失調症", name: 自律神経失調症, variants: [自律神経失調], codes: {icd10: "G909"}}
   - {id: "starter:重症筋無力症", name: 重症筋無力症, variants: ["myasthenia gravis"], codes: {icd10: "G700"}}
   - {id: "starter:イートン・ランバート症候群", name: イートン・ランバート症候群, variants: [ランバート・イートン症候群, Lambert-Eaton症候群, LEMS], codes: {icd10: "C809"}}
@@ -239,7 +239,7 @@ concepts:
   - {id: "starter:ステロイドミオパチー", name: ステロイドミオパチー, codes: {icd10: "G720"}}
   - {id: "starter:ミトコンドリア脳筋症", name: ミトコンドリア脳筋症, codes: {icd10: "G713"}}
   - {id: "starter:周期性四肢麻痺", name: 周期性四肢麻痺, codes: {icd10: "G723"}}
-  - {id: "starter:脊髄症", name: 脊髄症, codes: {icd10: "G959"}}
+  - {id: "starter:脊髄症", name: 脊髄症, variants: [myelopathy, ミエロパチー], codes: {icd10: "G959"}}
   - {id: "starter:脊髄梗塞", name: 脊髄梗塞, codes: {icd10: "G951"}}
   - {id: "starter:脊髄空洞症", name: 脊髄空洞症, codes: {icd10: "G950"}}
   - {id: "starter:馬尾症候群", name: 馬尾症候群, codes: {icd10: "G834"}}

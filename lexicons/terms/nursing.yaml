@@ -6,13 +6,13 @@ concepts:
   # General state
   - {id: "starter:熱発", name: 熱発, codes: {icd10: "R509"}}
   - {id: "starter:体熱感", name: 体熱感}
-  - {id: "starter:熱感", name: 熱感}
+  - {id: "starter:熱感", name: 熱感, variants: ["local heat", warmth]}
   - {id: "starter:うつ熱", name: うつ熱, variants: [こもり熱]}
   - {id: "starter:体温上昇", name: 体温上昇}
   - {id: "starter:顔色不良", name: 顔色不良, variants: [顔色が悪い, 顔色悪い]}
   - {id: "starter:口唇色不良", name: 口唇色不良}
   - {id: "starter:爪色不良", name: 爪色不良}
-  - {id: "starter:末梢冷感", name: 末梢冷感, variants: [四肢冷感, 四肢末梢冷感]}
+  - {id: "starter:末梢冷感", name: 末梢冷感, variants: [四肢冷感, 四肢末梢冷感, "cold extremities"]}
   - {id: "starter:下肢冷感", name: 下肢冷感, codes: {icd10: "R208"}}
   - {id: "starter:末梢チアノーゼ", name: 末梢チアノーゼ, variants: [末梢性チアノーゼ], codes: {icd10: "R230"}}
   - {id: "starter:口唇チアノーゼ", name: 口唇チアノーゼ, codes: {icd10: "R230"}}
@@ -38,11 +38,11 @@ concepts:
   - {id: "starter:皮膚症状", name: 皮膚症状}
   - {id: "starter:精神症状", name: 精神症状}
   - {id: "starter:アレルギー症状", name: アレルギー症状}
-  - {id: "starter:離脱症状", name: 離脱症状}
+  - {id: "starter:離脱症状", name: 離脱症状, variants: ["withdrawal symptom", "withdrawal symptoms"]}
   - {id: "starter:感染徴候", name: 感染徴候, variants: [感染兆候]}
   - {id: "starter:炎症徴候", name: 炎症徴候, variants: [炎症兆候]}
   - {id: "starter:出血徴候", name: 出血徴候, variants: [出血兆候]}
-  - {id: "starter:副作用", name: 副作用}
+  - {id: "starter:副作用", name: 副作用, variants: ["side effect", "side effects", "adverse event", "adverse effect"]}
   - {id: "starter:有害事象", name: 有害事象}
   # Breathing
   - {id: "starter:呼吸苦", name: 呼吸苦, variants: [呼吸苦感, 息苦], codes: {icd10: "R060"}}
@@ -57,12 +57,12 @@ concepts:
   - {id: "starter:SpO2低下", name: SpO2低下, variants: [サチュレーション低下, サット低下, 酸素飽和度低下, SAT低下, desaturation, desat, デサチュレーション, デサチ, "SpO2↓", "SAT↓", サチュ低下, サチ低下]}
   - {id: "starter:酸素化不良", name: 酸素化不良, variants: [酸素化低下, 酸素化悪化, 酸素化障害]}
   - {id: "starter:肺雑", name: 肺雑, variants: [肺雑音, 肺副雑音]}
-  - {id: "starter:エア入り不良", name: エア入り不良, variants: [エアー入り不良, air入り不良, エア入り弱い, エア入り弱め, air入り弱め, エア入り減弱, air入り減弱, エアー入り弱め]}
+  - {id: "starter:エア入り不良", name: エア入り不良, variants: [エアー入り不良, air入り不良, エア入り弱い, エア入り弱め, air入り弱め, エア入り減弱, air入り減弱, エアー入り弱め, air入り弱い, エアー入り弱い, air入り低下, エア入り低下, "air entry不良", "air entry低下", "poor air entry"]}
   - {id: "starter:痰がらみ", name: 痰がらみ, variants: [痰絡み, 痰がからむ, 痰が絡む, たんがからむ, 痰からみ]}
   - {id: "starter:痰が多い", name: 痰が多い, variants: [痰多い, 痰増加, 喀痰増加, 痰量増加, 気道分泌物増加]}
   - {id: "starter:いびき様呼吸", name: いびき様呼吸}
   - {id: "starter:失調性呼吸", name: 失調性呼吸}
-  - {id: "starter:無呼吸発作", name: 無呼吸発作, codes: {icd10: "R068"}}
+  - {id: "starter:無呼吸発作", name: 無呼吸発作, variants: ["apnea attack", "apneic spell"], codes: {icd10: "R068"}}
   - {id: "starter:痰貯留", name: 痰貯留, variants: [喀痰貯留, 痰の貯留]}
   - {id: "starter:痰詰まり", name: 痰詰まり, variants: [痰づまり]}
   - {id: "starter:咽頭ゴロ音", name: 咽頭ゴロ音, variants: [ゴロ音, 咽頭貯留音]}
@@ -71,11 +71,11 @@ concepts:
   - {id: "starter:黄色痰", name: 黄色痰, variants: [黄色粘稠痰]}
   - {id: "starter:白色痰", name: 白色痰, variants: [白色粘稠痰]}
   - {id: "starter:湿性嗄声", name: 湿性嗄声}
-  - {id: "starter:バッキング", name: バッキング}
-  - {id: "starter:ファイティング", name: ファイティング}
-  - {id: "starter:エアリーク", name: エアリーク, variants: [エアーリーク, "air leak"]}
+  - {id: "starter:バッキング", name: バッキング, variants: [bucking]}
+  - {id: "starter:ファイティング", name: ファイティング, variants: [fighting]}
+  - {id: "starter:エアリーク", name: エアリーク, variants: [エアーリーク, "air leak", "air leakage"]}
   # Eating and elimination
-  - {id: "starter:むせ", name: むせ, variants: [むせる, ムセ, ムセる, むせ込み, むせこみ, ムセ込み, むせ込む, むせこむ]}
+  - {id: "starter:むせ", name: むせ, variants: [むせる, ムセ, ムセる, むせ込み, むせこみ, ムセ込み, むせ込む, むせこむ, choking]}
   - {id: "starter:誤嚥", name: 誤嚥, variants: [アスピレーション, ミスワロー]}
   - {id: "starter:嚥下機能低下", name: 嚥下機能低下, variants: [嚥下不良]}
   - {id: "starter:食事摂取不良", name: 食事摂取不良, variants: [食事摂取量低下, 摂取量低下, 食事量低下, 食事量減少, 摂食不良]}
@@ -110,12 +110,12 @@ concepts:
   - {id: "starter:頻便", name: 頻便, variants: [頻回便]}
   - {id: "starter:嵌入便", name: 嵌入便}
   - {id: "starter:失禁", name: 失禁}
-  - {id: "starter:便失禁", name: 便失禁, variants: [便漏れ, 便もれ], codes: {icd10: "R15"}}
+  - {id: "starter:便失禁", name: 便失禁, variants: [便漏れ, 便もれ, "fecal incontinence"], codes: {icd10: "R15"}}
   - {id: "starter:便汚染", name: 便汚染}
   - {id: "starter:尿汚染", name: 尿汚染}
   - {id: "starter:尿量減少", name: 尿量減少, variants: [尿量低下, 尿量少なめ, 尿量減, "尿量↓"]}
   - {id: "starter:尿流出不良", name: 尿流出不良}
-  - {id: "starter:残尿", name: 残尿}
+  - {id: "starter:残尿", name: 残尿, variants: ["residual urine"]}
   - {id: "starter:尿浮遊物", name: 尿浮遊物}
   - {id: "starter:尿臭", name: 尿臭}
   - {id: "starter:膀胱刺激症状", name: 膀胱刺激症状}
@@ -136,7 +136,7 @@ concepts:
   - {id: "starter:皮膚トラブル", name: 皮膚トラブル, variants: [スキントラブル]}
   - {id: "starter:皮膚損傷", name: 皮膚損傷, codes: {icd10: "T140"}}
   - {id: "starter:皮膚脆弱", name: 皮膚脆弱}
-  - {id: "starter:浸軟", name: 浸軟, variants: [ふやけ]}
+  - {id: "starter:浸軟", name: 浸軟, variants: [ふやけ, maceration]}
   - {id: "starter:圧迫痕", name: 圧迫痕}
   - {id: "starter:打撲痕", name: 打撲痕}
   - {id: "starter:擦過痕", name: 擦過痕}
@@ -149,11 +149,11 @@ concepts:
   - {id: "starter:医療関連機器圧迫創傷", name: 医療関連機器圧迫創傷, variants: [MDRPU]}
   - {id: "starter:失禁関連皮膚炎", name: 失禁関連皮膚炎, variants: [IAD]}
   - {id: "starter:骨突出", name: 骨突出}
-  - {id: "starter:壊死組織", name: 壊死組織}
+  - {id: "starter:壊死組織", name: 壊死組織, variants: [slough, スラフ, eschar, エスカー]}
   - {id: "starter:黒色壊死", name: 黒色壊死}
   - {id: "starter:不良肉芽", name: 不良肉芽, codes: {icd10: "L929"}}
   - {id: "starter:過剰肉芽", name: 過剰肉芽}
-  - {id: "starter:ポケット形成", name: ポケット形成}
+  - {id: "starter:ポケット形成", name: ポケット形成, variants: [undermining]}
   - {id: "starter:浸出液", name: 浸出液, variants: [滲出液]}
   - {id: "starter:膿性浸出液", name: 膿性浸出液, variants: [膿性滲出液]}
   - {id: "starter:血性浸出液", name: 血性浸出液, variants: [血性滲出液]}
@@ -195,7 +195,7 @@ concepts:
   - {id: "starter:四肢しびれ", name: 四肢しびれ, variants: [手足のしびれ, 手足がしびれる], codes: {icd10: "R208"}}
   - {id: "starter:手指しびれ", name: 手指しびれ, variants: [手指のしびれ, 指のしびれ]}
   # Movement and safety
-  - {id: "starter:体動困難", name: 体動困難, variants: [体動不能, 動けない, 体が動かない]}
+  - {id: "starter:体動困難", name: 体動困難, variants: [体動不能, 動けない, 体が動かない, immobility]}
   - {id: "starter:寝たきり", name: 寝たきり}
   - {id: "starter:ADL低下", name: ADL低下}
   - {id: "starter:活動性低下", name: 活動性低下, variants: [活動量低下, 活動低下]}
@@ -225,7 +225,7 @@ concepts:
   - {id: "starter:夜間不穏", name: 夜間不穏}
   - {id: "starter:興奮状態", name: 興奮状態, variants: [興奮], codes: {icd10: "R451"}}
   - {id: "starter:易怒性", name: 易怒性, variants: [怒りっぽい, 易怒的, 易怒], codes: {icd10: "R454"}}
-  - {id: "starter:易刺激性", name: 易刺激性, codes: {icd10: "R454"}}
+  - {id: "starter:易刺激性", name: 易刺激性, variants: [irritability], codes: {icd10: "R454"}}
   - {id: "starter:多弁", name: 多弁}
   - {id: "starter:多訴", name: 多訴}
   - {id: "starter:攻撃性", name: 攻撃性, variants: [攻撃的言動]}
@@ -239,7 +239,7 @@ concepts:
   - {id: "starter:奇声", name: 奇声}
   - {id: "starter:暴言", name: 暴言}
   - {id: "starter:暴力行為", name: 暴力行為, variants: [粗暴行為], codes: {icd10: "R456"}}
-  - {id: "starter:徘徊", name: 徘徊}
+  - {id: "starter:徘徊", name: 徘徊, variants: [wandering]}
   - {id: "starter:帰宅願望", name: 帰宅願望, variants: [帰宅欲求]}
   - {id: "starter:危険行動", name: 危険行動, variants: [危険行為]}
   - {id: "starter:異常行動", name: 異常行動, codes: {icd10: "R462"}}
@@ -264,7 +264,7 @@ concepts:
   - {id: "starter:感情失禁", name: 感情失禁}
   - {id: "starter:落ち着きがない", name: 落ち着きがない, variants: [そわそわする, ソワソワする]}
   - {id: "starter:閉じこもり", name: 閉じこもり, variants: [引きこもり, ひきこもり]}
-  - {id: "starter:自傷", name: 自傷, variants: [自傷行為], codes: {icd10: "Z915"}}
+  - {id: "starter:自傷", name: 自傷, variants: [自傷行為, self-harm, "self harm", NSSI], codes: {icd10: "Z915"}}
   # Mother and child
   - {id: "starter:後陣痛", name: 後陣痛, codes: {icd10: "O908"}}
   - {id: "starter:子宮収縮不良", name: 子宮収縮不良}

@@ -34,8 +34,8 @@ concepts:
   - {id: "starter:月経前症候群", name: 月経前症候群, variants: [PMS], codes: {icd10: "N943"}}
   - {id: "starter:機能性子宮出血", name: 機能性子宮出血, codes: {icd10: "N921"}}
   - {id: "starter:更年期症候群", name: 更年期症候群, variants: [更年期障害], codes: {icd10: "N951"}}
-  - {id: "starter:不妊症", name: 不妊症}
-  - {id: "starter:無月経症", name: 無月経症, variants: [無月経], codes: {icd10: "N912"}}
+  - {id: "starter:不妊症", name: 不妊症, variants: [infertility]}
+  - {id: "starter:無月経症", name: 無月経症, variants: [無月経, amenorrhea], codes: {icd10: "N912"}}
   - {id: "starter:希発月経", name: 希発月経, variants: [稀発月経], codes: {icd10: "N915"}}
   - {id: "starter:過長月経", name: 過長月経, codes: {icd10: "N920"}}
   - {id: "starter:月経異常", name: 月経異常, codes: {icd10: "N926"}}
@@ -51,12 +51,12 @@ concepts:
   - {id: "starter:外陰炎", name: 外陰炎, codes: {icd10: "N762"}}
   - {id: "starter:卵巣茎捻転", name: 卵巣茎捻転, codes: {icd10: "N835"}}
   - {id: "starter:卵巣捻転", name: 卵巣捻転, codes: {icd10: "N835"}}
-  - {id: "starter:子宮頚管長短縮", name: 子宮頚管長短縮, variants: [頚管長短縮, 頚管短縮]}
+  - {id: "starter:子宮頚管長短縮", name: 子宮頚管長短縮, variants: [頚管長短縮, 頚管短縮, CL短縮, "short cervix"]}
   - {id: "starter:低置胎盤", name: 低置胎盤, codes: {icd10: "O441"}}
   - {id: "starter:胎盤遺残", name: 胎盤遺残, variants: [RPOC], codes: {icd10: "O720"}}
   - {id: "starter:絨毛膜下血腫", name: 絨毛膜下血腫, variants: ["subchorionic hematoma"], codes: {icd10: "O208"}}
-  - {id: "starter:羊水混濁", name: 羊水混濁, codes: {icd10: "O418"}}
-  - {id: "starter:臍帯巻絡", name: 臍帯巻絡, codes: {icd10: "O692"}}
+  - {id: "starter:羊水混濁", name: 羊水混濁, variants: ["meconium staining"], codes: {icd10: "O418"}}
+  - {id: "starter:臍帯巻絡", name: 臍帯巻絡, variants: ["nuchal cord"], codes: {icd10: "O692"}}
   - {id: "starter:臍帯脱出", name: 臍帯脱出, codes: {icd10: "O690"}}
   - {id: "starter:児頭骨盤不均衡", name: 児頭骨盤不均衡, variants: ["cephalopelvic disproportion"], codes: {icd10: "O339"}}
   - {id: "starter:回旋異常", name: 回旋異常, codes: {icd10: "O329"}}
@@ -74,7 +74,7 @@ concepts:
   - {id: "starter:遅発一過性徐脈", name: 遅発一過性徐脈, variants: ["late deceleration", "late decel", "late decelerations"]}
   - {id: "starter:変動一過性徐脈", name: 変動一過性徐脈, variants: ["variable deceleration", "variable decel", "variable decelerations"]}
   - {id: "starter:乳腺症", name: 乳腺症, codes: {icd10: "N649"}}
-  - {id: "starter:乳腺炎", name: 乳腺炎, codes: {icd10: "N61"}}
+  - {id: "starter:乳腺炎", name: 乳腺炎, variants: [mastitis], codes: {icd10: "N61"}}
   - {id: "starter:女性化乳房症", name: 女性化乳房症, variants: [女性化乳房], codes: {icd10: "N62"}}
   - {id: "starter:異所性妊娠", name: 異所性妊娠, variants: [子宮外妊娠, "ectopic pregnancy", エクトピー, 外妊], codes: {icd10: "O009"}}
   - {id: "starter:卵管妊娠", name: 卵管妊娠, codes: {icd10: "O001"}}
@@ -110,11 +110,11 @@ concepts:
   - {id: "starter:更年期症状", name: 更年期症状}
   - {id: "starter:外陰部そう痒症", name: 外陰部そう痒症, variants: [外陰部掻痒症, 陰部掻痒感], codes: {icd10: "L292"}}
   - {id: "starter:絨毛膜羊膜炎", name: 絨毛膜羊膜炎, variants: [chorioamnionitis], codes: {icd10: "O411"}}
-  - {id: "starter:子宮頚管無力症", name: 子宮頚管無力症, variants: [頚管無力症], codes: {icd10: "N883"}}
+  - {id: "starter:子宮頚管無力症", name: 子宮頚管無力症, variants: [頚管無力症, "cervical incompetence"], codes: {icd10: "N883"}}
   - {id: "starter:羊水過多症", name: 羊水過多症, variants: [羊水過多, polyhydramnios], codes: {icd10: "O40"}}
   - {id: "starter:羊水過少症", name: 羊水過少症, variants: [羊水過少, oligohydramnios], codes: {icd10: "O410"}}
   - {id: "starter:羊水塞栓症", name: 羊水塞栓症, variants: [AFE], codes: {icd10: "O881"}}
-  - {id: "starter:胎児発育不全", name: 胎児発育不全, variants: [FGR, IUGR, 子宮内胎児発育遅延]}
+  - {id: "starter:胎児発育不全", name: 胎児発育不全, variants: [FGR, IUGR, 子宮内胎児発育遅延, sFGR, sIUGR]}
   - {id: "starter:胎児機能不全", name: 胎児機能不全, variants: [NRFS, 胎児ジストレス, 胎児仮死], codes: {icd10: "O680"}}
   - {id: "starter:子宮内胎児死亡", name: 子宮内胎児死亡, variants: [IUFD], codes: {icd10: "O364"}}
   - {id: "starter:双胎児間輸血症候群", name: 双胎児間輸血症候群, variants: [双胎間輸血症候群, TTTS], codes: {icd10: "O430"}}

@@ -106,9 +106,9 @@ concepts:
   - {id: "starter:脊髄髄膜瘤", name: 脊髄髄膜瘤, codes: {icd10: "Q059"}}
   - {id: "starter:キアリ奇形", name: キアリ奇形, variants: [Chiari奇形]}
   - {id: "starter:小頭症", name: 小頭症, codes: {icd10: "Q02"}}
-  - {id: "starter:ダウン症候群", name: ダウン症候群, variants: [ダウン症, Down症候群, Down症, "Down syndrome", "21 trisomy", "trisomy 21"], codes: {icd10: "Q909"}}
+  - {id: "starter:ダウン症候群", name: ダウン症候群, variants: [ダウン症, Down症候群, Down症, "Down syndrome", "21 trisomy", "trisomy 21", "21トリソミー"], codes: {icd10: "Q909"}}
   - {id: "starter:トリソミー18", name: トリソミー18, variants: ["18トリソミー", "18 trisomy", "trisomy 18"], codes: {icd10: "Q913"}}
-  - {id: "starter:トリソミー13", name: トリソミー13, variants: ["13トリソミー"], codes: {icd10: "Q917"}}
+  - {id: "starter:トリソミー13", name: トリソミー13, variants: ["13トリソミー", "13 trisomy", "trisomy 13"], codes: {icd10: "Q917"}}
   - {id: "starter:ターナー症候群", name: ターナー症候群, variants: [Turner症候群], codes: {icd10: "Q969"}}
   - {id: "starter:クラインフェルター症候群", name: クラインフェルター症候群, variants: [Klinefelter症候群], codes: {icd10: "Q984"}}
   - {id: "starter:22q11.2欠失症候群", name: "22q11.2欠失症候群", codes: {icd10: "Q938"}}

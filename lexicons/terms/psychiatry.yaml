@@ -38,8 +38,8 @@ concepts:
   - {id: "starter:アパシー", name: アパシー, variants: [apathy]}
   - {id: "starter:脱抑制", name: 脱抑制}
   - {id: "starter:性格変化", name: 性格変化, variants: [人格変化], codes: {icd10: "F629"}}
-  - {id: "starter:作話", name: 作話}
-  - {id: "starter:保続", name: 保続}
+  - {id: "starter:作話", name: 作話, variants: [confabulation]}
+  - {id: "starter:保続", name: 保続, variants: [perseveration]}
   - {id: "starter:誇大妄想", name: 誇大妄想, codes: {icd10: "F220"}}
   - {id: "starter:関係妄想", name: 関係妄想, codes: {icd10: "F220"}}
   - {id: "starter:嫉妬妄想", name: 嫉妬妄想, codes: {icd10: "F220"}}
@@ -69,7 +69,7 @@ concepts:
   - {id: "starter:燃え尽き症候群", name: 燃え尽き症候群}
   - {id: "starter:老年期うつ病", name: 老年期うつ病, codes: {icd10: "F03"}}
   - {id: "starter:産褥期うつ状態", name: 産褥期うつ状態, codes: {icd10: "F530"}}
-  - {id: "starter:マタニティブルー", name: マタニティブルー, variants: [マタニティーブルー, マタニティブルーズ]}
+  - {id: "starter:マタニティブルー", name: マタニティブルー, variants: [マタニティーブルー, マタニティブルーズ, "maternity blues"]}
   - {id: "starter:統合失調症", name: 統合失調症, variants: [schizophrenia, 精神分裂病, シゾ, シゾフレニー, シゾフレニア], codes: {icd10: "F209"}}
   - {id: "starter:統合失調感情障害", name: 統合失調感情障害, codes: {icd10: "F259"}}
   - {id: "starter:妄想性障害", name: 妄想性障害, codes: {icd10: "F220"}}
@@ -101,7 +101,7 @@ concepts:
   - {id: "starter:身体症状症", name: 身体症状症}
   - {id: "starter:心気症", name: 心気症, codes: {icd10: "F452"}}
   - {id: "starter:心身症", name: 心身症, codes: {icd10: "F459"}}
-  - {id: "starter:摂食障害", name: 摂食障害, codes: {icd10: "F509"}}
+  - {id: "starter:摂食障害", name: 摂食障害, variants: ["eating disorder"], codes: {icd10: "F509"}}
   - {id: "starter:神経性食欲不振症", name: 神経性食欲不振症, variants: [神経性やせ症, 神経性無食欲症, 神経性食思不振症, "anorexia nervosa"], codes: {icd10: "F500"}}
   - {id: "starter:拒食症", name: 拒食症, codes: {icd10: "F508"}}
   - {id: "starter:神経性大食症", name: 神経性大食症, variants: [神経性過食症, bulimia, "bulimia nervosa"], codes: {icd10: "F502"}}
@@ -115,7 +115,7 @@ concepts:
   - {id: "starter:症状精神病", name: 症状精神病, variants: [症状性精神障害], codes: {icd10: "F09"}}
   - {id: "starter:ステロイド精神病", name: ステロイド精神病, codes: {icd10: "F068"}}
   - {id: "starter:アルコール依存症", name: アルコール依存症, variants: [アルコール依存, alcoholism, AUD, アル中], codes: {icd10: "F102"}}
-  - {id: "starter:アルコール離脱状態", name: アルコール離脱状態, variants: [アルコール離脱症候群], codes: {icd10: "F103"}}
+  - {id: "starter:アルコール離脱状態", name: アルコール離脱状態, variants: [アルコール離脱症候群, アルコール離脱, "alcohol withdrawal"], codes: {icd10: "F103"}}
   - {id: "starter:コルサコフ症候群", name: コルサコフ症候群, variants: [Korsakoff症候群], codes: {icd10: "F106"}}
   - {id: "starter:急性アルコール中毒", name: 急性アルコール中毒, codes: {icd10: "F100"}}
   - {id: "starter:ニコチン依存症", name: ニコチン依存症, codes: {icd10: "F172"}}

@@ -6,10 +6,10 @@ concepts:
   - {id: "starter:感冒", name: 感冒, variants: [かぜ症候群, 風邪症候群, 風邪, 普通感冒, カゼ, 鼻かぜ, 鼻風邪, 夏風邪, 夏かぜ], codes: {icd10: "J00"}}
   - {id: "starter:上気道炎", name: 上気道炎, variants: [上気道感染, 上気道感染症, URI, URTI], codes: {icd10: "J069"}}
   - {id: "starter:急性上気道炎", name: 急性上気道炎, codes: {icd10: "J069"}}
-  - {id: "starter:咽頭炎", name: 咽頭炎, codes: {icd10: "J029"}}
+  - {id: "starter:咽頭炎", name: 咽頭炎, variants: [pharyngitis], codes: {icd10: "J029"}}
   - {id: "starter:急性咽頭炎", name: 急性咽頭炎, codes: {icd10: "J029"}}
   - {id: "starter:喉頭炎", name: 喉頭炎, codes: {icd10: "J040"}}
-  - {id: "starter:扁桃炎", name: 扁桃炎, variants: [扁桃腺炎], codes: {icd10: "J039"}}
+  - {id: "starter:扁桃炎", name: 扁桃炎, variants: [扁桃腺炎, tonsillitis], codes: {icd10: "J039"}}
   - {id: "starter:急性扁桃炎", name: 急性扁桃炎, codes: {icd10: "J039"}}
   - {id: "starter:慢性扁桃炎", name: 慢性扁桃炎, codes: {icd10: "J350"}}
   - {id: "starter:扁桃周囲膿瘍", name: 扁桃周囲膿瘍, variants: ["peritonsillar abscess"], codes: {icd10: "J36"}}
@@ -17,7 +17,7 @@ concepts:
   - {id: "starter:気管支炎", name: 気管支炎, variants: [bronchitis], codes: {icd10: "J40"}}
   - {id: "starter:急性気管支炎", name: 急性気管支炎, codes: {icd10: "J209"}}
   - {id: "starter:慢性気管支炎", name: 慢性気管支炎, codes: {icd10: "J42"}}
-  - {id: "starter:細気管支炎", name: 細気管支炎, codes: {icd10: "J219"}}
+  - {id: "starter:細気管支炎", name: 細気管支炎, variants: [bronchiolitis], codes: {icd10: "J219"}}
   - {id: "starter:びまん性汎細気管支炎", name: びまん性汎細気管支炎, variants: [DPB], codes: {icd10: "J448"}}
   - {id: "starter:閉塞性細気管支炎", name: 閉塞性細気管支炎, codes: {icd10: "J448"}}
   - {id: "starter:気道感染症", name: 気道感染症, variants: [気道感染, 呼吸器感染症], codes: {icd10: "J988"}}
@@ -70,7 +70,7 @@ concepts:
   - {id: "starter:薬剤性間質性肺炎", name: 薬剤性間質性肺炎, codes: {icd10: "J704"}}
   - {id: "starter:薬剤性肺障害", name: 薬剤性肺障害}
   - {id: "starter:放射線肺炎", name: 放射線肺炎, variants: [放射線肺臓炎, 放射線性肺炎, 放射線性肺臓炎], codes: {icd10: "J700"}}
-  - {id: "starter:肺臓炎", name: 肺臓炎}
+  - {id: "starter:肺臓炎", name: 肺臓炎, variants: [pneumonitis]}
   - {id: "starter:過敏性肺炎", name: 過敏性肺炎, variants: [過敏性肺臓炎], codes: {icd10: "J679"}}
   - {id: "starter:夏型過敏性肺炎", name: 夏型過敏性肺炎, codes: {icd10: "J678"}}
   - {id: "starter:好酸球性肺炎", name: 好酸球性肺炎, codes: {icd10: "J82"}}
@@ -82,7 +82,7 @@ concepts:
   - {id: "starter:塵肺症", name: 塵肺症, variants: [じん肺症, じん肺, 塵肺], codes: {icd10: "J64"}}
   - {id: "starter:珪肺症", name: 珪肺症, variants: [珪肺], codes: {icd10: "J628"}}
   - {id: "starter:石綿肺", name: 石綿肺, variants: [アスベスト肺], codes: {icd10: "J61"}}
-  - {id: "starter:肺膿瘍", name: 肺膿瘍, codes: {icd10: "J852"}}
+  - {id: "starter:肺膿瘍", name: 肺膿瘍, variants: ["lung abscess"], codes: {icd10: "J852"}}
   - {id: "starter:肺化膿症", name: 肺化膿症, codes: {icd10: "J852"}}
   - {id: "starter:膿胸", name: 膿胸, variants: [empyema, pyothorax], codes: {icd10: "J869"}}
   - {id: "starter:慢性閉塞性肺疾患", name: 慢性閉塞性肺疾患, variants: [COPD], codes: {icd10: "J449"}}
@@ -95,7 +95,7 @@ concepts:
   - {id: "starter:咳喘息", name: 咳喘息, variants: ["cough variant asthma"], codes: {icd10: "J459"}}
   - {id: "starter:アスピリン喘息", name: アスピリン喘息, variants: [AERD, N-ERD], codes: {icd10: "J451"}}
   - {id: "starter:喘息性気管支炎", name: 喘息性気管支炎, variants: [喘息様気管支炎], codes: {icd10: "J459"}}
-  - {id: "starter:気管支拡張症", name: 気管支拡張症, codes: {icd10: "J47"}}
+  - {id: "starter:気管支拡張症", name: 気管支拡張症, variants: [bronchiectasis], codes: {icd10: "J47"}}
   - {id: "starter:副鼻腔気管支症候群", name: 副鼻腔気管支症候群, codes: {icd10: "J398"}}
   - {id: "starter:アレルギー性気管支肺アスペルギルス症", name: アレルギー性気管支肺アスペルギルス症, variants: [ABPA], codes: {icd10: "B441"}}
   - {id: "starter:呼吸不全", name: 呼吸不全, variants: ["respiratory failure"], codes: {icd10: "J9699"}}
@@ -150,7 +150,7 @@ concepts:
   - {id: "starter:血胸", name: 血胸, variants: [hemothorax, ヘモソラックス], codes: {icd10: "J942"}}
   - {id: "starter:血気胸", name: 血気胸, variants: [hemopneumothorax], codes: {icd10: "J942"}}
   - {id: "starter:乳び胸", name: 乳び胸, variants: [乳糜胸, chylothorax], codes: {icd10: "I898"}}
-  - {id: "starter:胸膜炎", name: 胸膜炎, variants: [肋膜炎], codes: {icd10: "R091"}}
+  - {id: "starter:胸膜炎", name: 胸膜炎, variants: [肋膜炎, pleuritis, pleurisy], codes: {icd10: "R091"}}
   - {id: "starter:陳旧性胸膜炎", name: 陳旧性胸膜炎, codes: {icd10: "R091"}}
   - {id: "starter:縦隔炎", name: 縦隔炎, codes: {icd10: "J985"}}
   - {id: "starter:縦隔気腫", name: 縦隔気腫, variants: [pneumomediastinum], codes: {icd10: "J982"}}

@@ -5,7 +5,7 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician."}
 # Abbreviations that are something else in lower case. They stand here so that `ntcir10` does not read them.
 folding:
-  keep_case: [AGE, BAD, CAP, DID, DRESS, IRIS, ION, MASH, ML, SAD, SCI, TIN, WON, AN, DL, DR, FL]
+  keep_case: [AGE, BAD, CAP, DRESS, IRIS, ION, MASH, ML, SAD, SCI, TIN, WON, AN, DL, DR, FL]
 concepts:
   # Heart and vessels
   - {id: "starter:三段脈", name: 三段脈, variants: [trigeminy], codes: {icd10: "R008"}}
@@ -31,6 +31,23 @@ concepts:
   - {id: "starter:体位性起立頻脈症候群", name: 体位性起立頻脈症候群, variants: [POTS], codes: {icd10: "G908"}}
   - {id: "starter:造影遅延", name: 造影遅延, variants: ["slow flow", "no reflow", no-reflow]}
   - {id: "starter:摩擦音", name: 摩擦音, variants: ["friction rub"]}
+  - {id: "starter:心房高頻度エピソード", name: 心房高頻度エピソード, variants: [AHRE]}
+  - {id: "starter:心拍休止", name: 心拍休止, variants: [pause]}
+  - {id: "starter:III音", name: III音, variants: ["S3 gallop"]}
+  - {id: "starter:IV音", name: IV音, variants: ["S4 gallop"]}
+  - {id: "starter:心尖部壁運動温存", name: 心尖部壁運動温存, variants: ["apical sparing"]}
+  - {id: "starter:心尖部バルーニング", name: 心尖部バルーニング, variants: ["apical ballooning"]}
+  - {id: "starter:時計方向回転", name: 時計方向回転, variants: ["clockwise rotation"]}
+  - {id: "starter:対側性変化", name: 対側性変化, variants: ["reciprocal change"]}
+  - {id: "starter:ブルガダ型心電図", name: ブルガダ型心電図, variants: [coved型, "coved type", saddleback型, "saddle back型"]}
+  - {id: "starter:期外収縮連発", name: 期外収縮連発, variants: [couplet, couplets, triplet, カプレット]}
+  - {id: "starter:変行伝導", name: 変行伝導, variants: ["aberrant conduction", アベラント]}
+  - {id: "starter:モビッツ2型第2度房室ブロック", name: モビッツ2型第2度房室ブロック, variants: ["Mobitz II", Mobitz2, MobitzII, "Mobitz 2"], codes: {icd10: "I441"}}
+  - {id: "starter:電気的ストーム", name: 電気的ストーム, variants: ["VT storm", "electrical storm", VTストーム]}
+  - {id: "starter:広QRS頻拍", name: 広QRS頻拍, variants: ["wide QRS tachycardia", "wide QRS tachy"]}
+  - {id: "starter:テザリング", name: テザリング, variants: [tethering]}
+  - {id: "starter:心室同期不全", name: 心室同期不全, variants: [dyssynchrony]}
+  - {id: "starter:低左心機能", name: 低左心機能, variants: ["low EF", "reduced EF", 低EF]}
   # Lungs
   - {id: "starter:胸膜肺実質線維弾性症", name: 胸膜肺実質線維弾性症, variants: [PPFE]}
   - {id: "starter:慢性進行性肺アスペルギルス症", name: 慢性進行性肺アスペルギルス症, variants: [CPPA, CNPA], codes: {icd10: "B441"}}
@@ -38,6 +55,7 @@ concepts:
   - {id: "starter:スクウォーク", name: スクウォーク, variants: [squawk]}
   - {id: "starter:人工呼吸器関連肺障害", name: 人工呼吸器関連肺障害, variants: [VILI, VALI]}
   - {id: "starter:集中治療後症候群", name: 集中治療後症候群, variants: [PICS]}
+  - {id: "starter:カフリーク", name: カフリーク, variants: ["cuff leak"]}
   # Digestive organs
   - {id: "starter:悪心嘔吐", name: 悪心嘔吐, variants: ["N/V", "N&V", "N/V/D"]}
   - {id: "starter:代謝機能障害関連脂肪肝炎", name: 代謝機能障害関連脂肪肝炎, variants: [MASH]}
@@ -49,6 +67,13 @@ concepts:
   - {id: "starter:小腸内細菌異常増殖症", name: 小腸内細菌異常増殖症, variants: [SIBO], codes: {icd10: "K908"}}
   - {id: "starter:慢性偽性腸閉塞", name: 慢性偽性腸閉塞, variants: [CIPO]}
   - {id: "starter:腹腔内液体貯留", name: 腹腔内液体貯留, variants: ["free fluid"]}
+  - {id: "starter:虫垂結石", name: 虫垂結石, variants: [appendicolith], codes: {icd10: "K381"}}
+  - {id: "starter:糞便塞栓", name: 糞便塞栓, variants: ["fecal impaction"]}
+  - {id: "starter:壁外進展", name: 壁外進展, variants: ["extramural invasion"]}
+  - {id: "starter:胃食道静脈瘤", name: 胃食道静脈瘤, variants: [GOV, EGV]}
+  - {id: "starter:低位前方切除後症候群", name: 低位前方切除後症候群, variants: [LARS]}
+  - {id: "starter:ストーマ排液過多", name: ストーマ排液過多, variants: ["high output stoma", ハイアウトプット]}
+  - {id: "starter:リーク", name: リーク, variants: [leak, leakage]}
   # Metabolism, kidneys and urinary tract
   - {id: "starter:若年発症成人型糖尿病", name: 若年発症成人型糖尿病, variants: [MODY]}
   - {id: "starter:空腹時血糖異常", name: 空腹時血糖異常, variants: [IFG]}
@@ -61,6 +86,13 @@ concepts:
   - {id: "starter:カルシフィラキシー", name: カルシフィラキシー, variants: [calciphylaxis], codes: {icd10: "I7091"}}
   - {id: "starter:膀胱出口部閉塞", name: 膀胱出口部閉塞, variants: [BOO]}
   - {id: "starter:加齢性腺機能低下症", name: 加齢性腺機能低下症, variants: [LOH症候群]}
+  - {id: "starter:インスリンリポハイパートロフィー", name: インスリンリポハイパートロフィー, variants: [lipohypertrophy, リポハイパートロフィー, インスリンボール]}
+  - {id: "starter:暁現象", name: 暁現象, variants: ["dawn phenomenon"]}
+  - {id: "starter:野牛肩", name: 野牛肩, variants: ["buffalo hump", バッファローハンプ]}
+  - {id: "starter:アキレス腱反射低下", name: アキレス腱反射低下, variants: [ATR低下, "ATR↓", ATR減弱]}
+  - {id: "starter:アキレス腱反射消失", name: アキレス腱反射消失, variants: [ATR消失]}
+  - {id: "starter:膝蓋腱反射低下", name: 膝蓋腱反射低下, variants: [PTR低下, "PTR↓", PTR減弱]}
+  - {id: "starter:回路内凝固", name: 回路内凝固, variants: [クロッティング, clotting]}
   # Blood, immunity and infection
   - {id: "starter:免疫エフェクター細胞関連神経毒性症候群", name: 免疫エフェクター細胞関連神経毒性症候群, variants: [ICANS], codes: {icd10: "G92"}}
   - {id: "starter:移植後リンパ増殖性疾患", name: 移植後リンパ増殖性疾患, variants: [PTLD], codes: {icd10: "D477"}}
@@ -73,6 +105,7 @@ concepts:
   - {id: "starter:皮膚軟部組織感染症", name: 皮膚軟部組織感染症, variants: [SSTI]}
   - {id: "starter:侵襲性肺炎球菌感染症", name: 侵襲性肺炎球菌感染症, variants: [IPD], codes: {icd10: "A491"}}
   - {id: "starter:免疫再構築症候群", name: 免疫再構築症候群, variants: [IRIS]}
+  - {id: "starter:機械工の手", name: 機械工の手, variants: ["mechanic's hand", "mechanic's hands", メカニックハンド]}
   # Tumours
   - {id: "starter:頭頚部扁平上皮癌", name: 頭頚部扁平上皮癌, variants: [HNSCC]}
   - {id: "starter:高分化型管状腺癌", name: 高分化型管状腺癌, variants: [tub1]}
@@ -89,6 +122,8 @@ concepts:
   - {id: "starter:隆起性皮膚線維肉腫", name: 隆起性皮膚線維肉腫, variants: [DFSP], codes: {icd10: "C449"}}
   - {id: "starter:骨関連事象", name: 骨関連事象, variants: [SRE]}
   - {id: "starter:転移性脊髄圧迫", name: 転移性脊髄圧迫, variants: [MSCC]}
+  - {id: "starter:オリゴ転移", name: オリゴ転移, variants: [oligometastasis, オリゴメタ]}
+  - {id: "starter:被膜外浸潤", name: 被膜外浸潤, variants: ["extracapsular extension", "extraprostatic extension"]}
   # Brain, nerves and mind
   - {id: "starter:塞栓源不明脳塞栓症", name: 塞栓源不明脳塞栓症, variants: [ESUS]}
   - {id: "starter:分枝粥腫病", name: 分枝粥腫病, variants: ["branch atheromatous disease"]}
@@ -102,10 +137,19 @@ concepts:
   - {id: "starter:MOG抗体関連疾患", name: MOG抗体関連疾患, variants: [MOGAD], codes: {icd10: "G378"}}
   - {id: "starter:MELAS症候群", name: MELAS症候群, variants: [MELAS], codes: {icd10: "E888"}}
   - {id: "starter:ジョルトアクセンチュエイション", name: ジョルトアクセンチュエイション, variants: ["jolt accentuation", jolt]}
-  - {id: "starter:解離性同一性障害", name: 解離性同一性障害, variants: [DID]}
+  - {id: "starter:解離性同一性障害", name: 解離性同一性障害}
   - {id: "starter:発達性協調運動障害", name: 発達性協調運動障害, variants: [DCD]}
   - {id: "starter:回避・制限性食物摂取症", name: 回避・制限性食物摂取症, variants: [ARFID]}
   - {id: "starter:アンヘドニア", name: アンヘドニア, variants: [anhedonia]}
+  - {id: "starter:徐波", name: 徐波, variants: ["slow wave", "slow waves"]}
+  - {id: "starter:ヒプスアリスミア", name: ヒプスアリスミア, variants: [hypsarrhythmia]}
+  - {id: "starter:伝導ブロック", name: 伝導ブロック, variants: ["conduction block"]}
+  - {id: "starter:漸減現象", name: 漸減現象, variants: [waning]}
+  - {id: "starter:オンオフ現象", name: オンオフ現象, variants: [on-off現象, "delayed on", no-on]}
+  - {id: "starter:腰曲がり", name: 腰曲がり, variants: [camptocormia]}
+  - {id: "starter:内側縦束症候群", name: 内側縦束症候群, variants: [MLF症候群, INO]}
+  - {id: "starter:トッド麻痺", name: トッド麻痺, variants: [Todd麻痺, "Todd's palsy"], codes: {icd10: "G838"}}
+  - {id: "starter:過灌流", name: 過灌流, variants: [hyperperfusion]}
   # Bones, joints and injuries
   - {id: "starter:骨粗鬆症性椎体骨折", name: 骨粗鬆症性椎体骨折, variants: [OVF]}
   - {id: "starter:第2度熱傷", name: 第2度熱傷, variants: [DDB], codes: {icd10: "T302"}}
@@ -114,6 +158,15 @@ concepts:
   - {id: "starter:ロッキング", name: ロッキング, variants: [locking]}
   - {id: "starter:膝くずれ", name: 膝くずれ, variants: ["giving way"]}
   - {id: "starter:股関節インピンジメント症候群", name: 股関節インピンジメント症候群, variants: [FAI], codes: {icd10: "M2585"}}
+  - {id: "starter:バックアウト", name: バックアウト, variants: ["back out", backout]}
+  - {id: "starter:隣接椎間障害", name: 隣接椎間障害, variants: ["adjacent segment disease"]}
+  - {id: "starter:モディック変化", name: モディック変化, variants: ["Modic change", Modic変性]}
+  - {id: "starter:バンカート損傷", name: バンカート損傷, variants: ["Bankart lesion", Bankart損傷]}
+  - {id: "starter:エクステンションラグ", name: エクステンションラグ, variants: ["extension lag"]}
+  - {id: "starter:ラテラルスラスト", name: ラテラルスラスト, variants: ["lateral thrust"]}
+  - {id: "starter:疼痛弧", name: 疼痛弧, variants: ["painful arc", ペインフルアーク]}
+  - {id: "starter:SLRテスト陽性", name: SLRテスト陽性, variants: [SLR陽性, SLRT陽性]}
+  - {id: "starter:デグロービング損傷", name: デグロービング損傷, variants: [degloving, デグロービング]}
   # Eyes, ears, nose and mouth
   - {id: "starter:原発開放隅角緑内障", name: 原発開放隅角緑内障, variants: [POAG], codes: {icd10: "H401"}}
   - {id: "starter:原発閉塞隅角緑内障", name: 原発閉塞隅角緑内障, variants: [PACG], codes: {icd10: "H402"}}
@@ -123,7 +176,7 @@ concepts:
   - {id: "starter:視神経乳頭出血", name: 視神経乳頭出血, variants: ["disc hemorrhage"]}
   - {id: "starter:増殖前糖尿病網膜症", name: 増殖前糖尿病網膜症, variants: [PPDR, prePDR]}
   - {id: "starter:非増殖糖尿病網膜症", name: 非増殖糖尿病網膜症, variants: [NPDR]}
-  - {id: "starter:のう胞様黄斑浮腫", name: のう胞様黄斑浮腫, variants: [CME], codes: {icd10: "H358"}}
+  - {id: "starter:のう胞様黄斑浮腫", name: のう胞様黄斑浮腫, codes: {icd10: "H358"}}
   - {id: "starter:ポリープ状脈絡膜血管症", name: ポリープ状脈絡膜血管症, variants: ["polypoidal choroidal vasculopathy"], codes: {icd10: "H353"}}
   - {id: "starter:硝子体黄斑牽引症候群", name: 硝子体黄斑牽引症候群, variants: [VMT, VMTS]}
   - {id: "starter:漿液性網膜剥離", name: 漿液性網膜剥離, variants: [SRD], codes: {icd10: "H332"}}
@@ -146,8 +199,22 @@ concepts:
   - {id: "starter:口腔扁平苔癬", name: 口腔扁平苔癬, variants: [OLP], codes: {icd10: "L439"}}
   - {id: "starter:白板症", name: 白板症, variants: [leukoplakia]}
   - {id: "starter:口唇口蓋裂", name: 口唇口蓋裂, variants: [CLP]}
+  - {id: "starter:術中虹彩緊張低下症候群", name: 術中虹彩緊張低下症候群, variants: [IFIS]}
+  - {id: "starter:前房内細胞", name: 前房内細胞, variants: [前房cell, "AC cell", 前房セル, 前房内cell]}
+  - {id: "starter:デスメ膜皺襞", name: デスメ膜皺襞, variants: ["Descemet fold", D-fold, "DM fold", デスメ皺襞]}
+  - {id: "starter:周辺虹彩前癒着", name: 周辺虹彩前癒着, variants: ["peripheral anterior synechia"]}
+  - {id: "starter:偽落屑症候群", name: 偽落屑症候群, variants: [PEX症候群, PE症候群]}
+  - {id: "starter:チン小帯脆弱", name: チン小帯脆弱, variants: [Zinn小帯脆弱]}
+  - {id: "starter:無灌流領域", name: 無灌流領域, variants: [NPA, "non-perfusion area"]}
+  - {id: "starter:網膜内細小血管異常", name: 網膜内細小血管異常, variants: [IRMA]}
+  - {id: "starter:新生血管", name: 新生血管, variants: [NVE, NVD, NVI, neovascularization]}
+  - {id: "starter:網膜内液", name: 網膜内液, variants: [IRF]}
+  - {id: "starter:気骨導差", name: 気骨導差, variants: ["A-B gap", "AB gap", "air-bone gap"]}
+  - {id: "starter:真珠腫", name: 真珠腫, variants: [cholesteatoma], codes: {icd10: "H71"}}
+  - {id: "starter:梨状窩残留", name: 梨状窩残留, variants: ["pyriform residue"]}
   # Skin
   - {id: "starter:特発性じんま疹", name: 特発性じんま疹, variants: [CSU], codes: {icd10: "L501"}}
+  - {id: "starter:ケブネル現象", name: ケブネル現象, variants: [Koebner現象, "Köbner現象"]}
   # Pregnancy, women and children
   - {id: "starter:急性妊娠脂肪肝", name: 急性妊娠脂肪肝, variants: [AFLP], codes: {icd10: "O266"}}
   - {id: "starter:遷延一過性徐脈", name: 遷延一過性徐脈, variants: ["prolonged deceleration", "prolonged decel"]}
@@ -175,8 +242,24 @@ concepts:
   - {id: "starter:痙攣重積型二相性急性脳症", name: 痙攣重積型二相性急性脳症, variants: [AESD], codes: {icd10: "G934"}}
   - {id: "starter:乳幼児突発性危急事態", name: 乳幼児突発性危急事態, variants: [ALTE, BRUE], codes: {icd10: "R688"}}
   - {id: "starter:虐待による頭部外傷", name: 虐待による頭部外傷, variants: [AHT]}
+  - {id: "starter:内子宮口開大", name: 内子宮口開大, variants: [funneling, ファネリング]}
+  - {id: "starter:胎児項部透亮像肥厚", name: 胎児項部透亮像肥厚, variants: [NT肥厚]}
+  - {id: "starter:サイナソイダルパターン", name: サイナソイダルパターン, variants: ["sinusoidal pattern"]}
+  - {id: "starter:早発一過性徐脈", name: 早発一過性徐脈, variants: ["early deceleration", "early decel"]}
+  - {id: "starter:子宮頻収縮", name: 子宮頻収縮, variants: [tachysystole]}
+  - {id: "starter:肩甲難産", name: 肩甲難産, variants: ["shoulder dystocia"], codes: {icd10: "O660"}}
+  - {id: "starter:一絨毛膜二羊膜性双胎", name: 一絨毛膜二羊膜性双胎, variants: [MD双胎, "MD twin", MCDA], codes: {icd10: "O300"}}
+  - {id: "starter:二絨毛膜二羊膜性双胎", name: 二絨毛膜二羊膜性双胎, variants: [DD双胎, "DD twin", DCDA], codes: {icd10: "O300"}}
+  - {id: "starter:在胎不当過大児", name: 在胎不当過大児, variants: [LGA, HFD児]}
+  - {id: "starter:無酸素発作", name: 無酸素発作, variants: ["anoxic spell"]}
   # Senses of abbreviations
   - {id: "starter:う蝕第1度", name: う蝕第1度, codes: {icd10: "K020"}}
   - {id: "starter:う蝕第2度", name: う蝕第2度, codes: {icd10: "K021"}}
   - {id: "starter:う蝕第3度", name: う蝕第3度, codes: {icd10: "K025"}}
   - {id: "starter:持続性知覚性姿勢誘発めまい", name: 持続性知覚性姿勢誘発めまい}
+  - {id: "starter:増殖性硝子体網膜症", name: 増殖性硝子体網膜症, variants: ["proliferative vitreoretinopathy"], codes: {icd10: "H352"}}
+  - {id: "starter:気管支肺異形成症", name: 気管支肺異形成症, codes: {icd10: "P271"}}
+  - {id: "starter:角膜後面沈着物", name: 角膜後面沈着物, variants: ["keratic precipitates"]}
+  # Signs in general
+  - {id: "starter:クッシング現象", name: クッシング現象, variants: [Cushing現象, "Cushing sign", クッシング徴候]}
+  - {id: "starter:粘膜炎", name: 粘膜炎, variants: [mucositis]}

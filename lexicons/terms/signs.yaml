@@ -29,10 +29,10 @@ concepts:
   - {id: "starter:低換気", name: 低換気}
   - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸, 努力性呼気], codes: {icd10: "R068"}}
   - {id: "starter:陥没呼吸", name: 陥没呼吸, variants: [吸気性陥没, "chest retraction"]}
-  - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸}
+  - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸, variants: ["nasal flaring"]}
   - {id: "starter:下顎呼吸", name: 下顎呼吸}
   - {id: "starter:奇異呼吸", name: 奇異呼吸, variants: [シーソー呼吸]}
-  - {id: "starter:チェーン・ストークス呼吸", name: チェーン・ストークス呼吸, variants: [チェーンストークス呼吸, Cheyne-Stokes呼吸], codes: {icd10: "R063"}}
+  - {id: "starter:チェーン・ストークス呼吸", name: チェーン・ストークス呼吸, variants: [チェーンストークス呼吸, Cheyne-Stokes呼吸, Cheyne-Stokes, チェーンストークス], codes: {icd10: "R063"}}
   - {id: "starter:クスマウル呼吸", name: クスマウル呼吸, variants: [Kussmaul呼吸]}
   - {id: "starter:呼吸抑制", name: 呼吸抑制}
   - {id: "starter:呼吸停止", name: 呼吸停止, codes: {icd10: "R092"}}
@@ -50,15 +50,15 @@ concepts:
   - {id: "starter:眼瞼結膜蒼白", name: 眼瞼結膜蒼白, variants: [結膜蒼白]}
   - {id: "starter:るいそう", name: るいそう, variants: [るい痩, 羸痩, emaciation], codes: {icd10: "E41"}}
   - {id: "starter:やせ", name: やせ, variants: [痩せ], codes: {icd10: "R634"}}
-  - {id: "starter:過体重", name: 過体重}
+  - {id: "starter:過体重", name: 過体重, variants: [overweight]}
   - {id: "starter:内臓脂肪型肥満", name: 内臓脂肪型肥満, codes: {icd10: "E669"}}
   - {id: "starter:酸塩基平衡異常", name: 酸塩基平衡異常, codes: {icd10: "E878"}}
   - {id: "starter:甲状腺機能障害", name: 甲状腺機能障害, codes: {icd10: "E079"}}
   - {id: "starter:悪液質", name: 悪液質, variants: [カヘキシア, cachexia, カヘキシー, カケクシア], codes: {icd10: "R64"}}
-  - {id: "starter:ツルゴール低下", name: ツルゴール低下}
-  - {id: "starter:満月様顔貌", name: 満月様顔貌, variants: [ムーンフェイス]}
+  - {id: "starter:ツルゴール低下", name: ツルゴール低下, variants: [turgor低下, "turgor↓", "ツルゴール↓", "poor turgor"]}
+  - {id: "starter:満月様顔貌", name: 満月様顔貌, variants: [ムーンフェイス, "moon face"]}
   - {id: "starter:中心性肥満", name: 中心性肥満}
-  - {id: "starter:仮面様顔貌", name: 仮面様顔貌}
+  - {id: "starter:仮面様顔貌", name: 仮面様顔貌, variants: ["masked face"]}
   - {id: "starter:発育不良", name: 発育不良}
   - {id: "starter:発達退行", name: 発達退行}
   - {id: "starter:定頚遅延", name: 定頚遅延, variants: [首すわりの遅れ]}
@@ -139,7 +139,7 @@ concepts:
   - {id: "starter:腸蠕動音低下", name: 腸蠕動音低下, variants: [腸蠕動音減弱, 腸雑音低下, 腸音減弱, 腸雑音減弱]}
   - {id: "starter:腸音亢進", name: 腸音亢進, variants: [腸蠕動音亢進, 腸雑音亢進], codes: {icd10: "R191"}}
   - {id: "starter:腸蠕動音消失", name: 腸蠕動音消失, variants: [腸雑音消失, 腸音消失, グル音消失]}
-  - {id: "starter:金属音", name: 金属音}
+  - {id: "starter:金属音", name: 金属音, variants: ["metallic sound"]}
   - {id: "starter:腹水症", name: 腹水症, variants: [腹水, 腹水貯留, ascites, アサイテス], codes: {icd10: "R18"}}
   - {id: "starter:血性腹水", name: 血性腹水, codes: {icd10: "R18"}}
   - {id: "starter:肝腫大", name: 肝腫大, variants: [肝腫, hepatomegaly], codes: {icd10: "R160"}}
@@ -147,7 +147,7 @@ concepts:
   - {id: "starter:肝脾腫", name: 肝脾腫, variants: [肝脾腫大, hepatosplenomegaly], codes: {icd10: "R162"}}
   - {id: "starter:腹部腫瘤", name: 腹部腫瘤, codes: {icd10: "R190"}}
   - {id: "starter:腹壁静脈怒張", name: 腹壁静脈怒張, variants: [メデューサの頭]}
-  - {id: "starter:くも状血管腫", name: くも状血管腫, variants: [クモ状血管腫], codes: {icd10: "I781"}}
+  - {id: "starter:くも状血管腫", name: くも状血管腫, variants: [クモ状血管腫, "vascular spider", "spider angioma"], codes: {icd10: "I781"}}
   - {id: "starter:手掌紅斑", name: 手掌紅斑, codes: {icd10: "L538"}}
   # Head and neck
   - {id: "starter:リンパ節腫大", name: リンパ節腫大, variants: [リンパ節腫脹, 腫大リンパ節, リンパ節の腫大, リンパ節の腫れ, LN腫大, 腫大LN, lymphadenopathy, "LN swelling", LN腫脹, "lymph node swelling"], codes: {icd10: "R599"}}
@@ -160,8 +160,8 @@ concepts:
   - {id: "starter:頚部腫脹", name: 頚部腫脹, codes: {icd10: "R221"}}
   - {id: "starter:開鼻声", name: 開鼻声, codes: {icd10: "R492"}}
   - {id: "starter:扁桃腫大", name: 扁桃腫大, variants: [扁桃腫脹]}
-  - {id: "starter:白苔", name: 白苔}
-  - {id: "starter:いちご舌", name: いちご舌, variants: [イチゴ舌, 苺舌]}
+  - {id: "starter:白苔", name: 白苔, variants: ["white coating"]}
+  - {id: "starter:いちご舌", name: いちご舌, variants: [イチゴ舌, 苺舌, "strawberry tongue"]}
   - {id: "starter:巨舌", name: 巨舌}
   - {id: "starter:アフタ", name: アフタ, variants: [aphtha, aphthae]}
   - {id: "starter:開口障害", name: 開口障害, variants: [開口困難, trismus], codes: {icd10: "K075"}}
@@ -173,7 +173,7 @@ concepts:
   - {id: "starter:角膜混濁", name: 角膜混濁, codes: {icd10: "H179"}}
   - {id: "starter:水晶体混濁", name: 水晶体混濁}
   - {id: "starter:耳出血", name: 耳出血, codes: {icd10: "H922"}}
-  - {id: "starter:硝子体混濁", name: 硝子体混濁, codes: {icd10: "H433"}}
+  - {id: "starter:硝子体混濁", name: 硝子体混濁, variants: [OCV, "vitreous opacity"], codes: {icd10: "H433"}}
   - {id: "starter:前房蓄膿", name: 前房蓄膿, variants: [hypopyon], codes: {icd10: "H200"}}
   - {id: "starter:乳頭浮腫", name: 乳頭浮腫, codes: {icd10: "H471"}}
   - {id: "starter:軟性白斑", name: 軟性白斑, variants: ["soft exudate", "cotton wool spot"]}
@@ -196,7 +196,7 @@ concepts:
   - {id: "starter:病態失認", name: 病態失認, codes: {icd10: "R418"}}
   - {id: "starter:嚥下障害", name: 嚥下障害, variants: [dysphagia, 摂食嚥下障害, 嚥下機能障害], codes: {icd10: "R13"}}
   - {id: "starter:不顕性誤嚥", name: 不顕性誤嚥, variants: ["silent aspiration", サイレントアスピレーション]}
-  - {id: "starter:喉頭侵入", name: 喉頭侵入}
+  - {id: "starter:喉頭侵入", name: 喉頭侵入, variants: ["laryngeal penetration"]}
   - {id: "starter:咽頭残留", name: 咽頭残留}
   - {id: "starter:片麻痺", name: 片麻痺, variants: [半身麻痺, 半身不随, hemiplegia, ヘミプレジア, ヘミパレ], codes: {icd10: "G819"}}
   - {id: "starter:不全片麻痺", name: 不全片麻痺, variants: [片不全麻痺, hemiparesis], codes: {icd10: "G819"}}
@@ -222,7 +222,7 @@ concepts:
   - {id: "starter:自律神経症状", name: 自律神経症状}
   - {id: "starter:ジスキネジア", name: ジスキネジア, variants: [dyskinesia], codes: {icd10: "G249"}}
   - {id: "starter:アカシジア", name: アカシジア, variants: [akathisia], codes: {icd10: "G258"}}
-  - {id: "starter:チック", name: チック}
+  - {id: "starter:チック", name: チック, variants: [tic, tics]}
   - {id: "starter:痙攣発作", name: 痙攣発作, variants: [けいれん発作], codes: {icd10: "R568"}}
   - {id: "starter:痙攣重積発作", name: 痙攣重積発作, variants: [痙攣重積, けいれん重積], codes: {icd10: "R568"}}
   - {id: "starter:全身痙攣", name: 全身痙攣, variants: [全身性痙攣, 全身けいれん], codes: {icd10: "R568"}}
@@ -249,7 +249,7 @@ concepts:
   - {id: "starter:運動耐容能低下", name: 運動耐容能低下}
   - {id: "starter:持久力低下", name: 持久力低下}
   - {id: "starter:ウェアリングオフ", name: ウェアリングオフ, variants: ["wearing off", wearing-off]}
-  - {id: "starter:首下がり", name: 首下がり}
+  - {id: "starter:首下がり", name: 首下がり, variants: ["dropped head"]}
   - {id: "starter:意識レベル低下", name: 意識レベル低下, variants: [意識低下, レベル低下, 意識レベルの低下, "意識レベル↓", "レベル↓", レベルダウン]}
   - {id: "starter:意識混濁", name: 意識混濁, codes: {icd10: "R401"}}
   - {id: "starter:意識変容", name: 意識変容}
@@ -260,9 +260,9 @@ concepts:
   - {id: "starter:昏睡", name: 昏睡, variants: [coma, コーマ], codes: {icd10: "R402"}}
   - {id: "starter:見当識障害", name: 見当識障害, variants: [失見当識, 見当識低下, 失見当, 見当識不良, disorientation], codes: {icd10: "R410"}}
   - {id: "starter:記銘力低下", name: 記銘力低下, variants: [記銘力障害], codes: {icd10: "R413"}}
-  - {id: "starter:記憶障害", name: 記憶障害, codes: {icd10: "R413"}}
-  - {id: "starter:認知機能低下", name: 認知機能低下}
-  - {id: "starter:注意障害", name: 注意障害}
+  - {id: "starter:記憶障害", name: 記憶障害, variants: ["memory loss", "memory disturbance", "memory impairment"], codes: {icd10: "R413"}}
+  - {id: "starter:認知機能低下", name: 認知機能低下, variants: ["cognitive decline", "cognitive impairment"]}
+  - {id: "starter:注意障害", name: 注意障害, variants: [inattention]}
   - {id: "starter:遂行機能障害", name: 遂行機能障害}
   - {id: "starter:運動性失語症", name: 運動性失語症, variants: [運動性失語, ブローカ失語, Broca失語], codes: {icd10: "R470"}}
   - {id: "starter:感覚性失語", name: 感覚性失語, variants: [ウェルニッケ失語, Wernicke失語], codes: {icd10: "R470"}}
@@ -289,7 +289,7 @@ concepts:
   - {id: "starter:麻痺", name: 麻痺, variants: [まひ, マヒ, palsy, paralysis, paresis, パレーゼ]}
   - {id: "starter:不全麻痺", name: 不全麻痺, codes: {icd10: "G839"}}
   - {id: "starter:運動麻痺", name: 運動麻痺, codes: {icd10: "G839"}}
-  - {id: "starter:弛緩性麻痺", name: 弛緩性麻痺, codes: {icd10: "G839"}}
+  - {id: "starter:弛緩性麻痺", name: 弛緩性麻痺, variants: ["flaccid paralysis"], codes: {icd10: "G839"}}
   - {id: "starter:痙性麻痺", name: 痙性麻痺, codes: {icd10: "G839"}}
   - {id: "starter:筋力低下", name: 筋力低下, variants: [weakness, "muscle weakness", "筋力↓"], codes: {icd10: "R298"}}
   - {id: "starter:握力低下", name: 握力低下}
@@ -300,9 +300,9 @@ concepts:
   - {id: "starter:筋痙縮", name: 筋痙縮, variants: [痙縮, 痙性, spasticity], codes: {icd10: "R252"}}
   - {id: "starter:無動", name: 無動}
   - {id: "starter:寡動", name: 寡動, variants: [動作緩慢, bradykinesia]}
-  - {id: "starter:姿勢反射障害", name: 姿勢反射障害}
-  - {id: "starter:静止時振戦", name: 静止時振戦, variants: [安静時振戦], codes: {icd10: "R251"}}
-  - {id: "starter:企図振戦", name: 企図振戦}
+  - {id: "starter:姿勢反射障害", name: 姿勢反射障害, variants: ["postural instability"]}
+  - {id: "starter:静止時振戦", name: 静止時振戦, variants: [安静時振戦, "resting tremor", "rest tremor"], codes: {icd10: "R251"}}
+  - {id: "starter:企図振戦", name: 企図振戦, variants: ["intention tremor"]}
   - {id: "starter:姿勢振戦", name: 姿勢振戦, variants: [姿勢時振戦], codes: {icd10: "G250"}}
   - {id: "starter:手指振戦", name: 手指振戦, codes: {icd10: "R251"}}
   - {id: "starter:羽ばたき振戦", name: 羽ばたき振戦, variants: ["flapping tremor", asterixis, フラッピング], codes: {icd10: "R278"}}
@@ -311,7 +311,7 @@ concepts:
   - {id: "starter:アテトーゼ", name: アテトーゼ}
   - {id: "starter:舞踏病様運動", name: 舞踏病様運動, variants: [舞踏運動, chorea], codes: {icd10: "G255"}}
   - {id: "starter:線維束性攣縮", name: 線維束性攣縮, variants: [線維束性収縮, 線維束攣縮, fasciculation], codes: {icd10: "R253"}}
-  - {id: "starter:テタニー", name: テタニー, codes: {icd10: "R290"}}
+  - {id: "starter:テタニー", name: テタニー, variants: [tetany], codes: {icd10: "R290"}}
   - {id: "starter:強直性痙攣", name: 強直性痙攣, variants: [強直性けいれん], codes: {icd10: "R568"}}
   - {id: "starter:間代性痙攣", name: 間代性痙攣, variants: [間代性けいれん], codes: {icd10: "R568"}}
   - {id: "starter:強直間代性痙攣", name: 強直間代性痙攣, variants: [強直間代性けいれん]}
@@ -320,8 +320,8 @@ concepts:
   - {id: "starter:測定障害", name: 測定障害, variants: [dysmetria]}
   - {id: "starter:巧緻運動障害", name: 巧緻運動障害, variants: [巧緻性低下, 巧緻性障害, 巧緻動作障害, 巧緻障害]}
   - {id: "starter:歩行障害", name: 歩行障害, variants: ["gait disturbance"], codes: {icd10: "R262"}}
-  - {id: "starter:失調性歩行", name: 失調性歩行, variants: [失調歩行], codes: {icd10: "R260"}}
-  - {id: "starter:痙性歩行", name: 痙性歩行, codes: {icd10: "R261"}}
+  - {id: "starter:失調性歩行", name: 失調性歩行, variants: [失調歩行, "ataxic gait"], codes: {icd10: "R260"}}
+  - {id: "starter:痙性歩行", name: 痙性歩行, variants: ["spastic gait"], codes: {icd10: "R261"}}
   - {id: "starter:開脚歩行", name: 開脚歩行, variants: ["wide-based gait"]}
   - {id: "starter:動揺性歩行", name: 動揺性歩行}
   - {id: "starter:歩行不能", name: 歩行不能}
@@ -329,19 +329,19 @@ concepts:
   - {id: "starter:位置覚障害", name: 位置覚障害}
   - {id: "starter:振動覚低下", name: 振動覚低下}
   - {id: "starter:下垂指", name: 下垂指}
-  - {id: "starter:小刻み歩行", name: 小刻み歩行, codes: {icd10: "R262"}}
+  - {id: "starter:小刻み歩行", name: 小刻み歩行, variants: ["short step gait", "shuffling gait"], codes: {icd10: "R262"}}
   - {id: "starter:突進歩行", name: 突進歩行, variants: [突進現象]}
   - {id: "starter:すくみ足", name: すくみ足, variants: ["freezing of gait"]}
   - {id: "starter:鶏歩", name: 鶏歩}
-  - {id: "starter:跛行", name: 跛行, codes: {icd10: "R262"}}
+  - {id: "starter:跛行", name: 跛行, variants: [limp, limping], codes: {icd10: "R262"}}
   - {id: "starter:下垂足", name: 下垂足, variants: ["drop foot", "foot drop", ドロップフット], codes: {icd10: "M2137"}}
   - {id: "starter:下垂手", name: 下垂手, variants: ["drop hand", "wrist drop"]}
   - {id: "starter:知覚障害", name: 知覚障害, variants: [感覚障害, "sensory disturbance", "sensory loss"], codes: {icd10: "R208"}}
   - {id: "starter:感覚消失", name: 感覚消失, variants: [感覚脱失]}
   - {id: "starter:アロディニア", name: アロディニア, variants: [allodynia]}
-  - {id: "starter:反射亢進", name: 反射亢進, variants: [腱反射亢進, 深部腱反射亢進], codes: {icd10: "R292"}}
-  - {id: "starter:腱反射低下", name: 腱反射低下, variants: [深部腱反射低下, 腱反射減弱]}
-  - {id: "starter:腱反射消失", name: 腱反射消失, variants: [深部腱反射消失]}
+  - {id: "starter:反射亢進", name: 反射亢進, variants: [腱反射亢進, 深部腱反射亢進, hyperreflexia, DTR亢進, "DTR↑", PTR亢進, ATR亢進], codes: {icd10: "R292"}}
+  - {id: "starter:腱反射低下", name: 腱反射低下, variants: [深部腱反射低下, 腱反射減弱, hyporeflexia, DTR低下, "DTR↓", DTR減弱]}
+  - {id: "starter:腱反射消失", name: 腱反射消失, variants: [深部腱反射消失, areflexia, DTR消失]}
   - {id: "starter:病的反射", name: 病的反射}
   - {id: "starter:Babinski徴候", name: Babinski徴候, variants: [バビンスキー徴候, Babinski反射, バビンスキー反射]}
   - {id: "starter:Barre徴候", name: Barre徴候, variants: [バレー徴候, "Barré徴候"]}
@@ -365,7 +365,7 @@ concepts:
   - {id: "starter:縮瞳", name: 縮瞳, variants: [miosis], codes: {icd10: "H570"}}
   - {id: "starter:対光反射消失", name: 対光反射消失}
   - {id: "starter:対光反射減弱", name: 対光反射減弱, variants: [対光反射遅鈍, 対光反射鈍麻]}
-  - {id: "starter:共同偏視", name: 共同偏視, variants: [共同偏倚], codes: {icd10: "H518"}}
+  - {id: "starter:共同偏視", name: 共同偏視, variants: [共同偏倚, "conjugate deviation"], codes: {icd10: "H518"}}
   - {id: "starter:眼球運動障害", name: 眼球運動障害, codes: {icd10: "H519"}}
   - {id: "starter:半盲", name: 半盲, variants: [hemianopia, hemianopsia], codes: {icd10: "H534"}}
   - {id: "starter:同名半盲", name: 同名半盲, codes: {icd10: "H534"}}
@@ -384,7 +384,7 @@ concepts:
   - {id: "starter:膀胱直腸障害", name: 膀胱直腸障害, codes: {icd10: "N319"}}
   # Bones and joints
   - {id: "starter:関節腫脹", name: 関節腫脹, variants: [関節の腫れ]}
-  - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限, 可動域低下]}
+  - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限, 可動域低下, "ROM↓", ROM低下]}
   - {id: "starter:拘縮", name: 拘縮, variants: [contracture]}
   - {id: "starter:膝関節水腫", name: 膝関節水腫}
   - {id: "starter:関節不安定性", name: 関節不安定性}
@@ -413,7 +413,7 @@ concepts:
   - {id: "starter:紅斑", name: 紅斑, variants: [erythema, エリテマ]}
   - {id: "starter:浮腫性紅斑", name: 浮腫性紅斑}
   - {id: "starter:環状紅斑", name: 環状紅斑, codes: {icd10: "L532"}}
-  - {id: "starter:蝶形紅斑", name: 蝶形紅斑}
+  - {id: "starter:蝶形紅斑", name: 蝶形紅斑, variants: ["malar rash", "butterfly rash"]}
   - {id: "starter:浸潤性紅斑", name: 浸潤性紅斑}
   - {id: "starter:紅色丘疹", name: 紅色丘疹, codes: {icd10: "R238"}}
   - {id: "starter:丘疹", name: 丘疹, variants: [papule, papules], codes: {icd10: "R238"}}
@@ -440,10 +440,10 @@ concepts:
   - {id: "starter:黒色斑", name: 黒色斑}
   - {id: "starter:カフェオレ斑", name: カフェオレ斑, codes: {icd10: "L813"}}
   - {id: "starter:網状皮斑", name: 網状皮斑, variants: [リベド, livedo, mottling, モットリング], codes: {icd10: "L950"}}
-  - {id: "starter:毛細血管拡張症", name: 毛細血管拡張症, variants: [毛細血管拡張], codes: {icd10: "I781"}}
+  - {id: "starter:毛細血管拡張症", name: 毛細血管拡張症, variants: [毛細血管拡張, telangiectasia], codes: {icd10: "I781"}}
   - {id: "starter:潮紅", name: 潮紅, variants: [flushing]}
   - {id: "starter:鱗屑", name: 鱗屑, codes: {icd10: "R234"}}
-  - {id: "starter:落屑", name: 落屑}
+  - {id: "starter:落屑", name: 落屑, variants: [desquamation]}
   - {id: "starter:痂皮", name: 痂皮, variants: [かさぶた, 痂皮化, crust], codes: {icd10: "R238"}}
   - {id: "starter:血痂", name: 血痂}
   - {id: "starter:橙皮様皮膚", name: 橙皮様皮膚}
@@ -451,7 +451,7 @@ concepts:
   - {id: "starter:爪甲変色", name: 爪甲変色}
   - {id: "starter:爪囲紅斑", name: 爪囲紅斑}
   - {id: "starter:粘膜疹", name: 粘膜疹}
-  - {id: "starter:コプリック斑", name: コプリック斑, variants: [Koplik斑]}
+  - {id: "starter:コプリック斑", name: コプリック斑, variants: [Koplik斑, "Koplik spot"]}
   - {id: "starter:熱傷瘢痕", name: 熱傷瘢痕, codes: {icd10: "L910"}}
   - {id: "starter:びらん", name: びらん, variants: [糜爛, ただれ, ただれる, erosion, びらん面, erosions, エロジオン]}
   - {id: "starter:潰瘍", name: 潰瘍, variants: [潰瘍形成, ulcer, ulceration, ulcers, ウルクス, アルサー]}
@@ -460,12 +460,12 @@ concepts:
   - {id: "starter:皮下硬結", name: 皮下硬結, codes: {icd10: "R234"}}
   - {id: "starter:皮下結節", name: 皮下結節, codes: {icd10: "R229"}}
   - {id: "starter:皮下腫瘤", name: 皮下腫瘤, codes: {icd10: "R229"}}
-  - {id: "starter:苔癬化", name: 苔癬化}
+  - {id: "starter:苔癬化", name: 苔癬化, variants: [lichenification]}
   - {id: "starter:角化性局面", name: 角化性局面}
   - {id: "starter:紅斑局面", name: 紅斑局面, variants: [紅色局面]}
   - {id: "starter:皮膚硬化", name: 皮膚硬化}
   - {id: "starter:瘢痕", name: 瘢痕, variants: [scar], note: "No code: in any organ, but the master's is of the skin."}
-  - {id: "starter:掻破痕", name: 掻破痕}
+  - {id: "starter:掻破痕", name: 掻破痕, variants: [excoriation, "scratch mark"]}
   - {id: "starter:掻破", name: 掻破, variants: [掻破行為]}
   - {id: "starter:皮膚色不良", name: 皮膚色不良}
   - {id: "starter:色調不良", name: 色調不良}
@@ -485,8 +485,8 @@ concepts:
   - {id: "starter:化膿", name: 化膿, variants: [膿む]}
   - {id: "starter:多毛症", name: 多毛症, variants: [多毛], codes: {icd10: "L689"}}
   - {id: "starter:匙状爪", name: 匙状爪, variants: [さじ状爪], codes: {icd10: "L608"}}
-  - {id: "starter:ヘリオトロープ疹", name: ヘリオトロープ疹}
-  - {id: "starter:Gottron徴候", name: Gottron徴候, variants: [ゴットロン徴候]}
+  - {id: "starter:ヘリオトロープ疹", name: ヘリオトロープ疹, variants: ["heliotrope rash", ヘリオトロープ]}
+  - {id: "starter:Gottron徴候", name: Gottron徴候, variants: [ゴットロン徴候, Gottron, ゴットロン]}
   - {id: "starter:Nikolsky現象", name: Nikolsky現象, variants: [ニコルスキー現象]}
   - {id: "starter:レイノー現象", name: レイノー現象, variants: [Raynaud現象, レイノー症状, Raynaud, レイノー], codes: {icd10: "I730"}}
   - {id: "starter:炎症", name: 炎症, variants: [inflammation]}
@@ -513,13 +513,13 @@ concepts:
   - {id: "starter:PQ延長", name: PQ延長, variants: [PR延長]}
   - {id: "starter:QRS幅延長", name: QRS幅延長, variants: ["wide QRS"]}
   - {id: "starter:デルタ波", name: デルタ波, variants: ["delta wave", Δ波]}
-  - {id: "starter:左軸偏位", name: 左軸偏位}
-  - {id: "starter:右軸偏位", name: 右軸偏位}
+  - {id: "starter:左軸偏位", name: 左軸偏位, variants: ["left axis deviation"]}
+  - {id: "starter:右軸偏位", name: 右軸偏位, variants: ["right axis deviation"]}
   - {id: "starter:低電位", name: 低電位, variants: ["low voltage"]}
   - {id: "starter:左室高電位", name: 左室高電位}
   - {id: "starter:肺性P波", name: 肺性P波}
-  - {id: "starter:左房負荷", name: 左房負荷}
-  - {id: "starter:右心負荷", name: 右心負荷}
+  - {id: "starter:左房負荷", name: 左房負荷, variants: ["LA overload", "mitral P"]}
+  - {id: "starter:右心負荷", name: 右心負荷, variants: ["RV overload", "RV strain", S1Q3T3]}
   - {id: "starter:心負荷", name: 心負荷}
   - {id: "starter:左室負荷", name: 左室負荷}
   - {id: "starter:心静止", name: 心静止, variants: [asystole, エイシストール, アシストール]}
@@ -527,20 +527,20 @@ concepts:
   - {id: "starter:洞頻脈", name: 洞頻脈, variants: [洞性頻脈, "sinus tachycardia", "sinus tachy", サイナスタキ], codes: {icd10: "R000"}}
   - {id: "starter:洞徐脈", name: 洞徐脈, variants: [洞性徐脈, "sinus bradycardia", "sinus brady"], codes: {icd10: "R001"}}
   - {id: "starter:脳波異常", name: 脳波異常, codes: {icd10: "R940"}}
-  - {id: "starter:棘波", name: 棘波}
+  - {id: "starter:棘波", name: 棘波, variants: ["spike wave", "spike and wave", "spike & wave", spike-and-wave]}
   - {id: "starter:棘徐波", name: 棘徐波, variants: [棘徐波複合]}
-  - {id: "starter:鋭波", name: 鋭波}
+  - {id: "starter:鋭波", name: 鋭波, variants: ["sharp wave", "sharp waves"]}
   - {id: "starter:徐波化", name: 徐波化}
-  - {id: "starter:三相波", name: 三相波}
+  - {id: "starter:三相波", name: 三相波, variants: ["triphasic wave", "triphasic waves"]}
   # Laboratory findings
   - {id: "starter:好中球増加症", name: 好中球増加症, variants: [好中球増多, 好中球増加], codes: {icd10: "D728"}}
   - {id: "starter:リンパ球減少症", name: リンパ球減少症, variants: [リンパ球減少], codes: {icd10: "D728"}}
   - {id: "starter:リンパ球増加症", name: リンパ球増加症, variants: [リンパ球増多, リンパ球増加], codes: {icd10: "D728"}}
   - {id: "starter:血球減少", name: 血球減少}
   - {id: "starter:Hb低下", name: Hb低下, variants: [ヘモグロビン低下]}
-  - {id: "starter:核左方移動", name: 核左方移動, variants: [左方移動]}
+  - {id: "starter:核左方移動", name: 核左方移動, variants: [左方移動, "left shift"]}
   - {id: "starter:異型リンパ球", name: 異型リンパ球}
-  - {id: "starter:破砕赤血球", name: 破砕赤血球}
+  - {id: "starter:破砕赤血球", name: 破砕赤血球, variants: [schistocyte, schistocytes]}
   - {id: "starter:溶血", name: 溶血, variants: [hemolysis]}
   - {id: "starter:骨髄抑制", name: 骨髄抑制, variants: [myelosuppression]}
   - {id: "starter:凝固異常", name: 凝固異常, variants: [凝固能異常]}
@@ -684,7 +684,7 @@ concepts:
   - {id: "starter:空胞変性", name: 空胞変性}
   - {id: "starter:液状変性", name: 液状変性}
   - {id: "starter:粘液変性", name: 粘液変性}
-  - {id: "starter:脱髄", name: 脱髄}
+  - {id: "starter:脱髄", name: 脱髄, variants: [demyelination]}
   - {id: "starter:グリオーシス", name: グリオーシス, codes: {icd10: "G938"}}
   - {id: "starter:過角化", name: 過角化, variants: [角質増殖, 角質増生]}
   - {id: "starter:錯角化", name: 錯角化, variants: [不全角化]}
@@ -708,7 +708,7 @@ concepts:
   - {id: "starter:脈管侵襲", name: 脈管侵襲, variants: [脈管浸潤, LVI, LVSI, "lymphovascular invasion", "vascular invasion"]}
   - {id: "starter:リンパ管侵襲", name: リンパ管侵襲}
   - {id: "starter:静脈侵襲", name: 静脈侵襲}
-  - {id: "starter:神経周囲浸潤", name: 神経周囲浸潤}
+  - {id: "starter:神経周囲浸潤", name: 神経周囲浸潤, variants: ["perineural invasion"]}
   - {id: "starter:断端陽性", name: 断端陽性}
   - {id: "starter:遺伝子変異", name: 遺伝子変異}
   - {id: "starter:染色体異常", name: 染色体異常, codes: {icd10: "Q999"}}

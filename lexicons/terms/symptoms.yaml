@@ -18,7 +18,7 @@ concepts:
   - {id: "starter:倦怠感", name: 倦怠感, variants: [だるい, だるさ, ダルい, ダルさ, 怠い, 怠さ, けだるい, 気だるい, 倦怠, fatigue, malaise, "general fatigue", "general malaise"], codes: {icd10: "R53"}}
   - {id: "starter:全身倦怠感", name: 全身倦怠感, variants: [全身倦怠, 体がだるい, 身体がだるい, 体のだるさ], codes: {icd10: "R53"}}
   - {id: "starter:易疲労感", name: 易疲労感, variants: [易疲労性, 易疲労, 疲れやすい, 疲れやすさ], codes: {icd10: "R53"}}
-  - {id: "starter:疲労感", name: 疲労感, variants: [疲労, 疲れる, 疲れ], codes: {icd10: "R53"}}
+  - {id: "starter:疲労感", name: 疲労感, variants: [疲労, 疲れる, 疲れ, tiredness, exhaustion], codes: {icd10: "R53"}}
   - {id: "starter:脱力感", name: 脱力感, variants: [力が入らない, 力が抜ける, 力がはいらない], codes: {icd10: "R298"}}
   - {id: "starter:脱力", name: 脱力}
   - {id: "starter:衰弱", name: 衰弱, codes: {icd10: "R53"}}
@@ -33,10 +33,10 @@ concepts:
   - {id: "starter:冷汗", name: 冷汗, variants: [冷や汗, ひや汗, 脂汗, "cold sweat"]}
   - {id: "starter:ほてり", name: ほてり, variants: [火照り, ほてる, 火照る, ホットフラッシュ, "hot flash", "hot flush"], codes: {icd10: "R232"}}
   - {id: "starter:のぼせ", name: のぼせ, codes: {icd10: "R232"}}
-  - {id: "starter:冷感", name: 冷感}
+  - {id: "starter:冷感", name: 冷感, variants: [coldness]}
   - {id: "starter:冷え", name: 冷え, variants: [手足が冷える, 手足が冷たい]}
   - {id: "starter:口渇症", name: 口渇症, variants: [口渇, 口渇感, のどが渇く, 喉が渇く, のどの渇き, 喉の渇き, thirst], codes: {icd10: "R631"}}
-  - {id: "starter:多飲症", name: 多飲症, variants: [多飲, 多飲水], codes: {icd10: "R631"}}
+  - {id: "starter:多飲症", name: 多飲症, variants: [多飲, 多飲水, polydipsia], codes: {icd10: "R631"}}
   - {id: "starter:感冒様症状", name: 感冒様症状, variants: [感冒症状, かぜ症状, 風邪症状, 風邪気味, かぜ気味]}
   - {id: "starter:不定愁訴", name: 不定愁訴}
   - {id: "starter:違和感", name: 違和感}
@@ -141,7 +141,7 @@ concepts:
   - {id: "starter:起坐呼吸", name: 起坐呼吸, variants: [起座呼吸, orthopnea], codes: {icd10: "R060"}}
   - {id: "starter:喘鳴", name: 喘鳴, variants: [ぜーぜーする, ゼーゼーする, ゼイゼイする, ゼーゼー, ゼイゼイ, ヒューヒュー, 喘鳴音, ヒュー音], codes: {icd10: "R061"}}
   - {id: "starter:しゃっくり", name: しゃっくり, variants: [吃逆, hiccup, hiccups], codes: {icd10: "R066"}}
-  - {id: "starter:いびき", name: いびき, variants: [鼾], codes: {icd10: "R065"}}
+  - {id: "starter:いびき", name: いびき, variants: [鼾, snoring], codes: {icd10: "R065"}}
   - {id: "starter:動悸", name: 動悸, variants: [ドキドキする, どきどきする, 胸がドキドキする, 動悸感, 心悸亢進, palpitation, 動悸発作, palpitations], codes: {icd10: "R002"}}
   - {id: "starter:胸部圧迫感", name: 胸部圧迫感, variants: [胸の圧迫感, "chest oppression", "chest tightness"]}
   - {id: "starter:胸部絞扼感", name: 胸部絞扼感, variants: [胸が締め付けられる, 胸が締めつけられる]}
@@ -173,18 +173,18 @@ concepts:
   - {id: "starter:脂肪便", name: 脂肪便, codes: {icd10: "K904"}}
   - {id: "starter:水様性下痢", name: 水様性下痢, variants: [水様下痢]}
   - {id: "starter:血性下痢", name: 血性下痢}
-  - {id: "starter:排便困難", name: 排便困難}
+  - {id: "starter:排便困難", name: 排便困難, variants: [dyschezia]}
   - {id: "starter:残便感", name: 残便感}
-  - {id: "starter:しぶり腹", name: しぶり腹, variants: [テネスムス, 裏急後重], codes: {icd10: "R198"}}
+  - {id: "starter:しぶり腹", name: しぶり腹, variants: [テネスムス, 裏急後重, tenesmus], codes: {icd10: "R198"}}
   - {id: "starter:便柱狭小化", name: 便柱狭小化, variants: [便柱狭小, 便が細い]}
   - {id: "starter:便通異常", name: 便通異常, codes: {icd10: "K590"}}
   - {id: "starter:食欲不振", name: 食欲不振, variants: [食欲低下, 食思不振, 食思低下, 食欲減退, 食欲がない, 食欲がわかない, 食欲が落ちる, 食欲の低下, 食欲が出ない, 食欲がありません, anorexia, "appetite loss", "loss of appetite", "poor appetite", アノレキシア, "食欲↓", "食思↓"], codes: {icd10: "R630"}}
   - {id: "starter:食欲亢進", name: 食欲亢進}
-  - {id: "starter:過食", name: 過食, codes: {icd10: "R632"}}
+  - {id: "starter:過食", name: 過食, variants: ["binge eating"], codes: {icd10: "R632"}}
   - {id: "starter:早期満腹感", name: 早期満腹感, variants: [早期飽満感]}
   - {id: "starter:胸やけ", name: 胸やけ, variants: [胸焼け, heartburn], codes: {icd10: "R12"}}
   - {id: "starter:呑酸", name: 呑酸, variants: [胃酸逆流]}
-  - {id: "starter:おくび", name: おくび, variants: [げっぷ, ゲップ, 曖気, "噯気"], codes: {icd10: "R14"}}
+  - {id: "starter:おくび", name: おくび, variants: [げっぷ, ゲップ, 曖気, "噯気", belching], codes: {icd10: "R14"}}
   - {id: "starter:胃もたれ", name: 胃もたれ, variants: [胃がもたれる, 胃が重い, もたれ感]}
   - {id: "starter:胃部不快感", name: 胃部不快感, variants: [胃部不快, 胃の不快感]}
   - {id: "starter:心窩部不快", name: 心窩部不快, variants: [心窩部不快感], codes: {icd10: "R198"}}
@@ -194,13 +194,13 @@ concepts:
   - {id: "starter:胃部膨満", name: 胃部膨満, variants: [胃部膨満感]}
   - {id: "starter:胃酸過多症", name: 胃酸過多症, variants: [胃酸過多]}
   - {id: "starter:膨満感", name: 膨満感}
-  - {id: "starter:鼓腸", name: 鼓腸, variants: [鼓脹], codes: {icd10: "R14"}}
+  - {id: "starter:鼓腸", name: 鼓腸, variants: [鼓脹, meteorism, flatulence], codes: {icd10: "R14"}}
   - {id: "starter:嚥下困難", name: 嚥下困難, variants: [飲み込みにくい, 飲み込みにくさ, 飲み込めない, 飲み込みづらい, 嚥下困難感], codes: {icd10: "R13"}}
   - {id: "starter:つかえ感", name: つかえ感, variants: [のどにつかえる, 胸がつかえる, 食べ物がつかえる, 食道つかえ], codes: {icd10: "R198"}}
   - {id: "starter:咀嚼困難", name: 咀嚼困難, variants: [噛みにくい]}
   - {id: "starter:口内乾燥", name: 口内乾燥, variants: [口腔乾燥, 口腔内乾燥, 口が渇く, 口が乾く, 口の渇き], codes: {icd10: "R682"}}
   - {id: "starter:口臭", name: 口臭, codes: {icd10: "R196"}}
-  - {id: "starter:流涎", name: 流涎, variants: [よだれ]}
+  - {id: "starter:流涎", name: 流涎, variants: [よだれ, drooling, salivation]}
   - {id: "starter:肛門出血", name: 肛門出血, codes: {icd10: "K625"}}
   # Urinary and reproductive
   - {id: "starter:頻尿症", name: 頻尿症, variants: [頻尿, トイレが近い, おしっこが近い, 尿が近い, 尿意頻回, 昼間頻尿, pollakisuria, pollakiuria], codes: {icd10: "R35"}}
@@ -216,7 +216,7 @@ concepts:
   - {id: "starter:尿道痛", name: 尿道痛, codes: {icd10: "R398"}}
   - {id: "starter:陰のう痛", name: 陰のう痛, codes: {icd10: "N508"}}
   - {id: "starter:陰のう腫脹", name: 陰のう腫脹}
-  - {id: "starter:残尿感", name: 残尿感, codes: {icd10: "R398"}}
+  - {id: "starter:残尿感", name: 残尿感, variants: ["residual sensation"], codes: {icd10: "R398"}}
   - {id: "starter:尿意切迫感", name: 尿意切迫感, variants: [尿意切迫, "urinary urgency"], codes: {icd10: "R398"}}
   - {id: "starter:尿勢低下", name: 尿勢低下}
   - {id: "starter:腹圧排尿", name: 腹圧排尿}
@@ -254,7 +254,7 @@ concepts:
   - {id: "starter:めまい症", name: めまい症, codes: {icd10: "R42"}}
   - {id: "starter:めまい感", name: めまい感, codes: {icd10: "R42"}}
   - {id: "starter:回転性めまい", name: 回転性めまい, variants: [目が回る, 回転性眩暈, vertigo, 目がまわる], codes: {icd10: "H819"}}
-  - {id: "starter:浮動性めまい", name: 浮動性めまい, variants: [浮動感, ふわふわする, フワフワする], codes: {icd10: "R42"}}
+  - {id: "starter:浮動性めまい", name: 浮動性めまい, variants: [浮動感, ふわふわする, フワフワする, "floating sensation"], codes: {icd10: "R42"}}
   - {id: "starter:ふらつき", name: ふらつき, variants: [ふらつく, フラつく, フラつき, フラツキ, ふらふらする, フラフラする, ふらふら, フラフラ, ふらつき感]}
   - {id: "starter:しびれ感", name: しびれ感, variants: [しびれ, 痺れ, しびれる, 痺れる, 痺れ感, numbness, tingling], codes: {icd10: "R208"}}
   - {id: "starter:知覚鈍麻", name: 知覚鈍麻, variants: [感覚鈍麻, 感覚が鈍い, 感覚低下, 知覚低下, hypesthesia, hypoesthesia], codes: {icd10: "R201"}}
@@ -265,7 +265,7 @@ concepts:
   - {id: "starter:痙攣", name: 痙攣, variants: [けいれん, 痙れん, convulsion, convulsions, seizure, seizures, コンバルジョン, クランプフ], codes: {icd10: "R252"}}
   - {id: "starter:ひきつけ", name: ひきつけ, codes: {icd10: "R568"}}
   - {id: "starter:こむら返り", name: こむら返り, variants: [こむらがえり, 足がつる, 足が攣る], codes: {icd10: "R252"}}
-  - {id: "starter:こわばり", name: こわばり, variants: [こわばる, 強張り], codes: {icd10: "R208"}}
+  - {id: "starter:こわばり", name: こわばり, variants: [こわばる, 強張り, stiffness], codes: {icd10: "R208"}}
   - {id: "starter:朝のこわばり", name: 朝のこわばり, variants: ["morning stiffness"]}
   - {id: "starter:歩行困難", name: 歩行困難, variants: [歩けない, 歩きにくい, 歩きにくさ, 歩きづらい, 歩けません], codes: {icd10: "R262"}}
   - {id: "starter:起立困難", name: 起立困難, variants: [立てない, 立ち上がれない, 立っていられない]}
@@ -325,11 +325,11 @@ concepts:
   - {id: "starter:羞明", name: 羞明, variants: [まぶしい, 眩しい, まぶしさ, photophobia], codes: {icd10: "H531"}}
   - {id: "starter:変視症", name: 変視症, variants: [変視, ゆがんで見える, 歪視], codes: {icd10: "H531"}}
   - {id: "starter:光視症", name: 光視症, variants: [光視], codes: {icd10: "H531"}}
-  - {id: "starter:閃輝暗点", name: 閃輝暗点, codes: {icd10: "H531"}}
+  - {id: "starter:閃輝暗点", name: 閃輝暗点, variants: ["scintillating scotoma"], codes: {icd10: "H531"}}
   - {id: "starter:視野狭窄", name: 視野狭窄, variants: [視野が狭い], codes: {icd10: "H534"}}
-  - {id: "starter:視野欠損", name: 視野欠損, variants: [視野が欠ける], codes: {icd10: "H534"}}
-  - {id: "starter:眼脂", name: 眼脂, variants: [目やに, 目ヤニ], codes: {icd10: "H579"}}
-  - {id: "starter:流涙", name: 流涙, variants: [涙目, 流涙症], codes: {icd10: "H042"}}
+  - {id: "starter:視野欠損", name: 視野欠損, variants: [視野が欠ける, "visual field defect", "nasal step"], codes: {icd10: "H534"}}
+  - {id: "starter:眼脂", name: 眼脂, variants: [目やに, 目ヤニ, "eye discharge"], codes: {icd10: "H579"}}
+  - {id: "starter:流涙", name: 流涙, variants: [涙目, 流涙症, epiphora], codes: {icd10: "H042"}}
   - {id: "starter:目の乾き", name: 目の乾き, variants: [目が乾く, 眼乾燥感, 眼球乾燥]}
   - {id: "starter:目の疲れ", name: 目の疲れ, variants: [目が疲れる, 疲れ目]}
   - {id: "starter:耳鳴症", name: 耳鳴症, variants: [耳鳴, 耳鳴り, みみなり, tinnitus], codes: {icd10: "H931"}}
@@ -338,14 +338,14 @@ concepts:
   - {id: "starter:耳閉感", name: 耳閉感, variants: [耳閉塞感, 耳が詰まる], codes: {icd10: "R448"}}
   - {id: "starter:聴力低下", name: 聴力低下, variants: [聞こえにくい, 耳が遠い, 聞こえが悪い, 聞こえづらい]}
   - {id: "starter:耳漏", name: 耳漏, variants: [耳だれ, otorrhea], codes: {icd10: "H921"}}
-  - {id: "starter:鼻汁", name: 鼻汁, variants: [鼻水, はなみず, rhinorrhea, "nasal discharge"], codes: {icd10: "J310"}}
+  - {id: "starter:鼻汁", name: 鼻汁, variants: [鼻水, はなみず, rhinorrhea, "nasal discharge", "runny nose"], codes: {icd10: "J310"}}
   - {id: "starter:鼻漏", name: 鼻漏, codes: {icd10: "J348"}}
   - {id: "starter:水様性鼻漏", name: 水様性鼻漏, variants: [水様性鼻汁], codes: {icd10: "J348"}}
   - {id: "starter:膿性鼻汁", name: 膿性鼻汁, variants: [膿性鼻漏]}
-  - {id: "starter:後鼻漏", name: 後鼻漏, codes: {icd10: "J348"}}
+  - {id: "starter:後鼻漏", name: 後鼻漏, variants: ["postnasal drip", "post nasal drip"], codes: {icd10: "J348"}}
   - {id: "starter:鼻閉", name: 鼻閉, variants: [鼻づまり, 鼻詰まり, 鼻がつまる, 鼻が詰まる, "nasal obstruction", "nasal congestion"], codes: {icd10: "R448"}}
   - {id: "starter:鼻閉感", name: 鼻閉感, codes: {icd10: "R448"}}
-  - {id: "starter:くしゃみ", name: くしゃみ, variants: [クシャミ], codes: {icd10: "R067"}}
+  - {id: "starter:くしゃみ", name: くしゃみ, variants: [クシャミ, sneeze, sneezing], codes: {icd10: "R067"}}
   - {id: "starter:鼻血", name: 鼻血, variants: [鼻出血, はなぢ, epistaxis, "nasal bleeding"], codes: {icd10: "R040"}}
   - {id: "starter:嗅覚低下", name: 嗅覚低下, variants: [においがわからない, 匂いがしない]}
   - {id: "starter:味覚低下", name: 味覚低下, variants: [味がしない, 味がわからない]}
