@@ -83,6 +83,7 @@ class EditedProfile:
             if (not verbs or clause.keyword in verbs)
             and kind in (None, rule.kind)
             and rule.kind != "template"
+            if not getattr(clause, "means", None)
             if [label.text for label in rule.labels] in ([], ["disease"]) and not (plain and clause.contexts)
         ]
 

@@ -159,6 +159,7 @@ def test_a_cue_swallowed_on_the_left(check):
         ('/[0-9]*/ "度"', []),
         ('pos(動詞) and "する" and form(連用形)', []),
         ('"熱。"', []),
+        ('"熱" near "薬" near "剤"', []),
         ('"T.Bil" | ".5"', []),
     ],
 )

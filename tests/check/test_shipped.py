@@ -86,7 +86,10 @@ def test_a_second_copy_of_any_clause_is_an_error(shipped):
         lines.append(written[rule.at.line].replace(f" {rule.name}", f" {rule.name}-again", 1))
         for clause in rule.clauses:
             lines.append(written[clause.at.line])
-            if rule.kind != "template" and (rule.kind != "section" or clause.keyword == "heading"):
+            # Most clauses of a concept rule add to each other, and do not compete.
+            if rule.kind not in ("template", "concept") and (
+                rule.kind != "section" or clause.keyword == "heading"
+            ):
                 copies.add(len(lines))
     path = "rules/default/99-copies.rules"
     found = run_checks(load_sources(project, "full", {path: "\n".join(lines)}))

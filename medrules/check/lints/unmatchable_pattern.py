@@ -109,7 +109,7 @@ def _conditions(profile: CheckedProfile, pattern: Pattern) -> Iterator[Pattern]:
 
 def _of_contexts(profile: CheckedProfile, clause: Clause) -> _Problem | None:
     words = profile.speller
-    required = [context for context in clause.contexts if context.wanted]
+    required = [context for context in clause.contexts if context.wanted and context.where != "near"]
     for context in required:
         where = context.where
         if context.pattern == (_END if where == "after" else _START):
