@@ -5,6 +5,7 @@ from os import PathLike
 from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.results import Attributes, ConceptMatch, Cue, Mention, Modifier
+from medrules.model.version import VERSION
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 
@@ -19,7 +20,7 @@ __all__ = [
     "Modifier",
     "load",
 ]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def load(project: str | PathLike[str] | None = None, profile: str = "default") -> Extractor:

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -37,9 +38,11 @@ def data():
 
 @pytest.fixture(scope="session")
 def shipped(tmp_path_factory):
-    """The shipped project with nothing imported. Shared, so never write to it."""
+    """The source of the shipped pack, with nothing imported. Shared, so never write to it."""
     folder = tmp_path_factory.mktemp("shipped")
-    create_project(folder)
+    shutil.copy(ROOT / "medrules.toml", folder)
+    for name in ("rules", "lexicons"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("imported"))
     return folder
 
 
@@ -50,7 +53,7 @@ def extractor(shipped):
 
 @pytest.fixture
 def project(tmp_path):
-    """A copy of the shipped project that a test may change."""
+    """A new project over the shipped pack, which a test may change."""
     create_project(tmp_path / "project")
     return tmp_path / "project"
 

@@ -66,9 +66,12 @@ def format_text(text: str, path: str, lexicon: Lexicon | None = None) -> str:
 def format_files(project: Project, paths: Sequence[Path] = ()) -> Iterator[Formatted]:
     """What formatting would do to each of `paths`, or else to the files of every profile. Writes nothing."""
     rules, lexicons = listed_files(project)
-    names = {(project.root / name).resolve(): name for name in (*rules, *lexicons)}
+    names = {
+        (project.root / name).resolve(): name for name in (*rules, *lexicons) if not project.pack_of(name)
+    }
     chosen = [file.resolve() for given in paths for file in _under(given, names)] if paths else list(names)
-    for path in dict.fromkeys(chosen):
+    packs = [project.root / layer.prefix for layer in project.layers[1:]]
+    for path in dict.fromkeys(path for path in chosen if not any(map(path.is_relative_to, packs))):
         name = names.get(path, str(path))
         yield _format_file(path, name, project if name in lexicons else None)
 

@@ -16,6 +16,9 @@ from medrules.text.display import printable
 def run(_: Scope, folder: Path) -> int:
     """Start a project from the bundled rules and lexicons, in DIR or else in this folder."""
     files = create_project(folder)
-    print(printable(f"Started a project with {len(files)} files in {folder}"), file=sys.stderr)
+    started = (
+        f"Started a project in {folder}: {len(files)} files of your own, and the shipped rules in packs/"
+    )
+    print(printable(started), file=sys.stderr)
     print("Work in that folder, or pass --project. Next: medrules extract NOTES", file=sys.stderr)
     return 0

@@ -30,7 +30,8 @@ class Scope:
         return find_project(self.project_folder)
 
     def sources(self) -> Sources:
-        return load_sources(self.project, self.profile)
+        """The profile as it is now, also after the command has changed the settings."""
+        return load_sources(self.project.reopened(), self.profile)
 
     def extractor(self, tagger: Path | None = None) -> Extractor:
         return self.tagged(tagger, self.named_profile) if tagger else Extractor(self.sources())

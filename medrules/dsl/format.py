@@ -9,7 +9,7 @@ from medrules.text.lines import split_lines
 
 _WIDTH = 110
 _INDENT = "    "
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""
     (?P<comment>\#.*)
   | (?P<string>"(?:\\.|[^"\\])*"|[“”＂](?:\\.|[^"“”＂\\])*["“”＂])
@@ -34,7 +34,7 @@ def format_rules(text: str) -> str:
     waiting: list[str] = []
     margin = depth = 0
     in_rule = False
-    written = [(line, list(_TOKEN.finditer(line))) for line in split_lines(text)]
+    written = [(line, list(TOKEN.finditer(line))) for line in split_lines(text)]
     for number, (line, tokens) in enumerate(written, 1):
         if not tokens or tokens[0]["comment"]:
             waiting.append(line.rstrip())

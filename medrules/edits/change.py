@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from medrules.edits import lines
-from medrules.files.atomic import remove_file, write_atomically
 from medrules.files.encoding import decode
+from medrules.files.guard import is_within
 from medrules.lexicon.edit import edited_bytes
 from medrules.model.diagnostics import MedrulesError
+from medrules.project import journal
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
 from medrules.project.sources import Sources
@@ -27,8 +28,10 @@ class Change:
     that conflict, hold `project_lock` from the first edit to the commit.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, moves_packs: bool = False) -> None:
+        """Only an upgrade `moves_packs`. Other changes reach them through `medrules.edits.overrides`."""
         self.project = project
+        self._moves_packs = moves_packs
         # None stands for no file.
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
@@ -71,20 +74,31 @@ class Change:
         return sources.reload(overlay={**sources.overlay, **texts})
 
     def commit(self) -> None:
-        """Write every file or, if one cannot be written, none."""
+        """Write every file or none, even if one cannot be written or the process is killed."""
         with project_lock(self.project):
+            journal.recover(self.project)
             for path, data in self._before.items():
                 if self._on_disk(path) != data:
                     raise Conflict(path)
-            try:
-                self._write()
-            except BaseException:
-                self.inverse()._write()
-                raise
+            for path in () if self._moves_packs else self.paths:
+                self._require_own(path)
+            journal.write_all(self.project, self.versions())
+
+    def versions(self) -> journal.Versions:
+        return {path: (self._before[path], self._after[path]) for path in self.paths}
+
+    @classmethod
+    def recorded(cls, project: Project, versions: journal.Versions) -> "Change":
+        """An upgrade that was committed earlier, to take its `inverse`."""
+        change = cls(project, moves_packs=True)
+        for path, (before, after) in versions.items():
+            project.writable(path)
+            change._before[path], change._after[path] = before, after
+        return change
 
     def inverse(self) -> "Change":
         """The change that undoes this one. It keeps later edits of other lines; any others are a conflict."""
-        undo = Change(self.project)
+        undo = Change(self.project, moves_packs=self._moves_packs)
         for path in self.paths:
             before = self._before[path]
             if undo._data(path) in (before, self._after[path]):
@@ -105,10 +119,10 @@ class Change:
         file = self.project.root / path
         return file.read_bytes() if file.exists() else None
 
-    def _write(self) -> None:
-        files = {self.project.writable(path): self._after[path] for path in self.paths}
-        for file, data in files.items():
-            if data is None:
-                remove_file(file)
-            else:
-                write_atomically(file, data)
+    def _require_own(self, path: str) -> None:
+        file = self.project.root / path
+        for layer in self.project.layers[1:]:
+            if is_within(file, self.project.root / layer.prefix):
+                raise MedrulesError(
+                    f"{path} is part of a pack, which is never edited: use a file of your own"
+                )

@@ -7,6 +7,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from medrules.edits import overrides
 from medrules.edits.change import Change
 from medrules.lexicon.codes import ICD10, base_system, is_icd10, normal_code
 from medrules.lexicon.edit import edit_concepts, edit_list
@@ -91,7 +92,9 @@ def put_entries(
 
 def replace_entries(change: Change, path: str, edits: Sequence[EntryEdit]) -> None:
     """Each old entry is as read from the file, with its line."""
-    if edits:
+    if change.project.pack_of(path):
+        overrides.override_entries(change, path, edits)
+    elif edits:
         added = [new for old, new in edits if new and not old]
         change.edit(path, partial(edit_concepts, add=added, change=[(old, new) for old, new in edits if old]))
 
@@ -105,10 +108,12 @@ def without_term(entry: Concept, term: str, key: Callable[[str], str] = str) -> 
 
 def put_words(change: Change, path: str, list_name: str, words: Sequence[str]) -> None:
     if words:
-        change.edit(path, partial(edit_list, name=list_name, add=words))
+        change.edit(change.project.own_path(path), partial(edit_list, name=list_name, add=words))
 
 
 def drop_word(change: Change, path: str, list_name: str, word: str) -> bool:
+    if change.project.pack_of(path):
+        return overrides.remove_words(change, path, list_name, [word])
     return change.edit(path, partial(edit_list, name=list_name, remove=[word]))
 
 

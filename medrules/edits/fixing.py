@@ -61,7 +61,7 @@ def _fixable(findings: list[Diagnostic], edited: Collection[str] | None) -> list
 def _apply(sources: Sources, findings: list[Diagnostic]) -> tuple[Sources, list[Diagnostic]]:
     by_path: dict[str, dict[Fix, Diagnostic]] = defaultdict(dict)
     for finding in findings:
-        if finding.fix and sources.project.holds(finding.fix.at.path):
+        if finding.fix and _is_own(sources.project, finding.fix.at.path):
             by_path[finding.fix.at.path][finding.fix] = finding
     mended = []
     for path, fixes in by_path.items():
@@ -71,6 +71,10 @@ def _apply(sources: Sources, findings: list[Diagnostic]) -> tuple[Sources, list[
             sources = changed
             mended += [fixes[fix] for fix in done]
     return sources, mended
+
+
+def _is_own(project: Project, path: str) -> bool:
+    return project.holds(path) and not project.pack_of(path)
 
 
 def _unreadable(sources: Sources, path: str) -> int:

@@ -15,6 +15,7 @@ from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.results import DISEASE
 from medrules.project.config import Project
+from medrules.project.loader import Loader
 from medrules.project.lock import project_lock
 from medrules.project.sources import load_sources
 
@@ -41,6 +42,7 @@ def add_term(
     note: str = "",
     path: str = LOCAL,
     profile: str = "default",
+    loader: Loader | None = None,
 ) -> list[Edit]:
     """Make `term` a concept, or a variant of one, and lift its exclusion. Nothing is written twice.
 
@@ -48,9 +50,11 @@ def add_term(
     """
     given = _cleaned(project, Concept("", term, label or "", tuple(variants), dict(codes or {}), reading))
     with project_lock(project):
-        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
+        change, catalogue = _open(project, profile, loader)
         sources, key = catalogue.sources, catalogue.key
         lexicon = entries.loaded_lexicon(sources, path)
+        if change.project.pack_of(lexicon.path):
+            raise MedrulesError(f"{path} is part of a pack, which is never edited: add the term to {LOCAL}")
         known = _parent(catalogue, given, variant_of) if variant_of else _same_concept(catalogue, given)
         entry = replace(given, label=given.label or lexicon.label or DISEASE, note=note)
         if known:
@@ -70,12 +74,18 @@ def add_term(
 
 
 def edit_entry(
-    project: Project, path: str, shown: Concept, new: Concept | None, *, profile: str = "default"
+    project: Project,
+    path: str,
+    shown: Concept,
+    new: Concept | None,
+    *,
+    profile: str = "default",
+    loader: Loader | None = None,
 ) -> list[Edit]:
     """Replace an entry of `path` by `new`, or remove it, if it is still as it was `shown`."""
     new = new and _cleaned(project, new)
     with project_lock(project):
-        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
+        change, catalogue = _open(project, profile, loader)
         concepts = entries.loaded_lexicon(catalogue.sources, path).concepts
         # Lines added above the entry are no conflict.
         same = (old for old in concepts if old.id == shown.id and old == replace(shown, line=old.line))
@@ -86,14 +96,20 @@ def edit_entry(
 
 
 def remove_term(
-    project: Project, term: str, *, path: str | None = None, profile: str = "default"
+    project: Project,
+    term: str,
+    *,
+    path: str | None = None,
+    profile: str = "default",
+    loader: Loader | None = None,
 ) -> list[Edit]:
     """Take `term` out of every lexicon, or only `path`. A name takes its entry with it.
 
-    Imported lexicons are edited like any other: an update does not bring back what the curator deleted.
+    Imported lexicons are edited like any other: an update does not bring back what the curator deleted. From
+    a pack's lexicon the term goes by an override.
     """
     with project_lock(project):
-        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
+        change, catalogue = _open(project, profile, loader)
         key = find_key(catalogue, term)
         by_id = key != catalogue.key(term)
         found = [(file, old) for file, old in catalogue.terms.entries(key) if old.id == term or not by_id]
@@ -119,12 +135,18 @@ def remove_term(
 
 
 def exclude_term(
-    project: Project, term: str, *, undo: bool = False, path: str = LOCAL, profile: str = "default"
+    project: Project,
+    term: str,
+    *,
+    undo: bool = False,
+    path: str = LOCAL,
+    profile: str = "default",
+    loader: Loader | None = None,
 ) -> list[Edit]:
     """Reject `term` whatever finds it, a lexicon or a rule."""
     term = entries.clean_term(term)
     with project_lock(project):
-        change, catalogue = Change(project), open_catalogue(load_sources(project, profile))
+        change, catalogue = _open(project, profile, loader)
         if undo:
             return _commit(change, catalogue, _lift_exclusions(change, catalogue, [term]))
         if catalogue.key(term) in catalogue.excluded:
@@ -134,7 +156,17 @@ def exclude_term(
         return _commit(change, catalogue, [Edit(path, f"added {term} to {EXCLUDED_TERMS}")])
 
 
+def _open(project: Project, profile: str, loader: Loader | None) -> tuple[Change, Catalogue]:
+    project = project.reopened()
+    return Change(project), open_catalogue(load_sources(project, profile, loader=loader))
+
+
 def _commit(change: Change, catalogue: Catalogue, done: list[Edit]) -> list[Edit]:
+    overriding = f", by an override in {' and '.join(change.paths)}"
+    done = [
+        replace(edit, what=edit.what + overriding) if change.project.pack_of(edit.path) else edit
+        for edit in done
+    ]
     warnings = require_valid(change, catalogue.saved)
     change.commit()
     return [*done[:-1], replace(done[-1], warnings=tuple(warnings))] if done else []
@@ -174,7 +206,8 @@ def _lift_exclusions(change: Change, catalogue: Catalogue, terms: Sequence[str])
     for word in sources.lists.get(EXCLUDED_TERMS, []):
         if catalogue.key(word.text) not in keys:
             continue
-        if not any(lexicon.path == word.at.path for lexicon in sources.lexicons):
+        in_lexicon = any(lexicon.path == word.at.path for lexicon in sources.lexicons)
+        if not (in_lexicon or change.project.pack_of(word.at.path)):
             raise MedrulesError(f"{word.text} is excluded in a rule file; remove it at {word.at}")
         if entries.drop_word(change, word.at.path, EXCLUDED_TERMS, word.text):
             done.append(Edit(word.at.path, f"removed {word.text} from {EXCLUDED_TERMS}"))

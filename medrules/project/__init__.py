@@ -1,1 +1,1 @@
-"""medrules.toml, profiles, and the cache of parsed files."""
+"""medrules.toml, packs, profiles, and the cache of parsed files."""

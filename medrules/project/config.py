@@ -1,59 +1,75 @@
-"""Finding a project and reading its medrules.toml."""
+"""Finding a project, its layers, and the files of its profiles."""
 
+import posixpath
 import re
-import tomllib
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import reduce
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from medrules.files.encoding import decode
 from medrules.files.guard import is_within
-from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
+from medrules.model.diagnostics import Diagnostic, MedrulesError, suggest
 from medrules.model.results import DISEASE
-from medrules.text.lines import split_lines
+from medrules.project.settings import CONFIG as CONFIG
+from medrules.project.settings import Config, Contents, PackConfig, Removals, locate, parse_settings, stacked
+from medrules.project.settings import Profile as Profile
 
-CONFIG = "medrules.toml"
-FORMAT = 1
 # Holds patient text, such as the review queue, and so stays out of version control.
 PRIVATE = ".medrules"
+# There while several files are being changed.
+JOURNAL = f"{PRIVATE}/unfinished-change"
+PACKS = "packs"
+PACK_CONFIG = "pack.toml"
+PACK_NAME = re.compile(r"\w+(-\w+)*")
 
 
-class Profile(Struct, frozen=True, forbid_unknown_fields=True):
-    """Paths may hold `*`. A profile's own files come before those that it inherits, and so win."""
+class Layer(Struct, frozen=True):
+    """The project's own files, for which `pack` is None, or its copy of a pack."""
 
-    extends: str | None = None
-    labels: tuple[str, ...] | None = None
-    rules: tuple[str, ...] = ()
-    lexicons: tuple[str, ...] = ()
-    cases: tuple[str, ...] = ()
-    disable: tuple[str, ...] = ()
-    boundaries: Literal["words", "tokens", "characters"] | None = None
-    phrases: Literal["rules", "ginza"] | None = None
+    settings: Config
+    pack: Contents | None = None
 
-
-class LintSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    """Lints are named by code or by name. `per_file` is keyed by path pattern."""
-
-    ignore: tuple[str, ...] = ()
-    per_file: dict[str, tuple[str, ...]] = {}
-
-
-class Config(Struct, frozen=True, forbid_unknown_fields=True):
-    format: int
-    profiles: dict[str, Profile]
-    labels: tuple[str, ...] = (DISEASE,)
-    lint: LintSettings = LintSettings()
+    @property
+    def prefix(self) -> str:
+        """What the paths of the layer's files start with."""
+        return f"{PACKS}/{self.pack.name}/" if self.pack else ""
 
 
 class Project(Struct, frozen=True):
-    """`read_only` marks the bundled project when it stands in for a user's own."""
+    """`layers` are the project's own and then its packs, and `config` is their settings together.
+
+    `read_only` marks the bundled project when it stands in for a user's own.
+    """
 
     root: Path
     config: Config
     read_only: bool = False
+    layers: tuple[Layer, ...] = ()
+
+    @property
+    def packs(self) -> list[Contents]:
+        return [layer.pack for layer in self.layers if layer.pack]
+
+    def depth(self, path: str) -> int:
+        """The index in `layers` of the one that `path` lies in: 0 for a file of the project's own."""
+        packs = enumerate(self.layers[1:], 1)
+        return next((depth for depth, layer in packs if path.startswith(layer.prefix)), 0)
+
+    def pack_of(self, path: str) -> Contents | None:
+        return self.layers[depth].pack if (depth := self.depth(path)) else None
+
+    def own_path(self, path: str) -> str:
+        """`path` within its layer. For a pack's file, that is where the project's overrides of it go."""
+        return path.removeprefix(self.layers[depth].prefix) if (depth := self.depth(path)) else path
+
+    def reopened(self, settings: str | None = None) -> "Project":
+        """With medrules.toml as it is now, or as it would be with the text `settings`."""
+        return _open(self.root, self.read_only, settings)
 
     def require_writable(self) -> None:
         if self.read_only:
@@ -75,8 +91,8 @@ class Project(Struct, frozen=True):
             )
         return self.root / path
 
-    def profile(self, name: str) -> Profile:
-        """The profile with all that it inherits filled in."""
+    def lineage(self, name: str) -> dict[str, Profile]:
+        """The profile, and then those that it extends."""
         chain: dict[str, Profile] = {}
         current: str | None = name
         while current is not None:
@@ -88,6 +104,18 @@ class Project(Struct, frozen=True):
                 )
             chain[current] = self.config.profiles[current]
             current = chain[current].extends
+        return chain
+
+    def removals(self, name: str, depth: int) -> Removals:
+        """What the layers above `depth` take out of that layer, in the profile `name`."""
+        links = (
+            layer.settings.profiles.get(link) for layer in self.layers[:depth] for link in self.lineage(name)
+        )
+        return sum((link.remove for link in links if link and link.remove), Removals())
+
+    def profile(self, name: str) -> Profile:
+        """The profile with all that it inherits filled in. See `removals` for its `remove`."""
+        chain = self.lineage(name)
 
         def nearest(field: str, default: object) -> Any:
             return next((value for link in chain.values() if (value := getattr(link, field))), default)
@@ -106,31 +134,55 @@ class Project(Struct, frozen=True):
         )
 
     def files(self, patterns: tuple[str, ...], extra: tuple[str, ...] = ()) -> list[str]:
-        """The paths that `patterns` name, in order, among those on disk and `extra`.
+        """The paths that `patterns` name in every layer, in order, among those on disk and `extra`.
 
-        A file that several patterns match stands where its own name, else the longest of them, puts it.
+        A file that several patterns match stands where its own name, else the longest of them, puts it. Of
+        files with one name, the project's comes before the packs'.
         """
-        rank: dict[str, int] = {}
-        for pattern in sorted(patterns, key=lambda pattern: ("*" in pattern, -len(pattern))):
-            if Path(pattern).anchor or not Path(pattern).name:
-                raise self.error(f"{pattern!r} is not a path relative to the project", pattern)
-            if "*" in pattern:
-                on_disk = (path for path in self.root.glob(re.sub(r"\*+", "*", pattern)) if path.is_file())
-                found = [
-                    path.relative_to(self.root).as_posix() for path in on_disk if path.name[0] not in ".~"
-                ]
-                found += [path for path in extra if Path("/", path).match(f"/{pattern}")]
-            elif pattern in extra or (self.root / pattern).is_file():
-                found = [pattern]
-            else:
-                raise self.error(f"there is no file {pattern}", pattern)
-            for path in found:
-                rank.setdefault(path, patterns.index(pattern))
-        return sorted(rank, key=lambda path: (rank[path], path))
+
+        def closeness(pattern: str) -> tuple[bool, int]:
+            path = self.own_path(pattern.removeprefix("!"))
+            return "*" in path, -len(path)
+
+        chosen: dict[str, str] = {}
+        for pattern in sorted(patterns, key=closeness):
+            for path in self._matches(pattern, extra):
+                chosen.setdefault(path, pattern)
+        return sorted(
+            (path for path, pattern in chosen.items() if not pattern.startswith("!")),
+            key=lambda path: (patterns.index(chosen[path]), self.own_path(path), self.depth(path)),
+        )
+
+    def _matches(self, written: str, extra: tuple[str, ...]) -> list[str]:
+        pattern = written.removeprefix("!")
+        if Path(pattern).anchor or not Path(pattern).name:
+            raise self.error(f"{pattern!r} is not a path relative to the project", pattern)
+        if "*" in pattern:
+            on_disk = (path for path in self.root.glob(re.sub(r"\*+", "*", pattern)) if path.is_file())
+            found = [path.relative_to(self.root).as_posix() for path in on_disk if path.name[0] not in ".~"]
+            found += [path for path in extra if Path("/", path).match(f"/{pattern}")]
+        else:
+            found = [pattern] * (pattern in extra or (self.root / pattern).is_file())
+        found += self._in_packs(posixpath.normpath(pattern))
+        # A pack may name a file for the project to add, such as rules/local.rules.
+        if found or "*" in pattern or pattern != written or self._named_by_pack(pattern):
+            return found
+        raise self.error(f"there is no file {pattern}", pattern)
+
+    def _in_packs(self, pattern: str) -> Iterator[str]:
+        """By each pack's list of files, so that one that has gone missing is an error."""
+        for layer in self.layers:
+            for path in layer.pack.files if layer.pack else ():
+                if path.count("/") == pattern.count("/") and (path == pattern or fnmatchcase(path, pattern)):
+                    yield layer.prefix + path
+
+    def _named_by_pack(self, path: str) -> bool:
+        profiles = (profile for layer in self.layers[1:] for profile in layer.settings.profiles.values())
+        return any(path in (*profile.rules, *profile.lexicons, *profile.cases) for profile in profiles)
 
     def problem(self, name: str, message: str, word: str, hint: str = "") -> Diagnostic:
         """A diagnostic at the place where medrules.toml says `word`."""
-        return _locate(name, message, decode((self.root / CONFIG).read_bytes(), CONFIG), word, hint)
+        return locate(name, message, decode((self.root / CONFIG).read_bytes(), CONFIG), word, hint)
 
     def error(self, message: str, word: str, hint: str = "") -> MedrulesError:
         return MedrulesError(
@@ -156,39 +208,29 @@ def find_project(folder: str | PathLike[str] | None = None) -> Project:
     else:
         nearest = nearest_root(Path.cwd())
         if nearest is None:
-            return Project(bundled_root(), _read(bundled_root()), read_only=True)
+            return _open(bundled_root(), read_only=True)
         root = nearest
-    return Project(root, _read(root), read_only=root == Path(__file__).resolve().parents[1] / "bundled")
+    if (root / JOURNAL).exists():
+        from medrules.project.journal import recover
+
+        recover(Project(root, Config(0)))
+    return _open(root, read_only=root == Path(__file__).resolve().parents[1] / "bundled")
 
 
-def _read(root: Path) -> Config:
-    data = (root / CONFIG).read_bytes()
-    text = decode(data, CONFIG)
-    try:
-        table = tomllib.loads(text)
-        # A format that is no number is a slip, not a later release, and fails as any mistyped value does.
-        if table.get("format", FORMAT) == FORMAT or not isinstance(table["format"], int):
-            return msgspec.convert(table, Config)
-        message = f"this project is in format {table['format']}; this medrules reads format {FORMAT}"
-        problem = _locate("invalid-config", message, text, "format", "upgrade medrules")
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"line (\d+), column (\d+)", str(error))
-        line, column = map(int, place.groups()) if place else (len(split_lines(text)), 0)
-        source = split_lines(text)[line - 1]
-        problem = Diagnostic("syntax", str(error), Location(CONFIG, line, column), source_line=source)
-    except msgspec.ValidationError as error:
-        unknown = re.search(r"unknown field `(.+?)`", str(error))
-        word = unknown[1] if unknown else re.findall(r"[a-z_]+", str(error))[-1]
-        keys = (*Config.__struct_fields__, *Profile.__struct_fields__, *LintSettings.__struct_fields__)
-        problem = _locate("invalid-config", str(error), text, word, suggest(word, keys) if unknown else "")
+def _open(root: Path, read_only: bool, text: str | None = None) -> Project:
+    text = decode((root / CONFIG).read_bytes(), CONFIG) if text is None else text
+    settings = parse_settings(text, Config, CONFIG, root / CONFIG)
+    layers = (Layer(settings), *(_pack_layer(root, name, text) for name in dict.fromkeys(settings.packs)))
+    upward = [layer.settings for layer in reversed(layers)]
+    return Project(root, reduce(lambda lower, upper: stacked(upper, lower), upward), read_only, layers)
+
+
+def _pack_layer(root: Path, name: str, settings: str) -> Layer:
+    path = f"{PACKS}/{name}/{PACK_CONFIG}"
+    if PACK_NAME.fullmatch(name) and (root / path).is_file():
+        read = parse_settings(decode((root / path).read_bytes(), path), PackConfig, path, root / path)
+        if read.pack.name == name:
+            return Layer(Config(*(getattr(read, field) for field in Config.__struct_fields__)), read.pack)
+    hint = f"restore {PACKS}/{name}, or take the name out of `packs` and use `medrules pack add`"
+    problem = locate("invalid-config", f"the project has no copy of the pack {name}", settings, name, hint)
     raise MedrulesError(f"cannot use {root / CONFIG}", [problem])
-
-
-def _locate(name: str, message: str, text: str, word: str, hint: str) -> Diagnostic:
-    whole = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
-    for number, line in enumerate(split_lines(text), 1):
-        if found := whole.search(line.partition("#")[0]):
-            return Diagnostic(
-                name, message, Location(CONFIG, number, found.start() + 1), hint, source_line=line
-            )
-    return Diagnostic(name, message, Location(CONFIG), hint)

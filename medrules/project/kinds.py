@@ -8,13 +8,13 @@ from medrules.files.encoding import decode
 from medrules.files.guard import is_within
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.cache import cached, digest
-from medrules.project.config import CONFIG, PRIVATE, Project
+from medrules.project.config import CONFIG, PACKS, PRIVATE, Project
 
 RULE_SUFFIXES = (".rules",)
 LEXICON_SUFFIXES = (".yaml", ".yml")
 # What a project holds besides the files that its profiles list.
 _FIXTURES = (
-    *(CONFIG, PRIVATE, ".git", ".gitignore"),
+    *(CONFIG, PRIVATE, PACKS, ".git", ".gitignore"),
     *("review/decisions.jsonl", "review/.gitattributes", "lexicons/imported/baseline"),
 )
 
@@ -37,7 +37,7 @@ def is_project_file(project: Project, path: Path) -> bool:
         for pattern in (*profile.rules, *profile.lexicons, *profile.cases):
             # A fault in one profile does not stop commands that use another.
             with suppress(MedrulesError):
-                names += project.files((pattern,), inside)
+                names += project.files((pattern.removeprefix("!"),), inside)
     return any(is_within(path, project.root / name) for name in names)
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from medrules.dsl.rules import RuleFile
 from medrules.files.encoding import decode
@@ -14,13 +15,19 @@ from medrules.project.cache import cached, digest
 
 T = TypeVar("T")
 
+# From a text and its path to its meaning and its content.
+_Parser = Callable[[str, str], tuple[str, T]]
+
 _SLOW_TO_READ = 1_000_000
 # One for what is saved, and one for what is being typed.
 _VERSIONS = 2
 
 
-class Parsed(NamedTuple, Generic[T]):
+class Parsed(msgspec.Struct, Generic[T], frozen=True):
+    """`digest` stands for a file's bytes, and `meaning` for what it says: it is empty if that is nothing."""
+
     digest: str
+    meaning: str
     content: T
 
 
@@ -52,12 +59,12 @@ class Loader:
         return self._load(root, path, overlay, Lexicon, _parse_lexicon)
 
     def _load(
-        self, root: Path, path: str, overlay: Mapping[str, str], kind: type[T], parse: Callable[[str, str], T]
+        self, root: Path, path: str, overlay: Mapping[str, str], kind: type[T], parse: _Parser[T]
     ) -> Parsed[T]:
         if path in overlay:
             typed = overlay[path].encode(errors="replace")
             return self.recent.get(
-                ("unsaved", path), typed, lambda: Parsed(_digest(path, typed), parse(typed.decode(), path))
+                ("unsaved", path), typed, lambda: Parsed(_digest(path, typed), *parse(typed.decode(), path))
             )
         file = root / path
         status = file.stat()
@@ -74,22 +81,31 @@ def _digest(path: str, data: bytes) -> str:
     return digest(path.encode(), data.replace(b"\r\n", b"\n"))
 
 
-def _read(path: str, data: bytes, kind: type[T], parse: Callable[[str, str], T]) -> Parsed[T]:
+def _read(path: str, data: bytes, kind: type[T], parse: _Parser[T]) -> Parsed[T]:
     key = _digest(path, data)
+    stored: type[Parsed[T]] = Parsed[kind]  # type: ignore[valid-type]
     try:
-        return Parsed(key, cached(key, kind, lambda: parse(decode(data, path), path)))
+        return cached(f"{kind.__name__} {key}", stored, lambda: Parsed(key, *parse(decode(data, path), path)))
     except MedrulesError as error:
-        return Parsed(key, msgspec.convert({"path": path, "diagnostics": error.diagnostics}, kind))
+        return Parsed(key, key, msgspec.convert({"path": path, "diagnostics": error.diagnostics}, kind))
 
 
 # The parsers are imported only on a cache miss, which keeps a warm start short.
-def _parse_rules(text: str, path: str) -> RuleFile:
+def _parse_rules(text: str, path: str) -> tuple[str, RuleFile]:
+    from medrules.dsl.blocks import blocks
     from medrules.dsl.parser import parse_rules
 
-    return parse_rules(text, path)
+    said = [block.meaning for block in blocks(text)]
+    return digest(msgspec.json.encode(said)) if said else "", parse_rules(text, path)
 
 
-def _parse_lexicon(text: str, path: str) -> Lexicon:
+def _parse_lexicon(text: str, path: str) -> tuple[str, Lexicon]:
     from medrules.lexicon.reader import parse_lexicon
 
-    return parse_lexicon(text, path)
+    lexicon = parse_lexicon(text, path)
+    concepts = [replace(concept, line=0, note="") for concept in lexicon.concepts]
+    lists = [(listed.name, [(word.text, word.under) for word in listed.words]) for listed in lexicon.lists]
+    said = concepts, lists, lexicon.folding
+    # Results name the lexicon that found a term, and rules may name its source.
+    origin = path, lexicon.source.get("name")
+    return digest(msgspec.json.encode([origin, said])) if any(said) else "", lexicon

@@ -1,11 +1,27 @@
-"""Starting a project as a copy of the bundled one."""
+"""Starting a project: a few files of its own over a copy of the shipped pack."""
 
 from pathlib import Path
 
+from medrules.files.atomic import write_atomically
 from medrules.files.guard import is_within
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import CONFIG, PRIVATE, bundled_root
+from medrules.project.config import CONFIG, PACKS, PRIVATE, bundled_root
+from medrules.project.packs import SHIPPED, STARTERS, shipped_pack
+from medrules.project.settings import FORMAT
 
+SETTINGS = f"""format = {FORMAT}
+
+# Read-only rules and lexicons, in {PACKS}/. The first wins, and your own files win over them all.
+packs = ["{SHIPPED}"]
+
+# The packs' profiles are yours too: see {PACKS}/{SHIPPED}/pack.toml. Their paths also match your own files.
+# A profile here adds to the packs' profile of that name, or is a new one.
+[profiles.default]
+# rules = ["rules/ward/*.rules"]
+# disable = ["name-of-a-rule"]
+"""
+CASES = "rules/cases/local.tsv"
+KEEP_PACKS = f"!/{PACKS}/**\n"
 _IGNORE = f"""
 # Notes, results, sheets, models and the review queue hold patient text.
 /{PRIVATE}/
@@ -34,6 +50,7 @@ _IGNORE = f"""
 !/rules/cases/*
 !/lexicons/imported/baseline/*.gz
 !/review/decisions.jsonl
+{KEEP_PACKS}\
 # What a stopped run leaves.
 *.partial
 *.partial.lock
@@ -42,21 +59,25 @@ _IGNORE = f"""
 
 
 def create_project(root: Path) -> list[Path]:
-    """Copy the bundled rules and lexicons into `root`. No existing file is replaced."""
-    bundled = bundled_root()
-    found = [*bundled.glob("rules/**/*.*"), *bundled.glob("lexicons/**/*.yaml")]
-    files = [path.relative_to(bundled) for path in sorted(found)]
-    # The settings go last: until they are there, the folder is not a project.
-    files = [*(path for path in files if "imported" not in path.parts), Path(CONFIG)]
-    for path in reversed(files):
-        if (root / path).exists():
-            raise MedrulesError(f"{root / path} already exists; choose another folder")
-    for path in [*files, Path(".gitignore")]:
+    """Returns the project's own files. No existing file is replaced, and a failed run can be repeated."""
+    starters = {path: (bundled_root() / path).read_bytes() for path in STARTERS}
+    starters[CASES] = b"kind\ttext\texpected\n"
+    files = starters | shipped_pack().installed()
+    for path in (CONFIG, ".gitignore", *files):
         if not is_within(root / path, root):
             raise MedrulesError(f"{root / path} leads outside {root} through a link; choose another folder")
-    for path in files:
+        # What a failed run left is the start of what this one writes.
+        if path != ".gitignore" and (root / path).exists():
+            left = path in files and (root / path).is_file()
+            if not (left and files[path].startswith((root / path).read_bytes())):
+                raise MedrulesError(f"{root / path} already exists; choose another folder")
+    for path, data in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_bytes((bundled / path).read_bytes())
-    with (root / ".gitignore").open("a", encoding="utf-8", newline="\n") as ignore:
-        ignore.write(_IGNORE if ignore.tell() else _IGNORE.lstrip())
-    return files
+        (root / path).write_bytes(data)
+    ignore = root / ".gitignore"
+    ignored = ignore.read_bytes() if ignore.exists() else b""
+    if _IGNORE.lstrip().encode() not in ignored:
+        write_atomically(ignore, ignored + (_IGNORE if ignored else _IGNORE.lstrip()).encode())
+    # The settings go last: until they are there, the folder is not a project.
+    write_atomically(root / CONFIG, SETTINGS.encode())
+    return list(map(Path, (CONFIG, *starters, ".gitignore")))

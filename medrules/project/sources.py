@@ -18,9 +18,11 @@ from medrules.lexicon.model import PREFIX, SUFFIX, Lexicon, ListWord
 from medrules.model.diagnostics import Diagnostic, Location, suggest
 from medrules.model.folding import Folding, WordEdges
 from medrules.project.cache import cached, digest
-from medrules.project.config import Config, Profile, Project, bundled_root
+from medrules.project.config import CONFIG, Layer, Project, bundled_root
 from medrules.project.kinds import lexicon_paths, rule_paths
-from medrules.project.loader import Loader
+from medrules.project.layering import Override, override_rules, without_removed
+from medrules.project.loader import Loader, Parsed
+from medrules.project.settings import Config, Profile
 from medrules.text.fold import Normaliser
 from medrules.text.lines import split_lines
 
@@ -38,7 +40,12 @@ class Keys(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Sources:
-    """`overlay` holds unsaved text by path. It is read in place of the file and never cached."""
+    """The files as the layers leave them: without what is removed, and with overrides in place.
+
+    So a rule in a pack's file may be the project's, and only its `at` tells. By path, `digests` stand for the
+    files' bytes and `meanings` for what they say. `overlay` holds unsaved text by path. It is read in place
+    of the file and never cached.
+    """
 
     project: Project
     name: str
@@ -46,6 +53,8 @@ class Sources:
     rule_files: list[RuleFile]
     lexicons: list[Lexicon]
     digests: dict[str, str]
+    meanings: dict[str, str]
+    overrides: list[Override]
     overlay: Mapping[str, str]
     loader: Loader = field(default_factory=Loader, compare=False)
 
@@ -108,9 +117,20 @@ class Sources:
 
     @cached_property
     def ruleset(self) -> str:
-        """Changes whenever a file or a setting that can change a result does."""
-        settings = replace(self.profile, rules=(), lexicons=(), cases=())
-        return digest(msgspec.json.encode([settings, self.digests]))[:16]
+        """Changes with whatever can change a result, and not with comments, examples or layout."""
+        settings = {name: value for name, value in msgspec.to_builtins(self._settings).items() if value}
+        meanings = [meaning for meaning in self.meanings.values() if meaning]
+        return digest(msgspec.json.encode([settings, meanings, [rule.name for rule in self.rules]]))[:16]
+
+    @cached_property
+    def revision(self) -> str:
+        """Changes with every edit, even one that only moves lines. Models of format 1 hold it."""
+        follows = [self.project.config.follows] if self.project.config.follows else []
+        return digest(msgspec.json.encode([self._settings, self.digests, *follows]))[:16]
+
+    @property
+    def _settings(self) -> Profile:
+        return replace(self.profile, rules=(), lexicons=(), cases=())
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
@@ -154,10 +174,17 @@ class Sources:
 
     def __reduce__(self) -> tuple[object, ...]:
         """The parsed files go along, so that another process reads none and no edit can reach it."""
-        parsed = self.name, self.profile, self.rule_files, self.lexicons, self.digests, dict(self.overlay)
+        files = (
+            self.rule_files,
+            self.lexicons,
+            self.digests,
+            self.meanings,
+            self.overrides,
+            dict(self.overlay),
+        )
         # MessagePack is several times as fast as pickle on a large lexicon.
-        data = msgspec.msgpack.encode(_Packed(self.project.config, *parsed))
-        return _unpack, (self.project.root, self.project.read_only, data)
+        packed = _Packed(self.project.config, self.project.layers, self.name, self.profile, *files)
+        return _unpack, (self.project.root, self.project.read_only, msgspec.msgpack.encode(packed))
 
     def text(self, path: str) -> str:
         if path in self.overlay:
@@ -185,7 +212,8 @@ class Sources:
                 )
         names = {rule.name for file in self.rule_files for rule in file.rules}
         for name in self.profile.disable:
-            if name not in names:
+            # `check` reports a rule that a pack once had.
+            if name not in names and f"rule {name}" not in self.project.config.originals:
                 yield self.project.problem(
                     "unknown-value", f"there is no rule {name}", name, suggest(name, names)
                 )
@@ -204,17 +232,20 @@ class Sources:
 
 class _Packed(Struct, array_like=True):
     config: Config
+    layers: tuple[Layer, ...]
     name: str
     profile: Profile
     rule_files: list[RuleFile]
     lexicons: list[Lexicon]
     digests: dict[str, str]
+    meanings: dict[str, str]
+    overrides: list[Override]
     overlay: dict[str, str]
 
 
 def _unpack(root: Path, read_only: bool, data: bytes) -> Sources:
-    config, *parsed = msgspec.structs.astuple(msgspec.msgpack.decode(data, type=_Packed))
-    return Sources(Project(root, config, read_only), *parsed)
+    config, layers, *parsed = msgspec.structs.astuple(msgspec.msgpack.decode(data, type=_Packed))
+    return Sources(Project(root, config, read_only, layers), *parsed)
 
 
 def load_sources(
@@ -225,14 +256,29 @@ def load_sources(
 ) -> Sources:
     """Faults in rule files and lexicons do not raise: they are in `Sources.diagnostics`."""
     overlay, loader = dict(overlay or {}), loader or Loader()
+    if CONFIG in overlay:
+        project = project.reopened(overlay[CONFIG])
     profile, root, unsaved = project.profile(name), project.root, tuple(overlay)
+    removals = {depth: project.removals(name, depth) for depth in range(len(project.layers) or 1)}
     rule_files = [
-        loader.rule_file(root, path, overlay) for path in rule_paths(project, profile.rules, unsaved)
+        without_removed(loader.rule_file(root, path, overlay), removals[project.depth(path)], loader)
+        for path in rule_paths(project, profile.rules, unsaved)
     ]
     lexicons = [
-        loader.lexicon(root, path, overlay) for path in lexicon_paths(project, profile.lexicons, unsaved)
+        without_removed(loader.lexicon(root, path, overlay), removals[project.depth(path)], loader)
+        for path in lexicon_paths(project, profile.lexicons, unsaved)
     ]
-    digests = {file.content.path: file.digest for file in rule_files}
-    digests |= {file.content.path: file.digest for file in lexicons}
-    contents = [file.content for file in rule_files], [file.content for file in lexicons]
-    return Sources(project, name, profile, *contents, digests, overlay, loader)
+    files: list[Parsed[RuleFile] | Parsed[Lexicon]] = [*rule_files, *lexicons]
+    in_force, overrides = override_rules(project, [file.content for file in rule_files])
+    return Sources(
+        project,
+        name,
+        profile,
+        in_force,
+        [file.content for file in lexicons],
+        {file.content.path: file.digest for file in files},
+        {file.content.path: file.meaning for file in files},
+        overrides,
+        overlay,
+        loader,
+    )

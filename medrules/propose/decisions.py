@@ -14,6 +14,7 @@ from medrules.edits.validation import Validator
 from medrules.engine import Terms, terms_of
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.config import Project
+from medrules.project.loader import Loader
 from medrules.project.lock import project_lock
 from medrules.project.sources import Sources, load_sources
 from medrules.propose import approved, journal, log
@@ -82,14 +83,16 @@ def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) 
     )
 
 
-def decide(project: Project, answers: Sequence[Answer], who: str = "") -> Receipt:
+def decide(
+    project: Project, answers: Sequence[Answer], who: str = "", loader: Loader | None = None
+) -> Receipt:
     """Record every answer that can stand, in one write. The others come back as refusals."""
     with project_lock(project):
         journal.finish(project)
         # An editor takes no lock, so the files are looked at again after the slow part.
         for _ in range(_ATTEMPTS):
             text = Change(project).text(approved.APPROVED)
-            receipt = _Sitting(project, who).weigh(answers)
+            receipt = _Sitting(project, who, loader).weigh(answers)
             if Change(project).text(approved.APPROVED) == text:
                 journal.record(project, receipt.made)
                 return receipt
@@ -131,8 +134,8 @@ def _signed(decision: Decision, who: str, earlier: int) -> Decision:
 class _Sitting:
     """Weighs answers against the queue, the log and the lexicons as they stand."""
 
-    def __init__(self, project: Project, who: str) -> None:
-        self.project, self.who = project, who
+    def __init__(self, project: Project, who: str, loader: Loader | None) -> None:
+        self.project, self.who, self.loader = project, who, loader
         self.proposals = {proposal.id: proposal for proposal in read_queue(project).proposals}
         self.history = log.read_log(project)
         self.decided = log.standing(self.history)
@@ -186,7 +189,7 @@ class _Sitting:
 
     def _accepted(self, proposal: Proposal, answer: Answer) -> TermChange:
         if proposal.profile not in self.profiles:
-            sources = load_sources(self.project, proposal.profile)
+            sources = load_sources(self.project, proposal.profile, loader=self.loader)
             if sources.diagnostics:
                 raise MedrulesError(
                     f"mend profile {sources.name} first; nothing was decided", sources.diagnostics

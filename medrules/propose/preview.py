@@ -51,7 +51,7 @@ class Previewer:
     def _current(self, profile: str) -> Extractor:
         sources = load_sources(self.project, profile, loader=self._loader)
         known = self._extractor
-        if known is None or (known.sources.name, known.ruleset) != (profile, sources.ruleset):
+        if known is None or (known.sources.name, known.sources.revision) != (profile, sources.revision):
             known = self._extractor = Extractor(sources)
         return known
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from medrules.edits.change import Change, Conflict
 from medrules.edits.lines import diff, merge
+from medrules.edits.pack_files import override_file
 from medrules.files.encoding import decode
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
@@ -51,19 +52,26 @@ def require_editable(path: str, size: int) -> None:
         raise MedrulesError(f"{path} is over {MAX_EDITABLE // 1000} KB; edit its terms on the Lexicon page")
 
 
-def save(project: Project, profile: str, path: str, base: str, text: str) -> None:
-    """Replace `base`, which the file must still hold, with `text`, keeping its encoding and line ends."""
+def save(project: Project, profile: str, path: str, base: str, text: str) -> list[str]:
+    """Replace `base`, which the file must still hold, with `text`, keeping its encoding and line ends.
+
+    A pack's file stays as it is, and the edit becomes overrides. Returns the files that were written.
+    """
     locate(project, profile, path)
     text = _as_typed(text)
     require_editable(path, len(text.encode()))
     with project_lock(project):
-        change = Change(project)
+        change = Change(project.reopened())
         old = change.text(path)
         if (on_disk := _as_typed(old)) not in (base, text):
             merged = merge(base, text, on_disk)
             raise Conflict(path, {"text": on_disk, "diff": diff(path, base, on_disk), "merged": merged})
-        change.set_text(path, text.replace("\n", "\r\n") if "\r\n" in old else text)
+        if not project.pack_of(path):
+            change.set_text(path, text.replace("\n", "\r\n") if "\r\n" in old else text)
+        elif lost := override_file(change, path, text):
+            raise MedrulesError(f"{path} is part of a pack, and {lost[0].reason}; nothing was saved")
         change.commit()
+        return change.paths
 
 
 def _as_typed(text: str) -> str:

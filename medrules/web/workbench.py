@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from medrules.check.load_errors import without_errors
 from medrules.engine import Extractor
@@ -38,8 +39,7 @@ class Workbench:
     recent: Recent = field(default_factory=Recent)
 
     def reload(self) -> Project:
-        config = find_project(self.project.root).config
-        self.project = Project(self.project.root, config, self.project.read_only)
+        self.project = replace(find_project(self.project.root), read_only=self.project.read_only)
         return self.project
 
     @property
@@ -73,7 +73,7 @@ class Visit:
     def extractor(self, sources: Sources) -> Extractor:
         """For the rules that can run, so that a broken one leaves the rest at work. Each lane has its own."""
         slot = "extractor", self.lane, bool(sources.overlay)
-        version = sources.name, sources.ruleset, self.project.config.labels
+        version = sources.name, sources.revision, self.project.config.labels
         return self.workbench.recent.get(slot, version, lambda: Extractor(without_errors(sources)))
 
     @property

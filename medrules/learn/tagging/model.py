@@ -139,7 +139,7 @@ def file_hashes(sources: Sources) -> dict[str, str]:
 
 def staleness(card: Card, sources: Sources) -> str:
     """What to tell the user if these are not the rules that the model was trained with."""
-    if card.ruleset == sources.ruleset:
+    if card.ruleset in (sources.ruleset, sources.revision):
         return ""
     if card.profile != sources.name:
         return f"the model was trained with profile {card.profile}, and may do worse with {sources.name}"

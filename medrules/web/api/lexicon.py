@@ -89,18 +89,23 @@ def add(visit: Visit, new: Fields) -> list[curate.Edit]:
         reading=new.reading,
         note=new.note,
         profile=visit.profile,
+        loader=visit.workbench.loader,
     )
 
 
 def edit(visit: Visit, asked: EntryEdit) -> list[curate.Edit]:
     files.locate(visit.project, visit.profile, asked.path)
     new = _changed(asked.old, asked.new) if asked.new else None
-    return curate.edit_entry(visit.project, asked.path, asked.old, new, profile=visit.profile)
+    return curate.edit_entry(
+        visit.project, asked.path, asked.old, new, profile=visit.profile, loader=visit.workbench.loader
+    )
 
 
 def exclude(visit: Visit, asked: Exclusion) -> list[curate.Edit]:
     files.locate(visit.project, visit.profile, curate.LOCAL)
-    return curate.exclude_term(visit.project, asked.term, undo=asked.undo, profile=visit.profile)
+    return curate.exclude_term(
+        visit.project, asked.term, undo=asked.undo, profile=visit.profile, loader=visit.workbench.loader
+    )
 
 
 def export(visit: Visit, asked: ExportRequest) -> Download:

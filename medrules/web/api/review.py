@@ -46,7 +46,7 @@ def preview(visit: Visit, which: Which) -> object:
 
 
 def decide(visit: Visit, asked: Answers) -> Receipt:
-    return decisions.decide(visit.project, asked.answers, _who(visit))
+    return decisions.decide(visit.project, asked.answers, _who(visit), visit.workbench.loader)
 
 
 def undo(visit: Visit, asked: Decided) -> Receipt:

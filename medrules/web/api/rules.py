@@ -32,7 +32,8 @@ class Draft(File):
 def open_file(visit: Visit, file: File) -> object:
     text = files.read(files.locate(visit.project, visit.profile, file.path), file.path)
     kind = files.listed(visit.project, visit.profile, (file.path,))[file.path]
-    return {"path": file.path, "kind": kind, "text": text}
+    pack = visit.project.pack_of(file.path)
+    return {"path": file.path, "kind": kind, "text": text, "pack": pack.name if pack else ""}
 
 
 def check(visit: Visit, draft: Draft) -> object:
@@ -92,5 +93,10 @@ def effect(visit: Visit, draft: Draft) -> object:
     }
 
 
-def save(visit: Visit, draft: Draft) -> None:
-    files.save(visit.project, visit.profile, draft.path, draft.base, draft.text)
+def save(visit: Visit, draft: Draft) -> object:
+    """For a pack's file, `overrides` is the project's file to show next, if the edit went into one."""
+    written = files.save(visit.project, visit.profile, draft.path, draft.base, draft.text)
+    own_path = visit.project.own_path(draft.path)
+    if own_path == draft.path:
+        return None
+    return {"written": written, "overrides": own_path if own_path in written else ""}

@@ -30,7 +30,7 @@ def scores(visit: Visit, wanted: Filter) -> object:
         found = extractor.pipe(document.text for document in gold.documents)
         return score(gold.documents, found, extractor.sources.labels)
 
-    result = visit.workbench.recent.get("scores", (gold.version, extractor.ruleset), run)
+    result = visit.workbench.recent.get("scores", (gold.version, extractor.sources.revision), run)
     family = has_family(gold.documents)
     errors = [error for error in result.errors if _is_wanted(error, wanted, family)]
     kinds = Counter(error.kind for error in errors)

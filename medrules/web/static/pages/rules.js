@@ -145,10 +145,13 @@ export default function () {
   function save() {
     if (saveButton.disabled) return;
     const saving = draft();
-    const onSaved = () => {
-      Object.assign(file, { base: saving.text, onDisk: saving.text });
+    // A pack's file stays as it was: the edit goes into the project's own files.
+    const onSaved = (pack) => {
+      if (pack) editor.load(saving.base);
+      else Object.assign(file, { base: saving.text, onDisk: saving.text });
       edited(0);
-      toast(t("save.done", saving.path));
+      if (pack?.overrides) wanted = { path: pack.overrides, line: 0 };
+      toast(t("save.done", pack?.written.join(", ") ?? saving.path));
       sync();
     };
     const onRebase = (base, text) => {

@@ -63,8 +63,7 @@ export async function openSave(draft, { onSaved, onRebase }) {
   const tests = h("div", h("p.working.muted", t("working")));
   const run = async () => {
     try {
-      await ask("rules/save", draft);
-      onSaved();
+      onSaved(await ask("rules/save", draft));
     } catch (error) {
       if (!error.conflict) throw error;
       openConflict(draft, error.conflict, onRebase);

@@ -1,0 +1,3 @@
+"""The version of medrules."""
+
+VERSION = "0.1.0"
