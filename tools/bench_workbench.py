@@ -120,7 +120,7 @@ def in_browser(page: Page, path: str, repeat: int) -> None:
 
 
 def run(page: Page, repeat: int, *, browser: bool) -> None:
-    largest = max((page.root / "rules/default").iterdir(), key=lambda it: it.stat().st_size)
+    largest = max((page.root / "packs/medrules/rules/default").iterdir(), key=lambda it: it.stat().st_size)
     path = largest.relative_to(page.root).as_posix()
     print(f"{page.ask('lexicon/overview')['terms']:,} terms; a note of {len(NOTE):,} characters")
     page.ask("notes/read", text=NOTE)

@@ -1,13 +1,13 @@
 import pytest
 
 import medrules
-from medrules.edits import change as change_module
 from medrules.edits import entries
 from medrules.edits.change import Change, Conflict
 from medrules.edits.lines import merge
 from medrules.edits.validation import Validator, require_valid
 from medrules.lexicon.model import Concept
 from medrules.model.diagnostics import MedrulesError
+from medrules.project import journal
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 
@@ -72,14 +72,14 @@ def test_a_file_saved_meanwhile_stops_the_whole_change(project):
 
 
 def test_a_failed_write_takes_back_the_earlier_ones(project, monkeypatch):
-    write = change_module.write_atomically
+    write = journal.write_atomically
 
     def failing(path, data):
         if path.name == "new.yaml":
             raise PermissionError
         write(path, data)
 
-    monkeypatch.setattr(change_module, "write_atomically", failing)
+    monkeypatch.setattr(journal, "write_atomically", failing)
     before = files(project)
     with pytest.raises(PermissionError):
         adding(project, "腰痛", (TERMS, NEW)).commit()

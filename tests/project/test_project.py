@@ -127,7 +127,7 @@ def test_init_ignores_the_private_folder_and_replaces_nothing(cli, tmp_path):
     assert "already exists" in error
 
 
-@pytest.mark.parametrize(("value", "said"), [('"1"', "Expected `int`"), ("2", "upgrade medrules")])
+@pytest.mark.parametrize(("value", "said"), [('"1"', "Expected `int`"), ("3", "upgrade medrules")])
 def test_only_a_later_format_asks_for_an_upgrade(make_project, cli, value, said):
     folder = make_project(files={"medrules.toml": f"format = {value}\n"})
     status, _, error = cli("test", "--project", folder)
