@@ -57,7 +57,10 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         create_project(Path(folder))
         default, medtxt = medrules.load(folder), medrules.load(folder, "medtxt")
-        for path in (*sorted(Path(folder, "packs/medrules/rules/cases").glob("*.tsv")), OWN / "held-out-sentences.tsv"):
+        for path in (
+            *sorted(Path(folder, "packs/medrules/rules/cases").glob("*.tsv")),
+            OWN / "held-out-sentences.tsv",
+        ):
             right = [not outcome.problem for outcome in run_cases(default, path, path.name)]
             print(f"{path.name}: {sum(right):,} of {len(right):,} ({sum(right) / len(right):.1%})")
 

@@ -30,7 +30,7 @@ from medrules.project.sources import Sources, load_sources
 EDITS = {
     "lexicons/local.yaml": '  - {id: "local:1", name: ゼブラ熱}\n',
     "rules/local.rules": '\nmodality mine:\n    negation when "見当たらず"\n',
-    "lexicons/words/predicates.yaml": "# edited\n",
+    "packs/medrules/lexicons/words/predicates.yaml": "# edited\n",
 }
 
 
