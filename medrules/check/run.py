@@ -1,8 +1,8 @@
 """Running the lints over a profile."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -60,10 +60,11 @@ def _findings(profile: CheckedProfile, lint: Lint) -> Iterator[Diagnostic]:
 
 
 def _likely_shipped(profile: CheckedProfile, at: Location) -> int:
-    """2 for a shipped line, 1 for another in a shipped file, as an earlier release may have written it."""
-    shipped = _shipped_lines(at.path)
-    # A file that is shipped for the curator to fill has no indented line.
-    return 2 if profile.line(at) in shipped else any(re.match(r" +[^ #]", line) for line in shipped)
+    """2 for a shipped line, and 1 for another in a shipped folder, as an earlier release may have left it."""
+    if profile.line(at) in _shipped_lines(at.path):
+        return 2
+    folder = PurePosixPath(at.path).parent
+    return len(folder.parts) == 2 and (bundled_root() / folder).is_dir()
 
 
 @cache

@@ -52,7 +52,7 @@ def test_checking_one_file_finds_what_the_whole_check_finds_there(shipped):
 
 def test_a_conflict_with_an_earlier_releases_rule_leads_with_the_local_line(shipped):
     project = find_project(shipped)
-    older = load_sources(project).rule_files[-1].path
+    older = "rules/default/99-since-renamed.rules"
     rule = 'modality {}:\n    {} when "縞馬"\n'
     overlay = {LOCAL: rule.format("mine", "general"), older: rule.format("older", "negation")}
     found = run_checks(load_sources(project, "default", overlay), edited=list(overlay))
