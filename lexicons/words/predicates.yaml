@@ -5,7 +5,7 @@ lists:
   # Dialect and slips, which deny only at the end of a predicate.
   spoken-nots: [ね, ねえ, なか, ひん, づ]
   observed-verbs:
-    [認める, みとめる, 見る, みる, ある, 有る, あり, 有り, アリ, ござる, 有する, 伴う, ともなう, 呈する, 呈す, 有す, 来す, 来たす, きたす, 生じる,
+    [認める, みとめる, 見る, みる, 見られる, みられる, ある, 有る, あり, 有り, アリ, ござる, 有する, 伴う, ともなう, 呈する, 呈す, 有す, 来す, 来たす, きたす, 生じる,
      生ずる, 起こる, 起こす, 起きる, おこる, おこす, 出る, でる, 現れる, 訴える, 感じる, 感じ, 覚える, 示す, 至る, 陥る, なる, する, 持つ,
      聞く, 聴く, きく, 聞こえる, 触れる, ふれる, 見つかる, 見える, 見当たる, 見受ける, 見いだす, 見出す, うかがう, 伺う, 窺う, かかる,
      罹る, 患う, 言う, いう, 言える, いえる, 得る, 残る, 残す, 続く, 目立つ, 気になる, 気づく, 気付く, 気がつく, 心当たり, 覚え, 捉える, とらえる, 写る, 映る, はっきり, 満たす, 繰り返す,
@@ -47,8 +47,8 @@ lists:
   fearing: [懸念, 危惧, 心配]
   evident: [明らか, あきらか, 明瞭, 著明, 顕著]
   all-right: [大丈夫, 平気]
-  # The tokenizer cuts these from 可能性, 矛盾しない, s/o and r/o.
-  parts-of-cues: [可能, 矛盾, 無, s, r, rule, most]
+  # The tokenizer cuts these from 可能性, 早期発見, 気をつける, 矛盾しない, s/o and r/o.
+  parts-of-cues: [可能, 早期, 気, 矛盾, 無, s, r, rule, most]
   # How a finding points to a disease.
   showing: [示す, 表す, 伴う, 思わせる, 疑わせる]
   showing-nouns: [示唆, 一致, 合致, 相当]

@@ -74,10 +74,14 @@ class Compiled(Generic[C]):
         return self not in sentence.switched_off
 
     def may_start(self, sentence: Setting, first: int) -> bool:
-        """Whether the patterns that are asked for on the left are there."""
+        """Whether the contexts on the left hold."""
         for automaton, backward, wanted in self.conditions:
-            if automaton and backward and wanted and not automaton.holds(sentence.tokens, first):
-                return False
+            if backward:
+                found = (
+                    automaton.holds(sentence.tokens, first) if automaton else first in sentence.mention_ends
+                )
+                if found is not wanted:
+                    return False
         return True
 
 

@@ -24,17 +24,15 @@ class KnownWords:
         everything = Choice(tuple(pattern for clause in listed for pattern in clause.patterns()))
         self._words = with_stems(patterns.spelt(everything, terms=False))
         cue_patterns = Choice(tuple(clause.pattern for clause in listed if isinstance(clause, When | Link)))
-        cues = {
-            word
-            for word in with_stems(patterns.spelt(cue_patterns, terms=False, wanted=True))
-            if len(word) > 1
-        }
+        every_cue = with_stems(patterns.spelt(cue_patterns, terms=False, wanted=True))
+        cues = {word for word in every_cue if len(word) > 1}
         spaced = (
             f"{word[:at]}{SPACE}{word[at:]}"
             for word in cues
             if SPACE not in word and not word.isascii()
             for at in range(1, len(word))
-            if not (word[:at] in self._words and word[at:] in self._words)
+            # 有 無 is two answers, not one word.
+            if not (word[:at] in every_cue and word[at:] in every_cue)
         )
         self.spaced_cues = frozenset(spaced)
         # The cue words in a text, also those with a stray space in them.

@@ -35,7 +35,7 @@ class Run:
     """How one call goes through the stages.
 
     `find` stands in for candidates, exclusions and concat, as a tagger does. With `repeats`, a sentence is
-    read only if it is new and could hold something. Without, every one is read, and kept in `sentences`.
+    read only if it is new. Without, every one is read, and kept in `sentences`.
     """
 
     tables: Tables
@@ -64,14 +64,14 @@ def run(documents: Sequence[list[Passage]], how: Run) -> list[list[Mention]]:
 def read(passages: list[Passage], how: Run) -> None:
     """The stages that see one sentence. They fill in the reading of each passage."""
     tables = how.tables
-    skip_idle = bool(how.repeats and not how.find)
-    for sentences in tokenized(passages, tables, how.switched_off, skip_idle=skip_idle, tracing=how.tracing):
+    for sentences in tokenized(passages, tables, how.switched_off, tracing=how.tracing):
         for sentence in sentences:
             reading = sentence.passage.reading
             reading.spans = how.find(sentence) if how.find else find_spans(sentence, tables).spans
             reading.edges = find_edges(sentence, tables)
         for sentence in filter(attrgetter("spans"), sentences):
             decide(sentence, tables, how.chunk)
+        for sentence in filter(attrgetter("spans"), sentences):
             find_concepts(sentence, tables, may_add=not how.find)
         for sentence in sentences:
             if Define in sentence.scan:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, groupby
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from medrules.dsl.clauses import Clause
-from medrules.dsl.syntax import Pattern
+from medrules.dsl.syntax import EMPTY, MENTION, Pattern, Sequence
 from medrules.engine.compiled import C, Compiled, Hit, Setting
 from medrules.engine.matching.automaton import MAX_TOKENS, Automaton, State
 from medrules.engine.matching.direction import rarer_at_end
@@ -20,6 +20,7 @@ from medrules.text.tokens import Token
 Scan: TypeAlias = dict[type[Clause], list[Hit[Any]]]
 # The walks that can begin at a token: the state after it, and the step to the next token.
 _Walks: TypeAlias = tuple[tuple[State["Sought"], int], ...]
+_first = attrgetter("first")
 
 
 class Sought(NamedTuple):
@@ -29,11 +30,26 @@ class Sought(NamedTuple):
     loose: bool = False
 
 
-class Scanner(dict[Token, _Walks]):
-    """Each pattern is looked for from its rarer end, so that most walks end at their first step."""
+def in_context(clause: Clause) -> Pattern:
+    """The clause's pattern with a required context on each side, which matches wherever the clause does."""
+    wanted = (context for context in clause.contexts if context.wanted and context.pattern != MENTION)
+    required = {context.where: context.pattern for context in wanted}
+    return Sequence((required.get("after", EMPTY), clause.pattern, required.get("before", EMPTY)))
 
-    def __init__(self, sought: Iterable[Sought], patterns: Patterns) -> None:
+
+class Scanner(dict[Token, _Walks]):
+    """Each pattern is looked for from its rarer end, so that most walks end at their first step.
+
+    A clause in `by_context`, whose own words may be as common as a comma, is looked for with its contexts.
+    Its stage then asks for what lies `within` those matches.
+    """
+
+    def __init__(self, sought: Iterable[Sought], by_context: Iterable[Sought], patterns: Patterns) -> None:
         self._sought = list(sought)
+        self._alone: dict[Compiled[Clause], Automaton[None]] = {}
+        for each in by_context:
+            self._sought.append(each._replace(pattern=in_context(each.clause.clause)))
+            self._alone[each.clause] = patterns.single(each.clause.clause.pattern)
         self._patterns = patterns
 
     @cached_property
@@ -65,6 +81,27 @@ class Scanner(dict[Token, _Walks]):
                     _walk(tokens, at, state, step, found)
         return found
 
+    def within(self, sentence: Setting, wide: Iterable[Hit[C]]) -> list[Hit[C]]:
+        """From the matches of clauses together with their contexts to the matches of the clauses alone."""
+        tokens = sentence.tokens
+        starts: dict[Compiled[C], set[int]] = defaultdict(set)
+        for hit in wide:
+            starts[hit.by].update(range(hit.first, hit.last))
+        hits = []
+        for clause, places in starts.items():
+            automaton = self._alone[clause]
+            first_step = automaton.start
+            for at in places:
+                if first_step[tokens[at]] is not None and clause.may_start(sentence, at):
+                    reached = (last for last, _ in automaton.walk(tokens, at))
+                    hits += [Hit(at, last, clause) for last in reached if clause.allows(sentence, at, last)]
+        return hits
+
+    def winners_within(self, sentence: Setting, wide: Iterable[Hit[C]]) -> list[Hit[C]]:
+        """The same, from left to right, with only the longest and first written at each start."""
+        ordered = sorted(self.within(sentence, wide), key=precedence)
+        return [next(hits) for _, hits in groupby(ordered, _first)]
+
 
 def _walk(tokens: list[Token], at: int, state: State[Sought] | None, step: int, found: Scan) -> None:
     """Go on from `state`, which token `at` led to."""
@@ -75,6 +112,11 @@ def _walk(tokens: list[Token], at: int, state: State[Sought] | None, step: int, 
             found.setdefault(kind, []).append(hit)
         index += step
         state = state[tokens[index]]
+
+
+def precedence(hit: Hit[C]) -> tuple[int, int, int]:
+    """Sorts by start, and there the longest and first written first."""
+    return hit.first, -hit.last, hit.by.order
 
 
 def winners(sentence: Setting, hits: list[Hit[C]]) -> list[Hit[C]]:
@@ -89,9 +131,9 @@ def winners(sentence: Setting, hits: list[Hit[C]]) -> list[Hit[C]]:
 
 
 def leftmost(hits: list[Hit[C]]) -> list[Hit[C]]:
-    """From left to right, the hits that do not start inside an earlier one."""
+    """Of hits from left to right, those that do not start inside an earlier one."""
     kept: list[Hit[C]] = []
-    for hit in sorted(hits, key=attrgetter("first")):
+    for hit in hits:
         if not kept or hit.first >= kept[-1].last:
             kept.append(hit)
     return kept

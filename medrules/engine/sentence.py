@@ -13,7 +13,7 @@ from medrules.engine.scanner import Scan
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location
 from medrules.model.documents import Annotation
-from medrules.model.results import ConceptMatch
+from medrules.model.results import Attributes, ConceptMatch
 from medrules.text.edges import occurrences
 from medrules.text.fold import Folded
 from medrules.text.offsets import OffsetMap
@@ -35,6 +35,16 @@ class Verdict(Struct, gc=False):
     value: str
     cues: Sequence[Stretch[When]] = ()
     passage: "Passage | None" = None
+
+
+class Summary(Struct, gc=False):
+    """What a span's verdicts come to. Each cue has its passage if that is another, its start and its end."""
+
+    modality: str
+    attributes: Attributes
+    rules: tuple[str, ...]
+    cues: "list[tuple[Passage | None, int, int]]"
+    has_modifiers: bool
 
 
 class Sense(Struct, frozen=True, gc=False):
@@ -67,6 +77,7 @@ class Span(Struct, eq=False, gc=False):
     modifier_places: Sequence[tuple[int, int]] = ()
     # Whether `key` comes from the note's own definition.
     defined: bool = False
+    summary: Summary | None = None
 
     def credit(self, rule: str) -> None:
         if rule not in self.rules:

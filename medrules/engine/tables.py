@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple
 from medrules.dsl import clauses, syntax
 from medrules.dsl.clauses import Clause, Side
 from medrules.dsl.rules import Rule
-from medrules.dsl.syntax import EMPTY, MENTION, Context, Pattern, Word
+from medrules.dsl.syntax import EMPTY, Context, Pattern, Word
 from medrules.engine.coding.coder import Coder
 from medrules.engine.coding.rules import ConceptRules
 from medrules.engine.compiled import C, ClauseSet, Compiled
@@ -20,12 +20,10 @@ from medrules.engine.lines import Lines
 from medrules.engine.matching.automaton import Automaton
 from medrules.engine.matching.nfa import WordSet
 from medrules.engine.matching.patterns import Patterns
-from medrules.engine.prefilter import Prefilter
 from medrules.engine.scanner import Scanner, Sought
 from medrules.engine.terms import terms_of
 from medrules.model.diagnostics import Location
 from medrules.project.sources import Sources
-from medrules.text.characters import SPACE
 
 # What the automata may remember about words, in dictionary entries: about 60 MB.
 _MEMORY_BUDGET = 700_000
@@ -72,7 +70,6 @@ class Tables:
             *self.members(clauses.EndSection, "section"),
             *self.members(clauses.Divider, "layout"),
         ]
-        self.section_edges = ClauseSet(sorted(edges, key=attrgetter("order")), self.patterns)
         self.paragraph_ends: dict[str | None, Compiled[Clause]] = {
             end.name: end for end in self.members(clauses.EndAtParagraph, "section")
         }
@@ -91,24 +88,18 @@ class Tables:
         }
         drops = {drop: None for rules in self.labels.values() for drop in rules.drops}
         cues = {cue: None for rules in self.labels.values() for cue in rules.scopes}
-        # All that makes a sentence worth reading, besides a term as it is written.
-        self._openings = [
+        matches = [
             *self._sought(clauses.Match, self.members(clauses.Match, "match")),
             *(self._inflected(label) for label in self.labels if not self.loose),
-            *(Sought(_in_context(edge.clause), clauses.Heading, edge) for edge in edges),
-            *self._sought(clauses.Scoped, [cue for cue in in_lists if isinstance(cue.clause, clauses.When)]),
-            *self._sought(clauses.Define, self.members(clauses.Define, "layout")),
         ]
+        by_context = [*self._sought(clauses.Heading, edges), *self._sought(clauses.Scoped, in_lists)]
+        for kind in (clauses.Define, clauses.Close, clauses.Cut, clauses.Aside, clauses.Item):
+            by_context += self._sought(kind, self.members(kind, "layout"))
         others = [
-            *self._sought(
-                clauses.Scoped, [other for other in in_lists if not isinstance(other.clause, clauses.When)]
-            ),
             *self._sought(clauses.Drop, drops),
             *(Sought(cue.clause.pattern, clauses.When, cue, self.loose) for cue in cues),
         ]
-        for kind in (clauses.Close, clauses.Cut, clauses.Aside, clauses.Item):
-            others += self._sought(kind, self.members(kind, "layout"))
-        self.scanner = Scanner(self._openings + others, self.patterns)
+        self.scanner = Scanner(matches + others, by_context, self.patterns)
 
         attachments = self.members(clauses.Attach, "phrase")
         self.phrase_edges = ClauseSet(self.contests[Contest("phrase", "", "")], self.patterns)
@@ -119,24 +110,6 @@ class Tables:
     def known_words(self) -> KnownWords | None:
         clauses = (member.clause for member in self.compiled)
         return KnownWords(clauses, self.patterns, self.terms) if self._seeks_words else None
-
-    @cached_property
-    def _prefilter(self) -> Prefilter:
-        return Prefilter(
-            [
-                each.pattern if isinstance(each.pattern, WordSet) else _in_context(each.clause.clause)
-                for each in self._openings
-            ],
-            self.patterns,
-            self.terms.commonest,
-        )
-
-    def may_match(self, text: str) -> bool:
-        """False only if no match rule, inflected term or heading can be in this folded sentence."""
-        closed = text.replace(SPACE, "")
-        return self._prefilter.may_match(closed) or (
-            closed != text and self.mends and bool(self.terms.search(closed))
-        )
 
     def members(self, kind: type[C], rule_kind: str, label: str = "", place: str = "") -> list[Compiled[C]]:
         """The clauses of one type in the contests that fit, in the order written."""
@@ -235,13 +208,3 @@ def _any_required_context(members: Iterable[Compiled[Clause]], patterns: Pattern
         patterns.single(syntax.Choice(tuple(any_of)), backward=where == "after")
         for where, any_of in sides.items()
     ]
-
-
-def _in_context(clause: Clause) -> Pattern:
-    """The clause's pattern with a required context on each side, which matches wherever the clause does."""
-    required = {
-        context.where: context.pattern
-        for context in clause.contexts
-        if context.wanted and context.pattern != MENTION
-    }
-    return syntax.Sequence((required.get("after", EMPTY), clause.pattern, required.get("before", EMPTY)))

@@ -58,9 +58,14 @@ class Normaliser:
         self._wrapping = folding.wrapping
         if wrapping := folding.wrapping:
             ends = re.escape(self.sentence_ends)
-            branches += [rf"\r\n(?<![{ends}\n]\r\n)", rf"\n(?<![{ends}\r\n]\n)"]
-            self._open_line = re.compile(self._set(wrapping.ends_with))
-            self._continuation = re.compile(self._set(wrapping.starts_with))
+            opens, goes_on = self._set(wrapping.ends_with), self._set(wrapping.starts_with)
+            long_line = rf"[^\n]{{{wrapping.prose_width}}}"
+            # `_is_wrap` decides. These spare it the short lines of a chart.
+            for newline, closed in ((r"\r\n", rf"[{ends}\n]"), (r"\n", rf"[{ends}\r\n]")):
+                likely = rf"(?<={opens}{newline})|(?={goes_on})|(?<={long_line}{newline})"
+                branches.append(rf"{newline}(?<!{closed}{newline})(?:{likely})")
+            self._open_line = re.compile(opens)
+            self._continuation = re.compile(goes_on)
             self._prose = re.compile(rf"[^\r\n{ends}]*{self._set(wrapping.prose_ends)}[{ends}\0]")
         self._words = re.compile("|".join(branches))
 

@@ -1,4 +1,4 @@
-"""The automata, the scanner and the prefilter against the slow, obvious matcher in reference.py."""
+"""The automata and the scanner against the slow, obvious matcher in reference.py."""
 
 import runpy
 from pathlib import Path
@@ -98,4 +98,3 @@ def test_every_way_of_matching_agrees_with_the_reference(compile_clauses, clause
             best = min(((-last, order) for first, last, order in expected if first == at), default=None)
             hit = forward.best(sentence, at)
             assert (hit and (-hit.last, hit.by.order)) == best
-        assert tables.may_match(sentence.text) or not expected

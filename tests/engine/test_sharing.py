@@ -77,7 +77,7 @@ def test_pipe_takes_only_several_texts(extractor, texts):
 
 
 def test_a_copied_sentence_is_read_in_its_own_place(extractor, texts):
-    """`analyse` remembers nothing and passes over nothing."""
+    """`analyse` remembers nothing."""
     chance = random.Random(0)
     lines = [*texts, "家族歴：", "既往歴：", "WBC 8000 Hb 12.1", "アムロジピン5mg 1錠"]
     notes = ["\n".join(chance.choices(lines, k=6)) for _ in range(150)]

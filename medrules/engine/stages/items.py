@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from medrules.dsl.clauses import Aside, Clause, Item
 from medrules.engine.compiled import Hit
-from medrules.engine.scanner import leftmost, winners
+from medrules.engine.scanner import leftmost
 from medrules.engine.sentence import Sentence, Span
 from medrules.engine.tables import Tables
 from medrules.text.tokens import END, GUARD, START
@@ -33,10 +33,12 @@ def items_of(sentence: Sentence, spans: list[Span], tables: Tables) -> list[Part
     """The parts that hold a mention, asides last; none if the sentence is all one."""
     if Item not in sentence.scan and Aside not in sentence.scan:
         return []
-    asides = leftmost(_between_mentions(sentence, Aside, spans))
+    asides = leftmost(_between_mentions(sentence, Aside, spans, tables))
     hidden = {at for aside in asides for at in range(aside.first, aside.last)}
     starts = [
-        hit for hit in _between_mentions(sentence, Item, spans) if hit.first > 1 and hit.first not in hidden
+        hit
+        for hit in _between_mentions(sentence, Item, spans, tables)
+        if hit.first > 1 and hit.first not in hidden
     ]
     if not (asides or starts):
         return []
@@ -69,14 +71,16 @@ def items_of(sentence: Sentence, spans: list[Span], tables: Tables) -> list[Part
     return items + inner
 
 
-def _between_mentions(sentence: Sentence, kind: type[Clause], spans: list[Span]) -> list[Hit[Clause]]:
+def _between_mentions(
+    sentence: Sentence, kind: type[Clause], spans: list[Span], tables: Tables
+) -> list[Hit[Clause]]:
     """The winning hits, from left to right, that neither start nor end inside a mention."""
-    hits = winners(sentence, sentence.scan.get(kind, []))
-    if not hits:
-        return hits
+    if kind not in sentence.scan or not (
+        hits := tables.scanner.winners_within(sentence, sentence.scan[kind])
+    ):
+        return []
     inside = {at for span in spans for at in range(span.first + 1, span.last)}
-    whole = (hit for hit in hits if hit.first not in inside and (kind is Item or hit.last not in inside))
-    return sorted(whole, key=_first)
+    return [hit for hit in hits if hit.first not in inside and (kind is Item or hit.last not in inside)]
 
 
 def _within(spans: list[Span], first: int, last: int) -> list[Span]:

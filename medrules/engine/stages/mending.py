@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from medrules.dsl.clauses import Close, Cut, Match
 from medrules.engine.known_words import KnownWords
-from medrules.engine.scanner import leftmost, winners
 from medrules.engine.sentence import Sentence
 from medrules.engine.tables import Tables
 from medrules.text.characters import SPACE
@@ -20,7 +19,7 @@ def mend(sentence: Sentence, tables: Tables) -> None:
     """Close stray spaces, and then cut the tokens that hide a known word."""
     known = tables.known_words if sentence.terms or Match in sentence.scan else None
     cues = list(known.search_cues(sentence.text)) if known else []
-    if SPACE in sentence.text and (gaps := _stray(sentence, cues, known)):
+    if SPACE in sentence.text and (gaps := _stray(sentence, cues, tables)):
         sentence.text, sentence.passage.reading.closed = rewrite(sentence.text, gaps)
         sentence.terms = tables.terms.search(sentence.text)
         _retokenize(sentence, (), tables)
@@ -38,16 +37,16 @@ def _retokenize(sentence: Sentence, cuts: Collection[int], tables: Tables) -> No
     sentence.scan = tables.scanner.scan(sentence.tokens)
 
 
-def _stray(
-    sentence: Sentence, cues: list[tuple[int, str]], known: KnownWords | None
-) -> list[tuple[int, int, str]]:
+def _stray(sentence: Sentence, cues: list[tuple[int, str]], tables: Tables) -> list[tuple[int, int, str]]:
     """The edits that remove what `close` clauses match, and the spaces inside cue words."""
-    gaps = {}
+    gaps, known = {}, tables.known_words
     for last, cue in cues:
         if known and cue in known.spaced_cues:
             at = last + 1 - len(cue) + cue.index(SPACE)
             gaps[at] = at + 1
-    for hit in leftmost(winners(sentence, sentence.scan[Close])) if Close in sentence.scan else ():
+    for hit in (
+        tables.scanner.winners_within(sentence, sentence.scan[Close]) if Close in sentence.scan else ()
+    ):
         if (
             sentence.bounds[hit.last] == sentence.bounds[hit.first] + 1
             and sentence.tokens[hit.first].surface == SPACE
@@ -60,7 +59,7 @@ def _stray(
 
 def _declared_cuts(sentence: Sentence, tables: Tables) -> set[int]:
     cuts: set[int] = set()
-    for hit in winners(sentence, sentence.scan[Cut]):
+    for hit in tables.scanner.winners_within(sentence, sentence.scan[Cut]):
         lengths = [len(tables.normaliser.key(word.text)) for word in hit.by.clause.words[:-1]]
         inner = {sentence.bounds[hit.first] + length for length in accumulate(lengths)}
         if new := {

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from medrules.engine.sentence import Passage, Span, Verdict
+from medrules.engine.sentence import Passage, Span, Summary, Verdict
 from medrules.engine.stages.concepts import with_modifiers
 from medrules.engine.stages.modality import note_verdicts, offer
 from medrules.engine.stages.outline import Outline
@@ -17,7 +17,7 @@ _DEFAULTS = {axis: values[0] for axis, values in AXES.items()}
 
 
 def mentions_of(passages: list[Passage], tables: Tables) -> list[Mention]:
-    """A reading is shared by every copy of its sentence, so nothing here may change one."""
+    """A reading is shared by every copy of its sentence, so nothing here may change what one says."""
     mentions: list[Mention] = []
     outline = Outline(tables)
     for passage in passages:
@@ -29,19 +29,31 @@ def mentions_of(passages: list[Passage], tables: Tables) -> list[Mention]:
                     offer(passage, span, verdicts, Verdict(sets, sets.clause.value.text))
                 if listed:
                     offer(passage, span, verdicts, listed)
+                summary = _summarise(span, verdicts, tables)
+            else:
+                summary = span.summary = span.summary or _summarise(span, verdicts, tables)
             if passage.events is not None:
                 note_verdicts(passage, span, verdicts)
-            mention = _mention(passage, span, section, verdicts, tables)
+            concept = (
+                with_modifiers(passage, span, verdicts, tables) if summary.has_modifiers else span.concept
+            )
+            text = passage.document.original
+            cues = []
+            for home, first, last in summary.cues:
+                start, end = (home or passage).original(first, last)
+                if start < end:
+                    cues.append(Cue(start, end, text[start:end]))
+            if len(verdicts) > 1:
+                cues = sorted(set(cues), key=attrgetter("start", "end"))
+            start, end = passage.original(span.start, span.end)
             # One character such as ㎎ folds to several, which two spans could share.
-            if not mentions or mentions[-1].end <= mention.start:
-                mentions.append(mention)
+            if not mentions or mentions[-1].end <= start:
+                said = summary.modality, summary.attributes, concept, section, summary.rules
+                mentions.append(Mention(start, end, text[start:end], span.label, *said, tuple(cues)))
     return mentions
 
 
-def _mention(
-    passage: Passage, span: Span, section: str | None, verdicts: dict[str, Verdict], tables: Tables
-) -> Mention:
-    text = passage.document.original
+def _summarise(span: Span, verdicts: dict[str, Verdict], tables: Tables) -> Summary:
     values = _DEFAULTS.copy()
     rules = span.rules
     cues = []
@@ -50,29 +62,14 @@ def _mention(
         if verdict.by.name not in rules:
             rules += (verdict.by.name,)
         for cue in verdict.cues:
-            start, end = (verdict.passage or passage).original(cue.start, cue.end)
-            if start < end:
-                cues.append(Cue(start, end, text[start:end]))
+            cues.append((verdict.passage, cue.start, cue.end))
             if cue.by.name not in rules:
                 rules += (cue.by.name,)
-    if len(verdicts) > 1:
-        cues = sorted(set(cues), key=attrgetter("start", "end"))
     modality, attributes = _ANSWERS[tuple(values.values())]
     if span.type:
         attributes = replace(attributes, type=span.type)
-    start, end = passage.original(span.start, span.end)
-    concept = span.concept
-    if concept and (concept.modifiers or verdicts):
-        concept = with_modifiers(passage, span, verdicts, tables)
-    return Mention(
-        start,
-        end,
-        text[start:end],
-        span.label,
-        modality,
-        attributes,
-        concept,
-        section,
-        rules,
-        tuple(cues),
+    appends = tables.labels[span.label].coder.rules.appends
+    modified = span.concept and (
+        span.concept.modifiers or (verdicts and not appends.keys().isdisjoint(values.values()))
     )
+    return Summary(modality, attributes, rules, cues, bool(modified))

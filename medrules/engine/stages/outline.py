@@ -1,12 +1,11 @@
 """Sections, and lists under a cue: what a line takes over from the lines above it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from medrules.dsl.clauses import Barrier, Clause, Divider, EndSection, Heading, Scoped, Skip, When
 from medrules.engine.compiled import Stretch
-from medrules.engine.scanner import leftmost, winners
+from medrules.engine.scanner import leftmost, precedence
 from medrules.engine.sentence import Passage, Sentence, Span, Verdict
 from medrules.engine.tables import Tables
 from medrules.text.characters import SPACE
@@ -20,15 +19,15 @@ _CLOSING = 2
 def find_edges(sentence: Sentence, tables: Tables) -> list[Stretch[Clause]]:
     """Where sections and lists begin and end."""
     edges: list[Stretch[Clause]] = []
-    if near := sentence.scan.get(Heading):
-        # The scan finds these with their contexts, so each starts somewhere in such a hit.
-        starts = {at for hit in near for at in range(hit.first, hit.last) if hit.by.may_start(sentence, at)}
-        edges += [
-            sentence.stretch(hit) for at in sorted(starts) for hit in tables.section_edges.hits(sentence, at)
-        ]
-    if in_lists := sentence.scan.get(Scoped):
+    if Heading in sentence.scan:
+        headings = tables.scanner.within(sentence, sentence.scan[Heading])
+        edges += map(sentence.stretch, sorted(headings, key=precedence))
+    # A list ends at a line with no mention anyway, so there its barriers matter only beside a cue.
+    if (in_lists := sentence.scan.get(Scoped)) and (
+        sentence.spans or any(isinstance(hit.by.clause, When) for hit in in_lists)
+    ):
         sentence.mark_mentions(sentence.spans)
-        hits = leftmost(winners(sentence, in_lists))
+        hits = leftmost(tables.scanner.winners_within(sentence, in_lists))
         edges += [sentence.stretch(hit) for hit in hits if not isinstance(hit.by.clause, Skip)]
         # A cue that is also a heading opens its list after the heading has ended the last one.
         edges.sort(key=_position)
@@ -58,27 +57,36 @@ class Outline:
         self._list: _List | None = None
         self._read = 0
 
-    def place(self, passage: Passage) -> Iterator[tuple[Span, str | None, Verdict | None]]:
+    def place(self, passage: Passage) -> list[tuple[Span, str | None, Verdict | None]]:
         """Each span of the next passage with its section, and with the verdict of the list that it is in."""
         if passage.text == SPACE:
-            return
+            return []
         if self._list or self._section in self._tables.paragraph_ends:
             self._go_on(passage)
         self._read, self._section_has_text = passage.offset + len(passage.text), True
-        edges = list(reversed(passage.reading.edges))
-        passed = 0
-        for span in passage.reading.spans:
-            while edges and _position(edges[-1]) <= span.start:
-                passed = self._cross(passage, edges.pop(), passed)
-            listed = self._list if self._list and span.label in self._list.labels else None
-            yield span, self._section, listed.verdict if listed else None
-        while edges:
-            passed = self._cross(passage, edges.pop(), passed)
-        if self._list and self._list.verdict.passage is passage:
-            cue = self._list.verdict.cues[0]
-            if any(span.start >= cue.end for span in passage.reading.spans):
-                self._list = None
+        spans, edges = passage.reading.spans, passage.reading.edges
+        placed = []
+        crossed = passed = 0
+        for span in spans:
+            while crossed < len(edges) and _position(edges[crossed]) <= span.start:
+                passed = self._cross(passage, edges[crossed], passed)
+                crossed += 1
+            listed = self._list
+            placed.append(
+                (span, self._section, listed.verdict if listed and span.label in listed.labels else None)
+            )
+        for edge in edges[crossed:]:
+            passed = self._cross(passage, edge, passed)
+        listed = self._list
+        if (
+            listed
+            and listed.verdict.passage is passage
+            and spans
+            and spans[-1].start >= listed.verdict.cues[0].end
+        ):
+            self._list = None
         passage.section = self._section
+        return placed
 
     def _go_on(self, passage: Passage) -> None:
         """End what does not reach into this passage."""

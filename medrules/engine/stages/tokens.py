@@ -34,24 +34,21 @@ def tokenized(
     tables: Tables,
     switched_off: frozenset[Compiled[Any]] = frozenset(),
     *,
-    skip_idle: bool = False,
     tracing: bool = False,
 ) -> Iterator[list[Sentence]]:
-    """The sentences, some at a time. With `skip_idle`, those that nothing could match are left out."""
-    search, may_match, scan = tables.terms.search, tables.may_match, tables.scanner.scan
+    """The sentences, some at a time, each scanned and with its tokens mended."""
     for batch in in_batches(passages, lambda passage: len(passage.text)):
-        tables.bound_memory(sum(len(passage.text) for passage in batch))
-        searched = [(passage, search(passage.text)) for passage in batch]
-        if skip_idle:
-            searched = [(passage, terms) for passage, terms in searched if terms or may_match(passage.text)]
-        words = tokenize([passage.text for passage, _ in searched])
-        sentences = []
-        for (passage, terms), (tokens, bounds) in zip(searched, words, strict=True):
-            if tracing:
-                passage.begin_trace()
-            sentences.append(
-                Sentence(passage, passage.text, tokens, bounds, terms, scan(tokens), tracing, switched_off)
-            )
+        texts = [passage.text for passage in batch]
+        tables.bound_memory(sum(map(len, texts)))
+        terms = list(map(tables.terms.search, texts))
+        words = tokenize(texts)
+        scans = [tables.scanner.scan(tokens) for tokens, _ in words]
+        sentences = [
+            Sentence(passage, passage.text, tokens, bounds, found, scan, tracing, switched_off)
+            for passage, (tokens, bounds), found, scan in zip(batch, words, terms, scans, strict=True)
+        ]
+        for sentence in sentences if tracing else ():
+            sentence.passage.begin_trace()
         for sentence in sentences if tables.mends else ():
             mend(sentence, tables)
         for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
