@@ -92,13 +92,13 @@ def main() -> None:
         (root / "lexicons/imported").mkdir(exist_ok=True)
         for size in args.sizes:
             text = large_lexicon(args.master, args.modifiers, size)
-            for kind, path in (("imported", "imported/large.yaml"), ("own", "terms/large.yaml")):
+            for kind, path in (("imported", "imported/large.yaml"), ("own", "local.yaml")):
                 (root / "lexicons" / path).write_text(text, encoding="utf-8")
                 measure(f"check, {size:,} {kind} surfaces", partial(command, root, "check"), args.repeat)
                 if kind == "imported":
                     title = f"fmt --check, {size:,} {kind} surfaces"
                     measure(title, partial(command, root, "fmt", "--check"), args.repeat)
-                (root / "lexicons" / path).unlink()
+                (root / "lexicons" / path).write_text("", encoding="utf-8")
 
 
 if __name__ == "__main__":
