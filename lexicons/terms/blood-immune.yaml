@@ -1,7 +1,7 @@
 # Diseases of the blood and immune system, vasculitis and allergy.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:貧血", name: 貧血, variants: [anemia, 貧血症, アネミー, アネミア, 貧血気味, 貧血傾向, anaemia, anemic], codes: {icd10: "D649"}}
   - {id: "starter:ビタミンB12欠乏性貧血", name: ビタミンB12欠乏性貧血, codes: {icd10: "D519"}}

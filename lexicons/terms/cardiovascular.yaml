@@ -1,7 +1,7 @@
 # Diseases of the heart and vessels.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:高血圧症", name: 高血圧症, variants: [高血圧, HT, HTN, hypertension, EHT, ハイパーテンション], codes: {icd10: "I10"}}
   - {id: "starter:本態性高血圧症", name: 本態性高血圧症, variants: [本態性高血圧], codes: {icd10: "I10"}}
@@ -212,6 +212,7 @@ concepts:
   - {id: "starter:持続性心房細動", name: 持続性心房細動, variants: [PeAF, PerAF, "persistent Af"], codes: {icd10: "I481"}}
   - {id: "starter:慢性心房細動", name: 慢性心房細動, variants: ["chronic Af", "permanent Af"], codes: {icd10: "I482"}}
   - {id: "starter:非弁膜症性心房細動", name: 非弁膜症性心房細動, variants: [NVAF], codes: {icd10: "I489"}}
+  - {id: "starter:心房粗細動", name: 心房粗細動, variants: [心房細粗動], codes: {icd10: "I489"}}
   - {id: "starter:心房粗動", name: 心房粗動, variants: [AFL, "atrial flutter", flutter, フラッター], codes: {icd10: "I489"}}
   - {id: "starter:心房頻拍", name: 心房頻拍, variants: ["atrial tachycardia"], codes: {icd10: "I471"}}
   - {id: "starter:上室頻拍", name: 上室頻拍, variants: [上室性頻拍, SVT], codes: {icd10: "I471"}}
@@ -314,11 +315,11 @@ concepts:
   - {id: "starter:AR", name: AR, note: "Ambiguous: aortic regurgitation or allergic rhinitis."}
   - {id: "starter:MS", name: MS, note: "Ambiguous: mitral stenosis or multiple sclerosis."}
   - {id: "starter:TR", name: TR, note: "Ambiguous: tricuspid regurgitation or repetition time in MRI."}
-  - {id: "starter:MI", name: MI, note: "Ambiguous: myocardial infarction or mitral insufficiency."}
+  - {id: "starter:MI", name: MI, codes: {icd10: "I219"}, note: "Myocardial infarction; seldom mitral insufficiency."}
   - {id: "starter:VT", name: VT, note: "Ambiguous: ventricular tachycardia or tidal volume."}
   - {id: "starter:IE", name: IE, note: "Ambiguous: infective endocarditis or the inspiratory to expiratory ratio."}
   - {id: "starter:ASO", name: ASO, note: "Ambiguous: arteriosclerosis obliterans or antistreptolysin O."}
   - {id: "starter:CPA", name: CPA, note: "Ambiguous: cardiopulmonary arrest, chronic pulmonary aspergillosis or cyclophosphamide."}
   - {id: "starter:AAD", name: AAD, note: "Ambiguous: acute aortic dissection or antibiotic-associated diarrhoea."}
   - {id: "starter:CAD", name: CAD, note: "Ambiguous: coronary artery disease or cold agglutinin disease."}
-  - {id: "starter:CHF", name: CHF, note: "Ambiguous: congestive or chronic heart failure, or continuous haemofiltration."}
+  - {id: "starter:CHF", name: CHF, codes: {icd10: "I509"}, note: "Congestive or chronic heart failure, so it has the code of neither."}

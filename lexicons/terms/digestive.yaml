@@ -1,7 +1,7 @@
 # Diseases of the digestive tract, liver, biliary tract, pancreas and peritoneum.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:食道炎", name: 食道炎, variants: [esophagitis], codes: {icd10: "K20"}}
   - {id: "starter:逆流性食道炎", name: 逆流性食道炎, variants: [逆食, "reflux esophagitis"], codes: {icd10: "K210"}}

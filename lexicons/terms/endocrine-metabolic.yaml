@@ -1,7 +1,7 @@
 # Endocrine, nutritional and metabolic diseases.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:糖尿病", name: 糖尿病, variants: [DM, "diabetes mellitus", diabetes, ディアベ], codes: {icd10: "E14"}}
   - {id: "starter:1型糖尿病", name: "1型糖尿病", variants: [I型糖尿病, T1DM, "1型DM", IDDM, T1D, DM1型, I型DM, "type 1 DM", "type1 DM", "DM type1", "DM type 1"], codes: {icd10: "E10"}}

@@ -1,7 +1,7 @@
 # Patients' own words that have no formal concept.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   # Feeling unwell
   - {id: "starter:しんどい", name: しんどい, variants: [しんどさ]}

@@ -1,7 +1,7 @@
 # Diseases of the eyes, ears, nose, throat and mouth.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:白内障", name: 白内障, variants: [cataract, カタラクト], codes: {icd10: "H269"}}
   - {id: "starter:失明", name: 失明, codes: {icd10: "H540"}}
@@ -14,7 +14,7 @@ concepts:
   - {id: "starter:前房出血", name: 前房出血, variants: [hyphema], codes: {icd10: "H210"}}
   - {id: "starter:黄斑変性", name: 黄斑変性, variants: [黄斑変性症], codes: {icd10: "H353"}}
   - {id: "starter:角膜上皮障害", name: 角膜上皮障害}
-  - {id: "starter:視神経乳頭陥凹拡大", name: 視神経乳頭陥凹拡大, variants: [視神経乳頭陥凹, "disc cupping", cupping], codes: {icd10: "H400"}}
+  - {id: "starter:視神経乳頭陥凹拡大", name: 視神経乳頭陥凹拡大, variants: ["disc cupping", cupping], codes: {icd10: "H400"}}
   - {id: "starter:視力障害", name: 視力障害, codes: {icd10: "H549"}}
   - {id: "starter:視覚障害", name: 視覚障害, codes: {icd10: "H539"}}
   - {id: "starter:視野障害", name: 視野障害, variants: [視野異常], codes: {icd10: "H534"}}

@@ -1,7 +1,7 @@
 # Findings on X-ray, CT, MRI, ultrasound and endoscopy.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   # Any organ
   - {id: "starter:腫瘤", name: 腫瘤, variants: [腫瘤性病変, mass, 腫瘤形成, masses], note: "No code: in any organ, but the master's is of the skin."}

@@ -1,7 +1,7 @@
 # Infectious and parasitic diseases.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:感染症", name: 感染症, variants: [infection, インフェクション], codes: {icd10: "B99"}}
   - {id: "starter:ヘルペス", name: ヘルペス, variants: [ヘルペス感染症, herpes]}

@@ -1,7 +1,7 @@
 # Injuries, poisoning, and complications of care.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:外傷", name: 外傷, variants: [trauma, けが, 怪我, ケガ], codes: {icd10: "T149"}}
   - {id: "starter:多発性外傷", name: 多発性外傷, variants: [多発外傷, "multiple trauma", polytrauma], codes: {icd10: "T07"}}
@@ -65,6 +65,7 @@ concepts:
   - {id: "starter:踵骨骨折", name: 踵骨骨折, codes: {icd10: "S9200"}}
   - {id: "starter:中足骨骨折", name: 中足骨骨折, codes: {icd10: "S9230"}}
   - {id: "starter:脱臼", name: 脱臼, variants: [dislocation, luxation], codes: {icd10: "T143"}}
+  - {id: "starter:趾切断", name: 趾切断, codes: {icd10: "S981"}}
   - {id: "starter:肩関節脱臼", name: 肩関節脱臼, codes: {icd10: "S430"}}
   - {id: "starter:股関節脱臼", name: 股関節脱臼, codes: {icd10: "S730"}}
   - {id: "starter:顎関節脱臼", name: 顎関節脱臼, codes: {icd10: "S030"}}

@@ -1,7 +1,7 @@
 # Diseases of the kidneys, urinary tract and male genitals.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:腎疾患", name: 腎疾患, variants: [腎臓病], codes: {icd10: "N289"}}
   - {id: "starter:腎障害", name: 腎障害, codes: {icd10: "N289"}}
@@ -106,8 +106,8 @@ concepts:
   - {id: "starter:水腎症", name: 水腎症, variants: [水腎, hydronephrosis, ハイドロネフローシス], codes: {icd10: "N133"}}
   - {id: "starter:水尿管症", name: 水尿管症, variants: [水尿管, hydroureter], codes: {icd10: "N134"}}
   - {id: "starter:膿腎症", name: 膿腎症, codes: {icd10: "N136"}}
-  - {id: "starter:腎盂腎炎", name: 腎盂腎炎, variants: [腎盂炎, pyelonephritis], codes: {icd10: "N12"}}
-  - {id: "starter:急性腎盂腎炎", name: 急性腎盂腎炎, variants: [APN, パイエロ], codes: {icd10: "N10"}}
+  - {id: "starter:腎盂腎炎", name: 腎盂腎炎, variants: [腎盂炎, pyelonephritis, パイエロ], codes: {icd10: "N12"}}
+  - {id: "starter:急性腎盂腎炎", name: 急性腎盂腎炎, variants: [APN], codes: {icd10: "N10"}}
   - {id: "starter:気腫性腎盂腎炎", name: 気腫性腎盂腎炎, codes: {icd10: "N10"}}
   - {id: "starter:腎膿瘍", name: 腎膿瘍, codes: {icd10: "N151"}}
   - {id: "starter:尿路感染症", name: 尿路感染症, variants: [尿路感染, UTI, fUTI, cUTI], codes: {icd10: "N390"}}

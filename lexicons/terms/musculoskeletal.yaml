@@ -1,7 +1,7 @@
 # Diseases of the bones, joints, spine and soft tissue.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:関節リウマチ", name: 関節リウマチ, variants: [慢性関節リウマチ, リウマチ, "rheumatoid arthritis", EORA], codes: {icd10: "M0690"}}
   - {id: "starter:悪性関節リウマチ", name: 悪性関節リウマチ, codes: {icd10: "M0530"}}

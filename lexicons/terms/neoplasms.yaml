@@ -1,7 +1,7 @@
 # Malignant and benign tumours, including those of the blood.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:癌", name: 癌, variants: [cancer, carcinoma, カルチ, カルチノーマ, クレブス, キャンサー], codes: {icd10: "C809"}}
   - {id: "starter:多発癌", name: 多発癌}
@@ -105,6 +105,7 @@ concepts:
   - {id: "starter:転移性肺腫瘍", name: 転移性肺腫瘍, variants: [肺転移, 肺メタ, 肺meta, "lung meta", "lung metastasis"], codes: {icd10: "C780"}}
   - {id: "starter:転移性肺癌", name: 転移性肺癌, codes: {icd10: "C780"}}
   - {id: "starter:転移性肝腫瘍", name: 転移性肝腫瘍, variants: [肝転移, 肝メタ, 肝meta, "liver meta", "liver metastasis"], codes: {icd10: "C787"}}
+  - {id: "starter:転移性子宮癌", name: 転移性子宮癌, codes: {icd10: "C798"}}
   - {id: "starter:転移性肝癌", name: 転移性肝癌, codes: {icd10: "C787"}}
   - {id: "starter:転移性脳腫瘍", name: 転移性脳腫瘍, variants: [脳転移, 脳メタ, 脳meta, "brain meta", "brain metastasis"], codes: {icd10: "C793"}}
   - {id: "starter:転移性骨腫瘍", name: 転移性骨腫瘍, variants: [骨転移, 骨メタ, 骨meta, "bone meta", "bone metastasis"], codes: {icd10: "C795"}}

@@ -1,7 +1,7 @@
 # Diseases of the brain, spinal cord, nerves and muscles.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:脳卒中", name: 脳卒中, variants: [stroke, アポる, apoplexy], codes: {icd10: "I64"}}
   - {id: "starter:脳血管障害", name: 脳血管障害, variants: [脳血管疾患], codes: {icd10: "I679"}}

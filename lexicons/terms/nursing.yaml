@@ -1,7 +1,7 @@
 # Findings as nursing records word them.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   # General state
   - {id: "starter:熱発", name: 熱発, codes: {icd10: "R509"}}

@@ -1,7 +1,7 @@
 # Diseases of pregnancy, the female genitals and the breast.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:子宮内膜症", name: 子宮内膜症, variants: [endometriosis, エンドメトリオーシス], codes: {icd10: "N809"}}
   - {id: "starter:子宮腺筋症", name: 子宮腺筋症, variants: [adenomyosis], codes: {icd10: "N800"}}

@@ -1,7 +1,7 @@
 # Diseases of newborns and children, and congenital conditions.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:低出生体重児", name: 低出生体重児, variants: [LBW, LBWI], codes: {icd10: "P071b"}}
   - {id: "starter:極低出生体重児", name: 極低出生体重児, variants: [VLBW, VLBWI], codes: {icd10: "P071a"}}

@@ -1,7 +1,7 @@
 # Mental and behavioural disorders.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:精神障害", name: 精神障害, variants: [精神疾患], codes: {icd10: "F99"}}
   - {id: "starter:うつ状態", name: うつ状態, variants: [抑うつ状態, 鬱状態, 抑鬱状態, "depressive state"], codes: {icd10: "F329"}}

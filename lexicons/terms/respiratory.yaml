@@ -1,7 +1,7 @@
 # Diseases of the airways, lungs and pleura.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:感冒", name: 感冒, variants: [かぜ症候群, 風邪症候群, 風邪, 普通感冒, カゼ, 鼻かぜ, 鼻風邪, 夏風邪, 夏かぜ], codes: {icd10: "J00"}}
   - {id: "starter:上気道炎", name: 上気道炎, variants: [上気道感染, 上気道感染症, URI, URTI], codes: {icd10: "J069"}}
@@ -9,6 +9,8 @@ concepts:
   - {id: "starter:咽頭炎", name: 咽頭炎, variants: [pharyngitis], codes: {icd10: "J029"}}
   - {id: "starter:急性咽頭炎", name: 急性咽頭炎, codes: {icd10: "J029"}}
   - {id: "starter:喉頭炎", name: 喉頭炎, codes: {icd10: "J040"}}
+  - {id: "starter:慢性喉頭炎", name: 慢性喉頭炎, codes: {icd10: "J370"}}
+  - {id: "starter:慢性咽頭炎", name: 慢性咽頭炎, codes: {icd10: "J312"}}
   - {id: "starter:扁桃炎", name: 扁桃炎, variants: [扁桃腺炎, tonsillitis], codes: {icd10: "J039"}}
   - {id: "starter:急性扁桃炎", name: 急性扁桃炎, codes: {icd10: "J039"}}
   - {id: "starter:慢性扁桃炎", name: 慢性扁桃炎, codes: {icd10: "J350"}}

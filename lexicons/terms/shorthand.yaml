@@ -2,7 +2,7 @@
 # file stands there, among its variants. Abbreviations with several senses are in rules/default/16-senses.rules.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 # Abbreviations that are something else in lower case. They stand here so that `ntcir10` does not read them.
 folding:
   keep_case: [AGE, BAD, CAP, DRESS, IRIS, ION, MASH, ML, SAD, SCI, TIN, WON, AN, DL, DR, FL]

@@ -1,7 +1,7 @@
 # Physical signs, and abnormal ECG, laboratory and pathology findings.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   # Vital signs and general state
   - {id: "starter:頻脈症", name: 頻脈症, variants: [頻脈, タキカルディア, tachycardia, 脈が速い, タキる, 脈が早い, tachy, タキ], codes: {icd10: "R000"}}

@@ -1,7 +1,7 @@
 # Diseases of the skin, hair and nails, and drug eruptions.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   - {id: "starter:皮膚炎", name: 皮膚炎, variants: [dermatitis], codes: {icd10: "L309"}}
   - {id: "starter:皮膚障害", name: 皮膚障害}

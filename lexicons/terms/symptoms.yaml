@@ -1,7 +1,7 @@
 # Symptoms that patients report.
 format: 1
 label: disease
-source: {name: starter, note: "Model-written; not reviewed by a clinician."}
+source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   # General
   - {id: "starter:発熱", name: 発熱, variants: [熱が出る, 熱がでる, 熱がある, 熱が上がる, fever, pyrexia, febrile, "fever up", フィーバー, feverish], codes: {icd10: "R509"}}
@@ -371,6 +371,7 @@ concepts:
   - {id: "starter:鼠径部膨隆", name: 鼠径部膨隆}
   - {id: "starter:肘痛", name: 肘痛, variants: [肘が痛い]}
   - {id: "starter:足関節痛", name: 足関節痛, codes: {icd10: "M2557"}}
+  - {id: "starter:肘関節痛", name: 肘関節痛, codes: {icd10: "M2552"}}
   - {id: "starter:手関節痛", name: 手関節痛, codes: {icd10: "M2553"}}
   - {id: "starter:顎関節痛", name: 顎関節痛, codes: {icd10: "K076"}}
   - {id: "starter:大腿痛", name: 大腿痛, variants: [大腿部痛], codes: {icd10: "M7965"}}

@@ -112,6 +112,7 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     stop_joining = _sided(clauses.StopJoining)
     strip = _sided(clauses.Strip)
     omit = _sided(clauses.Omit)
+    append = _plain(clauses.Append)
     keep = _plain(clauses.Keep)
     refuse = _plain(clauses.Refuse)
     skip = _obstacle(clauses.Skip)
@@ -119,6 +120,9 @@ class Builder(Transformer_NonRecursive[Token, Any]):
 
     def match_clause(self, pattern: Pattern, contexts: _Contexts, means: Token | None) -> Clause:
         return clauses.Match(self.at, pattern, contexts, self.word(means) if means else None)
+
+    def misspelt(self, pattern: Pattern, contexts: _Contexts) -> Clause:
+        return clauses.Match(self.at, pattern, contexts, misspelt=True)
 
     def answer(self, pattern: Pattern) -> Clause:
         return clauses.Answer(self.at, pattern)
@@ -186,8 +190,8 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def respell(self, pattern: Pattern, contexts: _Contexts, by: Token | None) -> Clause:
         return clauses.Respell(self.at, pattern, contexts, self._optional(by))
 
-    def append(self, word: Token, value: Token) -> Clause:
-        return clauses.Append(self.at, word=self.word(word), value=self._name(value))
+    def append_when(self, word: Token, value: Token) -> Clause:
+        return clauses.AppendWhen(self.at, word=self.word(word), value=self._name(value))
 
     def words(self, *words: Token) -> tuple[Word, ...]:
         return tuple(map(self.word, words))

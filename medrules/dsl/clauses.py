@@ -32,11 +32,15 @@ class Clause(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class Match(Clause, frozen=True):
-    """`means` is the name of the concept that the match stands for."""
+    """`means` is the name of the concept that the match stands for.
+
+    With `misspelt`, only the end of the match that misspells a term counts, if there is one.
+    """
 
     keyword = "match"
 
     means: Word | None = None
+    misspelt: bool = False
 
 
 class Drop(Clause, frozen=True):
@@ -168,7 +172,13 @@ class Respell(Clause, frozen=True):
         return [self.written_measure] if self.written_measure else []
 
 
-class Append(Clause, frozen=True, kw_only=True):
+class Append(Clause, frozen=True):
+    keyword = "append"
+
+
+class AppendWhen(Clause, frozen=True, kw_only=True):
+    """An `append` of a fixed word, to a mention that has this value on one of its axes."""
+
     keyword = "append"
 
     word: Word
@@ -345,7 +355,7 @@ AnyClause: TypeAlias = (
     | (Join | Take | StopJoining | Absorb)
     | (When | Link | Skip | Barrier)
     | (Strip | Omit | OmitUnknown | Keep | Equate | Overlook | Read | Widen)
-    | (Refuse | Recode | Gather | Share | Respell | Append)
+    | (Refuse | Recode | Gather | Share | Respell | Append | AppendWhen)
     | (Heading | EndSection | EndAtParagraph | Sets)
     | (Answer | Bullet | Close | Cut | Aside | Item | Divider | Define)
     | (Begin | Continue | Attach)

@@ -84,7 +84,7 @@ def _check_clause(clause: Clause, labels: Collection[str]) -> Iterator[Diagnosti
             yield from _unknown([clause.label], labels, "label")
         case clauses.Surrounding():
             yield from _unknown(clause.units, clauses.UNITS, "unit", "unknown-value")
-        case clauses.Sets() | clauses.Append():
+        case clauses.Sets() | clauses.AppendWhen():
             yield from _unknown([clause.value], AXIS_OF, "value")
         case clauses.Respell():
             yield from _unknown([clause.written_measure], clauses.MEASURES, "measure", "unknown-value")

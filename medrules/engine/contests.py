@@ -41,7 +41,7 @@ def contests_of(rule: Rule, clause: Clause, labels: Collection[str]) -> tuple[Co
         case clauses.Absorb():
             return by_label(clause.sides, clause.label.text)
         case clauses.Gather():
-            return by_label(clause.sides, clause.keyword)
+            return by_label(clause.sides, "outside")
         case clauses.Keep():
             return by_label(["right", "left"])
         case clauses.Sided():

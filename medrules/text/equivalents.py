@@ -10,7 +10,9 @@ class Equivalents:
     """`usual` maps a word to the one that stands for it, or to nothing for a word that does not count."""
 
     def __init__(self, usual: Mapping[str, str]) -> None:
-        self._usual = dict(usual)
+        # If 唇 stands for 口唇, then 口唇 must not be read as 口 and 唇.
+        usual = {other: other for word, other in usual.items() if word in other} | dict(usual)
+        self._usual = usual
         self._by_first: dict[str, list[str]] = {}
         for word in sorted(filter(None, usual), key=len, reverse=True):
             self._by_first.setdefault(word[0], []).append(word)

@@ -15,7 +15,6 @@ from medrules.engine.coding.rules import ConceptRules
 from medrules.engine.coding.wording import Derivation, Move, Wording, letters_of
 from medrules.engine.compiled import Compiled
 from medrules.engine.terms import Terms
-from medrules.model.diagnostics import Location
 from medrules.model.results import Alternative, ConceptMatch, Modifier
 from medrules.project.sources import Sources
 
@@ -23,6 +22,7 @@ from medrules.project.sources import Sources
 _LONGEST = 80
 _MOST_REMEMBERED = 20_000
 _LEAST_SIMILARITY = 0.3
+_RESPELT = ("near", "composed")
 _NOTHING = Derivation(None)
 
 
@@ -34,6 +34,8 @@ class Coder:
         self._sources = sources
         self._terms = terms
         self._remembered: dict[Wording, Derivation] = {}
+        self._suffixes: dict[str, Modifier] = {}
+        self._misspelt: dict[str, bool] = {}
 
     @cached_property
     def names(self) -> Names:
@@ -53,10 +55,9 @@ class Coder:
         return Modifiers(self._sources, self.names.equivalents.plain)
 
     def suffix(self, word: str) -> Modifier:
-        return Modifier(word, self._modifiers.codes(self.rules.fold(word), trailing=True))
-
-    def location(self, key: str) -> Location | None:
-        return self._terms.location(key)
+        if word not in self._suffixes:
+            self._suffixes[word] = Modifier(word, self._modifiers.codes(self.rules.fold(word), trailing=True))
+        return self._suffixes[word]
 
     def alternatives(self, text: str, limit: int) -> list[Alternative]:
         from medrules.lexicon.nearest import nearest  # Slow to import, and extraction never needs it.
@@ -69,32 +70,43 @@ class Coder:
                 found.setdefault(concept.id, Alternative(*named, near.surface, near.similarity))
         return list(found.values())[:limit]
 
+    def is_misspelling(self, text: str) -> bool:
+        """Whether all of a folded text is a term in another spelling, or a slip away from one."""
+        if (known := self._misspelt.get(text)) is None:
+            if len(self._misspelt) >= _MOST_REMEMBERED:
+                self._misspelt.clear()
+            worth_reading = text not in self._terms and self._speller.may_be_slip(text)
+            concept = self.derive(Wording(text, 0, len(text))).concept if worth_reading else None
+            known = self._misspelt[text] = bool(
+                concept and concept.match in _RESPELT and not concept.modifiers
+            )
+        return known
+
     def derive(self, wording: Wording, switched_off: frozenset[Compiled[Any]] = frozenset()) -> Derivation:
-        if switched_off:
-            return self._derive(wording, switched_off)
-        if (known := self._remembered.get(wording)) is None:
+        if switched_off or (known := self._remembered.get(wording)) is None:
             if len(self._remembered) >= _MOST_REMEMBERED:
                 self._remembered.clear()
                 self._composer.options.forget()
-            known = self._remembered[wording] = self._derive(wording, switched_off)
+            known = self._derive(wording, switched_off)
+            rules = tuple({move.by.name: None for move in known.moves if move.by})
+            known = replace(known, rules=rules) if rules else known
+            if not switched_off:
+                self._remembered[wording] = known
         return known
 
     def _derive(self, wording: Wording, switched_off: frozenset[Compiled[Any]]) -> Derivation:
         text = wording.text
         concept = self._terms.concept(text, self.rules.label, "exact")
-        exact = (
-            Derivation(concept, text, (Move("concept", 0, len(text), None, "exact"),))
-            if concept
-            else _NOTHING
-        )
         if not self.rules.members or not 0 < len(text) <= _LONGEST:
-            return exact
+            return self._exact(text) if concept else _NOTHING
         composer = self._composer
         is_alone = wording.end - wording.start == len(text)
         if concept and is_alone and not (composer.refusals(text) or composer.recoding(text)):
-            return exact
+            return self._exact(text)
         moves: list[Move] = []
         analysed, fit = composer.compose(wording, letters_of(text, switched_off), moves)
+        if not analysed:
+            return Derivation(None, tuple(moves))
         if not concept and (near := self._near(analysed, fit)):
             return near
         if not fit:
@@ -104,10 +116,14 @@ class Coder:
             moves += [
                 Move("keep", part.start, part.end, by) for part, by in fates if by and type(by.clause) is Keep
             ]
-            return Derivation(None, "", tuple(moves))
+            return Derivation(None, tuple(moves))
         if concept and fit.key != text and (by := composer.recoding(text)):
             moves.insert(0, Move("recode", 0, len(text), by))
         return self._composed(analysed, fit, moves)
+
+    def _exact(self, key: str) -> Derivation:
+        found = Move("concept", 0, len(key), None, "exact", self._terms.location(key))
+        return Derivation(self._terms.concept(key, self.rules.label, "exact"), (found,))
 
     def _composed(self, analysed: Analysed, fit: Fit, refused: list[Move]) -> Derivation:
         wording = analysed.cutter.wording
@@ -117,9 +133,9 @@ class Coder:
             is_gathered = part.end <= wording.start or part.start >= wording.end
             if option.plain:
                 used.append(part)
-            if option.kind and option.kind != "unused":
+            if option.by or option.kind == "read":
                 moves.append(Move(option.kind, part.start, part.end, option.by, option.words, option.at))
-            if option.kind not in ("", "read") and (part.start, part.end) not in uncovered:
+            if option.kind not in ("", "read", "implied") and (part.start, part.end) not in uncovered:
                 uncovered.append((part.start, part.end))
             kinds.add(("gathered" if option.plain else "") if is_gathered else option.kind)
         start, end = used[0].start, used[-1].end
@@ -132,7 +148,7 @@ class Coder:
         else:
             match = "exact" if fit.key == wording.text[wording.start : wording.end] else "composed"
         moves += self._equations("".join(option.words for option in fit.chosen), fit.key, start, end)
-        moves.append(Move("concept", start, end, None, match))
+        moves.append(Move("concept", start, end, None, match, self._terms.location(fit.key)))
         return self._derivation(analysed, fit.key, match, moves, uncovered)
 
     def _equations(self, written: str, key: str, start: int, end: int) -> list[Move]:
@@ -144,7 +160,7 @@ class Coder:
         )
         moves = []
         for word in dict.fromkeys(ours + theirs):
-            if ours.count(word) != theirs.count(word):
+            if ours.count(word) != theirs.count(word) and word in self.rules.equated:
                 usual, by, at = self.rules.equated[word]
                 detail = f"{word}={usual}" if usual else word
                 moves.append(
@@ -168,7 +184,10 @@ class Coder:
         if fit:
             doubtful = [slot for slot, option in zip(leading, fit.chosen, strict=False) if not option.plain]
         unknown = {
-            at for slot in doubtful if not slot.part.clauses for at in range(slot.part.start, slot.part.end)
+            at
+            for slot in doubtful
+            if not slot.part.clauses and slot.options[0].plain
+            for at in range(slot.part.start, slot.part.end)
         }
         if not unknown:
             return None
@@ -188,7 +207,10 @@ class Coder:
                     for slot in aside
                     if slot.options[-1].by
                 ]
-                moves += [Move("respell", start, end, by, key), Move("concept", start, end, None, "near")]
+                moves += [
+                    Move("respell", start, end, by, key),
+                    Move("concept", start, end, None, "near", self._terms.location(key)),
+                ]
                 places = [(slot.part.start, slot.part.end) for slot in aside]
                 return self._derivation(analysed, key, "near", moves, places)
             if slot.options[-1].words or start in unknown:
@@ -201,8 +223,10 @@ class Coder:
     ) -> Derivation:
         concept: ConceptMatch | None = self._terms.concept(key, self.rules.label, match)
         assert concept
-        if not uncovered:
-            return Derivation(concept, key, tuple(moves))
         text, head = analysed.cutter.wording.text, analysed.head[-1].part.end
+        # In 肺に肺炎, the name has the site already.
+        uncovered = [(start, end) for start, end in uncovered if text[start:end] not in key]
+        if not uncovered:
+            return Derivation(concept, tuple(moves))
         modifiers, places = zip(*self._modifiers.of(text, uncovered, head), strict=True)
-        return Derivation(replace(concept, modifiers=modifiers), key, tuple(moves), places)
+        return Derivation(replace(concept, modifiers=modifiers), tuple(moves), places)

@@ -25,6 +25,7 @@ from medrules.engine.terms import Terms
 _MOST_CHOICES = 4096
 # A gathered word need not be of use.
 _UNUSED = Option("unused", "", (), 0, COSTS["omit"][0])
+_IMPLIED = Option("implied", "", (), 0, COSTS["read"][0])
 
 
 class Slot(Struct, gc=False):
@@ -59,9 +60,12 @@ class Composer:
         self._terms = terms
         self._refusals: dict[str, tuple[Compiled[clauses.Refuse], ...]] = {}
 
-    def compose(self, wording: Wording, letters: Letters, refused: list[Move]) -> tuple[Analysed, Fit | None]:
+    def compose(
+        self, wording: Wording, letters: Letters, refused: list[Move]
+    ) -> tuple[Analysed | None, Fit | None]:
         """Adds to `refused` each better term that a rule turned down."""
         fallback: tuple[Analysed, Fit] | None = None
+        analysed = None
         for analysed in self._analyses(Cutter(wording, letters, self._rules)):
             for fit in self._allowed_fits(analysed, refused):
                 if not self.recoding(fit.key):
@@ -80,34 +84,63 @@ class Composer:
         """The head is the longest term at the end. If that gives way, the next is, or else the last part."""
         trailing = self._trailing(cutter)
         parts = cutter.cut(0, trailing[0].start if trailing else cutter.wording.end)
-        for taken in range(len(trailing), -1, -1):
-            body = parts + trailing[:taken]
-            for start, term in self._head_terms(cutter, parts, body[-1].end):
-                yield self._analysed(cutter, body, start, trailing[taken:], head_is_term=True)
-                if not self.recoding(term):
-                    return
-        yield self._analysed(cutter, parts, parts[-1].start, trailing, head_is_term=False)
+        while True:
+            for taken in range(len(trailing), -1, -1):
+                body = parts + trailing[:taken]
+                for start, term in self._head_terms(cutter, parts, body[-1].end):
+                    yield self._analysed(cutter, body, start, trailing[taken:], head_is_term=True)
+                    if not self.recoding(term):
+                        return
+            # A site is no head, though 脊髄 and 脊髄症 differ only in a word that does not count.
+            last = next((part for part in reversed(parts) if self.options(part, None)[0].plain), parts[-1])
+            fate = fate_of(last, "left")
+            if not fate or type(fate.clause) is clauses.Keep or last is not parts[-1]:
+                yield self._analysed(cutter, parts, last.start, trailing, head_is_term=False)
+            if not trailing or trailing[0].start >= cutter.wording.end:
+                return
+            # As in 盲腸穿孔, what looked like an ending may be the head.
+            parts, trailing = [*parts, trailing[0]], trailing[1:]
 
     def _analysed(
         self, cutter: Cutter, parts: list[Part], start: int, trailing: list[Part], *, head_is_term: bool
     ) -> Analysed:
         if not any(part.start == start for part in parts):
             parts = cutter.cut(0, start) + cutter.cut(start, parts[-1].end)
-        return Analysed(
-            cutter,
-            [self._slot(cutter, part, "left") for part in parts if part.start < start],
-            [Slot(part, self.options(part, None)) for part in parts if part.start >= start],
-            [self._slot(cutter, part, "right") for part in trailing],
-            head_is_term,
-        )
+        leading = [self._slot(cutter, part, "left") for part in parts if part.start < start]
+        others = [self._slot(cutter, part, "right") for part in trailing]
+        text = cutter.wording.text[start : parts[-1].end]
+        is_coded = head_is_term and not self.recoding(text)
+        head = self._head([part for part in parts if part.start >= start], text, is_coded=is_coded)
+        # In 大腸癌（S状結腸）, the narrower word may stand for the wider.
+        wholes = {
+            option.plain for slot in leading + others for option in slot.options if option.kind == "widen"
+        }
+        for slot in head:
+            if slot.options[0].plain in wholes:
+                slot.options = [*slot.options, _IMPLIED]
+        return Analysed(cutter, leading, head, others, head_is_term)
+
+    def _head(self, parts: list[Part], text: str, *, is_coded: bool) -> list[Slot]:
+        """No part of the head is set aside. A coded term keeps its site: 股関節 is not just any 関節."""
+        head = [Slot(part, self.options(part, None)) for part in parts]
+        if len(parts) == 1:
+            return head
+        whole = Part(parts[0].start, parts[-1].end, text)
+        as_one = self.options(whole, None)[:1]
+        # A cut may run through a word that has an equivalent.
+        if as_one[0].fingerprint != sum([slot.options[0].fingerprint for slot in head]):
+            return [Slot(whole, as_one)]
+        for slot in head[:-1] if is_coded else ():
+            slot.options = slot.options[:1]
+        return head
 
     def _trailing(self, cutter: Cutter) -> list[Part]:
         """What was gathered on the right, and before it the words that a rule may set aside there."""
         wording = cutter.wording
         parts, end = cutter.cut(wording.end, len(wording.text)), wording.end
-        while part := cutter.word_before(end, wording.start + 1):
+        while part := cutter.word_before(end, wording.start):
             fate = fate_of(part, "right")
-            if not fate or type(fate.clause) is clauses.Keep:
+            if not fate or type(fate.clause) is clauses.Keep or part.start == wording.start:
                 break
             parts.insert(0, part)
             end = part.start
@@ -161,12 +194,10 @@ class Composer:
         written = analysed.cutter.wording.text[start:end]
         concept = self._terms.concept(written, self._rules.label, "exact")
         if concept and (name := self._rules.fold(concept.name)) != written:
-            cutter = Cutter(Wording(name, 0, len(name)), letters_of(name), self._rules)
+            parts = Cutter(Wording(name, 0, len(name)), letters_of(name), self._rules).cut(0, len(name))
             whole = Part(start, end, written)
-            yield (
-                COSTS["read"][0],
-                [Slot(whole, self.options(part, None)) for part in cutter.cut(0, len(name))],
-            )
+            head = self._head(parts, name, is_coded=bool(concept.codes))
+            yield COSTS["read"][0], [Slot(whole, slot.options) for slot in head]
 
     def _fits(self, slots: list[Slot], cost: int) -> Iterator[Fit]:
         options = [slot.options for slot in slots]
@@ -180,18 +211,26 @@ class Composer:
         for chosen, total in compress(
             zip(product(*options), totals, strict=True), map(index.__contains__, totals)
         ):
-            if total and (key := self._closest(index[total], chosen)):
-                yield Fit(cost + sum([option.cost for option in chosen]), key, slots, chosen)
+            if total:
+                whole = cost + sum([option.cost for option in chosen])
+                yield from (Fit(whole, key, slots, chosen) for key in self._made_of(index[total], chosen))
 
-    def _closest(self, keys: tuple[str, ...], chosen: tuple[Option, ...]) -> str | None:
-        """Of the terms that hold every chosen word, the one that is spelt most like them."""
+    def _made_of(self, keys: tuple[str, ...], chosen: tuple[Option, ...]) -> Iterator[str]:
+        """The terms that hold every chosen word, first the one that is spelt most like them."""
         written = "".join([option.words for option in chosen])
         for key in sorted(keys, key=lambda key: Levenshtein.distance(key, written)) if keys[1:] else keys:
-            plain = key != written and self._names.equivalents.plain(key)
-            fits = plain is False or all(word in plain for option in chosen for word in option.plain)
-            if fits and self._terms.concept(key, self._rules.label, "exact"):
-                return key
-        return None
+            if (key == written or self._holds(key, written, chosen)) and self._terms.concept(
+                key, self._rules.label, "exact"
+            ):
+                yield key
+
+    def _holds(self, key: str, written: str, chosen: tuple[Option, ...]) -> bool:
+        plain = self._names.equivalents.plain
+        whole = plain(key)
+        # A word that does not count must not be what makes the term: 炎症 from 炎, 性機能低下 from 機能低下.
+        if len(whole) == 1 or (key[0] not in written and not plain(key[0])):
+            return False
+        return all(word in whole for option in chosen for word in option.plain)
 
     def refusals(self, key: str) -> tuple[Compiled[clauses.Refuse], ...]:
         """The `refuse` clauses that match a term or the name of its concept."""

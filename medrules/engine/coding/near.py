@@ -12,11 +12,13 @@ from medrules.engine.coding.rules import ConceptRules
 from medrules.engine.coding.wording import Letters, letters_of
 from medrules.engine.compiled import Compiled, Hit
 from medrules.engine.terms import Terms
+from medrules.text.equivalents import fingerprint
 from medrules.text.tokens import pronunciations
 
-# In a shorter term, a character or two are too much of the whole.
-_SHORTEST = 4
-_LONGEST_SLIP = 2
+# In a shorter term, one character is too much of the whole.
+_SHORTEST = 3
+# From this length on, a conversion slip may be a word of two characters.
+_LONG_TERM = 5
 # In a shorter loanword, another letter often makes another word.
 _LONG_LOANWORD = 6
 
@@ -26,6 +28,13 @@ class Speller:
         self._rules = rules
         self._names = names
         self._terms = terms
+
+    def may_be_slip(self, word: str) -> bool:
+        """A quick test that most ordinary words fail."""
+        if len(word) < _SHORTEST:
+            return False
+        equivalent = fingerprint(self._names.equivalents.plain(word)) in self._names.by_fingerprint
+        return equivalent or any(self._names.spelt_like(word, 1))
 
     def correct(
         self, letters: Letters, start: int, end: int, unknown: Container[int]
@@ -39,13 +48,11 @@ class Speller:
             return None
         found: dict[str, tuple[str, Compiled[Respell]]] = {}
         hits = None
-        for key in self._names.spelt_like(word, _LONGEST_SLIP):
+        for key in self._names.spelt_like(word, 2 if len(word) >= _LONG_TERM else 1):
             before = Prefix.similarity(word, key)
             after = Postfix.similarity(word[before:], key[before:])
             first, last = start + before, end - after
             if key == word or not all(at in unknown for at in range(first, max(last, first + 1))):
-                continue
-            if len(word) - before - after > min(_LONGEST_SLIP, len(word) - _SHORTEST + 1):
                 continue
             hits = self._rules.respell.all_hits(letters) if hits is None else hits
             meant = key[before : len(key) - after]

@@ -63,7 +63,27 @@ class Cutter:
                 end -= 1
         if start < unknown_end:
             parts.append(Part(start, unknown_end, text[start:unknown_end]))
-        return parts[::-1]
+        parts.reverse()
+        for at in range(len(parts) - 1):
+            if self._is_stray(parts[at]) and len(parts[at + 1].text) > 2:
+                parts[at : at + 2] = self._recut(parts[at], parts[at + 1])
+        at = 0
+        while at < len(parts) - 2:
+            pair = parts[at : at + 2]
+            # The 脳 of 樟脳 is no site.
+            if any(map(self._is_stray, pair)) and any(map(_is_lone_site, pair)):
+                parts[at : at + 2] = [Part(pair[0].start, pair[1].end, pair[0].text + pair[1].text)]
+            at += 1
+        return parts
+
+    def _is_stray(self, part: Part) -> bool:
+        return len(part.text) == 1 and not part.clauses and part.text not in self._rules.equated
+
+    def _recut(self, stray: Part, word: Part) -> list[Part]:
+        """From 巨 and 大動脈 to 巨大 and 動脈, where a word took a character that another needs."""
+        first = self.word_before(word.start + 1, stray.start)
+        second = first and first.start == stray.start and self.word_before(word.end, first.end)
+        return [first, second] if first and second and second.start == first.end else [stray, word]
 
     def word_before(self, end: int, least: int) -> Part | None:
         """The longest known word that ends at `end` and starts no earlier than `least`."""
@@ -96,6 +116,11 @@ def fate_of(part: Part, side: Side) -> Compiled[Any] | None:
         ):
             return by
     return None
+
+
+def _is_lone_site(part: Part) -> bool:
+    fate = fate_of(part, "left") if len(part.text) == 1 else None
+    return fate is not None and type(fate.clause) is clauses.Omit
 
 
 class Options:

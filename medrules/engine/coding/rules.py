@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from medrules.dsl import clauses, syntax
-from medrules.dsl.clauses import Clause, Side
+from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import Pattern
 from medrules.engine.coding.wording import letters_of
 from medrules.engine.compiled import ClauseSet, Compiled
@@ -39,17 +40,18 @@ class ConceptRules:
         on_tokens = [by for by in self.of(clauses.Strip) if self._needs_sentence(by.clause)]
         parts = [by for by in members if isinstance(by.clause, _NAME_PARTS) and by not in on_tokens]
         self.words = patterns.automaton(((by.clause.pattern, by) for by in parts), backward=True)
-        self.appends = {by.clause.value.text: by for by in reversed(self.of(clauses.Append))}
+        self.appends = {by.clause.value.text: by for by in reversed(self.of(clauses.AppendWhen))}
         self.recodes = {by.clause.source: by for by in reversed(self.of(clauses.Recode))}
         self.omit_unknown = self.of(clauses.OmitUnknown)
         self.refusals = patterns.automaton((by.clause.pattern, by) for by in self.of(clauses.Refuse))
-        self.respell = ClauseSet(self.of(clauses.Respell), patterns) if self.of(clauses.Respell) else None
+        self.respell = self._set(self.of(clauses.Respell))
 
         # These match the tokens of a sentence.
-        self.strip = ClauseSet(on_tokens, patterns) if on_tokens else None
-        self.gather_left, self.gather_right = self._gathering("left"), self._gathering("right")
-        shares = self.of(clauses.Share)
-        self.share = ClauseSet(shares, patterns, backward=True) if shares else None
+        self.strip = self._set(on_tokens)
+        gathers = self.of(clauses.Gather)
+        left, right = ([by for by in gathers if by.clause.side == side] for side in ("left", "right"))
+        self.before = self._set([*left, *self.of(clauses.Share)], backward=True)
+        self.after = self._set([*right, *self.of(clauses.Append)])
 
     def of(self, kind: type[C]) -> list[Compiled[C]]:
         return [by for by in self.members if isinstance(by.clause, kind)]
@@ -58,18 +60,18 @@ class ConceptRules:
         return self._single(by.clause.gap, backward=backward)
 
     def item_lengths(self, by: Compiled[clauses.Share], text: str) -> list[int]:
-        """How much of the start of a text a clause's item can match, the most first."""
+        """How much of the start of a text a clause's item can match, the least first."""
         item = self._single(by.clause.item, backward=False)
-        return [reach - 1 for reach, _ in item.walk(letters_of(text).tokens, 1)]
+        return [reach - 1 for reach, _ in item.walk(letters_of(text).tokens, 1)][::-1]
 
     def _single(self, pattern: Pattern, *, backward: bool) -> Automaton[None]:
         if (id(pattern), backward) not in self._singles:
             self._singles[id(pattern), backward] = self.patterns.single(pattern, backward=backward)
         return self._singles[id(pattern), backward]
 
-    def _gathering(self, side: Side) -> ClauseSet[clauses.Gather] | None:
-        members = [by for by in self.of(clauses.Gather) if by.clause.side == side]
-        return ClauseSet(members, self.patterns, backward=side == "left") if members else None
+    def _set(self, members: Sequence[Compiled[Any]], *, backward: bool = False) -> ClauseSet[Any] | None:
+        ordered = sorted(members, key=attrgetter("order"))
+        return ClauseSet(ordered, self.patterns, backward=backward) if members else None
 
     def _needs_sentence(self, clause: clauses.Strip) -> bool:
         """Whether a clause tests whole tokens, or looks outwards from its end of the mention."""

@@ -49,7 +49,10 @@ def letters_of(text: str, switched_off: frozenset[Compiled[Any]] = frozenset()) 
 
 
 class Move(Struct, frozen=True, gc=False):
-    """What was done with `text[start:end]` of a wording. `kind` and `detail` are those of a trace event."""
+    """What was done with `text[start:end]` of a wording. `kind` and `detail` are those of a trace event.
+
+    `at` is the lexicon entry or the row of a table behind it.
+    """
 
     kind: str
     start: int
@@ -60,17 +63,20 @@ class Move(Struct, frozen=True, gc=False):
 
 
 class Derivation(Struct, frozen=True, gc=False):
-    """`key` is the term that gave the concept, in the last move. `places` are those of its modifiers."""
+    """The last move gives the concept, if there is one. `places` are those of its modifiers.
+
+    `rules` are the names of the rules that made a move.
+    """
 
     concept: ConceptMatch | None
-    key: str = ""
     moves: tuple[Move, ...] = ()
     places: tuple[tuple[int, int], ...] = ()
+    rules: tuple[str, ...] = ()
 
-    def misses(self, length: int) -> bool:
-        """Whether the concept owes nothing to the first so many characters, or is only a guess at them."""
-        last = self.moves[-1]
-        return last.start >= length or last.detail == "near"
+    def accounts_for(self, length: int) -> bool:
+        """Whether the concept uses the first so many characters, with no word omitted or respelt."""
+        unsure = any(move.kind in ("omit", "respell") for move in self.moves)
+        return self.concept is not None and not unsure and self.moves[-1].start < length
 
     def as_composed(self) -> "Derivation":
         if not self.concept:

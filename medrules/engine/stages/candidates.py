@@ -55,6 +55,9 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
         for hit in winners(sentence, hits):
             start, end = bounds[hit.first], bounds[hit.last]
             if isinstance(hit.by.clause, Match):
+                if hit.by.clause.misspelt:
+                    is_slip = tables.labels[label].coder.is_misspelling
+                    start = next((at for at in bounds[hit.first : hit.last] if is_slip(text[at:end])), end)
                 if start < end:
                     meaning = tables.normaliser.key(hit.by.clause.means.text) if hit.by.clause.means else ""
                     found.append(Candidate(start, end, label, rule=hit.by, meaning=meaning))
