@@ -18,7 +18,7 @@ concepts:
   - {id: "starter:TAFRO症候群", name: TAFRO症候群, variants: [TAFRO], codes: {icd10: "D899"}}
   - {id: "starter:木村病", name: 木村病, codes: {icd10: "D219"}}
   - {id: "starter:ミクリッツ病", name: ミクリッツ病, variants: [Mikulicz病], codes: {icd10: "K118"}}
-  - {id: "starter:CREST症候群", name: CREST症候群}
+  - {id: "starter:CREST症候群", name: CREST症候群, codes: {icd10: "M341"}}
   - {id: "starter:抗ARS抗体症候群", name: 抗ARS抗体症候群, codes: {icd10: "M351"}}
   - {id: "starter:回帰性リウマチ", name: 回帰性リウマチ, codes: {icd10: "M1239"}}
   - {id: "starter:血清病", name: 血清病, codes: {icd10: "T806"}}
@@ -89,9 +89,9 @@ concepts:
   - {id: "starter:血小板増加症", name: 血小板増加症, variants: [血小板増多症, 血小板増多, 血小板増加], codes: {icd10: "D758"}}
   - {id: "starter:高ガンマグロブリン血症", name: 高ガンマグロブリン血症, variants: [高γグロブリン血症], codes: {icd10: "D892"}}
   - {id: "starter:低補体血症", name: 低補体血症, codes: {icd10: "R768"}}
-  - {id: "starter:M蛋白血症", name: M蛋白血症}
+  - {id: "starter:M蛋白血症", name: M蛋白血症, codes: {icd10: "D472"}}
   - {id: "starter:低フィブリノゲン血症", name: 低フィブリノゲン血症, variants: [低フィブリノゲン], codes: {icd10: "D688"}}
-  - {id: "starter:マクロファージ活性化症候群", name: マクロファージ活性化症候群}
+  - {id: "starter:マクロファージ活性化症候群", name: マクロファージ活性化症候群, codes: {icd10: "D761"}}
   - {id: "starter:頚部リンパ節炎", name: 頚部リンパ節炎, codes: {icd10: "L040"}}
   - {id: "starter:化膿性リンパ節炎", name: 化膿性リンパ節炎, codes: {icd10: "L049"}}
   - {id: "starter:腸間膜リンパ節炎", name: 腸間膜リンパ節炎, codes: {icd10: "I880"}}
@@ -100,10 +100,10 @@ concepts:
   - {id: "starter:卵アレルギー", name: 卵アレルギー, variants: [鶏卵アレルギー], codes: {icd10: "T781"}}
   - {id: "starter:牛乳アレルギー", name: 牛乳アレルギー, codes: {icd10: "T781"}}
   - {id: "starter:そばアレルギー", name: そばアレルギー, codes: {icd10: "T781"}}
-  - {id: "starter:ヨードアレルギー", name: ヨードアレルギー}
+  - {id: "starter:ヨードアレルギー", name: ヨードアレルギー, codes: {icd10: "T887"}}
   - {id: "starter:ペニシリンアレルギー", name: ペニシリンアレルギー, codes: {icd10: "T887"}}
-  - {id: "starter:アレルギー反応", name: アレルギー反応}
-  - {id: "starter:輸血副作用", name: 輸血副作用}
+  - {id: "starter:アレルギー反応", name: アレルギー反応, codes: {icd10: "T784"}}
+  - {id: "starter:輸血副作用", name: 輸血副作用, codes: {icd10: "T809"}}
   - {id: "starter:低ガンマグロブリン血症", name: 低ガンマグロブリン血症, variants: [低γグロブリン血症, 低ガンマグロブリン], codes: {icd10: "D801"}}
   - {id: "starter:分類不能型免疫不全症", name: 分類不能型免疫不全症, variants: [CVID], codes: {icd10: "D839"}}
   - {id: "starter:クリオグロブリン血症", name: クリオグロブリン血症, codes: {icd10: "D891"}}
@@ -148,7 +148,7 @@ concepts:
   - {id: "starter:造影剤アレルギー", name: 造影剤アレルギー, codes: {icd10: "T887"}}
   - {id: "starter:金属アレルギー", name: 金属アレルギー, codes: {icd10: "T784"}}
   - {id: "starter:アナフィラキシー", name: アナフィラキシー, variants: [anaphylaxis, アナフィラ], codes: {icd10: "T782"}}
-  - {id: "starter:アナフィラキシー様反応", name: アナフィラキシー様反応}
+  - {id: "starter:アナフィラキシー様反応", name: アナフィラキシー様反応, codes: {icd10: "T782"}}
   - {id: "starter:アナフィラキシーショック", name: アナフィラキシーショック, variants: ["anaphylactic shock"], codes: {icd10: "T782"}}
   - {id: "starter:食物依存性運動誘発アナフィラキシー", name: 食物依存性運動誘発アナフィラキシー, variants: [FDEIA], codes: {icd10: "T780"}}
   - {id: "starter:血管神経性浮腫", name: 血管神経性浮腫, variants: [血管性浮腫, 血管浮腫, angioedema], codes: {icd10: "T783"}}

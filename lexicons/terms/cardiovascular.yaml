@@ -41,13 +41,13 @@ concepts:
   - {id: "starter:冠状動脈硬化症", name: 冠状動脈硬化症, variants: [冠動脈硬化症, 冠動脈硬化], codes: {icd10: "I251"}}
   - {id: "starter:冠状動脈瘤", name: 冠状動脈瘤, variants: [冠動脈瘤], codes: {icd10: "I254"}}
   - {id: "starter:冠状動脈解離", name: 冠状動脈解離, variants: [冠動脈解離], codes: {icd10: "I248"}}
-  - {id: "starter:ステント内再狭窄", name: ステント内再狭窄, variants: [ISR]}
+  - {id: "starter:ステント内再狭窄", name: ステント内再狭窄, variants: [ISR], codes: {icd10: "T828"}}
   - {id: "starter:ステント血栓症", name: ステント血栓症, variants: ["stent thrombosis", VLST], codes: {icd10: "T828"}}
   - {id: "starter:心室中隔穿孔", name: 心室中隔穿孔}
   - {id: "starter:心臓破裂", name: 心臓破裂, variants: [心破裂], codes: {icd10: "I219"}}
   - {id: "starter:心室瘤", name: 心室瘤, codes: {icd10: "I253"}}
   - {id: "starter:左室瘤", name: 左室瘤}
-  - {id: "starter:大動脈弁硬化症", name: 大動脈弁硬化症, variants: [大動脈弁硬化]}
+  - {id: "starter:大動脈弁硬化症", name: 大動脈弁硬化症, variants: [大動脈弁硬化], codes: {icd10: "I358"}}
   - {id: "starter:陳旧性前壁心筋梗塞", name: 陳旧性前壁心筋梗塞, codes: {icd10: "I252"}}
   - {id: "starter:陳旧性下壁心筋梗塞", name: 陳旧性下壁心筋梗塞, codes: {icd10: "I252"}}
   - {id: "starter:静脈うっ滞", name: 静脈うっ滞}
@@ -103,7 +103,7 @@ concepts:
   - {id: "starter:三枝病変", name: 三枝病変, variants: ["3枝病変", "3VD"]}
   - {id: "starter:心臓発作", name: 心臓発作}
   - {id: "starter:三尖弁狭窄症", name: 三尖弁狭窄症, variants: [三尖弁狭窄], codes: {icd10: "I070"}}
-  - {id: "starter:肺動脈弁逆流", name: 肺動脈弁逆流}
+  - {id: "starter:肺動脈弁逆流", name: 肺動脈弁逆流, codes: {icd10: "I371"}}
   - {id: "starter:腱索断裂", name: 腱索断裂, codes: {icd10: "I511"}}
   - {id: "starter:乳頭筋断裂", name: 乳頭筋断裂, codes: {icd10: "I512"}}
   - {id: "starter:弁周囲逆流", name: 弁周囲逆流, variants: ["paravalvular leak", "paravalvular leakage"]}
@@ -114,7 +114,7 @@ concepts:
   - {id: "starter:動脈炎", name: 動脈炎, codes: {icd10: "I776"}}
   - {id: "starter:大動脈炎", name: 大動脈炎, codes: {icd10: "I776"}}
   - {id: "starter:下肢虚血", name: 下肢虚血}
-  - {id: "starter:包括的高度慢性下肢虚血", name: 包括的高度慢性下肢虚血, variants: [CLTI]}
+  - {id: "starter:包括的高度慢性下肢虚血", name: 包括的高度慢性下肢虚血, variants: [CLTI], codes: {icd10: "I7020"}}
   - {id: "starter:慢性静脈不全", name: 慢性静脈不全, codes: {icd10: "I872"}}
   - {id: "starter:頚動脈硬化症", name: 頚動脈硬化症, variants: [頚動脈硬化], codes: {icd10: "I652"}}
   - {id: "starter:大動脈硬化症", name: 大動脈硬化症, variants: [大動脈硬化], codes: {icd10: "I7000"}}
@@ -160,14 +160,14 @@ concepts:
   - {id: "starter:心室中隔瘤", name: 心室中隔瘤, codes: {icd10: "I253"}}
   - {id: "starter:心房中隔瘤", name: 心房中隔瘤, codes: {icd10: "Q218"}}
   - {id: "starter:左心耳血栓", name: 左心耳血栓, variants: [左心耳内血栓, "LAA thrombus", LAAT], codes: {icd10: "I513"}}
-  - {id: "starter:人工弁機能不全", name: 人工弁機能不全}
+  - {id: "starter:人工弁機能不全", name: 人工弁機能不全, codes: {icd10: "T820"}}
   - {id: "starter:人工弁心内膜炎", name: 人工弁心内膜炎, variants: ["prosthetic valve endocarditis"]}
   - {id: "starter:房室回帰性頻拍", name: 房室回帰性頻拍, variants: [AVRT], codes: {icd10: "I471"}}
   - {id: "starter:多形性心室頻拍", name: 多形性心室頻拍, codes: {icd10: "I472"}}
   - {id: "starter:接合部調律", name: 接合部調律, variants: [房室接合部調律], codes: {icd10: "I492"}}
   - {id: "starter:補充収縮", name: 補充収縮, variants: [補充調律, "escape rhythm", "junctional rhythm", ジャンクショナルリズム]}
   - {id: "starter:房室解離", name: 房室解離, codes: {icd10: "I458"}}
-  - {id: "starter:心室内伝導障害", name: 心室内伝導障害, variants: [IVCD]}
+  - {id: "starter:心室内伝導障害", name: 心室内伝導障害, variants: [IVCD], codes: {icd10: "I454"}}
   - {id: "starter:二枝ブロック", name: 二枝ブロック, codes: {icd10: "I452"}}
   - {id: "starter:早期再分極", name: 早期再分極, variants: ["early repolarization", "J wave"]}
   - {id: "starter:ウェンケバッハ型房室ブロック", name: ウェンケバッハ型房室ブロック, variants: [Wenckebach型房室ブロック], codes: {icd10: "I441"}}

@@ -53,9 +53,9 @@ concepts:
   - {id: "starter:大腸狭窄", name: 大腸狭窄}
   - {id: "starter:直腸狭窄", name: 直腸狭窄, codes: {icd10: "K624"}}
   - {id: "starter:肛門狭窄", name: 肛門狭窄, codes: {icd10: "K624"}}
-  - {id: "starter:脱肛", name: 脱肛}
+  - {id: "starter:脱肛", name: 脱肛, codes: {icd10: "K622"}}
   - {id: "starter:直腸瘤", name: 直腸瘤, codes: {icd10: "N816"}}
-  - {id: "starter:大腸メラノーシス", name: 大腸メラノーシス}
+  - {id: "starter:大腸メラノーシス", name: 大腸メラノーシス, codes: {icd10: "K638"}}
   - {id: "starter:出血性腸炎", name: 出血性腸炎, codes: {icd10: "A099"}}
   - {id: "starter:回腸末端炎", name: 回腸末端炎, variants: [終末回腸炎]}
   - {id: "starter:排便障害", name: 排便障害, codes: {icd10: "R198"}}
@@ -155,8 +155,8 @@ concepts:
   - {id: "starter:急性虫垂炎", name: 急性虫垂炎, variants: ["acute appendicitis"], codes: {icd10: "K358"}}
   - {id: "starter:急性穿孔性虫垂炎", name: 急性穿孔性虫垂炎, variants: [穿孔性虫垂炎], codes: {icd10: "K353"}}
   - {id: "starter:急性壊疽性虫垂炎", name: 急性壊疽性虫垂炎, variants: [壊疽性虫垂炎], codes: {icd10: "K358"}}
-  - {id: "starter:憩室炎", name: 憩室炎, variants: [diverticulitis]}
-  - {id: "starter:憩室症", name: 憩室症}
+  - {id: "starter:憩室炎", name: 憩室炎, variants: [diverticulitis], codes: {icd10: "K579"}}
+  - {id: "starter:憩室症", name: 憩室症, codes: {icd10: "K579"}}
   - {id: "starter:大腸憩室症", name: 大腸憩室症, variants: [大腸憩室], codes: {icd10: "K573"}}
   - {id: "starter:大腸憩室炎", name: 大腸憩室炎, codes: {icd10: "K573"}}
   - {id: "starter:大腸憩室出血", name: 大腸憩室出血, codes: {icd10: "K573"}}
@@ -171,7 +171,7 @@ concepts:
   - {id: "starter:亜イレウス", name: 亜イレウス, variants: [サブイレウス, subileus], codes: {icd10: "K567"}}
   - {id: "starter:腸重積症", name: 腸重積症, variants: [腸重積, intussusception], codes: {icd10: "K561"}}
   - {id: "starter:S状結腸軸捻転", name: S状結腸軸捻転, variants: [S状結腸軸捻転症, S状結腸捻転], codes: {icd10: "K562"}}
-  - {id: "starter:腸軸捻転", name: 腸軸捻転, variants: [腸捻転, volvulus]}
+  - {id: "starter:腸軸捻転", name: 腸軸捻転, variants: [腸捻転, volvulus], codes: {icd10: "K562"}}
   - {id: "starter:巨大結腸", name: 巨大結腸, variants: [巨大結腸症], codes: {icd10: "K593"}}
   - {id: "starter:中毒性巨大結腸", name: 中毒性巨大結腸, variants: [中毒性巨大結腸症], codes: {icd10: "K593"}}
   - {id: "starter:腸壊死", name: 腸壊死, variants: [腸管壊死], codes: {icd10: "K550"}}
@@ -188,7 +188,7 @@ concepts:
   - {id: "starter:直腸潰瘍", name: 直腸潰瘍, codes: {icd10: "K626"}}
   - {id: "starter:直腸脱", name: 直腸脱, codes: {icd10: "K623"}}
   - {id: "starter:直腸粘膜脱", name: 直腸粘膜脱, codes: {icd10: "K623"}}
-  - {id: "starter:下部消化管穿孔", name: 下部消化管穿孔}
+  - {id: "starter:下部消化管穿孔", name: 下部消化管穿孔, codes: {icd10: "K631"}}
   - {id: "starter:上部消化管穿孔", name: 上部消化管穿孔}
   - {id: "starter:虫垂周囲炎", name: 虫垂周囲炎, codes: {icd10: "K37"}}
   - {id: "starter:直腸炎", name: 直腸炎, codes: {icd10: "K628"}}
@@ -248,7 +248,7 @@ concepts:
   - {id: "starter:胆石発作", name: 胆石発作}
   - {id: "starter:胆管結石症", name: 胆管結石症, variants: [胆管結石], codes: {icd10: "K805"}}
   - {id: "starter:胆管閉塞症", name: 胆管閉塞症, variants: [胆管閉塞], codes: {icd10: "K831"}}
-  - {id: "starter:胆道感染症", name: 胆道感染症, variants: [胆道感染]}
+  - {id: "starter:胆道感染症", name: 胆道感染症, variants: [胆道感染], codes: {icd10: "K830"}}
   - {id: "starter:壊疽性胆のう炎", name: 壊疽性胆のう炎, codes: {icd10: "K810"}}
   - {id: "starter:胆のう穿孔", name: 胆のう穿孔, codes: {icd10: "K822"}}
   - {id: "starter:硬化性胆管炎", name: 硬化性胆管炎, codes: {icd10: "K830"}}
@@ -270,7 +270,7 @@ concepts:
   - {id: "starter:肝性胸水", name: 肝性胸水, codes: {icd10: "K769"}}
   - {id: "starter:胆汁うっ滞性肝障害", name: 胆汁うっ滞性肝障害}
   - {id: "starter:慢性膵炎急性増悪", name: 慢性膵炎急性増悪, codes: {icd10: "K859"}}
-  - {id: "starter:脂肪膵", name: 脂肪膵}
+  - {id: "starter:脂肪膵", name: 脂肪膵, codes: {icd10: "K868"}}
   - {id: "starter:膵のう胞性病変", name: 膵のう胞性病変}
   - {id: "starter:非アルコール性脂肪性肝炎", name: 非アルコール性脂肪性肝炎, variants: [NASH, 非アルコール性脂肪肝炎], codes: {icd10: "K758"}}
   - {id: "starter:非アルコール性脂肪性肝疾患", name: 非アルコール性脂肪性肝疾患, variants: [NAFLD], codes: {icd10: "K760"}}
@@ -323,7 +323,7 @@ concepts:
   - {id: "starter:胆のうポリープ", name: 胆のうポリープ, variants: ["GB polyp"], codes: {icd10: "K828"}}
   - {id: "starter:胆のう腺筋腫症", name: 胆のう腺筋腫症, variants: [胆のう腺筋症, adenomyomatosis], codes: {icd10: "D135"}}
   - {id: "starter:ミリッチ症候群", name: ミリッチ症候群, variants: [Mirizzi症候群], codes: {icd10: "K831"}}
-  - {id: "starter:胆汁漏", name: 胆汁漏, variants: ["bile leak", "bile leakage", biloma, バイローマ]}
+  - {id: "starter:胆汁漏", name: 胆汁漏, variants: ["bile leak", "bile leakage", biloma, バイローマ], codes: {icd10: "K838"}}
   - {id: "starter:膵炎", name: 膵炎, variants: [pancreatitis, すい炎], codes: {icd10: "K859"}}
   - {id: "starter:急性膵炎", name: 急性膵炎, variants: ["acute pancreatitis"], codes: {icd10: "K859"}}
   - {id: "starter:重症急性膵炎", name: 重症急性膵炎, codes: {icd10: "K859"}}

@@ -26,7 +26,7 @@ concepts:
   - {id: "starter:糖尿病性昏睡", name: 糖尿病性昏睡, codes: {icd10: "E140"}}
   - {id: "starter:低血糖発作", name: 低血糖発作, codes: {icd10: "E162"}}
   - {id: "starter:低血糖", name: 低血糖, variants: [低血糖症, hypoglycemia], codes: {icd10: "E162"}}
-  - {id: "starter:無自覚性低血糖", name: 無自覚性低血糖}
+  - {id: "starter:無自覚性低血糖", name: 無自覚性低血糖, codes: {icd10: "E162"}}
   - {id: "starter:低栄養", name: 低栄養, variants: [低栄養状態, malnutrition], codes: {icd10: "E46"}}
   - {id: "starter:栄養障害", name: 栄養障害, codes: {icd10: "E639"}}
   - {id: "starter:栄養不良", name: 栄養不良}
@@ -65,23 +65,23 @@ concepts:
   - {id: "starter:アルカローシス", name: アルカローシス, variants: [alkalosis], codes: {icd10: "E873"}}
   - {id: "starter:代謝性アルカローシス", name: 代謝性アルカローシス, codes: {icd10: "E873"}}
   - {id: "starter:呼吸性アルカローシス", name: 呼吸性アルカローシス, codes: {icd10: "E873"}}
-  - {id: "starter:アシデミア", name: アシデミア, variants: [acidemia]}
+  - {id: "starter:アシデミア", name: アシデミア, variants: [acidemia], codes: {icd10: "E872"}}
   - {id: "starter:ケトーシス", name: ケトーシス, variants: [ketosis], codes: {icd10: "E888"}}
   - {id: "starter:糖尿病性ケトーシス", name: 糖尿病性ケトーシス, codes: {icd10: "E141"}}
   - {id: "starter:インスリン抵抗性", name: インスリン抵抗性}
   - {id: "starter:血糖コントロール不良", name: 血糖コントロール不良}
   - {id: "starter:食後高血糖", name: 食後高血糖}
-  - {id: "starter:溢水", name: 溢水}
+  - {id: "starter:溢水", name: 溢水, codes: {icd10: "E877"}}
   - {id: "starter:体液貯留", name: 体液貯留, codes: {icd10: "E877"}}
-  - {id: "starter:体液過剰", name: 体液過剰, variants: ["volume overload", overhydration, "fluid overload", ボリュームオーバー]}
+  - {id: "starter:体液過剰", name: 体液過剰, variants: ["volume overload", overhydration, "fluid overload", ボリュームオーバー], codes: {icd10: "E877"}}
   - {id: "starter:鉄欠乏症", name: 鉄欠乏症, variants: [鉄欠乏], codes: {icd10: "E611"}}
-  - {id: "starter:鉄過剰症", name: 鉄過剰症, variants: [鉄過剰]}
+  - {id: "starter:鉄過剰症", name: 鉄過剰症, variants: [鉄過剰], codes: {icd10: "E831"}}
   - {id: "starter:銅欠乏症", name: 銅欠乏症, variants: [銅欠乏], codes: {icd10: "E610"}}
   - {id: "starter:ビタミン欠乏症", name: ビタミン欠乏症, variants: [ビタミン欠乏], codes: {icd10: "E569"}}
   - {id: "starter:脂質代謝異常", name: 脂質代謝異常, codes: {icd10: "E789"}}
   - {id: "starter:糖代謝異常", name: 糖代謝異常}
   - {id: "starter:甲状腺機能異常", name: 甲状腺機能異常, codes: {icd10: "E079"}}
-  - {id: "starter:甲状腺結節", name: 甲状腺結節}
+  - {id: "starter:甲状腺結節", name: 甲状腺結節, codes: {icd10: "E041"}}
   - {id: "starter:潜在性甲状腺機能低下症", name: 潜在性甲状腺機能低下症}
   - {id: "starter:副腎偶発腫", name: 副腎偶発腫, variants: [副腎偶発腫瘍]}
   - {id: "starter:糖尿病足潰瘍", name: 糖尿病足潰瘍, variants: [糖尿病性足潰瘍], codes: {icd10: "E145"}}
@@ -116,11 +116,11 @@ concepts:
   - {id: "starter:低T3症候群", name: 低T3症候群, codes: {icd10: "E039"}}
   - {id: "starter:破壊性甲状腺炎", name: 破壊性甲状腺炎}
   - {id: "starter:サブクリニカルクッシング症候群", name: サブクリニカルクッシング症候群, codes: {icd10: "E248"}}
-  - {id: "starter:下垂体前葉機能低下症", name: 下垂体前葉機能低下症}
+  - {id: "starter:下垂体前葉機能低下症", name: 下垂体前葉機能低下症, codes: {icd10: "E230"}}
   - {id: "starter:続発性副腎皮質機能低下症", name: 続発性副腎皮質機能低下症, variants: [続発性副腎不全], codes: {icd10: "E274"}}
-  - {id: "starter:高ホモシステイン血症", name: 高ホモシステイン血症}
+  - {id: "starter:高ホモシステイン血症", name: 高ホモシステイン血症, codes: {icd10: "E721"}}
   - {id: "starter:低尿酸血症", name: 低尿酸血症, codes: {icd10: "E798"}}
-  - {id: "starter:低亜鉛血症", name: 低亜鉛血症}
+  - {id: "starter:低亜鉛血症", name: 低亜鉛血症, codes: {icd10: "E60"}}
   - {id: "starter:カルニチン欠乏症", name: カルニチン欠乏症, variants: [カルニチン欠乏], codes: {icd10: "E713"}}
   - {id: "starter:ダンピング症状", name: ダンピング症状}
   - {id: "starter:シックデイ", name: シックデイ, variants: ["sick day"]}

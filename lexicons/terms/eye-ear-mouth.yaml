@@ -6,7 +6,7 @@ concepts:
   - {id: "starter:白内障", name: 白内障, variants: [cataract, カタラクト], codes: {icd10: "H269"}}
   - {id: "starter:失明", name: 失明, codes: {icd10: "H540"}}
   - {id: "starter:視力喪失", name: 視力喪失}
-  - {id: "starter:眼位異常", name: 眼位異常}
+  - {id: "starter:眼位異常", name: 眼位異常, codes: {icd10: "H509"}}
   - {id: "starter:浅前房", name: 浅前房}
   - {id: "starter:ドルーゼン", name: ドルーゼン, variants: [drusen], codes: {icd10: "H354"}}
   - {id: "starter:角膜浮腫", name: 角膜浮腫, codes: {icd10: "H182"}}

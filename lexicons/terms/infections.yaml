@@ -6,7 +6,7 @@ concepts:
   - {id: "starter:感染症", name: 感染症, variants: [infection, インフェクション], codes: {icd10: "B99"}}
   - {id: "starter:ヘルペス", name: ヘルペス, variants: [ヘルペス感染症, herpes]}
   - {id: "starter:ピロリ菌陽性", name: ピロリ菌陽性, variants: [ピロリ陽性]}
-  - {id: "starter:感染性疾患", name: 感染性疾患}
+  - {id: "starter:感染性疾患", name: 感染性疾患, codes: {icd10: "B99"}}
   - {id: "starter:血流感染症", name: 血流感染症, variants: [血流感染]}
   - {id: "starter:腹腔内感染症", name: 腹腔内感染症, variants: [腹腔内感染]}
   - {id: "starter:軟部組織感染症", name: 軟部組織感染症}
@@ -17,8 +17,8 @@ concepts:
   - {id: "starter:MRSA菌血症", name: MRSA菌血症, codes: {icd10: "A410"}}
   - {id: "starter:MRSA腸炎", name: MRSA腸炎, codes: {icd10: "A048"}}
   - {id: "starter:MRSA保菌者", name: MRSA保菌者, variants: [MRSA保菌], codes: {icd10: "Z228"}}
-  - {id: "starter:抗酸菌症", name: 抗酸菌症, variants: [抗酸菌感染症]}
-  - {id: "starter:陳旧性結核", name: 陳旧性結核}
+  - {id: "starter:抗酸菌症", name: 抗酸菌症, variants: [抗酸菌感染症], codes: {icd10: "A319"}}
+  - {id: "starter:陳旧性結核", name: 陳旧性結核, codes: {icd10: "B909"}}
   - {id: "starter:結核腫", name: 結核腫, codes: {icd10: "A169"}}
   - {id: "starter:HBVキャリア", name: HBVキャリア, variants: [B型肝炎ウイルスキャリア, B型肝炎キャリア], codes: {icd10: "Z225"}}
   - {id: "starter:B型肝炎ウイルス感染", name: B型肝炎ウイルス感染, variants: [HBV感染], codes: {icd10: "B169"}}
@@ -44,7 +44,7 @@ concepts:
   - {id: "starter:菌血症", name: 菌血症, variants: [bacteremia, バクテレミア, BSI], codes: {icd10: "A499"}}
   - {id: "starter:全身性炎症反応症候群", name: 全身性炎症反応症候群, variants: [SIRS], codes: {icd10: "R659"}}
   - {id: "starter:多臓器不全", name: 多臓器不全, variants: [MOF, MODS], codes: {icd10: "R688"}}
-  - {id: "starter:カテーテル関連血流感染症", name: カテーテル関連血流感染症, variants: [CRBSI, カテーテル関連血流感染, CLABSI, カテ感染, カテ熱]}
+  - {id: "starter:カテーテル関連血流感染症", name: カテーテル関連血流感染症, variants: [CRBSI, カテーテル関連血流感染, CLABSI, カテ感染, カテ熱], codes: {icd10: "T827"}}
   - {id: "starter:カテーテル感染症", name: カテーテル感染症, variants: [カテーテル感染], codes: {icd10: "T814"}}
   - {id: "starter:MRSA感染症", name: MRSA感染症, variants: [MRSA感染], codes: {icd10: "A490"}}
   - {id: "starter:ブドウ球菌感染症", name: ブドウ球菌感染症, codes: {icd10: "A490"}}
@@ -85,7 +85,7 @@ concepts:
   - {id: "starter:非結核性抗酸菌症", name: 非結核性抗酸菌症, variants: [NTM症, NTM, 非定型抗酸菌症], codes: {icd10: "A319"}}
   - {id: "starter:肺非結核性抗酸菌症", name: 肺非結核性抗酸菌症, variants: [肺NTM症, 肺NTM, NTM-PD], codes: {icd10: "A310"}}
   - {id: "starter:肺MAC症", name: 肺MAC症, variants: [肺MAC], codes: {icd10: "A310"}}
-  - {id: "starter:MAC症", name: MAC症}
+  - {id: "starter:MAC症", name: MAC症, codes: {icd10: "A319"}}
   - {id: "starter:ハンセン病", name: ハンセン病, codes: {icd10: "A309"}}
   - {id: "starter:感染性胃腸炎", name: 感染性胃腸炎, codes: {icd10: "A090"}}
   - {id: "starter:感染性腸炎", name: 感染性腸炎, codes: {icd10: "A090"}}
@@ -99,7 +99,7 @@ concepts:
   - {id: "starter:偽膜性大腸炎", name: 偽膜性大腸炎, codes: {icd10: "A047"}}
   - {id: "starter:偽膜性腸炎", name: 偽膜性腸炎, codes: {icd10: "A047"}}
   - {id: "starter:クロストリジウム・ディフィシル腸炎", name: クロストリジウム・ディフィシル腸炎, variants: [CD腸炎, CDAD], codes: {icd10: "A047"}}
-  - {id: "starter:クロストリディオイデス・ディフィシル感染症", name: クロストリディオイデス・ディフィシル感染症, variants: [CDI, "Clostridioides difficile感染症", "Clostridium difficile感染症"]}
+  - {id: "starter:クロストリディオイデス・ディフィシル感染症", name: クロストリディオイデス・ディフィシル感染症, variants: [CDI, "Clostridioides difficile感染症", "Clostridium difficile感染症"], codes: {icd10: "A047"}}
   - {id: "starter:食中毒", name: 食中毒, codes: {icd10: "T629"}}
   - {id: "starter:腸チフス", name: 腸チフス, codes: {icd10: "A010"}}
   - {id: "starter:細菌性赤痢", name: 細菌性赤痢}

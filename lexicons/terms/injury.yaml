@@ -42,7 +42,7 @@ concepts:
   - {id: "starter:指骨骨折", name: 指骨骨折, variants: [手指骨折], codes: {icd10: "S6260"}}
   - {id: "starter:趾骨骨折", name: 趾骨骨折, codes: {icd10: "S9250"}}
   - {id: "starter:筋挫傷", name: 筋挫傷}
-  - {id: "starter:腰部捻挫", name: 腰部捻挫}
+  - {id: "starter:腰部捻挫", name: 腰部捻挫, codes: {icd10: "S335"}}
   - {id: "starter:橈骨遠位端骨折", name: 橈骨遠位端骨折, variants: [DRF, 橈骨遠位端Fx], codes: {icd10: "S5250"}}
   - {id: "starter:コーレス骨折", name: コーレス骨折, variants: [Colles骨折], codes: {icd10: "S5250"}}
   - {id: "starter:尺骨骨折", name: 尺骨骨折, codes: {icd10: "S5220"}}
@@ -102,7 +102,7 @@ concepts:
   - {id: "starter:頭部挫創", name: 頭部挫創, codes: {icd10: "S010"}}
   - {id: "starter:胸部外傷", name: 胸部外傷, codes: {icd10: "S299"}}
   - {id: "starter:腹部外傷", name: 腹部外傷, codes: {icd10: "S399"}}
-  - {id: "starter:顔面外傷", name: 顔面外傷}
+  - {id: "starter:顔面外傷", name: 顔面外傷, codes: {icd10: "S099"}}
   - {id: "starter:交通外傷", name: 交通外傷}
   - {id: "starter:高エネルギー外傷", name: 高エネルギー外傷, codes: {icd10: "T148"}}
   - {id: "starter:外傷性脳損傷", name: 外傷性脳損傷, variants: [TBI]}

@@ -29,7 +29,7 @@ concepts:
   - {id: "starter:排尿障害", name: 排尿障害, codes: {icd10: "R391"}}
   - {id: "starter:蓄尿障害", name: 蓄尿障害}
   - {id: "starter:下部尿路症状", name: 下部尿路症状, variants: [LUTS]}
-  - {id: "starter:低活動膀胱", name: 低活動膀胱, variants: [UAB]}
+  - {id: "starter:低活動膀胱", name: 低活動膀胱, variants: [UAB], codes: {icd10: "N312"}}
   - {id: "starter:溢流性尿失禁", name: 溢流性尿失禁, codes: {icd10: "N394"}}
   - {id: "starter:機能性尿失禁", name: 機能性尿失禁, codes: {icd10: "R32"}}
   - {id: "starter:急性尿閉", name: 急性尿閉, codes: {icd10: "R33"}}
@@ -39,7 +39,7 @@ concepts:
   - {id: "starter:血精液症", name: 血精液症, codes: {icd10: "N501"}}
   - {id: "starter:陰のう腫大", name: 陰のう腫大, codes: {icd10: "N508"}}
   - {id: "starter:精巣痛", name: 精巣痛, codes: {icd10: "N508"}}
-  - {id: "starter:シャント感染", name: シャント感染}
+  - {id: "starter:シャント感染", name: シャント感染, codes: {icd10: "T827"}}
   - {id: "starter:シャント不全", name: シャント不全, variants: [VAトラブル, シャントトラブル, VA不全]}
   - {id: "starter:透析困難症", name: 透析困難症, codes: {icd10: "T809"}}
   - {id: "starter:シャント瘤", name: シャント瘤}
@@ -64,8 +64,8 @@ concepts:
   - {id: "starter:良性腎硬化症", name: 良性腎硬化症, codes: {icd10: "I129"}}
   - {id: "starter:悪性腎硬化症", name: 悪性腎硬化症, codes: {icd10: "I129"}}
   - {id: "starter:遊走腎", name: 遊走腎, variants: [腎下垂], codes: {icd10: "N288"}}
-  - {id: "starter:腎盂尿管移行部狭窄", name: 腎盂尿管移行部狭窄, variants: [UPJO, PUJO]}
-  - {id: "starter:後腹膜出血", name: 後腹膜出血}
+  - {id: "starter:腎盂尿管移行部狭窄", name: 腎盂尿管移行部狭窄, variants: [UPJO, PUJO], codes: {icd10: "N135"}}
+  - {id: "starter:後腹膜出血", name: 後腹膜出血, codes: {icd10: "R58"}}
   - {id: "starter:急性巣状細菌性腎炎", name: 急性巣状細菌性腎炎, variants: [AFBN], codes: {icd10: "N10"}}
   - {id: "starter:気腫性膀胱炎", name: 気腫性膀胱炎}
   - {id: "starter:放射線性膀胱炎", name: 放射線性膀胱炎, codes: {icd10: "N304"}}
@@ -74,8 +74,8 @@ concepts:
   - {id: "starter:持続勃起症", name: 持続勃起症, codes: {icd10: "N483"}}
   - {id: "starter:射精障害", name: 射精障害, codes: {icd10: "N509"}}
   - {id: "starter:無精子症", name: 無精子症, codes: {icd10: "N46"}}
-  - {id: "starter:乏精子症", name: 乏精子症}
-  - {id: "starter:性機能障害", name: 性機能障害}
+  - {id: "starter:乏精子症", name: 乏精子症, codes: {icd10: "N46"}}
+  - {id: "starter:性機能障害", name: 性機能障害, codes: {icd10: "F529"}}
   - {id: "starter:糸球体腎炎", name: 糸球体腎炎, codes: {icd10: "N059"}}
   - {id: "starter:急性糸球体腎炎", name: 急性糸球体腎炎, variants: [AGN], codes: {icd10: "N009"}}
   - {id: "starter:慢性糸球体腎炎", name: 慢性糸球体腎炎, variants: [CGN], codes: {icd10: "N039"}}

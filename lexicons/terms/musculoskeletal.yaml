@@ -70,7 +70,7 @@ concepts:
   - {id: "starter:反復性肩関節脱臼", name: 反復性肩関節脱臼, codes: {icd10: "M2441"}}
   - {id: "starter:肩鎖関節脱臼", name: 肩鎖関節脱臼, codes: {icd10: "S431"}}
   - {id: "starter:後十字靱帯損傷", name: 後十字靱帯損傷, codes: {icd10: "S835"}}
-  - {id: "starter:内側側副靱帯損傷", name: 内側側副靱帯損傷}
+  - {id: "starter:内側側副靱帯損傷", name: 内側側副靱帯損傷, codes: {icd10: "S834"}}
   - {id: "starter:内側半月板損傷", name: 内側半月板損傷, codes: {icd10: "S832"}}
   - {id: "starter:TFCC損傷", name: TFCC損傷, variants: ["TFCC injury"], codes: {icd10: "S668"}}
   - {id: "starter:マレット指", name: マレット指, variants: [槌指, "mallet finger", マレットフィンガー], codes: {icd10: "M200"}}
@@ -79,7 +79,7 @@ concepts:
   - {id: "starter:足根管症候群", name: 足根管症候群, codes: {icd10: "G575"}}
   - {id: "starter:ブシャール結節", name: ブシャール結節, codes: {icd10: "M152"}}
   - {id: "starter:スワンネック変形", name: スワンネック変形, codes: {icd10: "M200"}}
-  - {id: "starter:ボタン穴変形", name: ボタン穴変形}
+  - {id: "starter:ボタン穴変形", name: ボタン穴変形, codes: {icd10: "M200"}}
   - {id: "starter:尺側偏位", name: 尺側偏位, codes: {icd10: "M0684"}}
   - {id: "starter:びまん性特発性骨増殖症", name: びまん性特発性骨増殖症, variants: [DISH], codes: {icd10: "M4819"}}
   - {id: "starter:腰椎分離すべり症", name: 腰椎分離すべり症, codes: {icd10: "M4316"}}
@@ -140,10 +140,10 @@ concepts:
   - {id: "starter:椎間板変性症", name: 椎間板変性症, variants: [椎間板変性], codes: {icd10: "M513"}}
   - {id: "starter:脊椎すべり症", name: 脊椎すべり症, variants: [すべり症, 辷り症, spondylolisthesis], codes: {icd10: "M4319"}}
   - {id: "starter:後弯", name: 後弯}
-  - {id: "starter:椎間孔狭窄", name: 椎間孔狭窄}
-  - {id: "starter:骨減少症", name: 骨減少症}
+  - {id: "starter:椎間孔狭窄", name: 椎間孔狭窄, codes: {icd10: "M997"}}
+  - {id: "starter:骨減少症", name: 骨減少症, codes: {icd10: "M8589"}}
   - {id: "starter:骨萎縮", name: 骨萎縮, codes: {icd10: "M8989"}}
-  - {id: "starter:骨嚢胞", name: 骨嚢胞}
+  - {id: "starter:骨嚢胞", name: 骨嚢胞, codes: {icd10: "M8569"}}
   - {id: "starter:脆弱性骨折", name: 脆弱性骨折, codes: {icd10: "M8449"}}
   - {id: "starter:内反膝", name: 内反膝, variants: [O脚], codes: {icd10: "M2116"}}
   - {id: "starter:外反膝", name: 外反膝, variants: [X脚], codes: {icd10: "M2106"}}
@@ -152,9 +152,9 @@ concepts:
   - {id: "starter:痛風結節", name: 痛風結節, codes: {icd10: "M1009"}}
   - {id: "starter:梨状筋症候群", name: 梨状筋症候群, codes: {icd10: "G570"}}
   - {id: "starter:筋筋膜性腰痛症", name: 筋筋膜性腰痛症, variants: [筋筋膜性腰痛], codes: {icd10: "M5456"}}
-  - {id: "starter:異所性骨化", name: 異所性骨化}
-  - {id: "starter:遷延癒合", name: 遷延癒合}
-  - {id: "starter:変形癒合", name: 変形癒合}
+  - {id: "starter:異所性骨化", name: 異所性骨化, codes: {icd10: "M6159"}}
+  - {id: "starter:遷延癒合", name: 遷延癒合, codes: {icd10: "M8429"}}
+  - {id: "starter:変形癒合", name: 変形癒合, codes: {icd10: "M8409"}}
   - {id: "starter:人工関節のゆるみ", name: 人工関節のゆるみ, variants: [ルースニング, loosening], codes: {icd10: "T840"}}
   - {id: "starter:シュモール結節", name: シュモール結節, variants: [Schmorl結節], codes: {icd10: "M514"}}
   - {id: "starter:骨挫傷", name: 骨挫傷, variants: ["bone bruise"]}

@@ -5,7 +5,7 @@ source: {name: starter, note: "Model-written; not reviewed by a clinician. Names
 concepts:
   - {id: "starter:癌", name: 癌, variants: [cancer, carcinoma, カルチ, カルチノーマ, クレブス, キャンサー], codes: {icd10: "C809"}}
   - {id: "starter:多発癌", name: 多発癌}
-  - {id: "starter:転移癌", name: 転移癌}
+  - {id: "starter:転移癌", name: 転移癌, codes: {icd10: "C799"}}
   - {id: "starter:再発癌", name: 再発癌}
   - {id: "starter:浸潤癌", name: 浸潤癌}
   - {id: "starter:微小癌", name: 微小癌}
@@ -45,7 +45,7 @@ concepts:
   - {id: "starter:卵巣転移", name: 卵巣転移, codes: {icd10: "C796"}}
   - {id: "starter:胸膜転移", name: 胸膜転移, codes: {icd10: "C782"}}
   - {id: "starter:肝内転移", name: 肝内転移}
-  - {id: "starter:髄膜播種", name: 髄膜播種}
+  - {id: "starter:髄膜播種", name: 髄膜播種, codes: {icd10: "C793"}}
   - {id: "starter:癌性悪液質", name: 癌性悪液質, variants: [癌悪液質], codes: {icd10: "C809"}}
   - {id: "starter:腫瘍熱", name: 腫瘍熱}
   - {id: "starter:腫瘍出血", name: 腫瘍出血}

@@ -68,7 +68,7 @@ concepts:
   - {id: "starter:脳ヘルニア", name: 脳ヘルニア, variants: ["brain herniation"], codes: {icd10: "G935"}}
   - {id: "starter:脳浮腫", name: 脳浮腫, variants: ["brain edema", "cerebral edema"], codes: {icd10: "G936"}}
   - {id: "starter:脳虚血症", name: 脳虚血症, variants: [脳虚血], codes: {icd10: "I678"}}
-  - {id: "starter:脳腫脹", name: 脳腫脹}
+  - {id: "starter:脳腫脹", name: 脳腫脹, codes: {icd10: "G936"}}
   - {id: "starter:頭蓋内圧亢進症", name: 頭蓋内圧亢進症, variants: [頭蓋内圧亢進, 脳圧亢進, IICP], codes: {icd10: "G932"}}
   - {id: "starter:無症候性脳梗塞", name: 無症候性脳梗塞, variants: [かくれ脳梗塞], codes: {icd10: "I638"}}
   - {id: "starter:多発性ラクナ梗塞", name: 多発性ラクナ梗塞, variants: [多発ラクナ梗塞], codes: {icd10: "I638"}}
@@ -84,7 +84,7 @@ concepts:
   - {id: "starter:中大脳動脈瘤", name: 中大脳動脈瘤, codes: {icd10: "I671"}}
   - {id: "starter:前交通動脈瘤", name: 前交通動脈瘤, codes: {icd10: "I671"}}
   - {id: "starter:椎骨動脈狭窄症", name: 椎骨動脈狭窄症, variants: [椎骨動脈狭窄], codes: {icd10: "I650"}}
-  - {id: "starter:脳動脈解離", name: 脳動脈解離}
+  - {id: "starter:脳動脈解離", name: 脳動脈解離, codes: {icd10: "I670"}}
   - {id: "starter:脳室炎", name: 脳室炎, codes: {icd10: "G049"}}
   - {id: "starter:神経痛", name: 神経痛, codes: {icd10: "M7929"}}
   - {id: "starter:神経炎", name: 神経炎, codes: {icd10: "M7929"}}
@@ -100,7 +100,7 @@ concepts:
   - {id: "starter:術後疼痛", name: 術後疼痛, variants: [術後痛], codes: {icd10: "T818"}}
   - {id: "starter:薬物乱用頭痛", name: 薬物乱用頭痛, variants: [MOH], codes: {icd10: "G444"}}
   - {id: "starter:低髄液圧症", name: 低髄液圧症, variants: [低髄液圧症候群, 低髄圧症候群], codes: {icd10: "G971"}}
-  - {id: "starter:神経変性疾患", name: 神経変性疾患}
+  - {id: "starter:神経変性疾患", name: 神経変性疾患, codes: {icd10: "G319"}}
   - {id: "starter:若年性認知症", name: 若年性認知症}
   - {id: "starter:老年期認知症", name: 老年期認知症, variants: [老人性認知症], codes: {icd10: "F03"}}
   - {id: "starter:混合型認知症", name: 混合型認知症, codes: {icd10: "G308"}}
@@ -137,7 +137,7 @@ concepts:
   - {id: "starter:全般てんかん", name: 全般てんかん}
   - {id: "starter:難治性てんかん", name: 難治性てんかん, codes: {icd10: "G408"}}
   - {id: "starter:非痙攣性てんかん重積状態", name: 非痙攣性てんかん重積状態, variants: [NCSE]}
-  - {id: "starter:心因性非てんかん発作", name: 心因性非てんかん発作, variants: [PNES]}
+  - {id: "starter:心因性非てんかん発作", name: 心因性非てんかん発作, variants: [PNES], codes: {icd10: "F445"}}
   - {id: "starter:痙性斜頚", name: 痙性斜頚, codes: {icd10: "G243"}}
   - {id: "starter:書痙", name: 書痙, codes: {icd10: "F488"}}
   - {id: "starter:舌咽神経痛", name: 舌咽神経痛, codes: {icd10: "G521"}}
@@ -248,7 +248,7 @@ concepts:
   - {id: "starter:神経調節性失神", name: 神経調節性失神, variants: ["vasovagal syncope"], codes: {icd10: "G908"}}
   - {id: "starter:血管迷走神経性失神", name: 血管迷走神経性失神, codes: {icd10: "R55"}}
   - {id: "starter:起立性失神", name: 起立性失神}
-  - {id: "starter:血管迷走神経反射", name: 血管迷走神経反射, variants: [迷走神経反射, VVR, ワゴトニー, ワゴる, "vagal reflex"]}
+  - {id: "starter:血管迷走神経反射", name: 血管迷走神経反射, variants: [迷走神経反射, VVR, ワゴトニー, ワゴる, "vagal reflex"], codes: {icd10: "R55"}}
   - {id: "starter:視床梗塞", name: 視床梗塞}
   - {id: "starter:脳底動脈閉塞症", name: 脳底動脈閉塞症, codes: {icd10: "I651"}}
   - {id: "starter:脊髄硬膜外血腫", name: 脊髄硬膜外血腫, codes: {icd10: "T093"}}

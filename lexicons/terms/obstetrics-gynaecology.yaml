@@ -65,7 +65,7 @@ concepts:
   - {id: "starter:死産", name: 死産}
   - {id: "starter:妊娠貧血症", name: 妊娠貧血症, variants: [妊娠貧血], codes: {icd10: "O990"}}
   - {id: "starter:子宮復古不全", name: 子宮復古不全, codes: {icd10: "N853"}}
-  - {id: "starter:産後出血", name: 産後出血, variants: [分娩後出血]}
+  - {id: "starter:産後出血", name: 産後出血, variants: [分娩後出血], codes: {icd10: "O721"}}
   - {id: "starter:うっ滞性乳腺炎", name: うっ滞性乳腺炎, variants: [うつ乳]}
   - {id: "starter:乳房腫瘤", name: 乳房腫瘤, codes: {icd10: "N63"}}
   - {id: "starter:乳腺腫瘤", name: 乳腺腫瘤, codes: {icd10: "N63"}}
@@ -82,7 +82,7 @@ concepts:
   - {id: "starter:流産", name: 流産, variants: [abortion, miscarriage, アボーション], codes: {icd10: "O039"}}
   - {id: "starter:切迫流産", name: 切迫流産, variants: ["threatened abortion"], codes: {icd10: "O200"}}
   - {id: "starter:稽留流産", name: 稽留流産, variants: ["missed abortion"], codes: {icd10: "O021"}}
-  - {id: "starter:早産", name: 早産}
+  - {id: "starter:早産", name: 早産, codes: {icd10: "O603"}}
   - {id: "starter:切迫早産", name: 切迫早産, variants: [TPL, "threatened preterm labor", "threatened premature labor"], codes: {icd10: "O600"}}
   - {id: "starter:妊娠悪阻", name: 妊娠悪阻, variants: [hyperemesis], codes: {icd10: "O210"}}
   - {id: "starter:妊娠高血圧症候群", name: 妊娠高血圧症候群, variants: [HDP, 妊娠中毒症, PIH], codes: {icd10: "O149"}}
@@ -114,7 +114,7 @@ concepts:
   - {id: "starter:羊水過多症", name: 羊水過多症, variants: [羊水過多, polyhydramnios], codes: {icd10: "O40"}}
   - {id: "starter:羊水過少症", name: 羊水過少症, variants: [羊水過少, oligohydramnios], codes: {icd10: "O410"}}
   - {id: "starter:羊水塞栓症", name: 羊水塞栓症, variants: [AFE], codes: {icd10: "O881"}}
-  - {id: "starter:胎児発育不全", name: 胎児発育不全, variants: [FGR, IUGR, 子宮内胎児発育遅延, sFGR, sIUGR]}
+  - {id: "starter:胎児発育不全", name: 胎児発育不全, variants: [FGR, IUGR, 子宮内胎児発育遅延, sFGR, sIUGR], codes: {icd10: "O365"}}
   - {id: "starter:胎児機能不全", name: 胎児機能不全, variants: [NRFS, 胎児ジストレス, 胎児仮死], codes: {icd10: "O680"}}
   - {id: "starter:子宮内胎児死亡", name: 子宮内胎児死亡, variants: [IUFD], codes: {icd10: "O364"}}
   - {id: "starter:双胎児間輸血症候群", name: 双胎児間輸血症候群, variants: [双胎間輸血症候群, TTTS], codes: {icd10: "O430"}}

@@ -17,15 +17,15 @@ concepts:
   - {id: "starter:頭血腫", name: 頭血腫}
   - {id: "starter:産瘤", name: 産瘤}
   - {id: "starter:巨大児", name: 巨大児, codes: {icd10: "P081"}}
-  - {id: "starter:臍炎", name: 臍炎}
-  - {id: "starter:鵞口瘡", name: 鵞口瘡}
+  - {id: "starter:臍炎", name: 臍炎, codes: {icd10: "L089"}}
+  - {id: "starter:鵞口瘡", name: 鵞口瘡, codes: {icd10: "B370"}}
   - {id: "starter:斜頚", name: 斜頚, codes: {icd10: "M4362"}}
   - {id: "starter:泣き入りひきつけ", name: 泣き入りひきつけ, variants: [憤怒痙攣], codes: {icd10: "R068"}}
   - {id: "starter:周期性嘔吐症", name: 周期性嘔吐症}
   - {id: "starter:小児虐待", name: 小児虐待, variants: [児童虐待], codes: {icd10: "T749"}}
   - {id: "starter:先天異常", name: 先天異常, variants: [先天奇形], codes: {icd10: "Q899"}}
   - {id: "starter:奇形", name: 奇形, codes: {icd10: "Q899"}}
-  - {id: "starter:陰のう水瘤", name: 陰のう水瘤}
+  - {id: "starter:陰のう水瘤", name: 陰のう水瘤, codes: {icd10: "N433"}}
   - {id: "starter:単心室症", name: 単心室症, variants: [単心室], codes: {icd10: "Q204"}}
   - {id: "starter:肺動脈閉鎖症", name: 肺動脈閉鎖症, codes: {icd10: "Q255"}}
   - {id: "starter:三尖弁閉鎖症", name: 三尖弁閉鎖症, codes: {icd10: "Q224"}}

@@ -98,7 +98,7 @@ concepts:
   - {id: "starter:解離性障害", name: 解離性障害, codes: {icd10: "F449"}}
   - {id: "starter:転換性障害", name: 転換性障害, codes: {icd10: "F449"}}
   - {id: "starter:身体表現性障害", name: 身体表現性障害, codes: {icd10: "F459"}}
-  - {id: "starter:身体症状症", name: 身体症状症}
+  - {id: "starter:身体症状症", name: 身体症状症, codes: {icd10: "F459"}}
   - {id: "starter:心気症", name: 心気症, codes: {icd10: "F452"}}
   - {id: "starter:心身症", name: 心身症, codes: {icd10: "F459"}}
   - {id: "starter:摂食障害", name: 摂食障害, variants: ["eating disorder"], codes: {icd10: "F509"}}

@@ -119,7 +119,7 @@ concepts:
   - {id: "starter:肺出血", name: 肺出血, codes: {icd10: "R048"}}
   - {id: "starter:気道出血", name: 気道出血, codes: {icd10: "R049"}}
   - {id: "starter:呼吸障害", name: 呼吸障害}
-  - {id: "starter:換気障害", name: 換気障害}
+  - {id: "starter:換気障害", name: 換気障害, codes: {icd10: "R942"}}
   - {id: "starter:肺胞低換気症候群", name: 肺胞低換気症候群, codes: {icd10: "E662"}}
   - {id: "starter:肺瘻", name: 肺瘻, variants: [肺ろう], codes: {icd10: "J984"}}
   - {id: "starter:気管支断端瘻", name: 気管支断端瘻}
@@ -142,7 +142,7 @@ concepts:
   - {id: "starter:気道過敏性", name: 気道過敏性, variants: [気道過敏]}
   - {id: "starter:びまん性肺胞傷害", name: びまん性肺胞傷害, variants: [びまん性肺胞障害], codes: {icd10: "J841"}}
   - {id: "starter:再膨張性肺水腫", name: 再膨張性肺水腫, codes: {icd10: "J81"}}
-  - {id: "starter:巨大ブラ", name: 巨大ブラ}
+  - {id: "starter:巨大ブラ", name: 巨大ブラ, codes: {icd10: "J439"}}
   - {id: "starter:かぜ", name: かぜ, variants: ["common cold"], codes: {icd10: "J00"}}
   - {id: "starter:急性肺水腫", name: 急性肺水腫, codes: {icd10: "J81"}}
   - {id: "starter:気胸", name: 気胸, variants: [pneumothorax, ニューモソラックス], codes: {icd10: "J939"}}

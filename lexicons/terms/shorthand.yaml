@@ -11,7 +11,7 @@ concepts:
   - {id: "starter:三段脈", name: 三段脈, variants: [trigeminy], codes: {icd10: "R008"}}
   - {id: "starter:ウェンケバッハ型第2度房室ブロック", name: ウェンケバッハ型第2度房室ブロック, variants: [Wenckebach, ウェンケバッハ], codes: {icd10: "I441"}}
   - {id: "starter:左脚後枝ブロック", name: 左脚後枝ブロック, variants: [LPFB, LPHB], codes: {icd10: "I445"}}
-  - {id: "starter:促進心室固有調律", name: 促進心室固有調律, variants: [AIVR]}
+  - {id: "starter:促進心室固有調律", name: 促進心室固有調律, variants: [AIVR], codes: {icd10: "I498"}}
   - {id: "starter:カテコラミン誘発多形性心室頻拍", name: カテコラミン誘発多形性心室頻拍, variants: [CPVT], codes: {icd10: "I472"}}
   - {id: "starter:高電位", name: 高電位, variants: ["high voltage"]}
   - {id: "starter:ストレインパターン", name: ストレインパターン, variants: ["strain pattern"]}
@@ -26,7 +26,7 @@ concepts:
   - {id: "starter:トランスサイレチン型心アミロイドーシス", name: トランスサイレチン型心アミロイドーシス, variants: [ATTR-CM, ATTRwt], codes: {icd10: "E854"}}
   - {id: "starter:大動脈弁狭窄兼閉鎖不全症", name: 大動脈弁狭窄兼閉鎖不全症, variants: [ASR], codes: {icd10: "I352"}}
   - {id: "starter:僧帽弁狭窄兼閉鎖不全症", name: 僧帽弁狭窄兼閉鎖不全症, variants: [MSR], codes: {icd10: "I052"}}
-  - {id: "starter:非細菌性血栓性心内膜炎", name: 非細菌性血栓性心内膜炎, variants: [NBTE]}
+  - {id: "starter:非細菌性血栓性心内膜炎", name: 非細菌性血栓性心内膜炎, variants: [NBTE], codes: {icd10: "I38"}}
   - {id: "starter:肺静脈閉塞症", name: 肺静脈閉塞症, variants: [PVOD], codes: {icd10: "I270"}}
   - {id: "starter:体位性起立頻脈症候群", name: 体位性起立頻脈症候群, variants: [POTS], codes: {icd10: "G908"}}
   - {id: "starter:造影遅延", name: 造影遅延, variants: ["slow flow", "no reflow", no-reflow]}
@@ -51,7 +51,7 @@ concepts:
   # Lungs
   - {id: "starter:胸膜肺実質線維弾性症", name: 胸膜肺実質線維弾性症, variants: [PPFE]}
   - {id: "starter:慢性進行性肺アスペルギルス症", name: 慢性進行性肺アスペルギルス症, variants: [CPPA, CNPA], codes: {icd10: "B441"}}
-  - {id: "starter:睡眠呼吸障害", name: 睡眠呼吸障害, variants: [SDB]}
+  - {id: "starter:睡眠呼吸障害", name: 睡眠呼吸障害, variants: [SDB], codes: {icd10: "G473"}}
   - {id: "starter:スクウォーク", name: スクウォーク, variants: [squawk]}
   - {id: "starter:人工呼吸器関連肺障害", name: 人工呼吸器関連肺障害, variants: [VILI, VALI]}
   - {id: "starter:集中治療後症候群", name: 集中治療後症候群, variants: [PICS]}
@@ -68,7 +68,7 @@ concepts:
   - {id: "starter:慢性偽性腸閉塞", name: 慢性偽性腸閉塞, variants: [CIPO]}
   - {id: "starter:腹腔内液体貯留", name: 腹腔内液体貯留, variants: ["free fluid"]}
   - {id: "starter:虫垂結石", name: 虫垂結石, variants: [appendicolith], codes: {icd10: "K381"}}
-  - {id: "starter:糞便塞栓", name: 糞便塞栓, variants: ["fecal impaction"]}
+  - {id: "starter:糞便塞栓", name: 糞便塞栓, variants: ["fecal impaction"], codes: {icd10: "K564"}}
   - {id: "starter:壁外進展", name: 壁外進展, variants: ["extramural invasion"]}
   - {id: "starter:胃食道静脈瘤", name: 胃食道静脈瘤, variants: [GOV, EGV]}
   - {id: "starter:低位前方切除後症候群", name: 低位前方切除後症候群, variants: [LARS]}
@@ -76,7 +76,7 @@ concepts:
   - {id: "starter:リーク", name: リーク, variants: [leak, leakage]}
   # Metabolism, kidneys and urinary tract
   - {id: "starter:若年発症成人型糖尿病", name: 若年発症成人型糖尿病, variants: [MODY]}
-  - {id: "starter:空腹時血糖異常", name: 空腹時血糖異常, variants: [IFG]}
+  - {id: "starter:空腹時血糖異常", name: 空腹時血糖異常, variants: [IFG], codes: {icd10: "R730"}}
   - {id: "starter:特発性アルドステロン症", name: 特発性アルドステロン症, variants: [IHA], codes: {icd10: "E260"}}
   - {id: "starter:中枢性塩類喪失症候群", name: 中枢性塩類喪失症候群, variants: [CSWS]}
   - {id: "starter:鉱質コルチコイド反応性低ナトリウム血症", name: 鉱質コルチコイド反応性低ナトリウム血症, variants: [MRHE], codes: {icd10: "E871"}}
@@ -126,7 +126,7 @@ concepts:
   - {id: "starter:被膜外浸潤", name: 被膜外浸潤, variants: ["extracapsular extension", "extraprostatic extension"]}
   # Brain, nerves and mind
   - {id: "starter:塞栓源不明脳塞栓症", name: 塞栓源不明脳塞栓症, variants: [ESUS]}
-  - {id: "starter:分枝粥腫病", name: 分枝粥腫病, variants: ["branch atheromatous disease"]}
+  - {id: "starter:分枝粥腫病", name: 分枝粥腫病, variants: ["branch atheromatous disease"], codes: {icd10: "I633"}}
   - {id: "starter:主幹動脈閉塞", name: 主幹動脈閉塞, variants: [LVO]}
   - {id: "starter:若年性ミオクローヌスてんかん", name: 若年性ミオクローヌスてんかん, variants: [JME], codes: {icd10: "G403"}}
   - {id: "starter:焦点意識減損発作", name: 焦点意識減損発作, variants: [FIAS]}
@@ -142,12 +142,12 @@ concepts:
   - {id: "starter:回避・制限性食物摂取症", name: 回避・制限性食物摂取症, variants: [ARFID]}
   - {id: "starter:アンヘドニア", name: アンヘドニア, variants: [anhedonia]}
   - {id: "starter:徐波", name: 徐波, variants: ["slow wave", "slow waves"]}
-  - {id: "starter:ヒプスアリスミア", name: ヒプスアリスミア, variants: [hypsarrhythmia]}
+  - {id: "starter:ヒプスアリスミア", name: ヒプスアリスミア, variants: [hypsarrhythmia], codes: {icd10: "G404"}}
   - {id: "starter:伝導ブロック", name: 伝導ブロック, variants: ["conduction block"]}
   - {id: "starter:漸減現象", name: 漸減現象, variants: [waning]}
   - {id: "starter:オンオフ現象", name: オンオフ現象, variants: [on-off現象, "delayed on", no-on]}
   - {id: "starter:腰曲がり", name: 腰曲がり, variants: [camptocormia]}
-  - {id: "starter:内側縦束症候群", name: 内側縦束症候群, variants: [MLF症候群, INO]}
+  - {id: "starter:内側縦束症候群", name: 内側縦束症候群, variants: [MLF症候群, INO], codes: {icd10: "H512"}}
   - {id: "starter:トッド麻痺", name: トッド麻痺, variants: [Todd麻痺, "Todd's palsy"], codes: {icd10: "G838"}}
   - {id: "starter:過灌流", name: 過灌流, variants: [hyperperfusion]}
   # Bones, joints and injuries
@@ -175,7 +175,7 @@ concepts:
   - {id: "starter:網膜神経線維層欠損", name: 網膜神経線維層欠損, variants: [NFLD, RNFLD], codes: {icd10: "H358"}}
   - {id: "starter:視神経乳頭出血", name: 視神経乳頭出血, variants: ["disc hemorrhage"]}
   - {id: "starter:増殖前糖尿病網膜症", name: 増殖前糖尿病網膜症, variants: [PPDR, prePDR]}
-  - {id: "starter:非増殖糖尿病網膜症", name: 非増殖糖尿病網膜症, variants: [NPDR]}
+  - {id: "starter:非増殖糖尿病網膜症", name: 非増殖糖尿病網膜症, variants: [NPDR], codes: {icd10: "E143"}}
   - {id: "starter:のう胞様黄斑浮腫", name: のう胞様黄斑浮腫, codes: {icd10: "H358"}}
   - {id: "starter:ポリープ状脈絡膜血管症", name: ポリープ状脈絡膜血管症, variants: ["polypoidal choroidal vasculopathy"], codes: {icd10: "H353"}}
   - {id: "starter:硝子体黄斑牽引症候群", name: 硝子体黄斑牽引症候群, variants: [VMT, VMTS]}
@@ -191,7 +191,7 @@ concepts:
   - {id: "starter:相対的瞳孔求心路障害", name: 相対的瞳孔求心路障害, variants: [RAPD]}
   - {id: "starter:ANCA関連血管炎性中耳炎", name: ANCA関連血管炎性中耳炎, variants: [OMAAV]}
   - {id: "starter:急性低音障害型感音難聴", name: 急性低音障害型感音難聴, variants: [ALHL], codes: {icd10: "H905"}}
-  - {id: "starter:咽喉頭逆流症", name: 咽喉頭逆流症, variants: [LPRD]}
+  - {id: "starter:咽喉頭逆流症", name: 咽喉頭逆流症, variants: [LPRD], codes: {icd10: "K219"}}
   - {id: "starter:象牙質知覚過敏症", name: 象牙質知覚過敏症, variants: [Hys], codes: {icd10: "K038"}}
   - {id: "starter:歯質くさび状欠損", name: 歯質くさび状欠損, variants: [WSD, NCCL], codes: {icd10: "K031"}}
   - {id: "starter:プロービング時出血", name: プロービング時出血, variants: [BOP]}

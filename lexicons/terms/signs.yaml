@@ -17,8 +17,8 @@ concepts:
   - {id: "starter:触知不良", name: 触知不良, variants: [触知不能, 触知困難]}
   - {id: "starter:脈圧狭小", name: 脈圧狭小, variants: [脈圧減少]}
   - {id: "starter:異常心音", name: 異常心音}
-  - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降, 血圧が低い, 血圧低値, "BP↓", "血圧↓", BP低下, "BP drop"]}
-  - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い, 血圧高め, "BP↑", "血圧↑", BP上昇]}
+  - {id: "starter:血圧低下", name: 血圧低下, variants: [血圧下降, 血圧が低い, 血圧低値, "BP↓", "血圧↓", BP低下, "BP drop"], codes: {icd10: "R031"}}
+  - {id: "starter:血圧上昇", name: 血圧上昇, variants: [血圧高値, 血圧が高い, 血圧高め, "BP↑", "血圧↑", BP上昇], codes: {icd10: "R030"}}
   - {id: "starter:血圧左右差", name: 血圧左右差}
   - {id: "starter:頻呼吸", name: 頻呼吸, variants: [呼吸速迫, tachypnea], codes: {icd10: "R068"}}
   - {id: "starter:多呼吸", name: 多呼吸, codes: {icd10: "R068"}}
@@ -26,7 +26,7 @@ concepts:
   - {id: "starter:徐呼吸", name: 徐呼吸}
   - {id: "starter:無呼吸", name: 無呼吸, variants: [apnea, アプネア, アプニア], codes: {icd10: "R068"}}
   - {id: "starter:過換気症", name: 過換気症, variants: [過呼吸, 過換気, hyperventilation, ハイパーベンチレーション, ハイパーベンチ], codes: {icd10: "R064"}}
-  - {id: "starter:低換気", name: 低換気}
+  - {id: "starter:低換気", name: 低換気, codes: {icd10: "R068"}}
   - {id: "starter:努力性呼吸", name: 努力性呼吸, variants: [努力呼吸, 努力様呼吸, 努力性呼気], codes: {icd10: "R068"}}
   - {id: "starter:陥没呼吸", name: 陥没呼吸, variants: [吸気性陥没, "chest retraction"]}
   - {id: "starter:鼻翼呼吸", name: 鼻翼呼吸, variants: ["nasal flaring"]}
@@ -162,8 +162,8 @@ concepts:
   - {id: "starter:扁桃腫大", name: 扁桃腫大, variants: [扁桃腫脹]}
   - {id: "starter:白苔", name: 白苔, variants: ["white coating"]}
   - {id: "starter:いちご舌", name: いちご舌, variants: [イチゴ舌, 苺舌, "strawberry tongue"]}
-  - {id: "starter:巨舌", name: 巨舌}
-  - {id: "starter:アフタ", name: アフタ, variants: [aphtha, aphthae]}
+  - {id: "starter:巨舌", name: 巨舌, codes: {icd10: "K148"}}
+  - {id: "starter:アフタ", name: アフタ, variants: [aphtha, aphthae], codes: {icd10: "K120"}}
   - {id: "starter:開口障害", name: 開口障害, variants: [開口困難, trismus], codes: {icd10: "K075"}}
   - {id: "starter:充血", name: 充血, variants: [hyperemia, "conjunctival injection"]}
   - {id: "starter:結膜充血", name: 結膜充血, variants: [眼球結膜充血, 目の充血, 目が赤い, 眼充血], codes: {icd10: "H114"}}
@@ -178,7 +178,7 @@ concepts:
   - {id: "starter:乳頭浮腫", name: 乳頭浮腫, codes: {icd10: "H471"}}
   - {id: "starter:軟性白斑", name: 軟性白斑, variants: ["soft exudate", "cotton wool spot"]}
   - {id: "starter:硬性白斑", name: 硬性白斑, variants: ["hard exudate"]}
-  - {id: "starter:眼圧上昇", name: 眼圧上昇, variants: [眼圧高値]}
+  - {id: "starter:眼圧上昇", name: 眼圧上昇, variants: [眼圧高値], codes: {icd10: "H400"}}
   # Nervous system
   - {id: "starter:意識障害", name: 意識障害, variants: ["disturbance of consciousness", "consciousness disturbance"], codes: {icd10: "R402"}}
   - {id: "starter:意識不明", name: 意識不明, variants: [意識がない], codes: {icd10: "R402"}}
@@ -363,7 +363,7 @@ concepts:
   - {id: "starter:瞳孔不同症", name: 瞳孔不同症, variants: [瞳孔不同, anisocoria, アニソコリア, アニソコ], codes: {icd10: "H570"}}
   - {id: "starter:散瞳", name: 散瞳, variants: [瞳孔散大, mydriasis], codes: {icd10: "H570"}}
   - {id: "starter:縮瞳", name: 縮瞳, variants: [miosis], codes: {icd10: "H570"}}
-  - {id: "starter:対光反射消失", name: 対光反射消失}
+  - {id: "starter:対光反射消失", name: 対光反射消失, codes: {icd10: "H570"}}
   - {id: "starter:対光反射減弱", name: 対光反射減弱, variants: [対光反射遅鈍, 対光反射鈍麻]}
   - {id: "starter:共同偏視", name: 共同偏視, variants: [共同偏倚, "conjugate deviation"], codes: {icd10: "H518"}}
   - {id: "starter:眼球運動障害", name: 眼球運動障害, codes: {icd10: "H519"}}
@@ -383,7 +383,7 @@ concepts:
   - {id: "starter:舌偏位", name: 舌偏位}
   - {id: "starter:膀胱直腸障害", name: 膀胱直腸障害, codes: {icd10: "N319"}}
   # Bones and joints
-  - {id: "starter:関節腫脹", name: 関節腫脹, variants: [関節の腫れ]}
+  - {id: "starter:関節腫脹", name: 関節腫脹, variants: [関節の腫れ], codes: {icd10: "M2549"}}
   - {id: "starter:可動域制限", name: 可動域制限, variants: [関節可動域制限, ROM制限, 可動域低下, "ROM↓", ROM低下]}
   - {id: "starter:拘縮", name: 拘縮, variants: [contracture]}
   - {id: "starter:膝関節水腫", name: 膝関節水腫}
@@ -471,7 +471,7 @@ concepts:
   - {id: "starter:色調不良", name: 色調不良}
   - {id: "starter:爪白濁", name: 爪白濁, variants: [爪甲白濁]}
   - {id: "starter:膿栓", name: 膿栓}
-  - {id: "starter:脱毛斑", name: 脱毛斑}
+  - {id: "starter:脱毛斑", name: 脱毛斑, codes: {icd10: "L659"}}
   - {id: "starter:フケ", name: フケ}
   - {id: "starter:皮膚びらん", name: 皮膚びらん, codes: {icd10: "L984"}}
   - {id: "starter:口唇腫脹", name: 口唇腫脹}

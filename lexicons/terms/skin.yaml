@@ -21,14 +21,14 @@ concepts:
   - {id: "starter:表皮のう腫", name: 表皮のう腫, codes: {icd10: "D239"}}
   - {id: "starter:母斑", name: 母斑, variants: [nevus], codes: {icd10: "D229"}}
   - {id: "starter:白斑", name: 白斑, variants: [vitiligo], codes: {icd10: "L80"}}
-  - {id: "starter:いぼ", name: いぼ, variants: [イボ]}
+  - {id: "starter:いぼ", name: いぼ, variants: [イボ], codes: {icd10: "B07"}}
   - {id: "starter:老人性色素斑", name: 老人性色素斑, codes: {icd10: "L811"}}
   - {id: "starter:老人性紫斑", name: 老人性紫斑, codes: {icd10: "D692"}}
   - {id: "starter:黄色腫", name: 黄色腫, variants: [キサントーマ]}
   - {id: "starter:股部白癬", name: 股部白癬, variants: [いんきんたむし], codes: {icd10: "B356"}}
   - {id: "starter:頭部白癬", name: 頭部白癬, codes: {icd10: "B350"}}
   - {id: "starter:角化症", name: 角化症}
-  - {id: "starter:魚鱗癬", name: 魚鱗癬}
+  - {id: "starter:魚鱗癬", name: 魚鱗癬, codes: {icd10: "Q809"}}
   - {id: "starter:爪剥離症", name: 爪剥離症, variants: [爪甲剥離症, 爪甲剥離], codes: {icd10: "L601"}}
   - {id: "starter:爪肥厚", name: 爪肥厚, variants: [肥厚爪]}
   - {id: "starter:爪変形", name: 爪変形, codes: {icd10: "L608"}}
@@ -49,7 +49,7 @@ concepts:
   - {id: "starter:酒さ様皮膚炎", name: 酒さ様皮膚炎}
   - {id: "starter:口囲皮膚炎", name: 口囲皮膚炎}
   - {id: "starter:主婦湿疹", name: 主婦湿疹, codes: {icd10: "L259"}}
-  - {id: "starter:リベド血管症", name: リベド血管症}
+  - {id: "starter:リベド血管症", name: リベド血管症, codes: {icd10: "L950"}}
   - {id: "starter:皮膚血管炎", name: 皮膚血管炎}
   - {id: "starter:慢性色素性紫斑", name: 慢性色素性紫斑, codes: {icd10: "L817"}}
   - {id: "starter:環状肉芽腫", name: 環状肉芽腫, codes: {icd10: "L920"}}
@@ -61,7 +61,7 @@ concepts:
   - {id: "starter:太田母斑", name: 太田母斑, codes: {icd10: "D223"}}
   - {id: "starter:蒙古斑", name: 蒙古斑, codes: {icd10: "D225"}}
   - {id: "starter:雀卵斑", name: 雀卵斑, variants: [そばかす], codes: {icd10: "L812"}}
-  - {id: "starter:ほくろ", name: ほくろ, variants: [黒子]}
+  - {id: "starter:ほくろ", name: ほくろ, variants: [黒子], codes: {icd10: "D229"}}
   - {id: "starter:ブドウ球菌性熱傷様皮膚症候群", name: ブドウ球菌性熱傷様皮膚症候群, variants: [SSSS]}
   - {id: "starter:頭しらみ症", name: 頭しらみ症, variants: [アタマジラミ症]}
   - {id: "starter:マダニ咬傷", name: マダニ咬傷, variants: [マダニ刺症], codes: {icd10: "T140"}}
@@ -156,4 +156,4 @@ concepts:
   - {id: "starter:皮膚潰瘍", name: 皮膚潰瘍, codes: {icd10: "L984"}}
   - {id: "starter:下腿皮膚潰瘍", name: 下腿皮膚潰瘍, variants: [下腿潰瘍], codes: {icd10: "L97"}}
   - {id: "starter:脂肪織炎", name: 脂肪織炎, codes: {icd10: "M7939"}}
-  - {id: "starter:虫刺症", name: 虫刺症, variants: [虫刺され, 虫さされ]}
+  - {id: "starter:虫刺症", name: 虫刺症, variants: [虫刺され, 虫さされ], codes: {icd10: "T140"}}

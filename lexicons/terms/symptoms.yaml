@@ -49,10 +49,10 @@ concepts:
   - {id: "starter:浮腫", name: 浮腫, variants: [むくみ, むくむ, 浮腫む, 浮腫み, edema, エデマ, 浮腫感, むくみ感, oedema, edematous, エデーマ], codes: {icd10: "R609"}}
   # Pain
   - {id: "starter:疼痛", name: 疼痛, variants: [痛み, 痛い, 痛む, いたみ, 痛さ, 痛がる, イタイ, pain, ペイン, シュメルツ], codes: {icd10: "R529"}}
-  - {id: "starter:激痛", name: 激痛}
+  - {id: "starter:激痛", name: 激痛, codes: {icd10: "R529"}}
   - {id: "starter:鈍痛", name: 鈍痛, codes: {icd10: "R529"}}
   - {id: "starter:仙痛", name: 仙痛, variants: [疝痛, colic, コリック], codes: {icd10: "R104"}}
-  - {id: "starter:自発痛", name: 自発痛}
+  - {id: "starter:自発痛", name: 自発痛, codes: {icd10: "R529"}}
   - {id: "starter:放散痛", name: 放散痛, codes: {icd10: "R529"}}
   - {id: "starter:安静時痛", name: 安静時痛}
   - {id: "starter:運動時痛", name: 運動時痛, variants: [動作時痛, 運動痛]}
@@ -60,9 +60,9 @@ concepts:
   - {id: "starter:夜間痛", name: 夜間痛}
   - {id: "starter:歩行時痛", name: 歩行時痛}
   - {id: "starter:荷重時痛", name: 荷重時痛, variants: [荷重痛]}
-  - {id: "starter:拍動痛", name: 拍動痛, variants: [拍動性疼痛]}
-  - {id: "starter:電撃痛", name: 電撃痛}
-  - {id: "starter:刺痛", name: 刺痛}
+  - {id: "starter:拍動痛", name: 拍動痛, variants: [拍動性疼痛], codes: {icd10: "R529"}}
+  - {id: "starter:電撃痛", name: 電撃痛, codes: {icd10: "R529"}}
+  - {id: "starter:刺痛", name: 刺痛, codes: {icd10: "R529"}}
   - {id: "starter:突出痛", name: 突出痛, variants: ["breakthrough pain"], codes: {icd10: "R522"}}
   - {id: "starter:持続痛", name: 持続痛, codes: {icd10: "R522"}}
   - {id: "starter:全身痛", name: 全身痛, variants: [全身の痛み], codes: {icd10: "R529"}}
@@ -179,13 +179,13 @@ concepts:
   - {id: "starter:便柱狭小化", name: 便柱狭小化, variants: [便柱狭小, 便が細い]}
   - {id: "starter:便通異常", name: 便通異常, codes: {icd10: "K590"}}
   - {id: "starter:食欲不振", name: 食欲不振, variants: [食欲低下, 食思不振, 食思低下, 食欲減退, 食欲がない, 食欲がわかない, 食欲が落ちる, 食欲の低下, 食欲が出ない, 食欲がありません, anorexia, "appetite loss", "loss of appetite", "poor appetite", アノレキシア, "食欲↓", "食思↓"], codes: {icd10: "R630"}}
-  - {id: "starter:食欲亢進", name: 食欲亢進}
+  - {id: "starter:食欲亢進", name: 食欲亢進, codes: {icd10: "R632"}}
   - {id: "starter:過食", name: 過食, variants: ["binge eating"], codes: {icd10: "R632"}}
   - {id: "starter:早期満腹感", name: 早期満腹感, variants: [早期飽満感]}
   - {id: "starter:胸やけ", name: 胸やけ, variants: [胸焼け, heartburn], codes: {icd10: "R12"}}
-  - {id: "starter:呑酸", name: 呑酸, variants: [胃酸逆流]}
+  - {id: "starter:呑酸", name: 呑酸, variants: [胃酸逆流], codes: {icd10: "R12"}}
   - {id: "starter:おくび", name: おくび, variants: [げっぷ, ゲップ, 曖気, "噯気", belching], codes: {icd10: "R14"}}
-  - {id: "starter:胃もたれ", name: 胃もたれ, variants: [胃がもたれる, 胃が重い, もたれ感]}
+  - {id: "starter:胃もたれ", name: 胃もたれ, variants: [胃がもたれる, 胃が重い, もたれ感], codes: {icd10: "K30"}}
   - {id: "starter:胃部不快感", name: 胃部不快感, variants: [胃部不快, 胃の不快感]}
   - {id: "starter:心窩部不快", name: 心窩部不快, variants: [心窩部不快感], codes: {icd10: "R198"}}
   - {id: "starter:腹部不快感", name: 腹部不快感, variants: [腹部不快], codes: {icd10: "R198"}}
@@ -200,7 +200,7 @@ concepts:
   - {id: "starter:咀嚼困難", name: 咀嚼困難, variants: [噛みにくい]}
   - {id: "starter:口内乾燥", name: 口内乾燥, variants: [口腔乾燥, 口腔内乾燥, 口が渇く, 口が乾く, 口の渇き], codes: {icd10: "R682"}}
   - {id: "starter:口臭", name: 口臭, codes: {icd10: "R196"}}
-  - {id: "starter:流涎", name: 流涎, variants: [よだれ, drooling, salivation]}
+  - {id: "starter:流涎", name: 流涎, variants: [よだれ, drooling, salivation], codes: {icd10: "K117"}}
   - {id: "starter:肛門出血", name: 肛門出血, codes: {icd10: "K625"}}
   # Urinary and reproductive
   - {id: "starter:頻尿症", name: 頻尿症, variants: [頻尿, トイレが近い, おしっこが近い, 尿が近い, 尿意頻回, 昼間頻尿, pollakisuria, pollakiuria], codes: {icd10: "R35"}}
@@ -211,7 +211,7 @@ concepts:
   - {id: "starter:尿閉", name: 尿閉, variants: [尿が出ない, おしっこが出ない, "urinary retention"], codes: {icd10: "R33"}}
   - {id: "starter:排尿困難", name: 排尿困難, variants: [尿が出にくい, おしっこが出にくい, dysuria], codes: {icd10: "R391"}}
   - {id: "starter:排尿痛", name: 排尿痛, variants: [排尿時痛], codes: {icd10: "R309"}}
-  - {id: "starter:終末時滴下", name: 終末時滴下, variants: [排尿後尿滴下]}
+  - {id: "starter:終末時滴下", name: 終末時滴下, variants: [排尿後尿滴下], codes: {icd10: "R391"}}
   - {id: "starter:排尿時違和感", name: 排尿時違和感}
   - {id: "starter:尿道痛", name: 尿道痛, codes: {icd10: "R398"}}
   - {id: "starter:陰のう痛", name: 陰のう痛, codes: {icd10: "N508"}}
@@ -232,7 +232,7 @@ concepts:
   - {id: "starter:血尿", name: 血尿, variants: [尿に血が混じる, 血性尿, hematuria, ヘマツリア], codes: {icd10: "R31"}}
   - {id: "starter:肉眼的血尿", name: 肉眼的血尿, variants: [macrohematuria, "gross hematuria", マクロヘマツリア], codes: {icd10: "R31"}}
   - {id: "starter:混濁尿", name: 混濁尿, variants: [尿混濁, 尿が濁る, おしっこが濁る], codes: {icd10: "R829"}}
-  - {id: "starter:褐色尿", name: 褐色尿, variants: [コーラ色尿]}
+  - {id: "starter:褐色尿", name: 褐色尿, variants: [コーラ色尿], codes: {icd10: "R829"}}
   - {id: "starter:濃縮尿", name: 濃縮尿, variants: [濃染尿], codes: {icd10: "R829"}}
   - {id: "starter:泡沫尿", name: 泡沫尿, variants: [尿の泡立ち]}
   - {id: "starter:気尿", name: 気尿}
@@ -248,7 +248,7 @@ concepts:
   - {id: "starter:帯下増加", name: 帯下増加}
   - {id: "starter:乳汁漏出", name: 乳汁漏出}
   - {id: "starter:乳房緊満", name: 乳房緊満}
-  - {id: "starter:性欲低下", name: 性欲低下, variants: [性欲減退]}
+  - {id: "starter:性欲低下", name: 性欲低下, variants: [性欲減退], codes: {icd10: "F520"}}
   # Nerves, movement and sleep
   - {id: "starter:めまい", name: めまい, variants: [眩暈, 目まい, 眩暈感, dizziness, lightheadedness, giddiness, シュビンデル], codes: {icd10: "R42"}}
   - {id: "starter:めまい症", name: めまい症, codes: {icd10: "R42"}}
@@ -297,8 +297,8 @@ concepts:
   - {id: "starter:歯ぎしり", name: 歯ぎしり, variants: [bruxism, ブラキシズム, クレンチング, グラインディング], codes: {icd10: "F458"}}
   # Mood and thought
   - {id: "starter:不安", name: 不安, variants: [不安感, anxiety]}
-  - {id: "starter:焦燥", name: 焦燥, variants: [焦燥感]}
-  - {id: "starter:いらいら", name: いらいら, variants: [イライラ, イライラする, いらいらする, 苛立ち, イライラ感, いらだち]}
+  - {id: "starter:焦燥", name: 焦燥, variants: [焦燥感], codes: {icd10: "R451"}}
+  - {id: "starter:いらいら", name: いらいら, variants: [イライラ, イライラする, いらいらする, 苛立ち, イライラ感, いらだち], codes: {icd10: "R454"}}
   - {id: "starter:抑うつ気分", name: 抑うつ気分, variants: [抑うつ, 気分の落ち込み, 気分が落ち込む, 気分が沈む, 憂うつ, 憂鬱, ゆううつ, 抑鬱, 抑うつ感, 落ち込む, 抑うつ的, うつ気分]}
   - {id: "starter:意欲低下", name: 意欲低下, variants: [やる気が出ない, やる気がない, 意欲減退, やる気が起きない]}
   - {id: "starter:無気力", name: 無気力}
@@ -316,7 +316,7 @@ concepts:
   - {id: "starter:妄想", name: 妄想, variants: [delusion, delusions]}
   - {id: "starter:被害妄想", name: 被害妄想, codes: {icd10: "F220"}}
   - {id: "starter:物盗られ妄想", name: 物盗られ妄想, variants: [もの盗られ妄想]}
-  - {id: "starter:強迫観念", name: 強迫観念}
+  - {id: "starter:強迫観念", name: 強迫観念, codes: {icd10: "F420"}}
   - {id: "starter:離人感", name: 離人感}
   # Eye, ear, nose and throat
   - {id: "starter:視力低下", name: 視力低下, variants: [目が見えにくい, 視力が落ちる, 視力減退], codes: {icd10: "H542"}}
@@ -377,7 +377,7 @@ concepts:
   - {id: "starter:大腿痛", name: 大腿痛, variants: [大腿部痛], codes: {icd10: "M7965"}}
   - {id: "starter:下腿痛", name: 下腿痛, codes: {icd10: "M7966"}}
   - {id: "starter:踵痛", name: 踵痛, variants: [踵部痛], codes: {icd10: "M7967"}}
-  - {id: "starter:頚肩部痛", name: 頚肩部痛}
+  - {id: "starter:頚肩部痛", name: 頚肩部痛, codes: {icd10: "M5422"}}
   - {id: "starter:鼻痛", name: 鼻痛, codes: {icd10: "J348"}}
   - {id: "starter:外陰部痛", name: 外陰部痛, codes: {icd10: "R102"}}
   - {id: "starter:胸膜痛", name: 胸膜痛, codes: {icd10: "R073"}}

@@ -10,6 +10,8 @@ lists:
                血腫, 脱臼, 感染, 感染症]
   # Each of these means nothing without the word before it.
   weak-heads: [炎, 症, 病, 瘤, 瘻, 腫, 障害, 異常, 低下, 不全, 困難, 不良, 不能, 病変, 疾患]
+  # A note often writes these before their result, without 性.
+  causes: [糖尿病, DM, 胆石, 鉄欠乏, 閉塞]
   injuries: [損傷, 骨折, 脱臼, 挫傷, 断裂, 血腫, 破裂]
   # An inflammation is filed under the germ that causes it.
   pathogens:
@@ -39,7 +41,7 @@ lists:
   site-bound:
     [癌, 悪性腫瘍, 腫瘍, 良性腫瘍, 上皮内癌, 腺腫, 乳頭腫, ポリープ, カルチノイド, 結核, 奇形, 先天異常, 静脈瘤, 外傷, 損傷, 骨折, 開放骨折,
      粉砕骨折, 脱臼, 亜脱臼, 捻挫, 熱傷, 第2度熱傷, 挫傷, 打撲傷, 挫創, 切創, 裂創, 裂傷, 咬創, 刺創, 割創, 挫滅創, 擦過傷, 創傷, 血管損傷, 神経損傷,
-     靱帯損傷, 筋断裂, 不全麻痺, 単麻痺, 転移性腫瘍, 多発性癌転移, 剥離骨折, 裂離骨折]
+     靱帯損傷, 筋断裂, 不全麻痺, 単麻痺, 転移性腫瘍, 転移癌, 多発性癌転移, 憩室症, 剥離骨折, 裂離骨折]
   # Each of these says too little to stand for a longer name.
   vague-heads: [感染症, 中毒, 神経症, 精神病, 過敏症, 白血病, 脊髄症, リンパ節症, 後出血, 皮膚瘻, 麻疹, 性行為感染症, 性機能低下]
   # With no word for its course, each of these has the code of the acute disease.

@@ -180,7 +180,7 @@ class Coder:
         if not self.rules.respell:
             return None
         leading = analysed.leading
-        doubtful = leading if analysed.head_is_term else leading + analysed.head
+        doubtful = leading if analysed.term else leading + analysed.head
         if fit:
             doubtful = [slot for slot, option in zip(leading, fit.chosen, strict=False) if not option.plain]
         unknown = {

@@ -23,6 +23,8 @@ from medrules.engine.compiled import Compiled
 from medrules.engine.terms import Terms
 
 _MOST_CHOICES = 4096
+# What a term with no code costs, which is more than any way to a term with one.
+_UNCODED = 1000
 # A gathered word need not be of use.
 _UNUSED = Option("unused", "", (), 0, COSTS["omit"][0])
 _IMPLIED = Option("implied", "", (), 0, COSTS["read"][0])
@@ -34,13 +36,13 @@ class Slot(Struct, gc=False):
 
 
 class Analysed(Struct, gc=False):
-    """A wording's parts. `head_is_term` is false where the head is only the last part."""
+    """A wording's parts. `term` is the head, or empty where that is only the last part."""
 
     cutter: Cutter
     leading: list[Slot]
     head: list[Slot]
     trailing: list[Slot]
-    head_is_term: bool
+    term: str
 
 
 class Fit(Struct, gc=False):
@@ -50,6 +52,9 @@ class Fit(Struct, gc=False):
     key: str
     slots: list[Slot]
     chosen: tuple[Option, ...]
+
+    def omits(self) -> bool:
+        return any(option.kind == "omit" for option in self.chosen)
 
 
 class Composer:
@@ -64,14 +69,24 @@ class Composer:
         self, wording: Wording, letters: Letters, refused: list[Move]
     ) -> tuple[Analysed | None, Fit | None]:
         """Adds to `refused` each better term that a rule turned down."""
-        fallback: tuple[Analysed, Fit] | None = None
-        analysed = None
+        best: tuple[Analysed, Fit] | None = None
+        first = None
+        may_omit = True
         for analysed in self._analyses(Cutter(wording, letters, self._rules)):
+            first = first or analysed
             for fit in self._allowed_fits(analysed, refused):
-                if not self.recoding(fit.key):
-                    return analysed, fit
-                fallback = fallback or (analysed, fit)
-        return fallback or (analysed, None)
+                if (may_omit or not fit.omits()) and (not best or fit.cost < best[1].cost):
+                    best = analysed, fit
+                    break
+            if best and (best[1].cost < _UNCODED or self._stands(best[1], wording)):
+                break
+            # A shorter head is tried next, but not by leaving out what made the longer one a term.
+            may_omit &= not analysed.term or bool(self.recoding(analysed.term))
+        return best or (first, None)
+
+    def _stands(self, fit: Fit, wording: Wording) -> bool:
+        """A mention that is a term with no code keeps its concept, unless a rule lets it give way."""
+        return fit.key == wording.text[wording.start : wording.end] and not self.recoding(fit.key)
 
     def recoding(self, key: str) -> Compiled[clauses.Recode] | None:
         """The clause by which a term that has no code gives way to one that has."""
@@ -81,35 +96,33 @@ class Composer:
         return self._rules.recodes.get(self._terms.winner(key).lexicon.source.get("name", ""))
 
     def _analyses(self, cutter: Cutter) -> Iterator[Analysed]:
-        """The head is the longest term at the end. If that gives way, the next is, or else the last part."""
+        """The head is a term at the end, the longest first, or else the last part."""
         trailing = self._trailing(cutter)
         parts = cutter.cut(0, trailing[0].start if trailing else cutter.wording.end)
         while True:
             for taken in range(len(trailing), -1, -1):
                 body = parts + trailing[:taken]
                 for start, term in self._head_terms(cutter, parts, body[-1].end):
-                    yield self._analysed(cutter, body, start, trailing[taken:], head_is_term=True)
-                    if not self.recoding(term):
-                        return
+                    yield self._analysed(cutter, body, start, trailing[taken:], term)
             # A site is no head, though 脊髄 and 脊髄症 differ only in a word that does not count.
             last = next((part for part in reversed(parts) if self.options(part, None)[0].plain), parts[-1])
             fate = fate_of(last, "left")
             if not fate or type(fate.clause) is clauses.Keep or last is not parts[-1]:
-                yield self._analysed(cutter, parts, last.start, trailing, head_is_term=False)
+                yield self._analysed(cutter, parts, last.start, trailing, "")
             if not trailing or trailing[0].start >= cutter.wording.end:
                 return
             # As in 盲腸穿孔, what looked like an ending may be the head.
             parts, trailing = [*parts, trailing[0]], trailing[1:]
 
     def _analysed(
-        self, cutter: Cutter, parts: list[Part], start: int, trailing: list[Part], *, head_is_term: bool
+        self, cutter: Cutter, parts: list[Part], start: int, trailing: list[Part], term: str
     ) -> Analysed:
         if not any(part.start == start for part in parts):
             parts = cutter.cut(0, start) + cutter.cut(start, parts[-1].end)
         leading = [self._slot(cutter, part, "left") for part in parts if part.start < start]
         others = [self._slot(cutter, part, "right") for part in trailing]
         text = cutter.wording.text[start : parts[-1].end]
-        is_coded = head_is_term and not self.recoding(text)
+        is_coded = bool(term) and not self.recoding(term)
         head = self._head([part for part in parts if part.start >= start], text, is_coded=is_coded)
         # In 大腸癌（S状結腸）, the narrower word may stand for the wider.
         wholes = {
@@ -118,7 +131,7 @@ class Composer:
         for slot in head:
             if slot.options[0].plain in wholes:
                 slot.options = [*slot.options, _IMPLIED]
-        return Analysed(cutter, leading, head, others, head_is_term)
+        return Analysed(cutter, leading, head, others, term)
 
     def _head(self, parts: list[Part], text: str, *, is_coded: bool) -> list[Slot]:
         """No part of the head is set aside. A coded term keeps its site: 股関節 is not just any 関節."""
@@ -213,15 +226,16 @@ class Composer:
         ):
             if total:
                 whole = cost + sum([option.cost for option in chosen])
-                yield from (Fit(whole, key, slots, chosen) for key in self._made_of(index[total], chosen))
+                for key in self._made_of(index[total], chosen):
+                    concept = self._terms.concept(key, self._rules.label, "exact")
+                    if concept:
+                        yield Fit(whole + _UNCODED * (not concept.codes), key, slots, chosen)
 
     def _made_of(self, keys: tuple[str, ...], chosen: tuple[Option, ...]) -> Iterator[str]:
         """The terms that hold every chosen word, first the one that is spelt most like them."""
         written = "".join([option.words for option in chosen])
         for key in sorted(keys, key=lambda key: Levenshtein.distance(key, written)) if keys[1:] else keys:
-            if (key == written or self._holds(key, written, chosen)) and self._terms.concept(
-                key, self._rules.label, "exact"
-            ):
+            if key == written or self._holds(key, written, chosen):
                 yield key
 
     def _holds(self, key: str, written: str, chosen: tuple[Option, ...]) -> bool:

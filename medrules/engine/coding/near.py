@@ -52,6 +52,9 @@ class Speller:
             before = Prefix.similarity(word, key)
             after = Postfix.similarity(word[before:], key[before:])
             first, last = start + before, end - after
+            # 微出血 is no slip for 鼻出血: the first character is what tells short terms apart.
+            if len(word) == _SHORTEST and not before:
+                continue
             if key == word or not all(at in unknown for at in range(first, max(last, first + 1))):
                 continue
             hits = self._rules.respell.all_hits(letters) if hits is None else hits
