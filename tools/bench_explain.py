@@ -16,7 +16,7 @@ from medrules.project.scaffold import create_project
 
 EDITS = {
     "rules/local.rules": 'list resolved = "消散{}"\n',
-    "packs/medrules/rules/default/70-predicates.rules": 'list resolved = "消散{}"\n',
+    "packs/medrules/rules/default/74-predicates.rules": 'list resolved = "消散{}"\n',
     "lexicons/local.yaml": '  - {{id: "local:{0}", name: 造語{0}症}}\n',
 }
 

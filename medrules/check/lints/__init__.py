@@ -23,6 +23,7 @@ _MODULES = (
     "unused_list",
     "repeated_word",
     "joined_words",
+    "lost_word",
     "term_conflict",
     "excluded_term",
     "duplicate_id",

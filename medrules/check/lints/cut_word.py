@@ -16,7 +16,9 @@ def find(profile: CheckedProfile) -> Findings:
     words = profile.speller
     cues: dict[str, list[Word]] = defaultdict(list)
     for clause in profile.active_clauses.values():
-        by_token = profile.sources.profile.boundaries == "tokens" or clause.contests[0].place == "predicate"
+        by_token = (
+            profile.sources.profile.boundaries != "characters" or clause.contests[0].place == "predicate"
+        )
         if clause.is_cue and by_token and affected(profile, clause):
             for part, _ in words.alternatives(clause.pattern):
                 if isinstance(part, Word) and len(key := words.key(part.text)) >= _LONG_ENOUGH:

@@ -25,6 +25,7 @@ const JAPANESE = {
   "reversed-cue": "活用形だけが違う手がかり語で判定が変わります",
   "unmatchable-pattern": "どの文にも一致しません",
   "cut-word": "語の途中で切れています",
+  "lost-word": "隣の語とつながって見落とされます",
   "empty-match": "空の文字列に一致します",
   "unused-list": "どのルールにも使われていません",
   "repeated-word": "同じ語が重複しています",
