@@ -93,13 +93,14 @@ class Context(Struct, frozen=True, array_like=True):
 
 
 def children(pattern: Pattern) -> tuple[Pattern, ...]:
-    if isinstance(pattern, Sequence | Choice):
+    # Most parts are words, and asking for the exact type is several times as fast as `isinstance`.
+    if type(pattern) is Sequence or type(pattern) is Choice:
         return pattern.items
-    if isinstance(pattern, Filter):
+    if type(pattern) is Filter:
         return pattern.first, pattern.second
-    if isinstance(pattern, Repeat):
+    if type(pattern) is Repeat:
         return (pattern.item,)
-    return (pattern.tree,) if isinstance(pattern, Regex) else ()
+    return (pattern.tree,) if type(pattern) is Regex else ()
 
 
 def walk(pattern: Pattern) -> Iterator[Pattern]:

@@ -11,7 +11,7 @@ from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import EMPTY, MENTION, Pattern, Sequence
 from medrules.engine.compiled import C, Compiled, Hit, Setting
 from medrules.engine.matching.automaton import MAX_TOKENS, Automaton, State
-from medrules.engine.matching.direction import rarer_at_end
+from medrules.engine.matching.direction import Directions
 from medrules.engine.matching.nfa import WordSet
 from medrules.engine.matching.patterns import Patterns
 from medrules.text.tokens import Token
@@ -46,10 +46,13 @@ class Scanner(dict[Token, _Walks]):
 
     def __init__(self, sought: Iterable[Sought], by_context: Iterable[Sought], patterns: Patterns) -> None:
         self._sought = list(sought)
+        self._directions = Directions(patterns)
         self._alone: dict[Compiled[Clause], Automaton[None]] = {}
         for each in by_context:
-            self._sought.append(each._replace(pattern=in_context(each.clause.clause)))
-            self._alone[each.clause] = patterns.single(each.clause.clause.pattern)
+            clause = each.clause.clause
+            rare = self._directions.is_rare(clause.pattern)
+            self._sought.append(each if rare else each._replace(pattern=in_context(clause)))
+            self._alone[each.clause] = patterns.single(clause.pattern)
         self._patterns = patterns
 
     @cached_property
@@ -59,7 +62,7 @@ class Scanner(dict[Token, _Walks]):
             pattern = sought.pattern
             # A ready-made word set is spelt forwards.
             forwards = (
-                sought.loose or isinstance(pattern, WordSet) or not rarer_at_end(pattern, self._patterns)
+                sought.loose or isinstance(pattern, WordSet) or not self._directions.rarer_at_end(pattern)
             )
             groups[not forwards, sought.loose].append(sought)
         return [

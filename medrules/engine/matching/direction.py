@@ -15,32 +15,45 @@ _RARE_LETTER = 0.0002
 # Words that a pattern puts side by side follow each other more often than by chance.
 _AFFINITY = 10
 _LONGEST_WALK = 5
+_RARE = _COMMON_LETTER * 0.9
 
 
-def rarer_at_end(pattern: Pattern, names: Names) -> bool:
-    return _steps(pattern, names, -1, 0) < _steps(pattern, names, 0, 0)
+class Directions:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._named: dict[tuple[str, int, float], float] = {}
 
+    def rarer_at_end(self, pattern: Pattern) -> bool:
+        return self._steps(pattern, -1, 0) < self._steps(pattern, 0, 0)
 
-def _steps(pattern: Pattern | WordSet, names: Names, end: int, then: float) -> float:
-    """Steps for each token of a text, reading from `end` (0 or -1), if what comes next takes `then`."""
-    match pattern:
-        case syntax.Word() | syntax.Chars() | syntax.Tag() | syntax.Special() | WordSet():
-            return _share(pattern, end) * min(1 + _AFFINITY * then, _LONGEST_WALK)
-        case syntax.Choice():
-            return sum([_steps(item, names, end, then) for item in pattern.items])
-        case syntax.Ref():
-            return _steps(names.resolve(pattern.name, backward=False), names, end, then)
-        case syntax.Filter():
-            first = _steps(pattern.first, names, end, then)
-            return min(first, _steps(pattern.second, names, end, then)) if pattern.wanted else first
-        case syntax.Regex():
-            return _steps(pattern.tree, names, end, then)
-        case syntax.Repeat():
-            return _steps(pattern.item, names, end, then) + (0 if pattern.least else then)
-        case syntax.Sequence():
-            for item in pattern.items if end else reversed(pattern.items):
-                then = _steps(item, names, end, then)
-            return then
+    def is_rare(self, pattern: Pattern) -> bool:
+        return min(self._steps(pattern, -1, 0), self._steps(pattern, 0, 0)) < _RARE
+
+    def _steps(self, pattern: Pattern | WordSet, end: int, then: float) -> float:
+        """Steps for each token of a text, reading from `end` (0 or -1), if what comes next takes `then`."""
+        match pattern:
+            case syntax.Word() | syntax.Chars() | syntax.Tag() | syntax.Special() | WordSet():
+                return _share(pattern, end) * min(1 + _AFFINITY * then, _LONGEST_WALK)
+            case syntax.Ref():
+                key = pattern.name, end, min(then, _LONGEST_WALK / _AFFINITY)
+                if key not in self._named:
+                    self._named[key] = self._steps(
+                        self._names.resolve(pattern.name, backward=False), end, then
+                    )
+                return self._named[key]
+            case syntax.Choice():
+                return sum([self._steps(item, end, then) for item in pattern.items])
+            case syntax.Filter():
+                first = self._steps(pattern.first, end, then)
+                return min(first, self._steps(pattern.second, end, then)) if pattern.wanted else first
+            case syntax.Regex():
+                return self._steps(pattern.tree, end, then)
+            case syntax.Repeat():
+                return self._steps(pattern.item, end, then) + (0 if pattern.least else then)
+            case syntax.Sequence():
+                for item in pattern.items if end else reversed(pattern.items):
+                    then = self._steps(item, end, then)
+                return then
 
 
 def _share(edge: Pattern | WordSet, end: int) -> float:
