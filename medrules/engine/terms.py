@@ -6,6 +6,8 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from medrules.engine.search import Search, large_search, word_search
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location
@@ -60,7 +62,7 @@ class Terms:
         for index in reversed(indexes):
             self._owners |= dict.fromkeys(index.first_rows, index)
         self._winners: dict[str, Term] = {}
-        self._concepts: dict[tuple[str, str, str], ConceptMatch | None] = {}
+        self._concepts: dict[tuple[str, str], ConceptMatch | None] = {}
         self._large: list[Search] = [
             sources.derived(
                 ("search", sources.labels), index.lexicon, partial(large_search, rows, self.commonest)
@@ -117,21 +119,23 @@ class Terms:
         """The curated concept that has `key` as a surface."""
         if key not in self._owners:
             return None
-        if (key, label, match) not in self._concepts:
+        if (key, label) not in self._concepts:
             curated = self._curated(key, label)
-            self._concepts[key, label, match] = self._merged(curated[0], match) if curated else None
-        return self._concepts[key, label, match]
+            self._concepts[key, label] = self._merged(key, curated) if curated else None
+        concept = self._concepts[key, label]
+        return replace(concept, match=match) if concept and match != concept.match else concept
 
     def _curated(self, key: str, label: str) -> list[Concept]:
         terms = self.entries(key)
         return [concept for lexicon, concept in terms if concept.label == label and not lexicon.from_corpus]
 
-    def _merged(self, concept: Concept, match: str) -> ConceptMatch:
+    def _merged(self, key: str, entries: list[Concept]) -> ConceptMatch:
         """Entries with one name are one concept. The first that has codes gives the id, and its codes win."""
-        name = self._normaliser.key(concept.name.strip())
+        concept = entries[0]
+        name = key if concept.name == key else self._normaliser.key(concept.name.strip())
         namesakes = [
             entry
-            for entry in self._curated(name, concept.label)
+            for entry in (entries if name == key else self._curated(name, concept.label))
             if entry.name == concept.name or self._normaliser.key(entry.name.strip()) == name
         ]
         if concept not in namesakes:
@@ -142,7 +146,7 @@ class Terms:
             for system, code in entry.codes.items():
                 if code:
                     codes.setdefault(system, code)
-        return ConceptMatch(main.id, main.name, Codes(codes), match)
+        return ConceptMatch(main.id, main.name, Codes(codes), "exact")
 
 
 def terms_of(sources: Sources) -> Terms:

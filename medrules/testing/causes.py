@@ -32,7 +32,8 @@ class Cause(Struct, frozen=True, order=True):
     keys: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        within = f" {'to' if self.action == 'added' else 'from'} list {self.within}" if self.within else ""
+        preposition = {"added": "to", "moved": "within"}.get(self.action, "from")
+        within = f" {preposition} list {self.within}" if self.within else ""
         return f"{self.kind} {self.name} {self.action}{within} ({Location(self.at.path, self.at.line)})"
 
 
@@ -47,6 +48,13 @@ def find_edits(before: Sources, after: Sources) -> list[Cause]:
     )
     for (name, text), action, word, _ in _changed(next(words), next(words), lambda _: None):
         edits.append(Cause(word.at, "word", text, action, name, (key(text),)))
+    rows = (
+        {(name, row.text): row for name, table in side.rows.items() for row in table}
+        for side in (before, after)
+    )
+    for (name, text), action, row, _ in _changed(next(rows), next(rows), lambda row: row.under):
+        if action == "changed":
+            edits.append(Cause(row.at, "word", text, "moved", name, (key(text),)))
     entries = _entries(before, after), _entries(after, before)
     for (path, _), action, concept, old in _changed(
         *entries, lambda concept: replace(concept, line=0, note="")

@@ -20,7 +20,7 @@ from medrules.project.sources import Sources
 
 # Nobody writes a longer name, and the work on one grows with its length.
 _LONGEST = 80
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 12_000
 _LEAST_SIMILARITY = 0.3
 _RESPELT = ("near", "composed")
 _NOTHING = Derivation(None)
@@ -34,6 +34,8 @@ class Coder:
         self._sources = sources
         self._terms = terms
         self._remembered: dict[Wording, Derivation] = {}
+        # The terms that are their own concept whenever they stand alone, as most mentions do.
+        self.settled: dict[str, ConceptMatch] = {}
         self._suffixes: dict[str, Modifier] = {}
         self._misspelt: dict[str, bool] = {}
 
@@ -90,7 +92,7 @@ class Coder:
             known = self._derive(wording, switched_off)
             rules = tuple({move.by.name: None for move in known.moves if move.by})
             known = replace(known, rules=rules) if rules else known
-            if not switched_off:
+            if not (switched_off or (wording.text in self.settled and not wording.start)):
                 self._remembered[wording] = known
         return known
 
@@ -102,6 +104,7 @@ class Coder:
         composer = self._composer
         is_alone = wording.end - wording.start == len(text)
         if concept and is_alone and not (composer.refusals(text) or composer.recoding(text)):
+            self.settled[text] = concept
             return self._exact(text)
         moves: list[Move] = []
         analysed, fit = composer.compose(wording, letters_of(text, switched_off), moves)

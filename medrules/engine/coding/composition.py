@@ -5,7 +5,7 @@ choice of options if it is made of just those words, in any order. The cheapest 
 """
 
 from collections.abc import Iterator
-from itertools import compress, product
+from itertools import product
 from math import prod
 from operator import attrgetter
 from typing import Any
@@ -53,9 +53,6 @@ class Fit(Struct, gc=False):
     slots: list[Slot]
     chosen: tuple[Option, ...]
 
-    def omits(self) -> bool:
-        return any(option.kind == "omit" for option in self.chosen)
-
 
 class Composer:
     def __init__(self, rules: ConceptRules, names: Names, terms: Terms) -> None:
@@ -74,10 +71,9 @@ class Composer:
         may_omit = True
         for analysed in self._analyses(Cutter(wording, letters, self._rules)):
             first = first or analysed
-            for fit in self._allowed_fits(analysed, refused):
-                if (may_omit or not fit.omits()) and (not best or fit.cost < best[1].cost):
-                    best = analysed, fit
-                    break
+            fit = self._best_fit(analysed, refused, may_omit=may_omit)
+            if fit and (not best or fit.cost < best[1].cost):
+                best = analysed, fit
             if best and (best[1].cost < _UNCODED or self._stands(best[1], wording)):
                 break
             # A shorter head is tried next, but not by leaving out what made the longer one a term.
@@ -187,18 +183,26 @@ class Composer:
         is_gathered = part.end <= cutter.wording.start or part.start >= cutter.wording.end
         return Slot(part, [*options, _UNUSED] if is_gathered and options[-1].words else options)
 
-    def _allowed_fits(self, analysed: Analysed, refused: list[Move]) -> Iterator[Fit]:
+    def _best_fit(self, analysed: Analysed, refused: list[Move], *, may_omit: bool) -> Fit | None:
+        leading = analysed.leading
+        if not may_omit:
+            leading = [
+                Slot(slot.part, [each for each in slot.options if each.kind != "omit"]) for slot in leading
+            ]
         fits = [
             fit
             for cost, head in self._heads(analysed)
-            for fit in self._fits([*analysed.leading, *head, *analysed.trailing], cost)
+            for fit in self._fits([*leading, *head, *analysed.trailing], cost)
         ]
         for fit in sorted(fits, key=attrgetter("cost")):
+            if not self.refusals(fit.key):
+                return fit
             used = [slot.part for slot, option in zip(fit.slots, fit.chosen, strict=True) if option.plain]
             if not (refusal := self.refusal(fit.key, analysed.cutter.letters, used[0].start, used[-1].end)):
-                yield fit
-            elif refusal not in refused:
+                return fit
+            if refusal not in refused:
                 refused.append(refusal)
+        return None
 
     def _heads(self, analysed: Analysed) -> Iterator[tuple[int, list[Slot]]]:
         """The head as written and, for a variant such as an abbreviation, as its concept's name."""
@@ -220,16 +224,16 @@ class Composer:
                 break
             options[at] = [options[at][0 if options[at][-1].words else -1]]
         index = self._names.by_fingerprint
-        totals = list(map(sum, product(*[[option.fingerprint for option in each] for each in options])))
-        for chosen, total in compress(
-            zip(product(*options), totals, strict=True), map(index.__contains__, totals)
-        ):
-            if total:
-                whole = cost + sum([option.cost for option in chosen])
-                for key in self._made_of(index[total], chosen):
-                    concept = self._terms.concept(key, self._rules.label, "exact")
-                    if concept:
-                        yield Fit(whole + _UNCODED * (not concept.codes), key, slots, chosen)
+        totals = [0]
+        for each in options:
+            totals = [total + option.fingerprint for total in totals for option in each]
+        if index.keys().isdisjoint(totals):
+            return
+        for chosen, total in zip(product(*options), totals, strict=True):
+            for key in self._made_of(index[total], chosen) if total and total in index else ():
+                if concept := self._terms.concept(key, self._rules.label, "exact"):
+                    whole = cost + sum([option.cost for option in chosen]) + _UNCODED * (not concept.codes)
+                    yield Fit(whole, key, slots, chosen)
 
     def _made_of(self, keys: tuple[str, ...], chosen: tuple[Option, ...]) -> Iterator[str]:
         """The terms that hold every chosen word, first the one that is spelt most like them."""
@@ -250,11 +254,9 @@ class Composer:
         """The `refuse` clauses that match a term or the name of its concept."""
         if key not in self._refusals:
             concept = self._terms.concept(key, self._rules.label, "exact")
-            names = dict.fromkeys([key, self._rules.fold(concept.name) if concept else key])
-            spanning = self._rules.refusals.spanning
-            self._refusals[key] = tuple(
-                by for name in names for by in spanning(letters_of(name).tokens, 1, len(name) + 1)
-            )
+            name = self._rules.fold(concept.name) if concept and concept.name != key else key
+            refusing = self._rules.refusing
+            self._refusals[key] = refusing(key) if name == key else refusing(key) + refusing(name)
         return self._refusals[key]
 
     def refusal(self, key: str, letters: Letters, start: int, end: int) -> Move | None:

@@ -1,5 +1,6 @@
 """The lexicons' terms, indexed by what they are made of and by how they are spelt."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, partial
 
@@ -63,10 +64,10 @@ class Names:
 
     @cached_property
     def _by_character(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        firsts: dict[str, list[str]] = {}
-        thirds: dict[str, list[str]] = {}
+        firsts: dict[str, list[str]] = defaultdict(list)
+        thirds: dict[str, list[str]] = defaultdict(list)
         for lexicon in self._lexicons:
             for key in self._sources.keys(lexicon).keys:
-                firsts.setdefault(key[:1], []).append(key)
-                thirds.setdefault(key[2:3], []).append(key)
+                firsts[key[:1]].append(key)
+                thirds[key[2:3]].append(key)
         return firsts, thirds

@@ -82,11 +82,13 @@ class Speller:
         return hit.by in self._rules.respell.automaton.spanning(letters_of(mended).tokens, 1, len(mended) + 1)
 
     def _sound_alike(self, written: str, meant: str, key: str) -> bool:
-        if sounds := _sounds(meant):
-            return not sounds.isdisjoint(_sounds(written))
-        # The tokenizer's dictionary lacks some medical characters, but the master gives each name's reading.
-        reading = self._terms.winner(key).concept.reading
-        return any(sound[1:] and sound in reading for sound in _sounds(written))
+        """The tokenizer's dictionary lacks some medical characters, but the master reads each name."""
+        entry = self._terms.winner(key).concept
+        reading = entry.reading if self._rules.fold(entry.name) == key else ""
+        sounds = {sound for sound in _sounds(written) if sound in reading or not reading}
+        if sounds and (right := _sounds(meant)):
+            return not right.isdisjoint(sounds)
+        return bool(reading) and any(sound[1:] for sound in sounds)
 
 
 @lru_cache(maxsize=4096)

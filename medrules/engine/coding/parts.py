@@ -90,6 +90,8 @@ class Cutter:
         if end in self.uncuttable:
             return None
         letters, stripped = self.letters, self.wording.stripped
+        if not stripped and self._rules.words.start[letters.tokens[end]] is None:
+            return None
         matches = self._rules.words.walk(letters.tokens, end + 1)
         if stripped:
             matches += [(start + 1, (by,)) for start, stop, by in stripped if stop == end]

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from medrules.dsl import clauses, syntax
 from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import Pattern
-from medrules.engine.coding.wording import letters_of
+from medrules.engine.coding.wording import letters_of, token_of
 from medrules.engine.compiled import ClauseSet, Compiled
 from medrules.engine.matching.automaton import Automaton
 from medrules.engine.matching.patterns import Patterns
@@ -43,7 +43,8 @@ class ConceptRules:
         self.appends = {by.clause.value.text: by for by in reversed(self.of(clauses.AppendWhen))}
         self.recodes = {by.clause.source: by for by in reversed(self.of(clauses.Recode))}
         self.omit_unknown = self.of(clauses.OmitUnknown)
-        self.refusals = patterns.automaton((by.clause.pattern, by) for by in self.of(clauses.Refuse))
+        refuse = self.of(clauses.Refuse)
+        self._refusals = patterns.automaton(((by.clause.pattern, by) for by in refuse), backward=True)
         self.respell = self._set(self.of(clauses.Respell))
 
         # These match the tokens of a sentence.
@@ -55,6 +56,13 @@ class ConceptRules:
 
     def of(self, kind: type[C]) -> list[Compiled[C]]:
         return [by for by in self.members if isinstance(by.clause, kind)]
+
+    def refusing(self, name: str) -> tuple[Compiled[clauses.Refuse], ...]:
+        """The `refuse` clauses that match the whole of a folded name."""
+        if self._refusals.start[token_of(name[-1])] is None:
+            return ()
+        matches = self._refusals.walk(letters_of(name).tokens, len(name) + 1)
+        return matches[0][1] if matches and matches[0][0] == 1 else ()
 
     def gap(self, by: Compiled[clauses.Gather | clauses.Share], *, backward: bool) -> Automaton[None]:
         return self._single(by.clause.gap, backward=backward)

@@ -40,12 +40,12 @@ class Letters(Struct, gc=False):
 
 
 @cache
-def _token(char: str) -> Token:
+def token_of(char: str) -> Token:
     return Token(char, "")
 
 
 def letters_of(text: str, switched_off: frozenset[Compiled[Any]] = frozenset()) -> Letters:
-    return Letters(text, [START, *map(_token, text), END, GUARD], switched_off)
+    return Letters(text, [START, *map(token_of, text), END, GUARD], switched_off)
 
 
 class Move(Struct, frozen=True, gc=False):

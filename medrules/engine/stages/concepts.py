@@ -32,6 +32,10 @@ def find_concepts(sentence: Sentence, tables: Tables, *, may_add: bool) -> None:
         coder = tables.labels[span.label].coder
         before = coder.rules.before and coder.rules.before.best(sentence, span.first)
         after = coder.rules.after and coder.rules.after.best(sentence, span.last)
+        if not (before or after or span.key or sentence.tracing):
+            span.concept = coder.settled.get(sentence.text[span.start : span.end])
+            if span.concept:
+                continue
         left = _gathered(sentence, span, before, coder) if before else None
         right = _gathered(sentence, span, after, coder) if after else None
         _find_concept(sentence, span, left, right, coder)
