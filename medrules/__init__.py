@@ -4,7 +4,7 @@ from os import PathLike
 
 from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, MedrulesError
-from medrules.model.results import Attributes, ConceptMatch, Cue, Mention, Modifier
+from medrules.model.results import Attributes, ConceptMatch, Cue, Extraction, Fact, Mention, Modifier, Slot
 from medrules.model.version import VERSION
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
@@ -14,10 +14,13 @@ __all__ = [
     "ConceptMatch",
     "Cue",
     "Diagnostic",
+    "Extraction",
     "Extractor",
+    "Fact",
     "MedrulesError",
     "Mention",
     "Modifier",
+    "Slot",
     "load",
 ]
 __version__ = VERSION

@@ -82,7 +82,8 @@ class Job:
             texts = [document.text for document in documents]
             parts, mentions = [], 0
             # Each result is written while it is still in the processor's cache.
-            for result in map(Result, documents, extract.pipe(texts), map(sentences, texts)):
+            for document, found in zip(documents, extract.results(texts), strict=True):
+                result = Result(document, found.mentions, sentences(document.text), found.facts)
                 parts.append(form.render(result, self.context))
                 mentions += len(result.mentions)
             problems = list(_problems(batch, form))

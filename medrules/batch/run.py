@@ -17,6 +17,7 @@ from medrules.corpus.reading import read_records
 from medrules.corpus.sheets import EXCEL_ROWS
 from medrules.corpus.source import Item, ReadOptions, Record, no_text
 from medrules.corpus.writing import Context, Format, load_format
+from medrules.dsl.fact_types import value_kinds
 from medrules.files.guard import is_stream
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.cache import digest
@@ -70,6 +71,7 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
             run.options.fields,
             run.with_text,
             run.colour,
+            fact_types=value_kinds(spec.sources.rules),
         )
         sink = _open_sink(run, form, context, inputs.digest, report)
         progress = Progress(inputs.size if inputs.digest else 0, enabled=run.progress)

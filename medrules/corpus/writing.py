@@ -6,7 +6,7 @@ that needs the whole run, such as a workbook, writes notes to itself and convert
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import IO, TypeVar
@@ -14,7 +14,7 @@ from typing import IO, TypeVar
 import msgspec
 
 from medrules.model.documents import Annotation, Document
-from medrules.model.results import Mention
+from medrules.model.results import Fact, Mention
 
 S = TypeVar("S", bound=Mention | Annotation)
 
@@ -44,11 +44,15 @@ class Result(msgspec.Struct, frozen=True):
     document: Document
     mentions: Sequence[Mention]
     sentences: Sequence[tuple[int, int]] = ()
+    facts: Sequence[Fact] = ()
 
 
 @dataclass(frozen=True)
 class Context:
-    """What holds for a whole run. `metadata` is that of the first input, if it is MedTxt."""
+    """What holds for a whole run. `metadata` is that of the first input, if it is MedTxt.
+
+    `fact_types` gives the slots of each type of fact, each with the kinds of value that it can hold.
+    """
 
     ruleset: str
     profile: str = "default"
@@ -57,6 +61,7 @@ class Context:
     with_text: bool = False
     colour: bool = False
     metadata: tuple[tuple[str, str], ...] = ()
+    fact_types: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
 
 
 # Turns what `render` wrote into the output.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer_NonRecursive, v_args
 
-from medrules.dsl import clauses, rules, syntax
+from medrules.dsl import clauses, fact_clauses, rules, syntax
 from medrules.dsl.clauses import Clause, Side
 from medrules.dsl.marks import read_marks
 from medrules.dsl.regex import SyntaxProblem, parse_regex, repeated
@@ -17,6 +17,7 @@ from medrules.model.diagnostics import Diagnostic, Location
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 _Contexts = tuple[Context, ...]
+_Settings = tuple[tuple[Word, Word], ...]
 
 
 class Rejected(Exception):
@@ -87,6 +88,12 @@ class Builder(Transformer_NonRecursive[Token, Any]):
 
     def header(self, kind: Kind, name: Token, labels: tuple[Word, ...] | None = None) -> Rule:
         return Rule(rules.OTHER_NAMES.get(kind, kind), str(name), self._place(name), labels or ())
+
+    def modality_header(self, name: Token, labels: tuple[Word, ...] | None, model: Token | None) -> Rule:
+        return Rule("modality", str(name), self._place(name), labels or (), extends=self._optional(model))
+
+    def fact_header(self, name: Token, fact_type: Token) -> Rule:
+        return Rule("fact", str(name), self._place(name), type=str(fact_type))
 
     def template_header(self, name: Token, parent: Token | None) -> Rule:
         return Rule("template", str(name), self._place(name), extends=self._optional(parent))
@@ -207,6 +214,42 @@ class Builder(Transformer_NonRecursive[Token, Any]):
 
     def tail(self, *units: Token) -> Clause:
         return clauses.Tail(self.at, units=self.names(*units))
+
+    def anchor(self, pattern: Pattern, contexts: _Contexts, settings: _Settings) -> Clause:
+        return fact_clauses.Anchor(self.at, pattern, contexts, settings)
+
+    def slot(self, name: Token, means: tuple[Word, ...] | None, table: Token | None) -> Clause:
+        ref = syntax.Ref(table[1:], self._place(table)) if table else None
+        return fact_clauses.Slot(self.at, name=self._name(name), means=means or (), table=ref)
+
+    def with_slots(
+        self, each: Token | None, pattern: Pattern, contexts: _Contexts, reach: Any, settings: _Settings
+    ) -> Clause:
+        return fact_clauses.With(self.at, pattern, contexts, settings, each=bool(each), **reach)
+
+    def fact_cue(self, value: Token, pattern: Pattern, contexts: _Contexts, reach: Any) -> Clause:
+        return fact_clauses.FactCue(self.at, pattern, contexts, value=self._name(value), **reach)
+
+    def unless(self, pattern: Pattern, contexts: _Contexts, reach: Any) -> Clause:
+        return fact_clauses.Unless(self.at, pattern, contexts, **reach)
+
+    def needs(self, slots: tuple[Word, ...]) -> Clause:
+        return fact_clauses.Needs(self.at, slots=slots)
+
+    def like(self, source: Token, axes: tuple[Word, ...] | None) -> Clause:
+        return fact_clauses.Like(self.at, source=self._name(source), axes=axes or ())
+
+    def under(self, sections: tuple[Word, ...]) -> Clause:
+        return fact_clauses.Under(self.at, sections=sections)
+
+    def reach(self, scope: Token, gap: Pattern | None) -> dict[str, object]:
+        return {"scope": self._name(scope), "gap": gap}
+
+    def settings(self, *parts: Token) -> _Settings:
+        return tuple(zip(map(self._name, parts[::2]), map(self.word, parts[1::2]), strict=True))
+
+    def capture(self, slot: Token, pattern: Pattern) -> Pattern:
+        return syntax.Capture((pattern,), Word(slot[:-1], self._place(slot)))
 
     def example(self, keyword: Token, text: Token, gives: Token | None, fails: Token | None) -> rules.Example:
         texts = self._marked(text), self.at, gives and self._marked(gives)

@@ -15,6 +15,7 @@ _DESCRIPTIONS = {
     "QUANTIFIER": "? * +",
     "REF": "@list",
     "REGEX": "/regex/",
+    "SLOT": "slot:",
     "STRING": '"word"',
 }
 _PIECE = re.compile(r"\w+(?:-\w+)*|.")

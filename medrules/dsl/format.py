@@ -19,7 +19,7 @@ TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_TAGS = ("pos", "form")
+_TAGS = ("pos", "form", "mention")
 _SPECIALS = ("any", "start", "end", "mention")
 _ALLOW = re.compile(r"#\s*allow\b")
 
@@ -110,7 +110,7 @@ def _line_end(tokens: _Tokens, room: int) -> int:
 def _binding(left: str, right: str) -> int | None:
     """How closely two neighbouring tokens belong together; None if no line may end between them."""
     ends_part = left in _SPECIALS or left[0] in '"“”＂/@)?*+{'
-    if not ends_part or right[0] in "),:?*+{":
+    if not ends_part or right[0] in "),:?*+{" or (left, right) == ("mention", "("):
         return None
     if right in ("and", "except"):
         return 3

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from medrules.dsl import clauses, syntax
 from medrules.dsl.clauses import Clause
+from medrules.dsl.fact_types import check_facts, check_only_in_facts
 from medrules.dsl.rules import NamedPattern, Rule, RuleFile
 from medrules.dsl.syntax import Pattern, Word
 from medrules.model.diagnostics import Diagnostic, Location, suggest
@@ -33,16 +34,20 @@ def check_names(
     used = [(pattern.at, pattern.pattern) for pattern in named]
     used += [(clause.at, part) for rule in rules for clause in rule.clauses for part in clause.patterns()]
     for at, part in used:
-        problems += _check_pattern(part, known)
+        problems += _check_pattern(part, known, labels)
         problems += sizes.check(part, at)
     templates = {rule.name: rule for rule in rules if rule.kind == "template"}
     for rule in rules:
         problems += _unknown(rule.labels, labels, "label")
-        problems += _check_parent(rule, templates)
+        if rule.kind == "template":
+            problems += _check_parent(rule, templates)
+        else:
+            problems += _unknown([rule.extends], labels, "label")
         for clause in rule.clauses:
             problems += _check_clause(clause, labels)
             problems += _check_tokenless(clause, patterns)
             problems += _check_plain_words(clause, lists, known)
+    problems += [*check_facts(rules, patterns, labels), *check_only_in_facts(rules, patterns)]
     return list(dict.fromkeys(problems))
 
 
@@ -66,12 +71,14 @@ def _repeated(items: Iterable[Rule | NamedPattern], what: str) -> Iterator[Diagn
             yield Diagnostic("duplicate-name", message, item.at, "rename one", related=(first[item.name],))
 
 
-def _check_pattern(pattern: Pattern, known: Collection[str]) -> Iterator[Diagnostic]:
+def _check_pattern(pattern: Pattern, known: Collection[str], labels: Collection[str]) -> Iterator[Diagnostic]:
     for part in syntax.walk(pattern):
         if isinstance(part, syntax.Ref) and part.name not in known:
             hint = suggest(f"@{part.name}", (f"@{name}" for name in known))
             hint = hint or f'define it: list {part.name} = "word"'
             yield Diagnostic("undefined-list", f"there is no list or pattern @{part.name}", part.at, hint)
+        elif isinstance(part, syntax.Tag) and part.feature == "mention":
+            yield from _unknown(part.values, labels, "label")
         elif isinstance(part, syntax.Tag) and part.feature == "pos":
             yield from _unknown(part.values, known_parts_of_speech(), "part of speech", "unknown-pos")
         elif isinstance(part, syntax.Tag):

@@ -43,7 +43,10 @@ class Regex(_Node, frozen=True):
 
 
 class Tag(_Node, frozen=True):
-    """`pos(…)` or `form(…)`: one token whose `feature` is, or is a subclass of, one of `values`."""
+    """`pos(…)` or `form(…)`: one token whose `feature` is, or is a subclass of, one of `values`.
+
+    In a fact rule, `mention(…)` is a whole mention that has one of these labels.
+    """
 
     feature: str
     values: tuple[Word, ...]
@@ -67,6 +70,12 @@ class Sequence(_Node, frozen=True):
     items: tuple["Pattern", ...]
 
 
+class Capture(Sequence, frozen=True):
+    """`(slot: pattern)`: it matches as its one item does, and a fact keeps the words."""
+
+    slot: Word
+
+
 class Choice(_Node, frozen=True):
     items: tuple["Pattern", ...]
 
@@ -77,7 +86,9 @@ class Repeat(_Node, frozen=True):
     most: int | None
 
 
-Pattern: TypeAlias = Word | Ref | Chars | Regex | Tag | Special | Filter | Sequence | Choice | Repeat
+Pattern: TypeAlias = (
+    Word | Ref | Chars | Regex | Tag | Special | Filter | Sequence | Capture | Choice | Repeat
+)
 
 
 EMPTY: Final = Sequence(())
@@ -94,13 +105,17 @@ class Context(Struct, frozen=True, array_like=True):
 
 def children(pattern: Pattern) -> tuple[Pattern, ...]:
     # Most parts are words, and asking for the exact type is several times as fast as `isinstance`.
-    if type(pattern) is Sequence or type(pattern) is Choice:
+    if type(pattern) is Sequence or type(pattern) is Choice or type(pattern) is Capture:
         return pattern.items
     if type(pattern) is Filter:
         return pattern.first, pattern.second
     if type(pattern) is Repeat:
         return (pattern.item,)
     return (pattern.tree,) if type(pattern) is Regex else ()
+
+
+def is_for_facts(part: Pattern) -> bool:
+    return isinstance(part, Capture) or (isinstance(part, Tag) and part.feature == "mention")
 
 
 def walk(pattern: Pattern) -> Iterator[Pattern]:

@@ -7,11 +7,12 @@ from medrules.engine.pipeline import Found, Given
 from medrules.engine.sentence import Phrase, Sentence, Span
 from medrules.engine.templates import Template, head_start, tail_end, templates_of
 from medrules.engine.terms import Term, Terms, terms_of
-from medrules.engine.trace import CONCEPT_STEPS, Event
+from medrules.engine.trace import CONCEPT_STEPS, FACT_STEPS, Event
 
 __all__ = [
     "CHARACTERS_AT_ONCE",
     "CONCEPT_STEPS",
+    "FACT_STEPS",
     "Analysis",
     "Contest",
     "Event",

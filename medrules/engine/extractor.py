@@ -17,7 +17,7 @@ from medrules.engine.tables import Tables
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location, MedrulesError
 from medrules.model.documents import Annotation
-from medrules.model.results import DISEASE, Alternative, ConceptMatch, Mention
+from medrules.model.results import DISEASE, Alternative, ConceptMatch, Extraction, Fact, Mention
 from medrules.project.sources import Sources
 from medrules.text.sentences import sentence_pattern
 
@@ -26,6 +26,7 @@ from medrules.text.sentences import sentence_pattern
 class Analysis:
     mentions: list[Mention]
     sentences: list[Sentence]
+    facts: list[Fact]
 
     @property
     def events(self) -> list[Event]:
@@ -45,6 +46,10 @@ class Extractor:
         self.ruleset = sources.ruleset
         self._tables = Tables(sources)
         self._run = Run(self._tables, chunker(self._tables, sources.profile.phrases), find, Repeats())
+        if any(rule.kind == "fact" for rule in sources.rules):
+            from medrules.engine.facts.stage import FactStage
+
+            self._run = replace(self._run, facts=FactStage(sources, self._tables, self._run.chunk))
         self._split = sentence_pattern(sources.normaliser.sentence_ends).finditer
         # The automata grow as they meet new words, so one thread reads at a time.
         self._lock = RLock()
@@ -56,10 +61,18 @@ class Extractor:
 
     def __call__(self, text: str) -> list[Mention]:
         """The mentions in `text`, from left to right. They never overlap."""
-        return self._extract([self._passages(text)], self._run)[0]
+        return self._extract([self._passages(text)], self._run)[0].mentions
+
+    def facts(self, text: str) -> list[Fact]:
+        """The facts in `text`. There are none unless the profile has fact rules, as `full` has."""
+        return self._extract([self._passages(text)], self._run)[0].facts
 
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
         """The mentions of each text in turn. This is faster than a loop, as it reads a little ahead."""
+        return (found.mentions for found in self.results(texts))
+
+    def results(self, texts: Iterable[str]) -> Iterator[Extraction]:
+        """As `pipe`, but with the facts of each text beside its mentions."""
         if isinstance(texts, str | bytes):
             raise TypeError("pipe takes several texts, such as a list: for one text, call the extractor")
         batches = in_batches(map(_require_text, texts), len)
@@ -75,7 +88,8 @@ class Extractor:
         The clauses at the places in `without` never match.
         """
         sentences: dict[Passage, Sentence] = {}
-        off = [each for each in self._tables.compiled if each.clause.at in without] if without else ()
+        compiled = [*self._tables.compiled, *(self._run.facts.compiled if self._run.facts else ())]
+        off = [each for each in compiled if each.clause.at in without] if without else ()
         find = partial(given.find, tables=self._tables) if given else self._run.find
         how = replace(
             self._run,
@@ -85,8 +99,8 @@ class Extractor:
             tracing=trace,
             switched_off=frozenset(off),
         )
-        [mentions] = self._extract([self._passages(text)], how)
-        return Analysis(mentions, list(sentences.values()))
+        [found] = self._extract([self._passages(text)], how)
+        return Analysis(found.mentions, list(sentences.values()), found.facts)
 
     def code(self, wording: str, label: str = DISEASE) -> ConceptMatch | None:
         """The concept of a bare name, such as a line of a diagnosis list. All of it is read as one name."""
@@ -132,7 +146,7 @@ class Extractor:
         document = self.sources.normaliser(_require_text(text))
         return [Passage(document, found.start(), found[0]) for found in self._split(document.text)]
 
-    def _extract(self, documents: list[list[Passage]], how: Run) -> list[list[Mention]]:
+    def _extract(self, documents: list[list[Passage]], how: Run) -> list[Extraction]:
         with self._lock:
             return run(documents, how)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec import Struct
 
@@ -24,7 +24,10 @@ from medrules.engine.stages.senses import apply_senses, find_senses
 from medrules.engine.stages.tokens import tokenized
 from medrules.engine.tables import Tables
 from medrules.model.documents import Annotation
-from medrules.model.results import Mention
+from medrules.model.results import Extraction
+
+if TYPE_CHECKING:
+    from medrules.engine.facts.stage import FactStage
 
 # Picks a sentence's spans, disjoint and from left to right.
 Finder: TypeAlias = Callable[[Sentence], Sequence[Span]]
@@ -42,13 +45,14 @@ class Run:
     chunk: Chunker
     find: Finder | None = None
     repeats: Repeats | None = None
+    facts: "FactStage | None" = None
     sentences: dict[Passage, Sentence] | None = None
     tracing: bool = False
     switched_off: frozenset[Compiled[Any]] = frozenset()
 
 
-def run(documents: Sequence[list[Passage]], how: Run) -> list[list[Mention]]:
-    """The mentions of each document, which comes folded and split."""
+def run(documents: Sequence[list[Passage]], how: Run) -> list[Extraction]:
+    """The mentions and facts of each document, which comes folded and split."""
     tables = how.tables
     if tables.lines.has_answers:
         documents = [join_answers(document, tables.lines) for document in documents]
@@ -58,7 +62,10 @@ def run(documents: Sequence[list[Passage]], how: Run) -> list[list[Mention]]:
     if how.repeats:
         how.repeats.remember(unread)
     read(_depending_on_their_place(documents, copies=bool(how.repeats)), how)
-    return [mentions_of(document, tables) for document in documents]
+    found = [(document, mentions_of(document, tables)) for document in documents]
+    return [
+        Extraction(mentions, how.facts.of(each, mentions) if how.facts else []) for each, mentions in found
+    ]
 
 
 def read(passages: list[Passage], how: Run) -> None:
@@ -76,6 +83,8 @@ def read(passages: list[Passage], how: Run) -> None:
         for sentence in sentences:
             if Define in sentence.scan:
                 sentence.passage.reading.senses = find_senses(sentence, tables)
+        if how.facts:
+            how.facts.read(sentences)
         if how.sentences is not None:
             how.sentences.update((sentence.passage, sentence) for sentence in sentences)
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Container, Iterator, Sequence
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct, field
 
@@ -18,6 +18,9 @@ from medrules.text.edges import occurrences
 from medrules.text.fold import Folded
 from medrules.text.offsets import OffsetMap
 from medrules.text.tokens import Token
+
+if TYPE_CHECKING:
+    from medrules.engine.facts.drafts import Draft
 
 A = TypeVar("A", bound=Annotation)
 
@@ -103,6 +106,7 @@ class Reading(Struct, eq=False, gc=False):
     spans: Sequence[Span] = ()
     edges: Sequence[Stretch[Clause]] = ()
     senses: Sequence[Sense] = ()
+    facts: "Sequence[Draft]" = ()
     closed: OffsetMap | None = None
     local: bool = False
 

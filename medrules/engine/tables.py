@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple
 
 from medrules.dsl import clauses, syntax
 from medrules.dsl.clauses import Clause, Side
-from medrules.dsl.rules import Rule
+from medrules.dsl.rules import Rule, with_borrowers
 from medrules.dsl.syntax import EMPTY, Context, Pattern, Word
 from medrules.engine.coding.coder import Coder
 from medrules.engine.coding.rules import ConceptRules
@@ -57,7 +57,8 @@ class Tables:
         self.sources_of_terms = {lexicon.source.get("name") for lexicon in sources.lexicons}
         self.loose = sources.profile.boundaries == "characters"
         self._unchecked = 0
-        written = [(rule, clause) for rule in sources.rules for clause in rule.clauses]
+        rules = with_borrowers([rule for rule in sources.rules if rule.kind != "fact"])
+        written = [(rule, clause) for rule in rules for clause in rule.clauses]
         self.compiled = [Compiled(order, *pair, self.patterns) for order, pair in enumerate(written)]
         self.contests: dict[Contest, list[Compiled[Any]]] = defaultdict(list)
         for member in self.compiled:

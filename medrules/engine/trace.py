@@ -11,6 +11,7 @@ CONCEPT_STEPS: Final = frozenset(
     {"gather", "share", "strip", "omit", "keep", "read", "widen", "respell", "equate", "overlook", "row"}
     | {"recode", "refuse", "concept", "append"}
 )
+FACT_STEPS: Final = frozenset({"fact", "slot", "set", "fact-cue", "unless"})
 
 
 class Event(Struct, frozen=True):
@@ -46,6 +47,10 @@ class Event(Struct, frozen=True):
     refuse      the concept named in `detail` was turned down
     concept     the entry that gave the concept; `detail` is the kind of match
     append      `detail` is a modifier that the mention's modality added
+    fact        the anchor of a fact; `detail` is its type, and the steps that follow are its own
+    slot, set   words that filled the slot in `detail`; a slot that the clause set, as `slot=value`
+    fact-cue    words that gave the fact the value in `detail`
+    unless      words that kept a fact of the type in `detail` from being made
     phrase      a clause that began, continued or attached a phrase
     """
 

@@ -5,9 +5,9 @@ from functools import cache
 
 from msgspec import Struct
 
-from medrules.engine import Event, Extractor, Sentence
+from medrules.engine import FACT_STEPS, Event, Extractor, Sentence
 from medrules.model.diagnostics import Location
-from medrules.model.results import Mention
+from medrules.model.results import Fact, Mention
 from medrules.text.lines import split_lines
 
 DROPPED = ("excluded", "ignored", "misaligned", "overlapped", "overruled")
@@ -63,6 +63,8 @@ class SentenceView(Struct, frozen=True):
     mentions: list[Explained]
     dropped: list[Step]
     headings: list[Step]
+    facts: list[Fact]
+    fact_steps: list[Step]
 
 
 def explain(extractor: Extractor, text: str) -> list[SentenceView]:
@@ -85,9 +87,10 @@ def explain(extractor: Extractor, text: str) -> list[SentenceView]:
             Chunk(text[slice(*sentence.token_span(phrase.first, phrase.last))], phrase.head)
             for phrase in extractor.phrases(sentence)
         ]
-        views.append(
-            SentenceView(start, end, text[start:end], _words(sentence), chunks, mentions, dropped, headings)
-        )
+        facts = [fact for fact in analysis.facts if start <= fact.start < end]
+        fact_steps = [step(event) for event in sentence.passage.events or () if event.kind in FACT_STEPS]
+        seen = _words(sentence), chunks, mentions, dropped, headings, facts, fact_steps
+        views.append(SentenceView(start, end, text[start:end], *seen))
     return views
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from medrules.engine import CONCEPT_STEPS
 from medrules.explain.explanation import Explained, SentenceView, Step
 from medrules.explain.missing import WhyNot
-from medrules.model.results import Mention, modifier_words
+from medrules.model.results import Mention, modifier_words, slot_words
 from medrules.text.excerpts import one_line
 
 _WORDING = {
@@ -49,6 +49,11 @@ _WORDING = {
     "recode": "the entry for {text} has no code, so it gave way",
     "concept": "concept from {text} ({detail})",
     "append": "added the modifier {detail}",
+    "fact": "{text} makes a fact of type {detail}",
+    "slot": "{text} fills {detail}",
+    "set": "{detail}",
+    "fact-cue": "cue {text} gives {detail}",
+    "unless": "no {detail} fact, because of {text}",
 }
 _REASONS = {
     "extracted": "{text} was extracted.",
@@ -75,6 +80,13 @@ def explanation_lines(views: Iterable[SentenceView], *, verbose: bool) -> Iterat
             yield from _step_lines(step, "  ", source=True)
         for explained in view.mentions:
             yield from _mention_lines(explained, verbose)
+        if view.fact_steps:
+            yield "\n  Facts"
+        for fact in view.facts:
+            yield one_line(f"    {fact.type} {fact.start}-{fact.end}  {fact.modality}  {slot_words(fact)}")
+        for step in view.fact_steps:
+            heads_steps = step.kind in ("fact", "unless")
+            yield from _step_lines(step, "    " if heads_steps else "      ", source=verbose or heads_steps)
         if view.dropped:
             yield "\n  Dropped"
         for step in view.dropped:

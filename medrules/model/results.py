@@ -1,5 +1,6 @@
 """What extraction returns. The field names are those of the JSONL output."""
 
+from datetime import date
 from typing import Any, Final, NoReturn
 
 from msgspec import Struct
@@ -85,6 +86,38 @@ class Mention(Struct, frozen=True, gc=False):
     section: str | None
     rules: tuple[str, ...]
     cues: tuple[Cue, ...]
+
+
+class Slot(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
+    """A normalised `value`, with the words that it came from unless the rule set it."""
+
+    start: int | None = None
+    end: int | None = None
+    text: str | None = None
+    value: str | int | float | date
+
+
+class Fact(Struct, frozen=True, gc=False):
+    """What a fact rule found. Facts may overlap, and a slot that nothing filled is absent."""
+
+    type: str
+    start: int
+    end: int
+    modality: str
+    rule: str
+    slots: dict[str, Slot]
+
+
+class Extraction(Struct, frozen=True):
+    """All that a profile finds in one text."""
+
+    mentions: list[Mention]
+    facts: list[Fact]
+
+
+def slot_words(fact: Fact) -> str:
+    """As in `item=CRP value=5.2`, which is how an example states a fact."""
+    return " ".join(f"{name}={slot.value}" for name, slot in fact.slots.items())
 
 
 def modifier_words(concept: ConceptMatch) -> str:

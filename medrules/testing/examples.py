@@ -4,10 +4,12 @@ import dataclasses
 import re
 
 from medrules.dsl.clauses import Ignore
+from medrules.dsl.fact_clauses import Anchor
 from medrules.dsl.marks import Mark, marked, read_marks
 from medrules.dsl.rules import Example, Rule
 from medrules.engine import (
     CONCEPT_STEPS,
+    FACT_STEPS,
     Analysis,
     Event,
     Extractor,
@@ -20,6 +22,7 @@ from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location
 from medrules.model.documents import Annotation
 from medrules.model.results import MODALITIES, Mention
+from medrules.testing.fact_answers import mismatch, stated
 from medrules.testing.outcomes import Outcome, outcome
 
 # The steps by which a rule takes effect, as against matching and then losing.
@@ -27,6 +30,7 @@ _EFFECTS = {
     *("selected", "excluded", "ignored", "join", "take", "absorb", "stop"),
     *("cue", "skip", "link", "barrier", "decided", "section", "phrase"),
     *CONCEPT_STEPS,
+    *FACT_STEPS,
     *("answer", "close", "cut", "aside", "item", "bullet", "define"),
 }
 # Full-width brackets are plain text, so an answer typed with the IME on would go unchecked.
@@ -36,7 +40,7 @@ _Result = tuple[str, str]
 
 
 def run_example(extractor: Extractor, rule: Rule, example: Example) -> Outcome:
-    run = {"phrase": _phrases, "template": _template}.get(rule.kind, _mentions)
+    run = {"phrase": _phrases, "template": _template, "fact": _slots}.get(rule.kind, _mentions)
     actual, problem = run(extractor, rule, example)
     expected = example.gives or example.text
     return outcome(example.at, rule.name, example.text, expected, actual, problem, example.fails is not None)
@@ -66,7 +70,11 @@ def _effects(events: list[Event]) -> list[Event]:
 
 def _unless_fired(rule: Rule, example: Example, events: list[Event]) -> str:
     fired = any(event.rule == rule.name for event in _effects(events))
-    return "" if fired or example.counter else f"the result is right, but rule {rule.name} had no part in it"
+    return (
+        ""
+        if fired or example.counter or rule.extends
+        else f"the result is right, but rule {rule.name} had no part in it"
+    )
 
 
 def _label(extractor: Extractor, rule: Rule, mark: Mark) -> str:
@@ -81,7 +89,7 @@ def _analyse(extractor: Extractor, rule: Rule, example: Example) -> Analysis:
             extractor.phrases(sentence)
         return analysis
     text, marks = read_marks(example.text)
-    if example.gives is None:
+    if example.gives is None or rule.kind == "fact":
         return extractor.analyse(text)
     spans = [Annotation(mark.start, mark.end, _label(extractor, rule, mark)) for mark in marks]
     if rule.kind != "exclude":
@@ -109,6 +117,17 @@ def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
             pairs = [fact for fact in facts if "=" in fact and any("=" in note for note in wrong)]
             return " ".join([marked(text, found), *pairs]), f"{mention.text} is not {', '.join(wrong)}"
     return marked(text, found), _unless_fired(rule, example, analysis.events)
+
+
+def _slots(extractor: Extractor, rule: Rule, example: Example) -> _Result:
+    analysis = _analyse(extractor, rule, example)
+    facts = [fact for fact in analysis.facts if fact.type == rule.type]
+    if example.gives is None and not example.counter:
+        return stated(facts), 'say what the example gives: gives "slot=value"'
+    problem = mismatch(example.gives or "none", facts)
+    # A rule with no anchor serves the others of its type, and may leave no step of its own.
+    is_anchored = any(isinstance(clause, Anchor) for clause in rule.clauses)
+    return stated(facts), problem or (_unless_fired(rule, example, analysis.events) if is_anchored else "")
 
 
 def _with_lexicon(extractor: Extractor, lexicon: Lexicon) -> Extractor:

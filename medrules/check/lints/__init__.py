@@ -41,6 +41,8 @@ _MODULES = (
     "unexercised_clause",
     "unused_file",
     "unknown_lint",
+    "unfillable_slot",
+    "fact_conflict",
 )
 _OWN: list[Lint] = [import_module(f"{__name__}.{module}").LINT for module in _MODULES]
 LINTS = {lint.name: lint for lint in (*LOAD_ERRORS, *_OWN)}

@@ -8,13 +8,13 @@ def find(profile: CheckedProfile) -> Findings:
     for rule in profile.loaded.rules:
         if rule.kind == "template" or not profile.is_fully_loaded(rule):
             continue
-        if not rule.clauses:
+        if not (rule.clauses or rule.extends):
             yield LINT.finding(
                 f"rule {rule.name} has no clause", rule.at, "indent its clauses under it, or remove it"
             )
         elif rule.kind == "section" and not any(isinstance(clause, Heading) for clause in rule.clauses):
             yield LINT.finding(f"rule {rule.name} has no `heading`, so it never starts", rule.at, "add one")
-        elif rule.kind not in ("section", "phrase") and not _is_reported(profile, rule):
+        elif rule.kind not in ("section", "phrase", "fact") and not _is_reported(profile, rule):
             labels = " or ".join(rule.targets)
             message = f"rule {rule.name} never runs: no profile that has this file extracts {labels}"
             yield LINT.finding(message, rule.at, "add the label to a profile's `labels`")

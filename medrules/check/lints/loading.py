@@ -3,6 +3,7 @@
 from medrules.check.lint import ExampleProject, Lint
 
 _NOT = 'modality absent:\n    negation when "なし"\n'
+_PAIN = 'fact pain-score -> pain:\n    slot score number\n    "NRS" (score: /[0-9]+/)\n'
 
 LOAD_ERRORS = (
     Lint(
@@ -96,5 +97,21 @@ LOAD_ERRORS = (
         "With its repeats and references written out, a pattern is past the [limits](language.md#limits).",
         ExampleProject("concat compound:\n    join ((pos(名詞){1,60}){1,60}){1,60}\n"),
         ExampleProject("concat compound:\n    join pos(名詞)+\n"),
+    ),
+    Lint(
+        "MR012",
+        "unknown-type",
+        "error",
+        "A fact rule is for a type whose slots no rule declares. The hint names a similar type.",
+        ExampleProject(_PAIN + '\nfact faces -> pian:\n    "FRS" (score: /[0-5]/)\n'),
+        ExampleProject(_PAIN + '\nfact faces -> pain:\n    "FRS" (score: /[0-5]/)\n'),
+    ),
+    Lint(
+        "MR013",
+        "unknown-slot",
+        "error",
+        "A clause captures, sets or needs a slot that its type of fact does not declare.",
+        ExampleProject(_PAIN + '    "VAS" (scores: /[0-9]+/)\n'),
+        ExampleProject(_PAIN + '    "VAS" (score: /[0-9]+/)\n'),
     ),
 )

@@ -72,6 +72,7 @@ def _of_filter(profile: CheckedProfile, part: syntax.Filter) -> _Problem | None:
         return None
     conditions = list(_conditions(profile, part))
     tags = [condition for condition in conditions if isinstance(condition, syntax.Tag)]
+    tags = [tag for tag in tags if tag.feature != "mention"]
     if not any(all(_has_tag(Token("", *pair), tag) for tag in tags) for pair in known_tags()):
         return "no token has all of these tags", "for either of them, write pos(a, b) or use |"
     for condition in conditions:

@@ -10,6 +10,8 @@ def render(result: Result, context: Context) -> bytes:
     if context.with_text:
         line["text"] = result.document.text
     line["mentions"] = result.mentions
+    if context.fact_types:
+        line["facts"] = result.facts
     return json_bytes(line, line=True)
 
 

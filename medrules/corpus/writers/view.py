@@ -1,7 +1,7 @@
 """The view for a terminal. Modality is always spelt out; colour only repeats it."""
 
 from medrules.corpus.writing import Context, Format, Result, kept, pieces
-from medrules.model.results import DISEASE, Mention
+from medrules.model.results import DISEASE, Mention, slot_words
 from medrules.text.display import columns, printable
 
 _COLOURS = {"positive": "1;31", "negation": "1;36", "suspicion": "1;33", "family": "1;94", "general": "1;32"}
@@ -32,6 +32,10 @@ def render(result: Result, context: Context) -> bytes:
         gaps = [" " * (width - columns(cell)) for cell, width in zip(row, widths, strict=True)]
         cells = (gaps[0] + paint(row[0], _DIM), row[1] + gaps[1], paint(row[2], _style(mention)) + gaps[2])
         lines.append(f"  {'  '.join(cells)}  {_concept(mention)}".rstrip())
+    lines += [""] * bool(result.facts)
+    for fact in result.facts:
+        answer = paint(f"{fact.type} {fact.modality}", _COLOURS[fact.modality])
+        lines.append(f"  {paint(f'{fact.start}-{fact.end}', _DIM)}  {answer}  {_one_line(slot_words(fact))}")
     return "\n".join([*lines, "", ""]).encode()
 
 

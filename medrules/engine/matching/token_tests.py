@@ -106,6 +106,9 @@ def feature_test(pattern: syntax.Tag | syntax.Special) -> Callable[[Token], bool
     if isinstance(pattern, syntax.Special):
         edge = {"start": START, "end": END}.get(pattern.name)
         return (lambda token: token is edge) if edge else (lambda token: bool(token.surface))
+    if pattern.feature == "mention":
+        marks = {value.text for value in pattern.values}
+        return lambda token: token.form in marks
     prefixes = tuple(f"{value.text}-" for value in pattern.values)
     matching = frozenset(tag for pair in known_tags() for tag in pair if f"{tag}-".startswith(prefixes))
     if pattern.feature == "pos":

@@ -1,0 +1,184 @@
+"""The facts of one sentence. Of anchors of one type that overlap, the leftmost wins, then the longest."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import islice, product
+from operator import attrgetter
+from typing import Any, cast
+
+from msgspec.structs import replace
+
+from medrules.dsl.clauses import When
+from medrules.dsl.fact_clauses import SCOPES, Anchor
+from medrules.engine.compiled import Hit
+from medrules.engine.facts.drafts import Draft, Filled
+from medrules.engine.facts.marks import marked_tokens
+from medrules.engine.facts.reach import Reach
+from medrules.engine.facts.rules import FactClause, FactRule, FactRules
+from medrules.engine.facts.values import AS_WRITTEN, Value
+from medrules.engine.scanner import precedence
+from medrules.engine.sentence import Sentence, Span
+from medrules.engine.stages.modality import decide
+from medrules.engine.stages.phrases import Chunker
+from medrules.engine.tables import Tables
+from medrules.model.results import AXIS_OF
+
+_Slots = dict[str, Filled]
+# How many facts one anchor may give, so that lists of lists cannot multiply without end.
+_MOST_SPREAD = 64
+_OTHER_SLOT = re.compile(r"\{([\w-]+)\}")
+_first = attrgetter("first")
+
+
+def find_facts(sentence: Sentence, rules: FactRules, tables: Tables, chunk: Chunker) -> list[Draft]:
+    tokens = marked_tokens(sentence)
+    scan = rules.scanner.scan(tokens)
+    if Anchor not in scan:
+        return []
+    finder = _Finder(sentence, replace(sentence, tokens=tokens, scan=scan), tables)
+    drafts: list[Draft] = []
+    taken: dict[object, int] = {}
+    for hit in sorted(scan[Anchor], key=precedence):
+        rule = rules.by_name[hit.by.name]
+        # The sentence's section is not known yet, so a rule for some sections displaces only itself.
+        rivals = rule if rule.sections else rule.type
+        is_free = hit.first >= taken.get(rule.type, 0) and hit.first >= taken.get(rivals, 0)
+        if is_free and (found := finder.facts_at(hit, rule)):
+            drafts += found
+            taken[rivals] = hit.last
+    _borrow_modality(sentence, drafts, tables, chunk)
+    return drafts
+
+
+class _Finder:
+    def __init__(self, plain: Sentence, marked: Sentence, tables: Tables) -> None:
+        self._sentence = marked
+        self._tables = tables
+        self._reach = Reach(plain, marked, tables.scanner)
+        self._mentions = {span.first: span for span in plain.spans}
+
+    def facts_at(self, anchor: Hit[Any], rule: FactRule) -> list[Draft]:
+        sentence, present = self._sentence, self._reach.hits
+        if not anchor.by.allows(sentence, anchor.first, anchor.last):
+            return []
+        spread = self._fill(anchor, rule, {})
+        for clause in rule.withs:
+            if clause in present:
+                spread = [more for slots in spread for more in self._with(clause, anchor, rule, slots)]
+                del spread[_MOST_SPREAD:]
+        drafts = []
+        words = sentence.stretch(anchor)
+        for slots in spread:
+            if any(map(slots.keys().isdisjoint, rule.needs)) or self._is_excepted(anchor, rule, slots):
+                continue
+            draft = Draft(rule, anchor.first, anchor.last, words.start, words.end, slots)
+            if sentence.tracing:
+                self._note(draft, anchor)
+            for cue in rule.cues:
+                value = cue.clause.value.text
+                wanted = cue in present and AXIS_OF[value] not in draft.cued
+                if wanted and (hit := next(self._near(cue, anchor, slots), None)):
+                    draft.cued[AXIS_OF[value]] = value
+                    if sentence.tracing:
+                        sentence.note_hit("fact-cue", hit, detail=value)
+            drafts.append(draft)
+        return drafts
+
+    def _near(self, clause: FactClause[Any], anchor: Hit[Any], slots: _Slots) -> Iterator[Hit[Any]]:
+        scope = clause.clause.scope.text
+        around = anchor if scope in SCOPES else slots.get(scope)
+        return self._reach.around(clause, around.first, around.last) if around else iter(())
+
+    def _with(self, clause: FactClause[Any], anchor: Hit[Any], rule: FactRule, slots: _Slots) -> list[_Slots]:
+        if not clause.slots.isdisjoint(slots):
+            return [slots]
+        hits = islice(self._near(clause, anchor, slots), None if clause.clause.each else 1)
+        return [more for hit in sorted(hits, key=_first) for more in self._fill(hit, rule, slots)] or [slots]
+
+    def _is_excepted(self, anchor: Hit[Any], rule: FactRule, slots: _Slots) -> bool:
+        for clause in rule.exceptions:
+            if clause in self._reach.hits and (hit := next(self._near(clause, anchor, slots), None)):
+                if self._sentence.tracing:
+                    self._sentence.note_hit("unless", hit, detail=rule.type)
+                return True
+        return False
+
+    def _fill(self, hit: Hit[Any], rule: FactRule, known: _Slots) -> list[_Slots]:
+        """The slots after a match. A slot that it captures several times gives a fact for each."""
+        sentence, clause = self._sentence, cast(FactClause[Any], hit.by)
+        capturer = clause.capturer
+        captured = capturer.captures(tuple(sentence.tokens[hit.first : hit.last])) if capturer else ()
+        if captured is None:
+            return []
+        offset = sentence.bounds[hit.first]
+        choices: dict[str, list[Filled]] = {}
+        for name, start, end in captured:
+            if filled := self._read(rule, name, offset + start, offset + end, clause):
+                choices.setdefault(name, []).append(filled)
+        chosen = islice(product(*choices.values()), _MOST_SPREAD)
+        spread = [known | dict(zip(choices, each, strict=True)) for each in chosen]
+        for name, word in clause.clause.settings:
+            for slots in spread:
+                value = self._set(rule, name.text, word.text, slots)
+                if name.text in choices:
+                    slots[name.text] = replace(slots[name.text], value=value)
+                else:
+                    slots.setdefault(name.text, Filled(value, clause))
+        return spread
+
+    def _read(self, rule: FactRule, name: str, start: int, end: int, by: FactClause[Any]) -> Filled | None:
+        sentence = self._sentence
+        if (reader := rule.readers.get(name)) is None:
+            return None
+        first, last = bisect_right(sentence.bounds, start) - 1, bisect_left(sentence.bounds, end)
+        words, span = sentence.text[start:end], self._mentions.get(first)
+        if (value := reader.read(words)) is None:
+            return None
+        if span and not (span.last == last and start <= span.start and span.end <= end):
+            span = None
+        if value == AS_WRITTEN and "concept" in reader.means:
+            if span is None and words in self._tables.terms:
+                value = self._tables.terms.winner(words).concept.name
+            elif span and span.concept and span.concept.match != "broader":
+                value = span.concept.name
+        return Filled(value, by, start, end, first, last, span.start if span else None)
+
+    def _set(self, rule: FactRule, name: str, text: str, slots: _Slots) -> Value:
+        """`{slot}` in the text stands for that slot's value."""
+        text = _OTHER_SLOT.sub(lambda other: str(slots[other[1]].value) if other[1] in slots else "", text)
+        value = rule.readers[name].read(self._tables.normaliser.key(text)) if name in rule.readers else None
+        return text if value is None or isinstance(value, str) else value
+
+    def _note(self, draft: Draft, anchor: Hit[Any]) -> None:
+        passage = self._sentence.passage
+        passage.note("fact", draft.start, draft.end, "", anchor.by, detail=draft.rule.type)
+        for name, slot in draft.slots.items():
+            if slot.start < slot.end:
+                passage.note("slot", slot.start, slot.end, "", slot.by, detail=name)
+            else:
+                passage.note("set", draft.start, draft.end, "", slot.by, detail=f"{name}={slot.value}")
+
+
+def _borrow_modality(sentence: Sentence, drafts: list[Draft], tables: Tables, chunk: Chunker) -> None:
+    """For `like LABEL`: the anchors of each type are read as if they were the only mentions."""
+    borrowers: dict[tuple[str, str], list[Draft]] = {}
+    for draft in drafts:
+        for label, axes in draft.rule.likes:
+            is_label = label not in draft.rule.readers and label in tables.labels
+            # Only certainty has cues that the scan does not find.
+            if is_label and ("certainty" in axes or _has_cue(sentence, axes)):
+                borrowers.setdefault((draft.rule.type, label), []).append(draft)
+    for (_, label), some in borrowers.items():
+        spans = {each.first: Span(each.start, each.end, each.first, each.last, label, ()) for each in some}
+        passage = replace(
+            sentence.passage, reading=replace(sentence.passage.reading, spans=list(spans.values()))
+        )
+        decide(replace(sentence, passage=passage), tables, chunk)
+        sentence.passage.reading.local |= passage.reading.local
+        for draft in some:
+            draft.borrowed = spans[draft.first].verdicts | draft.borrowed
+
+
+def _has_cue(sentence: Sentence, axes: tuple[str, ...]) -> bool:
+    return any(hit.by.clause.axis in axes for hit in sentence.scan.get(When, ()))

@@ -1,0 +1,35 @@
+"""Facts as examples and case files state them: `item=CRP value=5.2; item=体温 value=38 general`."""
+
+import re
+from collections.abc import Sequence
+
+from medrules.model.results import MODALITIES, Fact, slot_words
+
+_BEFORE_A_PART = re.compile(rf"\s+(?=[\w-]+=|(?:{'|'.join(MODALITIES)})(?:\s|$))")
+
+
+def stated(facts: Sequence[Fact]) -> str:
+    words = (slot_words(fact) + f" {fact.modality}" * (fact.modality != "positive") for fact in facts)
+    return "; ".join(words) or "none"
+
+
+def mismatch(answer: str, facts: Sequence[Fact]) -> str:
+    """Why the facts, all of one type, are not those stated; empty if they are.
+
+    A slot that is not stated is not checked, and `slot=none` says that it is unfilled. A fact is positive
+    unless another modality is stated.
+    """
+    wanted = [] if answer.strip() == "none" else re.split("[;；]", answer.replace("＝", "="))
+    if len(wanted) != len(facts):
+        return f"there {'is 1 fact' if len(facts) == 1 else f'are {len(facts)} facts'}, not {len(wanted)}"
+    for words, fact in zip(wanted, facts, strict=True):
+        parts = [part for part in _BEFORE_A_PART.split(words.strip()) if part]
+        modality = next((part for part in parts if part in MODALITIES), "positive")
+        if fact.modality != modality:
+            return f"the fact is {fact.modality}, not {modality}"
+        for name, is_pair, value in (part.partition("=") for part in parts if part not in MODALITIES):
+            if not is_pair:
+                return f"write slot=value or a modality, not {name}"
+            if (actual := str(fact.slots[name].value) if name in fact.slots else "none") != value:
+                return f"{name} is {actual}, not {value}"
+    return ""
