@@ -23,6 +23,8 @@ from medrules.text.display import printable
 # Each is `run` in its module of medrules.cli, which is imported only when the command is used.
 COMMANDS = {
     "init": ("init", "start a project from the bundled rules and lexicons"),
+    "upgrade": ("upgrade", "show what newer packs of rules would change, then take them"),
+    "pack": ("pack", "make a pack of this project, or add, remove and list its packs"),
     "extract": ("extract", "extract mentions from notes"),
     "eval": ("eval", "score the rules against labelled text"),
     "check": ("check", "find conflicts and faults in rules and lexicons"),

@@ -9,6 +9,7 @@ from medrules import Extractor
 from medrules.cli.output import say
 from medrules.project.config import Project, find_project
 from medrules.project.sources import Sources, load_sources
+from medrules.upgrade.available import is_news
 
 if TYPE_CHECKING:
     from medrules.learn.tagging.extractor import TaggedExtractor
@@ -27,7 +28,10 @@ class Scope:
 
     @cached_property
     def project(self) -> Project:
-        return find_project(self.project_folder)
+        project = find_project(self.project_folder)
+        if is_news(project):
+            say("newer shipped rules are available; `medrules upgrade` shows what they would change")
+        return project
 
     def sources(self) -> Sources:
         """The profile as it is now, also after the command has changed the settings."""

@@ -1,6 +1,6 @@
 """A rule file as the text of its definitions, for comparing two versions and for copying one definition."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from medrules.dsl.format import TOKEN
@@ -8,6 +8,7 @@ from medrules.dsl.parser import statements
 from medrules.text.lines import split_lines
 
 _REMARKS = ("example", "counterexample", "description")
+_DEFINERS = ("list", "pattern")
 Tokens = tuple[str, ...]
 
 
@@ -53,7 +54,7 @@ def blocks(text: str) -> list[Block]:
             last += 1
         keyword, name = (*said[0], "")[:2]
         if keyword != "format":
-            kind = keyword if keyword in ("list", "pattern") else "rule"
+            kind = keyword if keyword in _DEFINERS else "rule"
             found.append(Block(kind, name, first, "\n".join(lines[first - 1 : last]), said))
     return found
 
@@ -77,17 +78,30 @@ def with_blocks(text: str, replaced: Mapping[Block, str]) -> str:
     return ("\r\n" if "\r\n" in text else "\n").join(lines)
 
 
+def with_references(text: str, old: str, new: str) -> str:
+    """`text` with `@new` for each `@old`."""
+    return _rewritten(text, lambda before, token: f"@{new}" if token == f"@{old}" else token)
+
+
 def renamed(text: str, kind: str, old: str, new: str) -> str:
     """`text` with another name for a rule, or for a list or pattern, wherever it is defined or used."""
-    keywords = ("list", "pattern")
+
+    def rename(before: Tokens, token: str) -> str:
+        defines = len(before) == 1 and (before[0] in _DEFINERS) == (kind in _DEFINERS)
+        return (
+            new if token == old and (defines or (kind == "rule" and before[-1:] == ("extends",))) else token
+        )
+
+    return _rewritten(with_references(text, old, new) if kind in _DEFINERS else text, rename)
+
+
+def _rewritten(text: str, rewrite: Callable[[Tokens, str], str]) -> str:
+    """`rewrite` gets each token and, on a line that is not indented, those before it."""
     lines = []
     for line in split_lines(text):
         tokens = list(TOKEN.finditer(line))
         for index, token in reversed(list(enumerate(tokens))):
-            before = tokens[index - 1][0] if index else ""
-            defines = index == 1 and not line[0].isspace() and (before in keywords) == (kind in keywords)
-            is_name = token[0] == old and (defines or (kind == "rule" and before == "extends"))
-            if is_name or (kind in keywords and token[0] == f"@{old}"):
-                line = line[: token.end() - len(old)] + new + line[token.end() :]
+            before = () if line[0].isspace() else tuple(earlier[0] for earlier in tokens[:index])
+            line = line[: token.start()] + rewrite(before, token[0]) + line[token.end() :]
         lines.append(line)
     return ("\r\n" if "\r\n" in text else "\n").join(lines)

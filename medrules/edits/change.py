@@ -18,7 +18,7 @@ class Conflict(MedrulesError):
 
     def __init__(self, path: str, details: object = None) -> None:
         super().__init__(f"{path} has changed on disk since it was opened; nothing was saved")
-        self.details = details
+        self.path, self.details = path, details
 
 
 class Change:

@@ -6,30 +6,21 @@ which the same profiles read just before it. What is taken out goes into those p
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec.structs import replace
 
+from medrules.check.originals import fingerprint
+from medrules.dsl.blocks import Block
 from medrules.edits import settings
 from medrules.edits.change import Change
 from medrules.lexicon.edit import edit_concepts
 from medrules.lexicon.model import Concept
 from medrules.lexicon.reader import parse_lexicon
 from medrules.lexicon.render import render_lexicon
-from medrules.project.cache import digest
 from medrules.project.config import Project
 
-if TYPE_CHECKING:
-    from medrules.dsl.blocks import Block
 
-
-def fingerprint(original: "Block | Concept") -> str:
-    said = replace(original, line=0, note="") if isinstance(original, Concept) else original.meaning
-    return digest(msgspec.json.encode(said))[:10]
-
-
-def record_original(change: Change, original: "Block | Concept") -> None:
+def record_original(change: Change, original: Block | Concept) -> None:
     """So that `check` can tell when a later pack changes or drops it."""
     key = f"concept {original.id}" if isinstance(original, Concept) else f"{original.kind} {original.name}"
     settings.extend(change, ("originals", key), [fingerprint(original)])

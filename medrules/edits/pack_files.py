@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from medrules.dsl.blocks import Block, blocks, comments
 from medrules.dsl.parser import parse_rules
@@ -25,7 +26,7 @@ from medrules.text.lines import split_lines
 _YAML_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|(?<!\S)(#.*)')
 
 
-class Loss(NamedTuple):
+class Loss(Struct, frozen=True):
     """A part of an edit that no override can hold, with its text."""
 
     path: str

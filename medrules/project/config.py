@@ -136,22 +136,27 @@ class Project(Struct, frozen=True):
     def files(self, patterns: tuple[str, ...], extra: tuple[str, ...] = ()) -> list[str]:
         """The paths that `patterns` name in every layer, in order, among those on disk and `extra`.
 
-        A file that several patterns match stands where its own name, else the longest of them, puts it. Of
-        files with one name, the project's comes before the packs'.
+        A file that several patterns match stands where its own name, else the longest of them, puts it. Within
+        a pattern, rule files go by name, and other files by layer first, so that the project's terms win.
         """
+        chosen: dict[str, str] = {}
 
         def closeness(pattern: str) -> tuple[bool, int]:
-            path = self.own_path(pattern.removeprefix("!"))
-            return "*" in path, -len(path)
+            return "*" in pattern, -len(pattern)
 
-        chosen: dict[str, str] = {}
+        def place(path: str) -> tuple[int, int, str, int]:
+            depth = self.depth(path)
+            return (
+                patterns.index(chosen[path]),
+                0 if path.endswith(".rules") else depth,
+                self.own_path(path),
+                depth,
+            )
+
         for pattern in sorted(patterns, key=closeness):
             for path in self._matches(pattern, extra):
                 chosen.setdefault(path, pattern)
-        return sorted(
-            (path for path, pattern in chosen.items() if not pattern.startswith("!")),
-            key=lambda path: (patterns.index(chosen[path]), self.own_path(path), self.depth(path)),
-        )
+        return sorted((path for path, pattern in chosen.items() if not pattern.startswith("!")), key=place)
 
     def _matches(self, written: str, extra: tuple[str, ...]) -> list[str]:
         pattern = written.removeprefix("!")
@@ -163,14 +168,15 @@ class Project(Struct, frozen=True):
             found += [path for path in extra if Path("/", path).match(f"/{pattern}")]
         else:
             found = [pattern] * (pattern in extra or (self.root / pattern).is_file())
-        found += self._in_packs(posixpath.normpath(pattern))
+        found += self.in_packs(pattern)
         # A pack may name a file for the project to add, such as rules/local.rules.
         if found or "*" in pattern or pattern != written or self._named_by_pack(pattern):
             return found
         raise self.error(f"there is no file {pattern}", pattern)
 
-    def _in_packs(self, pattern: str) -> Iterator[str]:
+    def in_packs(self, pattern: str) -> Iterator[str]:
         """By each pack's list of files, so that one that has gone missing is an error."""
+        pattern = posixpath.normpath(pattern)
         for layer in self.layers:
             for path in layer.pack.files if layer.pack else ():
                 if path.count("/") == pattern.count("/") and (path == pattern or fnmatchcase(path, pattern)):

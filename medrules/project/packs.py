@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from medrules.files.atomic import remove_file, write_atomically
 from medrules.files.encoding import decode
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.version import VERSION
@@ -123,6 +124,14 @@ def read_pack(path: Path) -> Pack:
             return _checked(path, lambda name: archive.read(folder + name))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise MedrulesError(f"{path} is damaged, or is not a pack from `medrules pack make`") from None
+
+
+def write_folder(pack: Pack, folder: Path, earlier: Pack | None) -> None:
+    """`earlier` is the pack that the folder holds now. Until pack.toml is written, no one can read either."""
+    for path, data in pack.files.items():
+        write_atomically(folder / path, data)
+    for path in set(earlier.files).difference(pack.files) if earlier else ():
+        remove_file(folder / path)
 
 
 def edited_files(project: Project) -> list[str]:

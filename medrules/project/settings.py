@@ -144,13 +144,21 @@ def _stacked_profile(upper: Profile, lower: Profile) -> Profile:
 
 
 def _interleaved(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
-    """`upper` comes first, unless it places itself among the entries of `lower` by repeating some."""
-    merged = list(upper)
-    at = next((index for index, entry in enumerate(upper) if entry in lower), len(upper))
+    """`upper` comes first, unless it places itself among the entries of `lower` by repeating some.
+
+    `!` before an entry of `lower` cancels it.
+    """
+    merged = [entry for entry in upper if not (entry.startswith("!") and entry[1:] in lower)]
+    lower = [entry for entry in lower if f"!{entry}" not in upper]
+    shared = [index for index, entry in enumerate(merged) if entry in lower]
+    at = shared[0] if shared else len(merged)
     for entry in lower:
         if entry not in merged:
             merged.insert(at, entry)
         at = merged.index(entry) + 1
+        # What `upper` puts right after this entry stays there.
+        while entry in upper and at < len(merged) and merged[at] not in lower:
+            at += 1
     return tuple(merged)
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.dsl.rules import Rule
-from medrules.lexicon.model import Concept
+from medrules.engine import Term
 from medrules.model.diagnostics import Location
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
@@ -56,11 +56,9 @@ def find_edits(before: Sources, after: Sources) -> list[Cause]:
         if action == "changed":
             edits.append(Cause(row.at, "word", text, "moved", name, (key(text),)))
     entries = _entries(before, after), _entries(after, before)
-    for (path, _), action, concept, old in _changed(
-        *entries, lambda concept: replace(concept, line=0, note="")
-    ):
-        surfaces = tuple(dict.fromkeys(map(key, concept.surfaces + old.surfaces)))
-        edits.append(Cause(Location(path, concept.line), "term", concept.name, action, keys=surfaces))
+    for _, action, term, old in _changed(*entries, lambda term: replace(term.concept, line=0, note="")):
+        surfaces = tuple(dict.fromkeys(map(key, term.concept.surfaces + old.concept.surfaces)))
+        edits.append(Cause(term.at, "term", term.concept.name, action, keys=surfaces))
     if before.folding != after.folding:
         path = next((lexicon.path for lexicon in after.lexicons if lexicon.folding), CONFIG)
         edits.append(Cause(Location(path), "setting", "folding", "changed"))
@@ -108,10 +106,12 @@ def _rule_edits(before: list[Rule], after: list[Rule]) -> Iterator[Cause]:
     yield from (Cause(new[name].at, "rule", name, "moved") for name in order if name not in in_place | edited)
 
 
-def _entries(sources: Sources, other: Sources) -> dict[tuple[str, str], Concept]:
-    edited = (
-        lexicon
-        for lexicon in sources.lexicons
-        if sources.digests[lexicon.path] != other.digests.get(lexicon.path)
-    )
-    return {(lexicon.path, concept.id): concept for lexicon in edited for concept in lexicon.concepts}
+def _entries(sources: Sources, other: Sources) -> dict[tuple[str, str, int], Term]:
+    """An entry is the same one in a pack's lexicon and in the project's of that name. Each may have one."""
+    found: dict[tuple[str, str, int], Term] = {}
+    for lexicon in reversed(sources.lexicons):
+        if sources.digests[lexicon.path] != other.digests.get(lexicon.path):
+            path = sources.project.own_path(lexicon.path)
+            for concept in lexicon.concepts:
+                found[path, concept.id, int((path, concept.id, 0) in found)] = Term(lexicon, concept)
+    return found

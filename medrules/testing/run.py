@@ -32,9 +32,7 @@ def run_tests(
     """
     sources = extractor.sources
     project = sources.project
-    chain = [sources.name]
-    while parent := project.config.profiles[chain[0]].extends:
-        chain.insert(0, parent)
+    chain = list(reversed(project.lineage(sources.name)))
     profiles = {name: project.profile(name) for name in chain}
     rule_files = {
         name: project.files(profile.rules, tuple(sources.overlay)) for name, profile in profiles.items()
@@ -56,11 +54,12 @@ def run_tests(
         )
         results.outcomes.extend(run_example(under(home), rule, example) for example in rule.examples)
     homes = {path: name for name in reversed(chain) for path in project.files(profiles[name].cases)}
-    for path, name in homes.items():
-        if only is None or path in only:
-            results.outcomes.extend(
-                run_cases(under(name), project.root / path, path, sources.overlay.get(path))
-            )
+    # A case replaces those of lower layers that have the same text.
+    depths: dict[str, int] = {}
+    for path in sorted((path for path in homes if only is None or path in only), key=project.depth):
+        cases = run_cases(under(homes[path]), project.root / path, path, sources.overlay.get(path))
+        depth = project.depth(path)
+        results.outcomes.extend(case for case in cases if depths.setdefault(case.text, depth) == depth)
     for file in more_cases:
         results.outcomes.extend(run_cases(extractor, file, str(file)))
     return results

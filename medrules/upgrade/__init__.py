@@ -1,0 +1,1 @@
+"""Moving a project to newer packs, with all that its curators have added or changed."""

@@ -1,0 +1,222 @@
+"""Working out an upgrade on a copy of the project, making it in one change, and taking it back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+
+import msgspec
+
+from medrules.check.originals import originals_of
+from medrules.edits import settings
+from medrules.edits.change import Change, Conflict
+from medrules.edits.pack_files import override_file
+from medrules.files.encoding import decode
+from medrules.model.diagnostics import MedrulesError
+from medrules.project import journal
+from medrules.project.config import CONFIG, PACK_CONFIG, PACKS, PRIVATE, Project
+from medrules.project.copies import temporary_project
+from medrules.project.kinds import LEXICON_SUFFIXES, RULE_SUFFIXES
+from medrules.project.lock import project_lock
+from medrules.project.packs import Pack, edited_files, own_files, read_pack
+from medrules.project.scaffold import KEEP_PACKS
+from medrules.project.settings import FORMAT
+from medrules.upgrade import format_1, names, paths, rules, terms
+from medrules.upgrade.stage import Stage
+
+NOTES = "upgrade-notes.md"
+_RECORDS = f"{PRIVATE}/upgrades"
+_IGNORE = ".gitignore"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`stage` has the project as it would be, for as long as the plan is open."""
+
+    project: Project
+    stage: Stage
+    versions: journal.Versions
+
+    def commit(self) -> None:
+        """A file that has been edited since the plan was made is a conflict."""
+        with project_lock(self.project):
+            change = Change.recorded(self.project, self.versions)
+            record = f"{_RECORDS}/{len(_records(self.project)) + 1:04}"
+            change.set_bytes(record, msgspec.msgpack.encode(self.versions))
+            change.commit()
+
+
+@contextmanager
+def planned(project: Project, packs: Sequence[Pack], without: Sequence[str] = ()) -> Iterator[Plan]:
+    """`packs` replace those of their names, or go above the others. Those named in `without` go."""
+    project.require_writable()
+    files = _files(project)
+    with temporary_project(files) as copy:
+        stage = Stage(copy)
+        broken = {name for name in stage.profiles if stage.sources(name).diagnostics}
+        if format_1.is_copy_of_release(project):
+            format_1.migrate(stage)
+        _carry_edited_packs(stage)
+        if packs or without:
+            _move(stage, packs, without)
+        for name in stage.profiles:
+            if name not in broken and (errors := stage.sources(name).diagnostics):
+                raise MedrulesError(f"profile {name} could not run after this; nothing was changed", errors)
+        _write_notes(stage)
+        found = (file for file in copy.root.rglob("*") if file.is_file())
+        after = {path: (copy.root / path).read_bytes() for path in files if (copy.root / path).is_file()}
+        after |= {file.relative_to(copy.root).as_posix(): file.read_bytes() for file in found}
+        versions = {path: (files.get(path), after.get(path)) for path in {**files, **after}}
+        yield Plan(project, stage, {path: pair for path, pair in versions.items() if pair[0] != pair[1]})
+
+
+def undo(project: Project) -> None:
+    """Take back the last upgrade. Later edits of other lines stay."""
+    with project_lock(project):
+        if not (records := _records(project)):
+            raise MedrulesError("there is no upgrade to take back in this copy of the project")
+        try:
+            change = Change.recorded(project, journal.read_versions(project, records[-1])).inverse()
+        except Conflict as error:
+            raise MedrulesError(
+                f"{error.path} has been edited since the upgrade, where taking it back would lose the edit: "
+                "undo that edit first; nothing was changed"
+            ) from None
+        change.set_bytes(records[-1], None)
+        change.commit()
+
+
+def _records(project: Project) -> list[str]:
+    return sorted(f"{_RECORDS}/{file.name}" for file in project.root.glob(f"{_RECORDS}/[0-9]*"))
+
+
+def _files(project: Project) -> dict[str, bytes]:
+    """All that an upgrade reads or may change."""
+    root = project.root
+    near = (file for folder in ("rules", "lexicons") for file in (root / folder).rglob("*.*"))
+    found = [CONFIG, _IGNORE, NOTES, *own_files(project)]
+    found += [
+        file.relative_to(root).as_posix()
+        for file in near
+        if file.suffix in (*RULE_SUFFIXES, *LEXICON_SUFFIXES, ".tsv")
+    ]
+    return {
+        path: (root / path).read_bytes()
+        for path in (*found, *_pack_paths(project))
+        if (root / path).is_file()
+    }
+
+
+def _pack_paths(project: Project, only: Sequence[str] | None = None) -> list[str]:
+    return [
+        f"{PACKS}/{pack.name}{ending}"
+        for pack in project.packs
+        if only is None or pack.name in only
+        for ending in (".zip", *(f"/{path}" for path in (PACK_CONFIG, *pack.files)))
+    ]
+
+
+def _carry_edited_packs(stage: Stage) -> None:
+    """What a curator has edited in a pack's folder, where it does not belong, becomes overrides."""
+    for path in edited_files(stage.project):
+        file, pack = stage.project.root / path, stage.project.pack_of(path)
+        assert pack
+        text = decode(file.read_bytes(), path) if file.is_file() else None
+        try:
+            original = read_pack(stage.project.root / PACKS / f"{pack.name}.zip")
+            stage.write({path: original.files[stage.project.own_path(path)]})
+            if text is not None:
+                with stage.changing() as change:
+                    stage.losses += override_file(change, path, text)
+                stage.note(f"your edits of {path} are now overrides")
+        except (MedrulesError, OSError, KeyError) as error:
+            reason = (
+                error.message if isinstance(error, MedrulesError) else f"{PACKS}/{pack.name}.zip lacks it"
+            )
+            stage.lose(path, f"the edits of this file cannot be made overrides: {reason}", text or "")
+
+
+def _move(stage: Stage, packs: Sequence[Pack], without: Sequence[str]) -> None:
+    before = {name: stage.sources(name) for name in stage.profiles}
+    originals = {name: originals_of(sources) for name, sources in before.items()}
+    # Terms stay out of a pack's later versions. A pack that is added brings what it brings.
+    updated = [pack.contents.name for pack in packs if pack.contents.name in stage.project.config.packs]
+    removed = {name: terms.removed_terms(sources) if updated else set() for name, sources in before.items()}
+    for name, sources in before.items():
+        rules.record_originals(stage, sources, originals[name])
+    layout = paths.layout_of(stage.project)
+    _swap(stage, packs, without)
+    paths.carry_paths(stage, layout)
+    paths.complete_profiles(stage)
+    kept: set[tuple[str, str]] = set()
+    followed: set[str] = set()
+    for name in filter(before.__contains__, stage.profiles):
+        step = names.step_for(stage, before[name], originals[name])
+        names.avoid_clashes(step, updated)
+        added = [listed for listed in step.own_lists() if listed[0] not in followed]
+        followed.update(step.sources.digests)
+        rules.follow_rules(step)
+        names.keep_definitions(step, kept)
+        names.follow_lists(step, added)
+        names.follow_removed_words(step)
+        terms.keep_removed(step, removed[name])
+        terms.follow_namesakes(step)
+
+
+def _swap(stage: Stage, packs: Sequence[Pack], without: Sequence[str]) -> None:
+    project = stage.project
+    needs: dict[str, Sequence[str]] = {
+        layer.pack.name: layer.settings.packs for layer in project.layers if layer.pack
+    }
+    needs = {pack.contents.name: () for pack in packs if pack.contents.name not in needs} | needs
+    needs |= {pack.contents.name: pack.settings.packs for pack in packs}
+    order = _ordered({name: needed for name, needed in needs.items() if name not in without})
+    files: dict[str, bytes | None] = dict.fromkeys(
+        _pack_paths(project, [*without, *(pack.contents.name for pack in packs)])
+    )
+    for pack in packs:
+        files |= pack.installed()
+    change = Change(project)
+    if list(project.config.packs) != order:
+        settings.assign(change, ("packs",), order)
+    if project.config.format != FORMAT:
+        settings.assign(change, ("format",), FORMAT)
+    with suppress(MedrulesError):
+        if (ignored := change.text(_IGNORE)) and KEEP_PACKS.strip() not in ignored:
+            change.set_text(_IGNORE, ignored.rstrip("\n") + "\n" + KEEP_PACKS)
+    stage.write(files | {path: after for path, (_, after) in change.versions().items()})
+
+
+def _ordered(needs: Mapping[str, Sequence[str]]) -> list[str]:
+    """As given, but each pack above those that it builds on."""
+    order: list[str] = []
+    for name, needed in needs.items():
+        if missing := [other for other in needed if other not in needs]:
+            raise MedrulesError(
+                f"the pack {name} builds on the pack {missing[0]}, so the project needs that too"
+            )
+        order.insert(
+            min((order.index(other) for other in needed if other in order), default=len(order)), name
+        )
+    return order
+
+
+def _write_notes(stage: Stage) -> None:
+    if not (stage.notes or stage.losses):
+        return
+    packs = ", ".join(f"{pack.name} {pack.version}" for pack in stage.project.packs)
+    lines = [f"# {date.today()}: upgrade to {packs or 'no pack'}", "", *(f"- {note}" for note in stage.notes)]
+    for loss in stage.losses:
+        lines += [
+            "",
+            f"## Not carried over: {loss.path}",
+            "",
+            f"{loss.reason}",
+            "",
+            "````",
+            loss.text,
+            "````",
+        ]
+    with stage.changing() as change:
+        earlier = change.text(NOTES)
+        change.set_text(NOTES, earlier + "\n" * bool(earlier) + "\n".join(lines) + "\n")

@@ -1,0 +1,120 @@
+"""What an upgrade would change in one profile: its rules, its tests, and its results on notes and gold."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from medrules.check.load_errors import without_errors
+from medrules.edits.pack_files import Loss
+from medrules.engine import Extractor
+from medrules.model.documents import Document
+from medrules.project.sources import load_sources
+from medrules.testing.causes import Cause, find_edits
+from medrules.testing.difference_report import difference_lines
+from medrules.testing.differences import Differences, compare
+from medrules.testing.outcomes import FAILED, Outcome
+from medrules.testing.run import run_tests
+from medrules.text.display import printable
+from medrules.text.excerpts import one_line
+from medrules.text.lines import split_lines
+from medrules.upgrade.plan import NOTES, Plan
+
+
+class Tests(Struct, frozen=True):
+    """`broken` and `mended` are among the project's `total`. `overruled` are the packs' that would fail."""
+
+    total: int
+    broken: list[Outcome]
+    mended: list[Outcome]
+    overruled: list[Outcome]
+
+
+class Preview(Struct, frozen=True):
+    """`packs` has the version before and after of each that changes, or None where there is none."""
+
+    profile: str
+    packs: dict[str, tuple[str | None, str | None]]
+    edits: list[Cause]
+    tests: Tests
+    differences: Differences | None
+    notes: list[str]
+    not_carried: list[Loss]
+
+
+def preview(plan: Plan, profile: str, documents: Iterable[Document] | None) -> Preview:
+    stage = plan.stage
+    sides = load_sources(plan.project, profile, loader=stage.loader), stage.sources(profile)
+    before, after = (Extractor(without_errors(sources)) for sources in sides)
+    old, new = (
+        {pack.name: pack.version for pack in project.packs} for project in (plan.project, stage.project)
+    )
+    return Preview(
+        profile,
+        {name: (old.get(name), new.get(name)) for name in old | new if old.get(name) != new.get(name)},
+        find_edits(*sides),
+        _tests(before, after),
+        None if documents is None else compare(before, after, documents),
+        stage.notes,
+        stage.losses,
+    )
+
+
+def _tests(before: Extractor, after: Extractor) -> Tests:
+    project, outcomes = after.sources.project, run_tests(after).outcomes
+    own = [outcome for outcome in outcomes if not project.pack_of(outcome.at.path)]
+    earlier = run_tests(before, {outcome.at.path for outcome in own}).outcomes
+    failed = {(outcome.text, outcome.expected) for outcome in earlier if outcome.status == FAILED}
+    return Tests(
+        len(own),
+        [
+            outcome
+            for outcome in own
+            if outcome.status == FAILED and (outcome.text, outcome.expected) not in failed
+        ],
+        [
+            outcome
+            for outcome in own
+            if outcome.status != FAILED and (outcome.text, outcome.expected) in failed
+        ],
+        [outcome for outcome in outcomes if outcome.status == FAILED and project.pack_of(outcome.at.path)],
+    )
+
+
+def preview_lines(found: Preview, limit: int) -> Iterator[str]:
+    """At most `limit` of each kind of thing are shown, but all that is not carried over."""
+    for name, (old, new) in found.packs.items():
+        yield one_line(f"Pack {name}: {old or 'none'} → {new or 'none'}")
+    yield f"\nRules of profile {found.profile}" + ": no change" * (not found.edits)
+    counts = Counter((edit.kind, edit.action) for edit in found.edits)
+    for (kind, action), number in sorted(counts.items()):
+        names = [edit.name for edit in found.edits if (edit.kind, edit.action) == (kind, action)]
+        shown = ", ".join([*names[:limit], *["…"] * (number > limit)])
+        yield one_line(f"  {number:,} {kind}{'s' * (number != 1)} {action}: {shown}")
+    tests = found.tests
+    yield f"\nYour {tests.total:,} tests: {len(tests.broken):,} would start to fail, and {len(tests.mended):,} to pass"
+    yield from _failures(tests.broken, limit)
+    if tests.overruled:
+        yield f"The packs' tests: {len(tests.overruled):,} would fail with your files over them"
+        yield from _failures(tests.overruled, limit)
+    if found.differences:
+        yield "\nMentions, by cause"
+        yield from (f"  {line}".rstrip() for line in difference_lines(found.differences, limit))
+    else:
+        yield "\nName notes or labelled text to see which mentions and scores would change."
+    if found.notes:
+        yield "\nYour own files"
+        yield from (one_line(f"  {note}") for note in found.notes)
+    if found.not_carried:
+        yield f"\nNot carried over. {NOTES} will keep this text"
+    for loss in found.not_carried:
+        yield one_line(f"  {loss.path}: {loss.reason}")
+        yield from (printable(f"    | {line}") for line in split_lines(loss.text))
+
+
+def _failures(outcomes: list[Outcome], limit: int) -> Iterator[str]:
+    yield from (
+        one_line(f"  {outcome.at}: {outcome.text}: {outcome.problem}") for outcome in outcomes[:limit]
+    )
+    if len(outcomes) > limit:
+        yield f"  and {len(outcomes) - limit:,} more; --limit shows them"
