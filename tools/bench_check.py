@@ -89,7 +89,8 @@ def main() -> None:
 
         root = Path(folder, "large")
         create_project(root)
-        (root / "lexicons/imported").mkdir(exist_ok=True)
+        for part in ("imported", "terms"):
+            (root / "lexicons" / part).mkdir(exist_ok=True)
         for size in args.sizes:
             text = large_lexicon(args.master, args.modifiers, size)
             for kind, path in (("imported", "imported/large.yaml"), ("own", "local.yaml")):

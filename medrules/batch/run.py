@@ -72,6 +72,7 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
             run.with_text,
             run.colour,
             fact_types=value_kinds(spec.sources.rules),
+            provenance=spec.provenance,
         )
         sink = _open_sink(run, form, context, inputs.digest, report)
         progress = Progress(inputs.size if inputs.digest else 0, enabled=run.progress)

@@ -17,6 +17,7 @@ class Spec:
     sources: Sources
     ruleset: str
     make: Callable[[Sources], Extractor] = Extractor
+    provenance: tuple[tuple[str, str], ...] = ()
 
     def build(self) -> Extractor:
         return self.make(self.sources)

@@ -51,8 +51,14 @@ def _findings(profile: CheckedProfile, lint: Lint) -> Iterator[Diagnostic]:
         examined = [at for at in places if profile.examines(at.path)]
         if finding.at.path in profile.skipped or not examined or is_silenced(profile, lint, finding):
             continue
+        # What lies wholly in a pack is for its makers, unless a curator is editing that file.
+        in_packs = profile.edited is None and all(profile.loaded.project.pack_of(at.path) for at in places)
+        if in_packs and finding.severity != "error":
+            continue
         if finding.at.path in profile.imported:
             finding = replace(finding, severity="note", fix=None)
+        elif finding.fix and profile.loaded.project.pack_of(finding.fix.at.path):
+            finding = replace(finding, fix=None)
         # Of the places of a conflict, lead with the line that the curator wrote.
         at = min(examined, key=lambda at: _likely_shipped(profile, at)) if examined[1:] else examined[0]
         related = tuple(place for place in places if place != at)
@@ -61,6 +67,8 @@ def _findings(profile: CheckedProfile, lint: Lint) -> Iterator[Diagnostic]:
 
 def _likely_shipped(profile: CheckedProfile, at: Location) -> int:
     """2 for a shipped line, and 1 for another in a shipped folder, as an earlier release may have left it."""
+    if profile.loaded.project.packs:
+        return 2 * bool(profile.loaded.project.pack_of(at.path))
     if profile.line(at) in _shipped_lines(at.path):
         return 2
     folder = PurePosixPath(at.path).parent

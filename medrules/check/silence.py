@@ -37,7 +37,8 @@ def is_silenced(profile: CheckedProfile, lint: Lint, finding: Diagnostic) -> boo
     names = {lint.code, lint.name}
     per_file = profile.loaded.project.config.lint.per_file
     for at in (finding.at, *finding.related):
-        if any(fnmatchcase(at.path, files) and names.intersection(off) for files, off in per_file.items()):
+        path = profile.loaded.project.own_path(at.path)
+        if any(fnmatchcase(path, files) and names.intersection(off) for files, off in per_file.items()):
             return True
         if any(
             allowance.name in names and at.line in allowance.lines

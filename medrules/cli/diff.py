@@ -20,7 +20,12 @@ from medrules.testing.revisions import other_version
 
 @command
 @argument("names", metavar="INPUT...", type=NAME, nargs=-1, required=True)
-@option("--against", metavar="REV_OR_DIR", default="HEAD", help="a git revision or a project folder")
+@option(
+    "--against",
+    metavar="VERSION",
+    default="HEAD",
+    help="a results file or its ruleset, a git revision, or a project folder",
+)
 @option("--fail-on", type=Choice(["regression", "change"]), help="exit 1 if there is one")
 @option("--limit", metavar="N", default=20, show_default=True, help="changes shown per edit")
 @format_option()
@@ -38,7 +43,7 @@ def run(
 ) -> int:
     """Show what an edit changes on a corpus. INPUT is files, folders, or - for standard input."""
     after = scope.extractor()
-    guard_output(output, scope.project, names, options)
+    guard_output(output, scope.project, [*names, Path(against) if Path(against).is_file() else None], options)
     inputs = Inputs(names, options)
     with other_version(after.sources, against) as sources:
         if sources.diagnostics:

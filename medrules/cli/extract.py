@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from click import Choice, IntRange, argument, option
+from click import Choice, IntRange, argument, get_current_context, option
 
 from medrules.batch.progress import counted
 from medrules.batch.run import Outcome, Run, run_corpus
@@ -18,7 +18,8 @@ from medrules.batch.sinks import side_files
 from medrules.batch.spec import Spec, make_spec
 from medrules.cli.guard import guard_output
 from medrules.cli.inputs import input_paths, reading_options
-from medrules.cli.options import NAME, command, output_option, tagger_option
+from medrules.cli.manifests import given_options
+from medrules.cli.options import NAME, PATH, command, output_option, tagger_option
 from medrules.cli.output import report, say
 from medrules.cli.scope import Scope
 from medrules.corpus.results import RECOGNISED
@@ -47,6 +48,7 @@ _ALIASES = {"xml": "medtxt", "json": "jsonl"}
     "--keep", metavar="NAMES", multiple=True, help="columns to carry into the results, such as 患者ID,日付"
 )
 @option("--with-text", is_flag=True, help="put each document's text in its JSONL line")
+@option("--manifest", type=PATH, help="say there what made the results; default: beside -o")
 @tagger_option()
 @option(
     "-j", "--jobs", metavar="N", type=IntRange(0, _MOST_JOBS), default=1, help="processes; 0 is one per core"
@@ -61,6 +63,7 @@ def run(
     form: str | None,
     keep: Sequence[str],
     with_text: bool,
+    manifest: Path | None,
     tagger: Path | None,
     jobs: int,
     resume: bool,
@@ -91,6 +94,10 @@ def run(
         is_folder=bool(load_format(name).finish_folder),
         recognised=name in RECOGNISED and output is not None and format_for(output) == name,
     )
+    if manifest:
+        guard_output(manifest, scope.project, [*settings.paths, tagger, output], settings.options)
+    # The manifest records the format that was chosen, as a later run may write to another name.
+    get_current_context().params["form"] = name
     with _termination_as_interrupt():
         outcome = run_corpus(settings, lambda: _load_spec(scope, tagger), report)
     if outcome.stopped or outcome.tally.failed or not quiet:
@@ -105,8 +112,13 @@ def _load_spec(scope: Scope, tagger: Path | None) -> Spec:
         from medrules.learn.tagging.extractor import TaggedExtractor
 
         tagged = scope.tagged(tagger, scope.named_profile)
-        return Spec(tagged.sources, tagged.ruleset, partial(TaggedExtractor, model=tagged.model))
-    return make_spec(scope.sources())
+        spec = Spec(tagged.sources, tagged.ruleset, partial(TaggedExtractor, model=tagged.model))
+    else:
+        spec = make_spec(scope.sources())
+    # The inputs' names stay out of the results, which may be passed on.
+    options = given_options(get_current_context()).items()
+    about = [(f"option {name}", str(value)) for name, value in options if value and name != "inputs"]
+    return replace(spec, provenance=(*scope.provenance().rows(), *about))
 
 
 def _format(output: Path | None, on_terminal: bool) -> str:

@@ -32,6 +32,8 @@ COMMANDS = {
     "fmt": ("fmt", "format rule files and lexicons"),
     "explain": ("explain", "show why each span was, or was not, extracted"),
     "diff": ("diff", "show what an edit changes on a corpus"),
+    "provenance": ("provenance", "say which rules and options made an output"),
+    "reproduce": ("reproduce", "make a results file again from its manifest"),
     "propose": ("propose", "suggest lexicon entries from notes"),
     "review": ("review", "accept or reject proposals"),
     "import": ("import_", "import a dictionary as a lexicon"),

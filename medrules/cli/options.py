@@ -53,6 +53,12 @@ class Command(click.Command):
                 )
             )
 
+    def invoke(self, ctx: click.Context) -> Any:
+        from medrules.cli.manifests import leaving_manifest
+
+        with leaving_manifest(ctx):
+            return super().invoke(ctx)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Click gives an option one value, so a `SeveralValues` is repeated before each further one."""
         several = {name for param in self.params if isinstance(param, SeveralValues) for name in param.opts}

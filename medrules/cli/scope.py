@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from medrules import Extractor
 from medrules.cli.output import say
 from medrules.project.config import Project, find_project
+from medrules.project.history import Provenance, provenance_of, remember
 from medrules.project.sources import Sources, load_sources
 from medrules.upgrade.available import is_news
 
@@ -21,6 +22,9 @@ class Scope:
 
     project_folder: Path | None = None
     named_profile: str | None = None
+    tells_news: bool = True
+    # The rules that the command ran last, and their hash if it covers a tagger too.
+    _used: tuple[Sources, str | None] | None = None
 
     @property
     def profile(self) -> str:
@@ -29,13 +33,22 @@ class Scope:
     @cached_property
     def project(self) -> Project:
         project = find_project(self.project_folder)
-        if is_news(project):
+        if self.tells_news and is_news(project):
             say("newer shipped rules are available; `medrules upgrade` shows what they would change")
         return project
 
     def sources(self) -> Sources:
         """The profile as it is now, also after the command has changed the settings."""
-        return load_sources(self.project.reopened(), self.profile)
+        self._used = load_sources(self.project.reopened(), self.profile), None
+        return self._used[0]
+
+    def provenance(self) -> Provenance:
+        """Of the rules that the command ran. They are kept, so that their hash leads back to them."""
+        sources, ruleset = self._used or (self.sources(), None)
+        found = provenance_of(sources, ruleset or sources.ruleset)
+        if not remember(sources, found):
+            say(f"warning: the rules could not be kept, so `diff --against` lacks {found.ruleset}")
+        return found
 
     def extractor(self, tagger: Path | None = None) -> Extractor:
         return self.tagged(tagger, self.named_profile) if tagger else Extractor(self.sources())
@@ -45,6 +58,7 @@ class Scope:
         from medrules.learn.tagging.extractor import load_tagger
 
         extractor = load_tagger(tagger, self.project_folder, profile)
+        self._used = extractor.sources, extractor.ruleset
         if extractor.warning:
             say(f"warning: {extractor.warning}")
         return extractor

@@ -49,6 +49,7 @@ def asking_options(function: Function) -> Function:
         form: str,
         **others: object,
     ) -> int:
+        scope.tells_news = False
         return function(scope, asking=Asking(notes, options, yes, limit, form), **others)
 
     return gathering

@@ -24,6 +24,8 @@ __all__ = ["READERS", "STDIN", "ReadOptions", "find_files", "read_documents", "r
 
 Paths = Iterable[str | PathLike[str]]
 
+# The end of the name of the file that says what made an output.
+MANIFEST = ".manifest.json"
 STDIN = "-"
 # Each format's function in medrules.corpus.readers, imported only when used, and its extensions.
 READERS = {
@@ -105,7 +107,7 @@ def find_files(paths: Paths, options: ReadOptions) -> Iterator[str | Diagnostic]
         elif _suffix(name) == ".ann" and (text := partner(name, ".txt")):
             yield from {text.as_posix()} - given
         # Results as JSONL may hold their whole text, so one that is named is read.
-        elif (
+        elif name.endswith(MANIFEST) or (
             _FORMAT_OF.get(_suffix(name)) != "jsonl"
             and not options.text_columns
             and _are_results(name, options)
@@ -150,7 +152,7 @@ def _walk(
         path, suffix = (folder / name).as_posix(), _suffix(name)
         if is_folder:
             yield from _walk(folder / name, options, others, above | {real})
-        elif suffix == ".ann" and partner(path, ".txt"):
+        elif name.endswith(MANIFEST) or (suffix == ".ann" and partner(path, ".txt")):
             continue
         elif (options.format or suffix in _FORMAT_OF) and _are_results(path, options):
             yield _passed_over(path)

@@ -4,15 +4,18 @@ import gzip
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from medrules.corpus import limits
+from medrules.model.diagnostics import MedrulesError
 
 # The output formats that `holds_results` knows again. In the others, results look like notes or gold.
 RECOGNISED = ("jsonl", "csv", "tsv", "xlsx", "parquet", "html")
 _SAMPLE = 1 << 16
 _COLUMNS = (b"concept_id", b"concept_name", b"ruleset")
 _FIRST_LINE = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*","ruleset":"')
+_RULESET = re.compile(rb'(?:,"ruleset":"|\xc2\xb7 Ruleset: )([0-9a-f]{16})')
 # Excel moves the header's words to the second of these when it saves a workbook.
 _WORKBOOK_PARTS = ("xl/worksheets/sheet1.xml", "xl/sharedStrings.xml")
 
@@ -23,6 +26,28 @@ def holds_results(path: Path) -> bool:
         return path.is_file() and _holds_results(path)
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         return False
+
+
+def ruleset_in(path: Path) -> str | None:
+    """The hash that a results file names first, also after Excel has saved it."""
+    if not holds_results(path):
+        return None
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        start = file.read(_SAMPLE)
+    if start.startswith(b"PAR1"):
+        from medrules.corpus.arrow import load_pyarrow
+
+        metadata = load_pyarrow().parquet.read_schema(path).metadata or {}
+        return metadata.get(b"ruleset", b"").decode() or None
+    if found := _RULESET.search(start):
+        return found[1].decode()
+    from medrules.corpus.tables import read_rows
+
+    with suppress(MedrulesError):
+        rows = (row.cells for row in read_rows(path))
+        column = next((cells.index("ruleset") for cells in rows if "ruleset" in cells), None)
+        return None if column is None else "".join(next(rows, [])[column : column + 1]) or None
+    return None
 
 
 def _holds_results(path: Path) -> bool:

@@ -62,6 +62,7 @@ def write_xlsx(
     rows: Iterable[Sequence[Cell]],
     title: str = "Sheet",
     widths: Sequence[int] = (),
+    provenance: Sequence[tuple[str, str]] = (),
 ) -> int:
     """Rows past Excel's limit continue on further sheets. Returns the number of sheets."""
     from lxml.etree import LxmlError
@@ -102,6 +103,12 @@ def write_xlsx(
             if number and number % (EXCEL_ROWS - 1) == 0:
                 sheet = new_sheet()
             sheet.append([text_cell(sheet, it) if it and isinstance(it, str) else it for it in row])
+        if provenance:
+            about = book.create_sheet("Provenance")
+            about.column_dimensions["A"].width = about.column_dimensions["B"].width = 48
+            spool(about)
+            for pair in provenance:
+                about.append([text_cell(about, text) for text in pair])
         save(book, out)
     except BaseException as error:
         # A sheet left open would print a traceback of its own when it is collected.

@@ -52,6 +52,7 @@ class Context:
     """What holds for a whole run. `metadata` is that of the first input, if it is MedTxt.
 
     `fact_types` gives the slots of each type of fact, each with the kinds of value that it can hold.
+    `provenance` has the name and value of all that made the results, for formats that have a place for it.
     """
 
     ruleset: str
@@ -62,6 +63,7 @@ class Context:
     colour: bool = False
     metadata: tuple[tuple[str, str], ...] = ()
     fact_types: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
+    provenance: tuple[tuple[str, str], ...] = ()
 
 
 # Turns what `render` wrote into the output.

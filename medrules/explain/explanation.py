@@ -6,6 +6,7 @@ from functools import cache
 from msgspec import Struct
 
 from medrules.engine import FACT_STEPS, Event, Extractor, Sentence
+from medrules.explain.layers import layer_of
 from medrules.model.diagnostics import Location
 from medrules.model.results import Fact, Mention
 from medrules.text.lines import split_lines
@@ -29,6 +30,7 @@ class Step(Struct, frozen=True):
     at: Location | None
     source: str
     about: str
+    layer: str = ""
 
 
 class TokenView(Struct, frozen=True):
@@ -142,6 +144,7 @@ def _step_maker(extractor: Extractor, text: str) -> Callable[[Event], Step]:
             event.at,
             source,
             about,
+            layer_of(extractor.sources, event, text[event.start : event.end]),
         )
 
     return step

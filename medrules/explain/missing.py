@@ -7,6 +7,7 @@ from medrules.explain.explanation import SentenceView, Step, explain
 from medrules.lexicon.nearest import nearest
 from medrules.model.diagnostics import Location
 from medrules.model.results import Mention
+from medrules.project.sources import Sources
 
 
 class Neighbour(Struct, frozen=True):
@@ -22,6 +23,7 @@ class WhyNot(Struct, frozen=True):
     extracted    it is a mention
     dropped      it was a candidate; `steps` say what became of it
     other-label  a lexicon has it under a label that the profile does not extract, see `listed`
+    removed      a pack has it, see `listed`, and a higher layer takes it out
     sentences    it runs over the end of a sentence
     other-span   `mentions` overlap it; `steps` say how they grew, and where they stopped
     unknown      no lexicon has it and no rule matches it
@@ -61,6 +63,8 @@ def why_not(extractor: Extractor, text: str, start: int, end: int) -> WhyNot:
         reason, steps = "extracted", grown
     elif whole or (dropped and not mentions):
         reason, steps = "dropped", whole or dropped
+    elif removed := _removed(extractor.sources, key):
+        reason, steps, listed = "removed", [], removed
     elif listed or len(views) > 1:
         reason, steps = "other-label" if listed else "sentences", []
     else:
@@ -96,6 +100,18 @@ def _unextracted(extractor: Extractor, key: str) -> list[Neighbour]:
                     Neighbour(key, concept.name, concept.label, Location(lexicon.path, concept.line))
                 )
     return found
+
+
+def _removed(sources: Sources, key: str) -> list[Neighbour]:
+    """The entries of packs that have the term, and that a higher layer has taken it out of."""
+    project, fold = sources.project, sources.normaliser.key
+    return [
+        Neighbour(key, concept.name, concept.label, Location(left.path, concept.line))
+        for left in sources.lexicons
+        if project.pack_of(left.path) and key not in sources.keys(left).keys
+        for concept in sources.loader.lexicon(project.root, left.path, sources.overlay).content.concepts
+        if key in map(fold, concept.surfaces)
+    ]
 
 
 def _near(extractor: Extractor, key: str) -> list[Neighbour]:

@@ -59,6 +59,7 @@ _REASONS = {
     "extracted": "{text} was extracted.",
     "dropped": "{text} was found, and then dropped:",
     "other-label": "{text} is listed under a label that this profile does not extract:",
+    "removed": "{text} is in a pack, but `remove` in the settings takes it out:",
     "sentences": "{text} runs over the end of a sentence, and a mention never does.",
     "other-span": "{text} is no term as it stands, and the mentions there have other edges:",
     "unknown": "No lexicon has {text}, and no match rule finds it.",
@@ -139,7 +140,9 @@ def _step_lines(step: Step, indent: str, *, source: bool) -> Iterator[str]:
     place = f"{step.at.path}:{step.at.line}" if step.at else ""
     origin = ", ".join(filter(None, [step.rule and f"rule {step.rule}", place]))
     origin = origin or "no cue says otherwise" * (step.kind == "decided")
-    yield one_line(indent + said + (f"  [{origin}]" if origin else ""))
+    yield one_line(
+        indent + said + (f"  [{origin}]" if origin else "") + f" ({step.layer})" * bool(step.layer)
+    )
     if source and step.source:
         yield one_line(f"{indent}    | {step.source}")
 

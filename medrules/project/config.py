@@ -136,8 +136,8 @@ class Project(Struct, frozen=True):
     def files(self, patterns: tuple[str, ...], extra: tuple[str, ...] = ()) -> list[str]:
         """The paths that `patterns` name in every layer, in order, among those on disk and `extra`.
 
-        A file that several patterns match stands where its own name, else the longest of them, puts it. Within
-        a pattern, rule files go by name, and other files by layer first, so that the project's terms win.
+        A file that several patterns match stands where its own name, else the longest of them, puts it.
+        Within a pattern, rule files go by name, and others by layer first, so that the project's terms win.
         """
         chosen: dict[str, str] = {}
 

@@ -1,35 +1,61 @@
-"""An earlier version of a project: a folder, or a git revision."""
+"""An earlier version of a project: a folder, a ruleset that made some results, or a git revision."""
 
 import io
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from medrules.batch.manifest import manifest_path, read_manifest
+from medrules.corpus.results import ruleset_in
 from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import CONFIG, find_project
+from medrules.project.config import CONFIG, PACK_CONFIG, find_project
+from medrules.project.copies import temporary_project
+from medrules.project.history import recall
 from medrules.project.sources import Sources, load_sources
 
-_SUFFIXES = (".rules", ".yaml", ".yml", CONFIG)
+_SUFFIXES = (".rules", ".yaml", ".yml", CONFIG, PACK_CONFIG)
 
 
 @contextmanager
 def other_version(current: Sources, against: str) -> Iterator[Sources]:
-    if Path(against).is_dir():
+    """A ruleset comes with the profile that it was, and any other version has that of `current`."""
+    path = Path(against)
+    if path.is_dir() and not manifest_path(path.resolve()).exists():
         yield load_sources(find_project(against), current.name)
         return
-    with TemporaryDirectory(prefix="medrules-") as folder:
-        _check_out(current, against, Path(folder))
-        yield load_sources(find_project(folder), current.name)
+    profile, ruleset = current.name, ruleset_of(against)
+    if ruleset in (current.ruleset, current.revision):
+        yield current
+        return
+    if ruleset:
+        provenance, files = recall(current.project, ruleset)
+        profile = provenance.profile
+    else:
+        files = _check_out(current, against)
+    with temporary_project(files) as project:
+        yield load_sources(project, profile)
 
 
-def _check_out(current: Sources, revision: str, folder: Path) -> None:
+def ruleset_of(name: str) -> str | None:
+    """The hash that `name` is, or that the results or the manifest of that name hold."""
+    path = Path(name)
+    if not path.exists():
+        return name if re.fullmatch("[0-9a-f]{16}", name) else None
+    if found := ruleset_in(path):
+        return found
+    with suppress(MedrulesError):
+        return read_manifest(path.resolve()).ruleset
+    raise MedrulesError(f"{name} names no ruleset, and has no manifest beside it")
+
+
+def _check_out(current: Sources, revision: str) -> dict[str, bytes]:
     root = current.project.root
-    hint = "commit the project, or pass --against a folder with the other version"
+    hint = "commit the project, or pass --against a results file or a folder with the other version"
     if not shutil.which("git"):
-        raise MedrulesError("git is not installed: pass --against a folder with the other version")
+        raise MedrulesError("git is not installed: pass --against a results file, or a project folder")
     tree = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}")
     if not tree:
         raise MedrulesError(f"{revision} is neither a folder nor a git revision of {root}: {hint}")
@@ -60,9 +86,7 @@ def _check_out(current: Sources, revision: str, folder: Path) -> None:
     )
     for path in ignored.decode().split("\0")[:-1]:
         files.setdefault(path, (root / path).read_bytes())
-    for path, data in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(data)
+    return files
 
 
 def _git(root: Path, *words: str, given: str = "") -> bytes:

@@ -62,11 +62,11 @@ def is_news(project: Project) -> bool:
         return False
     state = repr([project.root, project.packs, shipped_pack().contents.version])
     told = cache.folder() / "told" / cache.digest(state.encode(errors="replace"))
-    if told.exists() or not newer_shipped(project):
+    if told.exists():
         return False
     with suppress(OSError):
         write_atomically(told, b"")
-    return True
+    return newer_shipped(project) is not None
 
 
 def _origins(project: Project) -> dict[str, str]:

@@ -122,7 +122,7 @@ def avoid_clashes(step: Step, updated: Collection[str]) -> None:
 
 
 def keep_definitions(step: Step, kept: set[tuple[str, str]]) -> None:
-    """Copy what the project's rules refer to, if it is gone or means something else. `kept` has the copies."""
+    """Copy what the project's rules refer to, if it is gone or is not the same. `kept` has the copies."""
     while found := next(_broken_references(step, kept), None):
         path, name = found
         copy = step.free_name(f"{name}-kept") if step.new.defines(name) else name

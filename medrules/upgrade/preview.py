@@ -92,7 +92,7 @@ def preview_lines(found: Preview, limit: int) -> Iterator[str]:
         shown = ", ".join([*names[:limit], *["…"] * (number > limit)])
         yield one_line(f"  {number:,} {kind}{'s' * (number != 1)} {action}: {shown}")
     tests = found.tests
-    yield f"\nYour {tests.total:,} tests: {len(tests.broken):,} would start to fail, and {len(tests.mended):,} to pass"
+    yield f"\nYour {tests.total:,} tests: {len(tests.broken):,} newly fail, {len(tests.mended):,} newly pass"
     yield from _failures(tests.broken, limit)
     if tests.overruled:
         yield f"The packs' tests: {len(tests.overruled):,} would fail with your files over them"

@@ -41,6 +41,8 @@ _MODULES = (
     "unexercised_clause",
     "unused_file",
     "unknown_lint",
+    "stale_override",
+    "edited_pack",
     "unfillable_slot",
     "fact_conflict",
 )

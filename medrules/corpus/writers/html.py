@@ -107,6 +107,7 @@ def _top(
         for name, count in totals.items()
     )
     heads = "".join(f'<th class="number">{name}</th>' for name in (*MODALITIES, "total", "documents"))
+    provenance = "<br>".join(_escape(f"{name}: {value}") for name, value in context.provenance)
     return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
@@ -115,6 +116,7 @@ def _top(
 <body><main><h1>medrules report</h1>
 <p class="about">Documents: {documents:,} · Complaints and diagnoses: {sum(totals.values()):,} ·
 Profile: {_escape(context.profile)} · Ruleset: {context.ruleset}</p>
+<details class="about"><summary>Provenance</summary>{provenance}</details>
 <div class="tiles">{tiles}</div>
 <h2>Concepts</h2><p class="about">Choose a concept or a modality to see only its documents.
 Point at a mention to see its rules and cues.</p>

@@ -15,7 +15,7 @@ def _finish(spooled: IO[bytes], out: IO[bytes], context: Context) -> None:
     types = [
         (name, arrow.int64() if name in ("start", "end") else arrow.string()) for name in header(context)
     ]
-    schema = arrow.schema(types)
+    schema = arrow.schema(types, metadata=dict(context.provenance))
     rows = spooled_rows(spooled)
     with arrow.parquet.ParquetWriter(out, schema) as writer:
         while group := list(islice(rows, _ROWS_IN_GROUP)):

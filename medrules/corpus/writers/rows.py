@@ -83,7 +83,7 @@ def spooled_rows(spooled: IO[bytes]) -> Iterator[list[Cell]]:
 
 def _workbook(spooled: IO[bytes], out: IO[bytes], context: Context) -> None:
     widths = [20, *[14] * len(context.fields), *_COLUMNS.values()]
-    write_xlsx(out, header(context), spooled_rows(spooled), "Mentions", widths)
+    write_xlsx(out, header(context), spooled_rows(spooled), "Mentions", widths, context.provenance)
 
 
 def _delimited(separator: str) -> Format:

@@ -7,6 +7,7 @@ from medrules.explain.explanation import explain
 from medrules.explain.missing import why_not
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
+from medrules.project.history import provenance_of, remember
 from medrules.web.workbench import Download, Visit
 
 MAX_NOTE = 100_000
@@ -41,6 +42,9 @@ def extract(visit: Visit, record: Record) -> Download:
     if sources.diagnostics:
         raise MedrulesError(f"profile {sources.name} cannot run until it is mended", sources.diagnostics)
     result = Result(Document(str(record.id), record.text), visit.extractor(sources)(record.text))
+    visit.workbench.recent.get(
+        "kept", sources.ruleset, lambda: remember(sources, provenance_of(sources, sources.ruleset))
+    )
     return Download(load_format("jsonl").render(result, Context(sources.ruleset)), "application/json")
 
 

@@ -47,6 +47,8 @@ const JAPANESE = {
   "duplicate-template": "テンプレートが重複しています",
   "template-without-context": "テンプレートに文脈がありません",
   "unexercised-clause": "この行を確かめる例文がありません",
+  "stale-override": "上書きした元の定義が、パックで変更または削除されています",
+  "edited-pack": "パックのファイルが直接編集されています",
   "unused-file": "どのプロファイルにも含まれないファイルです",
   "unknown-lint": "存在しない検査名です",
 };
