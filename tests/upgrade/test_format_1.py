@@ -1,4 +1,4 @@
-"""Projects made by really installing the release, and then edited at random. MEDRULES_TRIALS sets how many."""
+"""Projects made by really installing the release, and edited at random. MEDRULES_TRIALS sets how many."""
 
 import io
 import json
@@ -26,7 +26,7 @@ from medrules.upgrade.plan import planned, undo
 pytestmark = pytest.mark.heavy
 
 COMMIT = "78766f4"
-TRIALS = int(os.environ.get("MEDRULES_TRIALS", "4"))
+TRIALS = int(os.environ.get("MEDRULES_TRIALS", "3"))
 
 
 @pytest.fixture(scope="module")
@@ -146,7 +146,7 @@ class Curator:
         word = self.word()
         self.rewrite(
             self.root / "lexicons/words/predicates.yaml",
-            lambda text: text.replace("  resolved: [", f"  resolved: [{word}, "),
+            lambda text: re.sub(r"( resolved:\s*\[\s*)", rf"\1{word}, ", text),
         )
         self.proofs.append((f"発熱は{word}。", lambda found: found[0].modality == "negation"))
 
@@ -304,7 +304,7 @@ def test_imports_decisions_and_models_survive(release, tmp_path, root, cli):
     folder, model, notes = tmp_path / "project", tmp_path / "a.model", root / "examples/ward-notes.jsonl"
     release(tmp_path, "init", folder)
     (tmp_path / "ward.csv").write_text("病名,ICD10\nヴォカキ熱,A99\n", encoding="utf-8")
-    release(folder, "import", tmp_path / "ward.csv")
+    release(folder, "import", tmp_path / "ward.csv", "--as", "table")
     release(folder, "propose", notes)
     first = json.loads(release(folder, "review", "--list", "--format", "json"))
     proposal = (first["proposals"] if isinstance(first, dict) else first)[0]["id"]

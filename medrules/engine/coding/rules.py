@@ -53,6 +53,15 @@ class ConceptRules:
         left, right = ([by for by in gathers if by.clause.side == side] for side in ("left", "right"))
         self.before = self._set([*left, *self.of(clauses.Share)], backward=True)
         self.after = self._set([*right, *self.of(clauses.Append)])
+        self.only_strips = bool(members) and len(self.of(clauses.Strip)) == len(members)
+
+    @cached_property
+    def ends(self) -> tuple[ClauseSet[clauses.Strip] | None, ClauseSet[clauses.Strip] | None]:
+        """The `strip` clauses that read into a mention from its left, and from its right."""
+        left, right = (
+            [by for by in self.of(clauses.Strip) if side in by.clause.sides] for side in ("left", "right")
+        )
+        return self._set(left), self._set(right, backward=True)
 
     def of(self, kind: type[C]) -> list[Compiled[C]]:
         return [by for by in self.members if isinstance(by.clause, kind)]

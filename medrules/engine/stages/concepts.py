@@ -12,6 +12,7 @@ from medrules.engine.coding.coder import Coder
 from medrules.engine.coding.wording import Derivation, Wording
 from medrules.engine.compiled import Compiled, Hit
 from medrules.engine.sentence import Passage, Sentence, Span, Verdict
+from medrules.engine.stages.cores import find_core
 from medrules.engine.tables import Tables
 from medrules.model.results import ConceptMatch, Modifier
 
@@ -30,6 +31,9 @@ def find_concepts(sentence: Sentence, tables: Tables, *, may_add: bool) -> None:
     """With `may_add`, a word that shares the head of the next mention becomes a mention itself."""
     for span in sentence.spans:
         coder = tables.labels[span.label].coder
+        if coder.rules.only_strips and not span.defined:
+            find_core(sentence, span, tables)
+            continue
         before = coder.rules.before and coder.rules.before.best(sentence, span.first)
         after = coder.rules.after and coder.rules.after.best(sentence, span.last)
         if not (before or after or span.key or sentence.tracing):
