@@ -1,5 +1,6 @@
 """Editing medrules.toml, with its comments and layout kept."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +9,8 @@ from medrules.edits.change import Change
 from medrules.project.config import CONFIG
 
 _ON_ONE_LINE = 3
+# A header with no blank line above it, as tomlkit leaves some new ones.
+_CROWDED = re.compile(r"^([^#\n].*\n)(\[.*\]$)", re.MULTILINE)
 
 
 @contextmanager
@@ -16,10 +19,13 @@ def editing(change: Change) -> Iterator[Any]:
     import tomlkit
 
     before = change.text(CONFIG)
-    document = tomlkit.parse(before.replace("\r\n", "\n"))
+    plain = before.replace("\r\n", "\n")
+    document = tomlkit.parse(plain)
     yield document
-    text = tomlkit.dumps(document)
-    if text != before.replace("\r\n", "\n"):
+    text = _CROWDED.sub(
+        lambda found: found[0] if found[0] in plain else "\n".join(found.groups()), tomlkit.dumps(document)
+    )
+    if text != plain:
         change.set_text(CONFIG, text.replace("\n", "\r\n") if "\r\n" in before else text)
 
 

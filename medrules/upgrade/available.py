@@ -61,7 +61,7 @@ def is_news(project: Project) -> bool:
     if project.config.format != 1 and SHIPPED not in project.config.packs:
         return False
     state = repr([project.root, project.packs, shipped_pack().contents.version])
-    told = cache.folder() / "told" / cache.digest(state.encode(errors="replace"))
+    told = cache.folder() / f"{cache.digest(state.encode(errors='replace'))}.told"
     if told.exists():
         return False
     with suppress(OSError):

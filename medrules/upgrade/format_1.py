@@ -26,7 +26,7 @@ from medrules.upgrade.stage import Stage
 
 # tools/release_files.py makes it.
 RELEASE_FILES = Path(__file__).with_name("format-1.tar.xz")
-_EMPTY_TABLE = re.compile(r"^\[[^\n]*\]\n(?=\s*(\[|\Z))", re.MULTILINE)
+_EMPTY_TABLE = re.compile(r"^\[[^\n]*\]\n(?=(?:\s|#[^\n]*\n)*(?:\[|\Z))", re.MULTILINE)
 
 
 @cache

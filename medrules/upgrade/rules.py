@@ -44,7 +44,7 @@ def follow_rules(step: Step) -> None:
         was, now = (
             (side.rules if block.kind == "rule" else side.patterns).get(block.name) for side in (old, new)
         )
-        if block.kind != "list" and was and now and was.meaning != now.meaning:
+        if block.kind != "list" and was and now and now.meaning not in (was.meaning, block.meaning):
             _follow_changed_original(step, path, block, was, now)
     _follow_disabled(step)
     for name, earlier in step.stage.project.layers[0].settings.follows.items():

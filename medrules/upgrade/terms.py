@@ -5,21 +5,29 @@ from msgspec.structs import replace
 from medrules.check.surfaces import is_imported
 from medrules.edits import entries, settings
 from medrules.lexicon.model import Concept
-from medrules.project.sources import Sources
+from medrules.project.config import Layer
+from medrules.project.sources import Sources, load_sources
 from medrules.upgrade.names import Step
 
 
 def removed_terms(sources: Sources) -> set[tuple[str, str]]:
-    """The label and text of each term of the packs that the profile does without."""
+    """The label and text of each term of the packs that the project's own settings take out of the profile."""
     project = sources.project
-    patterns = tuple(pattern.removeprefix("!") for pattern in sources.profile.lexicons)
-    paths = filter(project.pack_of, project.files(patterns))
-    whole = (
-        concept
-        for path in paths
-        for concept in sources.loader.lexicon(project.root, path, {}).content.concepts
-    )
-    return _terms(list(whole)) - _terms(_pack_concepts(sources))
+    own, *packs = project.layers
+    negations = {
+        path
+        for profile in own.settings.profiles.values()
+        for path in profile.lexicons
+        if path.startswith("!")
+    }
+    profiles = {
+        name: replace(profile, lexicons=tuple(path for path in profile.lexicons if path not in negations))
+        for name, profile in project.config.profiles.items()
+    }
+    layers = Layer(replace(own.settings, profiles={})), *packs
+    plain = replace(project, config=replace(project.config, profiles=profiles), layers=layers)
+    whole = load_sources(plain, sources.name, loader=sources.loader)
+    return _terms(_pack_concepts(whole)) - _terms(_pack_concepts(sources))
 
 
 def _terms(concepts: list[Concept]) -> set[tuple[str, str]]:

@@ -48,7 +48,12 @@ def test_results_read_back_as_gold(extract, notes, tmp_path, words):
     documents = read_gold([tmp_path / words[0]])
     assert [it.text for it in documents] == TEXTS
     assert [[(it.text[a.start : a.end], a.modality) for a in it.gold] for it in documents] == FOUND
-    assert {path.name for path in tmp_path.iterdir()} == {"small", "notes.jsonl", words[0]}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "small",
+        "notes.jsonl",
+        words[0],
+        f"{words[0]}.manifest.json",
+    }
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "csv.gz", "XLSX", "parquet"])

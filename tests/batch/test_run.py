@@ -121,7 +121,7 @@ def test_a_stopped_run_resumes_to_the_same_bytes(
         status == 1 and "resuming after 4 documents" in err and "12 documents, 30 mentions, 1 failed" in err
     )
     assert out.read_bytes() == whole.read_bytes()
-    assert list(tmp_path.glob("out*")) == [out]
+    assert sorted(tmp_path.glob("out*")) == [out, out.with_name(f"{out.name}.manifest.json")]
 
 
 @pytest.mark.parametrize("change", ["input", "rules", "options", "partial"])

@@ -84,7 +84,7 @@ def test_reading_nothing_keeps_good_results(cli, here, command, source):
     before = contents(here)
     words = [source if word == "in" else word for word in READERS[command]]
     assert cli(*words, "-o", "good")[0] == 2
-    assert contents(here) == before
+    assert {path: data for path, data in contents(here).items() if ".medrules" not in path.parts} == before
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "csv.gz", "xlsx", "parquet", "html"])

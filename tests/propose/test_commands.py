@@ -46,7 +46,7 @@ def test_no_queue_keeps_no_text(cli, small, notes_file, tmp_path):
         "",
     )
     assert json.loads((tmp_path / "p.json").read_bytes())["proposals"]
-    assert not (folder / ".medrules").exists()
+    assert [path.name for path in (folder / ".medrules").iterdir()] == ["rulesets.sqlite"]
 
 
 def test_the_output_never_replaces_an_input(cli, small, notes_file):

@@ -48,10 +48,12 @@ def find_candidates(sentence: Sentence, tables: Tables) -> list[Candidate]:
             found.append(Candidate(start, end, term.concept.label, key, term))
         elif sentence.tracing:
             sentence.passage.note("misaligned", start, end, term.concept.label, at=term.at)
-    by_label: dict[str, list[Hit[Clause]]] = {}
+    # A `misspelt` hit mostly comes to nothing, so it must not push out that of a later rule.
+    contests: dict[tuple[str, bool], list[Hit[Clause]]] = {}
     for hit in sentence.scan.get(Match, ()):
-        by_label.setdefault(hit.by.rule.labels[0].text, []).append(hit)
-    for label, hits in by_label.items():
+        is_guess = isinstance(hit.by.clause, Match) and hit.by.clause.misspelt
+        contests.setdefault((hit.by.rule.labels[0].text, is_guess), []).append(hit)
+    for (label, _), hits in contests.items():
         for hit in winners(sentence, hits):
             start, end = bounds[hit.first], bounds[hit.last]
             if isinstance(hit.by.clause, Match):
