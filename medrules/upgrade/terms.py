@@ -11,7 +11,7 @@ from medrules.upgrade.names import Step
 
 
 def removed_terms(sources: Sources) -> set[tuple[str, str]]:
-    """The label and text of each term of the packs that the project's own settings take out of the profile."""
+    """The label and text of each of the packs' terms that the project itself takes out of the profile."""
     project = sources.project
     own, *packs = project.layers
     negations = {
