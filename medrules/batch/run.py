@@ -41,7 +41,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunSummary:
     """`stopped` is what ended the run early, if anything did."""
 
     tally: Tally
@@ -49,7 +49,7 @@ class Outcome:
     resumable: bool = False
 
 
-def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic], None]) -> Outcome:
+def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic], None]) -> RunSummary:
     """`load` is called once, after the cheap checks and while the workers start. Unusable input raises."""
     form = load_format(run.format)
     check_output(run.output, run.format, form, run.options)
@@ -96,7 +96,7 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
     if not stopped:
         for message in _cautions(run, form, context, sink.tally):
             report(Diagnostic("output", message, Location(str(run.output or "stdout")), severity="warning"))
-    return Outcome(sink.tally, stopped, resumable)
+    return RunSummary(sink.tally, stopped, resumable)
 
 
 def _write(

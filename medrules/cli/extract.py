@@ -13,7 +13,7 @@ from pathlib import Path
 from click import Choice, IntRange, argument, get_current_context, option
 
 from medrules.batch.progress import counted
-from medrules.batch.run import Outcome, Run, run_corpus
+from medrules.batch.run import Run, RunSummary, run_corpus
 from medrules.batch.sinks import side_files
 from medrules.batch.spec import Spec, make_spec
 from medrules.cli.guard import guard_output
@@ -139,7 +139,7 @@ def _shows_colour() -> bool:
     return bool(console.color_system) and not (console.no_color or console.legacy_windows)
 
 
-def _summary(outcome: Outcome, settings: Run) -> str:
+def _summary(outcome: RunSummary, settings: Run) -> str:
     done, error = counted(outcome.tally), outcome.stopped
     if error is None:
         return done + (f"; wrote {settings.output} as {settings.format}" if settings.output else "")

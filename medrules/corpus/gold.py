@@ -11,7 +11,7 @@ from medrules.corpus.labels import MEDTXT_TAGS, NTCIR_OTHER_TAGS, OTHER_TAGS
 from medrules.corpus.reading import Paths, read_records
 from medrules.corpus.source import Item, ReadOptions, Record
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
-from medrules.model.documents import Annotation, Document
+from medrules.model.documents import Document
 from medrules.model.results import DISEASE
 
 Warn = Callable[[Diagnostic], None]
@@ -59,9 +59,10 @@ def _with_conventions(records: list[Record]) -> list[Record]:
 
     def completed(record: Record) -> Record:
         meaning = meanings[PurePath(record.at.path).suffix]
-        spans = (
-            Annotation(s.start, s.end, *meaning[s.label, s.modality]) for s in record.document.gold or ()
-        )
+        spans = []
+        for span in record.document.gold or ():
+            label, modality = meaning[span.label, span.modality]
+            spans.append(msgspec.structs.replace(span, label=label, modality=modality))
         document = msgspec.structs.replace(record.document, gold=tuple(span for span in spans if span.label))
         return msgspec.structs.replace(record, document=document)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from medrules.evaluate.details import TIME, code_of
 from medrules.evaluate.scores import MEASURES, MICRO, Error, Scores
 from medrules.model.results import MODALITIES
 from medrules.text.excerpts import one_line
@@ -18,6 +19,13 @@ def score_lines(scores: Scores, *, errors: bool) -> Iterator[str]:
     found = scores.findings
     figures = f"P {found.precision:.3f}  R {found.recall:.3f}  F1 {found.f1:.3f}"
     yield f"\nSet of positive findings per document: {figures}"
+    if scores.details:
+        yield "\nCodes and time, where the gold gives them"
+        rows = [
+            [measure, counts.gold, f"{counts.precision:.3f} {counts.recall:.3f} {counts.f1:.3f}"]
+            for measure, counts in scores.details.items()
+        ]
+        yield from table([["", "gold", "P     R     F1"], *rows])
     if scores.confusion:
         used = [
             modality
@@ -36,11 +44,14 @@ def score_lines(scores: Scores, *, errors: bool) -> Iterator[str]:
 
 def _error_lines(error: Error) -> Iterator[str]:
     yield f"{one_line(error.document)}:{error.where.start}: {error.kind}: {error.where}"
-    gold = [(text, span.label, span.modality) for text, span in error.gold]
-    for side, spans in (
-        ("gold", gold),
-        ("found", [(mention.text, mention.label, mention.modality) for mention in error.found]),
-    ):
+    gold = [[text, span.label, span.modality or ""] for text, span in error.gold]
+    found = [[mention.text, mention.label, mention.modality] for mention in error.found]
+    if error.kind in ("code", TIME):
+        span, mention = error.gold[0][1], error.found[0]
+        gold[0] += [*(one_line(code) for _, code in span.codes), span.time]
+        found[0] += [one_line(code_of(mention, system)) for system, _ in span.codes]
+        found[0].append(span.time and mention.attributes.time)
+    for side, spans in (("gold", gold), ("found", found)):
         shown = (f"[{one_line(text)}]({', '.join(filter(None, notes))})" for text, *notes in spans)
         if spans:
             yield f"    {side + ':':7}{' '.join(shown)}"

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from medrules.evaluate.details import TIME, judgements
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import DISEASE, Mention
 from medrules.text.excerpts import Excerpt, clusters, excerpt
 
 MEASURES = ("exact", "exact+modality", "overlap", "overlap+modality")
 MICRO = "micro"
+_DETAILS = "(details)"
 
 
 class Score(Struct, frozen=True):
@@ -23,7 +25,7 @@ class Score(Struct, frozen=True):
 
 
 class Error(Struct, frozen=True):
-    """`kind` is missed, spurious, span, label or modality."""
+    """`kind` is missed, spurious, span, label, modality, code or time."""
 
     kind: str
     document: str
@@ -35,7 +37,8 @@ class Error(Struct, frozen=True):
 class Scores(Struct, frozen=True):
     """`by_label` has each label and "micro", by measure. `confusion` is by gold modality, then by ours.
 
-    `findings` compares each document's set of positive findings, as texts.
+    `findings` compares each document's set of positive findings, as texts. `details` has each code system
+    and the time, on the spans for which the gold gives them.
     """
 
     documents: int
@@ -43,6 +46,7 @@ class Scores(Struct, frozen=True):
     findings: Score
     confusion: dict[str, dict[str, int]]
     errors: list[Error]
+    details: dict[str, Score]
 
 
 def scored_labels(documents: Iterable[Document], labels: Sequence[str]) -> list[str]:
@@ -95,7 +99,9 @@ def score(
         label: {measure: _score(counts, label, measure) for measure in MEASURES} for label in (*labels, MICRO)
     }
     table = {modality: dict(row) for modality, row in confusion.items()}
-    return Scores(len(documents), by_label, _score(counts, "", "findings"), table, errors)
+    measures = sorted({measure for row, measure, _ in counts if row == _DETAILS})
+    details = {measure: _score(counts, _DETAILS, measure) for measure in measures}
+    return Scores(len(documents), by_label, _score(counts, "", "findings"), table, errors, details)
 
 
 def _tallies(
@@ -108,6 +114,10 @@ def _tallies(
         for mention in mentions:
             right = any(agree(mention, span, measure, family) for span in spans)
             yield from _both(mention.label, measure, "predicted", *["right"] * right)
+    for span in spans:
+        for measure, is_answered, is_right in judgements(span, mentions):
+            tallies = ["gold", *["predicted"] * is_answered, *["right", "recalled"] * is_right]
+            yield from ((_DETAILS, measure, tally) for tally in tallies)
 
 
 def _both(label: str, measure: str, *tallies: str) -> list[tuple[str, str, str]]:
@@ -140,4 +150,7 @@ def _fault(spans: list[Annotation], mentions: list[Mention], family: bool) -> st
         return "span"
     if spans[0].label != mentions[0].label:
         return "label"
-    return "" if agree(mentions[0], spans[0], "exact+modality", family) else "modality"
+    if not agree(mentions[0], spans[0], "exact+modality", family):
+        return "modality"
+    wrong = (judged.measure for judged in judgements(spans[0], mentions) if not judged.is_right)
+    return next((TIME if measure == TIME else "code" for measure in wrong), "")

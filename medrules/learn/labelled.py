@@ -21,13 +21,13 @@ from medrules.model.results import DISEASE
 COPY = "~"
 
 
-class Mark(Annotation, frozen=True, order=True):
+class WrittenAnnotation(Annotation, frozen=True, order=True):
     """An annotation with the XML tag and attributes that it was written with."""
 
     tag: str = ""
     attributes: tuple[tuple[str, str], ...] = ()
 
-    def for_other_words(self) -> "Mark":
+    def for_other_words(self) -> "WrittenAnnotation":
         """Without MedTxt's `correction`, which respells the words that it was written for."""
         return replace(self, attributes=tuple(pair for pair in self.attributes if pair[0] != "correction"))
 
@@ -70,7 +70,9 @@ def _with_marks(record: Record) -> Document:
         label = element.label or (element.tag if is_medtxt and element.tag in OTHER_TAGS else "")
         if label and element.start < element.end:
             key = element.start, element.end, label
-            marks[key] = Mark(*key, modalities.get(key), element.tag, tuple(element.attributes.items()))
+            marks[key] = WrittenAnnotation(
+                *key, modalities.get(key), tag=element.tag, attributes=tuple(element.attributes.items())
+            )
     return replace(record.document, gold=tuple(sorted(marks.values(), key=attrgetter("start", "end"))))
 
 

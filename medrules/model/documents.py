@@ -4,12 +4,17 @@ from msgspec import Struct
 
 
 class Annotation(Struct, frozen=True, order=True):
-    """A labelled span, in medrules' own labels and modalities. `modality` is None where none is given."""
+    """A labelled span, in medrules' own labels and modalities. `modality` is None where none is given.
+
+    `codes` are pairs of a system and a code as the gold spells it. They and `time` are empty if not given.
+    """
 
     start: int
     end: int
     label: str
     modality: str | None = None
+    codes: tuple[tuple[str, str], ...] = ()
+    time: str = ""
 
 
 class Document(Struct, frozen=True):

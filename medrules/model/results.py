@@ -6,6 +6,8 @@ from typing import Any, Final, NoReturn
 from msgspec import Struct
 
 DISEASE: Final = "disease"
+# What gold and case files write for a mention that must have no code.
+UNCODED: Final = "uncoded"
 
 # The values of each axis; the first is what holds when no rule says otherwise.
 AXES: Final = {

@@ -1,6 +1,8 @@
 """Case files: tables of sentences with `term=value` answers."""
 
 import io
+import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,11 +12,15 @@ from medrules.corpus.source import ReadOptions, Source
 from medrules.corpus.tables import read_rows
 from medrules.dsl.marks import marked
 from medrules.engine import Extractor
+from medrules.evaluate.details import code_of
+from medrules.lexicon.codes import ICD10, normal_code
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
-from medrules.model.results import DISEASE, MODALITIES, Mention
+from medrules.model.results import DISEASE, MODALITIES, UNCODED, Mention
 from medrules.testing.outcomes import FAILED, Outcome, outcome
 
-_ANSWERS = (*MODALITIES, "none")
+_NONE = "none"
+_ANSWERS = (*MODALITIES, _NONE, UNCODED)
+_CODE_START = re.compile(r"[A-Z](?:\d(?:\d[\da-z-]{0,2})?)?")
 
 
 def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None = None) -> Iterator[Outcome]:
@@ -28,7 +34,8 @@ def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None =
             continue
         cells = dict(zip(header, row.cells, strict=False))
         at, kind = Location(name, row.line), cells.get("kind", "").strip() or "case"
-        text, expected = cells.get("text", "").replace("\\n", "\n"), cells.get("expected", "").strip()
+        text = cells.get("text", "").replace("\\n", "\n").replace("\\t", "\t")
+        expected = cells.get("expected", "").strip()
         if fault := _fault(text, expected):
             yield Outcome(FAILED, at, kind, text, expected, "", fault)
             continue
@@ -46,7 +53,13 @@ def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None =
 
 def _split(answer: str) -> tuple[str, list[str]]:
     term, _, values = answer.replace("＝", "=").rpartition("=")
-    return term, values.replace("｜", "|").lower().split("|")
+    return term, list(map(_value, unicodedata.normalize("NFKC", values).split("|")))
+
+
+def _value(written: str) -> str:
+    """The start of an ICD-10 code as results spell it, else a word in lower case."""
+    code = normal_code(ICD10, written.capitalize())
+    return code if _CODE_START.fullmatch(code) else written.lower()
 
 
 def _fault(text: str, expected: str) -> str:
@@ -55,15 +68,27 @@ def _fault(text: str, expected: str) -> str:
             return "write the answers as term=value, with spaces between them"
         if term not in text:
             return f"{term} is not in the text"
-        if unknown := next((value for value in values if value not in _ANSWERS), None):
-            return f"unknown value {unknown}; {suggest(unknown, _ANSWERS)}"
+        for value in values:
+            if value not in _ANSWERS and not _CODE_START.fullmatch(value):
+                return f"unknown value {value}; {suggest(value, _ANSWERS)}"
     return ""
 
 
 def _problem(text: str, found: list[Mention], answer: str) -> str:
     term, allowed = _split(answer)
     start = text.index(term)
-    got = {
-        mention.modality for mention in found if mention.start < start + len(term) and start < mention.end
-    } or {"none"}
-    return "" if got <= set(allowed) else f"{term} is {' and '.join(sorted(got))}, not {' or '.join(allowed)}"
+    overlapping = [mention for mention in found if mention.start < start + len(term) and start < mention.end]
+    if not overlapping:
+        got = set() if {_NONE, UNCODED} & set(allowed) else {_NONE}
+    else:
+        got = {_shown(mention, allowed) for mention in overlapping if not _fits(mention, allowed)}
+    return f"{term} is {' and '.join(sorted(got))}, not {' or '.join(allowed)}" if got else ""
+
+
+def _fits(mention: Mention, allowed: list[str]) -> bool:
+    return mention.modality in allowed or code_of(mention).startswith(tuple(allowed))
+
+
+def _shown(mention: Mention, allowed: list[str]) -> str:
+    """What the mention has, of the kind that the answer asks about."""
+    return mention.modality if set(allowed) <= {*MODALITIES, _NONE} else code_of(mention)

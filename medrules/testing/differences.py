@@ -7,6 +7,7 @@ from itertools import tee
 from msgspec import Struct
 
 from medrules.engine import Extractor
+from medrules.evaluate.details import judgements
 from medrules.evaluate.scores import MICRO, Score, agree, has_family, score, scored_labels
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import Mention
@@ -75,8 +76,9 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
         for document, _, _, changes in labelled:
             for change in changes:
                 change.verdict = _verdict(change, document.gold or (), labels, family)
-        was_score = score(gold, (old for _, old, _, _ in labelled), labels).by_label[MICRO]
-        now_score = score(gold, (new for _, _, new, _ in labelled), labels).by_label[MICRO]
+        olds_scored = score(gold, (old for _, old, _, _ in labelled), labels)
+        news_scored = score(gold, (new for _, _, new, _ in labelled), labels)
+        was_score, now_score = (side.by_label[MICRO] | side.details for side in (olds_scored, news_scored))
         scores = {measure: (was_score[measure], now_score[measure]) for measure in was_score}
     counts = Counter(
         tally
@@ -102,6 +104,7 @@ def _verdict(change: Difference, gold: Iterable[Annotation], labels: list[str], 
         return [
             *recalled,
             -sum(not any(agree(mention, span, "overlap", family) for span in near) for mention in scored),
+            sum(judged.is_right for span in near for judged in judgements(span, scored)),
         ]
 
     old, new = merit(change.before), merit(change.after)

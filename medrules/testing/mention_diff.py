@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from medrules.model.results import Mention
+from medrules.lexicon.codes import ICD10
+from medrules.model.results import ConceptMatch, Mention
 from medrules.text.excerpts import clusters
 
 KINDS = ("gained", "lost", "resized", "relabelled", "recoded")
@@ -12,7 +13,7 @@ KINDS = ("gained", "lost", "resized", "relabelled", "recoded")
 class Differing(NamedTuple):
     """Mentions that overlap one another. `kind` is the first of KINDS that applies.
 
-    A relabelled mention has another label, attribute or section, and a recoded one another concept.
+    A relabelled mention has another label, attribute or section, and a recoded one another code.
     """
 
     kind: str
@@ -35,4 +36,13 @@ def _kind(before: list[Mention], after: list[Mention]) -> str:
         return "resized"
     if (old.label, old.attributes, old.section) != (new.label, new.attributes, new.section):
         return "relabelled"
-    return "recoded" if old.concept != new.concept else ""
+    return "recoded" if _is_recoded(old.concept, new.concept) else ""
+
+
+def _is_recoded(old: ConceptMatch | None, new: ConceptMatch | None) -> bool:
+    """An ICD-10 code that stays may be reached another way, or be joined by codes of further systems."""
+    if old is None or new is None:
+        return old is not new
+    if ICD10 in old.codes:
+        return not old.codes.items() <= new.codes.items()
+    return (old.name, old.codes) != (new.name, new.codes)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from medrules.corpus.details import with_details
 from medrules.corpus.labels import combined_modality, modality_named
 from medrules.corpus.readers import plain
 from medrules.corpus.source import Item, Record, Source
@@ -15,6 +16,9 @@ from medrules.model.documents import Annotation
 
 _SPAN = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?", re.DOTALL)
 _ATTRIBUTE = re.compile(r"[AM]\S*\t(\S+) (\S+)(?: (\S+))?\s*")
+_REFERENCE = re.compile(r"N\S*\t\S+ (\S+) ([^\s:]+):(\S+)")
+# medrules writes a mention's codes in its note, as `icd10=I509`.
+_NOTE = re.compile(r"#\S*\t\S+ (\S+)\t(.*)")
 _MODALITY_ATTRIBUTES = ("modality", "certainty", "state", "assertion", "polarity", "factuality", "モダリティ")
 _YES = ("true", "yes", "1")
 _NO = ("false", "no", "0", "none")
@@ -48,6 +52,8 @@ def read(source: Source) -> Iterator[Item]:
 def _labelled(record: Record, lines: list[str], labels: Source, shift: int) -> Item:
     spans: dict[str, Annotation] = {}
     modalities: dict[str, list[str]] = {}
+    details: dict[str, list[tuple[str, str]]] = {}
+    noted: dict[str, list[tuple[str, str]]] = {}
     for number, line in enumerate(lines, 1):
         if found := _SPAN.fullmatch(line):
             span = _locate(found[3], found[4], record.document.text, shift)
@@ -56,15 +62,24 @@ def _labelled(record: Record, lines: list[str], labels: Source, shift: int) -> I
                 return labels.refuse(number, "this span does not match the text file", hint)
             spans[found[1]] = Annotation(*span, labels.options.label(found[2]))
         elif found := _ATTRIBUTE.fullmatch(line):
+            details.setdefault(found[2], []).append((found[1], found[3] or ""))
             word = _modality_word(found[1].lower(), (found[3] or "true").lower())
             if modality := modality_named(word):
                 modalities.setdefault(found[2], []).append(modality)
             elif word:
                 return labels.refuse(number, "this attribute has an unknown modality")
+        elif found := _REFERENCE.match(line):
+            details.setdefault(found[1], []).append((found[2], found[3]))
+        elif found := _NOTE.match(line):
+            noted[found[1]] = re.findall(r"(?<!\S)([\w-]+)=(\S+)", found[2])
         elif line.strip() and not re.match(r"[REN#*]\S*\t", line):
             return labels.refuse(number, "this line is not a brat annotation")
     gold = (
-        replace(span, modality=combined_modality(modalities.get(name, ()))) for name, span in spans.items()
+        with_details(
+            replace(span, modality=combined_modality(modalities.get(name, ()))),
+            [*details.get(name, ()), *noted.get(name, ())],
+        )
+        for name, span in spans.items()
     )
     ordered = tuple(sorted(gold, key=lambda span: (span.start, span.end)))
     return replace(record, document=replace(record.document, gold=ordered))

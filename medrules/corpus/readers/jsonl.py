@@ -12,6 +12,7 @@ import msgspec
 
 from medrules.corpus import limits
 from medrules.corpus.columns import CHOOSE_HINT, ColumnError, Columns, choose_columns
+from medrules.corpus.details import with_details
 from medrules.corpus.headers import is_sentence, listing
 from medrules.corpus.labels import modality_named
 from medrules.corpus.readers.label_studio import is_task, task_data, task_mentions
@@ -155,7 +156,19 @@ def _gold(mentions: Any, text: str, options: ReadOptions) -> tuple[Annotation, .
         if span.modality and not modality_named(span.modality):
             raise ColumnError(f"mention {number} has an unknown modality")
     gold = (
-        Annotation(span.start, span.end, options.label(span.label), modality_named(span.modality or ""))
-        for span in labelled
+        with_details(
+            Annotation(span.start, span.end, options.label(span.label), modality_named(span.modality or "")),
+            _named_values(mention),
+        )
+        for span, mention in zip(labelled, mentions, strict=True)
     )
     return tuple(sorted(gold, key=lambda span: (span.start, span.end)))
+
+
+def _named_values(mention: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """A mention's own values, then those that medrules' results hold further in."""
+    concept = mention.get("concept")
+    codes = concept.get("codes") if isinstance(concept, dict) else None
+    for part in (mention, mention.get("codes"), codes, mention.get("attributes")):
+        if isinstance(part, dict):
+            yield from ((name, str(value)) for name, value in part.items() if isinstance(value, str | int))

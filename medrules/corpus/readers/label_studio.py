@@ -54,6 +54,7 @@ def _mentions(labelling: _Labelling) -> list[dict[str, Any]]:
     """A region's label and its choices are separate results with the same span."""
     labels: list[tuple[int, int, str, object]] = []
     modalities: dict[tuple[int, int], list[str]] = {}
+    details: dict[tuple[int, int], dict[str, str]] = {}
     for result in labelling.result:
         value = result.value
         if value.start is None or value.end is None:
@@ -61,6 +62,9 @@ def _mentions(labelling: _Labelling) -> list[dict[str, Any]]:
                 raise ColumnError("a region of this task has no start or end")
             continue
         labels += [(value.start, value.end, label, value.text) for label in value.labels]
+        # What was typed for a region is a list, and the region's own text is not.
+        for answer in value.text if isinstance(value.text, list) else value.choices:
+            details.setdefault((value.start, value.end), {})[result.from_name] = answer
         for choice in value.choices:
             if modality := modality_named(choice):
                 modalities.setdefault((value.start, value.end), []).append(modality)
@@ -72,6 +76,7 @@ def _mentions(labelling: _Labelling) -> list[dict[str, Any]]:
             "end": end,
             "label": label,
             "text": text,
+            "attributes": details.get((start, end), {}),
             "modality": combined_modality(modalities.get((start, end), [])),
         }
         for start, end, label, text in sorted(labels, key=lambda span: span[:3])

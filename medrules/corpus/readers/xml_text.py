@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from medrules.corpus.details import with_details
 from medrules.corpus.labels import (
     LABEL_OF_TAG,
     MEDTXT_TAGS,
@@ -91,7 +92,8 @@ def annotations(
             modality = modality_named((word or ("" if is_medtxt else "positive")).split(",")[0])
             if word and not modality and element.tag in labels:
                 raise MarkupError(f"a <{element.tag}> in this record has an unknown modality")
-            gold.append(Annotation(element.start, element.end, element.label, modality))
+            span = Annotation(element.start, element.end, element.label, modality)
+            gold.append(with_details(span, element.attributes.items()))
     return tuple(sorted(gold, key=lambda span: (span.start, span.end)))
 
 

@@ -15,7 +15,7 @@ from medrules.corpus.source import ReadOptions, Record
 from medrules.corpus.writers.markup import element
 from medrules.files.encoding import decode, detect_encoding
 from medrules.learn.audit.decisions import Correction
-from medrules.learn.labelled import GoldFile, Mark
+from medrules.learn.labelled import GoldFile, WrittenAnnotation
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation
 from medrules.text.lines import split_lines
@@ -76,7 +76,7 @@ def _edits(correction: Correction, layout: Layout, source: str) -> Iterator[_Edi
     for new in correction.fix:
         if new in correction.now:
             continue
-        assert isinstance(new, Mark)
+        assert isinstance(new, WrittenAnnotation)
         if twin := next((span for span in old if _key(span) == _key(new)), None):
             found: Element = old.pop(twin)
             start, end = found.opening.start, found.opening.end
@@ -95,11 +95,11 @@ def _edits(correction: Correction, layout: Layout, source: str) -> Iterator[_Edi
 
 
 def _key(span: Annotation) -> tuple[int, int, str]:
-    assert isinstance(span, Mark)
+    assert isinstance(span, WrittenAnnotation)
     return span.start, span.end, span.tag
 
 
-def _with_certainty(opening: str, mark: Mark) -> str:
+def _with_certainty(opening: str, mark: WrittenAnnotation) -> str:
     if mark.label != "disease" or not mark.modality:
         return opening
     # NTCIR-10 markup uses medrules' own words, and leaves `positive` unsaid.

@@ -14,7 +14,7 @@ from medrules.corpus.rows import header_key
 from medrules.corpus.tables import read_rows
 from medrules.engine import Extractor, Given
 from medrules.learn.audit.cases import Case, Place
-from medrules.learn.labelled import Mark, outermost
+from medrules.learn.labelled import WrittenAnnotation, outermost
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import AXES, DISEASE
@@ -39,7 +39,7 @@ class Corrector:
 
     def __init__(self, documents: Sequence[Document], extractor: Extractor) -> None:
         self._documents, self._extractor = documents, extractor
-        self._forms: dict[str, Counter[Mark]] = defaultdict(Counter)
+        self._forms: dict[str, Counter[WrittenAnnotation]] = defaultdict(Counter)
         for document in documents:
             for span in document.gold or ():
                 self._forms[span.label][_form(span)] += 1
@@ -107,9 +107,9 @@ class Corrector:
         )
 
 
-def _form(span: Annotation) -> Mark:
-    if not isinstance(span, Mark):
-        return Mark(0, 0, span.label, span.modality, MEDTXT_TAGS.get(span.label, span.label))
+def _form(span: Annotation) -> WrittenAnnotation:
+    if not isinstance(span, WrittenAnnotation):
+        return WrittenAnnotation(0, 0, span.label, span.modality, tag=MEDTXT_TAGS.get(span.label, span.label))
     return replace(span.for_other_words(), start=0, end=0)
 
 

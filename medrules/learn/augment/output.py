@@ -7,7 +7,7 @@ from medrules.corpus import writing
 from medrules.corpus.labels import MEDTXT_TAGS, OTHER_TAGS
 from medrules.corpus.writers.iob import iob_bytes
 from medrules.corpus.writers.medtxt import medtxt_bytes, medtxt_tag
-from medrules.learn.labelled import Mark
+from medrules.learn.labelled import WrittenAnnotation
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation, Document
 
@@ -20,7 +20,7 @@ def _medtxt(documents: Sequence[Document]) -> bytes:
 
 
 def _tag(span: Annotation) -> tuple[str, dict[str, str]]:
-    if isinstance(span, Mark) and span.tag == MEDTXT_TAGS.get(span.label, span.label):
+    if isinstance(span, WrittenAnnotation) and span.tag == MEDTXT_TAGS.get(span.label, span.label):
         return span.tag, dict(span.attributes)
     if span.label in OTHER_TAGS:
         return span.label, {"state": "other"} if span.label in ("r", "cc") else {}

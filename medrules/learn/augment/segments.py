@@ -14,7 +14,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from medrules.engine import Extractor
-from medrules.learn.labelled import Mark, outermost
+from medrules.learn.labelled import WrittenAnnotation, outermost
 from medrules.model.documents import Annotation, Document
 
 
@@ -87,7 +87,7 @@ def join(segments: Iterable[Segment]) -> tuple[str, tuple[Annotation, ...]]:
 
 def reworded(segment: Segment, words: Sequence[Piece]) -> Segment:
     mark = segment.mark
-    if isinstance(mark, Mark) and tuple(words) != segment.words:
+    if isinstance(mark, WrittenAnnotation) and tuple(words) != segment.words:
         mark = mark.for_other_words()
     return Segment(tuple(words), mark)
 
