@@ -20,6 +20,7 @@ from medrules.corpus.writing import Context, Format, load_format
 from medrules.dsl.fact_types import value_kinds
 from medrules.files.guard import is_stream
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.model.version import VERSION
 from medrules.project.cache import digest
 
 _LARGE_REPORT = 5_000_000
@@ -136,9 +137,7 @@ def _open_sink(
         return StreamSink(out, form, coloured=run.colour)
     if is_stream(path):
         return StreamSink(path.open("wb", buffering=0), form, coloured=run.colour)
-    from medrules import __version__
-
-    settings = repr((__version__, run.format, run.options, context)).encode()
+    settings = repr((VERSION, run.format, run.options, context)).encode()
     restarting = not run.resume and side_files(path.resolve())[1].exists()
     sink = FileSink(path, form, inputs and digest(inputs.encode(), settings), resume=run.resume)
     if restarting or sink.tally.documents:

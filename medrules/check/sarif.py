@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from medrules import __version__
 from medrules.check.lint import Lint
 from medrules.check.lints import LINTS
 from medrules.model.diagnostics import Diagnostic, Fix, Location
+from medrules.model.version import VERSION
 
 _ROOT = "SRCROOT"
 
@@ -21,7 +21,7 @@ def as_sarif(findings: Sequence[Diagnostic], root: Path) -> dict[str, Any]:
     prefix = root.relative_to(top).as_posix()
     run = {
         "tool": {
-            "driver": {"name": "medrules", "version": __version__, "rules": list(map(_rule, LINTS.values()))}
+            "driver": {"name": "medrules", "version": VERSION, "rules": list(map(_rule, LINTS.values()))}
         },
         "originalUriBaseIds": {_ROOT: {"uri": top.as_uri().rstrip("/") + "/"}},
         "columnKind": "unicodeCodePoints",

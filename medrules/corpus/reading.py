@@ -75,7 +75,7 @@ def read_records(
 
 def read_stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[Item]:
     """The records of one open file, such as an upload. `name` gives the format and names it in messages."""
-    _check_encoding(options.encoding)
+    check_encoding(options.encoding)
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     source = Source(name, buffered, options)
     try:
@@ -181,7 +181,7 @@ def _open(name: str) -> AbstractContextManager[IO[bytes]]:
     return nullcontext(sys.stdin.buffer) if name == STDIN else Path(name).open("rb")
 
 
-def _check_encoding(encoding: str | None) -> None:
+def check_encoding(encoding: str | None) -> None:
     try:
         "a".encode(encoding or "utf-8")
         codecs.getincrementaldecoder(encoding or "utf-8")

@@ -1,7 +1,7 @@
 """The rows of any CSV, TSV or XLSX file, with their line numbers."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -18,18 +18,31 @@ def read_rows(
 ) -> Iterator[Row]:
     """The rows of a text table or a first sheet, without empty rows and totals. A bad row raises."""
     with Path(path).open("rb") as stream:
-        source = Source(str(path), stream, ReadOptions(encoding=encoding, sheet=sheet))
-        is_workbook = stream.peek(4).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-        sheets = workbook_rows(source) if is_workbook else iter([("", delimited_rows(source))])
-        for _, rows in islice(sheets, 1):
-            for row in rows:
-                if row.fault:
-                    raise unusable(source.path, row.line, row.fault)
-                if any(map(is_damaged, row.cells)):
-                    message = "this row has bytes that are not valid text"
-                    raise unusable(source.path, row.line, message, ENCODING_HINT)
-                if not is_total(row.cells):
-                    yield row
+        yield from table_rows(Source(str(path), stream, ReadOptions(encoding=encoding, sheet=sheet)))
+
+
+def is_workbook(start: bytes) -> bool:
+    return start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def table_rows(source: Source) -> Iterator[Row]:
+    """The same, of a buffered stream that is open."""
+    assert isinstance(source.stream, io.BufferedReader)
+    sheets = (
+        workbook_rows(source) if is_workbook(source.stream.peek(4)) else iter([("", delimited_rows(source))])
+    )
+    for _, rows in islice(sheets, 1):
+        yield from checked_rows(source.path, rows)
+
+
+def checked_rows(path: str, rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        if row.fault:
+            raise unusable(path, row.line, row.fault)
+        if any(map(is_damaged, row.cells)):
+            raise unusable(path, row.line, "this row has bytes that are not valid text", ENCODING_HINT)
+        if not is_total(row.cells):
+            yield row
 
 
 def workbook_rows(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:

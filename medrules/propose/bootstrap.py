@@ -20,11 +20,12 @@ from medrules.propose.model import Help, Proposal, Suggestion, TermChange
 from medrules.propose.passages import Corpus
 from medrules.propose.patterns import Patterns
 from medrules.propose.scan import Instance, Scan, scan
+from medrules.propose.uncoded import suggest_concepts
 from medrules.propose.variants import suggest_variants
 
 TOP = 100
 # Sources that read the scanned terms without the rounds. Where two offer one term, the later wins.
-SPELLINGS = (suggest_abbreviations, suggest_variants)
+SPELLINGS = (suggest_concepts, suggest_abbreviations, suggest_variants)
 # Missed terms rank first, so doubtful ones would bury the rest. The bar drops only to let a few through.
 LEAST_CONFIDENCE = 0.3
 _HOPELESS = 0.1

@@ -66,7 +66,7 @@ class Spellings:
         if plain and not self._is_too_short(plain):
             for spellings, confidence in (([plain], _SAME), (self._slips(plain), _SLIP)):
                 others = (other for spelling in spellings for other in self._by_plain.get(spelling, ()))
-                yield [other for other in others if self._meaning(other) == self._meaning(key)], confidence
+                yield [other for other in others if self.meaning(other) == self.meaning(key)], confidence
 
     def _plain(self, key: str) -> str:
         text = self._unusual.sub(lambda found: self._usual[found[0]], key.translate(_KATAKANA))
@@ -76,7 +76,7 @@ class Spellings:
         alike = self._by_frame.get(_LOANWORD.sub("*", plain), ())
         return [other for other in alike if _is_slip(plain, other)]
 
-    def _meaning(self, key: str) -> tuple[list[str], list[str]]:
+    def meaning(self, key: str) -> tuple[list[str], list[str]]:
         """What two spellings of one term must agree on: numbers, short Latin words, and opposites."""
         return _NUMBER.findall(key), self._opposites.findall(key.translate(_KATAKANA))
 

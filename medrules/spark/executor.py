@@ -27,12 +27,10 @@ def extract_one(rules: bytes, ruleset: str, version: str, text: str | None) -> d
 
 
 def _compile(rules: bytes, ruleset: str, version: str) -> Extractor:
-    from medrules import __version__
+    from medrules.model.version import VERSION
 
-    if version != __version__:
-        raise RuntimeError(
-            f"the driver has medrules {version} and this executor {__version__}: install the same"
-        )
+    if version != VERSION:
+        raise RuntimeError(f"the driver has medrules {version} and this executor {VERSION}: install the same")
     if len(_COMPILED) >= _MOST_COMPILED:
         del _COMPILED[next(iter(_COMPILED))]
     spec: Spec = pickle.loads(rules)

@@ -3,10 +3,10 @@
 import pickle
 from os import PathLike
 
-from medrules import __version__
 from medrules.batch.spec import make_spec
 from medrules.extras import missing_extra
 from medrules.model.diagnostics import MedrulesError
+from medrules.model.version import VERSION
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
 from medrules.spark.executor import extract_one
@@ -72,7 +72,7 @@ def extract(
         raise MedrulesError(f"the column {text_column} does not hold strings")
     spec = make_spec(load_sources(find_project(project), profile))
     # Spark broadcasts a large closure by itself.
-    rules, ruleset, version = pickle.dumps(spec), spec.ruleset, __version__
+    rules, ruleset, version = pickle.dumps(spec), spec.ruleset, VERSION
     apply = functions.udf(
         lambda text: extract_one(rules, ruleset, version, text),
         _struct(mentions=ArrayType(MENTION), error=_TEXT),

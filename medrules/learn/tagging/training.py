@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from medrules import __version__
 from medrules.corpus.labels import OTHER_TAGS
 from medrules.learn.labelled import COPY
 from medrules.learn.tagging.model import FORMAT, Card, Model, Progress, Settings, backend, file_hashes
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
+from medrules.model.version import VERSION
 from medrules.project.sources import Sources
 
 
@@ -30,7 +30,7 @@ def train(
     families = _families(documents)
     details, weights = backend(settings.backend).fit(families, sources, settings, progress)
     rules = sources.name, sources.ruleset, file_hashes(sources)
-    return Model(Card(FORMAT, __version__, settings.backend, labels, *rules, len(families), details), weights)
+    return Model(Card(FORMAT, VERSION, settings.backend, labels, *rules, len(families), details), weights)
 
 
 def _families(documents: Sequence[Document]) -> list[list[Document]]:

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from medrules import __version__
 from medrules.check.load_errors import root_causes
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.model.version import VERSION
 from medrules.project.cache import digest
 from medrules.project.config import CONFIG, Project
 from medrules.propose import queue
@@ -45,7 +45,7 @@ def state(visit: Visit, known: Known) -> object:
         waiting = len(queue.pending(project))
     return {
         "stamp": stamp,
-        "version": __version__,
+        "version": VERSION,
         "project": project.root.name,
         "read_only": project.read_only,
         "profile": visit.profile,
