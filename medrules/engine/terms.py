@@ -120,33 +120,39 @@ class Terms:
         if key not in self._owners:
             return None
         if (key, label) not in self._concepts:
-            curated = self._curated(key, label)
-            self._concepts[key, label] = self._merged(key, curated) if curated else None
+            namesakes = self.namesakes(key, label)
+            self._concepts[key, label] = _merged([term.concept for term in namesakes]) if namesakes else None
         concept = self._concepts[key, label]
         return replace(concept, match=match) if concept and match != concept.match else concept
 
-    def _curated(self, key: str, label: str) -> list[Concept]:
+    def _curated(self, key: str, label: str) -> list[Term]:
         terms = self.entries(key)
-        return [concept for lexicon, concept in terms if concept.label == label and not lexicon.from_corpus]
+        return [term for term in terms if term.concept.label == label and not term.lexicon.from_corpus]
 
-    def _merged(self, key: str, entries: list[Concept]) -> ConceptMatch:
-        """Entries with one name are one concept. The first that has codes gives the id, and its codes win."""
-        concept = entries[0]
-        name = key if concept.name == key else self._normaliser.key(concept.name.strip())
+    def namesakes(self, key: str, label: str) -> list[Term]:
+        """The curated entries that make up the concept of `key`, as they have one name, the winner first."""
+        if not (entries := self._curated(key, label)):
+            return []
+        written = entries[0].concept.name
+        name = key if written == key else self._normaliser.key(written.strip())
         namesakes = [
-            entry
-            for entry in (entries if name == key else self._curated(name, concept.label))
-            if entry.name == concept.name or self._normaliser.key(entry.name.strip()) == name
+            term
+            for term in (entries if name == key else self._curated(name, label))
+            if term.concept.name == written or self._normaliser.key(term.concept.name.strip()) == name
         ]
-        if concept not in namesakes:
-            namesakes.append(concept)
-        main = next((entry for entry in namesakes if entry.codes), namesakes[0])
-        codes: dict[str, str] = {}
-        for entry in namesakes:
-            for system, code in entry.codes.items():
-                if code:
-                    codes.setdefault(system, code)
-        return ConceptMatch(main.id, main.name, Codes(codes), "exact")
+        is_listed = any(term.concept is entries[0].concept for term in namesakes)
+        return namesakes if is_listed else [*namesakes, entries[0]]
+
+
+def _merged(namesakes: list[Concept]) -> ConceptMatch:
+    """The first that has codes gives the id, and its codes win."""
+    main = next((entry for entry in namesakes if entry.codes), namesakes[0])
+    codes: dict[str, str] = {}
+    for entry in namesakes:
+        for system, code in entry.codes.items():
+            if code:
+                codes.setdefault(system, code)
+    return ConceptMatch(main.id, main.name, Codes(codes), "exact")
 
 
 def terms_of(sources: Sources) -> Terms:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from medrules.edits.entries import require_label
 from medrules.engine import Term, terms_of
 from medrules.lexicon.edit import EXCLUDED_TERMS
-from medrules.lexicon.model import CORPUS, Lexicon
+from medrules.lexicon.model import Lexicon
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources
 
@@ -59,26 +59,13 @@ class Catalogue:
         """The concept that the folded term has, or would have if it were not excluded."""
         return self._entry(key, set()) if key in self.terms else None
 
-    def namesakes(self, key: str) -> list[Term]:
-        """The entries that make up the concept of the folded term, in order of precedence."""
-        owner = self._owner(key)
-        if _learnt(owner[0]):
-            return [owner]
-        name = self.key(owner[1].name)
-        return [
-            Term(lexicon, concept)
-            for lexicon, concept in self.terms.entries(name)
-            if concept is owner[1]
-            or (concept.label == owner[1].label and not _learnt(lexicon) and self.key(concept.name) == name)
-        ] or [owner]
-
-    def _owner(self, key: str) -> Term:
-        found = self.terms.entries(key)
-        label = found[0][1].label
-        return next((term for term in found if term[1].label == label and not _learnt(term[0])), found[0])
+    def parts(self, key: str) -> list[Term]:
+        """The entries behind a folded term. One that was only learnt from a corpus stands for itself."""
+        winner = self.terms.winner(key)
+        return self.terms.namesakes(key, winner.concept.label) or [winner]
 
     def _entry(self, key: str, done: set[str]) -> Entry:
-        parts = self.namesakes(key)
+        parts = self.parts(key)
         concepts = [concept for _, concept in parts]
         match = self.terms.concept(key, concepts[0].label, "exact") or concepts[0]
         lexicon, main = next(part for part in parts if part[1].id == match.id)
@@ -88,7 +75,7 @@ class Catalogue:
             surface.strip() for concept in (main, *concepts) for surface in concept.surfaces
         ):
             folded = self.key(surface)
-            if folded and folded not in self.excluded and id(self._owner(folded)[1]) in members:
+            if folded and folded not in self.excluded and id(self.parts(folded)[0].concept) in members:
                 terms.append(surface)
                 done.add(folded)
         return Entry(
@@ -106,7 +93,3 @@ class Catalogue:
 def origin(lexicon: Lexicon) -> str:
     """The source and release of a lexicon, such as "ssk-disease 20240601"."""
     return f"{lexicon.source.get('name', '')} {lexicon.source.get('release', '')}".strip()
-
-
-def _learnt(lexicon: Lexicon) -> bool:
-    return lexicon.source.get("name") == CORPUS

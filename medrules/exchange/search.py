@@ -95,7 +95,7 @@ def show(catalogue: Catalogue, word: str) -> Detail:
     key = find_key(catalogue, word)
     entry = catalogue.entry(key)
     assert entry
-    parts = catalogue.namesakes(key)
+    parts = catalogue.parts(key)
     keys = dict.fromkeys(catalogue.key(surface) for _, concept in parts for surface in concept.surfaces)
     places = {
         id(concept): Listing(lexicon.path, concept.line, concept.source or origin(lexicon), concept)
