@@ -19,6 +19,7 @@ from medrules.edits.fixing import fix_project
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
+from medrules.study.definitions import definition_paths
 
 
 @command
@@ -82,7 +83,8 @@ def _within(sources: Sources, file: Path) -> list[str]:
     """The profile's files that are `file` or lie under it."""
     root = sources.project.root
     target = file.resolve() if file.exists() else (root / file).resolve(strict=True)
-    found = [path for path in (CONFIG, *sources.digests) if (root / path).resolve().is_relative_to(target)]
+    known = (CONFIG, *sources.digests, *definition_paths(sources.project).values())
+    found = [path for path in known if (root / path).resolve().is_relative_to(target)]
     if not found:
         raise MedrulesError(f"{file} is not part of profile {sources.name}; name its profile with --profile")
     return list(sources.digests) + found if CONFIG in found else found

@@ -10,13 +10,13 @@ from medrules.corpus import limits
 from medrules.corpus.readers.brat import partner
 from medrules.corpus.reading import STDIN, find_files
 from medrules.corpus.results import holds_results
-from medrules.corpus.rows import header_key
 from medrules.corpus.source import ReadOptions
 from medrules.corpus.tables import read_rows
 from medrules.files.guard import STANDARD_INPUT, STANDARD_OUTPUT, File, is_stream, is_within, refuse_replacing
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import CONFIG, Project, find_project, nearest_root
 from medrules.project.kinds import LEXICON_SUFFIXES, RULE_SUFFIXES, is_project_file
+from medrules.study.words import meant
 
 _SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 
@@ -88,15 +88,16 @@ def _is_model(path: Path) -> bool:
 
 
 def _holds_decisions(path: Path) -> bool:
-    """Whether it is a sheet from `audit` or `review --export` in which someone has begun to answer."""
+    """Whether it is one of medrules' sheets, in which someone has begun to answer."""
     if path.suffix.lower() not in _SHEETS or not path.is_file() or holds_results(path):
         return False
     at = None
     try:
         rows = read_rows(path)
         for row in islice(rows, limits.ROWS_ABOVE_HEADER + 1):
-            if {"id", "decision"} <= set(names := [header_key(cell) for cell in row.cells]):
-                at = names.index("decision")
+            names = [meant(cell) for cell in row.cells]
+            if {"id", "decision"} <= set(names) or "verdict" in names:
+                at = names.index("verdict" if "verdict" in names else "decision")
                 return any("".join(row.cells[at : at + 1]).strip() for row in rows)
     except MedrulesError:
         # The answers may stand below a row that cannot be read.

@@ -27,6 +27,7 @@ COMMANDS = {
     "pack": ("pack", "make a pack of this project, or add, remove and list its packs"),
     "extract": ("extract", "extract mentions from notes"),
     "code": ("code", "give each disease name of a list its code"),
+    "cohort": ("cohort", "list the patients who have a condition"),
     "eval": ("eval", "score the rules against labelled text"),
     "check": ("check", "find conflicts and faults in rules and lexicons"),
     "test": ("test", "run the examples in rule files and case files"),

@@ -1,24 +1,33 @@
 """Where a command's results and messages go."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
-from medrules.files.atomic import write_atomically
+from medrules.files.atomic import replacing
 from medrules.files.guard import is_stream
 from medrules.model.diagnostics import Diagnostic
 from medrules.text.display import printable, render_diagnostic
 
 
-def emit(data: bytes, output: Path | None) -> None:
-    if output and is_stream(output):
-        output.write_bytes(data)
-    elif output:
-        write_atomically(output, data)
+@contextmanager
+def opened(output: Path | None) -> Iterator[IO[bytes]]:
+    """A file is replaced only if the block ends well."""
+    if output:
+        with output.open("wb") if is_stream(output) else replacing(output) as out:
+            yield out
     else:
-        sys.stdout.buffer.write(data)
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+
+
+def emit(data: bytes, output: Path | None) -> None:
+    with opened(output) as out:
+        out.write(data)
 
 
 def write_report(output: Path | None, form: str, data: object, lines: Iterable[str]) -> None:

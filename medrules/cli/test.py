@@ -11,6 +11,8 @@ from medrules.cli.output import say, write_report
 from medrules.cli.scope import Scope
 from medrules.engine import Extractor
 from medrules.model.diagnostics import MedrulesError
+from medrules.study.checking import run_examples
+from medrules.study.definitions import definition_paths
 from medrules.testing.outcomes import FAILED
 from medrules.testing.run import result_lines, run_tests
 
@@ -26,6 +28,7 @@ def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: P
     guard_output(output, sources.project, [file for file in files if file.is_file()])
     project = sources.project
     paths = [file.path for file in sources.rule_files] + project.files(sources.profile.cases)
+    paths += definition_paths(project).values()
     only, more_cases = [], []
     for file in files:
         listed = [path for path in paths if (project.root / path).resolve().is_relative_to(file.resolve())]
@@ -35,7 +38,9 @@ def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: P
             )
         only += listed
         more_cases += [] if listed else [file]
-    results = run_tests(Extractor(sources), only if files else None, more_cases)
+    extractor = Extractor(sources)
+    results = run_tests(extractor, only if files else None, more_cases)
+    results.outcomes.extend(run_examples(extractor, only if files else None))
     write_report(output, form, results, result_lines(results, verbose=verbose))
     if not results.outcomes:
         say("nothing ran: there is no example and no case")

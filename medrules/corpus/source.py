@@ -38,6 +38,7 @@ class ReadOptions:
     sheet: str | None = None
     gold: bool = False
     labels: tuple[tuple[str, str], ...] = ()
+    keep_if_there: tuple[str, ...] = ()
 
     @cached_property
     def label_map(self) -> dict[str, str]:

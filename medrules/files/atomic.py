@@ -2,9 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from time import sleep
+from typing import IO
 from uuid import uuid4
 
 # In seconds, about four in all.
@@ -13,12 +15,19 @@ _PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2)
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` so that a reader, or a crash, sees either the old content or the new."""
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """The same for content that is written piece by piece."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{uuid4().hex}.partial")
     try:
         with partial.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if path.exists():

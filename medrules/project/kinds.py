@@ -12,6 +12,7 @@ from medrules.project.config import CONFIG, PACKS, PRIVATE, Project
 
 RULE_SUFFIXES = (".rules",)
 LEXICON_SUFFIXES = (".yaml", ".yml")
+COHORTS = ("cohorts/*.yaml", "cohorts/*.yml")
 # What a project holds besides the files that its profiles list.
 _FIXTURES = (
     *(CONFIG, PRIVATE, PACKS, ".git", ".gitignore"),
@@ -34,7 +35,7 @@ def is_project_file(project: Project, path: Path) -> bool:
     names = list(_FIXTURES)
     inside = (path.resolve().relative_to(project.root).as_posix(),) if project.holds(path) else ()
     for profile in project.config.profiles.values():
-        for pattern in (*profile.rules, *profile.lexicons, *profile.cases):
+        for pattern in (*profile.rules, *profile.lexicons, *profile.cases, *COHORTS):
             # A fault in one profile does not stop commands that use another.
             with suppress(MedrulesError):
                 names += project.files((pattern.removeprefix("!"),), inside)

@@ -17,13 +17,17 @@ _MOST_COMPILED = 4
 
 def extract_one(rules: bytes, ruleset: str, version: str, text: str | None) -> dict[str, Any]:
     """`rules` is a pickled `Spec`. A bad document gets an error that does not quote it."""
-    extract = _COMPILED.get(ruleset) or _compile(rules, ruleset, version)
+    extract = compiled(rules, ruleset, version)
     if text is not None and len(text) > limits.DOCUMENT_CHARACTERS:
         return {"mentions": None, "error": TOO_LONG}
     try:
         return {"mentions": msgspec.to_builtins(extract(text or "")), "error": None}
     except Exception as error:
         return {"mentions": None, "error": f"extraction failed: {type(error).__name__}"}
+
+
+def compiled(rules: bytes, ruleset: str, version: str) -> Extractor:
+    return _COMPILED.get(ruleset) or _compile(rules, ruleset, version)
 
 
 def _compile(rules: bytes, ruleset: str, version: str) -> Extractor:

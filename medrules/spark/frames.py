@@ -79,7 +79,7 @@ def extract(
         useArrow=False,
     )
     # Spark would otherwise copy the call into each filter and projection that uses its result.
-    found = frame.withColumn(_RESULT, apply.asNondeterministic()(_quoted(text_column)))
+    found = frame.withColumn(_RESULT, apply.asNondeterministic()(quoted(text_column)))
     return found.select("*", functions.lit(ruleset).alias("ruleset"), f"{_RESULT}.*").drop(_RESULT)
 
 
@@ -94,12 +94,12 @@ def mentions(
     _require_free(frame.drop(text_column), MENTION.fieldNames())
     found = extract(frame, text_column, project=project, profile=profile).drop(text_column)
     found = found.where("error IS NOT NULL OR size(mentions) > 0")
-    others = [_quoted(name) for name in frame.columns if name != text_column]
+    others = [quoted(name) for name in frame.columns if name != text_column]
     exploded = found.withColumn(_RESULT, functions.explode_outer("mentions"))
     return exploded.select(*others, f"{_RESULT}.*", "ruleset", "error")
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     return f"`{name.replace('`', '``')}`"
 
 

@@ -45,6 +45,7 @@ _MODULES = (
     "edited_pack",
     "unfillable_slot",
     "fact_conflict",
+    "invalid_cohort",
 )
 _OWN: list[Lint] = [import_module(f"{__name__}.{module}").LINT for module in _MODULES]
 LINTS = {lint.name: lint for lint in (*LOAD_ERRORS, *_OWN)}

@@ -1,0 +1,1 @@
+"""From notes to lists of patients, and how right those lists are."""
