@@ -28,12 +28,12 @@ _COLUMNS = {
     "icd10": 9,
     "codes": 20,
     "match": 9,
-    "modifiers": 20,
     "section": 14,
     "sentence": 70,
     "cues": 16,
     "rules": 30,
     "ruleset": 18,
+    "modifiers": 20,
 }
 # Without a limit, a text with no full stop would be repeated whole for each of its mentions.
 _AROUND = 500
@@ -53,16 +53,16 @@ def rows(result: Result, context: Context) -> Iterator[list[Cell]]:
     first = [result.document.id, *kept(result.document, context).values()]
     for it in result.mentions:
         axes, concept = it.attributes, it.concept
-        known: list[Cell] = [None] * 6
+        known: list[Cell] = [None] * 5
         if concept:
             codes = "; ".join(f"{system}={code}" for system, code in concept.codes.items())
             known = [concept.id, concept.name, concept.codes.get("icd10"), codes, concept.match]
-            known.append(modifier_words(concept) or None)
         yield [
             *first,
             *(it.start, it.end, it.text, it.label, it.modality, axes.certainty, axes.subject, axes.time),
             *(axes.type, *known, it.section, _sentence(result, it)),
             *("; ".join(cue.text for cue in it.cues), "; ".join(it.rules), context.ruleset),
+            modifier_words(concept) if concept and concept.modifiers else None,
         ]
 
 

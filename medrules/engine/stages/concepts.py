@@ -203,4 +203,5 @@ def _places(name: str, written: str, start: int) -> Sequence[int]:
         return range(start, end)
     same = Postfix.similarity(name, written)
     last = max(end - same - 1, start)
-    return [*(min(start + at, last) for at in range(len(name) - same)), *range(end - same, end)]
+    differing = [min(start + at, last) for at in range(len(name) - same)]
+    return [*differing[:-1], *[last] * bool(differing), *range(end - same, end)]
