@@ -61,6 +61,9 @@ lists:
      胸, 腹, 臀, 殿, 仙骨, 頚, 頭, 創, 刺入, 穿刺, 鼠径, 腋窩, 皮膚, 心窩, 季肋, 皮下, 頬, 前額, 腹壁, 胸壁, 足底, 足背, 手背, 手掌]
   # Two names are the same with these or without them.
   linking-words: [性, 症, 部, の, 型, ステージ, stage, type]
+  # Without its 症, each of these is only a finding, or another disease.
+  more-than-findings:
+    [炎症, 骨硬化症, 手指硬化症, 身体症状症, 過角化症, 母斑症, 血管腫症, リンパ管腫症, 線維腫症, 骨軟骨腫症, ポリープ症, 腺腫症, 症状精神病]
   name-marks: ["・", "-", " ", "(", ")", "ー"]
   # What an input method offers in place of 症, 腫, 炎, 病, 痛 and other endings.
   slip-endings: [証, 章, 庄, 傷, 種, 園, 秒, 通, 硬塞, 症侯群, 嚢疱, 不善, 骨接]

@@ -172,8 +172,8 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def equate(self, pattern: Pattern) -> Clause:
         return clauses.Equate(self.at, pattern)
 
-    def overlook(self, pattern: Pattern) -> Clause:
-        return clauses.Overlook(self.at, pattern)
+    def overlook(self, pattern: Pattern, outside: Pattern | None) -> Clause:
+        return clauses.Overlook(self.at, pattern, outside=outside or syntax.EMPTY)
 
     def read(self, pattern: Pattern, contexts: _Contexts, words: tuple[Word, ...]) -> Clause:
         return clauses.Read(self.at, pattern, contexts, words)

@@ -115,7 +115,14 @@ class Equate(Clause, frozen=True):
 
 
 class Overlook(Clause, frozen=True):
+    """The words do count within those of `outside`."""
+
     keyword = "overlook"
+
+    outside: Pattern = EMPTY
+
+    def patterns(self) -> list[Pattern]:
+        return [self.pattern] + [self.outside] * (self.outside != EMPTY)
 
 
 class Reword(Clause, frozen=True):

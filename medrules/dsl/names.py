@@ -129,7 +129,16 @@ def _check_plain_words(
     uses_table = isinstance(clause, clauses.Widen) and not clause.words
     if not (uses_table or isinstance(clause, clauses.Equate | clauses.Overlook)):
         return
-    for part in syntax.walk(clause.pattern):
+    parts = list(syntax.walk(clause.pattern))
+    if (
+        isinstance(clause, clauses.Equate)
+        and parts[1:]
+        and any(isinstance(part, syntax.Ref) for part in parts)
+    ):
+        message = "`equate` takes one list, or else words"
+        yield Diagnostic("unknown-value", message, clause.at, "write a clause for each list")
+    patterns = [clause.pattern] if uses_table else clause.patterns()
+    for part in (part for pattern in patterns for part in syntax.walk(pattern)):
         is_list = isinstance(part, syntax.Ref) and (part.name in lists or part.name not in known)
         if not (is_list or isinstance(part, Word | syntax.Choice)):
             message = f"this `{clause.keyword}` takes only words and lists"

@@ -111,18 +111,21 @@ class ConceptRules:
         return equated
 
     def _equated_by(self, clause: Clause) -> Iterator[tuple[str, str, Location]]:
-        loose: list[syntax.Word] = []
-        for part in syntax.walk(clause.pattern):
-            if isinstance(part, syntax.Word):
-                loose.append(part)
-            elif isinstance(part, syntax.Ref):
-                rows = self._sources.rows.get(part.name) if isinstance(clause, clauses.Equate) else None
-                yield from ((word.text, word.under, word.at) for word in rows or ())
-                loose += () if rows else self._sources.lists[part.name]
         if isinstance(clause, clauses.Overlook):
-            yield from ((word.text, "", word.at) for word in loose)
+            yield from ((word.text, word.text, word.at) for word in self._words_of(clause.outside))
+            yield from ((word.text, "", word.at) for word in self._words_of(clause.pattern))
+        elif isinstance(clause.pattern, syntax.Ref) and (rows := self._sources.rows.get(clause.pattern.name)):
+            yield from ((word.text, word.under, word.at) for word in rows)
         else:
-            yield from ((word.text, loose[0].text, word.at) for word in loose[1:])
+            words = list(self._words_of(clause.pattern))
+            yield from ((word.text, words[0].text, word.at) for word in words[1:])
+
+    def _words_of(self, pattern: Pattern) -> Iterator[syntax.Word]:
+        for part in syntax.walk(pattern):
+            if isinstance(part, syntax.Word):
+                yield part
+            elif isinstance(part, syntax.Ref):
+                yield from self._sources.lists[part.name]
 
     def wholes(self, by: Compiled[clauses.Reword], word: str) -> Iterator[tuple[int, str, Location]]:
         """The words above `word` in a clause's table, the nearest first, with the number of steps up."""

@@ -9,7 +9,7 @@ const HEADERS = "format list pattern match exclude concat modality concept core 
 const KEYWORDS = "answer aside bullet close cut define description divider item means near paragraph " +
   "absorb across after and any attach before begin continue counterexample drop end example except extends fails for form from " +
   "gives head heading ignore in join left link mention negated not pos right sets skip start stop strip tail take term to when " +
-  "append as by equate gather keep misspelt omit overlook read recode refuse respell share unknown widen";
+  "append as by equate gather keep misspelt omit outside overlook read recode refuse respell share unknown widen";
 const VALUES = "positive negation suspicion general patient family other current past future";
 
 const SCANNERS = {
