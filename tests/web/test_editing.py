@@ -88,3 +88,14 @@ def test_a_concept_is_added_edited_excluded_exported_and_removed(api):
     api("lexicon/exclude", term="発熱")
     api("lexicon/edit", path=place["path"], old=api("lexicon/show", term="ゼブラ熱")["sources"][0]["entry"])
     assert api.found("発熱とゼブラ熱") == [] and api("lexicon/overview")["terms"] == 6
+
+
+def test_saving_a_packs_file_makes_an_override(serve, project):
+    api, path = serve(project), "packs/medrules/rules/common/approved.rules"
+    opened = api("rules/open", path=path)
+    text = opened["text"].replace("drop @excluded-terms", 'drop "頭痛" | @excluded-terms')
+    saved = api("rules/save", path=path, base=opened["text"], text=text)
+    assert (opened["pack"], saved["overrides"]) == ("medrules", "rules/common/approved.rules")
+    assert api("rules/open", path=path) == opened
+    assert 'drop "頭痛"' in api("rules/open", path=saved["overrides"])["text"]
+    assert api.found("頭痛と発熱") == [("発熱", "positive")]
