@@ -11,6 +11,7 @@ from click import Choice, IntRange, option
 from medrules.cli.gold import gold_files, gold_options
 from medrules.cli.guard import guard_output
 from medrules.cli.inputs import gold_argument
+from medrules.cli.manifests import provenance_rows
 from medrules.cli.options import PATH, SeveralValues, at_most_one, command, output_option
 from medrules.cli.output import emit, say
 from medrules.cli.scope import Scope
@@ -116,7 +117,9 @@ def _report(
         raise MedrulesError("name the workbook with -o")
     if form in ("csv", "xlsx"):
         rows = report.rows(cases, documents)
-        return csv_bytes(report.COLUMNS, rows) if form == "csv" else xlsx_bytes(report.COLUMNS, rows, "Audit")
+        if form == "csv":
+            return csv_bytes(report.COLUMNS, rows)
+        return xlsx_bytes(report.COLUMNS, rows, "Audit", provenance_rows())
     if form == "json":
         return msgspec.json.encode({"cases": list(report.records(cases, documents))}) + b"\n"
     return "".join(f"{printable(line)}\n" for line in report.text_lines(cases, documents)).encode()

@@ -8,6 +8,7 @@ from pathlib import Path
 from click import Choice, IntRange, UsageError, argument, option
 
 from medrules.cli.guard import guard_output
+from medrules.cli.manifests import provenance_rows
 from medrules.cli.options import NAME, at_most_one, command, output_option
 from medrules.cli.output import emit, say
 from medrules.cli.scope import Scope
@@ -90,7 +91,7 @@ def _rendered(form: str, names: NameList, coded: list[CodedName], alternatives: 
         return "".join(f"{line}\n" for line in lines).encode()
     header, rows = mapping_table(names, coded, alternatives)
     if form == "xlsx":
-        return xlsx_bytes(header, rows, "Codes")
+        return xlsx_bytes(header, rows, "Codes", provenance_rows())
     return csv_bytes(header, rows, "," if form == "csv" else "\t")
 
 

@@ -18,7 +18,7 @@ from medrules.batch.sinks import side_files
 from medrules.batch.spec import Spec, make_spec
 from medrules.cli.guard import guard_output
 from medrules.cli.inputs import input_paths, reading_options
-from medrules.cli.manifests import given_options
+from medrules.cli.manifests import provenance_rows
 from medrules.cli.options import NAME, PATH, command, output_option, tagger_option
 from medrules.cli.output import report, say
 from medrules.cli.scope import Scope
@@ -115,10 +115,7 @@ def _load_spec(scope: Scope, tagger: Path | None) -> Spec:
         spec = Spec(tagged.sources, tagged.ruleset, partial(TaggedExtractor, model=tagged.model))
     else:
         spec = make_spec(scope.sources())
-    # The inputs' names stay out of the results, which may be passed on.
-    options = given_options(get_current_context()).items()
-    about = [(f"option {name}", str(value)) for name, value in options if value and name != "inputs"]
-    return replace(spec, provenance=(*scope.provenance().rows(), *about))
+    return replace(spec, provenance=provenance_rows())
 
 
 def _format(output: Path | None, on_terminal: bool) -> str:

@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from medrules.batch import manifest as manifests
+from medrules.cli.options import NAME
 from medrules.cli.output import say
 from medrules.cli.scope import Scope
 from medrules.files.guard import is_stream
@@ -40,7 +41,19 @@ def leaving_manifest(ctx: click.Context) -> Iterator[None]:
         say(f"warning: the manifest {path} was not written: {getattr(error, 'strerror', error)}")
 
 
-def given_options(ctx: click.Context) -> dict[str, Any]:
+def provenance_rows() -> tuple[tuple[str, str], ...]:
+    """For an output with room for them. The inputs' names stay out, as results may be passed on."""
+    ctx = click.get_current_context()
+    inputs = {param.name for param in ctx.command.params if param.type is NAME}
+    options = [
+        (f"option {name}", str(value))
+        for name, value in _given_options(ctx).items()
+        if value and name not in inputs
+    ]
+    return *ctx.obj.provenance().rows(), *options
+
+
+def _given_options(ctx: click.Context) -> dict[str, Any]:
     """As plain data, with paths as text."""
     chosen = {name: value for name, value in sorted(ctx.params.items()) if name not in _NOT_RECORDED}
     options: dict[str, Any] = msgspec.to_builtins(chosen, enc_hook=str)
@@ -53,8 +66,6 @@ def _stamp(path: Path | None) -> object:
 
 
 def _manifest(ctx: click.Context, path: Path, output: Path | None) -> manifests.Manifest:
-    from medrules.cli.options import NAME
-
     scope: Scope = ctx.obj
     given = (ctx.params.get(param.name or "") for param in ctx.command.params if param.type is NAME)
     inputs = [name for value in given for name in ([value] if isinstance(value, str) else value or ())]
@@ -68,7 +79,7 @@ def _manifest(ctx: click.Context, path: Path, output: Path | None) -> manifests.
         format=manifests.FORMAT,
         made=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         command=ctx.command_path.partition(" ")[2],
-        options=given_options(ctx),
+        options=_given_options(ctx),
         folder=Path(folder).as_posix(),
         inputs=manifests.input_content(inputs) if inputs else manifests.Content(0, ""),
         output=manifests.output_content(output) if output else manifests.Content(0, ""),

@@ -73,9 +73,14 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: 
     return out.getvalue().encode("utf-8-sig") + csv_rows(rows, separator)
 
 
-def xlsx_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]], title: str = "Sheet") -> bytes:
+def xlsx_bytes(
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    title: str = "Sheet",
+    provenance: Sequence[tuple[str, str]] = (),
+) -> bytes:
     out = io.BytesIO()
-    write_xlsx(out, header, rows, title)
+    write_xlsx(out, header, rows, title, provenance=provenance)
     return out.getvalue()
 
 

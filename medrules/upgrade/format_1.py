@@ -78,6 +78,8 @@ def _carry_file(stage: Stage, change: Change, path: str, text: str | None, old: 
     """`text` is None if the curator deleted the file."""
     if text is not None:
         stage.losses += override_file(change, path, text)
+        if change.text(own_path := stage.project.own_path(path)) == text and path.endswith(".yaml"):
+            stage.note(f"{own_path} stays whole, in place of the pack's, as overrides cannot hold your edit")
     elif not old.profiles.keys().isdisjoint(overrides.readers(stage.project, path)):
         if path.endswith(".tsv"):
             overrides.take_out(change, path, ("cases",), [f"!{path}"])
