@@ -15,7 +15,7 @@ KEPT = "kept"
 
 
 class Layout(NamedTuple):
-    """`read` has the project's own files by profile and kind, and `matched` the packs' by own pattern."""
+    """`read` has the project's own files by profile and kind, and `matched` the packs' by pattern."""
 
     config: Config
     read: dict[tuple[str, str], list[str]]
@@ -32,7 +32,7 @@ def layout_of(project: Project) -> Layout:
     }
     patterns = {
         pattern
-        for profile in project.layers[0].settings.profiles.values()
+        for profile in project.config.profiles.values()
         for kind in KINDS
         for pattern in getattr(profile, kind)
     }
@@ -47,9 +47,12 @@ def layout_of(project: Project) -> Layout:
     return Layout(project.config, read, matched)
 
 
-def carry_paths(stage: Stage, old: Layout) -> None:
-    _keep_profiles(stage, old.config)
+def keep_profiles(stage: Stage, old: Layout) -> None:
+    _adopt_profiles(stage, old.config)
     _keep_named_files(stage, old)
+
+
+def keep_own_files(stage: Stage, old: Layout) -> None:
     for name in stage.profiles:
         for kind in KINDS:
             now = stage.project.files(getattr(stage.project.profile(name), kind))
@@ -61,7 +64,7 @@ def carry_paths(stage: Stage, old: Layout) -> None:
                     )
 
 
-def _keep_profiles(stage: Stage, old: Config) -> None:
+def _adopt_profiles(stage: Stage, old: Config) -> None:
     """A profile that the packs have dropped becomes the project's, if that adds to it or extends it."""
     own = stage.project.layers[0].settings.profiles
     shipped = {name for layer in stage.project.layers[1:] for name in layer.settings.profiles}

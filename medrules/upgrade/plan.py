@@ -53,21 +53,29 @@ def planned(project: Project, packs: Sequence[Pack], without: Sequence[str] = ()
     files = _files(project)
     with temporary_project(files) as copy:
         stage = Stage(copy)
-        broken = {name for name in stage.profiles if stage.sources(name).diagnostics}
-        if format_1.is_copy_of_release(project):
-            format_1.migrate(stage)
-        _carry_edited_packs(stage)
-        if packs or without:
-            _move(stage, packs, without)
-        for name in stage.profiles:
-            if name not in broken and (errors := stage.sources(name).diagnostics):
-                raise MedrulesError(f"profile {name} could not run after this; nothing was changed", errors)
-        _write_notes(stage)
+        try:
+            _prepare(stage, packs, without)
+        except MedrulesError as error:
+            reason = error.message.replace(str(copy.root), str(project.root))
+            raise MedrulesError(f"{reason}; nothing was changed", error.diagnostics) from None
         found = (file for file in copy.root.rglob("*") if file.is_file())
         after = {path: (copy.root / path).read_bytes() for path in files if (copy.root / path).is_file()}
         after |= {file.relative_to(copy.root).as_posix(): file.read_bytes() for file in found}
         versions = {path: (files.get(path), after.get(path)) for path in {**files, **after}}
         yield Plan(project, stage, {path: pair for path, pair in versions.items() if pair[0] != pair[1]})
+
+
+def _prepare(stage: Stage, packs: Sequence[Pack], without: Sequence[str]) -> None:
+    _carry_edited_packs(stage)
+    broken = {name for name in stage.profiles if stage.sources(name).diagnostics}
+    if format_1.is_copy_of_release(stage.project):
+        format_1.migrate(stage)
+    if packs or without:
+        _move(stage, packs, without)
+    for name in stage.profiles:
+        if name not in broken and (errors := stage.sources(name).diagnostics):
+            raise MedrulesError(f"profile {name} could not run after this", errors)
+    _write_notes(stage)
 
 
 def undo(project: Project) -> None:
@@ -128,7 +136,7 @@ def _carry_edited_packs(stage: Stage) -> None:
             if text is not None:
                 with stage.changing() as change:
                     stage.losses += override_file(change, path, text)
-                stage.note(f"your edits of {path} are now overrides")
+            stage.note(f"{path} is restored" + ", and your edits of it are overrides" * (text is not None))
         except (MedrulesError, OSError, KeyError) as error:
             reason = (
                 error.message if isinstance(error, MedrulesError) else f"{PACKS}/{pack.name}.zip lacks it"
@@ -146,7 +154,9 @@ def _move(stage: Stage, packs: Sequence[Pack], without: Sequence[str]) -> None:
         rules.record_originals(stage, sources, originals[name])
     layout = paths.layout_of(stage.project)
     _swap(stage, packs, without)
-    paths.carry_paths(stage, layout)
+    if not without:
+        paths.keep_profiles(stage, layout)
+    paths.keep_own_files(stage, layout)
     paths.complete_profiles(stage)
     kept: set[tuple[str, str]] = set()
     followed: set[str] = set()

@@ -9,6 +9,7 @@ from medrules.check.load_errors import without_errors
 from medrules.edits.pack_files import Loss
 from medrules.engine import Extractor
 from medrules.model.documents import Document
+from medrules.project.packs import edited_files
 from medrules.project.sources import load_sources
 from medrules.testing.causes import Cause, find_edits
 from medrules.testing.difference_report import difference_lines
@@ -44,7 +45,8 @@ class Preview(Struct, frozen=True):
 
 def preview(plan: Plan, profile: str, documents: Iterable[Document] | None) -> Preview:
     stage = plan.stage
-    sides = load_sources(plan.project, profile, loader=stage.loader), stage.sources(profile)
+    missing = {path: "" for path in edited_files(plan.project) if not (plan.project.root / path).exists()}
+    sides = load_sources(plan.project, profile, missing, stage.loader), stage.sources(profile)
     before, after = (Extractor(without_errors(sources)) for sources in sides)
     old, new = (
         {pack.name: pack.version for pack in project.packs} for project in (plan.project, stage.project)

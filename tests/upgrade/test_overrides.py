@@ -86,6 +86,7 @@ def test_a_pack_edited_by_hand_is_reported_and_its_edits_are_kept(ward):
     ward.write(CUES, original.replace('"陰性"', '"不在"'))
     assert "edited-pack" in ward.run("check")
     assert "(edited)" in ward.run("provenance")
+    (ward.root / TERMS).unlink()
     ward.run("upgrade", "--yes")
     assert ward.read(CUES) == original
     assert ward.found("肺炎不在", "肺炎陰性") == ["negation", "positive"]

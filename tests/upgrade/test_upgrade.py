@@ -125,6 +125,15 @@ def test_own_files_and_profiles_outlive_the_packs_paths(ward):
     assert ward.found("肺炎なし", profile="bare") == ["negation"]
 
 
+def test_a_profile_that_the_pack_drops_stays_while_the_project_extends_it(ward):
+    profile = '[profiles.wide]\nextends = "default"\nrules = ["rules/wide.rules"]\n'
+    wide = 'modality wide:\n    general when "予防"\n'
+    ward.upgrade(files={"medrules.toml": ward.files["medrules.toml"] + profile, "rules/wide.rules": wide})
+    ward.configure('[profiles.mine]\nextends = "wide"\n')
+    ward.upgrade()
+    assert ward.found("肺炎予防", "肺炎なし", profile="mine") == ["general", "negation"]
+
+
 def test_a_project_becomes_a_pack_of_another(ward, tmp_path, cli):
     ward.write("rules/local.rules", 'modality hoped:\n    general when "希望"\n')
     ward.run("lexicon", "remove", "頭痛")
