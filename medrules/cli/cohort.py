@@ -67,7 +67,7 @@ def run(
     with opened(output) as out:
         listed = (row for row in _counted(rows, tally) if everyone or row.status != EXCLUDED)
         language = language or ("ja" if form == "xlsx" else "en")
-        write_cohort(out, listed, form, language, registered=bool(registered))
+        write_cohort(out, listed, form, language, scope.provenance().rows(), registered=bool(registered))
     for condition in conditions:
         for line in _summary(condition, tally, selector, registered=bool(registered)):
             say(f"{condition.name}: {line}")

@@ -17,12 +17,16 @@ from medrules.corpus.source import ReadOptions
 from medrules.evaluate.report import score_lines
 from medrules.evaluate.scores import score
 from medrules.learn.cross_validation import cross_validate
+from medrules.study.judged import is_judged
 
 
 @command
 @gold_argument
 @option("--errors", is_flag=True, help="list the errors, with the text around them")
 @option("--folds", metavar="K", type=int, help="learn terms from the other folds of the gold")
+@option(
+    "--intervals", is_flag=True, help="score findings as in a sample, with 95% intervals and by note type"
+)
 @tagger_option()
 @format_option()
 @output_option()
@@ -32,15 +36,24 @@ def run(
     gold: Sequence[str],
     errors: bool,
     folds: int | None,
+    intervals: bool,
     tagger: Path | None,
     form: str,
     output: Path | None,
     options: ReadOptions,
 ) -> int:
-    """Score the rules against labelled text. GOLD is XML, brat, IOB, Label Studio JSON or JSONL."""
+    """Score the rules against labelled text.
+
+    GOLD is XML, brat, IOB, Label Studio JSON or JSONL, or a judged file from `sample` or `cohort`.
+    """
     at_most_one({"--folds": folds is not None, "--tagger": tagger})
     extractor = scope.extractor(tagger)
     guard_output(output, scope.project, [*gold, tagger], options)
+    if intervals or any(is_judged(Path(name)) for name in gold):
+        at_most_one({"--folds": folds is not None, "--intervals or a judged sample": True})
+        from medrules.cli.validation import write_validation
+
+        return write_validation(gold, extractor, options, form, output, errors=errors)
     documents = read_gold(gold, options, report)
     report_labels(scope, gold, documents, extractor.sources.labels)
     if folds is None:

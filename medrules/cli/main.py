@@ -28,6 +28,7 @@ COMMANDS = {
     "extract": ("extract", "extract mentions from notes"),
     "code": ("code", "give each disease name of a list its code"),
     "cohort": ("cohort", "list the patients who have a condition"),
+    "sample": ("sample", "draw notes or patients to be judged"),
     "eval": ("eval", "score the rules against labelled text"),
     "check": ("check", "find conflicts and faults in rules and lexicons"),
     "test": ("test", "run the examples in rule files and case files"),

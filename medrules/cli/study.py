@@ -56,7 +56,9 @@ def named_conditions(scope: Scope, codes: Sequence[str], definitions: Sequence[s
 
 
 def extractor_for(scope: Scope, conditions: Sequence[Condition]) -> Extractor:
-    extractor = Extractor(sources_for(conditions, scope.sources()))
+    # The manifest names the profile that ran.
+    scope.named_profile = sources_for(conditions, scope.sources()).name
+    extractor = scope.extractor()
     for condition in conditions:
         for problem in idle_criteria(condition, extractor.sources):
             report(problem)

@@ -92,7 +92,9 @@ class Notes:
 
     def __iter__(self) -> Iterator[Note]:
         candidates = self.columns.candidates
+        has_text = False
         for at, result in self._results():
+            has_text = has_text or result.text is None or bool(result.text.strip())
             present = tuple(result.fields)
             names = [column_among(present, each) for each in candidates]
             patient, written, kind = (result.fields[name] or "" if name else "" for name in names)
@@ -111,7 +113,7 @@ class Notes:
             self.read += 1
             self.undated += not day
             yield Note(patient_id(patient), day, kind.strip(), result)
-        if not self.read:
+        if not (self.read and has_text):
             raise no_text(self.failed)
 
     def _results(self) -> Iterator[tuple[Location, Result]]:

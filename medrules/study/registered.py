@@ -75,6 +75,7 @@ def read_register(
 
     register: Register = {}
     unusable_lines: dict[str, list[int]] = defaultdict(list)
+    usable = 0
     for row in rows:
         if row.cells == header.cells:
             continue
@@ -84,10 +85,15 @@ def read_register(
         if not patient or met is None:
             unusable_lines["no diagnosis that could be coded" if patient else "no patient"].append(row.line)
             continue
+        usable += 1
         suspected = suspected or unicodedata.normalize("NFKC", flag).lower() not in _UNSET
         for condition in met:
             _, has = register.setdefault(_key(patient_id(patient)), (patient_id(patient), {}))
             has[condition] = "suspected" if suspected and has.get(condition) != "yes" else "yes"
+    if not usable:
+        raise unusable(
+            str(path), header.line, "no row below has a patient and a diagnosis that could be coded"
+        )
     for fault, lines in unusable_lines.items():
         message = f"rows with {fault} were not compared: {len(lines):,}, of which this is the first"
         report(Diagnostic("skipped", message, Location(str(path), lines[0]), "", "warning"))

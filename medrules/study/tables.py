@@ -1,6 +1,6 @@
 """A cohort as JSON Lines, as CSV, or as a workbook for a doctor."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import IO
 
@@ -16,7 +16,15 @@ FORMATS = ("text", "jsonl", "csv", "tsv", "xlsx")
 VERDICTS = ("yes", "no", "unsure")
 
 
-def write_cohort(out: IO[bytes], rows: Iterable[Row], form: str, language: str, *, registered: bool) -> None:
+def write_cohort(
+    out: IO[bytes],
+    rows: Iterable[Row],
+    form: str,
+    language: str,
+    provenance: Sequence[tuple[str, str]],
+    *,
+    registered: bool,
+) -> None:
     if form == "jsonl":
         out.writelines(msgspec.json.encode(row) + b"\n" for row in rows)
         return
@@ -33,19 +41,10 @@ def write_cohort(out: IO[bytes], rows: Iterable[Row], form: str, language: str, 
     cells = (_cells(row, language) for row in rows)
     if form == "xlsx":
         choices = {said("verdict", language): [said(word, language) for word in VERDICTS]}
-        write_workbook(
-            out,
-            [
-                Sheet(
-                    said("patients", language),
-                    list(columns),
-                    cells,
-                    list(columns.values()),
-                    choices,
-                    wrap=True,
-                )
-            ],
+        sheet = Sheet(
+            said("patients", language), list(columns), cells, list(columns.values()), choices, wrap=True
         )
+        write_workbook(out, [sheet], provenance)
         return
     separator = "\t" if form == "tsv" else ","
     out.write(csv_bytes(list(columns), [], separator))

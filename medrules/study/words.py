@@ -42,7 +42,6 @@ _JAPANESE = {
     "no": "なし",
     "suspected": "疑い病名",
     "unsure": "不明",
-    "right": "正",
     "wrong": "誤",
     "done": "済",
     # Reasons

@@ -122,6 +122,7 @@ def test_facts_are_compared(extractor, make_project, value, bound, status):
     assert patient_rows([note], Selector([condition], extractor.sources))[0].status == status
 
 
+@pytest.mark.heavy
 def test_saved_results_give_the_same_rows_as_notes(cli, notes, tmp_path):
     status, out, _ = cli("cohort", notes, "--code", "I50")
     rows = rows_of(out)
@@ -142,6 +143,8 @@ def test_bad_notes_are_reported_without_their_text(cli, notes):
     assert (status, rows_of(out)["1"]["first_date"]) == (1, None)
     assert "notes.csv:2" in err and "notes.csv:3" in err and "きのう" not in err
     assert cli("cohort", notes, "--code", "心不全")[0] == 2
+    notes.write_text("患者ID,記載日,記事\n1,2024/1/5,\n", encoding="utf-8")
+    assert cli("cohort", notes, "--code", "I50")[0] == 2
 
 
 def test_the_register_is_compared_both_ways(cli, notes, tmp_path):
@@ -158,6 +161,7 @@ def test_the_register_is_compared_both_ways(cli, notes, tmp_path):
     }
 
 
+@pytest.mark.heavy
 def test_the_workbook_marks_the_term_and_keeps_its_verdicts(cli, notes, tmp_path):
     command = "cohort", notes, "--code", "I50", "-o", tmp_path / "list.xlsx"
     cli(*command)

@@ -15,7 +15,7 @@ from medrules.corpus.columns import CHOOSE_HINT, ColumnError, Columns, choose_co
 from medrules.corpus.details import with_details
 from medrules.corpus.headers import is_sentence, listing
 from medrules.corpus.labels import modality_named
-from medrules.corpus.readers.label_studio import is_task, task_data, task_mentions
+from medrules.corpus.readers.label_studio import as_task, task_data, task_mentions
 from medrules.corpus.rows import header_key
 from medrules.corpus.source import ENCODING_HINT, Item, ReadOptions, Record, Source
 from medrules.corpus.streams import unusable
@@ -106,8 +106,8 @@ def _columns(keys: tuple[str, ...], options: ReadOptions) -> Columns:
 def _records(source: Source, line: int, value: object, unseen: set[str]) -> Iterator[Item]:
     if not isinstance(value, dict):
         raise ColumnError("this line is not a JSON object")
-    if is_task(value):
-        task, value = value, task_data(value)
+    if task := as_task(value):
+        value = task_data(task)
         if source.options.gold:
             value["mentions"] = task_mentions(task)
             if value["mentions"] is None:

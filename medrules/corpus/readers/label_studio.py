@@ -28,8 +28,28 @@ class _Labelling(msgspec.Struct):
     ground_truth: bool = False
 
 
-def is_task(record: dict[str, Any]) -> bool:
-    return isinstance(record.get("data"), dict) and ("annotations" in record or "predictions" in record)
+def as_task(record: dict[str, Any]) -> dict[str, Any] | None:
+    """The record in the shape of the JSON export, or None if it is no task."""
+    if isinstance(record.get("data"), dict) and ("annotations" in record or "predictions" in record):
+        return record
+    if "annotation_id" not in record or "annotator" not in record:
+        return None
+    # JSON-MIN has the data and each control's values side by side, and a lone choice without its region.
+    regions, choices = record.get("label") or [], record.get("modality") or []
+    choices = choices if isinstance(choices, list) else [choices]
+    if not isinstance(regions, list) or not all(isinstance(region, dict) for region in regions):
+        raise ColumnError("this is not a Label Studio task: its regions cannot be read")
+    if not all(isinstance(choice, dict) for choice in choices):
+        if len(choices) != len(regions):
+            raise ColumnError("JSON-MIN does not say which region has which modality", "export as JSON")
+        choices = [
+            {**region, "labels": [], "choices": [choice]}
+            for region, choice in zip(regions, choices, strict=True)
+        ]
+    results = [{"value": region} for region in regions]
+    results += [{"from_name": "modality", "value": choice} for choice in choices]
+    data = {key: value for key, value in record.items() if key not in ("id", "label", "modality")}
+    return {"id": record.get("id"), "data": data, "annotations": [{"result": results}]}
 
 
 def task_data(task: dict[str, Any]) -> dict[str, Any]:

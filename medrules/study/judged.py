@@ -1,0 +1,236 @@
+"""Reading back what readers have judged. A fault raises, as a score on part of a sample misleads."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from medrules.corpus import limits
+from medrules.corpus.columns import ColumnError
+from medrules.corpus.readers.label_studio import as_task, task_mentions
+from medrules.corpus.rows import Row
+from medrules.corpus.sheets import unguard
+from medrules.corpus.source import ReadOptions, Source
+from medrules.corpus.streams import unusable
+from medrules.corpus.tables import read_rows, workbook_rows
+from medrules.files.encoding import decode
+from medrules.lexicon.codes import ICD10, is_icd10, normal_code
+from medrules.model.diagnostics import MedrulesError
+from medrules.model.documents import Document
+from medrules.model.results import DISEASE, MODALITIES
+from medrules.study.conditions import STATUSES
+from medrules.study.dates import read_date
+from medrules.study.notes import TYPE_COLUMNS, Note, column_among, patient_id
+from medrules.study.sampling import Draw, digest
+from medrules.study.saved import Result
+from medrules.study.tables import VERDICTS
+from medrules.study.words import meant, said
+
+# The population of labelled text that was not drawn from a known one.
+UNBOUNDED = 10**9
+_Table = list[tuple[int, dict[str, str]]]
+_TASK_OF_A_SAMPLE = re.compile(rb'"sampling"\s*:\s*"\{\\"sample')
+
+
+class JudgedSpan(Struct, frozen=True, order=True):
+    start: int
+    end: int
+    modality: str
+    code: str = ""
+
+
+class JudgedNote(Struct, frozen=True):
+    draw: Draw
+    type: str
+    text: str
+    spans: list[JudgedSpan]
+
+
+class JudgedPatient(Struct, frozen=True):
+    """`status` is the one that was listed. `notes` are there if the sheet has them."""
+
+    draw: Draw
+    condition: str
+    status: str
+    has: bool
+    notes: list[Note]
+
+
+Judged = JudgedNote | JudgedPatient
+
+
+def is_judged(path: Path) -> bool:
+    """Whether it comes from `sample` or `cohort`, and not from a corpus."""
+    suffix = path.suffix.lower()
+    if not path.is_file() or suffix not in (".json", ".xlsx", ".xlsm", ".csv", ".tsv"):
+        return False
+    if suffix == ".json":
+        return bool(_TASK_OF_A_SAMPLE.search(path.read_bytes()))
+    top = islice(read_rows(path), limits.ROWS_ABOVE_HEADER + 1)
+    return any("verdict" in map(meant, row.cells) for row in top)
+
+
+def read_judged(path: Path) -> list[Judged]:
+    """Only the units that were judged. A unit comes once for each reader."""
+    if path.suffix.lower() == ".json":
+        return list(_tasks(path))
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        with path.open("rb") as stream:
+            tables = [_table(rows) for _, rows in workbook_rows(Source(str(path), stream, ReadOptions()))]
+    else:
+        tables = [
+            [
+                (line, {name: unguard(cell) for name, cell in row.items()})
+                for line, row in _table(read_rows(path))
+            ]
+        ]
+    if tables[0] and "term" in tables[0][0][1]:
+        return list(_notes(str(path), tables[0]))
+    return list(_patients(str(path), [row for table in tables for row in table]))
+
+
+def as_judged(documents: Sequence[Document]) -> Iterator[JudgedNote]:
+    """Labelled text, taken for a simple random sample."""
+    for unit, document in enumerate(documents, 1):
+        column = column_among(tuple(document.fields), TYPE_COLUMNS)
+        labelled = (span for span in document.gold or () if span.label == DISEASE)
+        spans = [JudgedSpan(span.start, span.end, span.modality or "") for span in labelled]
+        draw = Draw("", unit, 0, UNBOUNDED, UNBOUNDED, "")
+        yield JudgedNote(draw, document.fields[column] if column else "", document.text, spans)
+
+
+def _table(rows: Iterator[Row]) -> _Table:
+    for header in islice(rows, limits.ROWS_ABOVE_HEADER + 1):
+        names = list(map(meant, header.cells))
+        if "verdict" in names or {"patient", "text"} <= set(names):
+            blank = dict.fromkeys(names, "")
+            below = (row for row in rows if row.cells != header.cells)
+            return [(row.line, blank | dict(zip(names, row.cells, strict=False))) for row in below]
+    return []
+
+
+def _choice(path: str, line: int, row: dict[str, str], column: str, words: tuple[str, ...]) -> str:
+    if (word := meant(row.get(column, ""))) in words:
+        return word
+    listed = ", ".join(f"{said(word, 'ja')} ({word})" for word in words if word)
+    raise unusable(path, line, f"the {column} of this row is missing or unknown", f"choose from {listed}")
+
+
+def _draw(path: str, line: int, written: str) -> Draw:
+    try:
+        return msgspec.json.decode(written, type=Draw)
+    except msgspec.DecodeError:
+        hint = "copy the column 抽出情報 (sampling), which may be hidden, from the sample as it was drawn"
+        raise unusable(path, line, "the record of how this was drawn is lost", hint) from None
+
+
+def _notes(path: str, table: _Table) -> Iterator[JudgedNote]:
+    """Rows belong together by the note's number, so the sheet may be sorted. One without joins that above."""
+    groups: dict[str, _Table] = defaultdict(list)
+    number = ""
+    for line, row in table:
+        number = row.get("note", "").strip() or number
+        groups[number].append((line, row))
+    for rows in groups.values():
+        heads = [(line, row) for line, row in rows if row.get("sampling", "").strip()]
+        line, head = (heads or rows)[0]
+        draw, text = _draw(path, line, head.get("sampling", "")), head.get("text", "")
+        if not _choice(path, line, head, "verdict", ("done", "")):
+            continue
+        marks = [(line, row) for line, row in rows if row["term"].strip()]
+        spans: list[JudgedSpan] = []
+        # The rules' marks have their places, and those added take what is left.
+        for line, row in sorted(marks, key=lambda mark: not mark[1].get("start")):
+            if _choice(path, line, row, "verdict", ("wrong", "done", "")) != "wrong":
+                spans.append(_span(path, line, row, text, spans))
+        yield JudgedNote(draw, head.get("note_type", "").strip(), text, sorted(spans))
+
+
+def _span(path: str, line: int, row: dict[str, str], text: str, taken: list[JudgedSpan]) -> JudgedSpan:
+    term, written = row["term"].strip(), row.get("start", "")
+    free = [
+        found.start()
+        for found in re.finditer(re.escape(term), text)
+        if not any(span.start < found.end() and found.start() < span.end for span in taken)
+    ]
+    if not free:
+        hint = "copy the words exactly, and mark a finding that they replace as 誤 (wrong)"
+        raise unusable(path, line, "this term is not in its note, or is marked already", hint)
+    start = min(free, key=lambda at: abs(at - (int(written) if written.isdecimal() else 0)))
+    code = normal_code(ICD10, row.get("code", ""))
+    if code and not is_icd10(code):
+        raise unusable(path, line, "this is not an ICD-10 code", "write it as in I509 or I50.9")
+    return JudgedSpan(start, start + len(term), _choice(path, line, row, "modality", MODALITIES), code)
+
+
+def _patients(path: str, table: _Table) -> Iterator[JudgedPatient]:
+    notes: dict[str, list[Note]] = defaultdict(list)
+    for _, row in table:
+        if "verdict" not in row:
+            patient, result = patient_id(row["patient"]), Result([], text=row["text"])
+            notes[patient].append(Note(patient, read_date(row.get("date", "")), "", result))
+    listed = [(line, row) for line, row in table if "verdict" in row and row.get("patient", "").strip()]
+    if not any("sampling" in row for _, row in listed):
+        yield from _cohort(path, listed)
+        return
+    for line, row in listed:
+        if (verdict := _choice(path, line, row, "verdict", (*VERDICTS, ""))) in ("yes", "no"):
+            draw = _draw(path, line, row["sampling"])
+            statuses = {digest(draw.sample, draw.unit, status): status for status in STATUSES}
+            name = row.get("condition", draw.condition)
+            theirs = notes[patient_id(row["patient"])]
+            yield JudgedPatient(draw, name, statuses.get(draw.answer, ""), verdict == "yes", theirs)
+
+
+def _cohort(path: str, listed: _Table) -> Iterator[JudgedPatient]:
+    """The list is the population, and the rows with a verdict are taken for a sample of each status."""
+    conditions: dict[str, _Table] = defaultdict(list)
+    for line, row in listed:
+        conditions[row.get("condition", "")].append((line, row))
+    for name, rows in conditions.items():
+        rows.sort(key=lambda each: each[1]["patient"])
+        statuses = [_choice(path, line, row, "status", STATUSES) for line, row in rows]
+        sizes = {status: statuses.count(status) for status in STATUSES}
+        sample = digest(name, [row["patient"] for _, row in rows])
+        for unit, ((line, row), status) in enumerate(zip(rows, statuses, strict=True)):
+            if (verdict := _choice(path, line, row, "verdict", (*VERDICTS, ""))) in ("yes", "no"):
+                draw = Draw(sample, unit, STATUSES.index(status), sizes[status], len(rows), "")
+                yield JudgedPatient(draw, name, status, verdict == "yes", [])
+
+
+def _tasks(path: Path) -> Iterator[JudgedNote]:
+    try:
+        records = msgspec.json.decode(decode(path.read_bytes(), str(path)), type=list[dict[str, Any]])
+    except msgspec.DecodeError:
+        raise unusable(str(path), 0, "this is not an export of Label Studio", "export as JSON") from None
+    for number, record in enumerate(records, 1):
+        try:
+            task = as_task(record) or {"data": record}
+            data = task["data"]
+            for annotation in sorted(
+                task.get("annotations", []), key=lambda each: not each.get("ground_truth")
+            ):
+                if (mentions := task_mentions({"annotations": [annotation]})) is not None:
+                    draw = msgspec.json.decode(data["sampling"], type=Draw)
+                    yield JudgedNote(
+                        draw, data.get("note_type", ""), data["text"], _spans(mentions, data["text"])
+                    )
+        except ColumnError as problem:
+            raise MedrulesError(f"{path}, task {number}: {'; '.join(problem.args)}") from None
+        except (KeyError, TypeError, AttributeError, msgspec.DecodeError):
+            raise MedrulesError(f"{path}, task {number}: this is not a task of a sample") from None
+
+
+def _spans(mentions: list[dict[str, Any]], text: str) -> list[JudgedSpan]:
+    if any(each["text"] not in (None, text[each["start"] : each["end"]]) for each in mentions):
+        raise ColumnError("a region does not match the text")
+    return [
+        JudgedSpan(each["start"], each["end"], each["modality"] or "positive")
+        for each in mentions
+        if each["label"].lower() == DISEASE
+    ]
