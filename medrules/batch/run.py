@@ -16,6 +16,7 @@ from medrules.batch.spec import Spec
 from medrules.corpus.reading import read_records
 from medrules.corpus.sheets import EXCEL_ROWS
 from medrules.corpus.source import Item, ReadOptions, Record, no_text
+from medrules.corpus.writers import fact_rows
 from medrules.corpus.writing import Context, Format, load_format
 from medrules.dsl.fact_types import value_kinds
 from medrules.files.guard import is_stream
@@ -39,6 +40,7 @@ class Run:
     with_text: bool = False
     colour: bool = False
     progress: bool = False
+    fact_table: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,10 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
             run.with_text,
             run.colour,
             fact_types=value_kinds(spec.sources.rules),
+            fact_table=run.fact_table,
             provenance=spec.provenance,
         )
+        fact_rows.require_type(context)
         sink = _open_sink(run, form, context, inputs.digest, report)
         progress = Progress(inputs.size if inputs.digest else 0, enabled=run.progress)
         stopped: BaseException | None = None

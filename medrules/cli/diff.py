@@ -53,6 +53,8 @@ def run(
         raise MedrulesError("--fail-on regression needs labelled text; for plain notes use --fail-on change")
     write_report(output, form, differences, difference_lines(differences, max(limit, 0)))
     failed = (
-        differences.counts.get("regression") if fail_on == "regression" else fail_on and differences.groups
+        differences.counts.get("regression")
+        if fail_on == "regression"
+        else fail_on and (differences.groups or differences.facts)
     )
     return inputs.finish() or int(bool(failed))

@@ -14,6 +14,7 @@ from medrules.cli.output import report, write_report
 from medrules.cli.scope import Scope
 from medrules.corpus.gold import read_gold
 from medrules.corpus.source import ReadOptions
+from medrules.evaluate.relations import relation_lines, score_relations
 from medrules.evaluate.report import score_lines
 from medrules.evaluate.scores import score
 from medrules.learn.cross_validation import cross_validate
@@ -27,6 +28,7 @@ from medrules.study.judged import is_judged
 @option(
     "--intervals", is_flag=True, help="score findings as in a sample, with 95% intervals and by note type"
 )
+@option("--facts", is_flag=True, help="score the facts against the relations in brat files")
 @tagger_option()
 @format_option()
 @output_option()
@@ -37,6 +39,7 @@ def run(
     errors: bool,
     folds: int | None,
     intervals: bool,
+    facts: bool,
     tagger: Path | None,
     form: str,
     output: Path | None,
@@ -55,6 +58,12 @@ def run(
 
         return write_validation(gold, extractor, options, form, output, errors=errors)
     documents = read_gold(gold, options, report)
+    if facts:
+        at_most_one({"--folds": folds is not None, "--facts": facts})
+        relations = score_relations(documents, extractor)
+        shown = relations if errors else [replace(each, missed=[]) for each in relations]
+        write_report(output, form, shown, relation_lines(relations, errors=errors))
+        return 0
     report_labels(scope, gold, documents, extractor.sources.labels)
     if folds is None:
         predictions = list(extractor.pipe(document.text for document in documents))

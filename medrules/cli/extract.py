@@ -31,6 +31,7 @@ from medrules.model.diagnostics import MedrulesError
 
 # Windows can wait on no more pipes than this at once.
 _MOST_JOBS = 61 if os.name == "nt" else 512
+_TABLES = ("csv", "tsv", "xlsx", "parquet")
 _ALIASES = {"xml": "medtxt", "json": "jsonl"}
 
 
@@ -49,6 +50,7 @@ _ALIASES = {"xml": "medtxt", "json": "jsonl"}
 )
 @option("--with-text", is_flag=True, help="put each document's text in its JSONL line")
 @option("--manifest", type=PATH, help="say there what made the results; default: beside -o")
+@option("--facts", "fact_table", metavar="TYPE", default="", help="a table of these facts, not of mentions")
 @tagger_option()
 @option(
     "-j", "--jobs", metavar="N", type=IntRange(0, _MOST_JOBS), default=1, help="processes; 0 is one per core"
@@ -64,6 +66,7 @@ def run(
     keep: Sequence[str],
     with_text: bool,
     manifest: Path | None,
+    fact_table: str,
     tagger: Path | None,
     jobs: int,
     resume: bool,
@@ -73,6 +76,8 @@ def run(
     """Extract mentions from notes. INPUT is files, folders, or - for standard input."""
     on_terminal = output is None and sys.stdout.isatty()
     name = _ALIASES.get(form, form) if form else _format(output, on_terminal)
+    if fact_table and name not in _TABLES:
+        raise MedrulesError(f"--facts makes a table, so the format must be one of {', '.join(_TABLES)}")
     kept = (column.strip() for columns in keep for column in columns.split(","))
     settings = Run(
         input_paths(inputs),
@@ -82,6 +87,7 @@ def run(
         jobs=jobs or min(os.cpu_count() or 1, _MOST_JOBS),
         resume=resume,
         with_text=with_text,
+        fact_table=fact_table,
         colour=name == "view" and output is None and _shows_colour(),
         progress=not quiet and not on_terminal,
     )

@@ -13,7 +13,7 @@ from medrules.model.diagnostics import MedrulesError
 # The output formats that `holds_results` knows again. In the others, results look like notes or gold.
 RECOGNISED = ("jsonl", "csv", "tsv", "xlsx", "parquet", "html")
 _SAMPLE = 1 << 16
-_COLUMNS = (b"concept_id", b"concept_name", b"ruleset")
+_COLUMNS = ((b"concept_id", b"concept_name", b"ruleset"), (b"fact_type", b"modality", b"ruleset"))
 _FIRST_LINE = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*","ruleset":"')
 _RULESET = re.compile(rb'(?:,"ruleset":"|\xc2\xb7 Ruleset: )([0-9a-f]{16})')
 # Excel moves the header's words to the second of these when it saves a workbook.
@@ -70,4 +70,4 @@ def _holds_results(path: Path) -> bool:
 
 
 def _names_columns(data: bytes) -> bool:
-    return all(name in data.lower() for name in _COLUMNS)
+    return any(all(name in data.lower() for name in names) for names in _COLUMNS)

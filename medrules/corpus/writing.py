@@ -5,9 +5,11 @@ that needs the whole run, such as a workbook, writes notes to itself and convert
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -31,10 +33,14 @@ WRITERS = {
     "brat": ("brat.FORMAT", ""),
     "iob": ("iob.FORMAT", ".iob .bio .conll"),
     "label-studio": ("label_studio.FORMAT", ".json"),
+    "omop": ("omop.FORMAT", ""),
+    "fhir": ("fhir.FORMAT", ""),
     "html": ("html.FORMAT", ".html .htm"),
 }
 # Valid in JSON, but a terminal acts on them or a line reader breaks at them.
 _ACTIVE_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+# Without a limit, a text with no full stop would be repeated whole for each of its mentions.
+_AROUND = 500
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -52,6 +58,7 @@ class Context:
     """What holds for a whole run. `metadata` is that of the first input, if it is MedTxt.
 
     `fact_types` gives the slots of each type of fact, each with the kinds of value that it can hold.
+    `fact_table` is the type whose facts a table holds in place of the mentions.
     `provenance` has the name and value of all that made the results, for formats that have a place for it.
     """
 
@@ -63,6 +70,7 @@ class Context:
     colour: bool = False
     metadata: tuple[tuple[str, str], ...] = ()
     fact_types: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
+    fact_table: str = ""
     provenance: tuple[tuple[str, str], ...] = ()
 
 
@@ -109,6 +117,13 @@ def json_bytes(value: object, *, line: bool = False) -> bytes:
 
 def kept(document: Document, context: Context) -> dict[str, str]:
     return {name: document.fields.get(name, "") for name in context.fields}
+
+
+def sentence_around(result: Result, start: int, end: int, around: int = _AROUND) -> str:
+    at = bisect_right(result.sentences, start, key=itemgetter(0))
+    first, last = result.sentences[at - 1] if at else (start, end)
+    low, high = max(first, start - around), max(min(last, end + around), end)
+    return "…" * (low > first) + result.document.text[low:high].strip() + "…" * (high < last)
 
 
 def pieces(text: str, spans: Sequence[S]) -> Iterator[tuple[str, S | None]]:

@@ -1,5 +1,7 @@
 """A text to read, with its gold labels if it has any."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 
@@ -17,6 +19,12 @@ class Annotation(Struct, frozen=True, order=True):
     time: str = ""
 
 
+class Relation(NamedTuple):
+    name: str
+    first: Annotation
+    second: Annotation
+
+
 class Document(Struct, frozen=True):
     """`gold` is None for unlabelled text. `fields` holds kept columns, or an XML article's attributes."""
 
@@ -24,3 +32,4 @@ class Document(Struct, frozen=True):
     text: str
     gold: tuple[Annotation, ...] | None = None
     fields: dict[str, str] = {}
+    relations: tuple[Relation, ...] = ()

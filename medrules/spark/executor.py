@@ -8,7 +8,10 @@ import msgspec
 from medrules.batch.spec import Spec
 from medrules.corpus import limits
 from medrules.corpus.source import TOO_LONG
+from medrules.corpus.writers import fact_rows
+from medrules.corpus.writing import Context, Result
 from medrules.engine import Extractor
+from medrules.model.documents import Document
 
 # Spark keeps its Python workers between tasks, so each compiles a ruleset once.
 _COMPILED: dict[str, Extractor] = {}
@@ -28,6 +31,27 @@ def extract_one(rules: bytes, ruleset: str, version: str, text: str | None) -> d
 
 def compiled(rules: bytes, ruleset: str, version: str) -> Extractor:
     return _COMPILED.get(ruleset) or _compile(rules, ruleset, version)
+
+
+def fact_rows_of(rules: bytes, version: str, context: Context, text: str | None) -> dict[str, Any]:
+    """The rows of the table of facts that `context` names, without the document's id."""
+    extract = compiled(rules, context.ruleset, version)
+    if text is not None and len(text) > limits.DOCUMENT_CHARACTERS:
+        return {"rows": None, "error": TOO_LONG}
+    try:
+        text = text or ""
+        result = Result(Document("", text), (), extract.sentence_spans(text), extract.facts(text))
+        kinds = [column.kind for column in fact_rows.columns(context, context.fact_table)]
+        rows = [
+            [
+                float(cell) if isinstance(cell, int) and kind == "number" else cell
+                for cell, kind in zip(row, kinds, strict=True)
+            ][1:]
+            for row in fact_rows.rows(result, context, context.fact_table)
+        ]
+        return {"rows": rows, "error": None}
+    except Exception as error:
+        return {"rows": None, "error": f"extraction failed: {type(error).__name__}"}
 
 
 def _compile(rules: bytes, ruleset: str, version: str) -> Extractor:

@@ -4,18 +4,23 @@ import pickle
 from os import PathLike
 
 from medrules.batch.spec import make_spec
+from medrules.corpus.writers import fact_rows
+from medrules.corpus.writing import Context
+from medrules.dsl.fact_types import value_kinds
 from medrules.extras import missing_extra
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.version import VERSION
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
-from medrules.spark.executor import extract_one
+from medrules.spark.executor import extract_one, fact_rows_of
 
 try:
     from pyspark.sql import DataFrame, functions
     from pyspark.sql.types import (
         ArrayType,
         DataType,
+        DateType,
+        DoubleType,
         IntegerType,
         MapType,
         StringType,
@@ -66,10 +71,7 @@ def extract(
     The project is read here and now, and travels with the job: executors need none of its files.
     """
     _require_free(frame, ["ruleset", "mentions", "error"])
-    if text_column not in frame.columns:
-        raise MedrulesError(f"there is no column {text_column}; the columns are {', '.join(frame.columns)}")
-    if not isinstance(frame.schema[text_column].dataType, StringType):
-        raise MedrulesError(f"the column {text_column} does not hold strings")
+    _require_text(frame, text_column)
     spec = make_spec(load_sources(find_project(project), profile))
     # Spark broadcasts a large closure by itself.
     rules, ruleset, version = pickle.dumps(spec), spec.ruleset, VERSION
@@ -97,6 +99,44 @@ def mentions(
     others = [quoted(name) for name in frame.columns if name != text_column]
     exploded = found.withColumn(_RESULT, functions.explode_outer("mentions"))
     return exploded.select(*others, f"{_RESULT}.*", "ruleset", "error")
+
+
+def facts(
+    frame: DataFrame,
+    fact_type: str,
+    text_column: str = "text",
+    *,
+    project: str | PathLike[str] | None = None,
+    profile: str = "full",
+) -> DataFrame:
+    """A row for each fact of one type, and a column for each slot. A failed document has one with `error`."""
+    _require_text(frame, text_column)
+    spec = make_spec(load_sources(find_project(project), profile))
+    context = Context(spec.ruleset, profile, fact_types=value_kinds(spec.sources.rules), fact_table=fact_type)
+    fact_rows.require_type(context)
+    types = {"text": _TEXT, "offset": _NUMBER, "number": DoubleType(), "date": DateType()}
+    row = _struct(**{name: types[kind] for name, kind in fact_rows.columns(context, fact_type)[1:]})
+    _require_free(frame.drop(text_column), [*row.fieldNames(), "error"])
+    rules, version = pickle.dumps(spec), __version__
+    apply = functions.udf(
+        lambda text: fact_rows_of(rules, version, context, text),
+        _struct(rows=ArrayType(row), error=_TEXT),
+        useArrow=False,
+    )
+    found = frame.withColumn(_RESULT, apply.asNondeterministic()(quoted(text_column)))
+    found = found.where(f"{_RESULT}.error IS NOT NULL OR size({_RESULT}.rows) > 0")
+    others = [quoted(name) for name in frame.columns if name != text_column]
+    exploded = found.select(
+        *others, f"{_RESULT}.error", functions.explode_outer(f"{_RESULT}.rows").alias(_RESULT)
+    )
+    return exploded.select(*others, f"{_RESULT}.*", "error")
+
+
+def _require_text(frame: DataFrame, text_column: str) -> None:
+    if text_column not in frame.columns:
+        raise MedrulesError(f"there is no column {text_column}; the columns are {', '.join(frame.columns)}")
+    if not isinstance(frame.schema[text_column].dataType, StringType):
+        raise MedrulesError(f"the column {text_column} does not hold strings")
 
 
 def quoted(name: str) -> str:

@@ -16,6 +16,7 @@ from medrules.evaluate.details import code_of
 from medrules.lexicon.codes import ICD10, normal_code
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.results import DISEASE, MODALITIES, UNCODED, Mention
+from medrules.testing.fact_answers import try_fact_case
 from medrules.testing.outcomes import FAILED, Outcome, outcome
 
 _NONE = "none"
@@ -36,6 +37,12 @@ def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None =
         at, kind = Location(name, row.line), cells.get("kind", "").strip() or "case"
         text = cells.get("text", "").replace("\\n", "\n").replace("\\t", "\t")
         expected = cells.get("expected", "").strip()
+        if fact_type := cells.get("fact", "").strip():
+            actual, problem = try_fact_case(extractor, fact_type, text, expected)
+            yield outcome(
+                at, fact_type, text, expected, actual, problem, bool(cells.get("fails", "").strip())
+            )
+            continue
         if fault := _fault(text, expected):
             yield Outcome(FAILED, at, kind, text, expected, "", fault)
             continue

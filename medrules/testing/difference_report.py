@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from medrules.dsl.marks import marked
 from medrules.model.results import Mention
 from medrules.testing.differences import Difference, Differences
+from medrules.testing.fact_diff import fact_change_lines
 from medrules.testing.mention_diff import KINDS
 from medrules.text.excerpts import one_line
 
@@ -31,8 +32,11 @@ def difference_lines(differences: Differences, limit: int) -> Iterator[str]:
         if len(group.changes) > limit:
             yield f"  and {len(group.changes) - limit:,} more; --limit shows them"
         yield ""
+    yield from fact_change_lines(differences.facts, limit)
     counts = differences.counts
-    changed = ", ".join(f"{counts[kind]:,} {kind}" for kind in KINDS if kind in counts) or "no change"
+    tallies = [f"{counts[kind]:,} {kind}" for kind in KINDS if kind in counts]
+    tallies += [f"{_counted(len(differences.facts), 'change')} of facts"] * bool(differences.facts)
+    changed = ", ".join(tallies) or "no change"
     yield f"{_counted(differences.edits, 'edit')}, {_counted(differences.documents, 'document')}: {changed}"
     if differences.scores:
         yield f"Against gold: {counts.get('fix', 0):,} fixed, {counts.get('regression', 0):,} regressed"

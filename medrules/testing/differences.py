@@ -13,6 +13,7 @@ from medrules.model.documents import Annotation, Document
 from medrules.model.results import Mention
 from medrules.testing.blame import Blame
 from medrules.testing.causes import Cause, find_edits
+from medrules.testing.fact_diff import FactChange, fact_diff
 from medrules.testing.mention_diff import mention_diff
 from medrules.text.excerpts import Excerpt, excerpt
 
@@ -43,6 +44,7 @@ class Differences(Struct, frozen=True):
     groups: list[Group]
     counts: dict[str, int]
     scores: dict[str, tuple[Score, Score]]
+    facts: list[FactChange] = []
 
 
 def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) -> Differences:
@@ -52,20 +54,28 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
     labelled: list[tuple[Document, list[Mention], list[Mention], list[Difference]]] = []
     originals, *copies = tee(documents, 3)
     olds, news = (
-        extractor.pipe(document.text for document in copy)
+        extractor.results(document.text for document in copy)
         for extractor, copy in zip((before, after), copies, strict=True)
     )
     total = 0
-    for document, old, new in zip(originals, olds, news, strict=True):
+    facts = []
+    for document, earlier, later in zip(originals, olds, news, strict=True):
+        old, new = earlier.mentions, later.mentions
         total += 1
         changes = [
             Difference(kind, document.id, excerpt(document.text, [*was, *now]), was, now)
             for kind, was, now in mention_diff(old, new)
         ]
-        if changes:
+        differing = list(fact_diff(earlier.facts, later.facts))
+        if changes or differing:
             traces = before.analyse(document.text), after.analyse(document.text)
             for change in changes:
                 groups[blame(traces, change.where.start, change.where.end)].append(change)
+            for lost, gained in differing:
+                where = excerpt(document.text, [*lost, *gained])
+                facts.append(
+                    FactChange(document.id, where, lost, gained, blame(traces, where.start, where.end))
+                )
         if document.gold is not None:
             labelled.append((document, old, new, changes))
 
@@ -88,7 +98,7 @@ def compare(before: Extractor, after: Extractor, documents: Iterable[Document]) 
         if tally
     )
     ordered = [Group(*pair) for pair in sorted(groups.items(), key=lambda pair: (-len(pair[1]), pair[0]))]
-    return Differences(total, len(edits), ordered, dict(counts), scores)
+    return Differences(total, len(edits), ordered, dict(counts), scores, facts)
 
 
 def _verdict(change: Difference, gold: Iterable[Annotation], labels: list[str], family: bool) -> str:

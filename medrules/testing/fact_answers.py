@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from medrules.dsl.fact_types import fact_types
+from medrules.engine import Extractor
+from medrules.model.diagnostics import suggest
 from medrules.model.results import MODALITIES, Fact, slot_words
 
 _BEFORE_A_PART = re.compile(rf"\s+(?=[\w-]+=|(?:{'|'.join(MODALITIES)})(?:\s|$))")
@@ -11,6 +14,15 @@ _BEFORE_A_PART = re.compile(rf"\s+(?=[\w-]+=|(?:{'|'.join(MODALITIES)})(?:\s|$))
 def stated(facts: Sequence[Fact]) -> str:
     words = (slot_words(fact) + f" {fact.modality}" * (fact.modality != "positive") for fact in facts)
     return "; ".join(words) or "none"
+
+
+def try_fact_case(extractor: Extractor, fact_type: str, text: str, answer: str) -> tuple[str, str]:
+    """What was found, and what is wrong with it."""
+    if fact_type not in (types := fact_types(extractor.sources.rules)):
+        hint = suggest(fact_type, types) or "keep the file in rules/facts/"
+        return "", f"profile {extractor.sources.name} has no type of fact {fact_type}; {hint}"
+    facts = [fact for fact in extractor.facts(text) if fact.type == fact_type]
+    return stated(facts), mismatch(answer, facts) if answer else "write the answer as slot=value, or none"
 
 
 def mismatch(answer: str, facts: Sequence[Fact]) -> str:

@@ -19,6 +19,9 @@ documents = medrules.spark.extract(frame, "本文", project=project)
 mentions = medrules.spark.mentions(frame, "本文", project=project)
 odd = spark.range(0, 2, 1, 1).selectExpr("id AS `the.id`", "IF(id = 1, repeat('a', 10000001), NULL) AS text")
 failures = medrules.spark.mentions(odd, project=project)
+values = medrules.spark.facts(
+    spark.createDataFrame([(1, "CRP 5、便潜血陰性")], "id int, text string"), "measurement", project=project
+)
 refusals = []
 for bad, column in [(frame, "text"), (documents, "本文"), (spark.range(1), "id")]:
     try:
@@ -42,6 +45,7 @@ result = {
     "mentions": sorted((row.asDict(True) for row in mentions.collect()), key=itemgetter("id", "start")),
     "types": dict(mentions.dtypes),
     "failures": [(row["the.id"], row.error) for row in failures.collect()],
+    "facts": [(row.id, row.item, row.value, row.value_text, row.error) for row in values.collect()],
     "refusals": refusals,
     "calls": mentions._jdf.queryExecution().optimizedPlan().toString().count("EvalPython"),
     "executors": spark.sparkContext._jsc.sc().getExecutorMemoryStatus().size() - 1,

@@ -12,13 +12,14 @@ from medrules.corpus.labels import combined_modality, modality_named
 from medrules.corpus.readers import plain
 from medrules.corpus.source import Item, Record, Source
 from medrules.corpus.streams import unusable
-from medrules.model.documents import Annotation
+from medrules.model.documents import Annotation, Relation
 
 _SPAN = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?", re.DOTALL)
 _ATTRIBUTE = re.compile(r"[AM]\S*\t(\S+) (\S+)(?: (\S+))?\s*")
 _REFERENCE = re.compile(r"N\S*\t\S+ (\S+) ([^\s:]+):(\S+)")
 # medrules writes a mention's codes in its note, as `icd10=I509`.
 _NOTE = re.compile(r"#\S*\t\S+ (\S+)\t(.*)")
+_RELATION = re.compile(r"R\S*\t(\S+) [^\s:]+:(T\S*) [^\s:]+:(T\S*)\s*")
 _MODALITY_ATTRIBUTES = ("modality", "certainty", "state", "assertion", "polarity", "factuality", "モダリティ")
 _YES = ("true", "yes", "1")
 _NO = ("false", "no", "0", "none")
@@ -82,7 +83,13 @@ def _labelled(record: Record, lines: list[str], labels: Source, shift: int) -> I
         for name, span in spans.items()
     )
     ordered = tuple(sorted(gold, key=lambda span: (span.start, span.end)))
-    return replace(record, document=replace(record.document, gold=ordered))
+    links = (found.groups() for found in map(_RELATION.fullmatch, lines) if found)
+    relations = tuple(
+        Relation(name, spans[first], spans[second])
+        for name, first, second in links
+        if {first, second} <= spans.keys()
+    )
+    return replace(record, document=replace(record.document, gold=ordered, relations=relations))
 
 
 def _modality_word(name: str, value: str) -> str:

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 import msgspec
 
 from medrules.corpus.writing import Context, Format, Result, kept, pieces
-from medrules.model.results import DISEASE, MODALITIES, Mention, modifier_words
+from medrules.model.results import DISEASE, MODALITIES, Mention, modifier_words, slot_words
 from medrules.text.display import printable
 
 
@@ -61,13 +61,23 @@ def _mark(mention: Mention) -> str:
     )
 
 
+def _fact_list(result: Result) -> str:
+    items = "".join(
+        f'<li title="{_escape(fact.rule)}"><b>{_escape(fact.type)}</b> {_escape(slot_words(fact))} '
+        f"<small>{fact.modality}</small></li>"
+        for fact in result.facts
+    )
+    return f'<ul class="facts" lang="ja">{items}</ul>' if items else ""
+
+
 def _render(result: Result, context: Context) -> bytes:
     document = result.document
     fields = "".join(
         f" <span>{_escape(f'{key}: {value}')}</span>" for key, value in kept(document, context).items()
     )
     body = "".join(_mark(it) if it else _escape(text) for text, it in pieces(document.text, result.mentions))
-    article = f'<article><h3>{_escape(document.id)}{fields}</h3><p lang="ja">{body.strip()}</p></article>\n'
+    article = f'<article><h3>{_escape(document.id)}{fields}</h3><p lang="ja">{body.strip()}</p>'
+    article += f"{_fact_list(result)}</article>\n"
     return msgspec.json.encode([article, [(_subject(it), it.modality) for it in result.mentions]]) + b"\n"
 
 

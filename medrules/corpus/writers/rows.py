@@ -1,16 +1,15 @@
-"""One row for each mention, with its sentence: CSV, TSV and XLSX."""
+"""One row for each mention, or for each fact of one type, with its sentence: CSV, TSV and XLSX."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
-from operator import itemgetter
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 
-from medrules.corpus.sheets import Cell, csv_bytes, csv_rows, write_xlsx
-from medrules.corpus.writing import Context, Format, Result, kept
-from medrules.model.results import Mention, modifier_words
+from medrules.corpus.sheets import Cell, Table, csv_bytes, csv_rows, write_tables
+from medrules.corpus.writers import fact_rows
+from medrules.corpus.writing import Context, Format, Result, kept, sentence_around
+from medrules.model.results import modifier_words
 
 # The columns after the id and the kept fields, with their widths in a workbook.
 _COLUMNS = {
@@ -35,12 +34,12 @@ _COLUMNS = {
     "ruleset": 18,
     "modifiers": 20,
 }
-# Without a limit, a text with no full stop would be repeated whole for each of its mentions.
-_AROUND = 500
 
 
 def header(context: Context) -> list[str]:
     """A kept column that shares a name with one of medrules' own gets `source_` before it."""
+    if context.fact_table:
+        return [column.name for column in fact_rows.columns(context, context.fact_table)]
     names = ["id"]
     for name in context.fields:
         while name.lower() in _COLUMNS or name.lower() in map(str.lower, names):
@@ -50,6 +49,9 @@ def header(context: Context) -> list[str]:
 
 
 def rows(result: Result, context: Context) -> Iterator[list[Cell]]:
+    if context.fact_table:
+        yield from fact_rows.rows(result, context, context.fact_table)
+        return
     first = [result.document.id, *kept(result.document, context).values()]
     for it in result.mentions:
         axes, concept = it.attributes, it.concept
@@ -60,17 +62,10 @@ def rows(result: Result, context: Context) -> Iterator[list[Cell]]:
         yield [
             *first,
             *(it.start, it.end, it.text, it.label, it.modality, axes.certainty, axes.subject, axes.time),
-            *(axes.type, *known, it.section, _sentence(result, it)),
+            *(axes.type, *known, it.section, sentence_around(result, it.start, it.end)),
             *("; ".join(cue.text for cue in it.cues), "; ".join(it.rules), context.ruleset),
             modifier_words(concept) if concept and concept.modifiers else None,
         ]
-
-
-def _sentence(result: Result, mention: Mention) -> str:
-    at = bisect_right(result.sentences, mention.start, key=itemgetter(0))
-    start, end = result.sentences[at - 1] if at else (mention.start, mention.end)
-    low, high = max(start, mention.start - _AROUND), max(min(end, mention.end + _AROUND), mention.end)
-    return "…" * (low > start) + result.document.text[low:high].strip() + "…" * (high < end)
 
 
 def spool(result: Result, context: Context) -> bytes:
@@ -81,9 +76,32 @@ def spooled_rows(spooled: IO[bytes]) -> Iterator[list[Cell]]:
     return map(msgspec.json.decode, spooled)
 
 
+def _fact_sheets(context: Context) -> list[str]:
+    return [context.fact_table] if context.fact_table else list(context.fact_types)
+
+
+def _spool_sheets(result: Result, context: Context) -> bytes:
+    """A fact's row is wrapped in an object that names its type."""
+    facts = ({name: row} for name in _fact_sheets(context) for row in fact_rows.rows(result, context, name))
+    return (b"" if context.fact_table else spool(result, context)) + msgspec.json.Encoder().encode_lines(
+        facts
+    )
+
+
 def _workbook(spooled: IO[bytes], out: IO[bytes], context: Context) -> None:
+    def starting(mark: bytes) -> Iterator[Any]:
+        spooled.seek(0)
+        yield from (msgspec.json.decode(line) for line in spooled if line.startswith(mark))
+
+    def sheet(name: str) -> Table:
+        columns = fact_rows.columns(context, name)
+        found = (line[name] for line in starting(b"{" + msgspec.json.encode(name)))
+        widths = [70 if column.name == "sentence" else 16 for column in columns]
+        return Table([column.name for column in columns], fact_rows.with_dates(found, columns), name, widths)
+
     widths = [20, *[14] * len(context.fields), *_COLUMNS.values()]
-    write_xlsx(out, header(context), spooled_rows(spooled), "Mentions", widths, context.provenance)
+    mentions = [] if context.fact_table else [Table(header(context), starting(b"["), "Mentions", widths)]
+    write_tables(out, [*mentions, *map(sheet, _fact_sheets(context))])
 
 
 def _delimited(separator: str) -> Format:
@@ -97,4 +115,4 @@ def _delimited(separator: str) -> Format:
 
 CSV = _delimited(",")
 TSV = _delimited("\t")
-XLSX = Format(spool, finish=_workbook, needs_sentences=True, binary=True)
+XLSX = Format(_spool_sheets, finish=_workbook, needs_sentences=True, binary=True)

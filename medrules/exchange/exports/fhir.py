@@ -8,14 +8,8 @@ from medrules.exchange.catalogue import Entry
 from medrules.exchange.exports.base import Export
 from medrules.exchange.spellings import CONTROL
 from medrules.lexicon.codes import base_system
+from medrules.model.jp_core import SYSTEMS
 
-# As JP Core names them.
-SYSTEMS = {
-    "icd10": "http://jpfhir.jp/fhir/core/mhlw/CodeSystem/ICD10-2013-full",
-    "ssk": "http://jpfhir.jp/fhir/core/mhlw/CodeSystem/masterB-disease",
-    "medis": "http://medis.or.jp/CodeSystem/master-disease-keyNumber",
-    "medis-exchange": "http://medis.or.jp/CodeSystem/master-disease-exCode",
-}
 _CODE = re.compile(r"\S+( \S+)*")
 _OWN_PROPERTIES = ("label", "source", "note")
 

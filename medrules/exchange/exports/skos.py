@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from medrules.exchange.catalogue import Entry
 from medrules.exchange.exports.base import Export
-from medrules.exchange.exports.fhir import SYSTEMS
 from medrules.lexicon.codes import base_system
+from medrules.model.jp_core import SYSTEMS
 
 _PREFIXES = """\
 @prefix dcterms: <http://purl.org/dc/terms/> .

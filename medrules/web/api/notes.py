@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from medrules.corpus.writing import Context, Result, load_format
+from medrules.dsl.fact_types import value_kinds
 from medrules.explain.explanation import explain
 from medrules.explain.missing import why_not
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
-from medrules.project.history import provenance_of, remember
 from medrules.web.workbench import Download, Visit
 
 MAX_NOTE = 100_000
@@ -41,18 +41,18 @@ def extract(visit: Visit, record: Record) -> Download:
     sources = visit.saved
     if sources.diagnostics:
         raise MedrulesError(f"profile {sources.name} cannot run until it is mended", sources.diagnostics)
-    result = Result(Document(str(record.id), record.text), visit.extractor(sources)(record.text))
-    visit.workbench.recent.get(
-        "kept", sources.ruleset, lambda: remember(sources, provenance_of(sources, sources.ruleset))
-    )
-    return Download(load_format("jsonl").render(result, Context(sources.ruleset)), "application/json")
+    [found] = visit.extractor(sources).results([record.text])
+    result = Result(Document(str(record.id), record.text), found.mentions, facts=found.facts)
+    context = Context(sources.ruleset, fact_types=value_kinds(sources.rules))
+    return Download(load_format("jsonl").render(result, context), "application/json")
 
 
 def read(visit: Visit, note: Note) -> object:
     """With an overlay, `saved` is what the files give without it."""
     require_short(note.text)
-    mentions = visit.extractor(visit.drafted(note.overlay))(note.text)
-    return {"mentions": mentions, "saved": visit.extractor(visit.saved)(note.text) if note.overlay else None}
+    [found] = visit.extractor(visit.drafted(note.overlay)).results([note.text])
+    saved = visit.extractor(visit.saved)(note.text) if note.overlay else None
+    return {"mentions": found.mentions, "facts": found.facts, "saved": saved}
 
 
 def why(visit: Visit, span: ChosenText) -> object:

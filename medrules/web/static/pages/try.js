@@ -3,6 +3,7 @@
 import { ask, latest } from "../api.js";
 import { card, empty, fill, h, onSettled, refill } from "../dom.js";
 import { named, t } from "../language.js";
+import { factList } from "../parts/fact-list.js";
 import { failure } from "../parts/findings.js";
 import { MODALITIES, badge, mainCode, marked, selectedSpan, spanOf } from "../parts/marks.js";
 import { mentionView, missView } from "../parts/trace.js";
@@ -78,7 +79,7 @@ export default function () {
     refill(list, MODALITIES.map((modality) => {
       const own = mentions.filter((it) => it.modality === modality);
       return own.length > 0 && h("section", h("h3.group", badge(modality), h("span.count", own.length)), h("ul.rows.mentions", own.map(row)));
-    }), text.trim() && !mentions.length && empty(t("try.nothing")));
+    }), factList(result.facts), text.trim() && !mentions.length && !result.facts?.length && empty(t("try.nothing")));
     list.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }
 

@@ -5,11 +5,11 @@ import { h } from "../dom.js";
 const word = (words) => String.raw`(?<![\p{L}\p{N}_-])(?:${words.replaceAll(" ", "|")})(?![\p{L}\p{N}_-])`;
 const scanner = (parts) => new RegExp(Object.entries(parts).map(([name, source]) => `(?<${name}>${source})`).join("|"), "gu");
 
-const HEADERS = "format list pattern match exclude concat modality concept core section layout phrase template";
+const HEADERS = "format list pattern match exclude concat modality concept core section layout phrase template fact";
 const KEYWORDS = "answer aside bullet close cut define description divider item means near paragraph " +
   "absorb across after and any attach before begin continue counterexample drop end example except extends fails for form from " +
   "gives head heading ignore in join left link mention negated not pos right sets skip start stop strip tail take term to when " +
-  "append as by equate gather keep misspelt omit outside overlook read recode refuse respell share unknown widen";
+  "append as by equate gather keep misspelt omit outside overlook read recode refuse respell share unknown widen each like needs or set slot under unless with";
 const VALUES = "positive negation suspicion general patient family other current past future";
 
 const SCANNERS = {

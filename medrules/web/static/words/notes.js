@@ -19,6 +19,7 @@ export default {
   "try.mentions": ["Mentions", "抽出された語"],
   "try.columns": ["‹cue›  ICD-10", "‹手がかり›  ICD-10"],
   "try.cues": ["Cues", "手がかり語"],
+  "try.facts": ["Facts", "ファクト"],
   "try.nothing": ["Nothing was found", "何も抽出されませんでした"],
   "try.why": ["Why", "根拠"],
   "try.pick": ["Every answer has a reason", "判定の根拠を確認できます"],

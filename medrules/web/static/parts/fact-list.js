@@ -1,0 +1,13 @@
+// The facts of a note, under its mentions on the Try page.
+
+import { h } from "../dom.js";
+import { t } from "../language.js";
+import { badge } from "./marks.js";
+
+const slotView = ([name, { text, value }]) => h("span.tag", { title: text ?? "" }, `${name}=${value}`);
+
+const factView = ({ type, modality, rule, slots }) =>
+  h("li", { lang: "ja", title: rule }, h(".grow", h("code", type), " ", Object.entries(slots).flatMap((slot) => [slotView(slot), " "])), badge(modality));
+
+export const factList = (found = []) =>
+  found.length > 0 && h("section", { id: "facts" }, h("h3.group", t("try.facts"), h("span.count", found.length)), h("ul.rows", found.map(factView)));
