@@ -117,7 +117,7 @@ def facts(
     types = {"text": _TEXT, "offset": _NUMBER, "number": DoubleType(), "date": DateType()}
     row = _struct(**{name: types[kind] for name, kind in fact_rows.columns(context, fact_type)[1:]})
     _require_free(frame.drop(text_column), [*row.fieldNames(), "error"])
-    rules, version = pickle.dumps(spec), __version__
+    rules, version = pickle.dumps(spec), VERSION
     apply = functions.udf(
         lambda text: fact_rows_of(rules, version, context, text),
         _struct(rows=ArrayType(row), error=_TEXT),

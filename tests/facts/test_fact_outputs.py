@@ -16,9 +16,9 @@ modality doubted:
 modality relative:
     family when "母" in earlier
 concat sided:
-    join left "右"
+    join left "両側"
 concept sides:
-    strip left "右"
+    strip left "両側"
 fact tested -> lab:
     slot value number or text
     slot day date
@@ -30,9 +30,9 @@ format: 1
 concepts:
   - {id: a, name: 肺炎, codes: {icd10: J189, ssk: "4860030"}}
   - {id: b, name: 発熱}
-  - {id: c, name: 右, label: prefix, codes: {ssk: "2056"}}
+  - {id: c, name: 両側, label: prefix, codes: {ssk: "2057"}}
 """
-TEXT = "2024/3/5 値1.5。値陰性。値=<b>。右肺炎の疑い。発熱なし。母は肺炎。"
+TEXT = "2024/3/5 値1.5。値陰性。値=<b>。両側肺炎の疑い。発熱なし。母は肺炎。"
 
 
 @pytest.fixture
@@ -106,11 +106,11 @@ def test_note_nlp_rows(extract):
     rows = list(csv.DictReader(io.StringIO(extract("--format", "omop")[1])))
     assert [row["note_nlp_id"] for row in rows] == list("123456")
     assert [(row["note_id"], row["lexical_variant"], row["term_exists"]) for row in rows[:3]] == [
-        ("7", "右肺炎", ""),
+        ("7", "両側肺炎", ""),
         ("7", "発熱", "N"),
         ("7", "肺炎", "N"),
     ]
-    assert TEXT[int(rows[0]["offset"]) :].startswith("右肺炎") and "icd10=J189" in rows[0]["term_modifiers"]
+    assert TEXT[int(rows[0]["offset"]) :].startswith("両側肺炎") and "icd10=J189" in rows[0]["term_modifiers"]
     assert rows[3]["term_modifiers"] == "fact=lab;modality=positive;value=1.5;day=2024-03-05"
 
 
@@ -123,7 +123,7 @@ def test_a_fhir_library_accepts_the_conditions(extract):
     assert doubted.subject.identifier.value == "P1" and doubted.id != denied.id
     assert [coding.code for coding in doubted.code.coding] == ["J189", "4860030"]
     [side] = doubted.code.extension
-    assert side.url.endswith("PrefixModifier") and side.valueCodeableConcept.coding[0].code == "2056"
+    assert side.url.endswith("PrefixModifier") and side.valueCodeableConcept.coding[0].code == "2057"
 
 
 def test_eval_scores_facts_against_brat_relations(make_project, cli, tmp_path):

@@ -2,8 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from itertools import islice, product
 from operator import attrgetter
 from typing import Any, cast
 
@@ -33,10 +31,11 @@ _first = attrgetter("first")
 
 def find_facts(sentence: Sentence, rules: FactRules, tables: Tables, chunk: Chunker) -> list[Draft]:
     tokens = marked_tokens(sentence)
-    scan = rules.scanner.scan(tokens)
+    scan = rules.anchors.scan(tokens)
     if Anchor not in scan:
         return []
-    finder = _Finder(sentence, replace(sentence, tokens=tokens, scan=scan), tables)
+    marked = replace(sentence, tokens=tokens)
+    finder = _Finder(sentence, marked, rules, tables)
     drafts: list[Draft] = []
     taken: dict[object, int] = {}
     for hit in sorted(scan[Anchor], key=precedence):
@@ -44,7 +43,7 @@ def find_facts(sentence: Sentence, rules: FactRules, tables: Tables, chunk: Chun
         # The sentence's section is not known yet, so a rule for some sections displaces only itself.
         rivals = rule if rule.sections else rule.type
         is_free = hit.first >= taken.get(rule.type, 0) and hit.first >= taken.get(rivals, 0)
-        if is_free and (found := finder.facts_at(hit, rule)):
+        if is_free and hit.by.allows(marked, hit.first, hit.last) and (found := finder.facts_at(hit, rule)):
             drafts += found
             taken[rivals] = hit.last
     _borrow_modality(sentence, drafts, tables, chunk)
@@ -52,7 +51,8 @@ def find_facts(sentence: Sentence, rules: FactRules, tables: Tables, chunk: Chun
 
 
 class _Finder:
-    def __init__(self, plain: Sentence, marked: Sentence, tables: Tables) -> None:
+    def __init__(self, plain: Sentence, marked: Sentence, rules: FactRules, tables: Tables) -> None:
+        self._rules = rules
         self._sentence = marked
         self._tables = tables
         self._reach = Reach(plain, marked, tables.scanner)
@@ -60,13 +60,15 @@ class _Finder:
 
     def facts_at(self, anchor: Hit[Any], rule: FactRule) -> list[Draft]:
         sentence, present = self._sentence, self._reach.hits
-        if not anchor.by.allows(sentence, anchor.first, anchor.last):
+        self._reach.search(self._rules.surroundings[rule.type])
+        withs = [clause for clause in rule.withs if clause in present and self._may_reach(clause, anchor)]
+        fillable = cast(FactClause[Any], anchor.by).slots.union(*[clause.slots for clause in withs])
+        if any(map(fillable.isdisjoint, rule.needs)):
             return []
         spread = self._fill(anchor, rule, {})
-        for clause in rule.withs:
-            if clause in present:
-                spread = [more for slots in spread for more in self._with(clause, anchor, rule, slots)]
-                del spread[_MOST_SPREAD:]
+        for clause in withs:
+            spread = [more for slots in spread for more in self._with(clause, anchor, rule, slots)]
+            del spread[_MOST_SPREAD:]
         drafts = []
         words = sentence.stretch(anchor)
         for slots in spread:
@@ -78,29 +80,31 @@ class _Finder:
             for cue in rule.cues:
                 value = cue.clause.value.text
                 wanted = cue in present and AXIS_OF[value] not in draft.cued
-                if wanted and (hit := next(self._near(cue, anchor, slots), None)):
+                if wanted and (hits := self._near(cue, anchor, slots)):
                     draft.cued[AXIS_OF[value]] = value
                     if sentence.tracing:
-                        sentence.note_hit("fact-cue", hit, detail=value)
+                        sentence.note_hit("fact-cue", hits[0], detail=value)
             drafts.append(draft)
         return drafts
 
-    def _near(self, clause: FactClause[Any], anchor: Hit[Any], slots: _Slots) -> Iterator[Hit[Any]]:
-        scope = clause.clause.scope.text
-        around = anchor if scope in SCOPES else slots.get(scope)
-        return self._reach.around(clause, around.first, around.last) if around else iter(())
+    def _may_reach(self, clause: FactClause[Any], anchor: Hit[Any]) -> bool:
+        return clause.scope not in SCOPES or bool(self._reach.around(clause, anchor.first, anchor.last))
+
+    def _near(self, clause: FactClause[Any], anchor: Hit[Any], slots: _Slots) -> list[Hit[Any]]:
+        around = anchor if clause.scope in SCOPES else slots.get(clause.scope)
+        return self._reach.around(clause, around.first, around.last) if around else []
 
     def _with(self, clause: FactClause[Any], anchor: Hit[Any], rule: FactRule, slots: _Slots) -> list[_Slots]:
         if not clause.slots.isdisjoint(slots):
             return [slots]
-        hits = islice(self._near(clause, anchor, slots), None if clause.clause.each else 1)
+        hits = self._near(clause, anchor, slots)[: None if clause.clause.each else 1]
         return [more for hit in sorted(hits, key=_first) for more in self._fill(hit, rule, slots)] or [slots]
 
     def _is_excepted(self, anchor: Hit[Any], rule: FactRule, slots: _Slots) -> bool:
         for clause in rule.exceptions:
-            if clause in self._reach.hits and (hit := next(self._near(clause, anchor, slots), None)):
+            if clause in self._reach.hits and (hits := self._near(clause, anchor, slots)):
                 if self._sentence.tracing:
-                    self._sentence.note_hit("unless", hit, detail=rule.type)
+                    self._sentence.note_hit("unless", hits[0], detail=rule.type)
                 return True
         return False
 
@@ -112,19 +116,22 @@ class _Finder:
         if captured is None:
             return []
         offset = sentence.bounds[hit.first]
-        choices: dict[str, list[Filled]] = {}
+        first_choice = dict(known)
+        further: dict[str, list[Filled]] = {}
         for name, start, end in captured:
-            if filled := self._read(rule, name, offset + start, offset + end, clause):
-                choices.setdefault(name, []).append(filled)
-        chosen = islice(product(*choices.values()), _MOST_SPREAD)
-        spread = [known | dict(zip(choices, each, strict=True)) for each in chosen]
+            filled = self._read(rule, name, offset + start, offset + end, clause)
+            if filled and first_choice.setdefault(name, filled) is not filled:
+                further.setdefault(name, [first_choice[name]]).append(filled)
+        spread = [first_choice]
+        for name, choices in further.items():
+            spread = [slots | {name: filled} for slots in spread for filled in choices][:_MOST_SPREAD]
         for name, word in clause.clause.settings:
             for slots in spread:
                 value = self._set(rule, name.text, word.text, slots)
-                if name.text in choices:
+                if name.text in slots:
                     slots[name.text] = replace(slots[name.text], value=value)
                 else:
-                    slots.setdefault(name.text, Filled(value, clause))
+                    slots[name.text] = Filled(value, clause)
         return spread
 
     def _read(self, rule: FactRule, name: str, start: int, end: int, by: FactClause[Any]) -> Filled | None:

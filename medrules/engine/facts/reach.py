@@ -1,7 +1,7 @@
 """The matches of a clause that are within reach of a fact's anchor."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -21,10 +21,18 @@ class Reach:
         self._layout = layout
         self._plain = plain
         self._marked = marked
-        self.hits: dict[Compiled[Any], list[Hit[Any]]] = {}
-        for hit in marked.scan.get(Reaching, ()):
-            self.hits.setdefault(hit.by, []).append(hit)
-        self._sorted: set[Compiled[Any]] = set()
+        # By clause, and by the edge that faces an anchor.
+        self.hits: dict[Compiled[Any], dict[int, list[Hit[Any]]]] = {}
+        self._searched: set[int] = set()
+        self._found: dict[object, list[Hit[Any]]] = {}
+
+    def search(self, scanner: Scanner) -> None:
+        """Add the scanner's matches to `hits`, once."""
+        if id(scanner) not in self._searched:
+            self._searched.add(id(scanner))
+            for hit in scanner.scan(self._marked.tokens).get(Reaching, ()):
+                edge = hit.last if hit.by.clause.scope.text in ("earlier", "previous") else hit.first
+                self.hits.setdefault(hit.by, {}).setdefault(edge, []).append(hit)
 
     @cached_property
     def _item_starts(self) -> list[int]:
@@ -32,48 +40,52 @@ class Reach:
         plain.mark_mentions(plain.spans)
         return [hit.first for hit in self._layout.winners_within(plain, plain.scan.get(Item, []))]
 
-    def around(self, clause: FactClause[Any], first: int, last: int) -> Iterator[Hit[Any]]:
+    def around(self, clause: FactClause[Any], first: int, last: int) -> list[Hit[Any]]:
         """The matches in the clause's scope of `tokens[first:last]`: disjoint, and the nearest first."""
-        scope = clause.clause.scope.text
-        hits = self.hits[clause]
-        backward = scope in ("earlier", "previous")
-        edge = _backward if backward else _forward
-        if clause not in self._sorted:
-            self._sorted.add(clause)
-            hits.sort(key=edge)
-        outside = backward or scope in ("later", "next")
-        origin = -first if backward else last if outside else first
-        furthest = origin + MAX_TOKENS if scope in ("earlier", "later") else origin if outside else last - 1
-        low = bisect_left(hits, (origin, -len(self._marked.tokens)), key=edge)
-        reached: Container[int] | None = None
-        for hit in hits[low : bisect_left(hits, (furthest + 1, -len(self._marked.tokens)), lo=low, key=edge)]:
-            near = edge(hit)[0]
-            if near < origin or (not outside and hit.last > last):
-                continue
-            if scope in ("earlier", "later") and near != (-first if backward else last):
-                reached = reached or self._reached(clause, first if backward else last)
-                if abs(near) not in reached:
-                    continue
-            if clause.allows(self._marked, hit.first, hit.last):
-                origin = near + hit.last - hit.first
-                yield hit
+        key = clause, first, last
+        if (found := self._found.get(key)) is None:
+            found = self._found[key] = self._around(clause, first, last)
+        return found
 
-    def _reached(self, clause: FactClause[Any], at: int) -> Container[int]:
+    def _around(self, clause: FactClause[Any], first: int, last: int) -> list[Hit[Any]]:
+        edges = self.hits[clause]
+        places: Collection[int]
+        match clause.scope:
+            case "next":
+                places = (last,)
+            case "previous":
+                places = (first,)
+            case "later":
+                places = self._reached(clause, last)
+            case "earlier":
+                places = self._reached(clause, first)
+            case _:
+                places = range(first, last)
+        found: list[Hit[Any]] = []
+        if edges.keys().isdisjoint(places):
+            return found
+        within = clause.scope not in ("next", "previous", "later", "earlier")
+        for place in sorted(edges.keys() & places, reverse=clause.scope == "earlier"):
+            for hit in sorted(edges[place], key=_longest_first):
+                overlaps = found and hit.first < found[-1].last and found[-1].first < hit.last
+                if not (overlaps or (within and hit.last > last)) and clause.allows(
+                    self._marked, hit.first, hit.last
+                ):
+                    found.append(hit)
+                    break
+        return found
+
+    def _reached(self, clause: FactClause[Any], at: int) -> Collection[int]:
         """With no gap written, a clause reaches to the edges of the item."""
         if clause.gap:
-            return {at, *(end for end, _ in clause.gap.walk(self._marked.tokens, at))}
+            return [at, *[end for end, _ in clause.gap.walk(self._marked.tokens, at)]]
         starts = self._item_starts
-        if clause.clause.scope.text == "earlier":
+        if clause.scope == "earlier":
             index = bisect_right(starts, at)
-            return range(starts[index - 1] if index else 0, at + 1)
+            return range(max(starts[index - 1] if index else 0, at - MAX_TOKENS), at + 1)
         index = bisect_left(starts, at)
-        return range(at, (starts[index] if index < len(starts) else len(self._marked.tokens)) + 1)
+        return range(at, min([*starts[index : index + 1], at + MAX_TOKENS]) + 1)
 
 
-def _forward(hit: Hit[Any]) -> tuple[int, int]:
-    """The nearest first, and of those the longest."""
-    return hit.first, hit.first - hit.last
-
-
-def _backward(hit: Hit[Any]) -> tuple[int, int]:
-    return -hit.last, hit.first - hit.last
+def _longest_first(hit: Hit[Any]) -> int:
+    return hit.first - hit.last

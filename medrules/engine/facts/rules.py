@@ -10,7 +10,6 @@ from medrules.dsl.clauses import Clause
 from medrules.dsl.fact_clauses import (
     Anchor,
     FactCue,
-    Filling,
     Like,
     Needs,
     Reaching,
@@ -35,7 +34,7 @@ from medrules.project.sources import Sources
 class FactClause(Compiled[C]):
     """`slots` are those that it may fill. `gap` finds how far it reaches from an anchor."""
 
-    __slots__ = ("capturer", "gap", "slots")
+    __slots__ = ("capturer", "gap", "scope", "slots")
 
     def __init__(self, order: int, rule: Rule, clause: C, patterns: Patterns, sources: Sources) -> None:
         named = sources.patterns
@@ -45,10 +44,11 @@ class FactClause(Compiled[C]):
         self.slots = {slot.text for slot in slots_filled(clause, named)}
         captures = any(isinstance(part, syntax.Capture) for part in syntax.walk(pattern))
         self.capturer = Capturer(pattern, patterns) if captures else None
+        self.scope = clause.scope.text if isinstance(clause, Reaching) else ""
         self.gap: Automaton[None] | None = None
         if isinstance(clause, Reaching) and clause.gap:
             repeated = syntax.Repeat(over_marks(clause.gap, named), 0, None)
-            self.gap = patterns.single(repeated, backward=clause.scope.text == "earlier")
+            self.gap = patterns.single(repeated, backward=self.scope == "earlier")
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +84,17 @@ class FactRules:
         anchored = {each.name: each.rule for each in self.compiled if isinstance(each.clause, Anchor)}
         shared = [each for each in self.compiled if each.name not in anchored]
         self.by_name = {name: self._whole(rule, shared) for name, rule in anchored.items()}
-        sought = [
-            Sought(each.clause.pattern, Anchor if isinstance(each.clause, Anchor) else Reaching, each)
-            for each in self.compiled
-            if isinstance(each.clause, Filling)
-        ]
-        self.scanner = Scanner(sought, (), patterns)
+
+        def scanner(kind: type[Clause], fact_type: str | None = None) -> Scanner:
+            members = (each for each in self.compiled if fact_type in (None, each.rule.type))
+            sought = (
+                Sought(each.clause.pattern, kind, each) for each in members if isinstance(each.clause, kind)
+            )
+            return Scanner(sought, (), patterns)
+
+        self.anchors = scanner(Anchor)
+        # By type, so that a sentence is searched only for the words of the types that have an anchor in it.
+        self.surroundings = {name: scanner(Reaching, name) for name in self._readers}
 
     def _whole(self, rule: Rule, shared: list[FactClause[Any]]) -> FactRule:
         members = [each for each in self.compiled if each.rule is rule]

@@ -81,9 +81,20 @@ def effect(visit: Visit, draft: Draft) -> object:
     shown = [change for group in result.groups for change in group.changes[:share]][:_CHANGES]
     return {
         "documents": result.documents,
-        "changed": len({change.document for change in changes}),
-        "total": len(changes),
-        "counts": result.counts,
+        "changed": len(
+            {change.document for change in changes} | {change.document for change in result.facts}
+        ),
+        "total": len(changes) + len(result.facts),
+        "counts": result.counts | ({"facts": len(result.facts)} if result.facts else {}),
+        "facts": [
+            {
+                "document": change.document,
+                "text": str(change.where),
+                "before": change.before,
+                "after": change.after,
+            }
+            for change in result.facts[:_CHANGES]
+        ],
         "scores": result.scores,
         "changes": [
             side_by_side(change.where, before=change.before, after=change.after)

@@ -5,6 +5,7 @@ import { fill, h, section } from "../dom.js";
 import { named, number, t } from "../language.js";
 import { documents } from "../store.js";
 import { openDialog } from "./dialog.js";
+import { factChangeView } from "./fact-list.js";
 import { diffView, failure, findings } from "./findings.js";
 import { comparison } from "./marks.js";
 import { exampleRow } from "./results.js";
@@ -24,14 +25,14 @@ function changeView({ kind, document, verdict, text, before, after }) {
     comparison(text, [t("before"), remarked(before)], [t("after"), remarked(after)]));
 }
 
-function effectView({ documents: read, changed, total, counts, scores, changes }) {
+function effectView({ documents: read, changed, total, counts, scores, changes, facts }) {
   if (!total) return h("p", t("save.noChange", read));
   const f1 = scores["exact+modality"]?.map((it) => (it.f1 * 100).toFixed(1)).join(" → ");
   return [
     h("p", t("save.changed", changed, read), " ", Object.entries(counts).map(([kind, count]) => h(`span.tag.${kind}`, `${named("change", kind)} ${number(count)}`))),
     f1 && h("p", `${t("scores.exact+modality")}: `, h("strong", f1)),
-    h("ul.rows.changes", changes.map(changeView)),
-    total > changes.length && h("p.muted", t("save.first", changes.length, total)),
+    h("ul.rows.changes", changes.map(changeView), facts.map(factChangeView)),
+    total > changes.length + facts.length && h("p.muted", t("save.first", changes.length + facts.length, total)),
   ];
 }
 

@@ -68,6 +68,7 @@ export default {
   "change.relabelled": ["Relabelled", "判定の変更"],
   "change.gained": ["Gained", "追加"],
   "change.lost": ["Lost", "消失"],
+  "change.facts": ["Facts", "ファクトの変更"],
   "change.recoded": ["Recoded", "概念の変更"],
   "change.fix": ["Fix", "改善"],
   "change.regression": ["Regression", "悪化"],
