@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import date
 from typing import IO, Any, NamedTuple
 
-Cell = str | int | float | None
+Cell = str | int | float | date | None
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767
@@ -29,7 +29,7 @@ class Marked(NamedTuple):
     after: str
 
 
-SheetCell = Cell | date | Marked
+SheetCell = Cell | Marked
 
 
 class Sheet(NamedTuple):

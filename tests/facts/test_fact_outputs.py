@@ -19,6 +19,7 @@ concat sided:
     join left "両側"
 concept sides:
     strip left "両側"
+    omit left "大"
 fact tested -> lab:
     slot value number or text
     slot day date
@@ -65,7 +66,7 @@ def test_a_profile_with_no_fact_rules_has_no_facts(make_project, cli, tmp_path):
 def test_a_workbook_has_a_sheet_for_each_type(extract, tmp_path):
     assert extract("-o", tmp_path / "out.xlsx")[0] == 0
     book = load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames[:2] == ["Mentions", "lab"] and book["Mentions"].max_row == 4
+    assert book.sheetnames == ["Mentions", "lab", "Provenance"] and book["Mentions"].max_row == 4
     header, *rows = book["lab"].values
     assert header[5:8] == ("value", "value_text", "day")
     assert [row[5:8] for row in rows] == [

@@ -25,7 +25,7 @@ def _finish(spooled: IO[bytes], out: IO[bytes], context: Context) -> None:
         "number": arrow.float64(),
         "date": arrow.date32(),
     }
-    schema = arrow.schema([(name, types[kind]) for name, kind in columns])
+    schema = arrow.schema([(name, types[kind]) for name, kind in columns], metadata=dict(context.provenance))
     with arrow.parquet.ParquetWriter(out, schema) as writer:
         while group := list(islice(rows, _ROWS_IN_GROUP)):
             writer.write_table(arrow.table(list(map(list, zip(*group, strict=True))), schema=schema))

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import msgspec
 
-from medrules.corpus.sheets import Cell, Table, csv_bytes, csv_rows, write_tables
+from medrules.corpus.sheets import Cell, Sheet, csv_bytes, csv_rows, write_workbook
 from medrules.corpus.writers import fact_rows
 from medrules.corpus.writing import Context, Format, Result, kept, sentence_around
 from medrules.model.results import modifier_words
@@ -34,6 +34,8 @@ _COLUMNS = {
     "ruleset": 18,
     "modifiers": 20,
 }
+# Excel allows 31 characters, which leaves room for the number of a further sheet.
+_TITLE = 27
 
 
 def header(context: Context) -> list[str]:
@@ -83,9 +85,8 @@ def _fact_sheets(context: Context) -> list[str]:
 def _spool_sheets(result: Result, context: Context) -> bytes:
     """A fact's row is wrapped in an object that names its type."""
     facts = ({name: row} for name in _fact_sheets(context) for row in fact_rows.rows(result, context, name))
-    return (b"" if context.fact_table else spool(result, context)) + msgspec.json.Encoder().encode_lines(
-        facts
-    )
+    mentions = b"" if context.fact_table else spool(result, context)
+    return mentions + msgspec.json.Encoder().encode_lines(facts)
 
 
 def _workbook(spooled: IO[bytes], out: IO[bytes], context: Context) -> None:
@@ -93,15 +94,17 @@ def _workbook(spooled: IO[bytes], out: IO[bytes], context: Context) -> None:
         spooled.seek(0)
         yield from (msgspec.json.decode(line) for line in spooled if line.startswith(mark))
 
-    def sheet(name: str) -> Table:
+    def sheet(name: str) -> Sheet:
         columns = fact_rows.columns(context, name)
         found = (line[name] for line in starting(b"{" + msgspec.json.encode(name)))
         widths = [70 if column.name == "sentence" else 16 for column in columns]
-        return Table([column.name for column in columns], fact_rows.with_dates(found, columns), name, widths)
+        return Sheet(
+            name[:_TITLE], [column.name for column in columns], fact_rows.with_dates(found, columns), widths
+        )
 
     widths = [20, *[14] * len(context.fields), *_COLUMNS.values()]
-    mentions = [] if context.fact_table else [Table(header(context), starting(b"["), "Mentions", widths)]
-    write_tables(out, [*mentions, *map(sheet, _fact_sheets(context))])
+    mentions = [] if context.fact_table else [Sheet("Mentions", header(context), starting(b"["), widths)]
+    write_workbook(out, [*mentions, *map(sheet, _fact_sheets(context))], context.provenance)
 
 
 def _delimited(separator: str) -> Format:

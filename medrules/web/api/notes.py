@@ -8,6 +8,7 @@ from medrules.explain.explanation import explain
 from medrules.explain.missing import why_not
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
+from medrules.project.history import provenance_of, remember
 from medrules.web.workbench import Download, Visit
 
 MAX_NOTE = 100_000
@@ -43,6 +44,9 @@ def extract(visit: Visit, record: Record) -> Download:
         raise MedrulesError(f"profile {sources.name} cannot run until it is mended", sources.diagnostics)
     [found] = visit.extractor(sources).results([record.text])
     result = Result(Document(str(record.id), record.text), found.mentions, facts=found.facts)
+    visit.workbench.recent.get(
+        "kept", sources.ruleset, lambda: remember(sources, provenance_of(sources, sources.ruleset))
+    )
     context = Context(sources.ruleset, fact_types=value_kinds(sources.rules))
     return Download(load_format("jsonl").render(result, context), "application/json")
 
