@@ -50,6 +50,8 @@ def run(
     GOLD is XML, brat, IOB, Label Studio JSON or JSONL, or a judged file from `sample` or `cohort`.
     """
     at_most_one({"--folds": folds is not None, "--tagger": tagger})
+    at_most_one({"--folds": folds is not None, "--facts": facts})
+    at_most_one({"--intervals": intervals, "--facts": facts})
     extractor = scope.extractor(tagger)
     guard_output(output, scope.project, [*gold, tagger], options)
     if intervals or any(is_judged(Path(name)) for name in gold):
@@ -59,7 +61,6 @@ def run(
         return write_validation(gold, extractor, options, form, output, errors=errors)
     documents = read_gold(gold, options, report)
     if facts:
-        at_most_one({"--folds": folds is not None, "--facts": facts})
         relations = score_relations(documents, extractor)
         shown = relations if errors else [replace(each, missed=[]) for each in relations]
         write_report(output, form, shown, relation_lines(relations, errors=errors))
