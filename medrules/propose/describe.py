@@ -108,7 +108,7 @@ def _proposal(
 ) -> Proposal:
     change = suggestion.change
     key = extractor.sources.normaliser.key(change.words)
-    places = list(corpus.find(key))
+    places = list(corpus.find_word(key))
     snippets = _snippets(extractor, corpus, places[:_SEARCHED], len(key))
     return Proposal(
         id=proposal_id(change.action, key),

@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 
 from msgspec import Struct
 
 from medrules.engine import Extractor, Sentence
 from medrules.model.documents import Document
+from medrules.text.edges import occurrences
 from medrules.text.fold import Normaliser
 
 # A sentence holds a line break only where it was wrapped. Lone surrogates cannot be stored.
@@ -33,6 +35,12 @@ class Corpus:
 
     def folded(self, index: int) -> str:
         return self._text[self._starts[index] : self._starts[index + 1] - 1]
+
+    def find_word(self, key: str) -> Iterator[tuple[int, int]]:
+        """As `find`, but not inside a longer Latin word, as ER stands in adverse."""
+        for index, places in groupby(self.find(key), itemgetter(0)):
+            whole = set(occurrences(key, self.folded(index)))
+            yield from (place for place in places if place[1] in whole)
 
     def find(self, key: str) -> Iterator[tuple[int, int]]:
         """Each place where the folded `key` stands: the passage, and the offset in its folded text."""
