@@ -5,6 +5,7 @@ import sys
 import webbrowser
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -20,6 +21,7 @@ from medrules.corpus.reading import read_documents
 from medrules.corpus.source import ReadOptions
 from medrules.extras import require
 from medrules.model.diagnostics import Diagnostic, MedrulesError
+from medrules.study.notes import USUAL_COLUMNS
 from medrules.web.workbench import Texts, Workbench
 
 
@@ -59,7 +61,9 @@ def _load(scope: Scope, inputs: list[str], gold: list[str], by: str, options: Re
     profile = workbench.project.profile(scope.profile)
     if inputs:
         problems: list[Diagnostic] = []
-        documents = list(read_documents(inputs, options, problems.append))
+        documents = list(
+            read_documents(inputs, replace(options, keep_if_there=USUAL_COLUMNS), problems.append)
+        )
         for problem in problems:
             report(problem)
         if not documents:

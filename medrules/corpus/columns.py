@@ -88,8 +88,8 @@ def choose_columns(
     }
     id_name = options.id_column or next((name for name in ID_COLUMNS if header_key(name) in keys), None)
     kept = {name: place(name, "--keep") for name in options.keep if name != COLUMN or name in keys}
-    usual_fields = [name for name in options.keep_if_there if header_key(name) in keys]
-    kept |= {name: place(name, "the header") for name in usual_fields}
+    usual_fields = [name for name in options.keep_if_there if keys.count(header_key(name)) == 1]
+    kept |= {name: keys.index(header_key(name)) for name in usual_fields}
     chosen = Columns(texts, place(id_name, "--id-column") if id_name else None, kept)
     if options.text_columns:
         return chosen

@@ -13,7 +13,7 @@ from msgspec import Struct
 from medrules.corpus import limits
 from medrules.corpus.columns import ColumnError
 from medrules.corpus.readers.label_studio import as_task, task_mentions
-from medrules.corpus.rows import Row
+from medrules.corpus.rows import Row, header_key
 from medrules.corpus.sheets import unguard
 from medrules.corpus.source import ReadOptions, Source
 from medrules.corpus.streams import unusable
@@ -134,7 +134,7 @@ def _notes(path: str, table: _Table) -> Iterator[JudgedNote]:
     groups: dict[str, _Table] = defaultdict(list)
     number = ""
     for line, row in table:
-        number = row.get("note", "").strip() or number
+        number = header_key(row.get("note", "")) or number
         groups[number].append((line, row))
     for rows in groups.values():
         heads = [(line, row) for line, row in rows if row.get("sampling", "").strip()]

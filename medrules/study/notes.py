@@ -17,6 +17,7 @@ from medrules.corpus.rows import header_key
 from medrules.corpus.source import ReadOptions, Record, no_text
 from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
+from medrules.model.documents import Document
 from medrules.study.dates import DATE_HINT, read_date
 from medrules.study.saved import Result, read_results
 
@@ -29,6 +30,7 @@ DATE_COLUMNS = (
     *("検査日", "実施日", "日付", "日時", "年月日", "note_date", "date", "datetime"),
 )
 TYPE_COLUMNS = ("文書種別", "記事種別", "記録種別", "文書名", "種別", "note_type", "type")
+USUAL_COLUMNS = PATIENT_COLUMNS + DATE_COLUMNS + TYPE_COLUMNS
 _MOST_REPORTED = 20
 
 
@@ -78,7 +80,7 @@ def extracted(extractor: Extractor, texts: Iterator[str]) -> Iterator[Result]:
 
 @dataclass
 class Notes:
-    """The notes of some inputs, one at a time. Problems go to `report`, and are counted in `failed`."""
+    """The notes in `loaded` and in `paths`, one at a time. Problems go to `report`."""
 
     paths: Sequence[str]
     options: ReadOptions
@@ -86,6 +88,7 @@ class Notes:
     extractor: Extractor
     report: Callable[[Diagnostic], None]
     needs_patients: bool = True
+    loaded: Sequence[Document] = ()
     read: int = field(default=0, init=False)
     failed: int = field(default=0, init=False)
     undated: int = field(default=0, init=False)
@@ -131,8 +134,9 @@ class Notes:
             yield record.at, msgspec.structs.replace(result, id=record.document.id, fields=fields)
 
     def _records(self, paths: Sequence[str]) -> Iterator[Record]:
-        usual = PATIENT_COLUMNS + DATE_COLUMNS + TYPE_COLUMNS
-        for item in read_records(paths, replace(self.options, keep=self.columns.named, keep_if_there=usual)):
+        yield from (Record(document, Location(f"note {at}")) for at, document in enumerate(self.loaded, 1))
+        options = replace(self.options, keep=self.columns.named, keep_if_there=USUAL_COLUMNS)
+        for item in read_records(paths, options):
             if isinstance(item, Record):
                 yield item
             else:

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 from medrules.corpus.writing import json_bytes
 from medrules.edits.change import Conflict
 from medrules.model.diagnostics import MedrulesError
-from medrules.web.api import cases, lexicon, notes, review, rules, scores, state, uploads
+from medrules.web.api import cases, lexicon, notes, patients, review, rules, scores, state, uploads
 from medrules.web.guard import Guard, read_body
 from medrules.web.workbench import Download, Visit, Workbench
 
@@ -63,6 +63,8 @@ LANES: dict[str, dict[str, Handler]] = {
         "rules/effect": rules.effect,
         "lexicon/export": lexicon.export,
         "review/propose": review.propose,
+        "patients": patients.patients,
+        "patients/notes": patients.notes_of,
         "scores": scores.scores,
         "scores/document": scores.document,
     },

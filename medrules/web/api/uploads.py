@@ -11,6 +11,7 @@ from medrules.corpus.gold import check_labels, gold_records
 from medrules.corpus.reading import read_stream
 from medrules.corpus.source import Item, ReadOptions, Record
 from medrules.model.diagnostics import Diagnostic, MedrulesError
+from medrules.study.notes import USUAL_COLUMNS
 from medrules.web.workbench import Texts, Visit
 
 MAX_CHARACTERS = 50_000_000
@@ -38,7 +39,8 @@ def upload(visit: Visit, file: Upload) -> None:
         raise MedrulesError("brat files come in pairs: load their folder with `medrules serve --gold FOLDER`")
     gold = file.kind == "gold"
     read_as = re.sub(r"\.(te?xt)", r" (\1)", name, flags=re.IGNORECASE) if gold else name
-    options = ReadOptions(gold=gold, text_columns=(file.text_column,) if file.text_column else ())
+    columns = (file.text_column,) if file.text_column else ()
+    options = ReadOptions(gold=gold, text_columns=columns, keep_if_there=() if gold else USUAL_COLUMNS)
     room = MAX_CHARACTERS - sum(len(document.text) for document in kept.documents)
     items = list(_within(room, read_stream(io.BytesIO(file.data), read_as, options)))
     records = gold_records(items) if gold else [item for item in items if isinstance(item, Record)]
