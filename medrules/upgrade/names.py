@@ -113,6 +113,14 @@ def avoid_clashes(step: Step, updated: Collection[str]) -> None:
         else:
             is_new = new.defines(name) and not old.defines(name) and f"@{name}" not in used
             theirs = new.patterns.get(name)
+        if kind == "pattern" and name in new.lists:
+            step.rename(kind, name, free := step.free_name(f"{name}-local"))
+            with step.stage.changing() as change:
+                settings.assign(change, ("originals", f"pattern {name}"), None)
+            step.stage.note(
+                f"@{name} is now a list of the packs, so your pattern is {free}, for your rules only"
+            )
+            continue
         if not is_new or f"{kind} {name}" in project.config.originals:
             continue
         pack = project.pack_of(new.homes[name])

@@ -177,8 +177,9 @@ class Curator:
         )
 
     def delete_lexicon(self):
-        if not self.used:
-            self.pick("lexicons/terms/*.yaml").unlink()
+        # `add_cue` needs 発熱.
+        if (file := self.pick("lexicons/terms/*.yaml")).name != "symptoms.yaml":
+            file.unlink()
 
     def fold(self):
         word = self.word()

@@ -78,6 +78,15 @@ def test_a_name_that_now_means_something_else_is_not_followed(ward):
     assert [found == "family" for found in ward.found("肺炎、皆無の母", "肺炎、欠席の母")] == [True, False]
 
 
+def test_a_pattern_and_a_list_may_change_places(ward):
+    ward.write("rules/local.rules", 'pattern doubt = "疑診"\nlist absent = "不在"\n\n' + OWN)
+    texts = "肺炎、疑診の父", "肺炎、不在の母", "肺炎、皆無の母"
+    ward.upgrade(
+        ("pattern doubt", "list doubt"), ('list absent = "なし" "陰性" ', 'pattern absent = "なし" | ')
+    )
+    assert ward.found(*texts) == ["family"] * 3
+
+
 def test_check_reports_overrides_whose_originals_have_changed_or_gone(ward):
     ward.write("rules/local.rules", 'modality hoped:\n    general when "希望"\n\npattern doubt = "疑診"\n')
     ward.upgrade(('modality hoped:\n    general when "かも"\n', ""), ('"疑い"', '"疑い" | "疑う"'))
