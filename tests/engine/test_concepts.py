@@ -34,7 +34,8 @@ SUSPECTED = 'modality suspected:\n    suspicion when "疑い"\n'
 @pytest.fixture
 def small(make_project):
     def make(*clauses):
-        rules = WHOLE + SUSPECTED + "concept parts:\n" + "".join(f"    {clause}\n" for clause in clauses)
+        lines = (*clauses, 'keep "癌"')
+        rules = WHOLE + SUSPECTED + "concept parts:\n" + "".join(f"    {line}\n" for line in lines)
         return make_project(rules, files={"lexicons/terms.yaml": WORDS})
 
     return make
