@@ -13,6 +13,7 @@ from medrules.text.tokens import known_forms, known_parts_of_speech
 
 MAX_SIZE = 20_000
 MAX_DEPTH = 100
+_NAMING = (syntax.Ref, syntax.Tag, syntax.Capture)
 _SEE_MENTIONS = (clauses.Scoped, clauses.Item, clauses.Aside, clauses.Define)
 
 
@@ -33,8 +34,11 @@ def check_names(
     sizes = _Sizes(patterns)
     used = [(pattern.at, pattern.pattern) for pattern in named]
     used += [(clause.at, part) for rule in rules for clause in rule.clauses for part in clause.patterns()]
+    naming: list[Pattern] = []
     for at, part in used:
-        problems += _check_pattern(part, known, labels)
+        names = [each for each in syntax.walk(part) if type(each) in _NAMING]
+        naming += names
+        problems += _check_pattern(names, known, labels)
         problems += sizes.check(part, at)
     templates = {rule.name: rule for rule in rules if rule.kind == "template"}
     for rule in rules:
@@ -47,7 +51,9 @@ def check_names(
             problems += _check_clause(clause, labels)
             problems += _check_tokenless(clause, patterns)
             problems += _check_plain_words(clause, lists, known)
-    problems += [*check_facts(rules, patterns, labels), *check_only_in_facts(rules, patterns)]
+    problems += check_facts(rules, patterns, labels)
+    if any(map(syntax.is_for_facts, naming)):
+        problems += check_only_in_facts(rules, patterns)
     return list(dict.fromkeys(problems))
 
 
@@ -71,8 +77,10 @@ def _repeated(items: Iterable[Rule | NamedPattern], what: str) -> Iterator[Diagn
             yield Diagnostic("duplicate-name", message, item.at, "rename one", related=(first[item.name],))
 
 
-def _check_pattern(pattern: Pattern, known: Collection[str], labels: Collection[str]) -> Iterator[Diagnostic]:
-    for part in syntax.walk(pattern):
+def _check_pattern(
+    parts: list[Pattern], known: Collection[str], labels: Collection[str]
+) -> Iterator[Diagnostic]:
+    for part in parts:
         if isinstance(part, syntax.Ref) and part.name not in known:
             hint = suggest(f"@{part.name}", (f"@{name}" for name in known))
             hint = hint or f'define it: list {part.name} = "word"'

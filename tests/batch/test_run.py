@@ -51,9 +51,9 @@ def test_a_bad_record_is_counted_and_the_rest_are_done(extract, notes):
 
 
 def test_a_fault_in_the_engine_costs_one_document(extract, notes, monkeypatch):
-    pipe = Extractor.pipe
+    results = Extractor.results
     monkeypatch.setattr(
-        Extractor, "pipe", lambda self, texts: pipe(self, [{"秘密": 0}.get(it, it) for it in texts])
+        Extractor, "results", lambda self, texts: results(self, [{"秘密": 0}.get(it, it) for it in texts])
     )
     status, out, err = extract(notes(["咳", "咳", "秘密", "咳"]), "--format", "label-studio")
     assert (status, [it["data"]["document_id"] for it in json.loads(out)]) == (1, ["000", "001", "003"])

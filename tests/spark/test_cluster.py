@@ -79,7 +79,8 @@ def test_executors_give_the_command_lines_results(cli, project, tmp_path):
     assert found["failures"] == [[1, "the text is over 10,000,000 characters long"]]
     assert len(found["refusals"]) == 3 and found["calls"] == 1
     assert found["driver"] not in dict(found["workers"])
-    assert max(kept for _, kept in found["workers"]) == 1
+    # One for each of the two profiles, at most.
+    assert max(kept for _, kept in found["workers"]) in (1, 2)
 
 
 def test_a_worker_compiles_once_and_only_for_its_own_version(make_project):

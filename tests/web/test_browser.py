@@ -261,3 +261,10 @@ def test_patients_are_listed_and_their_evidence_opened(serve, project, root, vis
     expect(page.locator(".patients h3").first).to_contain_text("P004 · To review · Only suspected")
     page.click(".patients mark.suspicion")
     expect(page.locator("#why .headword")).to_contain_text("心不全")
+
+
+def test_the_try_page_lists_facts(command, visit, expect):
+    page = visit(command)
+    page.get_by_role("combobox").first.select_option("full")
+    page.fill("#note", "CRP 5.2 mg/dl")
+    expect(page.locator("#facts")).to_contain_text("item=CRP value=5.2 unit=mg/dL")
