@@ -13,8 +13,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from medrules.cli.guard import guard_output
 from medrules.cli.inputs import Inputs, reading_options
-from medrules.cli.options import NAME, SHARE, command, output_option, tagger_option
-from medrules.cli.output import emit, say
+from medrules.cli.options import NAME, SHARE, at_most_one, command, output_option, tagger_option
+from medrules.cli.output import emit, report, say
 from medrules.cli.proposal_view import listing, rounds_table
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
@@ -22,7 +22,9 @@ from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.propose import journal, queue
 from medrules.propose.bootstrap import LEAST_CONFIDENCE, TOP, Result, propose
+from medrules.propose.corrections import propose_corrections
 from medrules.propose.espresso import Settings
+from medrules.study.judged import first_readings, is_judged, read_all
 
 # Reading takes about this share of a run; the steps after it fill the rest of the bar.
 _READING = 0.7
@@ -39,6 +41,7 @@ _READING = 0.7
 @option("--rounds", metavar="N", type=IntRange(1, 50), default=Settings().rounds, show_default=True)
 @option("--template", metavar="NAME", help="default: the first that no other extends")
 @option("--min-confidence", "least", metavar="P", type=SHARE, help=f"default: {LEAST_CONFIDENCE}")
+@option("--corrections", is_flag=True, help="INPUT is labelled: propose what would mend the errors on it")
 @reading_options
 def run(
     scope: Scope,
@@ -49,6 +52,7 @@ def run(
     quiet: bool,
     tagger: Path | None,
     rounds: int,
+    corrections: bool,
     options: ReadOptions,
     **choice: Any,
 ) -> int:
@@ -64,8 +68,13 @@ def run(
     guard_output(output, project, [*inputs.paths, tagger], options)
     if output and output.suffix.lower() in (".xlsx", ".csv", ".tsv"):
         raise MedrulesError(f"for a sheet, leave out -o and then run `medrules review --export {output}`")
-    with _progress(list(inputs), rounds, quiet) as (documents, on_step):
-        if tagger:
+    corrections = corrections or any(is_judged(Path(name)) for name in names)
+    at_most_one({"--tagger": tagger, "--corrections or a judged sample": corrections})
+    with _progress([] if corrections else list(inputs), rounds, quiet) as (documents, on_step):
+        if corrections:
+            notes = first_readings(read_all(inputs.paths, options, report))
+            result, inputs.read = propose_corrections(extractor, notes, choice["top"]), len(notes)
+        elif tagger:
             from medrules.learn.tagging.proposals import propose_from_tagger
 
             result = propose_from_tagger(extractor, scope.tagged(tagger, None), documents, **choice)

@@ -129,8 +129,8 @@ class Session:
         return True
 
     def _attach(self, proposal: Proposal, preview: Preview) -> None:
-        if proposal.action == "exclude":
-            raise MedrulesError("an exclusion cannot be attached to a concept")
+        if proposal.action in ("exclude", "cue"):
+            raise MedrulesError("an exclusion or a cue word cannot be attached to a concept")
         text = preview.change.term
         while text:
             choices = self.previewer.nearest(proposal, text)

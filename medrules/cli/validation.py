@@ -1,15 +1,12 @@
 """The part of `medrules eval` that scores a judged sample."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from medrules.cli.output import report, say, write_report
-from medrules.corpus.gold import read_gold
 from medrules.corpus.source import ReadOptions
 from medrules.engine import Extractor
-from medrules.study.judged import as_judged, is_judged, read_judged
-from medrules.study.notes import TYPE_COLUMNS
+from medrules.study.judged import read_all
 from medrules.study.validation import validate, validation_lines
 
 
@@ -22,11 +19,7 @@ def write_validation(
     *,
     errors: bool,
 ) -> int:
-    sheets = [name for name in dict.fromkeys(names) if is_judged(Path(name))]
-    judged = [unit for name in sheets for unit in read_judged(Path(name))]
-    if others := [name for name in names if name not in sheets]:
-        judged += as_judged(read_gold(others, replace(options, keep_if_there=TYPE_COLUMNS), report))
-    validations = validate(judged, extractor)
+    validations = validate(read_all(names, options, report), extractor)
     for each in validations:
         each.errors = each.errors if errors else []
         if each.changed:

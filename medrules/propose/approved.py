@@ -28,16 +28,16 @@ class EditedSince(MedrulesError):
 def accepting(project: Project, terms: Sequence[TermChange]) -> Change:
     """Accepting a term again changes nothing."""
     change = Change(project)
-    entries.put_entries(change, APPROVED, [_entry(term) for term in terms if term.action != "exclude"])
-    for name in (EXCLUDED_TERMS, EXCLUDED_PHRASES):
-        words = [term.words for term in terms if term.action == "exclude" and _list_of(term) == name]
+    entries.put_entries(change, APPROVED, [_entry(term) for term in terms if not _list_of(term)])
+    for name in sorted(filter(None, set(map(_list_of, terms))), reverse=True):
+        words = [term.words for term in terms if _list_of(term) == name]
         entries.put_words(change, APPROVED, name, words)
     return change
 
 
 def withdraw(change: Change, accepted: TermChange) -> None:
     """Undo a decision of the log, however old. What a curator has added to its entry since is never lost."""
-    if accepted.action == "exclude":
+    if _list_of(accepted):
         entries.drop_word(change, APPROVED, _list_of(accepted), accepted.words)
         return
     made = _entry(accepted)
@@ -76,12 +76,12 @@ def objection(sources: Sources, terms: Terms, change: TermChange) -> str:
         entries.clean_term(words)
     except MedrulesError as error:
         return error.message
-    if change.action == "exclude":
+    if _list_of(change):
         if sources.normaliser.key(change.term) not in key:
             return f"the phrase {change.phrase} does not hold the term {change.term}"
         listed = sources.lists.get(_list_of(change), ())
         at = next((word.at for word in listed if sources.normaliser.key(word.text) == key), None)
-        return f"{words} is excluded already, at {at}" if at else ""
+        return f"{words} is {'listed' if change.word_list else 'excluded'} already, at {at}" if at else ""
     if key in terms:
         return f"{words} is in a lexicon already, at {terms.location(key)}"
     if change.concept and sources.normaliser.key(change.concept.name) not in terms:
@@ -100,6 +100,9 @@ def find_concept(sources: Sources, terms: Terms, label: str, text: str) -> Conce
 
 
 def _list_of(change: TermChange) -> str:
+    """The word list that the change adds to. It is empty for one that makes an entry."""
+    if change.action != "exclude":
+        return change.word_list
     return EXCLUDED_PHRASES if change.phrase else EXCLUDED_TERMS
 
 

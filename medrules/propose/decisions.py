@@ -74,6 +74,10 @@ def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) 
         return replace(change, phrase="" if words == change.term else words)
     if answer.words is not None:
         change = replace(change, term=answer.words.strip())
+    if change.action == "cue":
+        if answer.concept:
+            raise MedrulesError("a cue word cannot be attached to a concept")
+        return change
     if answer.concept is None or (change.concept and answer.concept.strip() == change.concept.name):
         return change
     if not answer.concept.strip():

@@ -73,7 +73,7 @@ def _undecided(extractor: Extractor, suggestions: Iterable[Suggestion]) -> list[
     ):
         change = suggestion.change
         id_ = proposal_id(change.action, key(change.words))
-        known = change.action != "exclude" and key(change.term) in extractor.terms
+        known = change.action in ("add", "variant") and key(change.term) in extractor.terms
         if id_ not in seen and not known and change.words.strip() and len(change.words) <= MAX_TERM_LENGTH:
             seen.add(id_)
             kept.append(suggestion)
@@ -117,6 +117,7 @@ def _proposal(
         concept=change.concept,
         phrase=change.phrase,
         label=change.label,
+        word_list=change.word_list,
         score=score(suggestion),
         confidence=round(suggestion.confidence, 4),
         helps=suggestion.helps,

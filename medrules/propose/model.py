@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from medrules.model.results import DISEASE
 from medrules.testing.mention_diff import KINDS
 
-Action = Literal["add", "variant", "exclude"]
+Action = Literal["add", "variant", "exclude", "cue"]
 # What accepting does for the results. `fixes`: a mention appears or goes. `improves`: one gets a longer span
 # or an existing concept. `records`: the rules extract the term already, and it only becomes a concept.
 Help = Literal["fixes", "improves", "records"]
@@ -22,7 +22,8 @@ class ConceptRef(Struct, frozen=True):
 class TermChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One edit of the approved lexicon.
 
-    A variant names its `concept`. An exclusion holds inside `phrase`, or everywhere if that is empty.
+    A variant names its `concept`. An exclusion holds inside `phrase`, or everywhere if that is empty. A
+    cue joins `word_list`.
     """
 
     term: str
@@ -30,6 +31,7 @@ class TermChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     concept: ConceptRef | None = None
     phrase: str = ""
     label: str = DISEASE
+    word_list: str = ""
 
     @property
     def words(self) -> str:
@@ -37,6 +39,8 @@ class TermChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.phrase or self.term
 
     def __str__(self) -> str:
+        if self.action == "cue":
+            return f"add {self.term} to the list @{self.word_list}"
         if self.action == "exclude":
             return f"exclude {self.term}" + (f" in {self.phrase}" if self.phrase else " everywhere")
         return f"add {self.term}" + (f" as a variant of {self.concept.name}" if self.concept else "")
@@ -144,6 +148,7 @@ class Proposal(Struct, frozen=True, kw_only=True):
     concept: ConceptRef | None = None
     phrase: str = ""
     label: str = DISEASE
+    word_list: str = ""
     score: float
     confidence: float
     helps: Help
@@ -157,7 +162,12 @@ class Proposal(Struct, frozen=True, kw_only=True):
     @property
     def change(self) -> TermChange:
         return TermChange(
-            term=self.term, action=self.action, concept=self.concept, phrase=self.phrase, label=self.label
+            term=self.term,
+            action=self.action,
+            concept=self.concept,
+            phrase=self.phrase,
+            label=self.label,
+            word_list=self.word_list,
         )
 
 
@@ -167,4 +177,4 @@ def short_hash(*parts: str, length: int = 8) -> str:
 
 def proposal_id(action: Action, key: str) -> str:
     """The same for a folded term on every run. It starts with a letter, so Excel never reads a number."""
-    return ("x" if action == "exclude" else "p") + short_hash(key)
+    return {"exclude": "x", "cue": "c"}.get(action, "p") + short_hash(key)

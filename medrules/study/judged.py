@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from msgspec import Struct
 
 from medrules.corpus import limits
 from medrules.corpus.columns import ColumnError
+from medrules.corpus.gold import Warn, read_gold
 from medrules.corpus.readers.label_studio import as_task, task_mentions
 from medrules.corpus.rows import Row, header_key
 from medrules.corpus.sheets import unguard
@@ -73,6 +75,26 @@ def is_judged(path: Path) -> bool:
         return bool(_TASK_OF_A_SAMPLE.search(path.read_bytes()))
     top = islice(read_rows(path), limits.ROWS_ABOVE_HEADER + 1)
     return any("verdict" in map(meant, row.cells) for row in top)
+
+
+def read_all(names: Sequence[str], options: ReadOptions, warn: Warn) -> list[Judged]:
+    """From judged files, and from any other labelled text."""
+    sheets = [name for name in dict.fromkeys(names) if is_judged(Path(name))]
+    judged = [unit for name in sheets for unit in read_judged(Path(name))]
+    if others := [name for name in names if name not in sheets]:
+        judged += as_judged(read_gold(others, replace(options, keep_if_there=TYPE_COLUMNS), warn))
+    return judged
+
+
+def first_readings(judged: Sequence[Judged]) -> list[JudgedNote]:
+    notes = {
+        (each.draw.sample, each.draw.unit): each for each in judged[::-1] if isinstance(each, JudgedNote)
+    }
+    if not notes:
+        raise MedrulesError(
+            "no note has been judged: corrections come from a sample of notes, not of patients"
+        )
+    return [notes[key] for key in sorted(notes)]
 
 
 def read_judged(path: Path) -> list[Judged]:

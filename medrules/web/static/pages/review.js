@@ -161,7 +161,7 @@ export default function () {
     const it = proposal();
     const before = edits.get(it.id);
     const words = h("input", { name: "words", lang: "ja", value: before?.words ?? (it.phrase || it.term) });
-    const picker = it.action !== "exclude" && conceptPicker(it.term, before?.concept ?? it.concept?.name ?? "");
+    const picker = ["add", "variant"].includes(it.action) && conceptPicker(it.term, before?.concept ?? it.concept?.name ?? "");
     const run = async () => {
       const edited = { words: words.value, concept: picker ? picker.input.value : null };
       await ask("review/preview", { id: it.id, ...edited });

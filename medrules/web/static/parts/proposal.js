@@ -10,7 +10,8 @@ const SHOWN = 4;
 
 export const actionTag = (action) => h(`span.tag.${action}`, t(`review.action.${action}`));
 
-export function describe({ action, concept, phrase, term }) {
+export function describe({ action, concept, phrase, term, word_list }) {
+  if (action === "cue") return t("review.cueOf", word_list);
   if (action === "exclude") return phrase ? t("review.excludeIn", term, phrase) : t("review.excludeAll", term);
   return concept ? t("review.variantOf", concept.name) : t("review.newConcept");
 }

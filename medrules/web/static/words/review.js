@@ -13,6 +13,8 @@ export default {
   "review.newConcept": ["Add it as a new concept.", "新しい概念として追加します。"],
   "review.variantOf": ["Add it as a variant of “{0}”.", "「{0}」の別表記として追加します。"],
   "review.excludeIn": ["Do not extract “{0}” inside “{1}”.", "「{1}」の中の「{0}」を抽出しないようにします。"],
+  "review.action.cue": ["cue", "手がかり語"],
+  "review.cueOf": ["Add it to the word list @{0}.", "単語リスト @{0} に追加します。"],
   "review.excludeAll": ["Never extract “{0}”.", "「{0}」を抽出しないようにします。"],
   "review.confidence": ["Confidence {0}", "確信度 {0}"],
   "review.frequency": ["{0} {0|time|times} in {1} {1|document|documents}", "{1} 文書に {0} 回"],

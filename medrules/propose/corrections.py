@@ -1,0 +1,87 @@
+"""Proposals from a reader's corrections: missed terms, false hits, wrong codes and cue words."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from medrules.engine import Extractor
+from medrules.evaluate.details import code_of
+from medrules.lexicon.codes import ICD10
+from medrules.model.documents import Document
+from medrules.model.results import DISEASE, Mention
+from medrules.propose.bootstrap import TOP, Result
+from medrules.propose.cues import Case, suggest_cues
+from medrules.propose.describe import describe
+from medrules.propose.model import ConceptRef, Suggestion, TermChange
+from medrules.propose.passages import Corpus, Passage, read_passages
+from medrules.study.judged import JudgedNote, JudgedSpan
+from medrules.text.excerpts import clusters
+
+
+def propose_corrections(extractor: Extractor, notes: Sequence[JudgedNote], top: int = TOP) -> Result:
+    passages: list[Passage] = []
+    documents = (Document(f"note {note.draw.unit}", note.text) for note in notes)
+    for _ in read_passages(extractor, documents, passages):
+        pass
+    corpus = Corpus(passages, extractor.sources.normaliser)
+    found = [
+        [mention for mention in mentions if mention.label == DISEASE]
+        for mentions in extractor.pipe(note.text for note in notes)
+    ]
+    cases = [case for pair in zip(notes, found, strict=True) for case in _cases(extractor, *pair)]
+    family = any(span.modality == "family" for note in notes for span in note.spans)
+    suggestions = [*_terms(extractor, notes, found), *suggest_cues(extractor, cases, family=family)]
+    return Result(describe(extractor, corpus, suggestions, top), [], corpus)
+
+
+def _cases(extractor: Extractor, note: JudgedNote, mentions: list[Mention]) -> Iterator[Case]:
+    """A sentence is tried alone, so it speaks only of the findings that it answers alike when alone."""
+    for start, end in extractor.sentence_spans(note.text):
+        text = note.text[start:end]
+        inside = [span for span in note.spans if span.modality and start <= span.start and span.end <= end]
+        alone = {(each.start + start, each.modality) for each in extractor(text)} if inside else set()
+        steady = [each for each in mentions if (each.start, each.modality) in alone]
+        if spans := tuple(
+            JudgedSpan(span.start - start, span.end - start, span.modality)
+            for span in inside
+            if any(each.start < span.end and span.start < each.end for each in steady)
+        ):
+            yield Case(text, spans)
+
+
+def _terms(
+    extractor: Extractor, notes: Sequence[JudgedNote], found: list[list[Mention]]
+) -> Iterator[Suggestion]:
+    key = extractor.sources.normaliser.key
+    changes: Counter[tuple[TermChange, str]] = Counter()
+    confirmed: set[str] = set()
+    for note, mentions in zip(notes, found, strict=True):
+        for spans, ours in clusters(note.spans, mentions):
+            confirmed.update(key(mention.text) for mention in ours if spans)
+            for mention in () if spans else ours:
+                changes[TermChange(term=mention.text, action="exclude"), "no finding"] += 1
+            for span in spans:
+                is_miscoded = span.code and not any(code_of(each).startswith(span.code) for each in ours)
+                if not ours or is_miscoded:
+                    term = note.text[span.start : span.end]
+                    if concept := _concept(extractor, term, span.code):
+                        changes[TermChange(term=term, action="variant", concept=concept), span.code] += 1
+                    elif not ours:
+                        changes[TermChange(term=term, action="add"), "a finding"] += 1
+    for (change, verdict), count in changes.items():
+        if change.action != "exclude" or key(change.term) not in confirmed:
+            reason = f"judged to be {verdict} in {count} place{'s' * (count > 1)}"
+            yield Suggestion(change, count / (count + 0.5), "gold", reason, count=count)
+
+
+def _concept(extractor: Extractor, term: str, code: str) -> ConceptRef | None:
+    """Of the concepts with that code, the one whose name is most like the term."""
+    coded = [
+        concept
+        for lexicon in (extractor.sources.lexicons if code else ())
+        for concept in lexicon.concepts
+        if concept.label == DISEASE and concept.codes.get(ICD10) == code
+    ]
+    best = min(
+        coded, key=lambda concept: (-len(set(concept.name) & set(term)), len(concept.name)), default=None
+    )
+    return ConceptRef(best.id, best.name) if best else None
