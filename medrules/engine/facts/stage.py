@@ -10,8 +10,8 @@ from medrules.engine.tables import Tables
 from medrules.model.results import Fact, Mention
 from medrules.project.sources import Sources
 
-# What the automata of facts may remember about words, in dictionary entries. They have a budget of their own.
-_MEMORY_BUDGET = 700_000
+# What the automata of facts may remember about words, in dictionary entries: about 100 MB.
+_MEMORY_BUDGET = 1_200_000
 
 
 class FactStage:
