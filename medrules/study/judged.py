@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -36,6 +37,7 @@ from medrules.study.words import meant, said
 # The population of labelled text that was not drawn from a known one.
 UNBOUNDED = 10**9
 _Table = list[tuple[int, dict[str, str]]]
+_FIRST_TASK_BYTES = 1 << 24
 _TASK_OF_A_SAMPLE = re.compile(rb'"sampling"\s*:\s*"\{\\"sample')
 
 
@@ -72,9 +74,15 @@ def is_judged(path: Path) -> bool:
     if not path.is_file() or suffix not in (".json", ".xlsx", ".xlsm", ".csv", ".tsv"):
         return False
     if suffix == ".json":
-        return bool(_TASK_OF_A_SAMPLE.search(path.read_bytes()))
-    top = islice(read_rows(path), limits.ROWS_ABOVE_HEADER + 1)
-    return any("verdict" in map(meant, row.cells) for row in top)
+        with path.open("rb") as file:
+            return bool(_TASK_OF_A_SAMPLE.search(file.read(_FIRST_TASK_BYTES)))
+    # A table of notes may have a column 判定 too. Its faults are for its own reader to report.
+    with suppress(MedrulesError):
+        for row in islice(read_rows(path), limits.ROWS_ABOVE_HEADER + 1):
+            names = set(map(meant, row.cells))
+            if "verdict" in names and not names.isdisjoint(("sampling", "term", "condition")):
+                return True
+    return False
 
 
 def read_all(names: Sequence[str], options: ReadOptions, warn: Warn) -> list[Judged]:

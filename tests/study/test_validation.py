@@ -5,6 +5,7 @@ import pytest
 from openpyxl import load_workbook
 
 from medrules.study.intervals import Unit, estimate
+from medrules.study.judged import is_judged
 
 TEXTS = ["心不全あり。発熱なし。"] * 4 + ["心フで通院中。"] * 2 + ["変わりない。"] * 18
 
@@ -35,6 +36,12 @@ def scored(cli, *words):
 def truthfully(rows):
     for row in rows:
         row["判定"].value = "あり" if int(row["患者ID"].value) < 6 else "なし"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "euc-jp"])
+def test_notes_are_not_taken_for_a_judged_sheet(tmp_path, encoding):
+    (tmp_path / "notes.csv").write_text("患者ID,判定,記事\n1,要精査,肺炎の疑い\n", encoding=encoding)
+    assert not is_judged(tmp_path / "notes.csv")
 
 
 def test_one_stratum_gives_jeffreys_interval():
