@@ -10,6 +10,7 @@ from medrules.cli.main import main
 from medrules.project.scaffold import create_project
 
 ROOT = Path(__file__).parents[1]
+os.environ["MEDRULES_LANGUAGE"] = "en"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

@@ -16,8 +16,10 @@ from starlette.types import ASGIApp
 
 from medrules.corpus.writing import json_bytes
 from medrules.edits.change import Conflict
+from medrules.messages import speaking, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.web.api import cases, lexicon, notes, patients, review, rules, scores, state, uploads
+from medrules.web.controls import CONTROLS
 from medrules.web.guard import Guard, read_body
 from medrules.web.workbench import Download, Visit, Workbench
 
@@ -106,6 +108,10 @@ def _endpoint(workbench: Workbench, lane: str, turn: CapacityLimiter, handler: H
         return _json(answer)
 
     async def endpoint(request: Request) -> Response:
+        with speaking(request.query_params.get("language", "en"), CONTROLS):
+            return await respond(request)
+
+    async def respond(request: Request) -> Response:
         try:
             if kind is uploads.Upload:
                 data = await read_body(request, MAX_UPLOAD)
@@ -114,9 +120,9 @@ def _endpoint(workbench: Workbench, lane: str, turn: CapacityLimiter, handler: H
                 body = await read_body(request, MAX_REQUEST)
                 asked = msgspec.json.decode(body.decode("utf-8-sig") or "{}", type=kind)
         except UnicodeDecodeError:
-            raise HTTPException(400, "cannot read the request: JSON must be in UTF-8") from None
+            raise HTTPException(400, tr("cannot read the request: JSON must be in UTF-8")) from None
         except (msgspec.DecodeError, RecursionError) as error:
-            raise HTTPException(400, f"cannot read the request: {error}") from None
+            raise HTTPException(400, tr("cannot read the request: {error}", error=error)) from None
         profile = request.query_params.get("profile") or workbench.profile
         # Only a shutdown cancels a request, and it need not wait for a run over a corpus.
         return await to_thread.run_sync(run, profile, asked, limiter=turn, abandon_on_cancel=True)

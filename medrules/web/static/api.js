@@ -1,6 +1,6 @@
 // Asking the server. The token goes in a header, and leaves the address bar as soon as the page loads.
 
-import { t } from "./language.js";
+import { language, t } from "./language.js";
 
 const given = new URLSearchParams(location.search).get("token");
 if (given) {
@@ -21,7 +21,7 @@ export class Refusal extends Error {
 export async function send(name, body, query = {}) {
   let response;
   try {
-    response = await fetch(`/api/${name}?${new URLSearchParams({ profile: settings.profile, ...query })}`, {
+    response = await fetch(`/api/${name}?${new URLSearchParams({ profile: settings.profile, language, ...query })}`, {
       method: "POST",
       headers: { authorization: `Bearer ${localStorage.getItem("token")}` },
       // Under the page's own policy, some browsers would send "null" for the Origin.
