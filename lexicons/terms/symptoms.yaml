@@ -250,7 +250,7 @@ concepts:
   - {id: "starter:乳房緊満", name: 乳房緊満}
   - {id: "starter:性欲低下", name: 性欲低下, variants: [性欲減退], codes: {icd10: "F520"}}
   # Nerves, movement and sleep
-  - {id: "starter:めまい", name: めまい, variants: [眩暈, 目まい, 眩暈感, dizziness, lightheadedness, giddiness, シュビンデル], codes: {icd10: "R42"}}
+  - {id: "starter:めまい", name: めまい, variants: [眩暈, 目眩, 目まい, 眩暈感, dizziness, lightheadedness, giddiness, シュビンデル], codes: {icd10: "R42"}}
   - {id: "starter:めまい症", name: めまい症, codes: {icd10: "R42"}}
   - {id: "starter:めまい感", name: めまい感, codes: {icd10: "R42"}}
   - {id: "starter:回転性めまい", name: 回転性めまい, variants: [目が回る, 回転性眩暈, vertigo, 目がまわる], codes: {icd10: "H819"}}

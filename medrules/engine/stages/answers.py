@@ -46,14 +46,15 @@ def join_answers(passages: list[Passage], lines: Lines) -> list[Passage]:
 
 
 class _Table:
-    """Columns are questions with a row of answers below, of which the last counts. Or else the columns are
-    answers, and each row has a mark under one of them."""
+    """Columns are questions with rows of answers below, or rows are questions with a column for each time, and
+    the last answer counts. Or else the columns are answers, and each row has a mark under one of them."""
 
     def __init__(self, header: Passage, lines: Lines) -> None:
         self._header = header
         self._lines = lines
         self._columns = self._cells(header)
-        self._questions: list[Passage] = []
+        self._questions = [header]
+        self._labels: list[Passage] = []
 
     def take(self, row: Passage, joined: list[Passage]) -> bool:
         """If `row` belongs to the table, put what it says into `joined`."""
@@ -69,16 +70,20 @@ class _Table:
             choice = choices.get(next(iter(answers)))
             joined.append(_with_answer(row, question.offset, question.text, choice) if choice else row)
             return True
-        # The first cell may be a date or a name, and the header need have none above it.
+        # The first cell may be a label, such as a date or a finding, and the header need have none above it.
         shift = 0 if _is_ruled(row) else len(cells) - len(self._columns)
         if choices or len(answers) < max(len(cells) - 1, 2) or shift not in (0, 1):
             return False
-        del joined[-max(len(self._questions), 1) :]
+        del joined[-len(self._questions + self._labels) :]
         self._questions = [
             _with_answer(self._header, cell.offset, cell.text, answers.get(column + shift))
             for column, cell in self._columns.items()
         ]
-        joined += self._questions
+        *_, last = answers.values()
+        self._labels += [
+            _with_answer(row, cell.offset, cell.text, last) for cell in cells.values() if not cell.answer
+        ]
+        joined += self._questions + self._labels
         return True
 
     def _cells(self, line: Passage) -> dict[int, _Cell]:
