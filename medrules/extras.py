@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 _MODULES = {
@@ -14,9 +15,11 @@ _MODULES = {
 
 def missing_extra(extra: str, purpose: str) -> str:
     """The command names the source folder, because the name medrules is not ours on any package index."""
-    return (
-        f'{purpose} needs the {extra} extra: run `pip install ".[{extra}]"` in the medrules source folder, '
-        "or see docs/install.md there if this machine has no network"
+    return tr(
+        '{purpose} needs the {extra} extra: run `pip install ".[{extra}]"` in the medrules source '
+        "folder, or see docs/install.md there if this machine has no network",
+        purpose=purpose,
+        extra=extra,
     )
 
 

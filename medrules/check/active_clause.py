@@ -6,6 +6,7 @@ from medrules.dsl.clauses import Attach, Clause, Heading, Join, Link, Match, Set
 from medrules.dsl.rules import Rule
 from medrules.dsl.syntax import EMPTY, Context, Pattern
 from medrules.engine import Contest
+from medrules.messages import tr
 from medrules.model.diagnostics import Location
 
 
@@ -51,7 +52,7 @@ class ActiveClause:
             case Match():
                 return self.rule.labels[0].text + (f"({self.rule.type})" if self.rule.type else "")
             case Heading():
-                return f"the section {self.rule.name}"
+                return tr("the section {name}", name=self.rule.name)
             case Take():
                 return Join.keyword
         return self.written.keyword

@@ -11,6 +11,7 @@ from medrules.check.profile import CheckedProfile, once_per_check
 from medrules.check.quoting import quote_some
 from medrules.check.shadowing import Shadowing, find_shadowings, witness_of
 from medrules.dsl.syntax import Word
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, Severity
 
 _FEW = 3
@@ -40,18 +41,27 @@ class Conflict(NamedTuple):
         """How a message calls the winner and the loser."""
         winner, loser = self.winner, self.loser
         if winner.rule is loser.rule:
-            return f"line {winner.at.line} of rule {winner.rule.name}", f"line {loser.at.line}"
-        return f"rule {winner.rule.name}", f"rule {loser.rule.name}"
+            return tr("line {line} of rule {name}", line=winner.at.line, name=winner.rule.name), tr(
+                "line {line}", line=loser.at.line
+            )
+        return tr("rule {name}", name=winner.rule.name), tr("rule {name}", name=loser.rule.name)
 
     def gives(self, winning: str, losing: str) -> str:
         """Says that the two clauses give these values for the same words."""
         first, second = self.names
-        return f"{self.words} gives {winning} in {first} and {losing} in {second}; the first wins"
+        return tr(
+            "{words} gives {winning} in {first} and {losing} in {second}; the first wins",
+            words=self.words,
+            winning=winning,
+            first=first,
+            losing=losing,
+            second=second,
+        )
 
     @property
     def words(self) -> str:
         words = list(dict.fromkeys(shadowing.word for shadowing in self.shadowings if shadowing.word))
-        return quote_some(words) or "one pattern"
+        return quote_some(words) or tr("one pattern")
 
 
 def report(

@@ -17,6 +17,7 @@ from medrules.lexicon.edit import edited_bytes
 from medrules.lexicon.format import format_lexicon
 from medrules.lexicon.model import Lexicon
 from medrules.lexicon.reader import parse_lexicon
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.cache import cached, digest
 from medrules.project.config import Project
@@ -56,9 +57,9 @@ def format_text(text: str, path: str, lexicon: Lexicon | None = None) -> str:
         same = new == text or _meaning(rules) == _meaning(parse_rules(new, path))
     if not same:
         problem = Diagnostic(
-            "syntax", "this layout cannot be changed safely", Location(path), "simplify its YAML"
+            "syntax", tr("this layout cannot be changed safely"), Location(path), tr("simplify its YAML")
         )
-        raise MedrulesError(f"cannot format {path}", [problem])
+        raise MedrulesError(tr("cannot format {path}", path=path), [problem])
     ending = re.search(r"\r\n|\n", text)
     return new.replace("\n", ending[0]) if ending else new
 
@@ -83,7 +84,7 @@ def _under(path: Path, names: dict[Path, str]) -> list[Path]:
         return sorted({*folder.rglob("*.rules"), *(file for file in names if file.is_relative_to(folder))})
     path.stat()
     if path.resolve() not in names and path.suffix.lower() not in (".rules", *_LEXICONS):
-        raise MedrulesError(f"{path} is neither a rule file (.rules) nor a lexicon (.yaml)")
+        raise MedrulesError(tr("{path} is neither a rule file (.rules) nor a lexicon (.yaml)", path=path))
     return [path]
 
 
@@ -118,7 +119,7 @@ def _require_readable(text: str, path: str, problems: Sequence[Diagnostic]) -> N
             replace(problem, source_line="".join(lines[problem.at.line - 1 : problem.at.line]))
             for problem in problems
         )
-        raise MedrulesError(f"cannot format {path} until it is mended", shown)
+        raise MedrulesError(tr("cannot format {path} until it is mended", path=path), shown)
 
 
 def _meaning(node: object) -> object:

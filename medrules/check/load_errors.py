@@ -1,7 +1,6 @@
 """The part of a faulty profile that can still run, so that one mistake does not hide the others."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from functools import cached_property
@@ -12,7 +11,7 @@ from medrules.dsl import syntax
 from medrules.dsl.clauses import Clause
 from medrules.dsl.rules import Rule, RuleFile
 from medrules.dsl.syntax import Pattern
-from medrules.model.diagnostics import Diagnostic, Fix, Location, MedrulesError
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.sources import Sources
 
 _UNREADABLE = ("syntax", "invalid-lexicon", "encoding")
@@ -70,9 +69,9 @@ def root_causes(sources: Sources) -> list[Diagnostic]:
         except MedrulesError:
             return [problem for problem in sources.diagnostics if problem.name != "undefined-list"]
     return [
-        _with_fix(problem)
+        problem
         for problem in sources.diagnostics
-        if problem.name != "undefined-list" or problem.message.rpartition("@")[2] not in hidden
+        if problem.name != "undefined-list" or problem.subject not in hidden
     ]
 
 
@@ -89,13 +88,6 @@ def names_used(files: Iterable[RuleFile]) -> set[str]:
             pattern for rule in file.rules for clause in rule.clauses for pattern in clause.patterns()
         ]
     return {name for pattern in patterns for name in references(pattern)}
-
-
-def _with_fix(problem: Diagnostic) -> Diagnostic:
-    wide, marker, _ = problem.message.partition(" is full-width")
-    if problem.name == "syntax" and marker:
-        return replace(problem, fix=Fix(problem.at, wide, unicodedata.normalize("NFKC", wide)))
-    return problem
 
 
 def _places(pattern: Pattern) -> Iterator[Location]:

@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
+from medrules.messages import tr
+
 LISTED = 6
 # The Hangul fillers and the empty Braille cell count as letters or symbols, yet show nothing.
 BLANK_LETTERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
@@ -19,5 +21,5 @@ def quote(word: str) -> str:
 
 
 def quote_some(words: Sequence[str], most: int = LISTED) -> str:
-    more = f" and {len(words) - most} more" if len(words) > most else ""
+    more = tr(" and {count} more", count=len(words) - most) if len(words) > most else ""
     return ", ".join(map(quote, words[:most])) + more

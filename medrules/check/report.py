@@ -9,7 +9,8 @@ import msgspec
 
 from medrules.check.lint import ExampleProject, Lint
 from medrules.check.lints import LINTS
-from medrules.model.diagnostics import Diagnostic, Location, Severity
+from medrules.messages import advice, joined, tr, trn
+from medrules.model.diagnostics import Diagnostic, Location, Severity, severity_name
 from medrules.text.display import render_diagnostic
 
 FORMAT = 1
@@ -26,11 +27,15 @@ def counts(findings: Sequence[Diagnostic]) -> dict[str, int]:
 
 
 def summary(findings: Sequence[Diagnostic]) -> str:
+    found = Counter(finding.severity for finding in findings)
     parts = [
-        f"{count:,} {severity}{'s' * (count > 1)}" for severity, count in counts(findings).items() if count
+        trn("{count:,} {severity}", "{count:,} {severity}s", found[kind], severity=severity_name(kind))
+        for kind in get_args(Severity)
+        if found[kind]
     ]
+    total = tr(", ").join(parts) or tr("no findings")
     fixable = sum(finding.fix is not None for finding in findings)
-    return (", ".join(parts) or "no findings") + (f"; --fix mends {fixable:,}" if fixable else "")
+    return joined(total, advice("{option} mends {count:,}", "--fix", count=fixable) if fixable else "")
 
 
 def as_json(findings: Sequence[Diagnostic], profile: str) -> dict[str, Any]:
@@ -63,9 +68,15 @@ def _place(at: Location) -> dict[str, Any]:
 
 def describe(lint: Lint) -> str:
     """A lint's entry in the reference, as Markdown."""
-    about = f"{lint.severity.capitalize()}. {lint.about}" + (f" `--fix`: {lint.fixes}" if lint.fixes else "")
-    parts = [f"## {lint.code} {lint.name}", fill(about, _WIDTH, break_on_hyphens=False)]
-    for title, files in (("Bad", lint.bad), ("Good", lint.good)):
+    about = tr(
+        "{severity}. {about}", severity=severity_name(lint.severity).capitalize(), about=tr(lint.about)
+    )
+    about += f" `--fix`: {tr(lint.fixes)}" if lint.fixes else ""
+    parts = [
+        f"## {lint.code} {lint.name}",
+        fill(about, _WIDTH, break_long_words=False, break_on_hyphens=False),
+    ]
+    for title, files in ((tr("Bad"), lint.bad), (tr("Good"), lint.good)):
         parts += [f"{title}:", *_example(files)]
     return "\n\n".join(parts) + "\n"
 
@@ -76,4 +87,4 @@ def _example(files: ExampleProject) -> list[str]:
         path, text = files.other
         blocks.append((path.rpartition(".")[2], f"# {path}\n{text}"))
     shown = [f"```{language}\n{text}```" for language, text in blocks if text]
-    return shown + [f"with the corpus `{files.corpus}`"] * bool(files.corpus)
+    return shown + [tr("with the corpus `{corpus}`", corpus=files.corpus)] * bool(files.corpus)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from medrules.check.lint import Lint
 from medrules.check.lints import LINTS
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Fix, Location
 from medrules.model.version import VERSION
 
@@ -35,7 +36,7 @@ def _rule(lint: Lint) -> dict[str, Any]:
         "id": lint.code,
         "name": lint.name,
         "shortDescription": {"text": lint.name},
-        "fullDescription": _message(lint.about),
+        "fullDescription": _message(tr(lint.about)),
         "defaultConfiguration": {"level": lint.severity},
     }
 
@@ -43,9 +44,11 @@ def _rule(lint: Lint) -> dict[str, Any]:
 def _result(finding: Diagnostic, prefix: str) -> dict[str, Any]:
     lines = [finding.message]
     if witness := finding.witness:
-        lines.append(f"Witness: {witness.winner} wins, and gives {witness.gives}")
-        lines.append(f"The other would give {witness.otherwise}")
-    lines += [f"Hint: {finding.hint}"] * bool(finding.hint)
+        lines.append(
+            tr("Witness: {winner} wins, and gives {gives}", winner=witness.winner, gives=witness.gives)
+        )
+        lines.append(tr("The other would give {otherwise}", otherwise=witness.otherwise))
+    lines += [tr("Hint: {hint}", hint=finding.hint)] * bool(finding.hint)
     result = {
         "ruleId": LINTS[finding.name].code,
         "ruleIndex": list(LINTS).index(finding.name),

@@ -12,7 +12,8 @@ from medrules.dsl.marks import read_marks
 from medrules.dsl.regex import SyntaxProblem, parse_regex, repeated
 from medrules.dsl.rules import Kind, Rule
 from medrules.dsl.syntax import Context, Pattern, Word
-from medrules.model.diagnostics import Diagnostic, Location
+from medrules.messages import tr
+from medrules.model.diagnostics import Diagnostic, Fix, Location
 
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
@@ -21,8 +22,8 @@ _Settings = tuple[tuple[Word, Word], ...]
 
 
 class Rejected(Exception):
-    def __init__(self, message: str, at: Location, hint: str) -> None:
-        self.diagnostic = Diagnostic("syntax", message, at, hint)
+    def __init__(self, message: str, at: Location, hint: str, fix: Fix | None = None) -> None:
+        self.diagnostic = Diagnostic("syntax", message, at, hint, fix=fix)
 
 
 class WhenNegated(NamedTuple):
@@ -69,13 +70,17 @@ class Builder(Transformer_NonRecursive[Token, Any]):
         try:
             read_marks(text)
         except ValueError as error:
-            raise Rejected(str(error), self._place(token), r"write \[ or \] for the character") from None
+            raise Rejected(str(error), self._place(token), tr("write \\[ or \\] for the character")) from None
         return text
 
     def format(self, number: Token) -> None:
         if int(number) != rules.FORMAT:
-            message = f"this file is in format {number}; this medrules reads format {rules.FORMAT}"
-            raise Rejected(message, self._place(number), "upgrade medrules")
+            message = tr(
+                "this file is in format {found}; this medrules reads format {known}",
+                found=number,
+                known=rules.FORMAT,
+            )
+            raise Rejected(message, self._place(number), tr("upgrade medrules"))
 
     def word_list(self, name: Token, *words: Token) -> rules.WordList:
         return rules.WordList(str(name), self._place(name), tuple(map(self.word, words)))
@@ -151,7 +156,9 @@ class Builder(Transformer_NonRecursive[Token, Any]):
         if pattern is not None:
             return clauses.Drop(self.at, pattern, contexts)
         if not contexts:
-            raise Rejected("`drop` needs a pattern or a context", self.at, 'such as: drop before "word"')
+            raise Rejected(
+                tr("`drop` needs a pattern or a context"), self.at, tr('such as: drop before "word"')
+            )
         return clauses.DropBeside(self.at, contexts=contexts)
 
     def ignore(self, pattern: Pattern, source: Token) -> Clause:
@@ -180,7 +187,7 @@ class Builder(Transformer_NonRecursive[Token, Any]):
 
     def widen(self, pattern: Pattern, contexts: _Contexts, words: tuple[Word, ...] | None) -> Clause:
         if not (words or isinstance(pattern, syntax.Ref)):
-            raise Rejected("`widen` needs a table, or words to widen to", self.at, 'add: to "word"')
+            raise Rejected(tr("`widen` needs a table, or words to widen to"), self.at, tr('add: to "word"'))
         return clauses.Widen(self.at, pattern, contexts, words or ())
 
     def recode(self, source: Token) -> Clause:
@@ -282,7 +289,9 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def word(self, token: Token) -> Word:
         if len(token) == 2:
             raise Rejected(
-                "a word cannot be empty", self._place(token), "remove it, or use ? for an optional part"
+                tr("a word cannot be empty"),
+                self._place(token),
+                tr("remove it, or use ? for an optional part"),
             )
         return Word(_ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[1]), token[1:-1]), self._place(token))
 

@@ -5,18 +5,19 @@ import unicodedata
 
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
 
-from medrules.model.diagnostics import Diagnostic, Location, suggest
+from medrules.messages import deferred, tr
+from medrules.model.diagnostics import Diagnostic, Fix, Location, nearest, suggest
 
 _DESCRIPTIONS = {
-    "$END": "the end of the line",
-    "<END-OF-FILE>": "the end of the line",
-    "NAME": "a name",
-    "NUMBER": "a number",
+    "$END": deferred("the end of the line"),
+    "<END-OF-FILE>": deferred("the end of the line"),
+    "NAME": deferred("a name"),
+    "NUMBER": deferred("a number"),
     "QUANTIFIER": "? * +",
-    "REF": "@list",
-    "REGEX": "/regex/",
-    "SLOT": "slot:",
-    "STRING": '"word"',
+    "REF": deferred("@list"),
+    "REGEX": deferred("/regex/"),
+    "SLOT": deferred("slot:"),
+    "STRING": deferred('"word"'),
 }
 _PIECE = re.compile(r"\w+(?:-\w+)*|.")
 
@@ -26,26 +27,30 @@ def describe(
 ) -> Diagnostic:
     """`text` is the statement that starts at `at`."""
     names = (error.accepts or error.expected) if isinstance(error, UnexpectedToken) else error.allowed
-    expected = sorted({_DESCRIPTIONS.get(name) or lark.get_terminal(name).pattern.value for name in names})
-    wanted = f"expected {' or '.join(expected) if len(expected) < 3 else ', '.join(expected)}"
+    literals = {lark.get_terminal(name).pattern.value for name in names if name not in _DESCRIPTIONS}
+    expected = sorted(literals | {tr(_DESCRIPTIONS[name]) for name in names if name in _DESCRIPTIONS})
+    choices = tr(" or ").join(expected) if len(expected) < 3 else ", ".join(expected)
+    wanted = tr("expected {choices}", choices=choices)
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         place = Location(at.path, at.line + (error.token.end_line or 1) - 1, error.token.end_column or 1)
-        return Diagnostic("syntax", "the line ends too soon", place, wanted)
+        return Diagnostic("syntax", tr("the line ends too soon"), place, wanted)
 
     place = Location(at.path, at.line + error.line - 1, error.column)
     piece = _PIECE.match(text, error.pos_in_stream or 0)
     found = piece[0] if piece else ""
     narrow = unicodedata.normalize("NFKC", found)
     if isinstance(error, UnexpectedCharacters) and found in ('"', "“", "”", "＂", "/"):
-        what = "regex" if found == "/" else "quotation"
-        return Diagnostic("syntax", f"this {what} is never closed", place, f"add the closing {found}")
+        message = tr("this regex is never closed") if found == "/" else tr("this quotation is never closed")
+        return Diagnostic("syntax", message, place, tr("add the closing {found}", found=found))
     if narrow != found and narrow.isascii():
-        return Diagnostic("syntax", f"{found} is full-width", place, f"type {narrow} with the IME off")
+        message = tr("{found} is full-width", found=found)
+        hint = tr("type {narrow} with the IME off", narrow=narrow)
+        return Diagnostic("syntax", message, place, hint, fix=Fix(place, found, narrow))
     hint = wanted
     if found[:1].isalnum() or found in ("「", "'"):
-        keyword = suggest(found, (word for word in expected if word.isalpha()))
-        if keyword.startswith("did you mean"):
-            hint = keyword
+        keywords = [word for word in literals if word.isalpha()]
+        if nearest(found, keywords):
+            hint = suggest(found, keywords)
         elif "STRING" in names:
-            hint = 'put a word in "double quotes", and @ before the name of a list'
-    return Diagnostic("syntax", f"unexpected {found}", place, hint)
+            hint = tr('put a word in "double quotes", and @ before the name of a list')
+    return Diagnostic("syntax", tr("unexpected {found}", found=found), place, hint)

@@ -8,7 +8,8 @@ from medrules.dsl.clauses import Clause
 from medrules.dsl.fact_clauses import FactCue, Filling, Like, Needs, Reaching, Slot, Under
 from medrules.dsl.rules import NamedPattern, Rule
 from medrules.dsl.syntax import Word
-from medrules.model.diagnostics import Diagnostic, suggest
+from medrules.messages import deferred, tr
+from medrules.model.diagnostics import Diagnostic, nearest, suggest
 from medrules.model.results import AXES, AXIS_OF
 
 # The slots of each type by name, in the order written.
@@ -52,29 +53,30 @@ def check_facts(
     sections = {rule.name for rule in rules if rule.kind == "section"}
     for rule in (rule for rule in rules if rule.kind == "fact"):
         if (slots := types.get(rule.type or "")) is None:
-            hint = suggest(rule.type or "", types)
-            hint = hint if hint.startswith("did you") else "declare a new type's slots: slot NAME number"
-            yield Diagnostic("unknown-type", f"unknown type of fact {rule.type}", rule.at, hint)
+            hint = tr("declare a new type's slots: slot NAME number")
+            if nearest(rule.type or "", types):
+                hint = suggest(rule.type or "", types)
+            yield Diagnostic("unknown-type", tr("unknown type of fact {type}", type=rule.type), rule.at, hint)
             continue
         for clause in rule.clauses:
-            yield from _unknown(slots_filled(clause, patterns), slots, "slot", "unknown-slot")
+            yield from _unknown(slots_filled(clause, patterns), slots, deferred("slot"), "unknown-slot")
             match clause:
                 case Slot():
-                    yield from _unknown(clause.means, fact_clauses.MEANS, "way to read a slot")
+                    yield from _unknown(clause.means, fact_clauses.MEANS, deferred("way to read a slot"))
                 case Needs():
-                    yield from _unknown(clause.slots, slots, "slot", "unknown-slot")
+                    yield from _unknown(clause.slots, slots, deferred("slot"), "unknown-slot")
                 case Under():
-                    yield from _unknown(clause.sections, sections, "section")
+                    yield from _unknown(clause.sections, sections, deferred("section"))
                 case Like():
-                    yield from _unknown([clause.source], [*slots, *labels], "slot or label")
-                    yield from _unknown(clause.axes, AXES, "axis")
+                    yield from _unknown([clause.source], [*slots, *labels], deferred("slot or label"))
+                    yield from _unknown(clause.axes, AXES, deferred("axis"))
                 case Reaching():
-                    yield from _unknown([clause.scope], [*fact_clauses.SCOPES, *slots], "scope")
+                    yield from _unknown([clause.scope], [*fact_clauses.SCOPES, *slots], deferred("scope"))
                     if isinstance(clause, FactCue):
-                        yield from _unknown([clause.value], AXIS_OF, "value")
+                        yield from _unknown([clause.value], AXIS_OF, deferred("value"))
                     if clause.gap and clause.scope.text not in ("later", "earlier"):
-                        message = "`across` goes with `in later` or `in earlier`"
-                        yield Diagnostic("unknown-value", message, clause.scope.at, "change the scope")
+                        message = tr("`across` goes with `in later` or `in earlier`")
+                        yield Diagnostic("unknown-value", message, clause.scope.at, tr("change the scope"))
 
 
 def check_only_in_facts(rules: Sequence[Rule], patterns: Mapping[str, NamedPattern]) -> Iterator[Diagnostic]:
@@ -85,8 +87,8 @@ def check_only_in_facts(rules: Sequence[Rule], patterns: Mapping[str, NamedPatte
     for clause in (clause for rule in rules if rule.kind != "fact" for clause in rule.clauses):
         whole = syntax.Sequence(tuple(clause.patterns()))
         if any(map(syntax.is_for_facts, syntax.written_out(whole, patterns if named else {}))):
-            message = "only a fact rule can have slots and `mention(LABEL)` in its patterns"
-            yield Diagnostic("unknown-value", message, clause.at, "use @LABEL for the terms of a label")
+            message = tr("only a fact rule can have slots and `mention(LABEL)` in its patterns")
+            yield Diagnostic("unknown-value", message, clause.at, tr("use @LABEL for the terms of a label"))
 
 
 def _unknown(
@@ -94,4 +96,9 @@ def _unknown(
 ) -> Iterator[Diagnostic]:
     for word in words:
         if word.text not in known:
-            yield Diagnostic(name, f"unknown {what} {word.text}", word.at, suggest(word.text, known))
+            yield Diagnostic(
+                name,
+                tr("unknown {what} {word}", what=tr(what), word=word.text),
+                word.at,
+                suggest(word.text, known),
+            )

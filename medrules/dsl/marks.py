@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from medrules.messages import tr
 from medrules.model.results import AXES, DISEASE, Mention
 
 _PIECE = re.compile(r"\[((?:\\.|[^\[\]\\])+)\](?:\(([a-z][^()]*)\))?|\\(.)|([^\[\]])", re.DOTALL)
@@ -27,7 +28,9 @@ def read_marks(marked: str) -> tuple[str, list[Mark]]:
     while at < len(marked):
         piece = _PIECE.match(marked, at)
         if piece is None:
-            raise ValueError(f"the {marked[at]} in this example has no partner, or marks nothing")
+            raise ValueError(
+                tr("the {marked} in this example has no partner, or marks nothing", marked=marked[at])
+            )
         inner, notes, escaped, plain = piece.groups()
         if inner:
             plain = _ESCAPE.sub(r"\1", inner)

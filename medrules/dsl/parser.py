@@ -14,6 +14,7 @@ from medrules.dsl.clauses import AnyClause, Clause, When
 from medrules.dsl.errors import describe
 from medrules.dsl.rules import OTHER_NAMES, Example, Kind, NamedPattern, Rule, RuleFile, WordList
 from medrules.dsl.syntax import MAX_NESTING, Pattern, Word, children
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.text.lines import split_lines
 
@@ -79,7 +80,9 @@ def parse_rules(text: str, path: str) -> RuleFile:
                 else:
                     kind = None
             elif kind is None:
-                raise Rejected("this line is indented, but no rule has begun", at, "remove the indent")
+                raise Rejected(
+                    tr("this line is indented, but no rule has begun"), at, tr("remove the indent")
+                )
             elif kind:
                 _add(_parse(source, kind, at), clauses, examples)
         except Rejected as error:
@@ -105,8 +108,8 @@ def _add(
         for index, cue in cues:
             clauses[index] = replace(cue, negated=line.value)
     else:
-        hint = "put it under a `VALUE when PATTERN` line whose scope is the predicate"
-        raise Rejected("`when negated` has no cue above it", line.at, hint)
+        hint = tr("put it under a `VALUE when PATTERN` line whose scope is the predicate")
+        raise Rejected(tr("`when negated` has no cue above it"), line.at, hint)
 
 
 def _is_open_cue(clause: Clause) -> bool:
@@ -124,7 +127,7 @@ def _parse(source: str, start: str, at: Location) -> Any:
         statement = Builder(at).transform(_tree(source, start))
     except (UnexpectedCharacters, UnexpectedToken) as error:
         problem = describe(error, grammar(), at, source)
-        raise Rejected(problem.message, problem.at, problem.hint) from None
+        raise Rejected(problem.message, problem.at, problem.hint, problem.fix) from None
     except VisitError as error:
         raise error.orig_exc from None
     level: list[Pattern] = statement.patterns() if isinstance(statement, Clause) else []
@@ -133,5 +136,9 @@ def _parse(source: str, start: str, at: Location) -> Any:
     for _ in range(MAX_NESTING):
         level = [child for pattern in level for child in children(pattern)]
     if level:
-        raise Rejected(f"this pattern nests more than {MAX_NESTING} deep", at, "simplify it")
+        raise Rejected(
+            tr("this pattern nests more than {max_nesting} deep", max_nesting=MAX_NESTING),
+            at,
+            tr("simplify it"),
+        )
     return statement

@@ -3,6 +3,7 @@
 import re
 
 from medrules.dsl.syntax import MAX_NESTING, MAX_REPEAT, Chars, Choice, Pattern, Repeat, Sequence
+from medrules.messages import tr
 
 _Ranges = tuple[tuple[str, str], ...]
 _CLASSES: dict[str, _Ranges] = {"d": (("0", "9"),), "s": ((" ", " "),)}
@@ -27,7 +28,8 @@ def repeated(item: Pattern, quantifier: str) -> Repeat:
     most = int(high) if high else None if comma else least
     if max(least, most or 0) > MAX_REPEAT or (most is not None and most < least):
         raise SyntaxProblem(
-            f"cannot repeat {quantifier} times", f"write {{least,most}}, at most {MAX_REPEAT}"
+            tr("cannot repeat {quantifier} times", quantifier=quantifier),
+            tr("write {{least,most}}, at most {max_repeat}", max_repeat=MAX_REPEAT),
         )
     return Repeat(item, least, most)
 
@@ -37,7 +39,7 @@ def parse_regex(source: str) -> Pattern:
     try:
         pattern = reader.choice(0)
         if reader.peek():
-            raise SyntaxProblem("this ) closes nothing", r"write \) for the character")
+            raise SyntaxProblem(tr("this ) closes nothing"), tr("write \\) for the character"))
     except SyntaxProblem as problem:
         problem.offset = reader.at
         raise
@@ -59,7 +61,10 @@ class _Reader:
 
     def choice(self, depth: int) -> Pattern:
         if depth > MAX_NESTING:
-            raise SyntaxProblem(f"groups nest more than {MAX_NESTING} deep", "simplify the regex")
+            raise SyntaxProblem(
+                tr("groups nest more than {max_nesting} deep", max_nesting=MAX_NESTING),
+                tr("simplify the regex"),
+            )
         branches = [self.sequence(depth)]
         while self.take("|"):
             branches.append(self.sequence(depth))
@@ -78,19 +83,26 @@ class _Reader:
     def atom(self, depth: int) -> Pattern:
         if self.take("(?:") or self.take("("):
             if self.peek() == "?":
-                raise SyntaxProblem("a regex has no lookaround or flags", "use `after` or `before` instead")
+                raise SyntaxProblem(
+                    tr("a regex has no lookaround or flags"), tr("use `after` or `before` instead")
+                )
             inner = self.choice(depth + 1)
             if not self.take(")"):
-                raise SyntaxProblem("a ( is never closed", r"add ), or write \( for the character")
+                raise SyntaxProblem(tr("a ( is never closed"), tr("add ), or write \\( for the character"))
             return inner
         if self.take("["):
             return self.character_class()
         if self.take("."):
             return Chars((), negated=True)
         if (char := self.peek()) in "^$":
-            raise SyntaxProblem(f"a regex has no {char}", "use `after start` or `before end` instead")
+            raise SyntaxProblem(
+                tr("a regex has no {char}", char=char), tr("use `after start` or `before end` instead")
+            )
         if char in "?*+{":
-            raise SyntaxProblem(f"{char} has nothing to repeat", f"write \\{char} for the character")
+            raise SyntaxProblem(
+                tr("{char} has nothing to repeat", char=char),
+                tr("write \\{char} for the character", char=char),
+            )
         return Chars(self.character())
 
     def character_class(self) -> Chars:
@@ -98,12 +110,12 @@ class _Reader:
         ranges: list[tuple[str, str]] = []
         while not self.take("]"):
             if not self.peek():
-                raise SyntaxProblem("a [ is never closed", r"add ], or write \[ for the character")
+                raise SyntaxProblem(tr("a [ is never closed"), tr("add ], or write \\[ for the character"))
             found = self.character()
             if self.source[self.at : self.at + 2] not in ("-]", "-") and self.take("-"):
                 found = ((found[0][0], self.character()[0][1]),)
                 if found[0][0] > found[0][1]:
-                    raise SyntaxProblem("this range runs backwards", "swap its ends")
+                    raise SyntaxProblem(tr("this range runs backwards"), tr("swap its ends"))
             ranges += found
         return Chars(tuple(ranges), negated)
 
@@ -111,6 +123,8 @@ class _Reader:
         escaped = self.take("\\")
         char = self.peek()
         if escaped and char.isascii() and char.isalnum() and char not in _CLASSES:
-            raise SyntaxProblem(f"a regex has no \\{char}", r"use \d, \s or a class such as [a-z]")
+            raise SyntaxProblem(
+                tr("a regex has no \\{char}", char=char), tr("use \\d, \\s or a class such as [a-z]")
+            )
         self.at += 1
         return _CLASSES[char] if escaped and char in _CLASSES else ((char, char),)

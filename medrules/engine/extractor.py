@@ -15,6 +15,7 @@ from medrules.engine.stages.tokens import CHARACTERS_AT_ONCE as CHARACTERS_AT_ON
 from medrules.engine.stages.tokens import in_batches, tokenized
 from medrules.engine.tables import Tables
 from medrules.engine.trace import Event
+from medrules.messages import trn
 from medrules.model.diagnostics import Location, MedrulesError
 from medrules.model.documents import Annotation
 from medrules.model.results import DISEASE, Alternative, ConceptMatch, Extraction, Fact, Mention
@@ -40,8 +41,15 @@ class Extractor:
     def __init__(self, sources: Sources, find: Finder | None = None) -> None:
         """`find` picks the spans of a sentence in place of the rules, as a tagger does."""
         if errors := sources.diagnostics:
-            count = f"{len(errors)} error{'s' * (len(errors) > 1)}"
-            raise MedrulesError(f"profile {sources.name} cannot run: {count} in its files", errors)
+            raise MedrulesError(
+                trn(
+                    "profile {name} cannot run: {count} error in its files",
+                    "profile {name} cannot run: {count} errors in its files",
+                    len(errors),
+                    name=sources.name,
+                ),
+                errors,
+            )
         self.sources = sources
         self.ruleset = sources.ruleset
         self._tables = Tables(sources)

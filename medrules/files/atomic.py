@@ -9,6 +9,8 @@ from time import sleep
 from typing import IO
 from uuid import uuid4
 
+from medrules.messages import tr
+
 # In seconds, about four in all.
 _PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2)
 
@@ -55,6 +57,6 @@ def _retry_while_held(change: Callable[[], object], path: Path) -> None:
             return
         except PermissionError as error:
             if pause is None:
-                reason = "it is read-only, or open in another program such as Excel"
+                reason = tr("it is read-only, or open in another program such as Excel")
                 raise PermissionError(error.errno, reason, str(path)) from error
             sleep(pause)

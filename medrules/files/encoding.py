@@ -2,6 +2,7 @@
 
 import chardet
 
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932"]
@@ -22,5 +23,10 @@ def decode(data: bytes, path: str, encoding: str | None = None) -> str:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         at = Location(path, data.count(b"\n", 0, error.start) + 1)
-        problem = Diagnostic("encoding", f"this line is not valid {encoding}", at, "save the file as UTF-8")
-        raise MedrulesError(f"cannot read {path}", [problem]) from None
+        problem = Diagnostic(
+            "encoding",
+            tr("this line is not valid {encoding}", encoding=encoding),
+            at,
+            tr("save the file as UTF-8"),
+        )
+        raise MedrulesError(tr("cannot read {path}", path=path), [problem]) from None

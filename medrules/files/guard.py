@@ -5,6 +5,7 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 # A path, or the descriptor of a standard stream, which a shell may have tied to a file.
@@ -28,8 +29,10 @@ def refuse_replacing(outputs: Iterable[File], kept: Iterable[File], role: str) -
     written = set(map(_identity, outputs)) - {None}
     for file in kept if written else ():
         if _identity(file) in written:
-            name = "standard input" if file == STANDARD_INPUT else file
-            raise MedrulesError(f"{name} is both {role} and the output: write to another file")
+            name = tr("standard input") if file == STANDARD_INPUT else file
+            raise MedrulesError(
+                tr("{name} is both {role} and the output: write to another file", name=name, role=role)
+            )
 
 
 def _identity(file: File) -> object:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 ICD10 = "icd10"
@@ -82,7 +83,7 @@ def parse_code(text: str) -> tuple[str, str]:
     """`SYSTEM=CODE`, or an ICD-10 code alone."""
     system, equals, code = unicodedata.normalize("NFKC", text).rpartition("=")
     if not code.strip() or (equals and not system.strip()):
-        raise MedrulesError(f"{text!r} is not a code: write J189, or SYSTEM=CODE")
+        raise MedrulesError(tr("{text!r} is not a code: write J189, or SYSTEM=CODE", text=text))
     return system.strip() or ICD10, code.strip()
 
 
@@ -92,5 +93,5 @@ def parse_range(text: str) -> CodeRange:
     ends = [end for end in found.groups() if end] if found else [code, code]
     low, high = (normal_code(system, end[0].upper() + end[1:] if system == ICD10 else end) for end in ends)
     if low[: len(high)] > high:
-        raise MedrulesError(f"the range {text} ends before it starts")
+        raise MedrulesError(tr("the range {text} ends before it starts", text=text))
     return CodeRange(system, low, high)

@@ -14,6 +14,7 @@ from medrules.lexicon.model import FORMAT, Concept
 from medrules.lexicon.reader import MAX_TERM_LENGTH, parse_lexicon
 from medrules.lexicon.render import Value, concept_fields, flow, render_concept, scalar
 from medrules.lexicon.splice import Splicer, YamlNode
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
 
@@ -25,7 +26,9 @@ _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM
 
 class _Unreadable(MedrulesError):
     def __init__(self, text: str, path: str = "lexicon") -> None:
-        super().__init__(f"cannot edit {path} until it is mended", parse_lexicon(text, path).diagnostics)
+        super().__init__(
+            tr("cannot edit {path} until it is mended", path=path), parse_lexicon(text, path).diagnostics
+        )
 
 
 def edit_concepts(
@@ -49,7 +52,9 @@ def edit_concepts(
     dropped = set()
     for old, new in change:
         if (index := places.get((old.line, old.id))) is None:
-            raise MedrulesError(f"the entry {old.id} is no longer on line {old.line}; try again")
+            raise MedrulesError(
+                tr("the entry {id} is no longer on line {line}; try again", id=old.id, line=old.line)
+            )
         if new is None:
             dropped.add(index)
         elif nodes[index].flow and "\n" not in text[nodes[index].start : nodes[index].end]:
@@ -112,7 +117,12 @@ def _escaped_cp932(line: str) -> bytes:
 def _require_terms(terms: Iterable[str]) -> None:
     for term in terms:
         if not term.strip() or len(term) > MAX_TERM_LENGTH:
-            raise MedrulesError(f"a term or an id must have 1 to {MAX_TERM_LENGTH} characters")
+            raise MedrulesError(
+                tr(
+                    "a term or an id must have 1 to {max_term_length} characters",
+                    max_term_length=MAX_TERM_LENGTH,
+                )
+            )
 
 
 def _open(text: str, detailed: Collection[int] | None) -> tuple[Splicer, YamlNode]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location
 
 MAX_DEPTH = 10
@@ -50,7 +51,9 @@ class NodeReader:
         for event in self._events:
             if isinstance(event, events.NodeEvent):
                 if root:
-                    raise Invalid(Node("", event), "a lexicon is one YAML document", "remove the --- above")
+                    raise Invalid(
+                        Node("", event), tr("a file is one YAML document"), tr("remove the --- above")
+                    )
                 root = self._node(event, 0)
         return root
 
@@ -59,9 +62,15 @@ class NodeReader:
         if kind is events.ScalarEvent:
             return Node(event.value, event)
         if kind is events.AliasEvent:
-            raise Invalid(Node("", event), "a lexicon has no YAML aliases", "quote text that starts with *")
+            raise Invalid(
+                Node("", event), tr("this file can have no YAML aliases"), tr("quote text that starts with *")
+            )
         if depth > MAX_DEPTH:
-            raise Invalid(Node("", event), f"this nests more than {MAX_DEPTH} deep", "check the brackets")
+            raise Invalid(
+                Node("", event),
+                tr("this nests more than {max_depth} deep", max_depth=MAX_DEPTH),
+                tr("check the brackets"),
+            )
         if kind is events.SequenceStartEvent:
             items: list[Node] = []
             keep = self._consume if stream else items.append
@@ -75,9 +84,11 @@ class NodeReader:
                 next(self._events), depth + 1, stream=not depth and key.value == self._streamed
             )
             if not isinstance(key.value, str):
-                self.problems.append(Invalid(key, "a key must be plain text", "check the brackets"))
+                self.problems.append(Invalid(key, tr("a key must be plain text"), tr("check the brackets")))
             elif key.value in pairs:
-                self.problems.append(Invalid(key, f"the key {key.value} appears twice", "merge the two"))
+                self.problems.append(
+                    Invalid(key, tr("the key {value} appears twice", value=key.value), tr("merge the two"))
+                )
             else:
                 pairs[key.value] = key, value
         return Node(pairs, event)

@@ -9,6 +9,7 @@ from ruamel.yaml.reader import ReaderError
 
 from medrules.lexicon.model import FORMAT, Concept, Lexicon, ListWord, WordList
 from medrules.lexicon.nodes import Invalid, Node, NodeReader
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Location, suggest
 from medrules.model.folding import Folding, Script, Variant, WordEdges, Wrapping
 from medrules.model.results import DISEASE
@@ -18,14 +19,18 @@ _TOP_KEYS = ("format", "label", "source", "concepts", "lists", "folding")
 _CONCEPT_KEYS = ("id", "name", "label", "variants", "reading", "codes", "source", "note")
 # The C parser refuses these; the pure one crashes on them, or lets half a surrogate pair through.
 _BAD_ESCAPE = re.compile(r"\\(?:U(?!000|0010)(?i:[0-9a-f]{8})|(?:u|U0000)(?i:d[89a-f][0-9a-f]{2}))")
-_SYNTAX_HINT = "check brackets, indents and half-width commas, and quote text that holds : , # [ ] { }"
+_SYNTAX_HINT = deferred(
+    "check brackets, indents and half-width commas, and quote text that holds : , # [ ] { }"
+)
 
 
 def parse_lexicon(text: str, path: str, *, pure: bool = False) -> Lexicon:
     """Never raises: what cannot be read is left out and has a diagnostic."""
     if pure and (bad := _BAD_ESCAPE.search(text)):
         at = Location(path, text.count("\n", 0, bad.start()) + 1)
-        return Lexicon(path, diagnostics=[Diagnostic("syntax", f"{bad[0]} is not a character", at)])
+        return Lexicon(
+            path, diagnostics=[Diagnostic("syntax", tr("{bad} is not a character", bad=bad[0]), at)]
+        )
     try:
         return _parse(text, path, pure)
     except Invalid as error:
@@ -38,11 +43,16 @@ def parse_lexicon(text: str, path: str, *, pure: bool = False) -> Lexicon:
         unclosed = error.context_mark and ("flow" in error.context or "quoted" in error.context)
         mark = error.context_mark if unclosed else error.problem_mark
         at = Location(path, mark.line + 1, mark.column + 1)
-        problem = Diagnostic("syntax", f"not valid YAML: {error.problem}", at, _SYNTAX_HINT)
+        problem = Diagnostic(
+            "syntax", tr("not valid YAML: {problem}", problem=error.problem), at, tr(_SYNTAX_HINT)
+        )
     except ReaderError as error:
         at = Location(path, text.count("\n", 0, text.find(chr(error.character))) + 1)
         problem = Diagnostic(
-            "syntax", f"YAML cannot hold the character U+{error.character:04X}", at, "remove it"
+            "syntax",
+            tr("YAML cannot hold the character U+{character:04X}", character=error.character),
+            at,
+            tr("remove it"),
         )
     return Lexicon(path, diagnostics=[problem])
 
@@ -62,8 +72,12 @@ def _parse(text: str, path: str, pure: bool) -> Lexicon:
         return Lexicon(path)
     top = _fields(root, _TOP_KEYS)
     if "format" in top and _text(top["format"]) != str(FORMAT):
-        message = f"this file is in format {top['format'].value}; this medrules reads format {FORMAT}"
-        raise Invalid(top["format"], message, "upgrade medrules")
+        message = tr(
+            "this file is in format {found}; this medrules reads format {known}",
+            found=top["format"].value,
+            known=FORMAT,
+        )
+        raise Invalid(top["format"], message, tr("upgrade medrules"))
     if "concepts" in top:
         _items(top["concepts"])
     label = _text(top["label"]) if "label" in top else DISEASE
@@ -138,7 +152,7 @@ def _word_edges(node: Node) -> WordEdges:
         entry = _fields(item, Script.__struct_fields__, required=("length",))
         unbroken = _text(entry.get("unbroken"))
         if unbroken not in ("", "true", "false"):
-            raise Invalid(entry["unbroken"], "expected true or false here")
+            raise Invalid(entry["unbroken"], tr("expected true or false here"))
         scripts.append(Script(_text(entry.get("characters")), _number(entry["length"]), unbroken == "true"))
     return WordEdges(_text(fields["endings"]), tuple(scripts))
 
@@ -148,7 +162,7 @@ def _pairs(node: Node | None) -> dict[str, tuple[Node, Node]]:
         return {}
     if not isinstance(node.value, dict):
         raise Invalid(
-            node, "expected keys with values here", "write {key: value}, with a space after the colon"
+            node, tr("expected keys with values here"), tr("write {key: value}, with a space after the colon")
         )
     return node.value
 
@@ -157,12 +171,14 @@ def _fields(node: Node, known: Collection[str], required: Collection[str] = ()) 
     fields = {}
     for name, (key, value) in _pairs(node).items():
         if name not in known:
-            raise Invalid(key, f"unknown key {name}", suggest(name, known))
+            raise Invalid(key, tr("unknown key {name}", name=name), suggest(name, known))
         fields[name] = value
     for name in required:
         if name not in fields:
-            hint = 'add an id that no other entry has, such as id: "local:1"' if name == "id" else ""
-            raise Invalid(node, f"this entry has no {name}", hint or f"add {name}: …")
+            hint = tr('add an id that no other entry has, such as id: "local:1"') if name == "id" else ""
+            raise Invalid(
+                node, tr("this entry has no {name}", name=name), hint or tr("add {name}: …", name=name)
+            )
     return fields
 
 
@@ -170,7 +186,7 @@ def _items(node: Node | None) -> list[Node]:
     if node is None or node.value == "":
         return []
     if not isinstance(node.value, list):
-        raise Invalid(node, "expected a list here", "write [first, second]")
+        raise Invalid(node, tr("expected a list here"), tr("write [first, second]"))
     return node.value
 
 
@@ -178,14 +194,18 @@ def _text(node: Node | None) -> str:
     if node is None:
         return ""
     if not isinstance(node.value, str):
-        raise Invalid(node, "expected text here", "quote text that holds : [ ] { }")
+        raise Invalid(node, tr("expected text here"), tr("quote text that holds : [ ] { }"))
     return node.value
 
 
 def _term(node: Node) -> str:
     text = _text(node)
     if not text or len(text) > MAX_TERM_LENGTH:
-        raise Invalid(node, f"this must have 1 to {MAX_TERM_LENGTH} characters", "fill it in or remove it")
+        raise Invalid(
+            node,
+            tr("this must have 1 to {max_term_length} characters", max_term_length=MAX_TERM_LENGTH),
+            tr("fill it in or remove it"),
+        )
     return text
 
 
@@ -200,5 +220,5 @@ def _strings(node: Node | None) -> dict[str, str]:
 def _number(node: Node) -> int:
     text = _text(node)
     if not (text.isdecimal() and len(text) < 7):
-        raise Invalid(node, "expected a whole number here")
+        raise Invalid(node, tr("expected a whole number here"))
     return int(text)

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from medrules.messages import tr
+
 Severity = Literal["error", "warning", "note"]
 
 
@@ -50,6 +52,8 @@ class Diagnostic(Struct, frozen=True):
     related: tuple[Location, ...] = ()
     witness: Witness | None = None
     fix: Fix | None = None
+    # The name that the message is about, for code that acts on it: the message may be in any language.
+    subject: str = ""
 
     def __str__(self) -> str:
         return f"{self.at}: {self.message}" + (f" ({self.hint})" if self.hint else "")
@@ -67,9 +71,18 @@ class MedrulesError(Exception):
         return "\n".join([*map(str, self.diagnostics), self.message])
 
 
+def severity_name(severity: Severity) -> str:
+    return {"error": tr("error"), "warning": tr("warning"), "note": tr("note")}[severity]
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known name that `word` is most likely a slip for."""
+    return next(iter(get_close_matches(word, known, n=1, cutoff=0.5)), None)
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A hint for a mistyped name: the nearest known one, or all of them when they are few."""
     names = sorted(known)
-    if close := get_close_matches(word, names, n=1, cutoff=0.5):
-        return f"did you mean {close[0]}?"
-    return f"choose from {', '.join(names)}" if 0 < len(names) <= 20 else ""
+    if close := nearest(word, names):
+        return tr("did you mean {close}?", close=close)
+    return tr("choose from {names}", names=", ".join(names)) if 0 < len(names) <= 20 else ""

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from medrules.files.encoding import decode
 from medrules.files.guard import is_within
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError, suggest
 from medrules.model.results import DISEASE
 from medrules.project.settings import CONFIG as CONFIG
@@ -74,8 +75,10 @@ class Project(Struct, frozen=True):
     def require_writable(self) -> None:
         if self.read_only:
             raise MedrulesError(
-                "there is no project here, and the bundled one is never changed: "
-                "run `medrules init DIR`, then work in DIR or pass --project DIR"
+                joined(
+                    tr("there is no project here, and the bundled one is never changed"),
+                    advice("run `medrules init DIR`, then work in DIR or pass {option} DIR", "--project"),
+                )
             )
 
     def holds(self, path: str | Path) -> bool:
@@ -86,8 +89,11 @@ class Project(Struct, frozen=True):
         """Where to write `path`. Settings and links may come from someone else, so never outside the root."""
         if not self.holds(path):
             raise MedrulesError(
-                f"{path} leads outside the project, where medrules reads but never writes: "
-                "change it in its own project, or put a copy in this one"
+                tr(
+                    "{path} leads outside the project, where medrules reads but never writes: change it "
+                    "in its own project, or put a copy in this one",
+                    path=path,
+                )
             )
         return self.root / path
 
@@ -97,10 +103,12 @@ class Project(Struct, frozen=True):
         current: str | None = name
         while current is not None:
             if current in chain:
-                raise self.error(f"profile {current} extends itself", current)
+                raise self.error(tr("profile {current} extends itself", current=current), current)
             if current not in self.config.profiles:
                 raise self.error(
-                    f"there is no profile {current}", current, suggest(current, self.config.profiles)
+                    tr("there is no profile {current}", current=current),
+                    current,
+                    suggest(current, self.config.profiles),
                 )
             chain[current] = self.config.profiles[current]
             current = chain[current].extends
@@ -120,15 +128,15 @@ class Project(Struct, frozen=True):
         def nearest(field: str, default: object) -> Any:
             return next((value for link in chain.values() if (value := getattr(link, field))), default)
 
-        def joined(field: str) -> tuple[str, ...]:
+        def inherited(field: str) -> tuple[str, ...]:
             return tuple(item for link in chain.values() for item in getattr(link, field))
 
         return Profile(
             labels=nearest("labels", (DISEASE,)),
-            rules=joined("rules"),
-            lexicons=joined("lexicons"),
-            cases=joined("cases"),
-            disable=joined("disable"),
+            rules=inherited("rules"),
+            lexicons=inherited("lexicons"),
+            cases=inherited("cases"),
+            disable=inherited("disable"),
             boundaries=nearest("boundaries", "tokens"),
             phrases=nearest("phrases", "rules"),
         )
@@ -161,7 +169,9 @@ class Project(Struct, frozen=True):
     def _matches(self, written: str, extra: tuple[str, ...]) -> list[str]:
         pattern = written.removeprefix("!")
         if Path(pattern).anchor or not Path(pattern).name:
-            raise self.error(f"{pattern!r} is not a path relative to the project", pattern)
+            raise self.error(
+                tr("{pattern!r} is not a path relative to the project", pattern=pattern), pattern
+            )
         if "*" in pattern:
             on_disk = (path for path in self.root.glob(re.sub(r"\*+", "*", pattern)) if path.is_file())
             found = [path.relative_to(self.root).as_posix() for path in on_disk if path.name[0] not in ".~"]
@@ -172,7 +182,7 @@ class Project(Struct, frozen=True):
         # A pack may name a file for the project to add, such as rules/local.rules.
         if found or "*" in pattern or pattern != written or self._named_by_pack(pattern):
             return found
-        raise self.error(f"there is no file {pattern}", pattern)
+        raise self.error(tr("there is no file {pattern}", pattern=pattern), pattern)
 
     def in_packs(self, pattern: str) -> Iterator[str]:
         """By each pack's list of files, so that one that has gone missing is an error."""
@@ -192,7 +202,8 @@ class Project(Struct, frozen=True):
 
     def error(self, message: str, word: str, hint: str = "") -> MedrulesError:
         return MedrulesError(
-            f"cannot use {self.root / CONFIG}", [self.problem("invalid-config", message, word, hint)]
+            tr("cannot use {path}", path=self.root / CONFIG),
+            [self.problem("invalid-config", message, word, hint)],
         )
 
 
@@ -210,7 +221,13 @@ def find_project(folder: str | PathLike[str] | None = None) -> Project:
     if folder is not None:
         root = Path(folder).resolve()
         if not (root / CONFIG).is_file():
-            raise MedrulesError(f"{folder} has no {CONFIG}: start a project with `medrules init DIR`")
+            raise MedrulesError(
+                tr(
+                    "{folder} has no {config}: start a project with `medrules init DIR`",
+                    folder=folder,
+                    config=CONFIG,
+                )
+            )
     else:
         nearest = nearest_root(Path.cwd())
         if nearest is None:
@@ -237,6 +254,12 @@ def _pack_layer(root: Path, name: str, settings: str) -> Layer:
         read = parse_settings(decode((root / path).read_bytes(), path), PackConfig, path, root / path)
         if read.pack.name == name:
             return Layer(Config(*(getattr(read, field) for field in Config.__struct_fields__)), read.pack)
-    hint = f"restore {PACKS}/{name}, or take the name out of `packs` and use `medrules pack add`"
-    problem = locate("invalid-config", f"the project has no copy of the pack {name}", settings, name, hint)
-    raise MedrulesError(f"cannot use {root / CONFIG}", [problem])
+    hint = tr(
+        "restore {packs}/{name}, or take the name out of `packs` and use `medrules pack add`",
+        packs=PACKS,
+        name=name,
+    )
+    problem = locate(
+        "invalid-config", tr("the project has no copy of the pack {name}", name=name), settings, name, hint
+    )
+    raise MedrulesError(tr("cannot use {path}", path=root / CONFIG), [problem])

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from medrules.files.guard import is_within
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project, find_project
 
@@ -21,7 +22,7 @@ def temporary_project(files: Mapping[str, bytes]) -> Iterator[Project]:
         root.mkdir(parents=True)
         for path, data in files.items():
             if not is_within(root / path, folder):
-                raise MedrulesError(f"{path} is not a path relative to a project")
+                raise MedrulesError(tr("{path} is not a path relative to a project", path=path))
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(data)
         yield find_project(root)

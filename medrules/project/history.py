@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.version import VERSION
 from medrules.project import cache
@@ -76,10 +77,15 @@ def recall(project: Project, ruleset: str) -> tuple[Provenance, dict[str, bytes]
                     files = {name: _file(store, digest) for name, digest in digests.items()}
                     return msgspec.json.decode(row[0], type=Provenance), files
         except (sqlite3.Error, zlib.error, msgspec.DecodeError, TypeError):
-            raise MedrulesError(f"{path} is damaged: restore it from a backup") from None
+            raise MedrulesError(tr("{path} is damaged: restore it from a backup", path=path)) from None
     raise MedrulesError(
-        f"{project.root} has no record of the ruleset {ruleset}: "
-        f"use the copy of the project that made the results, with its folder {PRIVATE}"
+        tr(
+            "{root} has no record of the ruleset {ruleset}: use the copy of the project that made the "
+            "results, with its folder {private}",
+            root=project.root,
+            ruleset=ruleset,
+            private=PRIVATE,
+        )
     )
 
 

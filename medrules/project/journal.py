@@ -5,6 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from medrules.files.atomic import remove_file, write_atomically
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import JOURNAL, PRIVATE, Project
 from medrules.project.lock import project_lock
@@ -46,7 +47,9 @@ def read_versions(project: Project, path: str) -> Versions:
     try:
         return msgspec.msgpack.decode((project.root / path).read_bytes(), type=Versions)
     except msgspec.DecodeError:
-        raise MedrulesError(f"{project.root / path} is damaged: check the project, then delete it") from None
+        raise MedrulesError(
+            tr("{path} is damaged: check the project, then delete it", path=project.root / path)
+        ) from None
 
 
 def _write(project: Project, path: str, data: bytes | None) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from medrules.files.encoding import decode
 from medrules.files.guard import is_within
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.cache import cached, digest
 from medrules.project.config import CONFIG, PACKS, PRIVATE, Project
@@ -22,12 +23,16 @@ _FIXTURES = (
 
 def rule_paths(project: Project, patterns: tuple[str, ...], extra: tuple[str, ...] = ()) -> list[str]:
     """As `Project.files`, but a note among them raises before any of it can be quoted or cached."""
-    return _of_kind(project, project.files(patterns, extra), "rule file", RULE_SUFFIXES, _count_rules)
+    return _of_kind(
+        project, project.files(patterns, extra), deferred("rule file"), RULE_SUFFIXES, _count_rules
+    )
 
 
 def lexicon_paths(project: Project, patterns: tuple[str, ...], extra: tuple[str, ...] = ()) -> list[str]:
     """The same for lexicons."""
-    return _of_kind(project, project.files(patterns, extra), "lexicon", LEXICON_SUFFIXES, _count_entries)
+    return _of_kind(
+        project, project.files(patterns, extra), deferred("lexicon"), LEXICON_SUFFIXES, _count_entries
+    )
 
 
 def is_project_file(project: Project, path: Path) -> bool:
@@ -55,8 +60,11 @@ def _of_kind(
         try:
             return cached(digest(kind.encode(), data), bool, lambda: count(decode(data, path)) > 0)
         except MedrulesError:
-            hint = f"narrow the pattern; if it is one, end its name with {suffixes[0]} to see its faults"
-            raise project.error(f"{path} is not a {kind}", path, hint) from None
+            hint = tr(
+                "narrow the pattern; if it is one, end its name with {suffixes} to see its faults",
+                suffixes=suffixes[0],
+            )
+            raise project.error(tr("{path} is not a {kind}", path=path, kind=tr(kind)), path, hint) from None
 
     return list(filter(is_of_kind, paths))
 

@@ -50,7 +50,8 @@ def without_removed(parsed: Parsed[File], removals: Removals, loader: Loader) ->
             return parsed
         return Parsed(digest(parsed.digest.encode(), taken), digest(parsed.meaning.encode(), taken), left)
 
-    return loader.recent.get(("removed", parsed.content.path), (parsed.digest, taken), build)
+    version = parsed.digest, parsed.language, taken
+    return loader.recent.get(("removed", parsed.content.path), version, build)
 
 
 def _concepts_left(lexicon: Lexicon, removals: Removals) -> Iterator[Concept]:

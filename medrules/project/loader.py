@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from medrules.dsl.rules import RuleFile
 from medrules.files.encoding import decode
 from medrules.lexicon.model import Lexicon
+from medrules.messages import language
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.cache import cached, digest
 
 T = TypeVar("T")
+F = TypeVar("F", RuleFile, Lexicon)
 
 # From a text and its path to its meaning and its content.
 _Parser = Callable[[str, str], tuple[str, T]]
@@ -29,6 +31,7 @@ class Parsed(msgspec.Struct, Generic[T], frozen=True):
     digest: str
     meaning: str
     content: T
+    language: str = msgspec.field(default_factory=language)
 
 
 class Recent:
@@ -59,12 +62,29 @@ class Loader:
         return self._load(root, path, overlay, Lexicon, _parse_lexicon)
 
     def _load(
-        self, root: Path, path: str, overlay: Mapping[str, str], kind: type[T], parse: _Parser[T]
+        self, root: Path, path: str, overlay: Mapping[str, str], kind: type[F], parse: _Parser[F]
+    ) -> Parsed[F]:
+        """A sound file is kept once, and one with faults once for each language that they are told in."""
+        parsed = self._kept(root, path, overlay, kind, parse, "")
+        if parsed.content.diagnostics and parsed.language != language():
+            return self._kept(root, path, overlay, kind, parse, language())
+        return parsed
+
+    def _kept(
+        self,
+        root: Path,
+        path: str,
+        overlay: Mapping[str, str],
+        kind: type[T],
+        parse: _Parser[T],
+        edition: str,
     ) -> Parsed[T]:
         if path in overlay:
             typed = overlay[path].encode(errors="replace")
             return self.recent.get(
-                ("unsaved", path), typed, lambda: Parsed(_digest(path, typed), *parse(typed.decode(), path))
+                ("unsaved", path, edition),
+                typed,
+                lambda: Parsed(_digest(path, typed), *parse(typed.decode(), path)),
             )
         file = root / path
         status = file.stat()
@@ -72,7 +92,9 @@ class Loader:
         data = file.read_bytes() if status.st_size < _SLOW_TO_READ else b""
         version = data or (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
         return self.recent.get(
-            ("file", path), version, lambda: _read(path, data or file.read_bytes(), kind, parse)
+            ("file", path, edition),
+            version,
+            lambda: _read(path, data or file.read_bytes(), kind, parse, edition),
         )
 
 
@@ -81,11 +103,13 @@ def _digest(path: str, data: bytes) -> str:
     return digest(path.encode(), data.replace(b"\r\n", b"\n"))
 
 
-def _read(path: str, data: bytes, kind: type[T], parse: _Parser[T]) -> Parsed[T]:
+def _read(path: str, data: bytes, kind: type[T], parse: _Parser[T], edition: str) -> Parsed[T]:
     key = _digest(path, data)
     stored: type[Parsed[T]] = Parsed[kind]  # type: ignore[valid-type]
     try:
-        return cached(f"{kind.__name__} {key}", stored, lambda: Parsed(key, *parse(decode(data, path), path)))
+        return cached(
+            f"{kind.__name__} {key} {edition}", stored, lambda: Parsed(key, *parse(decode(data, path), path))
+        )
     except MedrulesError as error:
         return Parsed(key, key, msgspec.convert({"path": path, "diagnostics": error.diagnostics}, kind))
 

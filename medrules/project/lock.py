@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import PRIVATE, Project
 
@@ -24,7 +25,9 @@ def project_lock(project: Project, wait: float = _WAIT_SECONDS) -> Iterator[None
     try:
         lock.acquire(timeout=wait)
     except Timeout:
-        raise MedrulesError(f"another medrules is changing {project.root}; try again when it ends") from None
+        raise MedrulesError(
+            tr("another medrules is changing {root}; try again when it ends", root=project.root)
+        ) from None
     try:
         yield
     finally:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from medrules.files.atomic import remove_file, write_atomically
 from medrules.files.encoding import decode
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.version import VERSION
 from medrules.project.cache import cached, digest
@@ -68,7 +69,7 @@ def same_content(first: Contents, second: Contents) -> bool:
 def assemble(name: str, label: str, settings: str, files: Mapping[str, bytes]) -> Pack:
     """The version ends in a hash of the content, so that no edit can leave it stale."""
     if not PACK_NAME.fullmatch(name):
-        raise MedrulesError(f"{name} cannot name a pack: use letters, digits and hyphens")
+        raise MedrulesError(tr("{name} cannot name a pack: use letters, digits and hyphens", name=name))
     settings = settings.replace("\r\n", "\n")
     hashes = {path: file_hash(files[path]) for path in sorted(files)}
     version = f"{label}+{digest(settings.encode(), json.dumps(hashes).encode())[:10]}"
@@ -103,7 +104,10 @@ def make_pack(project: Project, name: str, label: str, *, imported: bool = False
     paths = [path for path in own_files(project) if imported or not _is_imported(path)]
     if outside := next((path for path in paths if not project.holds(path)), None):
         raise MedrulesError(
-            f"{outside} leads outside the project: put a copy in it, or make a pack of that too"
+            tr(
+                "{outside} leads outside the project: put a copy in it, or make a pack of that too",
+                outside=outside,
+            )
         )
     files = {Path(path).as_posix(): (project.root / path).read_bytes() for path in paths}
     return assemble(name, label, decode((project.root / CONFIG).read_bytes(), CONFIG), files)
@@ -112,18 +116,28 @@ def make_pack(project: Project, name: str, label: str, *, imported: bool = False
 def read_pack(path: Path) -> Pack:
     """A folder or a zip. A zip may hold the folder itself, as Windows makes it."""
     if (path / CONFIG).is_file():
-        raise MedrulesError(f"{path} is a project: make a pack of it first, with `medrules pack make`")
+        raise MedrulesError(
+            tr("{path} is a project: make a pack of it first, with `medrules pack make`", path=path)
+        )
     if path.is_dir():
         return _checked(path, lambda name: (path / name).read_bytes())
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise MedrulesError(f"{path} unpacks to over {MAX_BYTES // 10**6} MB, the limit for a pack")
+                raise MedrulesError(
+                    tr(
+                        "{path} unpacks to over {max_bytes} MB, the limit for a pack",
+                        path=path,
+                        max_bytes=MAX_BYTES // 10**6,
+                    )
+                )
             names = (name for name in archive.namelist() if name.endswith(PACK_CONFIG))
             folder = min(names, key=len, default="").removesuffix(PACK_CONFIG)
             return _checked(path, lambda name: archive.read(folder + name))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        raise MedrulesError(f"{path} is damaged, or is not a pack from `medrules pack make`") from None
+        raise MedrulesError(
+            tr("{path} is damaged, or is not a pack from `medrules pack make`", path=path)
+        ) from None
 
 
 def write_folder(pack: Pack, folder: Path, earlier: Pack | None) -> None:
@@ -152,20 +166,28 @@ def _is_imported(path: str) -> bool:
 def _checked(shown: object, read: Callable[[str], bytes]) -> Pack:
     def member(path: str) -> bytes:
         if not _PLAIN_PATH.fullmatch(path):
-            raise MedrulesError(f"a pack cannot hold a file named {path}")
+            raise MedrulesError(tr("a pack cannot hold a file named {path}", path=path))
         try:
             return read(path)
         except (KeyError, FileNotFoundError):
-            raise MedrulesError(f"{shown} is not a whole pack: it has no {path}") from None
+            raise MedrulesError(
+                tr("{shown} is not a whole pack: it has no {path}", shown=shown, path=path)
+            ) from None
 
     text = member(PACK_CONFIG)
     settings = parse_settings(decode(text, PACK_CONFIG), PackConfig, PACK_CONFIG, shown)
     if not PACK_NAME.fullmatch(settings.pack.name):
-        raise MedrulesError(f"{settings.pack.name} cannot name a pack: use letters, digits and hyphens")
+        raise MedrulesError(
+            tr("{name} cannot name a pack: use letters, digits and hyphens", name=settings.pack.name)
+        )
     files = {path: member(path) for path in settings.pack.files}
     for path, data in files.items():
         if file_hash(data) != settings.pack.files[path]:
             raise MedrulesError(
-                f"{path} in {shown} has been edited: edit its project, and make the pack again"
+                tr(
+                    "{path} in {shown} has been edited: edit its project, and make the pack again",
+                    path=path,
+                    shown=shown,
+                )
             )
     return Pack(settings, {**files, PACK_CONFIG: text})

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from medrules.files.atomic import write_atomically
 from medrules.files.guard import is_within
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import CONFIG, PACKS, PRIVATE, bundled_root
 from medrules.project.packs import SHIPPED, STARTERS, shipped_pack
@@ -65,12 +66,18 @@ def create_project(root: Path) -> list[Path]:
     files = starters | shipped_pack().installed()
     for path in (CONFIG, ".gitignore", *files):
         if not is_within(root / path, root):
-            raise MedrulesError(f"{root / path} leads outside {root} through a link; choose another folder")
+            raise MedrulesError(
+                tr(
+                    "{path} leads outside {root} through a link; choose another folder",
+                    path=root / path,
+                    root=root,
+                )
+            )
         # What a failed run left is the start of what this one writes.
         if path != ".gitignore" and (root / path).exists():
             left = path in files and (root / path).is_file()
             if not (left and files[path].startswith((root / path).read_bytes())):
-                raise MedrulesError(f"{root / path} already exists; choose another folder")
+                raise MedrulesError(tr("{path} already exists; choose another folder", path=root / path))
     for path, data in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(data)

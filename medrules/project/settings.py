@@ -9,6 +9,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.results import DISEASE
 from medrules.text.lines import split_lines
@@ -97,20 +98,33 @@ def parse_settings(text: str, kind: type[C], path: str, shown: object) -> C:
         # A format that is no number is a slip, not a later release, and fails as any mistyped value does.
         if table.get("format", FORMAT) in (1, FORMAT) or not isinstance(table["format"], int):
             return msgspec.convert(table, kind)
-        message = f"this project is in format {table['format']}; this medrules reads format {FORMAT}"
-        problem = locate("invalid-config", message, text, "format", "upgrade medrules", path)
+        message = tr(
+            "this project is in format {found}; this medrules reads format {known}",
+            found=table["format"],
+            known=FORMAT,
+        )
+        problem = locate("invalid-config", message, text, "format", tr("upgrade medrules"), path)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"line (\d+), column (\d+)", str(error))
         line, column = map(int, place.groups()) if place else (len(split_lines(text)), 0)
         source = split_lines(text)[line - 1]
-        problem = Diagnostic("syntax", str(error), Location(path, line, column), source_line=source)
+        problem = Diagnostic(
+            "syntax",
+            tr("not valid TOML: {problem}", problem=error),
+            Location(path, line, column),
+            source_line=source,
+        )
     except msgspec.ValidationError as error:
         unknown = re.search(r"unknown field `(.+?)`", str(error))
         word = unknown[1] if unknown else re.findall(r"[a-z_]+", str(error))[-1]
         keys = {key for part in (Config, Profile, Removals, LintSettings) for key in part.__struct_fields__}
         hint = suggest(word, keys) if unknown else ""
-        problem = locate("invalid-config", str(error), text, word, hint, path)
-    raise MedrulesError(f"cannot use {shown}", [problem])
+        if unknown:
+            message = tr("unknown key {name}", name=word)
+        else:
+            message = tr("the value of {name} cannot be used: {problem}", name=word, problem=error)
+        problem = locate("invalid-config", message, text, word, hint, path)
+    raise MedrulesError(tr("cannot use {path}", path=shown), [problem])
 
 
 def stacked(upper: Config, lower: Config) -> Config:

@@ -15,6 +15,7 @@ from medrules.dsl.rules import NamedPattern, Rule, RuleFile
 from medrules.dsl.syntax import Word
 from medrules.files.encoding import decode
 from medrules.lexicon.model import PREFIX, SUFFIX, Lexicon, ListWord
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, suggest
 from medrules.model.folding import Folding, WordEdges
 from medrules.project.cache import cached, digest
@@ -208,14 +209,14 @@ class Sources:
         for label in self.labels:
             if label not in known:
                 yield self.project.problem(
-                    "unknown-label", f"unknown label {label}", label, suggest(label, known)
+                    "unknown-label", tr("unknown label {label}", label=label), label, suggest(label, known)
                 )
         names = {rule.name for file in self.rule_files for rule in file.rules}
         for name in self.profile.disable:
             # `check` reports a rule that a pack once had.
             if name not in names and f"rule {name}" not in self.project.config.originals:
                 yield self.project.problem(
-                    "unknown-value", f"there is no rule {name}", name, suggest(name, names)
+                    "unknown-value", tr("there is no rule {name}", name=name), name, suggest(name, names)
                 )
         known += (PREFIX, SUFFIX)
         for lexicon in self.lexicons:
@@ -227,7 +228,9 @@ class Sources:
                 places = {place for place in places if place[1] != lexicon.label} | {(header, lexicon.label)}
             for line, label in places:
                 at = Location(lexicon.path, line)
-                yield Diagnostic("unknown-label", f"unknown label {label}", at, suggest(label, known))
+                yield Diagnostic(
+                    "unknown-label", tr("unknown label {label}", label=label), at, suggest(label, known)
+                )
 
 
 class _Packed(Struct, array_like=True):

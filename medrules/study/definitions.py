@@ -68,7 +68,7 @@ def read_definition(project: Project, path: str) -> Condition:
         problem = Diagnostic(LINT, "this definition is empty", Location(path, 1), "start with `include:`")
     except Invalid as fault:
         at = Location(path, fault.node.line, fault.node.column)
-        problem = Diagnostic(LINT, fault.message.replace("a lexicon", "a definition"), at, fault.hint)
+        problem = Diagnostic(LINT, fault.message, at, fault.hint)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         at = Location(path, mark.line + 1 if mark else 1)

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from medrules.model.diagnostics import Diagnostic
+from medrules.messages import tr
+from medrules.model.diagnostics import Diagnostic, severity_name
 
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SHOWN_AROUND_CARET = 100
@@ -21,17 +22,20 @@ def columns(text: str) -> int:
 def render_diagnostic(diagnostic: Diagnostic, tag: str = "") -> str:
     """Compiler-style text: the place, the message, the line with a caret, and the hint."""
     at = diagnostic.at
-    lines = [f"{at}: {diagnostic.severity}: {diagnostic.message} [{tag or diagnostic.name}]"]
+    lines = [f"{at}: {severity_name(diagnostic.severity)}: {diagnostic.message} [{tag or diagnostic.name}]"]
     if source := diagnostic.source_line.replace("\t", " "):
         caret = max(at.column - 1, 0)
         left = max(caret - _SHOWN_AROUND_CARET, 0)
         lines.append(f"    {source[left : caret + _SHOWN_AROUND_CARET]}")
         if at.column:
             lines.append(f"    {' ' * columns(source[left:caret])}^")
-    lines += [f"    see also: {place}" for place in diagnostic.related]
+    lines += ["    " + tr("see also: {place}", place=place) for place in diagnostic.related]
     if witness := diagnostic.witness:
-        lines += [f"    witness: {witness.text}", f"      {witness.winner} wins, and gives {witness.gives}"]
-        lines.append(f"      the other would give {witness.otherwise}")
+        lines += [
+            "    " + tr("witness: {text}", text=witness.text),
+            "      " + tr("{winner} wins, and gives {gives}", winner=witness.winner, gives=witness.gives),
+        ]
+        lines.append("      " + tr("the other would give {otherwise}", otherwise=witness.otherwise))
     if diagnostic.hint:
-        lines.append(f"    hint: {diagnostic.hint}")
+        lines.append("    " + tr("hint: {hint}", hint=diagnostic.hint))
     return printable("\n".join(lines))

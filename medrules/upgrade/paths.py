@@ -124,5 +124,5 @@ def _needed(stage: Stage, profile: str, homes: dict[str, str]) -> str | None:
     sources = stage.sources(profile)
     in_packs = (problem for problem in sources.diagnostics if stage.project.pack_of(problem.at.path))
     undefined = (problem for problem in in_packs if problem.name == "undefined-list")
-    paths = (homes.get(problem.message.rpartition("@")[2]) for problem in undefined)
+    paths = (homes.get(problem.subject) for problem in undefined)
     return next((path for path in paths if path and path not in sources.digests), None)

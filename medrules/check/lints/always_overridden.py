@@ -2,6 +2,7 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
 from medrules.check.usage import cue_words, usage
+from medrules.messages import deferred, tr, trn
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -13,15 +14,22 @@ def find(profile: CheckedProfile) -> Findings:
             continue
         word = next((word.text for word in cue_words(profile, clause) if word.at == at), None)
         what = (
-            f"{quote(word)} in rule {clause.rule.name}" if word else f"this clause of rule {clause.rule.name}"
+            tr("{word} in rule {name}", word=quote(word), name=clause.rule.name)
+            if word
+            else tr("this clause of rule {name}", name=clause.rule.name)
         )
         names = [
-            "another of its clauses" if name == clause.rule.name else name
+            tr("another of its clauses") if name == clause.rule.name else name
             for name, _ in winners.most_common(3)
         ]
-        times = f"{winners.total():,} time{'s' * (winners.total() != 1)}"
-        message = f"{what} matches {times} and always loses, to {', '.join(names)}"
-        hint = "move it above the other if it should win, or remove it"
+        times = trn("{count:,} time", "{count:,} times", winners.total())
+        message = tr(
+            "{what} matches {times} and always loses, to {names}",
+            what=what,
+            times=times,
+            names=", ".join(names),
+        )
+        hint = tr("move it above the other if it should win, or remove it")
         yield LINT.finding(message, at, hint)
 
 
@@ -32,7 +40,9 @@ LINT = Lint(
     "MR502",
     "always-overridden",
     "note",
-    "With `--corpus`: a clause or a cue word matches, and each time a longer or earlier match wins.",
+    deferred(
+        "With `--corpus`: a clause or a cue word matches, and each time a longer or earlier match wins."
+    ),
     ExampleProject(_RULES, corpus="肺炎は否定できない"),
     ExampleProject(_RULES, corpus="肺炎は否定できない。肺炎は否定された"),
     find,

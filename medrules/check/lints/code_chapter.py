@@ -6,6 +6,7 @@ from medrules.check.quoting import quote
 from medrules.check.surfaces import Surface, surfaces_of
 from medrules.lexicon.codes import ICD10, base_system, is_icd10, normal_code
 from medrules.lexicon.model import Concept
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Witness
 
 # The first category of each chapter of ICD-10.
@@ -78,9 +79,14 @@ def _try(profile: CheckedProfile, surface: Surface, other: Surface) -> Diagnosti
     witness = Witness(text, f"[{text}]({ICD10}={code})", f"[{text}]({ICD10}={overridden})", at)
     is_found = any(mention.text == text for mention in profile.extractor(text))
     return LINT.finding(
-        f"{quote(text)} has the code {code} here, and overrides {overridden}, which is in another chapter",
+        tr(
+            "{text} has the code {code} here, and overrides {overridden}, which is in another chapter",
+            text=quote(text),
+            code=code,
+            overridden=overridden,
+        ),
         at,
-        "correct the code, or allow this if the change is meant",
+        tr("correct the code, or allow this if the change is meant"),
         [profile.place(other.lexicon, other.concept, overridden)],
         witness=witness if is_found else None,
     )
@@ -92,8 +98,11 @@ LINT = Lint(
     "MR310",
     "code-chapter",
     "warning",
-    "An entry of yours overrides the ICD-10 code that a later lexicon gives the same term, with a code from "
-    "another chapter. That is usually a mistyped letter, and it moves patients out of a search by code.",
+    deferred(
+        "An entry of yours overrides the ICD-10 code that a later lexicon gives the same term, with a code "
+        "from another chapter. That is usually a mistyped letter, and it moves patients out of a search by "
+        "code."
+    ),
     ExampleProject(lexicon=_ENTRY.format("a", "J295"), other=_OVERRIDDEN),
     ExampleProject(lexicon=_ENTRY.format("a", "K295"), other=_OVERRIDDEN),
     find,

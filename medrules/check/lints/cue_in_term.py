@@ -5,6 +5,7 @@ from medrules.check.quoting import quote
 from medrules.check.surfaces import Surface
 from medrules.check.trial_sentences import RIGHT, TrialSentence
 from medrules.dsl.marks import marked
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Witness
 
 _DOUBTS = ("negation", "suspicion")
@@ -43,11 +44,14 @@ def _try(profile: CheckedProfile, surface: Surface) -> Diagnostic | None:
     if value not in _DOUBTS or whole[0].attributes.certainty == value:
         return None
     at = profile.place_of(surface)
-    message = (
-        f"{quote(text)} holds the cue {quote(text[cue.start :])}, so it is found as present, not as {value}"
+    message = tr(
+        "{text} holds the cue {other}, so it is found as present, not as {value}",
+        text=quote(text),
+        other=quote(text[cue.start :]),
+        value=value,
     )
     witness = Witness(text, marked(text, whole), marked(text, apart.mentions), at)
-    hint = f"remove it: {quote(text[:length])} is a term already"
+    hint = tr("remove it: {text} is a term already", text=quote(text[:length]))
     return LINT.finding(message, at, hint, [cue.at], witness=witness)
 
 
@@ -56,8 +60,10 @@ LINT = Lint(
     "MR308",
     "cue-in-term",
     "warning",
-    "A term of yours is another term followed by a cue of negation or suspicion. The longer term wins, and "
-    "the cue inside it is not seen.",
+    deferred(
+        "A term of yours is another term followed by a cue of negation or suspicion. The longer term wins, "
+        "and the cue inside it is not seen."
+    ),
     ExampleProject(_RULES, "concepts:\n  - {id: a, name: 肺炎, variants: [肺炎の疑い]}\n"),
     ExampleProject(_RULES, "concepts:\n  - {id: a, name: 肺炎}\n"),
     find,

@@ -7,6 +7,7 @@ from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
 from medrules.dsl.syntax import Word
 from medrules.engine import Sentence
+from medrules.messages import deferred, tr
 
 # Shorter words turn up inside others by chance.
 _LONG_ENOUGH = 3
@@ -49,9 +50,15 @@ def find(profile: CheckedProfile) -> Findings:
             ]
         if seen and all(seen):
             for word in places:
-                message = f"{quote(word.text)} ends inside a word, so it does not match in {quote(seen[0])}"
+                message = tr(
+                    "{word} ends inside a word, so it does not match in {seen}",
+                    word=quote(word.text),
+                    seen=quote(seen[0]),
+                )
                 yield LINT.finding(
-                    message, word.at, f"write {quote(seen[0])}, which matches in every inflection"
+                    message,
+                    word.at,
+                    tr("write {seen}, which matches in every inflection", seen=quote(seen[0])),
                 )
 
 
@@ -78,8 +85,11 @@ LINT = Lint(
     "MR202",
     "cut-word",
     "warning",
-    "A cue is a stem, as tools that match substrings need. Here a match ends at a token's edge, and a word "
-    "in its dictionary form matches every inflection. The evidence is the words of the profile's examples.",
+    deferred(
+        "A cue is a stem, as tools that match substrings need. Here a match ends at a token's edge, and a "
+        "word in its dictionary form matches every inflection. The evidence is the words of the profile's "
+        "examples."
+    ),
     ExampleProject(_RULES.format("")),
     ExampleProject(_RULES.format("い")),
     find,

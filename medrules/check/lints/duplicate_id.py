@@ -3,6 +3,7 @@ from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
 from medrules.check.surfaces import is_starter
 from medrules.lexicon.model import Concept, Lexicon
+from medrules.messages import deferred, tr
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -20,8 +21,13 @@ def find(profile: CheckedProfile) -> Findings:
                 continue
             pair = sorted([(lexicon, concept), earlier], key=lambda entry: _is_given(profile, *entry))
             at, other = (profile.place(file, entry, entry.id) for file, entry in pair)
-            names = " and ".join(quote(entry.name) for _, entry in pair)
-            yield LINT.finding(f"{names} have the same id, {concept.id}", at, "give each its own", [other])
+            names = tr(" and ").join(quote(entry.name) for _, entry in pair)
+            yield LINT.finding(
+                tr("{names} have the same id, {id}", names=names, id=concept.id),
+                at,
+                tr("give each its own"),
+                [other],
+            )
 
 
 def _is_given(profile: CheckedProfile, lexicon: Lexicon, concept: Concept) -> bool:
@@ -32,8 +38,10 @@ LINT = Lint(
     "MR303",
     "duplicate-id",
     "error",
-    "Two concepts have one id, so results and exports cannot tell them apart. An entry may repeat the id "
-    "and the name of an entry in another file, to add to it.",
+    deferred(
+        "Two concepts have one id, so results and exports cannot tell them apart. An entry may repeat the id "
+        "and the name of an entry in another file, to add to it."
+    ),
     ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛}\n  - {id: a, name: 腹痛}\n"),
     ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛}\n  - {id: b, name: 腹痛}\n"),
     find,

@@ -2,6 +2,7 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Clause, Surrounding
 from medrules.engine import Template, templates_of
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Location
 
 
@@ -11,8 +12,8 @@ def find(profile: CheckedProfile) -> Findings:
     for number, template in enumerate(whole):
         rule = rules[template.name]
         if twin := next((earlier for earlier in whole[:number] if _same(profile, earlier, template)), None):
-            message = f"{rule.name} makes the same patterns as {twin.name}"
-            yield LINT.finding(message, rule.at, "remove one", [rules[twin.name].at])
+            message = tr("{rule} makes the same patterns as {twin}", rule=rule.name, twin=twin.name)
+            yield LINT.finding(message, rule.at, tr("remove one"), [rules[twin.name].at])
             continue
         seen: dict[tuple[str, ...], Location] = {}
         lineage = [rule]
@@ -24,7 +25,10 @@ def find(profile: CheckedProfile) -> Findings:
             line = (clause.keyword, *(unit.text for unit in clause.units))
             if seen.setdefault(line, clause.at) != clause.at and clause in rule.clauses:
                 yield LINT.finding(
-                    f"{rule.name} already has `{' '.join(line)}`", clause.at, "remove it", [seen[line]]
+                    tr("{rule} already has `{line}`", rule=rule.name, line=" ".join(line)),
+                    clause.at,
+                    tr("remove it"),
+                    [seen[line]],
                 )
 
 
@@ -46,7 +50,10 @@ LINT = Lint(
     "MR401",
     "duplicate-template",
     "warning",
-    "Two templates make the same patterns, or a template repeats a `head` or `tail` that it has or inherits.",
+    deferred(
+        "Two templates make the same patterns, or a template repeats a `head` or `tail` that it has or "
+        "inherits."
+    ),
     ExampleProject(_RULES.format("")),
     ExampleProject(_RULES.format(" phrase")),
     find,

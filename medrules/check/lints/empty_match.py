@@ -4,9 +4,10 @@ from medrules.check.spelling import first_place
 from medrules.dsl import syntax
 from medrules.dsl.clauses import Absorb, Ignore
 from medrules.dsl.syntax import Pattern
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Location
 
-_HINT = "use + in place of *, and remove a ? or an empty alternative"
+_HINT = deferred("use + in place of *, and remove a ? or an empty alternative")
 # These take a pattern that may well be empty: the gap between two mentions, or any term at all.
 _MAY_BE_EMPTY = Absorb | Ignore
 
@@ -17,18 +18,24 @@ def find(profile: CheckedProfile) -> Findings:
     for _, clause in profile.clauses():
         for context in clause.contexts:
             if is_empty(context.pattern):
-                effect = "always holds" if context.wanted else "never holds, and the clause never applies"
+                message = (
+                    tr("this context matches the empty string, so it always holds")
+                    if context.wanted
+                    else tr(
+                        "this context matches the empty string, so it never holds, and the clause never "
+                        "applies"
+                    )
+                )
                 at = _cause(profile, context.pattern) or clause.at
-                message = f"this context matches the empty string, so it {effect}"
-                blamed[at] = LINT.finding(message, at, _HINT, [clause.at])
+                blamed[at] = LINT.finding(message, at, tr(_HINT), [clause.at])
         if (
             clause.pattern != syntax.EMPTY
             and not isinstance(clause, _MAY_BE_EMPTY)
             and is_empty(clause.pattern)
         ):
             at = _cause(profile, clause.pattern) or clause.at
-            message = "this pattern matches the empty string"
-            blamed.setdefault(at, LINT.finding(message, at, _HINT, [clause.at], severity="warning"))
+            message = tr("this pattern matches the empty string")
+            blamed.setdefault(at, LINT.finding(message, at, tr(_HINT), [clause.at], severity="warning"))
     whole = {
         id(part)
         for named in profile.sources.patterns.values()
@@ -42,8 +49,8 @@ def find(profile: CheckedProfile) -> Findings:
                 and is_empty(part)
                 and (id(part) in whole or _has_stray_bar(part))
             ):
-                message = "this regex matches the empty string"
-                blamed.setdefault(part.at, LINT.finding(message, part.at, _HINT, severity="warning"))
+                message = tr("this regex matches the empty string")
+                blamed.setdefault(part.at, LINT.finding(message, part.at, tr(_HINT), severity="warning"))
     yield from blamed.values()
 
 
@@ -61,8 +68,11 @@ LINT = Lint(
     "MR203",
     "empty-match",
     "error",
-    "A regex or a whole pattern matches the empty string. As a context it then always holds, or never does, "
-    "which is an error; elsewhere it is a warning. An optional part of a longer sequence is not reported.",
+    deferred(
+        "A regex or a whole pattern matches the empty string. As a context it then always holds, or never "
+        "does, which is an error; elsewhere it is a warning. An optional part of a longer sequence is not "
+        "reported."
+    ),
     ExampleProject('exclude dose:\n    drop "熱" after /[0-9]*/\n'),
     ExampleProject('exclude dose:\n    drop "熱" after /[0-9]+/\n'),
     find,

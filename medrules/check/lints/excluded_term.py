@@ -7,6 +7,7 @@ from medrules.check.surfaces import is_starter, surfaces_of
 from medrules.dsl.clauses import Drop
 from medrules.dsl.marks import marked
 from medrules.lexicon.edit import EXCLUDED_TERMS
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Witness
 
 
@@ -28,10 +29,15 @@ def find(profile: CheckedProfile) -> Findings:
                     if starter and spelling.at in suppressions:
                         break
                     finding = LINT.finding(
-                        f"{quote(surface.text)} is a term, but rule {rule.name} always drops it",
+                        tr(
+                            "{surface} is a term, but rule {rule} always drops it",
+                            surface=quote(surface.text),
+                            rule=rule.name,
+                        ),
                         profile.place_of(surface),
-                        "remove the term or the exclusion"
-                        + f"; to suppress a starter term, add it to the list {EXCLUDED_TERMS}" * starter,
+                        tr("remove the term or the exclusion")
+                        + tr("; to suppress a starter term, add it to the list {name}", name=EXCLUDED_TERMS)
+                        * starter,
                         [spelling.at, clause.at],
                         severity="warning" if starter else "error",
                     )
@@ -49,8 +55,11 @@ LINT = Lint(
     "MR302",
     "excluded-term",
     "error",
-    "A term is both listed and always dropped. A word in the list `excluded-terms` is the way to suppress a "
-    "starter or imported term, and is not reported; another exclusion of a starter term is a warning.",
+    deferred(
+        "A term is both listed and always dropped. A word in the list `excluded-terms` is the way to "
+        "suppress a starter or imported term, and is not reported; another exclusion of a starter term is a "
+        "warning."
+    ),
     ExampleProject(_RULES.format(' | "不穏"'), "concepts:\n  - {id: a, name: 不穏}\n"),
     ExampleProject(_RULES.format(""), "concepts:\n  - {id: a, name: 不穏}\n"),
     find,

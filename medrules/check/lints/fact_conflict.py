@@ -3,6 +3,7 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.dsl.fact_types import fact_types
 from medrules.engine import Analysis, Event
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Location, Witness
 from medrules.model.results import Fact
 from medrules.testing.fact_answers import stated
@@ -30,9 +31,13 @@ def find(profile: CheckedProfile) -> Findings:
                     if gives and otherwise and _disagree(gives[0], otherwise[0]):
                         reported.add((winner.at, loser.at))
                         yield LINT.finding(
-                            f"rules {winner.rule} and {loser.rule} read the same words differently",
+                            tr(
+                                "rules {rule} and {other} read the same words differently",
+                                rule=winner.rule,
+                                other=loser.rule,
+                            ),
                             loser.at if profile.examines(loser.at.path) else winner.at,
-                            "the first written wins: narrow one of them with a context",
+                            tr("the first written wins: narrow one of them with a context"),
                             [winner.at, loser.at],
                             witness=Witness(text, stated(gives), stated(otherwise), winner.at),
                         )
@@ -70,7 +75,9 @@ LINT = Lint(
     "MR702",
     "fact-conflict",
     "warning",
-    "Two rules for one type of fact match the same words in an example, and give different answers.",
+    deferred(
+        "Two rules for one type of fact match the same words in an example, and give different answers."
+    ),
     ExampleProject(_RULES.format("")),
     ExampleProject(_RULES.format('before "あり" ')),
     find,

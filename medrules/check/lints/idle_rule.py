@@ -2,6 +2,7 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Heading
 from medrules.dsl.rules import Rule
+from medrules.messages import deferred, tr
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -10,14 +11,22 @@ def find(profile: CheckedProfile) -> Findings:
             continue
         if not (rule.clauses or rule.extends):
             yield LINT.finding(
-                f"rule {rule.name} has no clause", rule.at, "indent its clauses under it, or remove it"
+                tr("rule {rule} has no clause", rule=rule.name),
+                rule.at,
+                tr("indent its clauses under it, or remove it"),
             )
         elif rule.kind == "section" and not any(isinstance(clause, Heading) for clause in rule.clauses):
-            yield LINT.finding(f"rule {rule.name} has no `heading`, so it never starts", rule.at, "add one")
+            yield LINT.finding(
+                tr("rule {rule} has no `heading`, so it never starts", rule=rule.name), rule.at, tr("add one")
+            )
         elif rule.kind not in ("section", "phrase", "fact") and not _is_reported(profile, rule):
-            labels = " or ".join(rule.targets)
-            message = f"rule {rule.name} never runs: no profile that has this file extracts {labels}"
-            yield LINT.finding(message, rule.at, "add the label to a profile's `labels`")
+            labels = tr(" or ").join(rule.targets)
+            message = tr(
+                "rule {rule} never runs: no profile that has this file extracts {labels}",
+                rule=rule.name,
+                labels=labels,
+            )
+            yield LINT.finding(message, rule.at, tr("add the label to a profile's `labels`"))
 
 
 def _is_reported(profile: CheckedProfile, rule: Rule) -> bool:
@@ -35,8 +44,10 @@ LINT = Lint(
     "MR109",
     "idle-rule",
     "warning",
-    "A rule has no clause, is a section with no heading, or is for a label that none of its profiles "
-    "extracts.",
+    deferred(
+        "A rule has no clause, is a section with no heading, or is for a label that none of its profiles "
+        "extracts."
+    ),
     ExampleProject("section family-history:\n    sets family\n"),
     ExampleProject('section family-history:\n    heading "家族歴"\n    sets family\n'),
     find,

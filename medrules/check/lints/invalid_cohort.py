@@ -1,5 +1,6 @@
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
+from medrules.messages import deferred
 from medrules.study import definitions
 from medrules.study.checking import check_definitions
 
@@ -14,9 +15,10 @@ LINT = Lint(
     "MR801",
     definitions.LINT,
     "error",
-    "A definition in `cohorts/` cannot be read. A code that no term has, or a section, fact or slot that no "
-    "rule names, is "
-    "a warning, as no patient could meet it.",
+    deferred(
+        "A definition in `cohorts/` cannot be read. A code that no term has, or a section, fact or slot that "
+        "no rule names, is a warning, as no patient could meet it."
+    ),
     ExampleProject(lexicon=_LEXICON, other=("cohorts/pneumonia.yaml", "include:\n  code: J18\n")),
     ExampleProject(lexicon=_LEXICON, other=("cohorts/pneumonia.yaml", "include:\n  codes: J18\n")),
     find,

@@ -4,6 +4,7 @@ from medrules.check.fixes import respelling
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import BLANK_LETTERS, is_invisible, quote
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Location
 
 
@@ -28,17 +29,21 @@ def _finding(profile: CheckedProfile, text: str, at: Location) -> Diagnostic:
     kinds = ((char, unicodedata.category(char) if is_invisible(char) else "") for char in text)
     clean = "".join({"Cf": "", "Zs": " "}.get(kind, char) for char, kind in kinds)
     fix = respelling(profile, at, text, clean) if clean != text else None
-    return LINT.finding(f"{quote(text)} has an invisible character", at, "type it again", fix=fix)
+    return LINT.finding(
+        tr("{text} has an invisible character", text=quote(text)), at, tr("type it again"), fix=fix
+    )
 
 
 LINT = Lint(
     "MR305",
     "invisible-character",
     "warning",
-    "A term, id, reading or word holds a zero-width space, a control character or the like, as pasting from "
-    "a web page or a PDF leaves. Searches miss it, and it reaches results and exports.",
+    deferred(
+        "A term, id, reading or word holds a zero-width space, a control character or the like, as pasting "
+        "from a web page or a PDF leaves. Searches miss it, and it reaches results and exports."
+    ),
     ExampleProject(lexicon='concepts:\n  - {id: a, name: "頭\\u200B痛"}\n'),
     ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛}\n"),
     find,
-    fixes="Removes zero-width characters, and turns no-break spaces into plain ones.",
+    fixes=deferred("Removes zero-width characters, and turns no-break spaces into plain ones."),
 )

@@ -1,6 +1,7 @@
 from medrules.check.conflicts import conflicts_for, report
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
+from medrules.messages import deferred, tr
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -10,9 +11,15 @@ def find(profile: CheckedProfile) -> Findings:
         # `stop right X` above `join X` is how a rule says "only on the left".
         if winner.rule is loser.rule and len(winner.contests) < len(loser.contests):
             continue
-        message = f"{first} says `{winner.written.keyword}` to {conflict.words}, "
-        message += f"and {second} `{loser.written.keyword}`; the first wins"
-        hint = "remove one, or put the narrower clause first and give it a context"
+        message = tr(
+            "{first} says `{does}` to {words}, and {second} `{other}`; the first wins",
+            first=first,
+            does=winner.written.keyword,
+            words=conflict.words,
+            second=second,
+            other=loser.written.keyword,
+        )
+        hint = tr("remove one, or put the narrower clause first and give it a context")
         yield report(profile, LINT, conflict, message, hint)
 
 
@@ -21,8 +28,10 @@ LINT = Lint(
     "MR103",
     "join-stop-conflict",
     "error",
-    "Concat clauses both join and stop at the same word on the same side, so the later one has no effect "
-    "there. A `stop` for some words above a `join` for a whole class, or the reverse, is intended.",
+    deferred(
+        "Concat clauses both join and stop at the same word on the same side, so the later one has no effect "
+        "there. A `stop` for some words above a `join` for a whole class, or the reverse, is intended."
+    ),
     ExampleProject(_RULES.format(' | "後"')),
     ExampleProject(_RULES.format(' | "後"').replace('"像" | "後"', '"像"')),
     find,

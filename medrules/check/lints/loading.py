@@ -1,6 +1,7 @@
 """Errors that the loader raises. A profile that has one cannot run, so they cannot be silenced."""
 
 from medrules.check.lint import ExampleProject, Lint
+from medrules.messages import deferred
 
 _NOT = 'modality absent:\n    negation when "なし"\n'
 _PAIN = 'fact pain-score -> pain:\n    slot score number\n    "NRS" (score: /[0-9]+/)\n'
@@ -10,17 +11,21 @@ LOAD_ERRORS = (
         "MR001",
         "syntax",
         "error",
-        "A line cannot be read. Rule files are read one statement at a time, so one run reports them all.",
+        deferred(
+            "A line cannot be read. Rule files are read one statement at a time, so one run reports them all."
+        ),
         ExampleProject('modality absent：\n    negation when "なし"\n'),
         ExampleProject(_NOT),
-        fixes="Narrows full-width punctuation outside quotes in a rule file.",
+        fixes=deferred("Narrows full-width punctuation outside quotes in a rule file."),
     ),
     Lint(
         "MR002",
         "encoding",
         "error",
-        "A file is not in UTF-8, UTF-16 or CP932, or mixes them. Below, `<81><FF>` stands for two stray "
-        "bytes.",
+        deferred(
+            "A file is not in UTF-8, UTF-16 or CP932, or mixes them. Below, `<81><FF>` stands for two stray "
+            "bytes."
+        ),
         ExampleProject("# <81><FF>\n" + _NOT),
         ExampleProject(_NOT),
     ),
@@ -28,7 +33,9 @@ LOAD_ERRORS = (
         "MR003",
         "invalid-lexicon",
         "error",
-        "A lexicon is valid YAML, but an entry has an unknown key, lacks one, or has the wrong shape.",
+        deferred(
+            "A lexicon is valid YAML, but an entry has an unknown key, lacks one, or has the wrong shape."
+        ),
         ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛, variant: [頭が痛い]}\n"),
         ExampleProject(lexicon="concepts:\n  - {id: a, name: 頭痛, variants: [頭が痛い]}\n"),
     ),
@@ -36,8 +43,10 @@ LOAD_ERRORS = (
         "MR004",
         "invalid-config",
         "error",
-        "medrules.toml has an unknown key, or names a file or profile that does not exist. The command "
-        "exits 2.",
+        deferred(
+            "medrules.toml has an unknown key, or names a file or profile that does not exist. The command "
+            "exits 2."
+        ),
         ExampleProject(settings='[lint]\nignores = ["short-term"]\n'),
         ExampleProject(settings='[lint]\nignore = ["short-term"]\n'),
     ),
@@ -45,7 +54,7 @@ LOAD_ERRORS = (
         "MR005",
         "undefined-list",
         "error",
-        "`@name` is no list, pattern or label of this profile.",
+        deferred("`@name` is no list, pattern or label of this profile."),
         ExampleProject('list absent = "なし"\n\nmodality absent:\n    negation when @absnet\n'),
         ExampleProject('list absent = "なし"\n\nmodality absent:\n    negation when @absent\n'),
     ),
@@ -53,8 +62,10 @@ LOAD_ERRORS = (
         "MR006",
         "unknown-pos",
         "error",
-        "UniDic has no such part of speech or inflected form. IPADIC's names differ; `explain` shows the "
-        "tags.",
+        deferred(
+            "UniDic has no such part of speech or inflected form. IPADIC's names differ; `explain` shows the "
+            "tags."
+        ),
         ExampleProject("concat number:\n    join left pos(名詞-数)\n"),
         ExampleProject("concat number:\n    join left pos(名詞-数詞)\n"),
     ),
@@ -62,7 +73,7 @@ LOAD_ERRORS = (
         "MR007",
         "unknown-label",
         "error",
-        "A rule, a lexicon or a profile uses a label that `labels` in medrules.toml does not list.",
+        deferred("A rule, a lexicon or a profile uses a label that `labels` in medrules.toml does not list."),
         ExampleProject('match shadow -> desease:\n    "陰影"\n'),
         ExampleProject('match shadow -> disease:\n    "陰影"\n'),
     ),
@@ -70,7 +81,9 @@ LOAD_ERRORS = (
         "MR008",
         "unknown-value",
         "error",
-        "A value, scope, axis, unit, template or disabled rule does not exist, or cannot stand there.",
+        deferred(
+            "A value, scope, axis, unit, template or disabled rule does not exist, or cannot stand there."
+        ),
         ExampleProject('modality absent:\n    negative when "なし"\n'),
         ExampleProject(_NOT),
     ),
@@ -78,7 +91,7 @@ LOAD_ERRORS = (
         "MR009",
         "duplicate-name",
         "error",
-        "Two rules, or two patterns, have one name. Lists may share a name: they add up.",
+        deferred("Two rules, or two patterns, have one name. Lists may share a name: they add up."),
         ExampleProject(_NOT + '\nmodality absent:\n    negation when "陰性"\n'),
         ExampleProject('modality absent:\n    negation when "なし" | "陰性"\n'),
     ),
@@ -86,7 +99,7 @@ LOAD_ERRORS = (
         "MR010",
         "circular-pattern",
         "error",
-        "A pattern is defined through itself, or a template extends itself.",
+        deferred("A pattern is defined through itself, or a template extends itself."),
         ExampleProject("pattern nouns = pos(名詞) @nouns?\n\nconcat compound:\n    join @nouns\n"),
         ExampleProject("pattern nouns = pos(名詞)+\n\nconcat compound:\n    join @nouns\n"),
     ),
@@ -94,7 +107,9 @@ LOAD_ERRORS = (
         "MR011",
         "pattern-too-large",
         "error",
-        "With its repeats and references written out, a pattern is past the [limits](language.md#limits).",
+        deferred(
+            "With its repeats and references written out, a pattern is past the [limits](language.md#limits)."
+        ),
         ExampleProject("concat compound:\n    join ((pos(名詞){1,60}){1,60}){1,60}\n"),
         ExampleProject("concat compound:\n    join pos(名詞)+\n"),
     ),
@@ -102,7 +117,7 @@ LOAD_ERRORS = (
         "MR012",
         "unknown-type",
         "error",
-        "A fact rule is for a type whose slots no rule declares. The hint names a similar type.",
+        deferred("A fact rule is for a type whose slots no rule declares. The hint names a similar type."),
         ExampleProject(_PAIN + '\nfact faces -> pian:\n    "FRS" (score: /[0-5]/)\n'),
         ExampleProject(_PAIN + '\nfact faces -> pain:\n    "FRS" (score: /[0-5]/)\n'),
     ),
@@ -110,7 +125,7 @@ LOAD_ERRORS = (
         "MR013",
         "unknown-slot",
         "error",
-        "A clause captures, sets or needs a slot that its type of fact does not declare.",
+        deferred("A clause captures, sets or needs a slot that its type of fact does not declare."),
         ExampleProject(_PAIN + '    "VAS" (scores: /[0-9]+/)\n'),
         ExampleProject(_PAIN + '    "VAS" (score: /[0-9]+/)\n'),
     ),

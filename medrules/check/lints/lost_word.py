@@ -8,6 +8,7 @@ from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
 from medrules.dsl.syntax import Word
 from medrules.engine import Sentence
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.results import DISEASE
 
@@ -81,8 +82,13 @@ def _trials(
 
 def _finding(word: str, at: Location, sentence: Sentence) -> Diagnostic:
     tokens = "/".join(token.surface for token in sentence.tokens if token.surface)
-    message = f"{quote(word)} is not seen in {quote(sentence.text)}, which the tokenizer cuts as {tokens}"
-    return LINT.finding(message, at, "use a longer word, or add a `cut` clause to a layout rule")
+    message = tr(
+        "{word} is not seen in {sentence}, which the tokenizer cuts as {tokens}",
+        word=quote(word),
+        sentence=quote(sentence.text),
+        tokens=tokens,
+    )
+    return LINT.finding(message, at, tr("use a longer word, or add a `cut` clause to a layout rule"))
 
 
 _RULES = 'modality absent:\n    negation when "なし"\n    example "[肺炎](negation)や発熱なし"\n'
@@ -92,8 +98,10 @@ LINT = Lint(
     "MR207",
     "lost-word",
     "warning",
-    "The tokenizer joins a term or a cue of yours to a word beside it, and medrules cannot mend that by "
-    "itself. The words beside it are taken from the profile's examples.",
+    deferred(
+        "The tokenizer joins a term or a cue of yours to a word beside it, and medrules cannot mend that by "
+        "itself. The words beside it are taken from the profile's examples."
+    ),
     ExampleProject(_RULES, _LEXICON.format("こり"), _SETTINGS),
     ExampleProject(_RULES, _LEXICON.format("肩こり"), _SETTINGS),
     find,

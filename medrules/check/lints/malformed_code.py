@@ -6,12 +6,13 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
 from medrules.lexicon.codes import ICD10, SHAPES, base_system
+from medrules.messages import deferred, tr
 
 _EXPECTED = {
-    ICD10: "a letter and 2 to 4 digits, as in J189",
-    "ssk": "7 digits; Excel drops leading zeros",
-    "medis": "8 digits",
-    "medis-exchange": "4 capitals or digits",
+    ICD10: deferred("a letter and 2 to 4 digits, as in J189"),
+    "ssk": deferred("7 digits; Excel drops leading zeros"),
+    "medis": deferred("8 digits"),
+    "medis-exchange": deferred("4 capitals or digits"),
 }
 
 
@@ -21,9 +22,13 @@ def find(profile: CheckedProfile) -> Findings:
             for written, code in concept.codes.items():
                 if (system := base_system(written)) not in SHAPES:
                     if meant := _SYSTEMS.get(_bare(written)):
-                        message = f"the code system {quote(written)} is kept apart from {meant}"
+                        message = tr(
+                            "the code system {written} is kept apart from {meant}",
+                            written=quote(written),
+                            meant=meant,
+                        )
                         at = profile.place(lexicon, concept, code)
-                        yield LINT.finding(message, at, f"write {meant}", severity="warning")
+                        yield LINT.finding(message, at, tr("write {plain}", plain=meant), severity="warning")
                     continue
                 shape, wanted = SHAPES[system], _EXPECTED[system]
                 if code and not shape.fullmatch(code):
@@ -31,8 +36,13 @@ def find(profile: CheckedProfile) -> Findings:
                     plain = unicodedata.normalize("NFKC", code).strip()
                     plain = plain[:1].upper() + plain[1:]
                     fix = respelling(profile, at, code, plain) if shape.fullmatch(plain) else None
-                    hint = f"write {plain}" if fix else f"expected {wanted}"
-                    yield LINT.finding(f"{quote(code)} is not a valid {system} code", at, hint, fix=fix)
+                    hint = tr("write {plain}", plain=plain) if fix else tr("expected {form}", form=tr(wanted))
+                    yield LINT.finding(
+                        tr("{code} is not a valid {system} code", code=quote(code), system=system),
+                        at,
+                        hint,
+                        fix=fix,
+                    )
 
 
 def _bare(system: str) -> str:
@@ -44,10 +54,12 @@ LINT = Lint(
     "MR304",
     "malformed-code",
     "error",
-    "A code has not the shape of its system. ICD-10 codes may have a dot. A misspelt system, such as "
-    "`ICD-10` for `icd10`, is a warning; systems of your own are not checked.",
+    deferred(
+        "A code has not the shape of its system. ICD-10 codes may have a dot. A misspelt system, such as "
+        "`ICD-10` for `icd10`, is a warning; systems of your own are not checked."
+    ),
     ExampleProject(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J1B9"}}\n'),
     ExampleProject(lexicon='concepts:\n  - {id: a, name: 肺炎, codes: {icd10: "J189"}}\n'),
     find,
-    fixes="Corrects the width and case of a code.",
+    fixes=deferred("Corrects the width and case of a code."),
 )

@@ -14,10 +14,11 @@ from medrules.dsl.rules import Rule
 from medrules.dsl.syntax import Pattern, Word
 from medrules.engine import Event
 from medrules.lexicon.edit import EXCLUDED_TERMS
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Location, Witness
 
 _MAX_TRIED = 24
-_HINT = "remove one of the two, or narrow it with a context in an `exclude` rule"
+_HINT = deferred("remove one of the two, or narrow it with a context in an `exclude` rule")
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -80,15 +81,23 @@ def _of_part(
     if not first:
         return None
     word, event, witness = first
-    what = quote(word) if is_spelt and len(words) == 1 else f"the pattern that finds {quote(word)}"
+    what = (
+        quote(word) if is_spelt and len(words) == 1 else tr("the pattern that finds {word}", word=quote(word))
+    )
     places = [match.at, witness.winner]
-    why = f"it is a term of {event.label}, and a term comes before any rule"
+    why = tr("it is a term of {label}, and a term comes before any rule", label=event.label)
     if event.kind == "excluded":
-        why = f"rule {event.rule} always drops it"
+        why = tr("rule {rule} always drops it", rule=event.rule)
         if spelling := profile.speller.spellings(certain[witness.winner].pattern).get(profile.key(word)):
             places.insert(0, spelling.at)
-    message = f"{what} never gives {label} in rule {match.rule.name}: {why}"
-    return LINT.finding(message, at, _HINT, places, witness=witness)
+    message = tr(
+        "{what} never gives {label} in rule {name}: {why}",
+        what=what,
+        label=label,
+        name=match.rule.name,
+        why=why,
+    )
+    return LINT.finding(message, at, tr(_HINT), places, witness=witness)
 
 
 def _try(
@@ -133,10 +142,13 @@ def _of_examples(profile: CheckedProfile, rule: Rule) -> Findings:
             if at and event.at and not _is_suppressed(profile, word):
                 otherwise = profile.extractor.analyse(text, without=[event.at]).mentions
                 witness = Witness(text, marked(text, analysis.mentions), marked(text, otherwise), event.at)
-                message = (
-                    f"rule {event.rule} drops {quote(word)}, which an example of rule {rule.name} must find"
+                message = tr(
+                    "rule {rule} drops {word}, which an example of rule {other} must find",
+                    rule=event.rule,
+                    word=quote(word),
+                    other=rule.name,
                 )
-                yield LINT.finding(message, event.at, _HINT, [at, example.at], witness=witness)
+                yield LINT.finding(message, event.at, tr(_HINT), [at, example.at], witness=witness)
 
 
 def _is_suppressed(profile: CheckedProfile, word: str) -> bool:
@@ -149,9 +161,11 @@ LINT = Lint(
     "MR110",
     "outranked-match",
     "warning",
-    "A word or an alternative of a `match` rule never becomes a mention of its label: a lexicon has it under "
-    "another label, or an exclusion always drops it. An exclusion that drops only some of the rule's matches "
-    "is intended, unless it drops what one of the rule's examples marks.",
+    deferred(
+        "A word or an alternative of a `match` rule never becomes a mention of its label: a lexicon has it "
+        "under another label, or an exclusion always drops it. An exclusion that drops only some of the "
+        "rule's matches is intended, unless it drops what one of the rule's examples marks."
+    ),
     ExampleProject(_RULES),
     ExampleProject(_RULES.replace(' | "発症"', "")),
     find,

@@ -9,6 +9,7 @@ from medrules.check.profile import CheckedProfile, is_matched_list
 from medrules.check.quoting import quote
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Word
+from medrules.messages import deferred, tr
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -18,16 +19,19 @@ def find(profile: CheckedProfile) -> Findings:
         if rows := profile.sources.rows.get(name):
             for under, row in groupby(rows, attrgetter("under")):
                 yield from _repeats(
-                    profile, (Word(word.text, word.at) for word in row), key, f"the row {under}"
+                    profile,
+                    (Word(word.text, word.at) for word in row),
+                    key,
+                    tr("the row {under}", under=under),
                 )
         elif is_matched_list(name):
             examined = (word for word in words if word.at.path not in profile.skipped)
-            yield from _repeats(profile, examined, key, f"the list {name}")
+            yield from _repeats(profile, examined, key, tr("the list {name}", name=name))
     for _, pattern in profile.patterns():
         for part in syntax.walk(pattern):
             if isinstance(part, syntax.Choice):
                 yield from _repeats(
-                    profile, (item for item in part.items if isinstance(item, Word)), key, "this choice"
+                    profile, (item for item in part.items if isinstance(item, Word)), key, tr("this choice")
                 )
     for lexicon in profile.lexicons:
         # Variants that only fold alike stay: systems that a lexicon is exported to do not fold.
@@ -36,11 +40,16 @@ def find(profile: CheckedProfile) -> Findings:
         ):
             for text in {variant for variant in concept.variants if concept.surfaces.count(variant) > 1}:
                 at = profile.place(lexicon, concept, text)
-                yield LINT.finding(f"this entry has {quote(text)} twice", at, "remove one")
+                yield LINT.finding(tr("this entry has {text} twice", text=quote(text)), at, tr("remove one"))
     for conflict in conflicts_for(profile, LINT) if profile.rules_changed else ():
         first, second = conflict.names
-        message = f"{conflict.words} is a cue in {first} and again, to the same effect, in {second}"
-        yield report(profile, LINT, conflict, message, "remove one")
+        message = tr(
+            "{words} is a cue in {first} and again, to the same effect, in {second}",
+            words=conflict.words,
+            first=first,
+            second=second,
+        )
+        yield report(profile, LINT, conflict, message, tr("remove one"))
 
 
 def _repeats(
@@ -51,12 +60,18 @@ def _repeats(
         first = seen.setdefault(key(word.text), word)
         if first is word:
             continue
-        spelt = "" if first.text == word.text else f" as {quote(first.text)}, which folds alike"
+        spelt = (
+            "" if first.text == word.text else tr(" as {first}, which folds alike", first=quote(first.text))
+        )
         # Another profile may have only one of two files, or fold differently.
         safe = first.at.path == word.at.path and not spelt
         fix = removal(profile, word.at, word.text) if safe else None
         yield LINT.finding(
-            f"{quote(word.text)} is already in {where}{spelt}", word.at, "remove one", [first.at], fix=fix
+            tr("{word} is already in {where}{spelt}", word=quote(word.text), where=where, spelt=spelt),
+            word.at,
+            tr("remove one"),
+            [first.at],
+            fix=fix,
         )
 
 
@@ -65,10 +80,12 @@ LINT = Lint(
     "MR205",
     "repeated-word",
     "warning",
-    "A word stands twice in one list, choice or entry, or is a cue with the same effect in two clauses. "
-    "Removing it from one place would then change nothing.",
+    deferred(
+        "A word stands twice in one list, choice or entry, or is a cue with the same effect in two clauses. "
+        "Removing it from one place would then change nothing."
+    ),
     ExampleProject(_RULES.format(' "なし"')),
     ExampleProject(_RULES.format("")),
     find,
-    fixes="Removes an exact repeat within one list or choice of one file.",
+    fixes=deferred("Removes an exact repeat within one list or choice of one file."),
 )

@@ -12,6 +12,7 @@ from medrules.dsl.clauses import Link
 from medrules.dsl.marks import marked
 from medrules.dsl.syntax import Regex, Word
 from medrules.engine import Analysis, Contest, Event
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Witness
 from medrules.text.tokens import Token
 
@@ -62,9 +63,17 @@ def _try(profile: CheckedProfile, cue: ActiveClause, word: Spelling) -> Diagnost
     gives, otherwise = marked(trial.text, analysis.mentions), marked(trial.text, without.mentions)
     if gives == otherwise or not trials.acts(analysis, cue, trial):
         return None
-    message = f"{quote(word.text)} gives {cue.outcome} in rule {cue.rule.name}, but it is a form of "
-    message += f"{quote(stem.text)}, by which rule {plain.rule.name} would give {value}"
-    hint = "a cue covers its inflections: change that cue, or give yours a context"
+    message = tr(
+        "{word} gives {outcome} in rule {name}, but it is a form of {stem}, by which rule {other} "
+        "would give {value}",
+        word=quote(word.text),
+        outcome=cue.outcome,
+        name=cue.rule.name,
+        stem=quote(stem.text),
+        other=plain.rule.name,
+        value=value,
+    )
+    hint = tr("a cue covers its inflections: change that cue, or give yours a context")
     witness = Witness(trial.text, gives, otherwise, cue.at)
     return LINT.finding(message, word.at, hint, [cue.at, stem.at, plain.at], witness=witness)
 
@@ -110,9 +119,11 @@ LINT = Lint(
     "MR111",
     "reversed-cue",
     "warning",
-    "A cue is only an inflected form of another rule's cue, and gives another value. It wins because it is "
-    "longer, so the answer turns on tense or politeness. This is looked for where some cue has `when "
-    "negated`, since other rules have to spell each denial out.",
+    deferred(
+        "A cue is only an inflected form of another rule's cue, and gives another value. It wins because it "
+        "is longer, so the answer turns on tense or politeness. This is looked for where some cue has `when "
+        "negated`, since other rules have to spell each denial out."
+    ),
     ExampleProject(_RULES.format("")),
     ExampleProject(_RULES.format(' before "が"')),
     find,

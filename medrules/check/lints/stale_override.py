@@ -4,6 +4,7 @@ from functools import cache
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.originals import Originals, fingerprint, originals_of
 from medrules.check.profile import CheckedProfile
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Location
 from medrules.project.config import CONFIG
 from medrules.project.settings import Removals
@@ -23,19 +24,36 @@ def find(profile: CheckedProfile) -> Findings:
             continue
         now = _fingerprints(originals(), kind, name)
         if now and now.isdisjoint(recorded):
-            hint = f'compare the two; to keep yours, put "{min(now)}" in its line of [originals] in {CONFIG}'
-            yield LINT.finding(f"the pack has changed the {kind} {name} since you overrode it", at, hint)
+            hint = tr(
+                'compare the two; to keep yours, put "{now}" in its line of [originals] in {config}',
+                now=min(now),
+                config=CONFIG,
+            )
+            yield LINT.finding(
+                tr("the pack has changed the {kind} {name} since you overrode it", kind=tr(kind), name=name),
+                at,
+                hint,
+            )
         elif not now and not any(
             _fingerprints(originals_of(sources.reload(other)), kind, name)
             for other in project.config.profiles
         ):
-            hint = f"delete the override or, to keep it as your own, its line of [originals] in {CONFIG}"
-            yield LINT.finding(f"no pack has the {kind} {name} any longer, which you override", at, hint)
+            hint = tr(
+                "delete the override or, to keep it as your own, its line of [originals] in {config}",
+                config=CONFIG,
+            )
+            yield LINT.finding(
+                tr("no pack has the {kind} {name} any longer, which you override", kind=tr(kind), name=name),
+                at,
+                hint,
+            )
     removals = project.removals(sources.name, 1)
     for word, what in _idle(removals, originals()) if removals != Removals() else ():
         at = project.problem(LINT.name, "", word).at
         yield LINT.finding(
-            f"no pack has {what}, which you take out", at, "check the spelling, or delete this"
+            tr("no pack has {what}, which you take out", what=what),
+            at,
+            tr("check the spelling, or delete this"),
         )
 
 
@@ -43,9 +61,9 @@ def _own_place(sources: Sources, kind: str, name: str) -> Location | None:
     if kind == "rule" and name in sources.profile.disable:
         return sources.project.problem(LINT.name, "", name).at
     places = {
-        "rule": (rule.at for rule in sources.rules if rule.name == name),
-        "pattern": (pattern.at for pattern in sources.patterns.values() if pattern.name == name),
-        "concept": (
+        deferred("rule"): (rule.at for rule in sources.rules if rule.name == name),
+        deferred("pattern"): (pattern.at for pattern in sources.patterns.values() if pattern.name == name),
+        deferred("concept"): (
             Location(lexicon.path, concept.line)
             for lexicon in sources.lexicons
             for concept in lexicon.concepts
@@ -67,14 +85,22 @@ def _idle(removals: Removals, originals: Originals) -> Iterator[tuple[str, str]]
     for concept in originals.concepts:
         for name in (concept.id, concept.name):
             variants.setdefault(name, set()).update(concept.variants)
-    yield from ((name, f"the concept {name}") for name in removals.concepts if name not in variants)
+    yield from (
+        (name, tr("the concept {name}", name=name)) for name in removals.concepts if name not in variants
+    )
     for name, words in removals.variants.items():
         yield from (
-            (word, f"the variant {word} of {name}") for word in words if word not in variants.get(name, ())
+            (word, tr("the variant {word} of {name}", word=word, name=name))
+            for word in words
+            if word not in variants.get(name, ())
         )
     for name, words in removals.words.items():
         listed = originals.lists.get(name, ())
-        yield from ((word, f"the word {word} in the list {name}") for word in words if word not in listed)
+        yield from (
+            (word, tr("the word {word} in the list {name}", word=word, name=name))
+            for word in words
+            if word not in listed
+        )
 
 
 _RULE = 'modality absent:\n    negation when "なし"\n'
@@ -82,8 +108,10 @@ LINT = Lint(
     "MR603",
     "stale-override",
     "warning",
-    "A pack has changed or dropped a rule, a pattern or a concept since you replaced it or switched it off, "
-    "or it does not have a word or a term that you take out.",
+    deferred(
+        "A pack has changed or dropped a rule, a pattern or a concept since you replaced it or switched it "
+        "off, or it does not have a word or a term that you take out."
+    ),
     ExampleProject(_RULE, settings='[originals]\n"rule absent" = ["0123456789"]\n'),
     ExampleProject(_RULE),
     find,

@@ -12,6 +12,7 @@ from medrules.check.quoting import LISTED, quote_some
 from medrules.check.trial_sentences import LEFT, RIGHT, TrialSentence, trial_sentences
 from medrules.dsl.marks import marked
 from medrules.engine import Analysis, Contest
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Location, Witness
 from medrules.model.results import AXES
 
@@ -39,14 +40,19 @@ def find(profile: CheckedProfile) -> Findings:
     for group in groups.values():
         cases = sorted(group.values(), key=lambda case: not profile.examines(case.word_at.path))
         first = cases[0]
-        values = " or ".join(dict.fromkeys(case.cue.outcome for case in cases))
+        values = tr(" or ").join(dict.fromkeys(case.cue.outcome for case in cases))
         words = quote_some([case.word for case in cases])
         yield LINT.finding(
-            f"rule {first.join.rule.name} joins {words} to the mention, where it no longer gives {values}",
+            tr(
+                "rule {name} joins {words} to the mention, where it no longer gives {values}",
+                name=first.join.rule.name,
+                words=words,
+                values=values,
+            ),
             first.spelt_at or first.join.at,
-            "remove it from the concat rule"
+            tr("remove it from the concat rule")
             if first.spelt_at
-            else "put a `stop` for it above the joining clause",
+            else tr("put a `stop` for it above the joining clause"),
             [first.join.at, first.cue.at, *(case.word_at for case in cases[:LISTED])],
             severity="error" if first.spelt_at else "warning",
             witness=first.witness,
@@ -115,9 +121,11 @@ LINT = Lint(
     "MR104",
     "swallowed-cue",
     "error",
-    "A concat rule joins a cue word to the mention, so the cue is no longer seen and the answer changes. It "
-    "is an error where the concat rule spells the word out, and a warning where a class such as `pos(名詞)` "
-    "takes it.",
+    deferred(
+        "A concat rule joins a cue word to the mention, so the cue is no longer seen and the answer changes. "
+        "It is an error where the concat rule spells the word out, and a warning where a class such as "
+        "`pos(名詞)` takes it."
+    ),
     ExampleProject(_RULES.format("")),
     ExampleProject(_RULES.format('    stop "疑い"\n')),
     find,

@@ -2,6 +2,7 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Surrounding
 from medrules.engine import templates_of
+from medrules.messages import deferred, tr
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -16,9 +17,11 @@ def find(profile: CheckedProfile) -> Findings:
             empty = [
                 clause.at for clause in rule.clauses if isinstance(clause, Surrounding) and not clause.units
             ]
-            message = f"{rule.name} can have neither a head nor a tail, so every word would fit it"
+            message = tr(
+                "{rule} can have neither a head nor a tail, so every word would fit it", rule=rule.name
+            )
             yield LINT.finding(
-                message, (empty or [rule.at])[-1], "add units, as in `tail morph`", [rule.at, *empty]
+                message, (empty or [rule.at])[-1], tr("add units, as in `tail morph`"), [rule.at, *empty]
             )
 
 
@@ -27,7 +30,10 @@ LINT = Lint(
     "MR402",
     "template-without-context",
     "error",
-    "A template allows an empty head together with an empty tail, so its pattern says nothing about a term.",
+    deferred(
+        "A template allows an empty head together with an empty tail, so its pattern says nothing about a "
+        "term."
+    ),
     ExampleProject(_RULES),
     ExampleProject(_RULES + "    tail morph morph\n"),
     find,

@@ -5,6 +5,7 @@ from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
 from medrules.check.surfaces import Surface, surfaces_of
 from medrules.lexicon.model import CORPUS
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Witness
 
 
@@ -61,13 +62,21 @@ def _conflict(profile: CheckedProfile, first: Surface, second: Surface) -> Diagn
     )
     message = quote(blamed.text)
     if first.text != second.text:
-        message += f", which is {quote(other.text)} after folding,"
+        message = tr("{term}, which is {other} after folding,", term=message, other=quote(other.text))
     if a.label != b.label:
-        message += f" is listed as {a.label} and as {b.label}"
-        hint = "keep one entry; a `match` rule with a context can give the other label"
+        message = tr("{term} is listed as {label} and as {other}", term=message, label=a.label, other=b.label)
+        hint = tr("keep one entry; a `match` rule with a context can give the other label")
     else:
-        message += f" is listed under two concepts, {a.name} ({a.id}) and {b.name} ({b.id})"
-        hint = "keep it under one; to add to a concept of another file, give your entry that concept's name"
+        first_concept, second_concept = f"{a.name} ({a.id})", f"{b.name} ({b.id})"
+        message = tr(
+            "{term} is listed under two concepts, {first} and {second}",
+            term=message,
+            first=first_concept,
+            second=second_concept,
+        )
+        hint = tr(
+            "keep it under one; to add to a concept of another file, give your entry that concept's name"
+        )
     imported = [surface.lexicon.path in profile.imported for surface in (first, second)]
     return LINT.finding(
         message,
@@ -94,9 +103,11 @@ LINT = Lint(
     "MR301",
     "term-conflict",
     "error",
-    "One surface stands under two concepts or two labels, as written or after folding, so one of them is "
-    "never found. Entries of different files that have one name and label are a single concept, and no "
-    "conflict. Where one of your entries disagrees with an imported dictionary, this is a warning.",
+    deferred(
+        "One surface stands under two concepts or two labels, as written or after folding, so one of them is "
+        "never found. Entries of different files that have one name and label are a single concept, and no "
+        "conflict. Where one of your entries disagrees with an imported dictionary, this is a warning."
+    ),
     ExampleProject(
         lexicon="concepts:\n  - {id: a, name: 胃癌}\n  - {id: b, name: 胃腫瘍, variants: [胃がん]}\n"
     ),

@@ -8,6 +8,7 @@ from medrules.check.surfaces import Surface, surfaces_of
 from medrules.check.trial_sentences import trial_sentences
 from medrules.dsl.marks import marked
 from medrules.dsl.syntax import MENTION
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, Witness
 from medrules.model.results import AXES
 
@@ -52,8 +53,13 @@ def _try(profile: CheckedProfile, surface: Surface, cue: ActiveClause) -> Diagno
         witness = Witness(
             trial.text, marked(trial.text, found.mentions), marked(trial.text, as_cue.mentions), at
         )
-        message = f"{quote(text)} is a term, and also a cue of {cue.outcome} in rule {cue.rule.name}"
-        hint = "make the term longer, or replace it with a `match` rule that has a context"
+        message = tr(
+            "{text} is a term, and also a cue of {outcome} in rule {name}",
+            text=quote(text),
+            outcome=cue.outcome,
+            name=cue.rule.name,
+        )
+        hint = tr("make the term longer, or replace it with a `match` rule that has a context")
         spelt_at = profile.speller.spellings(cue.pattern)[surface.key].at
         return LINT.finding(message, at, hint, [spelt_at, cue.at], witness=witness)
     return None
@@ -65,8 +71,10 @@ LINT = Lint(
     "MR309",
     "term-is-cue",
     "warning",
-    "A term is also a cue for its label. Wherever the word speaks of another finding, it is then reported as "
-    "a finding itself.",
+    deferred(
+        "A term is also a cue for its label. Wherever the word speaks of another finding, it is then "
+        "reported as a finding itself."
+    ),
     ExampleProject(_RULES, _LEXICON.format("消失")),
     ExampleProject(_RULES, _LEXICON.format("意識消失")),
     find,

@@ -1,6 +1,7 @@
 from medrules.check.active_clause import ActiveClause
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
+from medrules.messages import deferred, tr
 from medrules.testing.examples import exercised_by
 
 
@@ -21,8 +22,8 @@ def find(profile: CheckedProfile) -> Findings:
                 for at in exercised_by(profile.extractor, rule, example):
                     waiting.pop(at, None)
     for at, clause in waiting.items():
-        message = f"no example exercises this clause of rule {clause.rule.name}"
-        yield LINT.finding(message, at, "add an `example` in which it takes effect, or remove it")
+        message = tr("no example exercises this clause of rule {name}", name=clause.rule.name)
+        yield LINT.finding(message, at, tr("add an `example` in which it takes effect, or remove it"))
 
 
 def _inherited(profile: CheckedProfile) -> set[ActiveClause]:
@@ -49,10 +50,12 @@ LINT = Lint(
     "MR503",
     "unexercised-clause",
     "note",
-    "A clause takes effect in no example of any rule, so nothing shows a reader what it is for, and an edit "
-    "that breaks it may pass `medrules test`. Counterexamples count; case files and examples marked `fails` "
-    "do not. An inherited clause is reported under the profile that it comes from. A profile with no "
-    "examples at all is passed over.",
+    deferred(
+        "A clause takes effect in no example of any rule, so nothing shows a reader what it is for, and an "
+        "edit that breaks it may pass `medrules test`. Counterexamples count; case files and examples marked "
+        "`fails` do not. An inherited clause is reported under the profile that it comes from. A profile "
+        "with no examples at all is passed over."
+    ),
     ExampleProject(_RULES),
     ExampleProject(_RULES + '    example "[肺炎](negation)陰性"\n'),
     find,

@@ -2,6 +2,7 @@ from medrules.check.fact_examples import examples_of
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.dsl.fact_types import fact_types, slots_filled
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Location, Witness
 from medrules.testing.fact_answers import stated
 
@@ -17,10 +18,15 @@ def find(profile: CheckedProfile) -> Findings:
     for name, slots in fact_types(sources.rules).items():
         for slot, declared in slots.items():
             if (name, slot) not in filled and profile.examines(declared.at.path):
-                hint = f'capture it with ({slot}: PATTERN), or add set {slot} = "value" to a clause'
+                hint = tr(
+                    'capture it with ({slot}: PATTERN), or add set {slot} = "value" to a clause', slot=slot
+                )
                 witness = _witness(profile, name, slot, declared.at)
                 yield LINT.finding(
-                    f"no clause fills the slot {slot} of {name}", declared.at, hint, witness=witness
+                    tr("no clause fills the slot {slot} of {name}", slot=slot, name=name),
+                    declared.at,
+                    hint,
+                    witness=witness,
                 )
 
 
@@ -42,7 +48,9 @@ LINT = Lint(
     "MR701",
     "unfillable-slot",
     "warning",
-    "A type of fact declares a slot that no clause captures or sets. The witness is one of its examples.",
+    deferred(
+        "A type of fact declares a slot that no clause captures or sets. The witness is one of its examples."
+    ),
     ExampleProject(_RULE.format('"NRS"')),
     ExampleProject(_RULE.format('(scale: "NRS")')),
     find,

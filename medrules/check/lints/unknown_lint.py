@@ -1,6 +1,7 @@
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.check.silence import allowances
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import suggest
 
 
@@ -16,10 +17,12 @@ def find(profile: CheckedProfile) -> Findings:
         named += [(allowance.name, allowance.at) for allowance in allowances(profile, path)]
     for name, at in named:
         if name not in known:
-            yield LINT.finding(f"there is no lint {name}", at, suggest(name, known))
+            yield LINT.finding(tr("there is no lint {name}", name=name), at, suggest(name, known))
         elif known[name].find is None:
             yield LINT.finding(
-                f"{name} cannot be silenced: the profile cannot run with it", at, "remove this"
+                tr("{name} cannot be silenced: the profile cannot run with it", name=name),
+                at,
+                tr("remove this"),
             )
 
 
@@ -28,8 +31,10 @@ LINT = Lint(
     "MR602",
     "unknown-lint",
     "warning",
-    "An `# allow:` comment or medrules.toml names a lint that does not exist, or one that cannot be "
-    "silenced.",
+    deferred(
+        "An `# allow:` comment or medrules.toml names a lint that does not exist, or one that cannot be "
+        "silenced."
+    ),
     ExampleProject(settings=_SETTINGS.format("short-terms")),
     ExampleProject(settings=_SETTINGS.format("short-term")),
     find,

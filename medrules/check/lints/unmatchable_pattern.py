@@ -8,6 +8,7 @@ from medrules.check.spelling import Spellings, first_place
 from medrules.dsl import syntax
 from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import Pattern
+from medrules.messages import deferred, tr
 from medrules.text.sentences import sentence_pattern
 from medrules.text.tokens import Token, known_tags, readings
 
@@ -21,16 +22,20 @@ def find(profile: CheckedProfile) -> Findings:
     def is_split(key: str) -> bool:
         return not sentence.fullmatch(f"\0{key}")
 
-    split = "runs over the end of a sentence, and a match never does"
+    split = deferred("{word} runs over the end of a sentence, and a match never does")
     for word in profile.words:
         key = profile.key(word.text)
         if not key:
-            yield LINT.finding(f"{quote(word.text)} is empty once it is folded", word.at, "remove it")
+            yield LINT.finding(
+                tr("{word} is empty once it is folded", word=quote(word.text)), word.at, tr("remove it")
+            )
         elif is_split(key) and is_split(f"0{key}0"):
-            yield LINT.finding(f"{quote(word.text)} {split}", word.at, "keep only one sentence's part")
+            yield LINT.finding(tr(split, word=quote(word.text)), word.at, tr("keep only one sentence's part"))
     for surface in profile.surfaces:
         if is_split(surface.key):
-            yield LINT.finding(f"{quote(surface.text)} {split}", profile.place_of(surface), "reword it")
+            yield LINT.finding(
+                tr(split, word=quote(surface.text)), profile.place_of(surface), tr("reword it")
+            )
     for at, pattern in profile.patterns():
         for part in syntax.walk(pattern):
             if problem := _of_part(profile, part):
@@ -49,15 +54,19 @@ def _of_part(profile: CheckedProfile, part: Pattern) -> _Problem | None:
             if (first == _END and _takes_text(profile, second)) or (
                 second == _START and _takes_text(profile, first)
             ):
-                return "nothing stands before `start` or after `end`", "move it to the edge of the pattern"
+                return tr("nothing stands before `start` or after `end`"), tr(
+                    "move it to the edge of the pattern"
+                )
     if isinstance(part, syntax.Regex):
         # A word is folded whole, but a regex only character by character.
         for key, spelling in words.spellings(part).items():
             if (folded := words.key(spelling.text)) != key and not key.isascii():
-                message = (
-                    f"this regex never sees {quote(spelling.text)}: text is folded to {quote(folded)} first"
+                message = tr(
+                    "this regex never sees {spelling}: text is folded to {folded} first",
+                    spelling=quote(spelling.text),
+                    folded=quote(folded),
                 )
-                return message, "write the folded spelling, or a quoted word"
+                return message, tr("write the folded spelling, or a quoted word")
     return None
 
 
@@ -68,13 +77,13 @@ def _takes_text(profile: CheckedProfile, pattern: Pattern) -> bool:
 def _of_filter(profile: CheckedProfile, part: syntax.Filter) -> _Problem | None:
     if not part.wanted:
         if profile.prover.covers(part.second, part.first):
-            return "`except` takes away all that its left side matches", "narrow the right side"
+            return tr("`except` takes away all that its left side matches"), tr("narrow the right side")
         return None
     conditions = list(_conditions(profile, part))
     tags = [condition for condition in conditions if isinstance(condition, syntax.Tag)]
     tags = [tag for tag in tags if tag.feature != "mention"]
     if not any(all(_has_tag(Token("", *pair), tag) for tag in tags) for pair in known_tags()):
-        return "no token has all of these tags", "for either of them, write pos(a, b) or use |"
+        return tr("no token has all of these tags"), tr("for either of them, write pos(a, b) or use |")
     for condition in conditions:
         spelt = profile.speller.spellings(condition)
         if not (spelt.complete and spelt) or isinstance(condition, syntax.Ref):
@@ -89,8 +98,12 @@ def _of_filter(profile: CheckedProfile, part: syntax.Filter) -> _Problem | None:
         if dead and (len(dead) == len(spelt) or not spelt[dead[0]].exact):
             word = quote(spelt[dead[0]].text)
             if seen := ", ".join(dict.fromkeys(token.pos.partition("-")[0] for token in readings(dead[0]))):
-                return f"{word} never has this part of speech", f"it can be {seen}"
-            return f"`and` matches one token, and {word} is never one", "`medrules explain` shows its tokens"
+                return tr("{word} never has this part of speech", word=word), tr(
+                    "it can be {seen}", seen=seen
+                )
+            return tr("`and` matches one token, and {word} is never one", word=word), tr(
+                "`medrules explain` shows its tokens"
+            )
     return None
 
 
@@ -114,12 +127,16 @@ def _of_contexts(profile: CheckedProfile, clause: Clause) -> _Problem | None:
     for context in required:
         where = context.where
         if context.pattern == (_END if where == "after" else _START):
-            return f"nothing stands {where} that edge of a sentence", "write `after start` or `before end`"
+            return tr("nothing stands {where} that edge of a sentence", where=where), tr(
+                "write `after start` or `before end`"
+            )
         for other in clause.contexts:
             if other.where != where or other is context:
                 continue
             if not other.wanted and profile.prover.covers(other.pattern, context.pattern):
-                return f"`not {where}` forbids all that `{where}` asks for", "narrow one of them"
+                return tr("`not {where}` forbids all that `{where}` asks for", where=where), tr(
+                    "narrow one of them"
+                )
             ours, theirs = words.spellings(context.pattern), words.spellings(other.pattern)
             edge = -1 if where == "after" else 0
             if (
@@ -129,8 +146,8 @@ def _of_contexts(profile: CheckedProfile, clause: Clause) -> _Problem | None:
                 and all(_plain(side) for side in (ours, theirs))
             ) and {key[edge] for key in ours}.isdisjoint(key[edge] for key in theirs):
                 return (
-                    f"both `{where}` contexts must hold, and cannot",
-                    f"for either, write {where} a | b",
+                    tr("both `{where}` contexts must hold, and cannot", where=where),
+                    tr("for either, write {where} a | b", where=where),
                 )
     return None
 
@@ -144,9 +161,11 @@ LINT = Lint(
     "MR201",
     "unmatchable-pattern",
     "error",
-    "No tokenisation of any text can match a pattern, a word or a term: `and` asks one token for two parts "
-    "of speech, or for a word that is never one token of that kind; a word runs over a sentence end; "
-    "contexts contradict each other; a regex spells what folding has already replaced.",
+    deferred(
+        "No tokenisation of any text can match a pattern, a word or a term: `and` asks one token for two "
+        "parts of speech, or for a word that is never one token of that kind; a word runs over a sentence "
+        "end; contexts contradict each other; a regex spells what folding has already replaced."
+    ),
     ExampleProject('modality absent:\n    negation when pos(動詞) and "認めない"\n'),
     ExampleProject('modality absent:\n    negation when (pos(動詞) and "認める") "ない"\n'),
     find,

@@ -2,6 +2,7 @@ from medrules.check.conflicts import conflicts_for, report
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.dsl.clauses import Heading, Match, Sets, When
+from medrules.messages import deferred, tr
 
 
 def find(profile: CheckedProfile) -> Findings:
@@ -9,15 +10,21 @@ def find(profile: CheckedProfile) -> Findings:
         first, _ = conflict.names
         winner, loser = conflict.winner, conflict.loser
         does = (
-            f"gives {winner.outcome}"
+            tr("gives {outcome}", outcome=winner.outcome)
             if isinstance(winner.written, When | Sets | Match | Heading)
-            else f"says `{winner.outcome}`"
+            else tr("says `{outcome}`", outcome=winner.outcome)
         )
-        what = "a clause" if conflict.at == loser.at else "an alternative"
-        when = " as the first cue" * conflict.shadowing.only_when_first
-        message = f"{what} of rule {loser.rule.name} can never win{when}: "
-        message += f"{first} takes all that it matches, and {does}"
-        yield report(profile, LINT, conflict, message, "put the narrower one first, or remove it")
+        what = tr("a clause") if conflict.at == loser.at else tr("an alternative")
+        when = tr(" as the first cue") * conflict.shadowing.only_when_first
+        message = tr(
+            "{what} of rule {name} can never win{when}: {first} takes all that it matches, and {does}",
+            what=what,
+            name=loser.rule.name,
+            when=when,
+            first=first,
+            does=does,
+        )
+        yield report(profile, LINT, conflict, message, tr("put the narrower one first, or remove it"))
 
 
 _ANY = "modality any-predicate:\n    positive when pos(動詞, 形容詞)\n"
@@ -30,7 +37,7 @@ LINT = Lint(
     "MR106",
     "unreachable-rule",
     "error",
-    "Earlier clauses match everything that a clause does, and give something else.",
+    deferred("Earlier clauses match everything that a clause does, and give something else."),
     ExampleProject(f"{_ANY}\n{_CONDITION}"),
     ExampleProject(f"{_CONDITION}\n{_ANY}"),
     find,

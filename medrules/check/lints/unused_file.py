@@ -1,6 +1,7 @@
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.check.project_files import listed_files
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Location
 from medrules.project.config import CONFIG
 
@@ -18,8 +19,12 @@ def find(profile: CheckedProfile) -> Findings:
             path = file.relative_to(project.root).as_posix()
             hidden = any(part[0] in ".~_" for part in path.split("/"))
             if path not in listed and not hidden and file.is_file() and any(map(file.match, patterns)):
-                hint = f"add it to a profile's `{folder}` in {CONFIG}, or move it to a folder listed there"
-                yield LINT.finding("no profile reads this file", Location(path), hint)
+                hint = tr(
+                    "add it to a profile's `{folder}` in {config}, or move it to a folder listed there",
+                    folder=folder,
+                    config=CONFIG,
+                )
+                yield LINT.finding(tr("no profile reads this file"), Location(path), hint)
 
 
 _RULE = 'modality absent:\n    negation when "なし"\n'
@@ -27,8 +32,10 @@ LINT = Lint(
     "MR601",
     "unused-file",
     "warning",
-    "A rule file under `rules/`, or a lexicon under `lexicons/`, is in no profile. Start a draft's name "
-    "with `_`.",
+    deferred(
+        "A rule file under `rules/`, or a lexicon under `lexicons/`, is in no profile. Start a draft's name "
+        "with `_`."
+    ),
     ExampleProject(other=("rules/ward/absent.rules", _RULE)),
     ExampleProject(other=("rules/absent.rules", _RULE)),
     find,

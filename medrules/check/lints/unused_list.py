@@ -5,6 +5,8 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.load_errors import names_used
 from medrules.check.profile import CheckedProfile, is_matched_list
 from medrules.check.project_files import listed_files, load_files
+from medrules.messages import deferred, tr
+from medrules.model.diagnostics import nearest
 from medrules.project.sources import Sources
 
 _REFERENCE = re.compile(r"[@＠]([\w-]+)")
@@ -12,16 +14,19 @@ _REFERENCE = re.compile(r"[@＠]([\w-]+)")
 
 def find(profile: CheckedProfile) -> Findings:
     sources = profile.loaded
-    defined = [("list", listed.name, listed.at) for file in sources.rule_files for listed in file.lists]
-    defined += [("list", listed.name, listed.at) for lexicon in sources.lexicons for listed in lexicon.lists]
-    defined += [("pattern", named.name, named.at) for file in sources.rule_files for named in file.patterns]
+    defined = [
+        (deferred("list"), listed.name, listed.at) for file in sources.rule_files for listed in file.lists
+    ]
+    defined += [
+        (deferred("list"), listed.name, listed.at) for lexicon in sources.lexicons for listed in lexicon.lists
+    ]
+    defined += [
+        (deferred("pattern"), named.name, named.at) for file in sources.rule_files for named in file.patterns
+    ]
     # A list that a misspelt reference was meant for has been reported there.
-    meant = (
-        problem.hint
-        for problem in sources.diagnostics
-        if problem.name == "undefined-list" and problem.hint.endswith("?")
-    )
-    used = _used(sources) | {name for hint in meant for name in _REFERENCE.findall(hint)}
+    undefined = (problem.subject for problem in sources.diagnostics if problem.name == "undefined-list")
+    known = [f"@{name}" for _, name, _ in defined]
+    used = _used(sources) | {meant[1:] for name in undefined if (meant := nearest(f"@{name}", known))}
     defined = [
         (kind, name, at) for kind, name, at in defined if is_matched_list(name) and profile.examines(at.path)
     ]
@@ -32,10 +37,12 @@ def find(profile: CheckedProfile) -> Findings:
     for kind, name, at in defined:
         if name in used:
             continue
-        hint = f"use it as @{name}, or remove it"
+        hint = tr("use it as @{name}, or remove it", name=name)
         if kind == "list" and (near := get_close_matches(name, used & sources.lists.keys(), 1, 0.75)):
-            hint = f"to add to the list {near[0]}, spell its name so"
-        yield LINT.finding(f"no rule of any profile uses the {kind} {name}", at, hint)
+            hint = tr("to add to the list {near}, spell its name so", near=near[0])
+        yield LINT.finding(
+            tr("no rule of any profile uses the {kind} {name}", kind=tr(kind), name=name), at, hint
+        )
 
 
 def _used(sources: Sources) -> set[str]:
@@ -52,8 +59,11 @@ LINT = Lint(
     "MR204",
     "unused-list",
     "warning",
-    "No rule, in any profile of the project, uses a list or a named pattern. Often it was meant to add to a "
-    "list, and the name is misspelt. Commands read those named `variant-…`, `exclusion-…` and `import-…`.",
+    deferred(
+        "No rule, in any profile of the project, uses a list or a named pattern. Often it was meant to add "
+        "to a list, and the name is misspelt. Commands read those named `variant-…`, `exclusion-…` and "
+        "`import-…`."
+    ),
     ExampleProject(_RULES.format("absents")),
     ExampleProject(_RULES.format("absent")),
     find,

@@ -2,14 +2,13 @@
 
 import common from "./words/common.js";
 import lexicon from "./words/lexicon.js";
-import lints from "./words/lints.js";
 import notes from "./words/notes.js";
 import patients from "./words/patients.js";
 import review from "./words/review.js";
 import rules from "./words/rules.js";
 import scores from "./words/scores.js";
 
-const WORDS = { ...common, ...lexicon, ...lints, ...notes, ...patients, ...review, ...rules, ...scores };
+const WORDS = { ...common, ...lexicon, ...notes, ...patients, ...review, ...rules, ...scores };
 const LANGUAGES = ["en", "ja"];
 
 const preferred = [localStorage.getItem("language") ?? "", ...navigator.languages].map((it) => it.split("-")[0]);

@@ -1,7 +1,7 @@
 // Findings, errors, diffs, and links to the lines behind them.
 
 import { h } from "../dom.js";
-import { language, named, t } from "../language.js";
+import { named, t } from "../language.js";
 import { link, store } from "../store.js";
 
 const SIGNS = { error: "✕", warning: "!", note: "i" };
@@ -21,12 +21,9 @@ export const sign = (kind, mark = SIGNS[kind]) => h(`span.sign.${kind}`, { role:
 
 /** `fix`, if given, applies the finding's own correction. */
 export function finding(it, fix) {
-  // The lints write English, so in Japanese each gets a heading that says what kind of fault it is.
-  const heading = language === "ja" && named("lint", it.name) !== it.name && named("lint", it.name);
   const { witness } = it;
   return h("li.finding", sign(it.severity), h("div",
-    h("strong", heading || it.message),
-    heading && h("p", it.message),
+    h("strong", it.message),
     witness && h("p", t("finding.witness"), " ", h("code", witness.gives), " ", t("finding.otherwise"), " ", h("code", witness.otherwise)),
     it.hint && h("p.muted", it.hint),
     h("p.places", [it.at, ...it.related].map(placeLink), h("span.muted", it.name),
