@@ -15,8 +15,11 @@ from medrules.corpus.headers import (
 from medrules.corpus.rows import header_key
 from medrules.corpus.source import COLUMN, Item, ReadOptions, Source
 from medrules.corpus.streams import is_damaged
+from medrules.messages import advice, tr
 
-CHOOSE_HINT = "choose with --text-column, once for each column to read"
+
+def choose_hint() -> str:
+    return advice("choose with {option}, once for each column to read", "--text-column")
 
 
 class ColumnError(Exception):
@@ -69,9 +72,14 @@ def choose_columns(
             return names.index(name)
         count = keys.count(header_key(name))
         if count > 1:
-            raise ColumnError(f"{count} columns are named {name}", "rename all but one")
+            raise ColumnError(
+                tr("{count} columns are named {name}", count=count, name=name), tr("rename all but one")
+            )
         if not count:
-            raise ColumnError(f"there is no column {name}; {_described(found)}", f"check {option}")
+            raise ColumnError(
+                tr("there is no column {name}; {found}", name=name, found=_described(found)),
+                advice("check {option}", option),
+            )
         return keys.index(header_key(name))
 
     def under(heading: str) -> dict[str, int]:
@@ -82,7 +90,10 @@ def choose_columns(
 
     usual = [name for name in TEXT_COLUMNS if header_key(name) in keys] or list(filter(under, TEXT_COLUMNS))
     if not options.text_columns and not usual:
-        raise ColumnError(f"no text column was recognised; {_described(found)}", "name it with --text-column")
+        raise ColumnError(
+            tr("no text column was recognised; {found}", found=_described(found)),
+            advice("name it with {option}", "--text-column"),
+        )
     texts = {
         name: at for given in options.text_columns or usual[:1] for name, at in texts_named(given).items()
     }
@@ -101,13 +112,17 @@ def choose_columns(
         others.update(at for at in unnamed if at < len(cells) and not cells[at].isascii())
     if others & unread:
         listed = listing(names, sorted(others & unread | set(texts.values())))
-        raise ColumnError(f"several columns may hold the text: {listed}", CHOOSE_HINT)
+        raise ColumnError(tr("several columns may hold the text: {listed}", listed=listed), choose_hint())
     return Columns(texts, chosen.id, kept, tuple(sorted(unread)))
 
 
 def _described(names: Sequence[str]) -> str:
     if any(map(is_damaged, names)):
-        return "the first row is not valid text, so the file may need --encoding"
+        return advice("the first row is not valid text, so the file may need {option}", "--encoding") or tr(
+            "the first row is not valid text: save the file as UTF-8"
+        )
     if not is_header(names):
-        return f"the {len(names)} names found do not look like a header, and are not shown"
-    return f"the columns are {listing(names, [at for at, name in enumerate(names) if name.strip()])}"
+        return tr("the {count} names found do not look like a header, and are not shown", count=len(names))
+    return tr(
+        "the columns are {names}", names=listing(names, [at for at, name in enumerate(names) if name.strip()])
+    )

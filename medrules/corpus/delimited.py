@@ -12,6 +12,7 @@ from medrules.corpus import limits
 from medrules.corpus.rows import Row
 from medrules.corpus.source import Source
 from medrules.corpus.streams import unusable
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 
 _SEPARATORS = ",\t;"
@@ -20,8 +21,10 @@ _DOS_END = "\x1a"
 _QUOTE = '"'
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 _SERIAL = re.compile(r"([A-Za-z_-]*)(\d{1,18})")
-_NOT_CLOSED = "a quotation mark in this row is not closed where the cell ends"
-_TWO_READINGS = "a quotation mark joins this row to lines that look like rows: remove it, or save as XLSX"
+_NOT_CLOSED = deferred("a quotation mark in this row is not closed where the cell ends")
+_TWO_READINGS = deferred(
+    "a quotation mark joins this row to lines that look like rows: remove it, or save as XLSX"
+)
 
 
 def delimited_rows(source: Source) -> Iterator[Row]:
@@ -84,7 +87,7 @@ def _split(lines: Iterator[str], separator: str, line: int, path: str) -> Iterat
                 if _has_ditto_marks(taken, cells, separator, width):
                     break
                 if _are_numbered_rows(taken, separator, width):
-                    yield Row(line, [], _TWO_READINGS)
+                    yield Row(line, [], tr(_TWO_READINGS))
                 elif any(map(str.strip, cells)) and cells != [_DOS_END]:
                     width = len(cells)
                     yield Row(line, cells)
@@ -95,9 +98,9 @@ def _split(lines: Iterator[str], separator: str, line: int, path: str) -> Iterat
         # Quotes that are wrong in every row would make this quadratic.
         reread += len(taken)
         if reread > _MOST_REREADS * (line + len(taken)):
-            raise unusable(path, line, "too many quotation marks are not closed; the rest was not read")
+            raise unusable(path, line, tr("too many quotation marks are not closed; the rest was not read"))
         cells = _loose_cells(taken[0], separator, width)
-        yield Row(line, cells, "" if cells else _NOT_CLOSED)
+        yield Row(line, cells, "" if cells else tr(_NOT_CLOSED))
         again.extendleft(reversed(taken[1:]))
         line += 1
         taken.clear()

@@ -10,6 +10,7 @@ import msgspec
 from medrules.corpus.labels import MEDTXT_TAGS, NTCIR_OTHER_TAGS, OTHER_TAGS
 from medrules.corpus.reading import Paths, read_records
 from medrules.corpus.source import Item, ReadOptions, Record
+from medrules.messages import advice, tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE
@@ -39,12 +40,14 @@ def gold_records(items: Iterable[Item], warn: Warn | None = None) -> list[Record
             records.append(item)
         elif item.at.path not in unlabelled:
             unlabelled.add(item.at.path)
-            hint = "gold is MedTxt XML, NTCIR-10 markup, brat, IOB, Label Studio JSON, or JSONL with mentions"
-            problems.append(Diagnostic("no-labels", "this text has no labels", item.at, hint))
+            hint = tr(
+                "gold is MedTxt XML, NTCIR-10 markup, brat, IOB, Label Studio JSON, or JSONL with mentions"
+            )
+            problems.append(Diagnostic("no-labels", tr("this text has no labels"), item.at, hint))
     if problems:
-        raise MedrulesError("cannot read the labelled text", problems)
+        raise MedrulesError(tr("cannot read the labelled text"), problems)
     if not records:
-        raise MedrulesError("the labelled text holds no documents")
+        raise MedrulesError(tr("the labelled text holds no documents"))
     return _with_conventions(records)
 
 
@@ -92,14 +95,24 @@ def check_labels(
     """Warns of labels that are not `known`. Raises if there are some, and none of those `needed`."""
     counts = Counter(span.label for document in documents for span in document.gold or ())
     if not counts:
-        return [Diagnostic("no-labels", "nothing in the gold is labelled", Location(path), "", "warning")]
+        return [Diagnostic("no-labels", tr("nothing in the gold is labelled"), Location(path), "", "warning")]
     unknown = [label for label, _ in counts.most_common() if label not in {*known, *MEDTXT_TAGS, *OTHER_TAGS}]
     if not unknown:
         return []
     listed = ", ".join(f"{label[:40]} ({counts[label]:,})" for label in unknown[:_MOST_LISTED])
-    message = f"the gold has labels that are not known: {listed}{', …' * (len(unknown) > _MOST_LISTED)}"
-    hint = f"pass --map-label {unknown[0][:40]}=LABEL, with a label such as {DISEASE}, or none to drop it"
+    message = tr(
+        "the gold has labels that are not known: {labels}",
+        labels=listed + ", …" * (len(unknown) > _MOST_LISTED),
+    )
+    hint = advice(
+        "pass {option} {unknown}=LABEL, with a label such as {known}, or none to drop it",
+        "--map-label",
+        unknown=unknown[0][:40],
+        known=DISEASE,
+    )
     if needed and counts.keys().isdisjoint(needed):
         problem = Diagnostic("unknown-labels", message, Location(path), hint)
-        raise MedrulesError(f"nothing in the gold is labelled {' or '.join(needed)}", [problem])
+        raise MedrulesError(
+            tr("nothing in the gold is labelled {needed}", needed=tr(" or ").join(needed)), [problem]
+        )
     return [Diagnostic("unknown-labels", message, Location(path), hint, "warning")]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from medrules.corpus.rows import header_key
+from medrules.messages import tr
 
 PATIENT_COLUMNS = ("patient_id", "患者ID", "患者番号")
 TEXT_COLUMNS = ("text", "本文", "記事", "記載内容", "所見", "記事本文", "記事内容", "テキスト", "note_text")
@@ -82,5 +83,5 @@ def _is_common(name: str) -> bool:
 
 def listing(names: Sequence[str], places: Sequence[int]) -> str:
     """Columns for a message. A supposed header may be a patient's data, so only common names are shown."""
-    shown = [names[at].strip() if _is_common(names[at]) else f"(column {at + 1})" for at in places]
+    shown = [names[at].strip() if _is_common(names[at]) else tr("(column {at})", at=at + 1) for at in places]
     return ", ".join(shown[:_MOST_LISTED]) + ", …" * (len(shown) > _MOST_LISTED)

@@ -12,10 +12,11 @@ from medrules.corpus.rows import Row
 from medrules.corpus.source import ReadOptions, Source
 from medrules.corpus.streams import unusable
 from medrules.corpus.tables import checked_rows, is_workbook, table_rows
+from medrules.messages import deferred, tr
 
 NAME_COLUMNS = ("diagnosis", "disease", "wording", "病名", "傷病名", "診断名", "診断", "疾患名")
 LONGEST_NAME = 1_000
-_COLUMN_HINT = "name it with --column, or give its number if the table has no header"
+_COLUMN_HINT = deferred("name it with --column, or give its number if the table has no header")
 
 
 @dataclass(frozen=True)
@@ -43,28 +44,34 @@ def read_names(data: bytes, path: str, options: ReadOptions, column: str | None 
     top = max(headers, key=lambda at: _filled(rows[at]), default=None)
     body = rows if top is None else rows[top + 1 :]
     if not body:
-        raise unusable(path, 0, "there are no names in this file")
+        raise unusable(path, 0, tr("there are no names in this file"))
     width = max(map(_width, rows))
     if top is not None:
         names, at = rows[top].cells[:width], _named_column(path, rows[top], wanted)
         # A separator inside a name, with no quotes around it, would cut the name short.
         if wider := next((row for row in body if _width(row) > len(rows[top].cells)), None):
-            raise unusable(path, wider.line, "this row has more cells than the header")
+            raise unusable(path, wider.line, tr("this row has more cells than the header"))
     elif number is not None and 1 <= number <= width:
         names, at = [], number - 1
     elif column:
-        raise unusable(path, 0, f"there is no column {column}", "check --column and --sheet")
+        raise unusable(
+            path, 0, tr("there is no column {column}", column=column), tr("check --column and --sheet")
+        )
     elif width == 1:
         names, at = ["name"], 0
     else:
-        raise unusable(path, rows[0].line, "no column of disease names was recognised", _COLUMN_HINT)
+        raise unusable(path, rows[0].line, tr("no column of disease names was recognised"), tr(_COLUMN_HINT))
     header = [name.strip() or f"column {n}" for n, name in enumerate(_padded(names, width), 1)]
     table = [_padded(row.cells, width) for row in body]
     for row, cells in zip(body, table, strict=True):
         if at in row.unworked:
-            raise unusable(path, row.line, "this name is an error, or a formula with no saved value")
+            raise unusable(path, row.line, tr("this name is an error, or a formula with no saved value"))
         if len(cells[at]) > LONGEST_NAME:
-            raise unusable(path, row.line, f"a name may have at most {LONGEST_NAME:,} characters")
+            raise unusable(
+                path,
+                row.line,
+                tr("a name may have at most {longest_name:,} characters", longest_name=LONGEST_NAME),
+            )
     return NameList(header, at, table)
 
 
@@ -85,7 +92,10 @@ def _named_column(path: str, header: Row, wanted: tuple[str, ...]) -> int:
     if len(places) > 1:
         listed = ", ".join(header.cells[at].strip() for at in places)
         raise unusable(
-            path, header.line, f"several columns may hold the names: {listed}", "choose with --column"
+            path,
+            header.line,
+            tr("several columns may hold the names: {listed}", listed=listed),
+            tr("choose with --column"),
         )
     return places[0]
 

@@ -17,6 +17,7 @@ from medrules.corpus.readers.brat import partner
 from medrules.corpus.recognition import format_of
 from medrules.corpus.results import holds_results
 from medrules.corpus.source import Item, ReadOptions, Record, Source
+from medrules.messages import advice, tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Document
 
@@ -52,7 +53,7 @@ def read_documents(
         elif on_problem:
             on_problem(item)
         elif item.severity == "error":
-            raise MedrulesError(f"cannot read {item.at.path}", [item])
+            raise MedrulesError(tr("cannot read {path}", path=item.at.path), [item])
 
 
 def read_records(
@@ -70,7 +71,7 @@ def read_records(
                     on_open(stream)
                 yield from read_stream(stream, "stdin" if found == STDIN else found, options)
         except OSError as error:
-            yield Diagnostic("bad-file", error.strerror or "cannot be read", Location(found))
+            yield Diagnostic("bad-file", error.strerror or tr("cannot be read"), Location(found))
 
 
 def read_stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[Item]:
@@ -87,7 +88,9 @@ def read_stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[
             raise
         yield from error.diagnostics
     except UnicodeError:
-        yield Diagnostic("bad-file", f"this file is not in {options.encoding}", Location(name))
+        yield Diagnostic(
+            "bad-file", tr("this file is not in {encoding}", encoding=options.encoding), Location(name)
+        )
 
 
 def find_files(paths: Paths, options: ReadOptions) -> Iterator[str | Diagnostic]:
@@ -100,9 +103,13 @@ def find_files(paths: Paths, options: ReadOptions) -> Iterator[str | Diagnostic]
             yield from _walk(Path(name), options, others, frozenset())
             if others:
                 kinds = ", ".join(f"{count} {suffix}" for suffix, count in sorted(others.items()))
-                hint = "name them one by one, or pass --input-format"
+                hint = advice("name them one by one, or pass {option}", "--input-format")
                 yield Diagnostic(
-                    "skipped", f"files of other types were not read: {kinds}", Location(name), hint, "warning"
+                    "skipped",
+                    tr("files of other types were not read: {kinds}", kinds=kinds),
+                    Location(name),
+                    hint,
+                    "warning",
                 )
         elif _suffix(name) == ".ann" and (text := partner(name, ".txt")):
             yield from {text.as_posix()} - given
@@ -126,7 +133,7 @@ def _expand(name: str) -> list[str]:
         matches := sorted(path.parent.glob(re.sub(r"\*+", "*", path.name)))
     ):
         return [match.as_posix() for match in matches]
-    raise MedrulesError(f"there is no file or folder {name}")
+    raise MedrulesError(tr("there is no file or folder {name}", name=name))
 
 
 def _walk(
@@ -138,7 +145,7 @@ def _walk(
         with os.scandir(folder) as entries:
             listing = sorted((entry.name, entry.is_dir()) for entry in entries)
     except OSError as error:
-        yield Diagnostic("bad-file", error.strerror or "cannot be read", Location(folder.as_posix()))
+        yield Diagnostic("bad-file", error.strerror or tr("cannot be read"), Location(folder.as_posix()))
         return
     for name, is_folder in listing:
         # Hidden files, Office's lock files and the markers of Spark and Hadoop hold no notes.
@@ -159,7 +166,7 @@ def _walk(
         elif options.format or suffix in _FORMAT_OF:
             yield path
         else:
-            others[suffix or "without an extension"] += 1
+            others[suffix or tr("without an extension")] += 1
 
 
 def _are_results(name: str, options: ReadOptions) -> bool:
@@ -169,7 +176,7 @@ def _are_results(name: str, options: ReadOptions) -> bool:
 
 def _passed_over(name: str) -> Diagnostic:
     return Diagnostic(
-        "skipped", "these are results of medrules, and were not read", Location(name), "", "note"
+        "skipped", tr("these are results of medrules, and were not read"), Location(name), "", "note"
     )
 
 
@@ -186,4 +193,6 @@ def check_encoding(encoding: str | None) -> None:
         "a".encode(encoding or "utf-8")
         codecs.getincrementaldecoder(encoding or "utf-8")
     except (LookupError, UnicodeError):
-        raise MedrulesError(f"there is no encoding {encoding}: try utf-8, cp932, utf-16 or euc-jp") from None
+        raise MedrulesError(
+            tr("there is no encoding {encoding}: try utf-8, cp932, utf-16 or euc-jp", encoding=encoding)
+        ) from None

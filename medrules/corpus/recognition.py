@@ -10,6 +10,7 @@ from medrules.corpus.readers.brat import partner
 from medrules.corpus.rows import Row, is_total
 from medrules.corpus.source import Source
 from medrules.corpus.streams import unusable
+from medrules.messages import advice, tr
 
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet"}
 _FOREIGN = (b"%PDF-", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf", b"7z\xbc\xaf", b"\xfd7zXZ")
@@ -31,13 +32,15 @@ def format_of(source: Source, named: str | None, start: bytes) -> str:
     if signed := next((name for mark, name in _SIGNATURES.items() if start.startswith(mark)), None):
         return signed
     if start.startswith(_FOREIGN) and named not in ("xlsx", "parquet"):
-        raise unusable(source.path, 0, "this kind of file is not read", "save it as text, CSV or XLSX")
+        raise unusable(
+            source.path, 0, tr("this kind of file is not read"), tr("save it as text, CSV or XLSX")
+        )
     if named in ("xlsx", "parquet"):
         return named
     head = source.head.lstrip()
     if _WEB_PAGE.match(head):
-        message = "this is an HTML page or an XML spreadsheet, which is not read"
-        raise unusable(source.path, 0, message, "open it in Excel, and save it as XLSX or CSV")
+        message = tr("this is an HTML page or an XML spreadsheet, which is not read")
+        raise unusable(source.path, 0, message, tr("open it in Excel, and save it as XLSX or CSV"))
     if named not in (None, "text"):
         return named
     if options.gold and named and partner(source.path, ".ann"):
@@ -108,5 +111,9 @@ def _is_grid(head: str) -> bool:
 
 
 def _two_readings(source: Source, line: int) -> Exception:
-    hint = "pass --input-format csv to read each row as a note, or --input-format text to read it as one"
-    return unusable(source.path, line, "this file may be a table of notes, or one note with a table", hint)
+    hint = advice(
+        "pass {option} csv to read each row as a note, or {option} text to read it as one", "--input-format"
+    ) or tr("if each row is a note, save it as CSV or XLSX")
+    return unusable(
+        source.path, line, tr("this file may be a table of notes, or one note with a table"), hint
+    )

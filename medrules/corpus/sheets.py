@@ -9,6 +9,8 @@ from contextlib import suppress
 from datetime import date
 from typing import IO, Any, NamedTuple
 
+from medrules.messages import tr
+
 Cell = str | int | float | date | None
 
 EXCEL_ROWS = 1_048_576
@@ -125,7 +127,9 @@ def write_workbook(
             with suppress(Exception):
                 page.close()
         if isinstance(error, LxmlError):
-            raise OSError(errno.EIO, f"the temporary folder has no room for the workbook ({error})") from None
+            raise OSError(
+                errno.EIO, tr("the temporary folder has no room for the workbook ({error})", error=error)
+            ) from None
         raise
     return len(book.worksheets)
 

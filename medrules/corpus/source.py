@@ -11,13 +11,23 @@ from medrules.corpus import limits
 from medrules.corpus.labels import label_named
 from medrules.corpus.layout import Layout
 from medrules.corpus.streams import byte_blocks, is_damaged, lines_of, text_blocks, unusable
+from medrules.messages import advice, tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Annotation, Document
 
 # The field that says which column a text came from, when several hold text.
 COLUMN = "column"
-ENCODING_HINT = "name the file's encoding with --encoding, such as cp932 or euc-jp"
-TOO_LONG = f"the text is over {limits.DOCUMENT_CHARACTERS:,} characters long"
+
+
+def encoding_hint() -> str:
+    naming = advice("name the file's encoding with {option}, such as cp932 or euc-jp", "--encoding")
+    return naming or tr("save the file as UTF-8")
+
+
+def too_long() -> str:
+    return tr("the text is over {most:,} characters long", most=limits.DOCUMENT_CHARACTERS)
+
+
 # ISO-2022-JP is valid ASCII, in which nothing would be found and no one would be told.
 _JIS_ESCAPE = "\x1b$B"
 _HEAD = 20_000
@@ -68,8 +78,8 @@ Item = Record | Diagnostic
 
 def no_text(failed: int) -> MedrulesError:
     """What ends a run that read nothing, whose empty results must not replace good ones."""
-    reason = f"{failed:,} failed" if failed else "the input holds no text"
-    return MedrulesError(f"no document could be read; {reason}")
+    reason = tr("{failed:,} failed", failed=failed) if failed else tr("the input holds no text")
+    return MedrulesError(tr("no document could be read; {reason}", reason=reason))
 
 
 @dataclass
@@ -108,7 +118,9 @@ class Source:
         yield self.head
         yield from self._text[1]
         if self._cut_short:
-            raise unusable(self.path, 0, "the gzip data is cut short or damaged, and the rest was not read")
+            raise unusable(
+                self.path, 0, tr("the gzip data is cut short or damaged, and the rest was not read")
+            )
 
     def lines(self) -> Iterator[str]:
         return lines_of(self.blocks(), self.path)
@@ -128,11 +140,11 @@ class Source:
         """A checked record. One with no id is named after its place."""
         at = Location(self.path, line)
         if len(text) > limits.DOCUMENT_CHARACTERS:
-            return self.refuse(line, TOO_LONG)
+            return self.refuse(line, too_long())
         if is_damaged(text) or is_damaged(name) or (fields and any(map(is_damaged, fields.values()))):
-            return self.refuse(line, "this record has bytes that are not valid text", ENCODING_HINT)
+            return self.refuse(line, tr("this record has bytes that are not valid text"), encoding_hint())
         if _JIS_ESCAPE in text:
-            return self.refuse(line, "this record is in ISO-2022-JP", ENCODING_HINT)
+            return self.refuse(line, tr("this record is in ISO-2022-JP"), encoding_hint())
         # A file's name may itself be undecodable.
         name = name or str(at).encode(errors="backslashreplace").decode()
         return Record(Document(name, text, gold, fields or {}), at)

@@ -12,6 +12,7 @@ from typing import IO, cast
 
 from medrules.corpus import limits
 from medrules.files.encoding import detect_encoding
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 
 _BLOCK = 1 << 16
@@ -24,7 +25,9 @@ _UNASSIGNED_IN_CP932 = re.compile("[\x80\uf8f0-\uf8f3]")
 
 def unusable(path: str, line: int, message: str, hint: str = "") -> MedrulesError:
     """The error for a file that cannot be read from `line` on."""
-    return MedrulesError(f"cannot read {path}", [Diagnostic("bad-file", message, Location(path, line), hint)])
+    return MedrulesError(
+        tr("cannot read {path}", path=path), [Diagnostic("bad-file", message, Location(path, line), hint)]
+    )
 
 
 def is_damaged(text: str) -> bool:
@@ -90,5 +93,12 @@ def lines_of(blocks: Iterable[str], path: str, break_before: str = "") -> Iterat
             yield from io.StringIO("".join([*pending[:-1], block[:cut]]), newline="")
             pending, size = [block[cut:]], len(block) - cut
         if size > limits.LINE_CHARACTERS:
-            raise unusable(path, count + 1, f"this line is over {limits.LINE_CHARACTERS:,} characters long")
+            raise unusable(
+                path,
+                count + 1,
+                tr(
+                    "this line is over {LINE_CHARACTERS:,} characters long",
+                    LINE_CHARACTERS=limits.LINE_CHARACTERS,
+                ),
+            )
     yield from io.StringIO("".join(pending), newline="")

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from medrules.corpus.delimited import delimited_rows
 from medrules.corpus.rows import Row, header_key, is_total
-from medrules.corpus.source import ENCODING_HINT, ReadOptions, Source
+from medrules.corpus.source import ReadOptions, Source, encoding_hint
 from medrules.corpus.streams import is_damaged, unusable
 from medrules.corpus.workbooks import read_sheets
+from medrules.messages import tr
 
 
 def read_rows(
@@ -40,7 +41,7 @@ def checked_rows(path: str, rows: Iterable[Row]) -> Iterator[Row]:
         if row.fault:
             raise unusable(path, row.line, row.fault)
         if any(map(is_damaged, row.cells)):
-            raise unusable(path, row.line, "this row has bytes that are not valid text", ENCODING_HINT)
+            raise unusable(path, row.line, tr("this row has bytes that are not valid text"), encoding_hint())
         if not is_total(row.cells):
             yield row
 
@@ -55,4 +56,9 @@ def workbook_rows(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
         if wanted is None or header_key(name) == header_key(wanted):
             yield name, rows
     if wanted is not None and header_key(wanted) not in map(header_key, names):
-        raise unusable(source.path, 0, f"there is no sheet {wanted}", f"the sheets are {', '.join(names)}")
+        raise unusable(
+            source.path,
+            0,
+            tr("there is no sheet {wanted}", wanted=wanted),
+            tr("the sheets are {names}", names=", ".join(names)),
+        )

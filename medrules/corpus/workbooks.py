@@ -12,6 +12,7 @@ from typing import IO, Any
 from medrules.corpus import limits
 from medrules.corpus.rows import Row
 from medrules.corpus.streams import unusable
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 _Cells = Iterator[tuple[int, tuple[Any, ...]]]
@@ -70,7 +71,7 @@ def _rows(rows: _Cells, values: _Cells, path: str) -> Iterator[Row]:
             unworked = frozenset(at for at, cell in enumerate(row) if _is_unworked(cell, saved[at]))
         if unworked or any(map(str.strip, cells)):
             yield Row(number, cells, unworked=unworked)
-    raise unusable(path, _LAST_ROW + 1, "this sheet has more rows than a workbook can hold")
+    raise unusable(path, _LAST_ROW + 1, tr("this sheet has more rows than a workbook can hold"))
 
 
 def _with_merged_cells(rows: Iterator[Row], sheet: Any, path: str) -> Iterator[Row]:
@@ -131,11 +132,16 @@ def _check_size(stream: IO[bytes], path: str) -> None:
     in_memory = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
     total = sum(part.file_size for part in parts)
     if total > limits.UNPACKED_WORKBOOK_BYTES or in_memory > limits.WORKBOOK_PART_BYTES:
-        raise unusable(path, 0, f"the workbook unpacks to {total:,} bytes, over the limit", "save it as CSV")
+        raise unusable(
+            path,
+            0,
+            tr("the workbook unpacks to {total:,} bytes, over the limit", total=total),
+            tr("save it as CSV"),
+        )
     for part in parts:
         with archive.open(part) as content:
             if part.filename.endswith((".xml", ".rels")) and b"<!DOCTYPE" in content.read(1 << 16):
-                raise unusable(path, 0, "the workbook declares XML entities, which are not read")
+                raise unusable(path, 0, tr("the workbook declares XML entities, which are not read"))
 
 
 @contextmanager
@@ -147,5 +153,5 @@ def _reading(path: str) -> Iterator[None]:
     except MedrulesError:
         raise
     except Exception:
-        hint = "if it has a password or is an old .xls file, save it as a plain .xlsx"
-        raise unusable(path, 0, "this is not a readable XLSX workbook", hint) from None
+        hint = tr("if it has a password or is an old .xls file, save it as a plain .xlsx")
+        raise unusable(path, 0, tr("this is not a readable XLSX workbook"), hint) from None

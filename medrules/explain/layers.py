@@ -2,6 +2,7 @@
 
 from medrules.dsl import syntax
 from medrules.engine import Event
+from medrules.messages import tr
 from medrules.model.diagnostics import Location
 from medrules.project.sources import Sources
 
@@ -18,16 +19,21 @@ def layer_of(sources: Sources, event: Event, text: str) -> str:
     names = {part.name for part in parts if isinstance(part, syntax.Ref)}
     for override in sources.overrides:
         if (override.kind, override.name) == ("rule", event.rule):
-            said += f", overriding {_name(sources, override.original)}"
+            said += tr(", overriding {layer}", layer=_name(sources, override.original))
         elif override.kind == "pattern" and override.name in names:
-            said += f", with @{override.name} from {_name(sources, override.at)}"
+            said += tr(", with @{name} from {layer}", name=override.name, layer=_name(sources, override.at))
     key, depth = sources.normaliser.key, project.depth(event.at.path)
     for word in (word for name in sorted(names) for word in sources.lists.get(name, ())):
         if project.depth(word.at.path) < depth and key(word.text) in key(text):
-            return f"{said}, with {word.text} from {_name(sources, word.at)} at {word.at.path}:{word.at.line}"
+            return said + tr(
+                ", with {word} from {layer} at {place}",
+                word=word.text,
+                layer=_name(sources, word.at),
+                place=Location(word.at.path, word.at.line),
+            )
     return said
 
 
 def _name(sources: Sources, at: Location) -> str:
     pack = sources.project.pack_of(at.path)
-    return f"pack {pack.name}" if pack else "this project"
+    return tr("pack {pack}", pack=pack.name) if pack else tr("this project")

@@ -7,7 +7,7 @@ import msgspec
 
 from medrules.batch.spec import Spec
 from medrules.corpus import limits
-from medrules.corpus.source import TOO_LONG
+from medrules.corpus.source import too_long
 from medrules.corpus.writers import fact_rows
 from medrules.corpus.writing import Context, Result
 from medrules.engine import Extractor
@@ -22,7 +22,7 @@ def extract_one(rules: bytes, ruleset: str, version: str, text: str | None) -> d
     """`rules` is a pickled `Spec`. A bad document gets an error that does not quote it."""
     extract = compiled(rules, ruleset, version)
     if text is not None and len(text) > limits.DOCUMENT_CHARACTERS:
-        return {"mentions": None, "error": TOO_LONG}
+        return {"mentions": None, "error": too_long()}
     try:
         return {"mentions": msgspec.to_builtins(extract(text or "")), "error": None}
     except Exception as error:
@@ -37,7 +37,7 @@ def fact_rows_of(rules: bytes, version: str, context: Context, text: str | None)
     """The rows of the table of facts that `context` names, without the document's id."""
     extract = compiled(rules, context.ruleset, version)
     if text is not None and len(text) > limits.DOCUMENT_CHARACTERS:
-        return {"rows": None, "error": TOO_LONG}
+        return {"rows": None, "error": too_long()}
     try:
         text = text or ""
         result = Result(Document("", text), (), extract.sentence_spans(text), extract.facts(text))

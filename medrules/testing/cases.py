@@ -14,6 +14,7 @@ from medrules.dsl.marks import marked
 from medrules.engine import Extractor
 from medrules.evaluate.details import code_of
 from medrules.lexicon.codes import ICD10, normal_code
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.model.results import DISEASE, MODALITIES, UNCODED, Mention
 from medrules.testing.fact_answers import try_fact_case
@@ -53,9 +54,9 @@ def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None =
         )
     if not header:
         problem_at = Diagnostic(
-            "invalid-cases", "no row has the headers text and expected", Location(name, 1)
+            "invalid-cases", tr("no row has the headers text and expected"), Location(name, 1)
         )
-        raise MedrulesError(f"cannot read {name}", [problem_at])
+        raise MedrulesError(tr("cannot read {path}", path=name), [problem_at])
 
 
 def _split(answer: str) -> tuple[str, list[str]]:
@@ -72,12 +73,12 @@ def _value(written: str) -> str:
 def _fault(text: str, expected: str) -> str:
     for term, values in map(_split, expected.split() or [""]):
         if not term:
-            return "write the answers as term=value, with spaces between them"
+            return tr("write the answers as term=value, with spaces between them")
         if term not in text:
-            return f"{term} is not in the text"
+            return tr("{term} is not in the text", term=term)
         for value in values:
             if value not in _ANSWERS and not _CODE_START.fullmatch(value):
-                return f"unknown value {value}; {suggest(value, _ANSWERS)}"
+                return tr("unknown value {value}; {hint}", value=value, hint=suggest(value, _ANSWERS))
     return ""
 
 
@@ -89,7 +90,16 @@ def _problem(text: str, found: list[Mention], answer: str) -> str:
         got = set() if {_NONE, UNCODED} & set(allowed) else {_NONE}
     else:
         got = {_shown(mention, allowed) for mention in overlapping if not _fits(mention, allowed)}
-    return f"{term} is {' and '.join(sorted(got))}, not {' or '.join(allowed)}" if got else ""
+    return (
+        tr(
+            "{name} is {actual}, not {value}",
+            name=term,
+            actual=tr(" and ").join(sorted(got)),
+            value=tr(" or ").join(allowed),
+        )
+        if got
+        else ""
+    )
 
 
 def _fits(mention: Mention, allowed: list[str]) -> bool:

@@ -10,12 +10,32 @@ from msgspec.structs import replace
 
 from medrules.dsl.rules import Rule
 from medrules.engine import Term
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Location
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
 
 K = TypeVar("K")
 V = TypeVar("V")
+
+_KINDS = {
+    "rule": deferred("rule"),
+    "pattern": deferred("pattern"),
+    "word": deferred("word"),
+    "term": deferred("term"),
+    "setting": deferred("setting"),
+}
+_ACTIONS = {
+    "added": deferred("{kind} {name} added"),
+    "removed": deferred("{kind} {name} removed"),
+    "changed": deferred("{kind} {name} changed"),
+    "moved": deferred("{kind} {name} moved"),
+}
+_IN_A_LIST = {
+    "added": deferred("{kind} {name} added to list {list}"),
+    "removed": deferred("{kind} {name} removed from list {list}"),
+    "moved": deferred("{kind} {name} moved within list {list}"),
+}
 
 
 class Cause(Struct, frozen=True, order=True):
@@ -32,9 +52,9 @@ class Cause(Struct, frozen=True, order=True):
     keys: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        preposition = {"added": "to", "moved": "within"}.get(self.action, "from")
-        within = f" {preposition} list {self.within}" if self.within else ""
-        return f"{self.kind} {self.name} {self.action}{within} ({Location(self.at.path, self.at.line)})"
+        wording = (_IN_A_LIST if self.within else _ACTIONS)[self.action]
+        said = tr(wording, kind=tr(_KINDS[self.kind]), name=self.name, list=self.within)
+        return f"{said} ({Location(self.at.path, self.at.line)})"
 
 
 def find_edits(before: Sources, after: Sources) -> list[Cause]:

@@ -19,6 +19,7 @@ from medrules.engine import (
     templates_of,
 )
 from medrules.lexicon.model import Concept, Lexicon
+from medrules.messages import tr
 from medrules.model.diagnostics import Location
 from medrules.model.documents import Annotation
 from medrules.model.results import MODALITIES, Mention
@@ -73,7 +74,7 @@ def _unless_fired(rule: Rule, example: Example, events: list[Event]) -> str:
     return (
         ""
         if fired or example.counter or rule.extends
-        else f"the result is right, but rule {rule.name} had no part in it"
+        else tr("the result is right, but rule {rule} had no part in it", rule=rule.name)
     )
 
 
@@ -102,20 +103,22 @@ def _analyse(extractor: Extractor, rule: Rule, example: Example) -> Analysis:
 
 def _mentions(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     if _WIDE_MARK.search(example.gives or example.text):
-        return "", "a mark is full-width: type [ ] and ( ) with the IME off"
+        return "", tr("a mark is full-width: type [ ] and ( ) with the IME off")
     text, _ = read_marks(example.text)
     wanted_text, wanted = read_marks(example.gives or example.text)
     if wanted_text != text:
-        return "", "the texts before and after `gives` differ in more than their marks"
+        return "", tr("the texts before and after `gives` differ in more than their marks")
     analysis = _analyse(extractor, rule, example)
     labels = {*rule.targets, *(_label(extractor, rule, mark) for mark in wanted)}
     found = [mention for mention in analysis.mentions if mention.label in labels]
     if [(mention.start, mention.end) for mention in found] != [(mark.start, mark.end) for mark in wanted]:
-        return marked(text, found), "the spans differ"
+        return marked(text, found), tr("the spans differ")
     for mark, mention in zip(wanted, found, strict=True):
         if wrong := [note for note in mark.notes if note not in (facts := _facts(mention))]:
             pairs = [fact for fact in facts if "=" in fact and any("=" in note for note in wrong)]
-            return " ".join([marked(text, found), *pairs]), f"{mention.text} is not {', '.join(wrong)}"
+            return " ".join([marked(text, found), *pairs]), tr(
+                "{mention} is not {wrong}", mention=mention.text, wrong=", ".join(wrong)
+            )
     return marked(text, found), _unless_fired(rule, example, analysis.events)
 
 
@@ -123,7 +126,7 @@ def _slots(extractor: Extractor, rule: Rule, example: Example) -> _Result:
     analysis = _analyse(extractor, rule, example)
     facts = [fact for fact in analysis.facts if fact.type == rule.type]
     if example.gives is None and not example.counter:
-        return stated(facts), 'say what the example gives: gives "slot=value"'
+        return stated(facts), tr('say what the example gives: gives "slot=value"')
     problem = mismatch(example.gives or "none", facts)
     # A rule with no anchor serves the others of its type, and may leave no step of its own.
     is_anchored = any(isinstance(clause, Anchor) for clause in rule.clauses)
@@ -163,9 +166,9 @@ def _phrases(extractor: Extractor, rule: Rule, example: Example) -> _Result:
             if phrase.head >= 0
         ]
     if "/".join(words) != example.text:
-        return "/".join(words), "the phrases differ"
+        return "/".join(words), tr("the phrases differ")
     if example.gives is not None and example.gives not in links:
-        return " ".join(links), "the head differs"
+        return " ".join(links), tr("the head differs")
     return example.gives or example.text, _unless_fired(rule, example, analysis.events)
 
 
@@ -184,4 +187,4 @@ def _template(extractor: Extractor, rule: Rule, example: Example) -> _Result:
                 contexts.append(f"{text[left:start]}[{text[start:end]}]{text[end:right]}")
     if (example.gives or example.text) in contexts:
         return example.gives or example.text, ""
-    return " ".join(dict.fromkeys(contexts)), "no head and tail of the template give this"
+    return " ".join(dict.fromkeys(contexts)), tr("no head and tail of the template give this")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from medrules.dsl.fact_types import fact_types
 from medrules.engine import Extractor
+from medrules.messages import tr, trn
 from medrules.model.diagnostics import suggest
 from medrules.model.results import MODALITIES, Fact, slot_words
 
@@ -19,10 +20,15 @@ def stated(facts: Sequence[Fact]) -> str:
 def try_fact_case(extractor: Extractor, fact_type: str, text: str, answer: str) -> tuple[str, str]:
     """What was found, and what is wrong with it."""
     if fact_type not in (types := fact_types(extractor.sources.rules)):
-        hint = suggest(fact_type, types) or "keep the file in rules/facts/"
-        return "", f"profile {extractor.sources.name} has no type of fact {fact_type}; {hint}"
+        hint = suggest(fact_type, types) or tr("keep the file in rules/facts/")
+        return "", tr(
+            "profile {profile} has no type of fact {fact_table}; {hint}",
+            profile=extractor.sources.name,
+            fact_table=fact_type,
+            hint=hint,
+        )
     facts = [fact for fact in extractor.facts(text) if fact.type == fact_type]
-    return stated(facts), mismatch(answer, facts) if answer else "write the answer as slot=value, or none"
+    return stated(facts), mismatch(answer, facts) if answer else tr("write the answer as slot=value, or none")
 
 
 def mismatch(answer: str, facts: Sequence[Fact]) -> str:
@@ -33,15 +39,20 @@ def mismatch(answer: str, facts: Sequence[Fact]) -> str:
     """
     wanted = [] if answer.strip() == "none" else re.split("[;；]", answer.replace("＝", "="))
     if len(wanted) != len(facts):
-        return f"there {'is 1 fact' if len(facts) == 1 else f'are {len(facts)} facts'}, not {len(wanted)}"
+        return trn(
+            "there is {count} fact, not {wanted}",
+            "there are {count} facts, not {wanted}",
+            len(facts),
+            wanted=len(wanted),
+        )
     for words, fact in zip(wanted, facts, strict=True):
         parts = [part for part in _BEFORE_A_PART.split(words.strip()) if part]
         modality = next((part for part in parts if part in MODALITIES), "positive")
         if fact.modality != modality:
-            return f"the fact is {fact.modality}, not {modality}"
+            return tr("the fact is {modality}, not {other}", modality=fact.modality, other=modality)
         for name, is_pair, value in (part.partition("=") for part in parts if part not in MODALITIES):
             if not is_pair:
-                return f"write slot=value or a modality, not {name}"
+                return tr("write slot=value or a modality, not {name}", name=name)
             if (actual := str(fact.slots[name].value) if name in fact.slots else "none") != value:
-                return f"{name} is {actual}, not {value}"
+                return tr("{name} is {actual}, not {value}", name=name, actual=actual, value=value)
     return ""

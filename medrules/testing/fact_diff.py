@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from medrules.messages import advice, joined, tr, trn
 from medrules.model.results import Fact
 from medrules.testing.causes import Cause
 from medrules.testing.fact_answers import stated
@@ -36,17 +37,21 @@ def _not_in(facts: Sequence[Fact], others: Sequence[Fact]) -> list[Fact]:
     return sorted((fact for fact in facts if said(fact) not in known), key=lambda fact: fact.start)
 
 
+def and_more(count: int) -> str:
+    return joined(tr("and {count:,} more", count=count), advice("{option} shows them", "--limit"))
+
+
 def fact_change_lines(changes: Sequence[FactChange], limit: int) -> Iterator[str]:
     by_edits: dict[tuple[Cause, ...], list[FactChange]] = {}
     for change in changes:
         by_edits.setdefault(change.edits, []).append(change)
     for edits, group in by_edits.items():
-        named = one_line(" and ".join(map(str, edits[:3]))) or "several edits together"
-        yield f"{named}: {len(group):,} change{'s' * (len(group) != 1)} of facts"
+        named = one_line(tr(" and ").join(map(str, edits[:3]))) or tr("several edits together")
+        yield f"{named}: " + trn("{count:,} change of facts", "{count:,} changes of facts", len(group))
         for change in group[:limit]:
             yield f"  {one_line(change.document)}:{change.where.start}  {change.where}"
             for sign, side in (("-", change.before), ("+", change.after)):
                 yield from (one_line(f"    {sign} {fact.type} {stated([fact])}") for fact in side)
         if len(group) > limit:
-            yield f"  and {len(group) - limit:,} more; --limit shows them"
+            yield "  " + and_more(len(group) - limit)
         yield ""

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from medrules.messages import tr
 from medrules.model.diagnostics import Location
 
 PASSED, FAILED, KNOWN = "passed", "failed", "known"
@@ -24,7 +25,9 @@ def outcome(
 ) -> Outcome:
     if known and not problem:
         # A mark that stayed would hide the next regression.
-        return Outcome(FAILED, at, name, text, expected, actual, "this passes now; remove its `fails` mark")
+        return Outcome(
+            FAILED, at, name, text, expected, actual, tr("this passes now; remove its `fails` mark")
+        )
     return Outcome(
         PASSED if not problem else KNOWN if known else FAILED, at, name, text, expected, actual, problem
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from medrules.batch.manifest import manifest_path, read_manifest
 from medrules.corpus.results import ruleset_in
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import CONFIG, PACK_CONFIG, find_project
 from medrules.project.copies import temporary_project
@@ -48,17 +49,24 @@ def ruleset_of(name: str) -> str | None:
         return found
     with suppress(MedrulesError):
         return read_manifest(path.resolve()).ruleset
-    raise MedrulesError(f"{name} names no ruleset, and has no manifest beside it")
+    raise MedrulesError(tr("{name} names no ruleset, and has no manifest beside it", name=name))
 
 
 def _check_out(current: Sources, revision: str) -> dict[str, bytes]:
     root = current.project.root
-    hint = "commit the project, or pass --against a results file or a folder with the other version"
+    hint = tr("commit the project, or pass --against a results file or a folder with the other version")
     if not shutil.which("git"):
-        raise MedrulesError("git is not installed: pass --against a results file, or a project folder")
+        raise MedrulesError(tr("git is not installed: pass --against a results file, or a project folder"))
     tree = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}")
     if not tree:
-        raise MedrulesError(f"{revision} is neither a folder nor a git revision of {root}: {hint}")
+        raise MedrulesError(
+            tr(
+                "{revision} is neither a folder nor a git revision of {root}: {hint}",
+                revision=revision,
+                root=root,
+                hint=hint,
+            )
+        )
     blobs = {}
     for entry in (
         _git(root, "ls-tree", "-r", "-z", tree.decode().strip()).decode(errors="replace").split("\0")[:-1]
@@ -72,7 +80,15 @@ def _check_out(current: Sources, revision: str) -> dict[str, bytes]:
         ):
             blobs[path] = name
     if CONFIG not in blobs:
-        raise MedrulesError(f"{revision} has no {CONFIG} in {root}: {hint}")
+        raise MedrulesError(
+            tr(
+                "{revision} has no {config} in {root}: {hint}",
+                revision=revision,
+                config=CONFIG,
+                root=root,
+                hint=hint,
+            )
+        )
 
     files = {}
     stream = io.BytesIO(

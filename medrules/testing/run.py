@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from medrules.engine import Extractor
+from medrules.messages import tr
 from medrules.model.diagnostics import Location
 from medrules.testing.cases import run_cases
 from medrules.testing.examples import run_example
@@ -68,11 +69,17 @@ def run_tests(
 def result_lines(results: Results, *, verbose: bool) -> Iterator[str]:
     for outcome in results.outcomes:
         if outcome.status == FAILED or (verbose and outcome.status == KNOWN):
-            yield one_line(f"{outcome.at}: {outcome.status}: {outcome.name}: {outcome.problem}")
-            yield f"    expected: {one_line(outcome.expected)}"
+            status = tr("failed") if outcome.status == FAILED else tr("known")
+            yield one_line(f"{outcome.at}: {status}: {outcome.name}: {outcome.problem}")
+            yield "    " + tr("expected: {answer}", answer=one_line(outcome.expected))
             if outcome.actual:
-                yield f"    actual:   {one_line(outcome.actual)}"
+                yield "    " + tr("actual:   {answer}", answer=one_line(outcome.actual))
     for name, at in results.without_example:
-        yield one_line(f"{at}: note: rule {name} has no example")
-    known = f", {results.count(KNOWN):,} known failures" if results.count(KNOWN) else ""
-    yield f"{results.count(PASSED):,} passed, {results.count(FAILED):,} failed{known}"
+        yield one_line(tr("{at}: note: rule {name} has no example", at=at, name=name))
+    known = tr(", {known:,} known failures", known=results.count(KNOWN)) if results.count(KNOWN) else ""
+    yield tr(
+        "{passed:,} passed, {failed:,} failed{known}",
+        passed=results.count(PASSED),
+        failed=results.count(FAILED),
+        known=known,
+    )

@@ -12,6 +12,7 @@ from medrules.corpus.labels import combined_modality, modality_named
 from medrules.corpus.readers import plain
 from medrules.corpus.source import Item, Record, Source
 from medrules.corpus.streams import unusable
+from medrules.messages import tr
 from medrules.model.documents import Annotation, Relation
 
 _SPAN = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?", re.DOTALL)
@@ -36,7 +37,7 @@ def read(source: Source) -> Iterator[Item]:
     """`source` may be either file of the pair."""
     text_path, labels_path = partner(source.path, ".txt"), partner(source.path, ".ann")
     if not text_path or not labels_path:
-        raise unusable(source.path, 0, "brat needs a .txt file and an .ann file of the same name")
+        raise unusable(source.path, 0, tr("brat needs a .txt file and an .ann file of the same name"))
     with text_path.open("rb") as text_stream, labels_path.open("rb") as labels_stream:
         has_bom = text_stream.peek(3).startswith(_BOMS)
         for item in plain.read(Source(text_path.as_posix(), text_stream, source.options)):
@@ -59,8 +60,8 @@ def _labelled(record: Record, lines: list[str], labels: Source, shift: int) -> I
         if found := _SPAN.fullmatch(line):
             span = _locate(found[3], found[4], record.document.text, shift)
             if span is None:
-                hint = "offsets count code points from 0"
-                return labels.refuse(number, "this span does not match the text file", hint)
+                hint = tr("offsets count code points from 0")
+                return labels.refuse(number, tr("this span does not match the text file"), hint)
             spans[found[1]] = Annotation(*span, labels.options.label(found[2]))
         elif found := _ATTRIBUTE.fullmatch(line):
             details.setdefault(found[2], []).append((found[1], found[3] or ""))
@@ -68,13 +69,13 @@ def _labelled(record: Record, lines: list[str], labels: Source, shift: int) -> I
             if modality := modality_named(word):
                 modalities.setdefault(found[2], []).append(modality)
             elif word:
-                return labels.refuse(number, "this attribute has an unknown modality")
+                return labels.refuse(number, tr("this attribute has an unknown modality"))
         elif found := _REFERENCE.match(line):
             details.setdefault(found[1], []).append((found[2], found[3]))
         elif found := _NOTE.match(line):
             noted[found[1]] = re.findall(r"(?<!\S)([\w-]+)=(\S+)", found[2])
         elif line.strip() and not re.match(r"[REN#*]\S*\t", line):
-            return labels.refuse(number, "this line is not a brat annotation")
+            return labels.refuse(number, tr("this line is not a brat annotation"))
     gold = (
         with_details(
             replace(span, modality=combined_modality(modalities.get(name, ()))),

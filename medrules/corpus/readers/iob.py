@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from medrules.corpus import limits
 from medrules.corpus.labels import modality_named
-from medrules.corpus.source import TOO_LONG, Item, ReadOptions, Source
+from medrules.corpus.source import Item, ReadOptions, Source, too_long
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic
 from medrules.model.documents import Annotation
 
@@ -73,9 +74,9 @@ def read(source: Source) -> Iterator[Item]:
         elif row := ROW.fullmatch(line):
             draft.add(row[1] if draft.name is None else _unescape(row[1]), row[2], source.options)
             if draft.size > limits.DOCUMENT_CHARACTERS:
-                draft.fault = source.refuse(draft.line, TOO_LONG)
+                draft.fault = source.refuse(draft.line, too_long())
         elif not line.startswith("#"):
-            draft.fault = source.refuse(number, "this line is not a token followed by an IOB tag")
+            draft.fault = source.refuse(number, tr("this line is not a token followed by an IOB tag"))
     yield from draft.finish(source)
 
 

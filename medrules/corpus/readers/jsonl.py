@@ -11,15 +11,16 @@ from typing import Any
 import msgspec
 
 from medrules.corpus import limits
-from medrules.corpus.columns import CHOOSE_HINT, ColumnError, Columns, choose_columns
+from medrules.corpus.columns import ColumnError, Columns, choose_columns, choose_hint
 from medrules.corpus.details import with_details
 from medrules.corpus.headers import is_sentence, listing
 from medrules.corpus.labels import modality_named
 from medrules.corpus.readers.label_studio import as_task, task_data, task_mentions
 from medrules.corpus.rows import header_key
-from medrules.corpus.source import ENCODING_HINT, Item, ReadOptions, Record, Source
+from medrules.corpus.source import Item, ReadOptions, Record, Source, encoding_hint
 from medrules.corpus.streams import unusable
 from medrules.corpus.workbooks import cell_text
+from medrules.messages import advice, tr
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Annotation
 from medrules.model.results import DISEASE
@@ -47,10 +48,16 @@ def read(source: Source) -> Iterator[Item]:
         except ColumnError as problem:
             yield source.refuse(line, *problem.args)
         except (UnicodeError, RecursionError):
-            yield source.refuse(line, "this record has a value that is not valid text")
+            yield source.refuse(line, tr("this record has a value that is not valid text"))
     for name in sorted(unseen) if source.head.strip() else ():
         at = Location(source.path)
-        yield Diagnostic("no-field", f"no record has the key {name}", at, "check --keep", "warning")
+        yield Diagnostic(
+            "no-field",
+            tr("no record has the key {name}", name=name),
+            at,
+            advice("check {option}", "--keep"),
+            "warning",
+        )
 
 
 def _lines(source: Source) -> Iterator[tuple[int, object]]:
@@ -61,9 +68,9 @@ def _lines(source: Source) -> Iterator[tuple[int, object]]:
         try:
             value = msgspec.json.decode(line)
         except UnicodeError:
-            value = source.refuse(number, "this line has bytes that are not valid text", ENCODING_HINT)
+            value = source.refuse(number, tr("this line has bytes that are not valid text"), encoding_hint())
         except (msgspec.DecodeError, RecursionError):
-            value = source.refuse(number, "this line is not valid JSON")
+            value = source.refuse(number, tr("this line is not valid JSON"))
         yield number, value
 
 
@@ -86,7 +93,7 @@ def _spread(source: Source) -> Iterator[tuple[int, object]]:
                 return
             if not more or len(text) > limits.LINE_CHARACTERS:
                 raise unusable(
-                    source.path, line, "this is not valid JSON, and the rest was not read"
+                    source.path, line, tr("this is not valid JSON, and the rest was not read")
                 ) from None
         else:
             yield line, value
@@ -96,7 +103,10 @@ def _spread(source: Source) -> Iterator[tuple[int, object]]:
 @lru_cache(maxsize=64)
 def _columns(keys: tuple[str, ...], options: ReadOptions) -> Columns:
     if options.gold and "mentions" in keys and "text" not in keys and not options.text_columns:
-        raise ColumnError("these results do not include their text", "write them with `extract --with-text`")
+        raise ColumnError(
+            tr("these results do not include their text"),
+            advice("write them with `extract {option}`", "--with-text"),
+        )
     # Labels are for `text`, whatever else a record holds.
     if options.gold and "text" in keys and not options.text_columns:
         options = replace(options, text_columns=("text",))
@@ -105,13 +115,13 @@ def _columns(keys: tuple[str, ...], options: ReadOptions) -> Columns:
 
 def _records(source: Source, line: int, value: object, unseen: set[str]) -> Iterator[Item]:
     if not isinstance(value, dict):
-        raise ColumnError("this line is not a JSON object")
+        raise ColumnError(tr("this line is not a JSON object"))
     if task := as_task(value):
         value = task_data(task)
         if source.options.gold:
             value["mentions"] = task_mentions(task)
             if value["mentions"] is None:
-                message = "this task has no annotation, and is left out"
+                message = tr("this task has no annotation, and is left out")
                 yield Diagnostic("skipped", message, Location(source.path, line), "", "warning")
                 return
     # JSON often leaves out a key that has no value. medrules' own results have theirs under `fields`.
@@ -128,9 +138,11 @@ def _records(source: Source, line: int, value: object, unseen: set[str]) -> Iter
     values = list(value.values())
     for name, at in columns.texts.items():
         if not isinstance(values[at], str):
-            raise ColumnError(f"the value of {name} is not a string")
+            raise ColumnError(tr("the value of {name} is not a string", name=name))
     if more := [at for at in columns.unread if isinstance(values[at], str) and is_sentence(values[at])]:
-        raise ColumnError(f"another key holds text too: {listing(list(value), more)}", CHOOSE_HINT)
+        raise ColumnError(
+            tr("another key holds text too: {value}", value=listing(list(value), more)), choose_hint()
+        )
     for item in columns.records(source, line, {at: _text(values[at]) for at in columns.used}):
         if source.options.gold and "mentions" in value and isinstance(item, Record):
             gold = _gold(value["mentions"], item.document.text, source.options)
@@ -146,15 +158,18 @@ def _gold(mentions: Any, text: str, options: ReadOptions) -> tuple[Annotation, .
     try:
         labelled = msgspec.convert(mentions, list[_Labelled])
     except msgspec.ValidationError as error:
-        raise ColumnError(f"the mentions cannot be read: {error}") from None
+        raise ColumnError(tr("the mentions cannot be read: {error}", error=error)) from None
     for number, span in enumerate(labelled, 1):
         if not 0 <= span.start < span.end <= len(text) or span.text not in (
             None,
             text[span.start : span.end],
         ):
-            raise ColumnError(f"mention {number} does not match the text", "offsets count code points from 0")
+            raise ColumnError(
+                tr("mention {number} does not match the text", number=number),
+                tr("offsets count code points from 0"),
+            )
         if span.modality and not modality_named(span.modality):
-            raise ColumnError(f"mention {number} has an unknown modality")
+            raise ColumnError(tr("mention {number} has an unknown modality", number=number))
     gold = (
         with_details(
             Annotation(span.start, span.end, options.label(span.label), modality_named(span.modality or "")),

@@ -7,6 +7,7 @@ import msgspec
 from medrules.corpus.columns import ColumnError
 from medrules.corpus.headers import ID_COLUMNS, has_name
 from medrules.corpus.labels import combined_modality, modality_named
+from medrules.messages import tr
 
 
 class _Value(msgspec.Struct):
@@ -38,10 +39,12 @@ def as_task(record: dict[str, Any]) -> dict[str, Any] | None:
     regions, choices = record.get("label") or [], record.get("modality") or []
     choices = choices if isinstance(choices, list) else [choices]
     if not isinstance(regions, list) or not all(isinstance(region, dict) for region in regions):
-        raise ColumnError("this is not a Label Studio task: its regions cannot be read")
+        raise ColumnError(tr("this is not a Label Studio task: its regions cannot be read"))
     if not all(isinstance(choice, dict) for choice in choices):
         if len(choices) != len(regions):
-            raise ColumnError("JSON-MIN does not say which region has which modality", "export as JSON")
+            raise ColumnError(
+                tr("JSON-MIN does not say which region has which modality"), tr("export as JSON")
+            )
         choices = [
             {**region, "labels": [], "choices": [choice]}
             for region, choice in zip(regions, choices, strict=True)
@@ -62,11 +65,11 @@ def task_mentions(task: dict[str, Any]) -> list[dict[str, Any]] | None:
     try:
         given = msgspec.convert(task.get("annotations", task.get("predictions")), list[_Labelling])
     except msgspec.ValidationError as error:
-        raise ColumnError(f"this is not a Label Studio task: {error}") from None
+        raise ColumnError(tr("this is not a Label Studio task: {error}", error=error)) from None
     done = [labelling for labelling in given if not labelling.was_cancelled]
     readings = [_mentions(each) for each in [each for each in done if each.ground_truth] or done]
     if any(reading != readings[0] for reading in readings):
-        raise ColumnError("this task's annotations differ", "keep one, or mark one as ground truth")
+        raise ColumnError(tr("this task's annotations differ"), tr("keep one, or mark one as ground truth"))
     return readings[0] if readings else None
 
 
@@ -79,7 +82,7 @@ def _mentions(labelling: _Labelling) -> list[dict[str, Any]]:
         value = result.value
         if value.start is None or value.end is None:
             if value.labels:
-                raise ColumnError("a region of this task has no start or end")
+                raise ColumnError(tr("a region of this task has no start or end"))
             continue
         labels += [(value.start, value.end, label, value.text) for label in value.labels]
         # What was typed for a region is a list, and the region's own text is not.
@@ -89,7 +92,7 @@ def _mentions(labelling: _Labelling) -> list[dict[str, Any]]:
             if modality := modality_named(choice):
                 modalities.setdefault((value.start, value.end), []).append(modality)
             elif result.from_name.lower() in ("modality", "certainty"):
-                raise ColumnError("a region of this task has an unknown modality")
+                raise ColumnError(tr("a region of this task has an unknown modality"))
     return [
         {
             "start": start,

@@ -10,6 +10,7 @@ from medrules.corpus.columns import ColumnError, choose_columns
 from medrules.corpus.source import Item, Source
 from medrules.corpus.streams import BAD_BYTE, unusable
 from medrules.corpus.workbooks import cell_text
+from medrules.messages import tr
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -33,7 +34,7 @@ def read(source: Source) -> Iterator[Item]:
     except ColumnError as problem:
         raise unusable(source.path, 0, *problem.args) from None
     except (arrow.ArrowException, OSError, ValueError, KeyError, OverflowError):
-        raise unusable(source.path, number, "this is not a readable Parquet file") from None
+        raise unusable(source.path, number, tr("this is not a readable Parquet file")) from None
 
 
 def _strings(column: Any, arrow: Any) -> list[str]:

@@ -9,7 +9,7 @@ from statistics import mode
 import msgspec
 
 from medrules.corpus import limits
-from medrules.corpus.columns import CHOOSE_HINT, ColumnError, choose_columns, names_id, names_text
+from medrules.corpus.columns import ColumnError, choose_columns, choose_hint, names_id, names_text
 from medrules.corpus.delimited import delimited_rows
 from medrules.corpus.headers import (
     clinical_columns,
@@ -23,6 +23,7 @@ from medrules.corpus.readers.header import Header, find_header
 from medrules.corpus.rows import Row, header_key, is_total
 from medrules.corpus.source import COLUMN, Item, Source
 from medrules.corpus.tables import workbook_rows
+from medrules.messages import advice, tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 
 _NO_NOTES = "no-notes"
@@ -53,7 +54,7 @@ def read_workbook(source: Source) -> Iterator[Item]:
     for name, problem in passed_over:
         # A sheet of notes that cannot be read is a loss; a cover sheet or a legend is not.
         harmless = found and problem.name == _NO_NOTES
-        message = f"the sheet {name} was not read: {problem.message}"
+        message = tr("the sheet {name} was not read: {message}", name=name, message=problem.message)
         yield msgspec.structs.replace(problem, message=message, severity="warning" if harmless else "error")
 
 
@@ -101,7 +102,9 @@ class _Table:
             name = "bad-file" if self._holds_notes(below) else _NO_NOTES
             message, hint = problem.args
             at = Location(source.path, header.rows[0].line)
-            raise MedrulesError(f"cannot read {source.path}", [Diagnostic(name, message, at, hint)]) from None
+            raise MedrulesError(
+                tr("cannot read {path}", path=source.path), [Diagnostic(name, message, at, hint)]
+            ) from None
         self._unread = list(self._columns.unread)
         self._needed = max(self._columns.used) + 1
         # Some exports end every row with a separator. In one row alone, it means that a cell was split.
@@ -133,14 +136,25 @@ class _Table:
         source, texts = self._source, self._columns.texts
         for row in () if source.options.text_columns else titles:
             if reads_as_a_note(row.cells) and not _REMARK.match("".join(row.cells)):
-                hint = "if it is only a title, say which column to read with --text-column"
+                hint = advice(
+                    "if it is only a title, say which column to read with {option}", "--text-column"
+                )
                 yield source.refuse(
-                    row.line, "this row above the header reads as a note, and was not read", hint
+                    row.line, tr("this row above the header reads as a note, and was not read"), hint
                 )
         if len(texts) > 1 and COLUMN not in source.options.fields:
-            message = f"each of these columns is a document: {listing(self._names, list(texts.values()))}"
+            message = tr(
+                "each of these columns is a document: {names}",
+                names=listing(self._names, list(texts.values())),
+            )
             at = Location(source.path, self.header.rows[0].line)
-            yield Diagnostic("several-texts", message, at, f"--keep {COLUMN} says which", "warning")
+            yield Diagnostic(
+                "several-texts",
+                message,
+                at,
+                advice("{option} {column} says which", "--keep", column=COLUMN),
+                "warning",
+            )
 
     def records(self, row: Row) -> Iterator[Item]:
         source, columns, width = self._source, self._columns, len(self.header.names)
@@ -149,18 +163,24 @@ class _Table:
             return
         fits = self._needed <= len(row.cells) <= self._widest and not any(map(str.strip, row.cells[width:]))
         if not fits and not self._ragged:
-            hint = "a cell that holds a separator or a line break must be in quotation marks"
-            yield source.refuse(row.line, f"this row has {len(row.cells)} cells and the header {width}", hint)
+            hint = tr("a cell that holds a separator or a line break must be in quotation marks")
+            yield source.refuse(
+                row.line,
+                tr("this row has {count} cells and the header {width}", count=len(row.cells), width=width),
+                hint,
+            )
             return
         cells = _padded(row.cells, len(self._names))
         for at in [at for at in self._unread if is_sentence(cells[at])]:
             self._unread.remove(at)
-            message = f"another column holds text here, and is not read: {listing(self._names, [at])}"
-            yield source.refuse(row.line, message, CHOOSE_HINT)
+            message = tr(
+                "another column holds text here, and is not read: {names}", names=listing(self._names, [at])
+            )
+            yield source.refuse(row.line, message, choose_hint())
         if any(at in row.unworked or cells[at] in _EXCEL_ERRORS for at in columns.texts.values()):
-            hint = "store a note that starts with =, + or - as text; recalculate a real formula in Excel"
+            hint = tr("store a note that starts with =, + or - as text; recalculate a real formula in Excel")
             yield source.refuse(
-                row.line, "this text cell holds an error, or a formula with no saved text", hint
+                row.line, tr("this text cell holds an error, or a formula with no saved text"), hint
             )
             return
         previous, self._previous = self._previous, cells

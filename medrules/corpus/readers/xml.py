@@ -12,8 +12,9 @@ from xml.parsers import expat
 from medrules.corpus.layout import Run, Stretch
 from medrules.corpus.readers.xml_records import RECORD_TAGS, Builder
 from medrules.corpus.readers.xml_text import MarkupError
-from medrules.corpus.source import ENCODING_HINT, Item, Source
+from medrules.corpus.source import Item, Source, encoding_hint
 from medrules.corpus.streams import is_damaged, lines_of, unusable
+from medrules.messages import tr
 
 _PROLOG = re.compile(r"(?:\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>))*", re.DOTALL)
 _RECORD_START = re.compile(rf"(?=<(?:{'|'.join(RECORD_TAGS)})[\s>/])", re.IGNORECASE)
@@ -86,7 +87,9 @@ def read(source: Source) -> Iterator[Item]:
     prolog = _PROLOG.match(source.head)
     assert prolog
     if "<!ENTITY" in prolog[0] or source.head[prolog.end() :].lstrip().startswith("<!DOCTYPE"):
-        raise unusable(source.path, 1, "the DOCTYPE declares entities, which are not read", "remove it")
+        raise unusable(
+            source.path, 1, tr("the DOCTYPE declares entities, which are not read"), tr("remove it")
+        )
     blocks = source.blocks()
     lines = lines_of(chain([next(blocks)[prolog.end() :]], blocks), source.path, "<")
     number = len(re.findall(r"\r\n?|\n", prolog[0])) + 1
@@ -115,7 +118,9 @@ def read(source: Source) -> Iterator[Item]:
     if not source.head:
         return
     if parser and builder.open:
-        yield source.refuse(number, "the file ends before its elements are closed", "it may be cut short")
+        yield source.refuse(
+            number, tr("the file ends before its elements are closed"), tr("it may be cut short")
+        )
     elif parser and _feed(parser, f"</{_WRAPPER}>", builder, source, final=True):
         builder.finish()
     yield from builder.items
@@ -127,9 +132,13 @@ def _feed(parser: _Parser, piece: str, builder: Builder, source: Source, *, fina
     except MarkupError as error:
         problem = source.refuse(builder.record_line or parser.line, str(error))
     except expat.ExpatError as error:
-        problem = source.refuse(parser.line, f"this is not well-formed XML: {expat.ErrorString(error.code)}")
+        problem = source.refuse(
+            parser.line, tr("this is not well-formed XML: {code}", code=expat.ErrorString(error.code))
+        )
         if is_damaged(piece):
-            problem = source.refuse(parser.line, "this line has bytes that are not valid text", ENCODING_HINT)
+            problem = source.refuse(
+                parser.line, tr("this line has bytes that are not valid text"), encoding_hint()
+            )
     else:
         return True
     builder.items.append(problem)

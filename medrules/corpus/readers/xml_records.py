@@ -6,7 +6,8 @@ from medrules.corpus import limits
 from medrules.corpus.layout import Element, Run, Stretch
 from medrules.corpus.readers.xml_text import MarkupError, annotations, flatten, is_inline
 from medrules.corpus.rows import header_key
-from medrules.corpus.source import TOO_LONG, Item, Record, Source
+from medrules.corpus.source import Item, Record, Source, too_long
+from medrules.messages import tr
 
 RECORD_TAGS = ("article", "record", "document", "doc")
 
@@ -28,12 +29,14 @@ class Builder:
 
     def start(self, name: str, attributes: dict[str, str], written: Stretch, line: int) -> None:
         if len(self.open) >= limits.XML_DEPTH:
-            raise MarkupError(f"elements are nested more than {limits.XML_DEPTH} deep")
+            raise MarkupError(
+                tr("elements are nested more than {XML_DEPTH} deep", XML_DEPTH=limits.XML_DEPTH)
+            )
         element = Element(name, attributes, written, written)
         self._is_list |= element.tag in ("articles", "records")
         if element.tag in RECORD_TAGS:
             if self._record_depth is not None and self.open[self._record_depth].tag == element.tag:
-                raise MarkupError("this record is not closed before the next one starts")
+                raise MarkupError(tr("this record is not closed before the next one starts"))
             # One that holds records, as a root named <document> does, is only a container.
             if self._has_text:
                 self._report_stray(self.record_line or 1)
@@ -83,12 +86,12 @@ class Builder:
             (self.open[-1] if self.open else self._file).children.append(child)
             self._size += len(child.text) if isinstance(child, Run) else 1
             if self._size > limits.DOCUMENT_CHARACTERS:
-                raise MarkupError(TOO_LONG)
+                raise MarkupError(too_long())
 
     def _report_stray(self, line: int) -> None:
         if not self._reported_stray:
             self._reported_stray = True
-            self.items.append(self._source.refuse(line, "there is text outside any record"))
+            self.items.append(self._source.refuse(line, tr("there is text outside any record")))
 
     def _record(self, element: Element, line: int) -> Item:
         source, options = self._source, self._source.options
@@ -101,7 +104,7 @@ class Builder:
             fields.setdefault(wanted, next(same, ""))
         text, layout = flatten(element, options.label_map)
         if not text.strip() and _has_words_in_attributes(element):
-            return source.refuse(line, "this record has text only in its attributes, which are not read")
+            return source.refuse(line, tr("this record has text only in its attributes, which are not read"))
         try:
             gold = annotations(layout.elements, options.label_map, is_article=element.tag == "article")
         except MarkupError as error:

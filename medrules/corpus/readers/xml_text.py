@@ -12,6 +12,7 @@ from medrules.corpus.labels import (
     modality_named,
 )
 from medrules.corpus.layout import Element, Layout, Run
+from medrules.messages import tr
 from medrules.model.documents import Annotation
 from medrules.model.results import DISEASE
 
@@ -91,7 +92,7 @@ def annotations(
             # NTCIR-10 marks only what is not positive, and may list several: the first one counts.
             modality = modality_named((word or ("" if is_medtxt else "positive")).split(",")[0])
             if word and not modality and element.tag in labels:
-                raise MarkupError(f"a <{element.tag}> in this record has an unknown modality")
+                raise MarkupError(tr("a <{tag}> in this record has an unknown modality", tag=element.tag))
             span = Annotation(element.start, element.end, element.label, modality)
             gold.append(with_details(span, element.attributes.items()))
     return tuple(sorted(gold, key=lambda span: (span.start, span.end)))

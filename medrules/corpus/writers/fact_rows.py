@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from medrules.corpus.sheets import Cell
 from medrules.corpus.writing import Context, Result, kept, sentence_around
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.model.results import Fact
 
@@ -23,8 +24,17 @@ _AFTER = tuple(map(Column, ("words", "sentence", "rule", "ruleset")))
 
 def require_type(context: Context) -> None:
     if context.fact_table and context.fact_table not in context.fact_types:
-        hint = suggest(context.fact_table, context.fact_types) or "the shipped facts are in the profile full"
-        raise MedrulesError(f"profile {context.profile} has no type of fact {context.fact_table}; {hint}")
+        hint = suggest(context.fact_table, context.fact_types) or tr(
+            "the shipped facts are in the profile full"
+        )
+        raise MedrulesError(
+            tr(
+                "profile {profile} has no type of fact {fact_table}; {hint}",
+                profile=context.profile,
+                fact_table=context.fact_table,
+                hint=hint,
+            )
+        )
 
 
 def _slot_columns(context: Context, fact_type: str) -> list[tuple[str, Column]]:

@@ -1,6 +1,7 @@
 """The view for a terminal. Modality is always spelt out; colour only repeats it."""
 
 from medrules.corpus.writing import Context, Format, Result, kept, pieces
+from medrules.messages import tr, trn
 from medrules.model.results import DISEASE, Mention, slot_words
 from medrules.text.display import columns, printable
 
@@ -14,7 +15,7 @@ def render(result: Result, context: Context) -> bytes:
         return f"\x1b[{style}m{text}\x1b[0m" if context.colour and text else text
 
     document, mentions = result.document, result.mentions
-    count = f"{len(mentions) or 'no'} mention{'s' * (len(mentions) != 1)}"
+    count = trn("{count} mention", "{count} mentions", len(mentions)) if mentions else tr("no mentions")
     details = "  ".join(
         [*(f"{name}={value}" for name, value in kept(document, context).items()), f"({count})"]
     )
