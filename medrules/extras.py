@@ -17,7 +17,7 @@ def missing_extra(extra: str, purpose: str) -> str:
     """The command names the source folder, because the name medrules is not ours on any package index."""
     return tr(
         '{purpose} needs the {extra} extra: run `pip install ".[{extra}]"` in the medrules source '
-        "folder, or see docs/install.md there if this machine has no network",
+        "folder, or see docs/how-to/install.md there if this machine has no network",
         purpose=purpose,
         extra=extra,
     )

@@ -30,7 +30,7 @@ def root():
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder of public data; docs/development.md lists its files."""
+    """The folder of public data; docs/internals/development.md lists its files."""
     folder = os.environ.get("MEDRULES_DATA")
     if not folder:
         pytest.skip("set MEDRULES_DATA to the folder of public data")

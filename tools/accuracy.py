@@ -1,4 +1,4 @@
-"""Reproduce the figures of docs/accuracy.md.
+"""Reproduce the figures of docs/measurements/accuracy.md.
 
 python tools/accuracy.py DATA [--ginza]
 

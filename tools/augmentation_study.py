@@ -2,7 +2,8 @@
 
 python tools/augmentation_study.py DATA [--methods synonym shuffle mention mlm] [--cache FILE]
 
-DATA is the folder of public data (docs/development.md). The 100 reports are split by document, and only then
+DATA is the folder of public data (docs/internals/development.md).
+The 100 reports are split by document, and only then
 is the training part augmented. The tagger is the CRF. Only totals are printed.
 """
 

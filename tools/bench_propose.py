@@ -2,7 +2,7 @@
 
     python tools/bench_propose.py DATA [--characters 1000000 10000000] [--profile NAME]
 
-DATA is the folder of public data (docs/development.md). No sentence of the corpus occurs twice.
+DATA is the folder of public data (docs/internals/development.md). No sentence of the corpus occurs twice.
 """
 
 import argparse

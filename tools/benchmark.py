@@ -2,7 +2,8 @@
 
     python tools/benchmark.py DATA [--peer SCRIPT --peer-python PYTHON]
 
-DATA is the folder of public data (docs/development.md). The peer is run as `SCRIPT TERMS.txt DOCS.txt`.
+DATA is the folder of public data (docs/internals/development.md).
+The peer is run as `SCRIPT TERMS.txt DOCS.txt`.
 Every figure is for a whole process, from its start to its end.
 """
 

@@ -1,8 +1,9 @@
 """Measure `medrules propose` on the 100 MedTxt reports. Only aggregate figures are printed.
 
-    python tools/bootstrap_study.py DATA [--only precision table5 curator] [--plot docs/curator.svg]
+    python tools/bootstrap_study.py DATA [--only precision table5 curator] [--plot FILE.svg]
 
-DATA is the folder of public data (docs/development.md). The profile is ntcir10 with the disease master.
+DATA is the folder of public data (docs/internals/development.md).
+The profile is ntcir10 with the disease master.
 """
 
 import argparse

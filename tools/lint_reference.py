@@ -1,4 +1,4 @@
-"""Write docs/lints.md from the lints' own descriptions and examples."""
+"""Write docs/reference/lints.md from the lints' own descriptions and examples."""
 
 from pathlib import Path
 
@@ -8,7 +8,8 @@ from medrules.check.report import describe
 _HEAD = """\
 # Lints
 
-What [`medrules check`](check.md) reports. `medrules check --explain MR101` prints one entry. Codes and names
+What [`medrules check`](../how-to/check.md) reports. `medrules check --explain MR101` prints one entry.
+Codes and names
 never change. Errors from MR001 to MR099 keep a profile from running, and cannot be silenced. The examples are
 tested in a project whose only term is 肺炎. `tools/lint_reference.py` writes this page.
 
@@ -27,4 +28,4 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    (Path(__file__).parents[1] / "docs" / "lints.md").write_text(page(), encoding="utf-8", newline="\n")
+    (Path(__file__).parents[1] / "docs/reference/lints.md").write_text(page(), encoding="utf-8", newline="\n")

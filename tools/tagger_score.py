@@ -4,7 +4,7 @@ python tools/tagger_score.py DATA [--corpus-terms] [-- OPTIONS OF medrules train
 python tools/tagger_score.py DATA --model MODEL
 python tools/tagger_score.py DATA --time
 
-DATA is the folder of public data (docs/development.md). Only totals are printed.
+DATA is the folder of public data (docs/internals/development.md). Only totals are printed.
 """
 
 import argparse

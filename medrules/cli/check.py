@@ -56,7 +56,7 @@ def run(
         known = {name: lint for lint in LINTS.values() for name in (lint.name, lint.code)}
         if explain not in known:
             raise MedrulesError(
-                f"there is no lint {explain}; {suggest(explain, known) or 'see docs/lints.md'}"
+                f"there is no lint {explain}; {suggest(explain, known) or 'see docs/reference/lints.md'}"
             )
         print(report.describe(known[explain]), end="")
         return 0

@@ -1,4 +1,4 @@
-"""The lines of a rule: one type for each kind of clause. docs/language.md says what each does."""
+"""The lines of a rule: one type for each kind of clause. docs/reference/language.md says what each does."""
 
 from typing import ClassVar, Final, Literal, TypeAlias
 

@@ -1,4 +1,4 @@
-"""The lines of a fact rule. docs/facts.md says what each does."""
+"""The lines of a fact rule. docs/reference/facts.md says what each does."""
 
 from typing import Final, TypeAlias
 

@@ -56,7 +56,7 @@ class Modifier(Struct, frozen=True, gc=False):
 
 
 class ConceptMatch(Struct, frozen=True, gc=False):
-    """`match` is one of `MATCHES`; docs/codes.md says what each means."""
+    """`match` is one of `MATCHES`; docs/reference/codes.md says what each means."""
 
     id: str
     name: str

@@ -65,4 +65,6 @@ def test_codes_are_unique_and_in_order():
 
 def test_the_reference_is_up_to_date(root):
     page = runpy.run_path(str(root / "tools" / "lint_reference.py"))["page"]()
-    assert (root / "docs" / "lints.md").read_text(encoding="utf-8") == page, "run tools/lint_reference.py"
+    assert (root / "docs/reference/lints.md").read_text(encoding="utf-8") == page, (
+        "run tools/lint_reference.py"
+    )

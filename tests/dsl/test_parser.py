@@ -82,7 +82,7 @@ def test_marks():
 
 
 def test_the_language_page_example_holds(root, make_project, cli):
-    page = (root / "docs/language.md").read_text(encoding="utf-8")
+    page = (root / "docs/reference/language.md").read_text(encoding="utf-8")
     sites = "label: anatomy\nconcepts: [{id: a, name: 胆管}]"
     folder = make_project(
         re.search(r"```rules\n(.*?)```", page, re.DOTALL)[1], files={"lexicons/sites.yaml": sites}

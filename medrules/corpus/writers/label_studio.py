@@ -1,4 +1,4 @@
-"""Label Studio tasks, with the mentions as predictions. docs/formats.md has the labelling config."""
+"""Label Studio tasks, with the mentions as predictions. The config is in docs/reference/formats.md."""
 
 from collections.abc import Iterable
 from typing import Any
