@@ -84,12 +84,17 @@ class Change:
                 self._require_own(path)
             journal.write_all(self.project, self.versions())
 
+    def copy(self) -> "Change":
+        other = Change(self.project, moves_packs=self._moves_packs)
+        other._before, other._after = dict(self._before), dict(self._after)
+        return other
+
     def versions(self) -> journal.Versions:
         return {path: (self._before[path], self._after[path]) for path in self.paths}
 
     @classmethod
     def recorded(cls, project: Project, versions: journal.Versions) -> "Change":
-        """An upgrade that was committed earlier, to take its `inverse`."""
+        """A change that was worked out or committed earlier."""
         change = cls(project, moves_packs=True)
         for path, (before, after) in versions.items():
             project.writable(path)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from medrules.edits import history
 from medrules.edits.change import Change, Conflict
 from medrules.edits.lines import diff, merge
 from medrules.edits.pack_files import override_file
@@ -52,7 +53,7 @@ def require_editable(path: str, size: int) -> None:
         raise MedrulesError(f"{path} is over {MAX_EDITABLE // 1000} KB; edit its terms on the Lexicon page")
 
 
-def save(project: Project, profile: str, path: str, base: str, text: str) -> list[str]:
+def save(project: Project, profile: str, path: str, base: str, text: str, who: str = "") -> list[str]:
     """Replace `base`, which the file must still hold, with `text`, keeping its encoding and line ends.
 
     A pack's file stays as it is, and the edit becomes overrides. Returns the files that were written.
@@ -70,7 +71,7 @@ def save(project: Project, profile: str, path: str, base: str, text: str) -> lis
             change.set_text(path, text.replace("\n", "\r\n") if "\r\n" in old else text)
         elif lost := override_file(change, path, text):
             raise MedrulesError(f"{path} is part of a pack, and {lost[0].reason}; nothing was saved")
-        change.commit()
+        history.commit(change, "save", path, who)
         return change.paths
 
 
