@@ -207,7 +207,7 @@ concepts:
   - {id: "starter:肺動脈弁閉鎖不全症", name: 肺動脈弁閉鎖不全症, variants: [肺動脈弁閉鎖不全], codes: {icd10: "I371"}}
   - {id: "starter:連合弁膜症", name: 連合弁膜症, codes: {icd10: "I089"}}
   - {id: "starter:不整脈", name: 不整脈, variants: [arrhythmia], codes: {icd10: "I499"}}
-  - {id: "starter:心房細動", name: 心房細動, variants: [AF, Afib, "atrial fibrillation", A-fib, "A.fib", "Af tachy", "Af tachycardia", "rapid Af", AfRVR, "Af with RVR", エーエフ], codes: {icd10: "I489"}}
+  - {id: "starter:心房細動", name: 心房細動, variants: [AF, POAF, Afib, "atrial fibrillation", A-fib, "A.fib", "Af tachy", "Af tachycardia", "rapid Af", AfRVR, "Af with RVR", エーエフ], codes: {icd10: "I489"}}
   - {id: "starter:発作性心房細動", name: 発作性心房細動, variants: [PAF, "paroxysmal Af"], codes: {icd10: "I480"}}
   - {id: "starter:持続性心房細動", name: 持続性心房細動, variants: [PeAF, PerAF, "persistent Af"], codes: {icd10: "I481"}}
   - {id: "starter:慢性心房細動", name: 慢性心房細動, variants: ["chronic Af", "permanent Af"], codes: {icd10: "I482"}}
@@ -323,3 +323,5 @@ concepts:
   - {id: "starter:AAD", name: AAD, note: "Ambiguous: acute aortic dissection or antibiotic-associated diarrhoea."}
   - {id: "starter:CAD", name: CAD, note: "Ambiguous: coronary artery disease or cold agglutinin disease."}
   - {id: "starter:CHF", name: CHF, codes: {icd10: "I509"}, note: "Congestive or chronic heart failure, so it has the code of neither."}
+  - {id: "starter:急死", name: 急死}
+  - {id: "starter:不適切作動", name: 不適切作動}

@@ -353,3 +353,9 @@ concepts:
   - {id: "starter:GU", name: GU, note: "Ambiguous: gastric ulcer or genitourinary."}
   - {id: "starter:DU", name: DU, note: "Ambiguous: duodenal ulcer or digital ulcer."}
   - {id: "starter:AIP", name: AIP, note: "Ambiguous: autoimmune pancreatitis, acute interstitial pneumonia or acute intermittent porphyria."}
+  - {id: "starter:胃内残渣", name: 胃内残渣}
+  - {id: "starter:褪色調", name: 褪色調}
+  - {id: "starter:辺縁鈍", name: 辺縁鈍}
+  - {id: "starter:乳び", name: 乳び, variants: [乳糜]}
+  - {id: "starter:つかえ", name: つかえ}
+  - {id: "starter:劇症化", name: 劇症化}

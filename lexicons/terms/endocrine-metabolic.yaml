@@ -186,3 +186,7 @@ concepts:
   - {id: "starter:乳糖不耐症", name: 乳糖不耐症, codes: {icd10: "E739"}}
   - {id: "starter:ジルベール症候群", name: ジルベール症候群, variants: [Gilbert症候群], codes: {icd10: "E804"}}
   - {id: "starter:HL", name: HL, note: "Ambiguous: hyperlipidaemia or Hodgkin lymphoma."}
+  - {id: "starter:暑がり", name: 暑がり}
+  - {id: "starter:寒がり", name: 寒がり}
+  - {id: "starter:乳汁分泌", name: 乳汁分泌}
+  - {id: "starter:クリーゼ", name: クリーゼ}

@@ -139,3 +139,12 @@ concepts:
   - {id: "starter:頭が回らない", name: 頭が回らない, variants: [頭が働かない]}
   - {id: "starter:寝た気がしない", name: 寝た気がしない}
   - {id: "starter:うなされる", name: うなされる}
+  - {id: "starter:目が覚める", name: 目が覚める, variants: [目がさめる]}
+  - {id: "starter:お腹がいっぱいになる", name: お腹がいっぱいになる, variants: [おなかがいっぱいになる]}
+  - {id: "starter:天井が回る", name: 天井が回る}
+  - {id: "starter:残っている感じ", name: 残っている感じ}
+  - {id: "starter:道に迷う", name: 道に迷う}
+  - {id: "starter:物をなくす", name: 物をなくす}
+  - {id: "starter:同じことを何度も聞く", name: 同じことを何度も聞く, variants: [同じことを何度も言う]}
+  - {id: "starter:ひねる", name: ひねる, variants: [捻る, くじく]}
+  - {id: "starter:黒い点が飛ぶ", name: 黒い点が飛ぶ, variants: [黒いものが飛ぶ, 虫が飛ぶ]}

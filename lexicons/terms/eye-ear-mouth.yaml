@@ -208,3 +208,15 @@ concepts:
   - {id: "starter:顎下腺炎", name: 顎下腺炎, codes: {icd10: "K112"}}
   - {id: "starter:唾石症", name: 唾石症, codes: {icd10: "K115"}}
   - {id: "starter:がま腫", name: がま腫, codes: {icd10: "K116"}}
+  - {id: "starter:かすみ", name: かすみ, variants: [かすむ, かすんで見える]}
+  - {id: "starter:前房細胞", name: 前房細胞}
+  - {id: "starter:含み声", name: 含み声, variants: [こもった声]}
+  - {id: "starter:自声強聴", name: 自声強聴}
+  - {id: "starter:音割れ", name: 音割れ}
+  - {id: "starter:中耳貯留液", name: 中耳貯留液}
+  - {id: "starter:咽頭後壁濾胞", name: 咽頭後壁濾胞}
+  - {id: "starter:腐骨", name: 腐骨}
+  - {id: "starter:金属味", name: 金属味}
+  - {id: "starter:舌のもつれ", name: 舌のもつれ, variants: [舌がもつれる]}
+  - {id: "starter:高眼圧", name: 高眼圧}
+  - {id: "starter:ゆがみ", name: ゆがみ, variants: [歪み]}

@@ -486,3 +486,5 @@ concepts:
   - {id: "starter:退行性変化", name: 退行性変化, variants: [変性性変化]}
   - {id: "starter:構築の乱れ", name: 構築の乱れ, variants: ["architectural distortion", distortion]}
   - {id: "starter:局所的非対称性陰影", name: 局所的非対称性陰影, variants: [FAD, "focal asymmetric density"]}
+  - {id: "starter:不均一", name: 不均一}
+  - {id: "starter:不同", name: 不同}

@@ -208,3 +208,13 @@ concepts:
   - {id: "starter:人工関節感染", name: 人工関節感染, variants: [PJI], codes: {icd10: "T845"}}
   - {id: "starter:移植人工血管感染", name: 移植人工血管感染, variants: [人工血管感染], codes: {icd10: "T827"}}
   - {id: "starter:輸血関連急性肺障害", name: 輸血関連急性肺障害, variants: [TRALI], codes: {icd10: "J708"}}
+  - {id: "starter:パンダの目", name: パンダの目, variants: ["raccoon eyes"]}
+  - {id: "starter:Battle徴候", name: Battle徴候, variants: [バトルサイン, "Battle sign"]}
+  - {id: "starter:咬舌", name: 咬舌}
+  - {id: "starter:シートベルト痕", name: シートベルト痕}
+  - {id: "starter:挫滅", name: 挫滅}
+  - {id: "starter:異物残存", name: 異物残存, variants: [異物遺残]}
+  - {id: "starter:煤付着", name: 煤付着, variants: [すす付着]}
+  - {id: "starter:鼻毛の焦げ", name: 鼻毛の焦げ, variants: [鼻毛焦げ]}
+  - {id: "starter:注射痕", name: 注射痕}
+  - {id: "starter:抑制帯痕", name: 抑制帯痕}

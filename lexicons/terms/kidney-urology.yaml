@@ -151,3 +151,10 @@ concepts:
   - {id: "starter:透析シャント閉塞", name: 透析シャント閉塞, variants: [シャント閉塞], codes: {icd10: "T828"}}
   - {id: "starter:透析不均衡症候群", name: 透析不均衡症候群, variants: [不均衡症候群], codes: {icd10: "T809"}}
   - {id: "starter:ARF", name: ARF, note: "Ambiguous: acute renal failure or acute respiratory failure."}
+  - {id: "starter:血精液", name: 血精液}
+  - {id: "starter:尿道分泌物", name: 尿道分泌物}
+  - {id: "starter:回路凝固", name: 回路凝固}
+  - {id: "starter:残血", name: 残血}
+  - {id: "starter:着色尿", name: 着色尿}
+  - {id: "starter:赤色尿", name: 赤色尿}
+  - {id: "starter:浮遊物", name: 浮遊物}

@@ -164,3 +164,11 @@ concepts:
   - {id: "starter:ロコモティブシンドローム", name: ロコモティブシンドローム, variants: [ロコモ]}
   - {id: "starter:偽関節", name: 偽関節, variants: [nonunion, non-union, pseudarthrosis], codes: {icd10: "M8419"}}
   - {id: "starter:OA", name: OA, note: "Ambiguous: osteoarthritis or occipital artery."}
+  - {id: "starter:引っかかり", name: 引っかかり, variants: [引っかかり感, ひっかかり]}
+  - {id: "starter:膝崩れ", name: 膝崩れ}
+  - {id: "starter:弾発", name: 弾発, variants: [弾発現象, ばね現象]}
+  - {id: "starter:遷延治癒", name: 遷延治癒}
+  - {id: "starter:ゆるみ", name: ゆるみ, variants: [弛み]}
+  - {id: "starter:ソーセージ指", name: ソーセージ指}
+  - {id: "starter:クリック音", name: クリック音, variants: [クリック, クリックサイン]}
+  - {id: "starter:下肢つり", name: 下肢つり, variants: [足のつり, 足つり, 下肢のつり]}

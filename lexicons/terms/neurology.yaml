@@ -258,3 +258,7 @@ concepts:
   - {id: "starter:NPH", name: NPH, note: "Ambiguous: normal pressure hydrocephalus or isophane insulin."}
   - {id: "starter:OCD", name: OCD, note: "Ambiguous: obsessive-compulsive disorder or osteochondritis dissecans."}
   - {id: "starter:ICH", name: ICH, note: "Ambiguous: intracerebral or intracranial haemorrhage."}
+  - {id: "starter:後弓反張", name: 後弓反張}
+  - {id: "starter:一点凝視", name: 一点凝視}
+  - {id: "starter:上肢ドリフト", name: 上肢ドリフト, variants: ["pronator drift"]}
+  - {id: "starter:閃輝", name: 閃輝}

@@ -277,3 +277,11 @@ concepts:
   - {id: "starter:不機嫌", name: 不機嫌, variants: [機嫌不良, 機嫌が悪い], codes: {icd10: "R468"}}
   - {id: "starter:啼泣不良", name: 啼泣不良}
   - {id: "starter:夜泣き", name: 夜泣き}
+  - {id: "starter:飲み忘れ", name: 飲み忘れ, variants: [服薬忘れ, 内服忘れ, 飲み忘れる]}
+  - {id: "starter:誤薬", name: 誤薬}
+  - {id: "starter:臥床傾向", name: 臥床傾向}
+  - {id: "starter:姿勢崩れ", name: 姿勢崩れ}
+  - {id: "starter:立ち上がり困難", name: 立ち上がり困難}
+  - {id: "starter:介護負担", name: 介護負担}
+  - {id: "starter:投与時反応", name: 投与時反応, variants: [注入時反応]}
+  - {id: "starter:過敏反応", name: 過敏反応}

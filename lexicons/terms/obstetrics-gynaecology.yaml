@@ -131,3 +131,7 @@ concepts:
   - {id: "starter:産褥熱", name: 産褥熱, codes: {icd10: "O85"}}
   - {id: "starter:産褥性心筋症", name: 産褥性心筋症, variants: [周産期心筋症, 産褥心筋症, PPCM], codes: {icd10: "O903"}}
   - {id: "starter:習慣流産", name: 習慣流産, variants: [習慣性流産], codes: {icd10: "N96"}}
+  - {id: "starter:眼華閃発", name: 眼華閃発}
+  - {id: "starter:不妊", name: 不妊}
+  - {id: "starter:基線細変動減少", name: 基線細変動減少}
+  - {id: "starter:腹部の張り", name: 腹部の張り, variants: [腹部緊張感]}

@@ -130,3 +130,8 @@ concepts:
   - {id: "starter:のう胞性線維症", name: のう胞性線維症, codes: {icd10: "E849"}}
   - {id: "starter:ASD", name: ASD, note: "Ambiguous: atrial septal defect or autism spectrum disorder."}
   - {id: "starter:PDA", name: PDA, note: "Ambiguous: patent ductus arteriosus or posterior descending artery."}
+  - {id: "starter:向き癖", name: 向き癖}
+  - {id: "starter:発語の遅れ", name: 発語の遅れ}
+  - {id: "starter:思春期早発", name: 思春期早発}
+  - {id: "starter:イチゴゼリー状便", name: イチゴゼリー状便, variants: [いちごゼリー状便]}
+  - {id: "starter:間欠的啼泣", name: 間欠的啼泣}

@@ -136,3 +136,49 @@ concepts:
   - {id: "starter:吃音症", name: 吃音症, codes: {icd10: "F985"}}
   - {id: "starter:性同一性障害", name: 性同一性障害, codes: {icd10: "F649"}}
   - {id: "starter:慢性疲労症候群", name: 慢性疲労症候群, codes: {icd10: "G933"}}
+  - {id: "starter:浪費", name: 浪費, variants: [乱費]}
+  - {id: "starter:躁転", name: 躁転}
+  - {id: "starter:他害", name: 他害, variants: [他害行為]}
+  - {id: "starter:器物破損", name: 器物破損}
+  - {id: "starter:暴力", name: 暴力}
+  - {id: "starter:拒絶的", name: 拒絶的}
+  - {id: "starter:感情平板化", name: 感情平板化, variants: [感情の平板化]}
+  - {id: "starter:観念奔逸", name: 観念奔逸}
+  - {id: "starter:誇大的", name: 誇大的}
+  - {id: "starter:心気的", name: 心気的}
+  - {id: "starter:被害的", name: 被害的}
+  - {id: "starter:猜疑的", name: 猜疑的}
+  - {id: "starter:衝動的", name: 衝動的}
+  - {id: "starter:考想化声", name: 考想化声}
+  - {id: "starter:作為体験", name: 作為体験, variants: [させられ体験]}
+  - {id: "starter:幻臭", name: 幻臭}
+  - {id: "starter:多幸感", name: 多幸感, variants: [多幸, 多幸的]}
+  - {id: "starter:爽快気分", name: 爽快気分}
+  - {id: "starter:衝動買い", name: 衝動買い}
+  - {id: "starter:過活動", name: 過活動}
+  - {id: "starter:回避行動", name: 回避行動}
+  - {id: "starter:確認行為", name: 確認行為}
+  - {id: "starter:洗浄強迫", name: 洗浄強迫}
+  - {id: "starter:過緊張", name: 過緊張}
+  - {id: "starter:登校しぶり", name: 登校しぶり, variants: [登校渋り, 行き渋り]}
+  - {id: "starter:癇癪", name: 癇癪, variants: [かんしゃく]}
+  - {id: "starter:こだわり", name: こだわり}
+  - {id: "starter:反響言語", name: 反響言語, variants: [オウム返し]}
+  - {id: "starter:不注意", name: 不注意}
+  - {id: "starter:取り繕い", name: 取り繕い}
+  - {id: "starter:収集癖", name: 収集癖}
+  - {id: "starter:火の不始末", name: 火の不始末}
+  - {id: "starter:飲酒欲求", name: 飲酒欲求, variants: [飲酒渇望]}
+  - {id: "starter:再飲酒", name: 再飲酒}
+  - {id: "starter:連続飲酒", name: 連続飲酒}
+  - {id: "starter:ブラックアウト", name: ブラックアウト}
+  - {id: "starter:やせ願望", name: やせ願望}
+  - {id: "starter:寝言", name: 寝言}
+  - {id: "starter:突発的睡眠", name: 突発的睡眠}
+  - {id: "starter:悲嘆", name: 悲嘆}
+  - {id: "starter:焦り", name: 焦り}
+  - {id: "starter:放歌", name: 放歌}
+  - {id: "starter:身の置き所のなさ", name: 身の置き所のなさ, variants: [身の置きどころのなさ]}
+  - {id: "starter:吃音", name: 吃音}
+  - {id: "starter:病的賭博", name: 病的賭博}
+  - {id: "starter:どもり", name: どもり, variants: [どもる]}

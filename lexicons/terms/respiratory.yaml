@@ -173,3 +173,9 @@ concepts:
   - {id: "starter:中葉症候群", name: 中葉症候群, codes: {icd10: "J981"}}
   - {id: "starter:有瘻性膿胸", name: 有瘻性膿胸, codes: {icd10: "J860"}}
   - {id: "starter:月経随伴性気胸", name: 月経随伴性気胸, codes: {icd10: "N948"}}
+  - {id: "starter:三脚位", name: 三脚位}
+  - {id: "starter:口すぼめ呼吸", name: 口すぼめ呼吸}
+  - {id: "starter:呼吸補助筋使用", name: 呼吸補助筋使用}
+  - {id: "starter:呻吟呼吸", name: 呻吟呼吸}
+  - {id: "starter:気漏", name: 気漏}
+  - {id: "starter:二相性反応", name: 二相性反応}

@@ -157,3 +157,9 @@ concepts:
   - {id: "starter:下腿皮膚潰瘍", name: 下腿皮膚潰瘍, variants: [下腿潰瘍], codes: {icd10: "L97"}}
   - {id: "starter:脂肪織炎", name: 脂肪織炎, codes: {icd10: "M7939"}}
   - {id: "starter:虫刺症", name: 虫刺症, variants: [虫刺され, 虫さされ], codes: {icd10: "T140"}}
+  - {id: "starter:乾燥", name: 乾燥}
+  - {id: "starter:紅暈", name: 紅暈}
+  - {id: "starter:皮膚線条", name: 皮膚線条}
+  - {id: "starter:波動", name: 波動}
+  - {id: "starter:えくぼ徴候", name: えくぼ徴候, variants: [dimpling]}
+  - {id: "starter:断毛", name: 断毛}
