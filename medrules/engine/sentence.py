@@ -31,13 +31,15 @@ _NEARBY = 200
 class Verdict(Struct, gc=False):
     """The value that a clause gave on one axis, and all cues that took part.
 
-    The cues stand in the mention's own sentence, unless a `passage` is named.
+    The cues stand in the mention's own sentence, unless a `passage` is named. A section's value has no
+    cue, but the `heading` in that passage.
     """
 
     by: Compiled[When | Sets]
     value: str
     cues: Sequence[Stretch[When]] = ()
     passage: "Passage | None" = None
+    heading: Stretch[Clause] | None = None
 
 
 class Summary(Struct, gc=False):
@@ -165,6 +167,7 @@ class Passage(Struct, eq=False, gc=False):
         detail: str = "",
         about: Span | None = None,
         home: "Passage | None" = None,
+        value_at: Location | None = None,
     ) -> None:
         """Add to the trace. Callers test `events` first, so that tracing costs nothing when off.
 
@@ -173,7 +176,8 @@ class Passage(Struct, eq=False, gc=False):
         assert self.events is not None
         target = self.original(about.start, about.end) if about else None
         rule, at = (by.name, by.clause.at) if by else ("", at)
-        self.events.append(Event(kind, *(home or self).original(start, end), label, rule, at, detail, target))
+        span = (home or self).original(start, end)
+        self.events.append(Event(kind, *span, label, rule, at, detail, target, value_at))
 
 
 class Sentence(Struct, eq=False, gc=False):

@@ -18,6 +18,7 @@ class Event(Struct, frozen=True):
     """One step. Offsets are into the text as given; `at` is the clause or the lexicon entry behind it.
 
     `rule` is empty for a lexicon entry. `about` is the span of the mention that the step worked on.
+    `value_at` is the `when negated` line, if that and not the cue's own clause gave the step's value.
 
     candidate   a term or a match rule found the span
     misaligned  a term was found, but it starts or ends inside a word
@@ -31,7 +32,7 @@ class Event(Struct, frozen=True):
     skip, link, barrier  on the way to a cue: words passed over, words joining two cues, or a `stop`
     cue         a cue that took part; `detail` is the value that it gave
     overridden  a clause that matched but lost to a longer or earlier one
-    decided     `detail` is `axis=value`; the span is the deciding cue, or else the mention
+    decided     `detail` is `axis=value`; the span is the deciding cue or heading, or else the mention
     answer      words from the next sentence or from a table's cell, read together with this sentence
     close, cut  a stray space was closed; tokens were cut anew, by a rule or at the edges of a known word
     aside, item, bullet  the layout of the sentence
@@ -62,3 +63,4 @@ class Event(Struct, frozen=True):
     at: Location | None
     detail: str
     about: tuple[int, int] | None
+    value_at: Location | None = None

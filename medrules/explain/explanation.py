@@ -127,11 +127,8 @@ def _step_maker(extractor: Extractor, text: str) -> Callable[[Event], Step]:
         return split_lines(extractor.sources.text(path))
 
     def step(event: Event) -> Step:
-        source = (
-            "".join(lines(event.at.path)[event.at.line - 1 : event.at.line]).strip()[:_LONGEST_SOURCE]
-            if event.at
-            else ""
-        )
+        at = event.value_at or event.at
+        source = "".join(lines(at.path)[at.line - 1 : at.line]).strip()[:_LONGEST_SOURCE] if at else ""
         about = text[slice(*event.about)] if event.about else ""
         return Step(
             event.kind,
@@ -141,7 +138,7 @@ def _step_maker(extractor: Extractor, text: str) -> Callable[[Event], Step]:
             event.label,
             event.rule,
             event.detail,
-            event.at,
+            at,
             source,
             about,
             layer_of(extractor.sources, event, text[event.start : event.end]),

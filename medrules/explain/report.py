@@ -141,11 +141,11 @@ def summary(mention: Mention) -> str:
 
 
 def _step_lines(step: Step, indent: str, *, source: bool) -> Iterator[str]:
-    wording = (
-        deferred("{text} ends the section")
-        if step.kind == "section" and not step.detail
-        else _WORDING[step.kind]
-    )
+    wording = _WORDING[step.kind]
+    if step.kind == "section" and not step.detail:
+        wording = deferred("{text} ends the section")
+    elif step.kind == "decided" and step.rule:
+        wording = deferred("so {detail}, by {text}")
     detail = tr(_SIDES[step.detail]) if step.detail in _SIDES else step.detail.replace("=", tr(" is "))
     said = tr(wording, text=f"「{step.text}」", about=f"「{step.about}」", detail=detail)
     place = f"{step.at.path}:{step.at.line}" if step.at else ""

@@ -14,6 +14,9 @@ modality not:
 modality gone:
     negation when "消失"
     positive when negated
+section relatives:
+    heading "家族歴"
+    sets family
 """
 
 
@@ -28,6 +31,22 @@ def test_every_step_is_shown_with_its_line(explain):
     out = explain("糖尿病内科で右肺炎は消失していない")[1]
     named = ["lexicons/terms.yaml:3", "rules/main.rules:5", "rule gone", "rule not", "rules/main.rules:3"]
     assert sorted(named, key=out.index) == named
+
+
+def decided(explain, text, axis):
+    views = json.loads(explain(text, "--format", "json")[1])
+    steps = (step for view in views for found in view["mentions"] for step in found["steps"])
+    return next(step for step in steps if step["kind"] == "decided" and step["detail"].startswith(axis))
+
+
+def test_a_denied_cue_leads_to_the_line_that_gave_its_value(explain):
+    assert decided(explain, "肺炎は消失していない", "certainty")["source"] == "positive when negated"
+    assert decided(explain, "肺炎は消失した", "certainty")["source"] == 'negation when "消失"'
+
+
+def test_a_sections_value_is_decided_by_its_heading(explain):
+    step = decided(explain, "𠮟る。\n【家族歴】\n糖尿病", "subject")
+    assert (step["text"], step["start"], step["about"]) == ("家族歴", 5, "糖尿病")
 
 
 @pytest.mark.parametrize(

@@ -21,12 +21,13 @@ def mentions_of(passages: list[Passage], tables: Tables) -> list[Mention]:
     mentions: list[Mention] = []
     outline = Outline(tables)
     for passage in passages:
-        for span, section, listed in outline.place(passage):
+        for span, (section, heading_passage, heading), listed in outline.place(passage):
             verdicts = span.verdicts
             if listed or section in tables.section_values:
                 verdicts = dict(verdicts)
                 for sets in tables.section_values.get(section, ()):
-                    offer(passage, span, verdicts, Verdict(sets, sets.clause.value.text))
+                    verdict = Verdict(sets, sets.clause.value.text, (), heading_passage, heading)
+                    offer(passage, span, verdicts, verdict)
                 if listed:
                     offer(passage, span, verdicts, listed)
                 summary = _summarise(span, verdicts, tables)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from medrules.dsl.clauses import Clause, When
+from medrules.dsl.clauses import When
 from medrules.engine.compiled import Compiled, Stretch
 from medrules.engine.sentence import Passage, Sentence, Span, Verdict
 from medrules.engine.stages.items import items_of
@@ -10,6 +10,7 @@ from medrules.engine.stages.phrases import Chunker
 from medrules.engine.stages.predicate import read_predicates, under
 from medrules.engine.stages.scopes import scoped_cues
 from medrules.engine.tables import Scope, Tables
+from medrules.model.diagnostics import Location
 from medrules.model.results import AXES
 
 
@@ -67,22 +68,31 @@ def note_verdicts(passage: Passage, span: Span, verdicts: dict[str, Verdict]) ->
         readings = ["positive"]
         for cue in reversed(verdict.cues):
             readings.insert(0, under(cue.by.clause, readings[0]))
-        for cue, reading in zip(verdict.cues, readings, strict=False):
-            _note(passage, "cue", span, verdict, cue, reading)
-        _note(
-            passage,
-            "decided",
-            span,
-            verdict,
-            verdict.cues[0] if verdict.cues else None,
-            f"{axis}={verdict.value}",
-        )
+        lines = [
+            _negated_at(cue.by.clause, outer) for cue, outer in zip(verdict.cues, readings[1:], strict=True)
+        ]
+        for cue, reading, line in zip(verdict.cues, readings, lines, strict=False):
+            _note(passage, "cue", span, verdict, cue, reading, line)
+        first, line = (verdict.cues[0], lines[0]) if verdict.cues else (None, None)
+        _note(passage, "decided", span, verdict, first, f"{axis}={verdict.value}", line)
+
+
+def _negated_at(cue: When, outer: str) -> Location | None:
+    """The `when negated` line, if the cues after this one make it count."""
+    return cue.negated.at if cue.negated and outer == "negation" else None
 
 
 def _note(
-    passage: Passage, kind: str, span: Span, verdict: Verdict, cue: Stretch[When] | None, detail: str
+    passage: Passage,
+    kind: str,
+    span: Span,
+    verdict: Verdict,
+    cue: Stretch[When] | None,
+    detail: str,
+    value_at: Location | None = None,
 ) -> None:
-    """The event stands at the cue, which may be in an earlier sentence, or else at the mention."""
-    words: Stretch[Clause] = cue or Stretch(span.start, span.end, verdict.by)
-    home = verdict.passage if cue else None
-    passage.note(kind, words.start, words.end, span.label, words.by, detail=detail, about=span, home=home)
+    """The event stands at the cue or heading, which may be in an earlier sentence, or else at the mention."""
+    words = cue or verdict.heading
+    start, end = (words.start, words.end) if words else (span.start, span.end)
+    by, home = cue.by if cue else verdict.by, verdict.passage if words else None
+    passage.note(kind, start, end, span.label, by, detail=detail, about=span, home=home, value_at=value_at)

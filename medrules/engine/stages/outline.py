@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from medrules.dsl.clauses import Barrier, Clause, Divider, EndSection, Heading, Scoped, Skip, When
 from medrules.engine.compiled import Stretch
@@ -34,6 +35,14 @@ def find_edges(sentence: Sentence, tables: Tables) -> list[Stretch[Clause]]:
     return edges
 
 
+class Section(NamedTuple):
+    """The `heading` stands in `passage`. Outside any section, all three are None."""
+
+    name: str | None = None
+    passage: Passage | None = None
+    heading: Stretch[Clause] | None = None
+
+
 @dataclass
 class _List:
     """`bulleted` is None until the first line under the cue."""
@@ -52,16 +61,16 @@ class Outline:
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._section: str | None = None
+        self._section = Section()
         self._section_has_text = False
         self._list: _List | None = None
         self._read = 0
 
-    def place(self, passage: Passage) -> list[tuple[Span, str | None, Verdict | None]]:
+    def place(self, passage: Passage) -> list[tuple[Span, Section, Verdict | None]]:
         """Each span of the next passage with its section, and with the verdict of the list that it is in."""
         if passage.text == SPACE:
             return []
-        if self._list or self._section in self._tables.paragraph_ends:
+        if self._list or self._section.name in self._tables.paragraph_ends:
             self._go_on(passage)
         self._read, self._section_has_text = passage.offset + len(passage.text), True
         spans, edges = passage.reading.spans, passage.reading.edges
@@ -85,7 +94,7 @@ class Outline:
             and spans[-1].start >= listed.verdict.cues[0].end
         ):
             self._list = None
-        passage.section = self._section
+        passage.section = self._section.name
         return placed
 
     def _go_on(self, passage: Passage) -> None:
@@ -95,9 +104,9 @@ class Outline:
         if (
             new_paragraph
             and self._section_has_text
-            and (end := self._tables.paragraph_ends.get(self._section))
+            and (end := self._tables.paragraph_ends.get(self._section.name))
         ):
-            self._section, passage.has_heading = None, True
+            self._section, passage.has_heading = Section(), True
             if passage.events is not None:
                 passage.note("section", 0, 0, "", end)
         if (listed := self._list) is None:
@@ -139,17 +148,19 @@ class Outline:
                 self._list = None
                 if passage.events is not None:
                     passage.note("barrier", edge.start, edge.end, "", edge.by)
-        elif edge.start >= passed and (not isinstance(clause, EndSection) or edge.by.name == self._section):
+        elif edge.start >= passed and (
+            not isinstance(clause, EndSection) or edge.by.name == self._section.name
+        ):
             if isinstance(clause, Divider) and (
-                self._section is None or (passed and edge.start < passed + _CLOSING)
+                self._section.name is None or (passed and edge.start < passed + _CLOSING)
             ):
                 return passed
-            self._section = edge.by.name if isinstance(clause, Heading) else None
+            self._section = Section(edge.by.name, passage, edge) if isinstance(clause, Heading) else Section()
             self._section_has_text = len(passage.text) > edge.end + _CLOSING
             self._list = None if isinstance(clause, Heading) else self._list
             passage.has_heading = True
             if passage.events is not None:
-                passage.note("section", edge.start, edge.end, "", edge.by, detail=self._section or "")
+                passage.note("section", edge.start, edge.end, "", edge.by, detail=self._section.name or "")
             return edge.end
         return passed
 
