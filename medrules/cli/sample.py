@@ -15,17 +15,19 @@ from medrules.corpus.sheets import write_workbook
 from medrules.corpus.source import ReadOptions
 from medrules.study.evidence import Selector
 from medrules.study.forms import note_sheets, patient_sheets, tasks
+from medrules.study.labelling import add_sample
 from medrules.study.notes import NoteColumns, Notes
-from medrules.study.sampling import sample_notes, sample_patients
+from medrules.study.sampling import SIZES, sample_notes, sample_patients
 
 
 @command
 @argument("inputs", metavar="[INPUT]...", type=NAME, nargs=-1)
 @output_option("NAME.xlsx for Excel, or NAME.json for Label Studio; default: its tasks on standard output")
-@option("-n", "--size", type=IntRange(6, 100_000), default=100, help="how many to draw; default: 100")
+@option("-n", "--size", type=IntRange(*SIZES), default=100, help="how many to draw; default: 100")
 @option("--seed", type=int, default=0, help="the same seed and input draw the same sample; default: 0")
 @option("--by-type", is_flag=True, help="draw as many notes of each type")
 @option("--blind", is_flag=True, help="leave out what the rules found")
+@option("--workbench", is_flag=True, help="keep the notes in the project, for the Label page")
 @study_options
 def run(
     scope: Scope,
@@ -35,6 +37,7 @@ def run(
     seed: int,
     by_type: bool,
     blind: bool,
+    workbench: bool,
     codes: Sequence[str],
     definitions: Sequence[str],
     language: str | None,
@@ -44,6 +47,10 @@ def run(
     """Draw notes to be judged, or patients if a condition is named. `eval` scores the judged file."""
     conditions = named_conditions(scope, codes, definitions)
     at_most_one({"--by-type": by_type, "a condition": conditions})
+    for name, given in (("a condition", conditions), ("-o", output), ("--blind", blind)):
+        at_most_one({"--workbench": workbench, name: given})
+    if workbench:
+        scope.project.require_writable()
     suffix = output.suffix.lower() if output else ".json"
     if len(conditions) > 1:
         raise UsageError("a sample of patients is for one condition")
@@ -60,7 +67,9 @@ def run(
     else:
         drawn, strata = sample_notes(notes, size, seed, by_type=by_type)
         sheets = note_sheets(drawn, language or "ja", blind=blind)
-    if suffix == ".json":
+    if workbench:
+        say(f"the Label page of `medrules serve` saves its work in {add_sample(scope.project, drawn)}")
+    elif suffix == ".json":
         emit(tasks(drawn, blind=blind), output)
     else:
         with opened(output) as out:

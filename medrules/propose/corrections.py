@@ -13,7 +13,7 @@ from medrules.propose.cues import Case, suggest_cues
 from medrules.propose.describe import describe
 from medrules.propose.model import ConceptRef, Suggestion, TermChange
 from medrules.propose.passages import Corpus, Passage, read_passages
-from medrules.study.judged import JudgedNote, JudgedSpan
+from medrules.study.judgements import JudgedNote, JudgedSpan
 from medrules.text.excerpts import clusters
 
 

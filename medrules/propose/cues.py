@@ -16,7 +16,7 @@ from medrules.project.sources import Sources
 from medrules.propose import approved
 from medrules.propose.model import Suggestion, TermChange
 from medrules.propose.shapes import word_test
-from medrules.study.judged import JudgedSpan
+from medrules.study.judgements import JudgedSpan
 
 # In tokens from the mention.
 _BEFORE, _AFTER = 3, 6

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from medrules.files.atomic import remove_file, write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import PRIVATE, Project
+from medrules.project.private import private_folder
 from medrules.project.lock import project_lock
 from medrules.propose.log import Versioned, read_log, standing
 from medrules.propose.model import Proposal
@@ -44,17 +45,9 @@ def folder(project: Project) -> Path:
 
 def write_private(project: Project, name: str, value: object) -> Path:
     """Store `value` where only this user and their group can read it, and git does not see it."""
-    folder(project).mkdir(mode=0o770, parents=True, exist_ok=True)
-    keep_out_of_git(project)
+    private_folder(project, "review")
     write_atomically(project.writable(folder(project) / name), msgspec.json.encode(value))
     return folder(project) / name
-
-
-def keep_out_of_git(project: Project) -> None:
-    """A .gitignore inside the folder works whatever the project's own says."""
-    ignore = project.writable(f"{PRIVATE}/.gitignore")
-    if not ignore.exists():
-        write_atomically(ignore, b"*\n")
 
 
 def read_private(project: Project, name: str, kind: type[T]) -> T | None:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from medrules.corpus import limits
 from medrules.corpus.columns import ColumnError
@@ -28,6 +27,8 @@ from medrules.model.documents import Document
 from medrules.model.results import DISEASE, MODALITIES
 from medrules.study.conditions import STATUSES
 from medrules.study.dates import read_date
+from medrules.study.judgements import Judged, JudgedNote, JudgedPatient, JudgedSpan
+from medrules.study.labelling import holds_labels, read_sample
 from medrules.study.notes import TYPE_COLUMNS, Note, column_among, patient_id
 from medrules.study.sampling import Draw, digest
 from medrules.study.saved import Result
@@ -41,38 +42,13 @@ _FIRST_TASK_BYTES = 1 << 24
 _TASK_OF_A_SAMPLE = re.compile(rb'"sampling"\s*:\s*"\{\\"sample')
 
 
-class JudgedSpan(Struct, frozen=True, order=True):
-    start: int
-    end: int
-    modality: str
-    code: str = ""
-
-
-class JudgedNote(Struct, frozen=True):
-    draw: Draw
-    type: str
-    text: str
-    spans: list[JudgedSpan]
-
-
-class JudgedPatient(Struct, frozen=True):
-    """`status` is the one that was listed. `notes` are there if the sheet has them."""
-
-    draw: Draw
-    condition: str
-    status: str
-    has: bool
-    notes: list[Note]
-
-
-Judged = JudgedNote | JudgedPatient
-
-
 def is_judged(path: Path) -> bool:
-    """Whether it comes from `sample` or `cohort`, and not from a corpus."""
+    """Whether it comes from `sample`, `cohort` or the Label page, and not from a corpus."""
     suffix = path.suffix.lower()
-    if not path.is_file() or suffix not in (".json", ".xlsx", ".xlsm", ".csv", ".tsv"):
+    if not path.is_file() or suffix not in (".json", ".jsonl", ".xlsx", ".xlsm", ".csv", ".tsv"):
         return False
+    if suffix == ".jsonl":
+        return holds_labels(path)
     if suffix == ".json":
         with path.open("rb") as file:
             return bool(_TASK_OF_A_SAMPLE.search(file.read(_FIRST_TASK_BYTES)))
@@ -107,6 +83,8 @@ def first_readings(judged: Sequence[Judged]) -> list[JudgedNote]:
 
 def read_judged(path: Path) -> list[Judged]:
     """Only the units that were judged. A unit comes once for each reader."""
+    if path.suffix.lower() == ".jsonl":
+        return list(read_sample(path).readings())
     if path.suffix.lower() == ".json":
         return list(_tasks(path))
     if path.suffix.lower() in (".xlsx", ".xlsm"):

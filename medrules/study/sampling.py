@@ -19,6 +19,7 @@ from medrules.study.notes import Note
 from medrules.study.saved import Finding, Result
 
 T = TypeVar("T")
+SIZES = 6, 100_000
 _LEAST_IN_A_STRATUM = 2
 
 

@@ -15,9 +15,10 @@ from medrules.study.conditions import EXCLUDED, INCLUDED, condition_of_codes
 from medrules.study.definitions import load_definitions
 from medrules.study.evidence import Selector
 from medrules.study.intervals import Estimate, Unit, estimate
-from medrules.study.judged import UNBOUNDED, Judged, JudgedNote, JudgedPatient, JudgedSpan
+from medrules.study.judged import UNBOUNDED
+from medrules.study.judgements import Judged, JudgedNote, JudgedPatient, JudgedSpan, spans_of
 from medrules.study.notes import extracted
-from medrules.study.sampling import answer_of, code_of, findings_of
+from medrules.study.sampling import answer_of
 from medrules.text.excerpts import excerpt, one_line
 
 J = TypeVar("J", JudgedNote, JudgedPatient)
@@ -84,10 +85,7 @@ def _notes(readings: list[list[JudgedNote]], extractor: Extractor) -> Validation
     if not is_whole:
         raise MedrulesError("a stratum of this sample has no judged note yet: judge more, from the top down")
     results = list(extracted(extractor, (note.text for note in notes)))
-    found = [
-        [JudgedSpan(each.start, each.end, each.modality, code_of(each)) for each in findings_of(result)]
-        for result in results
-    ]
+    found = list(map(spans_of, results))
 
     def scores(kind: str | None) -> dict[str, Estimate]:
         units: dict[str, list[Unit]] = defaultdict(list)

@@ -18,7 +18,7 @@ from medrules.corpus.writing import json_bytes
 from medrules.edits.change import Conflict
 from medrules.messages import speaking, tr
 from medrules.model.diagnostics import MedrulesError
-from medrules.web.api import cases, lexicon, notes, patients, review, rules, scores, state, uploads
+from medrules.web.api import cases, label, lexicon, notes, patients, review, rules, scores, state, uploads
 from medrules.web.controls import CONTROLS
 from medrules.web.guard import Guard, read_body
 from medrules.web.workbench import Download, Visit, Workbench
@@ -54,6 +54,11 @@ LANES: dict[str, dict[str, Handler]] = {
         "review/skip": review.skip,
         "review/clear": review.clear,
     },
+    "labelling": {
+        "label/samples": label.samples,
+        "label/note": label.note,
+        "label/save": label.save,
+    },
     "checking": {
         "rules/check": rules.check,
         "review/preview": review.preview,
@@ -65,6 +70,9 @@ LANES: dict[str, dict[str, Handler]] = {
         "rules/effect": rules.effect,
         "lexicon/export": lexicon.export,
         "review/propose": review.propose,
+        "label/draw": label.draw,
+        "label/score": label.score,
+        "label/propose": label.propose,
         "patients": patients.patients,
         "patients/notes": patients.notes_of,
         "scores": scores.scores,

@@ -1,6 +1,7 @@
 // The interface's words. Each entry under words/ is a pair: English, then Japanese.
 
 import common from "./words/common.js";
+import label from "./words/label.js";
 import lexicon from "./words/lexicon.js";
 import notes from "./words/notes.js";
 import patients from "./words/patients.js";
@@ -8,7 +9,7 @@ import review from "./words/review.js";
 import rules from "./words/rules.js";
 import scores from "./words/scores.js";
 
-const WORDS = { ...common, ...lexicon, ...notes, ...patients, ...review, ...rules, ...scores };
+const WORDS = { ...common, ...label, ...lexicon, ...notes, ...patients, ...review, ...rules, ...scores };
 const LANGUAGES = ["en", "ja"];
 
 const preferred = [localStorage.getItem("language") ?? "", ...navigator.languages].map((it) => it.split("-")[0]);

@@ -3,6 +3,7 @@
 import { settings } from "./api.js";
 import { composing, fill, h, refill, select } from "./dom.js";
 import { language, switchLanguage, t } from "./language.js";
+import label from "./pages/label.js";
 import lexicon from "./pages/lexicon.js";
 import patients from "./pages/patients.js";
 import review from "./pages/review.js";
@@ -15,7 +16,7 @@ import { openTexts } from "./parts/texts.js";
 import { documents, store, sync } from "./store.js";
 
 // Each makes `{element, show(parameters), refresh(), key(event)}`; only `element` and `refresh` are required.
-const PAGES = { try: tryPage, rules, lexicon, review, patients, scores };
+const PAGES = { try: tryPage, rules, lexicon, review, patients, label, scores };
 const POLL_MILLISECONDS = 1000;
 
 const top = h("header.top");
