@@ -20,12 +20,12 @@ from medrules.study.cohort import cohort_rows
 from medrules.study.conditions import EXCLUDED, INCLUDED, STATUSES, Condition, criteria
 from medrules.study.decision import Row
 from medrules.study.definitions import load_definitions
-from medrules.study.evidence import Selector
+from medrules.study.evidence import OTHER_CODE, RELATED_CODE, Selector
 from medrules.study.notes import NoteColumns, Notes
 from medrules.study.registered import compared, read_register
 from medrules.study.tables import FORMATS, write_cohort
 
-_MOST_NEIGHBOURS = 5
+_MOST_NAMES = 5
 _Tally = Counter[tuple[str, str, str | None]]
 
 
@@ -62,7 +62,7 @@ def run(
     notes = Notes(paths, options, columns, extractor, report)
     rows = cohort_rows(notes, selector)
     if registered:
-        rows = compared(rows, read_register(registered, conditions, columns, extractor, report), conditions)
+        rows = compared(rows, read_register(registered, selector, columns, extractor, report), conditions)
     tally: _Tally = Counter()
     with opened(output) as out:
         listed = (row for row in _counted(rows, tally) if everyone or row.status != EXCLUDED)
@@ -102,10 +102,11 @@ def _summary(condition: Condition, tally: _Tally, selector: Selector, *, registe
             f"registered, {listed - both:,} registered but not included"
         )
     wanted = set(criteria(condition.clause, negated=False))
-    outside = [
-        f"{code} {concept} ({count:,})"
-        for (index, code, concept), count in selector.neighbours.most_common()
-        if selector.criteria[index] in wanted
-    ]
-    if outside:
-        yield f"similar names with other codes were not counted: {', '.join(outside[:_MOST_NEIGHBOURS])}"
+    for bearing, fate in ((RELATED_CODE, "were counted"), (OTHER_CODE, "were not counted")):
+        names = [
+            f"{code} {concept} ({count:,})".strip()
+            for (index, kind, code, concept), count in selector.outside.most_common()
+            if kind == bearing and selector.criteria[index] in wanted
+        ]
+        if names:
+            yield f"similar names with other codes {fate}: {', '.join(names[:_MOST_NAMES])}"

@@ -10,12 +10,12 @@ from medrules.cli.options import Function
 from medrules.cli.output import report, say
 from medrules.cli.scope import Scope
 from medrules.engine import Extractor
+from medrules.messages import LANGUAGES
 from medrules.model.diagnostics import MedrulesError
 from medrules.study.checking import idle_criteria, sources_for
 from medrules.study.conditions import Condition, condition_of_codes
 from medrules.study.definitions import load_definitions
 from medrules.study.notes import NoteColumns, Notes
-from medrules.study.words import LANGUAGES
 
 
 def study_options(function: Function) -> Function:

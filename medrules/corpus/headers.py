@@ -7,12 +7,16 @@ from functools import lru_cache
 from medrules.corpus.rows import header_key
 from medrules.messages import tr
 
-PATIENT_COLUMNS = ("patient_id", "患者ID", "患者番号")
+_PATIENT_IDS = ("patient_id", "患者ID", "患者番号")
+PATIENT_COLUMNS = (
+    *_PATIENT_IDS,
+    *("患者コード", "患者No", "カルテ番号", "カルテID", "patient", "person_id", "subject_id"),
+)
 TEXT_COLUMNS = ("text", "本文", "記事", "記載内容", "所見", "記事本文", "記事内容", "テキスト", "note_text")
 # The first that a table has is taken. A patient's id comes last, as it names no single note.
 ID_COLUMNS = (
     *("id", "doc_id", "document_id", "note_id", "record_id", "report_id"),
-    *("文書ID", "記事ID", "記録ID", "文書番号", "記事番号", "番号", *PATIENT_COLUMNS),
+    *("文書ID", "記事ID", "記録ID", "文書番号", "記事番号", "番号", *_PATIENT_IDS),
 )
 # How the names of columns of clinical text end.
 _CLINICAL = (

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from medrules.files.atomic import remove_file, write_atomically
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import PRIVATE, Project
-from medrules.project.private import private_folder
 from medrules.project.lock import project_lock
+from medrules.project.private import private_folder
 from medrules.propose.log import Versioned, read_log, standing
 from medrules.propose.model import Proposal
 from medrules.propose.passages import Corpus, Passage

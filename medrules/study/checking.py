@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from medrules.dsl.fact_types import fact_types
 from medrules.engine import Extractor
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.project.sources import Sources
 from medrules.study.cohort import patient_rows
@@ -45,17 +46,26 @@ def _faults(criterion: Criterion, sources: Sources) -> Iterator[tuple[str, str]]
     for codes in criterion.codes:
         if not any(codes.holds(concept.codes) for concept in concepts):
             written = "-".join(dict.fromkeys([codes.low, codes.high]))
-            yield f"no term has the code {written}", "check the code, or import the disease master"
+            yield (
+                tr("no term has the code {written}", written=written),
+                tr("check the code, or import the disease master"),
+            )
     types = fact_types(sources.rules)
     if criterion.fact and criterion.fact not in types:
-        yield f"profile {sources.name} finds no fact {criterion.fact}", suggest(criterion.fact, types)
+        yield (
+            tr("profile {name} finds no fact {fact}", name=sources.name, fact=criterion.fact),
+            suggest(criterion.fact, types),
+        )
     for test in criterion.where if criterion.fact in types else ():
         if test.slot not in types[criterion.fact]:
-            yield f"{criterion.fact} has no slot {test.slot}", suggest(test.slot, types[criterion.fact])
+            yield (
+                tr("{fact} has no slot {slot}", fact=criterion.fact, slot=test.slot),
+                suggest(test.slot, types[criterion.fact]),
+            )
     sections = {rule.name for rule in sources.rules if rule.kind == "section"}
     for name in criterion.sections:
         if name not in sections:
-            yield f"there is no section {name}", suggest(name, sections)
+            yield tr("there is no section {name}", name=name), suggest(name, sections)
 
 
 def run_examples(extractor: Extractor, only: Collection[str] | None = None) -> Iterator[Outcome]:
@@ -74,5 +84,5 @@ def run_examples(extractor: Extractor, only: Collection[str] | None = None) -> I
             ]
             [row] = patient_rows(notes, selector)
             actual = row.status + (f" ({', '.join(row.reasons)})" if row.reasons else "")
-            problem = "" if row.status == example.status else "the patient gets another status"
+            problem = "" if row.status == example.status else tr("the patient gets another status")
             yield outcome(example.at, condition.name, " ".join(texts), example.status, actual, problem, False)

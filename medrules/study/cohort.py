@@ -8,6 +8,7 @@ from operator import itemgetter
 
 import msgspec
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.study.decision import Row, decide
 from medrules.study.evidence import Hit, Selector
@@ -21,7 +22,9 @@ def scratch_database() -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect("")) as database:
             yield database
     except sqlite3.OperationalError as error:
-        raise MedrulesError(f"the temporary folder has no room to sort the notes ({error})") from None
+        raise MedrulesError(
+            tr("the temporary folder has no room to sort the notes ({error})", error=error)
+        ) from None
 
 
 def cohort_rows(notes: Iterable[Note], selector: Selector) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from medrules.lexicon.codes import ICD10, CodeRange, is_icd10, parse_range
+from medrules.messages import tr
 from medrules.model.diagnostics import Location, MedrulesError
 
 INCLUDED, REVIEW, EXCLUDED = STATUSES = ("included", "review", "excluded")
@@ -92,7 +93,9 @@ def code_ranges(text: str) -> tuple[CodeRange, ...]:
     ranges = tuple(parse_range(word) for word in re.split(r"[,、;\s]+", plain) if word)
     ends = [end for each in ranges if each.system == ICD10 for end in (each.low, each.high)]
     if not ranges or not all(is_icd10(end) or re.fullmatch(r"[A-Z]\d?", end) for end in ends):
-        raise MedrulesError(f"{text!r} is not a list of codes: write I50, I50.9, E10-E14 or SYSTEM=CODE")
+        raise MedrulesError(
+            tr("{text!r} is not a list of codes: write I50, I50.9, E10-E14 or SYSTEM=CODE", text=text)
+        )
     return ranges
 
 

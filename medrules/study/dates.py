@@ -5,7 +5,9 @@ import unicodedata
 from datetime import date, timedelta
 from functools import lru_cache
 
-DATE_HINT = "write the year first and in full, as in 2024/1/5, 20240105, 令和6年1月5日 or R6.1.5"
+from medrules.messages import deferred
+
+DATE_HINT = deferred("write the year first and in full, as in 2024/1/5, 20240105, 令和6年1月5日 or R6.1.5")
 
 # The year before each era's first.
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}

@@ -21,7 +21,7 @@ from medrules.study.conditions import (
     Not,
     criteria,
 )
-from medrules.study.evidence import RESOLVED, Hit
+from medrules.study.evidence import OTHER_CODE, RELATED_CODE, RESOLVED, Hit
 
 MOST_EVIDENCE = 3
 _Hits = dict[Criterion, list[Hit]]
@@ -140,10 +140,11 @@ def _within(clause: All, window: tuple[int, int], found: _Hits) -> _Answer:
     # A note with no date may lie inside the window or outside it.
     unlimited = _all([first, _answer(others, found)])
     in_doubt = unlimited._replace(status=REVIEW, reasons=["undated"])
+    bearing = [hit for criterion in criteria(others) for hit in found[criterion] if hit.doubt != OTHER_CODE]
     if not answers:
-        return in_doubt if any(found[criterion] for criterion in criteria(others)) else unlimited
+        return in_doubt if bearing else unlimited
     best = _any(answers)
-    lacks_dates = any(not hit.day for criterion in criteria(others) for hit in found[criterion])
+    lacks_dates = any(not hit.day for hit in bearing)
     may_start_elsewhere = best.status != INCLUDED and not all(hit.day for hit in first.support)
     if best.status != unlimited.status and (lacks_dates or may_start_elsewhere):
         return in_doubt
@@ -154,6 +155,10 @@ def _within(clause: All, window: tuple[int, int], found: _Hits) -> _Answer:
 
 def _criterion(criterion: Criterion, hits: list[Hit]) -> _Answer:
     since, until = criterion.since or date.min, criterion.until or date.max
+    others = [hit for hit in hits if hit.doubt == OTHER_CODE]
+    hits = [hit for hit in hits if hit.doubt != OTHER_CODE]
+    if others and not hits:
+        return _Answer(EXCLUDED, [OTHER_CODE], [], others)
     inside = [hit for hit in hits if not hit.day or since <= hit.day <= until]
     affirmed = [hit for hit in inside if hit.modality == "positive" and not hit.doubt]
     if not affirmed:
@@ -175,7 +180,7 @@ def _criterion(criterion: Criterion, hits: list[Hit]) -> _Answer:
     disputes = [[denial for denial in denials if _disputes(denial, hit)] for hit in latest]
     if all(disputes):
         return _Answer(REVIEW, ["contradiction"], counted, disputes[-1])
-    return _Answer(INCLUDED, [], counted, [])
+    return _Answer(INCLUDED, [RELATED_CODE] * all(hit.is_related for hit in counted), counted, [])
 
 
 def _is_enough(criterion: Criterion, hits: list[Hit]) -> bool:

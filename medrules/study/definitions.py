@@ -11,6 +11,7 @@ from ruamel.yaml.error import YAMLError
 
 from medrules.files.encoding import decode
 from medrules.lexicon.nodes import Invalid, Node, NodeReader
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
 from medrules.project.config import Project
 from medrules.project.kinds import COHORTS
@@ -52,8 +53,8 @@ def load_definitions(project: Project, names: Sequence[str] = ()) -> list[Condit
     paths = definition_paths(project)
     for name in names:
         if name not in paths:
-            hint = suggest(name, paths) or f"write it in cohorts/{name}.yaml"
-            raise MedrulesError(f"there is no definition {name}; {hint}")
+            hint = suggest(name, paths) or tr("write it in cohorts/{name}.yaml", name=name)
+            raise MedrulesError(tr("there is no definition {name}; {hint}", name=name, hint=hint))
     return [read_definition(project, paths[name]) for name in names or sorted(paths)]
 
 
@@ -65,15 +66,17 @@ def read_definition(project: Project, path: str) -> Condition:
             raise reader.problems[0]
         if root:
             return _Reader(path).condition(root)
-        problem = Diagnostic(LINT, "this definition is empty", Location(path, 1), "start with `include:`")
+        problem = Diagnostic(
+            LINT, tr("this definition is empty"), Location(path, 1), tr("start with `include:`")
+        )
     except Invalid as fault:
         at = Location(path, fault.node.line, fault.node.column)
         problem = Diagnostic(LINT, fault.message, at, fault.hint)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         at = Location(path, mark.line + 1 if mark else 1)
-        problem = Diagnostic(LINT, "this is not valid YAML", at, 'check the indent, and quote "> 40"')
-    raise MedrulesError(f"cannot read {path}", [problem])
+        problem = Diagnostic(LINT, tr("this is not valid YAML"), at, tr('check the indent, and quote "> 40"'))
+    raise MedrulesError(tr("cannot read {path}", path=path), [problem])
 
 
 class _Reader:
@@ -84,8 +87,8 @@ class _Reader:
         keys = _mapping(root, ("include", "description", "examples"), needed=["include"])
         clause = self._clause(keys["include"])
         if not _needs_evidence(clause):
-            hint = "put `not` under `all`, beside something that the patient must have"
-            raise Invalid(keys["include"], "this would include patients with no finding at all", hint)
+            hint = tr("put `not` under `all`, beside something that the patient must have")
+            raise Invalid(keys["include"], tr("this would include patients with no finding at all"), hint)
         examples = map(self._example, _items(keys["examples"])) if "examples" in keys else ()
         return Condition(PurePosixPath(self._path).stem, clause, tuple(examples))
 
@@ -96,7 +99,11 @@ class _Reader:
         known = {key for kind, others in _CLAUSES.items() for key in (kind, *others)}
         kinds = [key for key in _mapping(node, known) if key in _CLAUSES]
         if len(kinds) != 1:
-            raise Invalid(node, f"a clause has exactly one of {', '.join(_CLAUSES)}", "list several in `all`")
+            raise Invalid(
+                node,
+                tr("a clause has exactly one of {names}", names=", ".join(_CLAUSES)),
+                tr("list several in `all`"),
+            )
         [kind] = kinds
         keys = _mapping(node, (kind, *_CLAUSES[kind]))
         if kind == "not":
@@ -110,9 +117,9 @@ class _Reader:
             return All(parts)
         days = [_number(item, None) for item in _items(keys["window"])]
         if len(days) != 2 or days[0] > days[1]:
-            raise Invalid(keys["window"], "a window is its first and last day", "write [-30, 90]")
+            raise Invalid(keys["window"], tr("a window is its first and last day"), "write [-30, 90]")
         if len(parts) < 2 or not _needs_evidence(parts[0]):
-            raise Invalid(keys[kind], "a window needs a finding to count from, and then another clause")
+            raise Invalid(keys[kind], tr("a window needs a finding to count from, and then another clause"))
         return All(parts, (days[0], days[1]))
 
     def _criterion(self, node: Node, keys: dict[str, Node]) -> Criterion:
@@ -132,13 +139,15 @@ class _Reader:
             else:
                 values[key] = _texts(value) if key == "sections" else _text(value)
         if values.get("since", date.min) > values.get("until", date.max):
-            raise Invalid(keys["until"], "this period ends before it starts")
+            raise Invalid(keys["until"], tr("this period ends before it starts"))
         return Criterion(**values, at=self._at(node))
 
     def _example(self, node: Node) -> Example:
         keys = _mapping(node, ("status", "notes"), needed=["status", "notes"])
         if (status := _text(keys["status"])) not in STATUSES:
-            raise Invalid(keys["status"], f"there is no status {status}", suggest(status, STATUSES))
+            raise Invalid(
+                keys["status"], tr("there is no status {status}", status=status), suggest(status, STATUSES)
+            )
         notes: list[tuple[date | None, str]] = []
         for note in _items(keys["notes"]):
             if isinstance(note.value, dict):
@@ -156,25 +165,25 @@ def _needs_evidence(clause: Clause) -> bool:
 
 def _mapping(node: Node, known: Collection[str] = (), needed: Sequence[str] = ()) -> dict[str, Node]:
     if not isinstance(node.value, dict):
-        raise Invalid(node, "expected keys with values here", "as in `codes: I50`")
+        raise Invalid(node, tr("expected keys with values here"), tr("as in `codes: I50`"))
     for name, (key, _) in node.value.items():
         if known and name not in known:
-            raise Invalid(key, f"the key {name} does not belong here", suggest(name, known))
+            raise Invalid(key, tr("the key {name} does not belong here", name=name), suggest(name, known))
     for name in needed:
         if name not in node.value:
-            raise Invalid(node, f"the key {name} is missing")
+            raise Invalid(node, tr("the key {name} is missing", name=name))
     return {name: value for name, (_, value) in node.value.items()}
 
 
 def _items(node: Node) -> list[Node]:
     if not node.value:
-        raise Invalid(node, "this is empty")
+        raise Invalid(node, tr("this is empty"))
     return node.value if isinstance(node.value, list) else [node]
 
 
 def _text(node: Node) -> str:
     if not isinstance(node.value, str) or not node.value.strip():
-        raise Invalid(node, "expected one value here")
+        raise Invalid(node, tr("expected one value here"))
     return node.value.strip()
 
 
@@ -185,14 +194,19 @@ def _texts(node: Node) -> tuple[str, ...]:
 def _number(node: Node, least: int | None) -> int:
     text = unicodedata.normalize("NFKC", _text(node))
     if not re.fullmatch(r"[-+]?\d{1,6}", text) or (least is not None and int(text) < least):
-        raise Invalid(node, "expected a whole number" + (f" from {least} up" if least else ""))
+        raise Invalid(
+            node,
+            tr("expected a whole number from {least} up", least=least)
+            if least
+            else tr("expected a whole number"),
+        )
     return int(text)
 
 
 def _date(node: Node) -> date:
     if day := read_date(_text(node)):
         return day
-    raise Invalid(node, "this is not a date", DATE_HINT)
+    raise Invalid(node, tr("this is not a date"), tr(DATE_HINT))
 
 
 def _slot_test(slot: str, node: Node) -> SlotTest:
@@ -203,5 +217,5 @@ def _slot_test(slot: str, node: Node) -> SlotTest:
     if not any(text.startswith(("<", ">", "=")) for text in texts):
         return SlotTest(slot, "=", texts)
     if len(texts) > 1 or not (found := _COMPARISON.fullmatch(texts[0])):
-        raise Invalid(node, "this is not a comparison", 'write one sign and one number, as in "< 40"')
+        raise Invalid(node, tr("this is not a comparison"), tr('write one sign and one number, as in "< 40"'))
     return SlotTest(slot, found[1], (found[2],))

@@ -4,13 +4,14 @@ import operator
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
-from medrules.lexicon.codes import base_system
+from medrules.lexicon.codes import CodeRange, base_system
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
 from medrules.project.sources import Sources
@@ -19,11 +20,14 @@ from medrules.study.notes import Note
 from medrules.study.saved import Fact, Finding, Slot
 
 # How a mention bears on a criterion, if it does not simply meet it.
-UNCODED, UNSPECIFIC = "uncoded", "unspecific"
+UNCODED, UNSPECIFIC, OTHER_CODE = "uncoded", "unspecific", "other-code"
+# It meets the criterion by its name, although its own code lies elsewhere.
+RELATED_CODE = "related-code"
 # The rule of this name denies a finding that has ended, and so says that there was one.
 RESOLVED = "resolved"
-_NEIGHBOUR = "neighbour"
 _LEAST_SIMILARITY = 80
+# PA is as similar to PAF as a misspelling is to a long name.
+_SHORTEST_LATIN_MISSPELLING = 6
 _MOST_REMEMBERED = 100_000
 _AROUND = 120
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -45,15 +49,19 @@ class Hit(Struct, frozen=True, array_like=True, gc=False):
     before: str
     text: str
     after: str
+    is_related: bool = False
 
 
 class Selector:
-    """Picks the hits out of notes. `neighbours` counts findings with similar names but other codes."""
+    """Picks the hits out of notes.
+
+    `outside` counts the findings with similar names but other codes, by criterion, bearing, code and name.
+    """
 
     def __init__(self, conditions: Sequence[Condition], sources: Sources) -> None:
         self.conditions = conditions
         self.criteria = [criterion for each in conditions for criterion in criteria(each.clause)]
-        self.neighbours: Counter[tuple[int, str, str]] = Counter()
+        self.outside: Counter[tuple[int, str, str, str]] = Counter()
         self._key = sources.normaliser.key
         self._sentence_end = re.compile(f"[\r\n{re.escape(''.join(sources.normaliser.sentence_ends))}]")
         concepts = [concept for lexicon in sources.lexicons for concept in lexicon.concepts if concept.codes]
@@ -67,29 +75,35 @@ class Selector:
             }
             for criterion in self.criteria
         ]
+        self._prefixes, self._suffixes = (
+            ["", *(self._key(word.text) for word in sources.lists.get(name, ()))]
+            for name in ("cohort-prefixes", "cohort-suffixes")
+        )
         self._on_facts = [(number, each) for number, each in enumerate(self.criteria) if each.fact]
         self._known: dict[object, list[tuple[int, str]]] = {}
 
     def hits(self, note: Note, number: int) -> Iterator[Hit]:
         result = note.result
         for finding in result.mentions:
-            for index, doubt in self._bearings(finding):
+            for index, bearing in self._bearings(finding):
                 criterion, concept = self.criteria[index], finding.concept
                 if criterion.sections and finding.section not in criterion.sections:
                     continue
+                if bearing in (RELATED_CODE, OTHER_CODE) and concept and finding.modality == "positive":
+                    code = concept.codes.get(criterion.codes[0].system, "")
+                    self.outside[index, bearing, code, concept.name] += 1
+                elif bearing == OTHER_CODE:
+                    continue
+                is_related = bearing == RELATED_CODE
+                doubt = "" if is_related else bearing
                 if not doubt and finding.modality == "negation" and RESOLVED in finding.rules:
                     doubt = RESOLVED
-                if doubt != _NEIGHBOUR:
-                    place = index, number, result.id, note.day
-                    yield Hit(*place, finding.modality, doubt, _name(finding), *self._quote(note, finding))
-                elif concept and finding.modality == "positive":
-                    self.neighbours[
-                        index, concept.codes.get(criterion.codes[0].system, ""), concept.name
-                    ] += 1
+                place, quote = (index, number, result.id, note.day), self._quote(note, finding)
+                yield Hit(*place, finding.modality, doubt, _name(finding), *quote, is_related)
         for index, criterion in self._on_facts:
             if result.facts is None:
                 raise MedrulesError(
-                    "these results have no facts: save them as JSONL with `extract --profile full`"
+                    tr("these results have no facts: save them as JSONL with `extract --profile full`")
                 )
             for fact in result.facts:
                 if fact.type == criterion.fact and all(_passes(test, fact) for test in criterion.where):
@@ -121,21 +135,29 @@ class Selector:
             return None
         wording = self._key(finding.text)
         name = self._key(finding.concept.name) if finding.concept else wording
+        if self.is_related(name, criterion):
+            return RELATED_CODE
         # An abbreviation such as DM stands inside many other words.
-        contains = any(term in wording for term in terms if len(term) > 1 and not term.isascii())
+        contains = any(
+            term in wording or term in name for term in terms if len(term) > 1 and not term.isascii()
+        )
         systems = {each.system for each in criterion.codes}.intersection(map(base_system, codes))
         if not systems:
             is_head = any(term[1:] == name for term in terms if len(term) > 2 and not term.isascii())
-            alike = process.extractOne(
-                wording, list(terms), scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY
-            )
-            return UNCODED if contains or is_head or alike else None
+            return UNCODED if contains or is_head or _is_misspelt(wording, terms) else None
         # 糖尿病 (E14) may be 2型糖尿病 (E11), but 高血圧症 (I10) is no vaguer word for 肺高血圧症 (I27).
         for term, its_codes in terms.items():
-            is_near = (codes.get(system, "")[:2] == its_codes.get(system, "?")[:2] for system in systems)
-            if term.endswith(name) and any(is_near):
+            if term.endswith(name) and any(_is_near(codes, its_codes, each) for each in criterion.codes):
                 return UNSPECIFIC
-        return _NEIGHBOUR if contains else None
+        return OTHER_CODE if contains else None
+
+    def is_related(self, name: str, criterion: Criterion) -> bool:
+        """Whether `name` is a term of the criterion with listed words before or after it."""
+        key, terms = self._key(name), self.terms[self.criteria.index(criterion)]
+        cores = {
+            key.removeprefix(start).removesuffix(end) for start in self._prefixes for end in self._suffixes
+        }
+        return any(core in terms for core in cores - {key})
 
     def _quote(self, note: Note, span: Finding | Fact) -> tuple[str, str, str]:
         """The sentence in three parts, of which the second is the span."""
@@ -149,6 +171,18 @@ class Selector:
             return "", " ".join(slot.text for slot in span.slots.values() if slot.text), ""
         before, found, after = span.sentence.partition(span.text)
         return (before[-_AROUND:], found, after[:_AROUND]) if found else ("", span.text, "")
+
+
+def _is_misspelt(wording: str, terms: Iterable[str]) -> bool:
+    if wording.isascii() and len(wording) < _SHORTEST_LATIN_MISSPELLING:
+        return False
+    return bool(process.extractOne(wording, list(terms), scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY))
+
+
+def _is_near(codes: dict[str, str], others: dict[str, str], wanted: CodeRange) -> bool:
+    """Only the code that was asked for counts: 慢性腎臓病 is no vaguer word for diabetes."""
+    start = codes.get(wanted.system, "?")[:2]
+    return any(code.startswith(start) and wanted.holds({system: code}) for system, code in others.items())
 
 
 def _name(finding: Finding) -> str:

@@ -6,6 +6,7 @@ import msgspec
 
 from medrules.corpus.sheets import EXCEL_CELL, Marked, Sheet, SheetCell
 from medrules.corpus.writers.label_studio import regions
+from medrules.messages import deferred, speaking, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import MODALITIES
 from medrules.study.decision import Row
@@ -16,32 +17,23 @@ from medrules.study.words import said
 
 _AROUND = 30
 _SPARE_ROWS, _SPARE_ROWS_IF_BLIND = 2, 10
-_ON_NOTES = {
-    "en": [
-        "Each note has a row with its whole text, then a row for each finding, then some empty rows.",
-        "If a finding is none, choose `wrong` as its verdict. If its modality or code is wrong, correct it.",
-        "Add a missed finding in an empty row: copy its words into `term`, and choose its modality.",
-        "You may insert more rows. If the words stand several times, add a row for each, in order.",
-        "Then choose `done` in the note's own row. It confirms the rest, and only such notes are scored.",
-    ],
-    "ja": [
-        "記録ごとに、全文の行、所見ごとの行、空の行が並んでいます。",
-        "所見でないものは判定で「誤」を選んでください。モダリティやコードの誤りは、そのセルを直してください。",
-        "見落とされた所見は、空の行の「語句」に本文のとおりに写し、モダリティを選んでください。",
-        "行は挿入して構いません。同じ語句が何度も出るときは、出る順に一行ずつ書いてください。",
-        "最後に全文の行で「済」を選びます。残りの所見は正しいものとされ、「済」の記録だけが集計されます。",
-    ],
-}
-_ON_PATIENTS = {
-    "en": [
-        "Read all of a patient's notes on the sheet `records`, and say if the patient has the condition.",
-        "Go from the top down. Patients with `unsure` or with no verdict are left out of the score.",
-    ],
-    "ja": [
-        "「記録」シートでその患者の記録をすべて読み、対象疾患があるかを「判定」で選んでください。",
-        "上から順に進めてください。「不明」と空欄の患者は集計から除かれます。",
-    ],
-}
+_ON_NOTES = (
+    deferred("Each note has a row with its whole text, then a row for each finding, then some empty rows."),
+    deferred(
+        "If a finding is none, choose `wrong` as its verdict. If its modality or code is wrong, correct it."
+    ),
+    deferred("Add a missed finding in an empty row: copy its words into `term`, and choose its modality."),
+    deferred("You may insert more rows. If the words stand several times, add a row for each, in order."),
+    deferred(
+        "Then choose `done` in the note's own row. It confirms the rest, and only such notes are scored."
+    ),
+)
+_ON_PATIENTS = (
+    deferred(
+        "Read all of a patient's notes on the sheet `records`, and say if the patient has the condition."
+    ),
+    deferred("Go from the top down. Patients with `unsure` or with no verdict are left out of the score."),
+)
 
 
 def note_sheets(drawn: Sequence[tuple[Draw, Note]], language: str, *, blind: bool) -> list[Sheet]:
@@ -109,9 +101,10 @@ def _sheet(
     return Sheet(said(title, language), header, rows, list(widths.values()), lists, wrap=True)
 
 
-def _instructions(lines: dict[str, list[str]], language: str) -> Sheet:
+def _instructions(lines: Sequence[str], language: str) -> Sheet:
     title = said("instructions", language)
-    return Sheet(title, [title], [[line] for line in lines[language]], [120])
+    with speaking(language):
+        return Sheet(title, [title], [[tr(line)] for line in lines], [120])
 
 
 def _encoded(draw: Draw) -> str:
@@ -122,6 +115,9 @@ def _fitting(note: Note) -> str:
     text = note.result.text or ""
     if len(text.encode("utf-16-le")) > 2 * EXCEL_CELL:
         raise MedrulesError(
-            f"a drawn note is over Excel's {EXCEL_CELL:,} characters: judge it in Label Studio"
+            tr(
+                "a drawn note is over Excel's {most:,} characters: judge it in Label Studio",
+                most=EXCEL_CELL,
+            )
         )
     return text

@@ -22,6 +22,7 @@ from medrules.corpus.streams import unusable
 from medrules.corpus.tables import read_rows, workbook_rows
 from medrules.files.encoding import decode
 from medrules.lexicon.codes import ICD10, is_icd10, normal_code
+from medrules.messages import joined, language, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE, MODALITIES
@@ -29,11 +30,11 @@ from medrules.study.conditions import STATUSES
 from medrules.study.dates import read_date
 from medrules.study.judgements import Judged, JudgedNote, JudgedPatient, JudgedSpan
 from medrules.study.labelling import holds_labels, read_sample
-from medrules.study.notes import TYPE_COLUMNS, Note, column_among, patient_id
+from medrules.study.notes import Note, column_among, patient_id
 from medrules.study.sampling import Draw, digest
 from medrules.study.saved import Result
 from medrules.study.tables import VERDICTS
-from medrules.study.words import meant, said
+from medrules.study.words import COLUMNS, meant, said
 
 # The population of labelled text that was not drawn from a known one.
 UNBOUNDED = 10**9
@@ -66,7 +67,7 @@ def read_all(names: Sequence[str], options: ReadOptions, warn: Warn) -> list[Jud
     sheets = [name for name in dict.fromkeys(names) if is_judged(Path(name))]
     judged = [unit for name in sheets for unit in read_judged(Path(name))]
     if others := [name for name in names if name not in sheets]:
-        judged += as_judged(read_gold(others, replace(options, keep_if_there=TYPE_COLUMNS), warn))
+        judged += as_judged(read_gold(others, replace(options, keep_if_there=COLUMNS["type"]), warn))
     return judged
 
 
@@ -76,7 +77,7 @@ def first_readings(judged: Sequence[Judged]) -> list[JudgedNote]:
     }
     if not notes:
         raise MedrulesError(
-            "no note has been judged: corrections come from a sample of notes, not of patients"
+            tr("no note has been judged: corrections come from a sample of notes, not of patients")
         )
     return [notes[key] for key in sorted(notes)]
 
@@ -105,7 +106,7 @@ def read_judged(path: Path) -> list[Judged]:
 def as_judged(documents: Sequence[Document]) -> Iterator[JudgedNote]:
     """Labelled text, taken for a simple random sample."""
     for unit, document in enumerate(documents, 1):
-        column = column_among(tuple(document.fields), TYPE_COLUMNS)
+        column = column_among(tuple(document.fields), COLUMNS["type"])
         labelled = (span for span in document.gold or () if span.label == DISEASE)
         spans = [JudgedSpan(span.start, span.end, span.modality or "") for span in labelled]
         draw = Draw("", unit, 0, UNBOUNDED, UNBOUNDED, "")
@@ -126,15 +127,20 @@ def _choice(path: str, line: int, row: dict[str, str], column: str, words: tuple
     if (word := meant(row.get(column, ""))) in words:
         return word
     listed = ", ".join(f"{said(word, 'ja')} ({word})" for word in words if word)
-    raise unusable(path, line, f"the {column} of this row is missing or unknown", f"choose from {listed}")
+    raise unusable(
+        path,
+        line,
+        tr("the {column} of this row is missing or unknown", column=said(column, language())),
+        tr("choose from {listed}", listed=listed),
+    )
 
 
 def _draw(path: str, line: int, written: str) -> Draw:
     try:
         return msgspec.json.decode(written, type=Draw)
     except msgspec.DecodeError:
-        hint = "copy the column 抽出情報 (sampling), which may be hidden, from the sample as it was drawn"
-        raise unusable(path, line, "the record of how this was drawn is lost", hint) from None
+        hint = tr("copy the column 抽出情報 (sampling), which may be hidden, from the sample as it was drawn")
+        raise unusable(path, line, tr("the record of how this was drawn is lost"), hint) from None
 
 
 def _notes(path: str, table: _Table) -> Iterator[JudgedNote]:
@@ -167,12 +173,12 @@ def _span(path: str, line: int, row: dict[str, str], text: str, taken: list[Judg
         if not any(span.start < found.end() and found.start() < span.end for span in taken)
     ]
     if not free:
-        hint = "copy the words exactly, and mark a finding that they replace as 誤 (wrong)"
-        raise unusable(path, line, "this term is not in its note, or is marked already", hint)
+        hint = tr("copy the words exactly, and mark a finding that they replace as 誤 (wrong)")
+        raise unusable(path, line, tr("this term is not in its note, or is marked already"), hint)
     start = min(free, key=lambda at: abs(at - (int(written) if written.isdecimal() else 0)))
     code = normal_code(ICD10, row.get("code", ""))
     if code and not is_icd10(code):
-        raise unusable(path, line, "this is not an ICD-10 code", "write it as in I509 or I50.9")
+        raise unusable(path, line, tr("this is not an ICD-10 code"), tr("write it as in I509 or I50.9"))
     return JudgedSpan(start, start + len(term), _choice(path, line, row, "modality", MODALITIES), code)
 
 
@@ -215,7 +221,9 @@ def _tasks(path: Path) -> Iterator[JudgedNote]:
     try:
         records = msgspec.json.decode(decode(path.read_bytes(), str(path)), type=list[dict[str, Any]])
     except msgspec.DecodeError:
-        raise unusable(str(path), 0, "this is not an export of Label Studio", "export as JSON") from None
+        raise unusable(
+            str(path), 0, tr("this is not an export of Label Studio"), tr("export as JSON")
+        ) from None
     for number, record in enumerate(records, 1):
         try:
             task = as_task(record) or {"data": record}
@@ -229,14 +237,18 @@ def _tasks(path: Path) -> Iterator[JudgedNote]:
                         draw, data.get("note_type", ""), data["text"], _spans(mentions, data["text"])
                     )
         except ColumnError as problem:
-            raise MedrulesError(f"{path}, task {number}: {'; '.join(problem.args)}") from None
+            raise MedrulesError(
+                tr("{path}, task {number}: {fault}", path=path, number=number, fault=joined(*problem.args))
+            ) from None
         except (KeyError, TypeError, AttributeError, msgspec.DecodeError):
-            raise MedrulesError(f"{path}, task {number}: this is not a task of a sample") from None
+            raise MedrulesError(
+                tr("{path}, task {number}: this is not a task of a sample", path=path, number=number)
+            ) from None
 
 
 def _spans(mentions: list[dict[str, Any]], text: str) -> list[JudgedSpan]:
     if any(each["text"] not in (None, text[each["start"] : each["end"]]) for each in mentions):
-        raise ColumnError("a region does not match the text")
+        raise ColumnError(tr("a region does not match the text"))
     return [
         JudgedSpan(each["start"], each["end"], each["modality"] or "positive")
         for each in mentions

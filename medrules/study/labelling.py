@@ -101,7 +101,9 @@ def holds_labels(path: Path) -> bool:
 
 def add_sample(project: Project, drawn: Sequence[tuple[Draw, Note]]) -> Path:
     """The same draw gives the same file again, so that its readers can be compared."""
-    notes = [JudgedNote(draw, note.type, note.result.text or "", spans_of(note.result)) for draw, note in drawn]
+    notes = [
+        JudgedNote(draw, note.type, note.result.text or "", spans_of(note.result)) for draw, note in drawn
+    ]
     with project_lock(project):
         paths = sample_paths(project)
         for path in paths.values():

@@ -11,26 +11,20 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from medrules.corpus.headers import PATIENT_COLUMNS
 from medrules.corpus.reading import STDIN, read_records
 from medrules.corpus.results import holds_results
 from medrules.corpus.rows import header_key
 from medrules.corpus.source import ReadOptions, Record, no_text
 from medrules.engine import Extractor
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Document
 from medrules.study.dates import DATE_HINT, read_date
 from medrules.study.saved import Result, read_results
+from medrules.study.words import COLUMNS
 
-PATIENT_COLUMNS = (
-    *("患者ID", "患者番号", "患者コード", "患者No", "カルテ番号", "カルテID"),
-    *("patient_id", "patient", "person_id", "subject_id"),
-)
-DATE_COLUMNS = (
-    *("記載日", "記載日時", "記載年月日", "記録日", "記録日時", "診療日", "受診日", "作成日", "作成日時"),
-    *("検査日", "実施日", "日付", "日時", "年月日", "note_date", "date", "datetime"),
-)
-TYPE_COLUMNS = ("文書種別", "記事種別", "記録種別", "文書名", "種別", "note_type", "type")
-USUAL_COLUMNS = PATIENT_COLUMNS + DATE_COLUMNS + TYPE_COLUMNS
+USUAL_COLUMNS = PATIENT_COLUMNS + COLUMNS["date"] + COLUMNS["type"]
 _MOST_REPORTED = 20
 
 
@@ -55,7 +49,7 @@ class NoteColumns:
 
     @property
     def candidates(self) -> tuple[tuple[str, ...], ...]:
-        pairs = (self.patient, PATIENT_COLUMNS), (self.date, DATE_COLUMNS), (self.type, TYPE_COLUMNS)
+        pairs = (self.patient, PATIENT_COLUMNS), (self.date, COLUMNS["date"]), (self.type, COLUMNS["type"])
         return tuple((named,) if named else usual for named, usual in pairs)
 
 
@@ -106,13 +100,16 @@ class Notes:
                     raise _no_patients(at)
                 patient = result.id
             if self.needs_patients and not patient.strip():
-                self._problem(Diagnostic("no-patient", "this note names no patient, and is left out", at))
+                self._problem(Diagnostic("no-patient", tr("this note names no patient, and is left out"), at))
                 continue
             day = read_date(written)
             if names[1] and not day:
-                fault = "cannot be read" if written.strip() else "is empty"
-                message = f"this note's date {fault}, so it counts without one"
-                self._problem(Diagnostic("bad-date", message, at, DATE_HINT))
+                message = (
+                    tr("this note's date cannot be read, so it counts without one")
+                    if written.strip()
+                    else tr("this note's date is empty, so it counts without one")
+                )
+                self._problem(Diagnostic("bad-date", message, at, tr(DATE_HINT)))
             self.read += 1
             self.undated += not day
             yield Note(patient_id(patient), day, kind.strip(), result)
@@ -149,6 +146,10 @@ class Notes:
 
 
 def _no_patients(at: Location) -> MedrulesError:
-    hint = "name it with --patient-column; save results with `extract --keep 患者ID,記載日`"
-    problem = Diagnostic("no-patient", "no column of patients' ids was recognised", at, hint)
-    return MedrulesError(f"cannot tell whose notes {at.path} holds", [problem])
+    hint = joined(
+        tr("call it 患者ID"),
+        advice("or name it with {option}", "--patient-column"),
+        advice("save results with `extract {option}`", "--keep 患者ID,記載日"),
+    )
+    problem = Diagnostic("no-patient", tr("no column of patients' ids was recognised"), at, hint)
+    return MedrulesError(tr("cannot tell whose notes {path} holds", path=at.path), [problem])

@@ -10,6 +10,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
 from medrules.study.cohort import cohort_rows, scratch_database
@@ -113,7 +114,7 @@ def sample_patients(
 def _with_text(notes: Iterable[Note]) -> Iterator[Note]:
     for note in notes:
         if note.result.text is None:
-            raise MedrulesError("a reader needs the text: give notes, or JSONL results saved --with-text")
+            raise MedrulesError(tr("a reader needs the text: give notes, or JSONL results saved --with-text"))
         yield note
 
 
@@ -141,7 +142,10 @@ def _draw(units: Iterable[tuple[str, T]], size: int, seed: int) -> tuple[list[tu
         keep(held[stratum], (random.random(), number, unit))
         if len(populations) * _LEAST_IN_A_STRATUM > max(size, 3 * _LEAST_IN_A_STRATUM):
             raise MedrulesError(
-                f"{size} is too few for so many types of note: raise --size, or drop --by-type"
+                tr(
+                    "{size} is too few for so many types of note: draw more, or do not draw by type",
+                    size=size,
+                )
             )
     shares = _shares(populations, size)
     names = sorted(populations)

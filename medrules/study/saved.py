@@ -12,6 +12,7 @@ from medrules.corpus.sheets import unguard
 from medrules.corpus.source import ReadOptions, Source
 from medrules.corpus.streams import unusable
 from medrules.corpus.tables import read_rows, workbook_rows
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location
 
 
@@ -64,7 +65,9 @@ _Items = Iterator[tuple[Location, Result] | Diagnostic]
 def read_results(path: str, options: ReadOptions) -> _Items:
     suffix = Path(path.lower().removesuffix(".gz")).suffix
     if suffix in (".parquet", ".html", ".htm"):
-        raise unusable(path, 0, "results in this format are not read back", "save them as JSONL, CSV or XLSX")
+        raise unusable(
+            path, 0, tr("results in this format are not read back"), tr("save them as JSONL, CSV or XLSX")
+        )
     with Path(path).open("rb") as stream:
         source = Source(path, stream, options)
         if stream.peek(2).startswith(b"PK"):
@@ -83,7 +86,7 @@ def _lines(source: Source) -> _Items:
             if line.strip():
                 yield Location(source.path, number), decode(line)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
-            yield source.refuse(number, "this line is not a result of medrules")
+            yield source.refuse(number, tr("this line is not a result of medrules"))
 
 
 def _table(path: str, rows: Iterator[tuple[int, list[str]]]) -> _Items:
@@ -91,7 +94,7 @@ def _table(path: str, rows: Iterator[tuple[int, list[str]]]) -> _Items:
     rows = dropwhile(lambda row: "conceptname" not in map(header_key, row[1]), rows)
     _, names = next(rows, (0, ["start"]))
     if "start" not in names:
-        raise unusable(path, 1, "these results have lost their column start")
+        raise unusable(path, 1, tr("these results have lost their column start"))
     width = names.index("start")
     for first, group in groupby(rows, lambda row: row[1][:width]):
         lines, findings = [], []
@@ -100,7 +103,9 @@ def _table(path: str, rows: Iterator[tuple[int, list[str]]]) -> _Items:
             try:
                 findings.append(_finding(dict(zip(names, map(unguard, cells), strict=False))))
             except (KeyError, ValueError):
-                yield Diagnostic("bad-record", "this row is not a result of medrules", Location(path, line))
+                yield Diagnostic(
+                    "bad-record", tr("this row is not a result of medrules"), Location(path, line)
+                )
         fields = dict(zip(names, map(unguard, first), strict=False))
         yield Location(path, lines[0]), Result(findings, fields.pop("id", ""), fields)
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.engine import Extractor
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.study.checking import sources_for
 from medrules.study.cohort import patient_rows
@@ -47,7 +48,7 @@ def validate(judged: Iterable[Judged], extractor: Extractor) -> list[Validation]
     for each in judged:
         samples[each.draw.sample][each.draw.unit].append(each)
     if not samples:
-        raise MedrulesError("nothing has been judged yet: fill in the column 判定 (verdict), or annotate")
+        raise MedrulesError(tr("nothing has been judged yet: fill in the column 判定 (verdict), or annotate"))
     found = []
     for units in samples.values():
         notes = [[each for each in unit if isinstance(each, JudgedNote)] for unit in units.values()]
@@ -83,7 +84,9 @@ def _notes(readings: list[list[JudgedNote]], extractor: Extractor) -> Validation
     notes = [unit[0] for unit in readings]
     sizes, is_whole = _populations(notes)
     if not is_whole:
-        raise MedrulesError("a stratum of this sample has no judged note yet: judge more, from the top down")
+        raise MedrulesError(
+            tr("a stratum of this sample has no judged note yet: judge more, from the top down")
+        )
     results = list(extracted(extractor, (note.text for note in notes)))
     found = list(map(spans_of, results))
 
@@ -194,7 +197,7 @@ def _statuses_now(patients: Sequence[JudgedPatient], extractor: Extractor) -> It
         yield from (patient.status for patient in patients)
         return
     if not all(patient.notes for patient in patients):
-        raise MedrulesError("a judged patient's notes are missing: score the whole workbook, as XLSX")
+        raise MedrulesError(tr("a judged patient's notes are missing: score the whole workbook, as XLSX"))
     project = extractor.sources.project
     conditions = (
         load_definitions(project, [draw.condition])

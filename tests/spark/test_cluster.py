@@ -23,9 +23,14 @@ TEXTS = [
     "【既往歴】高血圧症",
     "ｲﾝﾌﾙｴﾝｻﾞと頭痛あり",
 ]
+HFREF = """\
+include:
+  all: [{codes: I50}, {fact: measurement, where: {item: 左室駆出率, value: "< 40"}}]
+  window: [-90, 90]
+"""
 
 
-def test_executors_give_the_command_lines_results(cli, project, tmp_path):
+def test_executors_give_the_command_lines_results(cli, project, root, tmp_path):
     pyspark = pytest.importorskip("pyspark")
     if not shutil.which("java"):
         pytest.skip("Spark needs Java 17")
@@ -36,6 +41,12 @@ def test_executors_give_the_command_lines_results(cli, project, tmp_path):
     expected = [json.loads(line) for line in cli("extract", "--project", project, notes)[1].splitlines()]
     for mention in (mention for line in expected for mention in line["mentions"]):
         mention["attributes"].setdefault("type", None)
+
+    (project / "cohorts").mkdir()
+    (project / "cohorts/hfref.yaml").write_bytes(HFREF.encode())
+    patients, conditions = root / "examples/patients.csv", ("--code", "E10-E14", "--definition", "hfref")
+    listed = cli("cohort", patients, *conditions, "--id-column", "患者ID", "--project", project)[1]
+    cohort = [json.loads(line) | {"undated": 0} for line in listed.splitlines()]
 
     # The executors' work folders are made under SPARK_HOME, so the test has one of its own.
     installed, home = Path(pyspark.__file__).parent, tmp_path / "spark"
@@ -53,7 +64,7 @@ def test_executors_give_the_command_lines_results(cli, project, tmp_path):
     settings += [f"{side}.extraJavaOptions=-XX:TieredStopAtLevel=1" for side in ("driver", "executor")]
     command = [home / "bin/spark-submit", "--master", "local-cluster[2,1,1024]"]
     command += [word for setting in settings for word in ("--conf", f"spark.{setting}")]
-    command += [Path(__file__).with_name("job.py"), project, notes, tmp_path / "out.json"]
+    command += [Path(__file__).with_name("job.py"), project, notes, patients, tmp_path / "out.json"]
     environment = {
         **os.environ,
         "SPARK_HOME": str(home),
@@ -75,6 +86,8 @@ def test_executors_give_the_command_lines_results(cli, project, tmp_path):
         for mention in line["mentions"]
     ]
     assert found["mentions"] == rows and len(rows) > 50
+    assert sorted(found["cohort"], key=lambda row: (row["patient"], row["condition"])) == cohort
+    assert {row["condition"] for row in cohort} == {"E10-E14", "hfref"}
     assert (found["types"]["start"], found["types"]["rules"]) == ("int", "array<string>")
     assert found["failures"] == [[1, "the text is over 10,000,000 characters long"]]
     assert len(found["refusals"]) == 3 and found["calls"] == 1

@@ -71,6 +71,10 @@ def test_dates_are_read_as_users_write_them():
         ("E10-E14", ["20240105 母に糖尿病。"], "excluded family"),
         ("E11", ["20240105 糖尿病あり。"], "review unspecific"),
         ("E11", ["20240105 1型糖尿病あり。"], "excluded no-mention"),
+        ("I10", ["20240105 肺高血圧症あり。"], "excluded other-code"),
+        ("I63", ["20240105 陳旧性脳梗塞あり。"], "included related-code"),
+        ("I63", ["20240105 陳旧性脳梗塞なし。"], "excluded negation"),
+        ("J12-J18", ["20240105 間質性肺炎あり。"], "excluded other-code"),
         ("I50", ["20240105 心不全あり。", "20240205 心不全症状なし。"], "included"),
         ("J18", ["20240105 肺炎あり。", "20240205 肺炎は治癒。"], "included"),
         ("J18", ["20240205 肺炎は治癒。"], "review resolved"),
@@ -189,25 +193,9 @@ def test_check_and_test_see_definitions(cli, make_project):
 
 
 @pytest.mark.heavy
-def test_spark_gives_the_command_lines_rows(cli, notes, monkeypatch):
-    import shutil
-    import sys
-
-    sql = pytest.importorskip("pyspark.sql")
-    if not shutil.which("java"):
-        pytest.skip("Spark needs Java 17")
-    from medrules.spark import cohort
-
-    monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
-    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-    header, *cells = (line.split(",") for line in NOTES.splitlines())
-    with (
-        sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false").getOrCreate() as spark
-    ):
-        rows = cohort(
-            spark.createDataFrame(cells, header), "記事", codes=["I50"], id_column="患者ID"
-        ).collect()
-    plain = [row.asDict(recursive=True) for row in rows]
-    assert [row.pop("undated") for row in plain] == [0, 0]
-    found = rows_of("\n".join(json.dumps(row, default=str) for row in plain))
-    assert found == rows_of(cli("cohort", notes, "--code", "I50")[1])
+def test_a_related_code_counts_in_the_register_as_in_the_notes(cli, notes, tmp_path):
+    notes.write_text("患者ID,記事\n1,陳旧性脳梗塞あり\n2,脳梗塞あり\n", encoding="utf-8")
+    (tmp_path / "listed.csv").write_text("患者ID,ICD10\n1,I69.3\n2,I69.1\n", encoding="utf-8")
+    _, out, err = cli("cohort", notes, "--code", "I63", "--registered", tmp_path / "listed.csv")
+    assert [row["registered"] for row in rows_of(out).values()] == ["yes", "no"]
+    assert "I693 陳旧性脳梗塞 (1)" in err

@@ -51,11 +51,18 @@ def samples(visit: Visit, _: Nothing) -> object:
     for name, path in sample_paths(visit.project).items():
         sample = read_sample(path)
         readers = [
-            {"who": who, "done": len(sample.done(who)), "blind": sample.is_blind(who)} for who in sample.readers
+            {"who": who, "done": len(sample.done(who)), "blind": sample.is_blind(who)}
+            for who in sample.readers
         ]
         where = path.relative_to(visit.project.root).as_posix()
         listed.append(
-            {"name": name, "path": where, "drawn": sample.drawn, "notes": len(sample.notes), "readers": readers}
+            {
+                "name": name,
+                "path": where,
+                "drawn": sample.drawn,
+                "notes": len(sample.notes),
+                "readers": readers,
+            }
         )
     return {"samples": listed, "who": visit.workbench.reviewer or decisions.reviewer()}
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from medrules.corpus.source import ReadOptions
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.study.checking import idle_criteria, sources_for
 from medrules.study.cohort import patient_rows
@@ -63,7 +64,7 @@ def notes_of(visit: Visit, asked: Patient) -> object:
     """All of a patient's notes, the earliest first, with their mentions."""
     notes, _ = _notes(visit, _condition(visit, asked.condition))
     if asked.patient not in notes:
-        raise MedrulesError("that patient's notes are no longer loaded")
+        raise MedrulesError(tr("that patient's notes are no longer loaded"))
     return [
         {"date": note.day, "type": note.type, "text": note.result.text, "mentions": note.result.mentions}
         for note in sorted(notes[asked.patient], key=lambda note: str(note.day))

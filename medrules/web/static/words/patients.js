@@ -25,6 +25,8 @@ export default {
   "reason.contradiction": ["Contradicted", "否定する記載あり"],
   "reason.uncoded": ["Similar, with no code", "コードのない類似表現"],
   "reason.unspecific": ["Type not stated", "病型の記載なし"],
+  "reason.related-code": ["Under a related code", "関連コードの病名"],
+  "reason.other-code": ["A similar name with another code", "別コードの類似病名のみ"],
   "reason.resolved": ["Only said to have ended", "治癒・消失の記載のみ"],
   "reason.too-few": ["Too few notes or days", "記載の回数が不足"],
   "reason.undated": ["No date", "日付不明"],
