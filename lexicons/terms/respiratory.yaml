@@ -42,7 +42,7 @@ concepts:
   - {id: "starter:急性肺炎", name: 急性肺炎, codes: {icd10: "J189"}}
   - {id: "starter:市中肺炎", name: 市中肺炎, variants: ["community-acquired pneumonia"], codes: {icd10: "J189"}}
   - {id: "starter:院内肺炎", name: 院内肺炎, variants: [HAP], codes: {icd10: "J189"}}
-  - {id: "starter:医療・介護関連肺炎", name: 医療・介護関連肺炎, variants: [NHCAP, 医療介護関連肺炎]}
+  - {id: "starter:医療・介護関連肺炎", name: 医療・介護関連肺炎, variants: [NHCAP, 医療介護関連肺炎], codes: {icd10: "J189"}}
   - {id: "starter:人工呼吸器関連肺炎", name: 人工呼吸器関連肺炎, variants: [VAP], codes: {icd10: "J958"}}
   - {id: "starter:細菌性肺炎", name: 細菌性肺炎, codes: {icd10: "J159"}}
   - {id: "starter:ウイルス性肺炎", name: ウイルス性肺炎, codes: {icd10: "J129"}}

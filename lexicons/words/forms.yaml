@@ -37,4 +37,4 @@ lists:
   # Of those, the diseases that a patient lives with, and whose state a note goes on to report.
   chronic-endings:
     [病, 不全, 細動, 硬変, 喘息, 高血圧, リウマチ, てんかん, 認知症, 失調症, 狭心症, 粗鬆症, 依存症, COPD,
-     CKD, DM, SLE]
+     CKD, DM, SLE, 網膜症, 腎症, 緑内障]

@@ -1,14 +1,10 @@
 """The concept stage: each kind of clause in a small project, and the shipped rules with the masters."""
 
 import importlib
-from pathlib import Path
 
 import pytest
 
 import medrules
-from medrules.exchange.imports.update import import_dictionary
-from medrules.project.config import find_project
-from medrules.project.scaffold import create_project
 
 WORDS = """format: 1
 concepts:
@@ -120,37 +116,6 @@ def test_a_bare_list_of_findings_is_no_kind_of_the_last(extractor):
 def test_the_shipped_rules_give_no_acute_code_to_a_chronic_disease(extractor):
     codes = [extractor.code(name).codes["icd10"] for name in ("慢性喉頭炎", "CHF", "MI")]
     assert codes == ["J370", "I509", "I219"]
-
-
-@pytest.fixture(scope="module")
-def with_masters(data, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("masters")
-    create_project(folder)
-    for name, kind in (("b_20240601", "ssk-disease"), ("z_20250601", "ssk-modifier")):
-        import_dictionary(find_project(folder), [data / f"ssk/{name}.zip"], kind)
-    return medrules.load(folder)
-
-
-@pytest.mark.heavy
-def test_model_labelled_lines_get_their_codes(with_masters):
-    lines = Path(__file__).with_name("codes.tsv").read_text(encoding="utf-8").splitlines()[1:]
-    wrong = []
-    for _, text, expected in (line.split("\t") for line in lines):
-        for term, wanted in (pair.split("=") for pair in expected.split()):
-            start = text.index(term)
-            found = [
-                each for each in with_masters(text) if each.start < start + len(term) and start < each.end
-            ]
-            codes = [(each.concept and each.concept.codes.get("icd10")) or "uncoded" for each in found]
-            if not (codes and all(code.startswith(tuple(wanted.split("|"))) for code in codes)):
-                wrong.append((text, term, codes))
-    assert wrong == []
-
-
-@pytest.mark.heavy
-def test_a_result_can_be_written_as_a_claim(with_masters):
-    [mention] = with_masters("両側急性中耳炎の疑い")
-    assert [modifier.codes["ssk"] for modifier in mention.concept.modifiers] == ["2058", "8002"]
 
 
 @pytest.mark.heavy

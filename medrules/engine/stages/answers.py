@@ -46,8 +46,8 @@ def join_answers(passages: list[Passage], lines: Lines) -> list[Passage]:
 
 
 class _Table:
-    """Columns are questions with rows of answers below, or rows are questions with a column for each time, and
-    the last answer counts. Or else the columns are answers, and each row has a mark under one of them."""
+    """Columns are questions with rows of answers below, or rows are questions with a column for each time,
+    and the last answer counts. Or else the columns are answers, and each row has a mark under one of them."""
 
     def __init__(self, header: Passage, lines: Lines) -> None:
         self._header = header
