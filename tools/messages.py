@@ -7,13 +7,19 @@ import ast
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from importlib import import_module
+from inspect import cleandoc
 from pathlib import Path
 
+import click
 import polib
+
+from medrules.cli.main import COMMANDS, top_command
+from medrules.cli.options import summary_of
 
 SOURCE = Path(__file__).parents[1] / "medrules"
 CATALOGUE = SOURCE / "messages" / "ja"
-_MARKERS = ("tr", "trn", "deferred", "advice")
+_MARKERS = ("tr", "trn", "deferred", "advice", "in_each_language")
 _HEADER = {
     "Content-Type": "text/plain; charset=UTF-8",
     "Language": "ja",
@@ -35,12 +41,27 @@ def messages_in(source: str) -> Iterator[tuple[str, str]]:
                 raise ValueError(f"{ast.unparse(node)}: a message must be one plain string")
 
 
+def help_texts(command: click.Command) -> Iterator[str]:
+    """Help is not marked in the source: it is what the commands hold."""
+    if command.help:
+        yield cleandoc(command.help)
+    yield from (param.help for param in command.params if isinstance(param, click.Option) and param.help)
+    for inner in command.commands.values() if isinstance(command, click.Group) else ():
+        yield summary_of(inner)
+        yield from help_texts(inner)
+
+
 def messages_by_package() -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for path in sorted(SOURCE.rglob("*.py")):
         source = path.read_text(encoding="utf-8")
         if "medrules.messages" in source:
             found[path.relative_to(SOURCE).parts[0].removesuffix(".py")].update(messages_in(source))
+    commands = [
+        top_command,
+        *(import_module(f"medrules.cli.{module}").run for module, _ in COMMANDS.values()),
+    ]
+    found["help"] = {text: "" for command in commands for text in help_texts(command)}
     return found
 
 

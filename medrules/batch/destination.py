@@ -12,6 +12,7 @@ from pathlib import Path
 from medrules.corpus.reading import STDIN, find_files
 from medrules.corpus.source import ReadOptions
 from medrules.corpus.writing import Format
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 
@@ -43,15 +44,21 @@ def check_output(output: Path | None, name: str, form: Format, options: ReadOpti
     if form.holds_fields is not None and (
         lost := [field for field in options.keep if field not in form.holds_fields]
     ):
-        raise MedrulesError(f"{name} has no place for --keep {lost[0]}: use --id-column, or another format")
+        raise MedrulesError(
+            tr(
+                "{name} has no place for --keep {lost}: use --id-column, or another format",
+                name=name,
+                lost=lost[0],
+            )
+        )
     if form.finish_folder:
         if output is None:
-            raise MedrulesError(f"{name} is a folder of files: name it with -o DIR")
+            raise MedrulesError(tr("{name} is a folder of files: name it with -o DIR", name=name))
         # It may hold labels that someone has corrected since.
         if output.exists() and (not output.is_dir() or any(output.iterdir())):
-            raise MedrulesError(f"{output} already exists: give -o a new or empty folder")
+            raise MedrulesError(tr("{output} already exists: give -o a new or empty folder", output=output))
     elif output is None:
         if form.binary and sys.stdout.isatty():
-            raise MedrulesError(f"{name} cannot be shown on a terminal: name a file with -o")
+            raise MedrulesError(tr("{name} cannot be shown on a terminal: name a file with -o", name=name))
     elif form.binary and output.suffix.lower() == ".gz":
-        raise MedrulesError(f"{name} is already compressed: leave out .gz")
+        raise MedrulesError(tr("{name} is already compressed: leave out .gz", name=name))

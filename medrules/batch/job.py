@@ -12,6 +12,7 @@ from medrules.corpus.sheets import visible
 from medrules.corpus.source import Item, Record
 from medrules.corpus.writing import Context, Format, Result, load_format
 from medrules.engine import CHARACTERS_AT_ONCE
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 
 # A fraction of a second's work. It is a little under what `Extractor.pipe` takes, which then takes it whole.
@@ -99,7 +100,7 @@ class Job:
                 raise
             except Exception as error:
                 # Its message or traceback could quote the note.
-                message = f"extraction failed: {type(error).__name__}"
+                message = tr("extraction failed: {name}", name=type(error).__name__)
             if len(batch) == 1:
                 return Done(b"", [Diagnostic("failed", message, batch[0].at)], Tally(items=1, failed=1))
             each = [work([item]) for item in batch]
@@ -117,5 +118,5 @@ def _problems(batch: list[Item], form: Format) -> Iterator[Diagnostic]:
         if not isinstance(item, Record):
             yield item
         elif form.is_xml and visible(item.document.text) != item.document.text:
-            message = "XML cannot hold this record's control characters, so symbols stand in for them"
+            message = tr("XML cannot hold this record's control characters, so symbols stand in for them")
             yield Diagnostic("control-characters", message, item.at, severity="warning")

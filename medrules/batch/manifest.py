@@ -13,6 +13,7 @@ from msgspec import Struct
 from medrules.corpus.reading import MANIFEST, STDIN, find_files
 from medrules.corpus.source import ReadOptions
 from medrules.files.atomic import write_atomically
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.history import Provenance
 
@@ -52,11 +53,20 @@ def read_manifest(path: Path) -> Manifest:
     try:
         manifest = msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=Manifest)
     except FileNotFoundError:
-        raise MedrulesError(f"there is no manifest {path}") from None
+        raise MedrulesError(tr("there is no manifest {path}", path=path)) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise MedrulesError(f"{path} is damaged, or is not a manifest: {error}") from None
+        raise MedrulesError(
+            tr("{path} is damaged, or is not a manifest: {error}", path=path, error=error)
+        ) from None
     if manifest.format != FORMAT:
-        raise MedrulesError(f"{path} is in format {manifest.format}; this medrules reads format {FORMAT}")
+        raise MedrulesError(
+            tr(
+                "{path} is in format {format}; this medrules reads format {other}",
+                path=path,
+                format=manifest.format,
+                other=FORMAT,
+            )
+        )
     return manifest
 
 

@@ -7,16 +7,21 @@ from datetime import timedelta
 from typing import IO
 
 from medrules.batch.job import Tally
+from medrules.messages import tr, trn
+from medrules.text.display import columns
 
 _SECONDS_ON_TERMINAL = 0.5
 _SECONDS_IN_LOG = 10.0
 
 
 def counted(tally: Tally) -> str:
-    parts = [(tally.documents, "document"), (tally.mentions, "mention")]
-    return ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in parts) + (
-        f", {tally.failed:,} failed" if tally.failed else ""
-    )
+    parts = [
+        trn("{count:,} document", "{count:,} documents", tally.documents),
+        trn("{count:,} mention", "{count:,} mentions", tally.mentions),
+    ]
+    if tally.failed:
+        parts.append(tr("{count:,} failed", count=tally.failed))
+    return tr(", ").join(parts)
 
 
 class Progress:
@@ -50,10 +55,10 @@ class Progress:
         (began, first), share = self._first, self._share()
         if first < share < 1:
             left = timedelta(seconds=round((now - began) * (1 - share) / (share - first)))
-            line += f"; {int(100 * share)}%, about {left} left"
+            line += tr("; {percent}%, about {left} left", percent=int(100 * share), left=left)
         if self._terminal:
-            print(f"\r{line.ljust(self._width)}", end="", file=sys.stderr, flush=True)
-            self._width = len(line)
+            print(f"\r{line}{' ' * (self._width - columns(line))}", end="", file=sys.stderr, flush=True)
+            self._width = columns(line)
         else:
             print(f"medrules: {line}", file=sys.stderr)
 

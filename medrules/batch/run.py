@@ -20,6 +20,7 @@ from medrules.corpus.writers import fact_rows
 from medrules.corpus.writing import Context, Format, load_format
 from medrules.dsl.fact_types import value_kinds
 from medrules.files.guard import is_stream
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.version import VERSION
 from medrules.project.cache import digest
@@ -58,7 +59,7 @@ def run_corpus(run: Run, load: Callable[[], Spec], report: Callable[[Diagnostic]
     check_output(run.output, run.format, form, run.options)
     inputs = survey(run.paths, run.options)
     if run.resume and not (run.output and inputs.digest):
-        raise MedrulesError("--resume needs -o, and inputs that are files")
+        raise MedrulesError(tr("--resume needs -o, and inputs that are files"))
     with ExitStack() as stack:
         apply: Callable[[Job, Iterator[list[Item]]], Iterator[Done]] = lambda job, tasks: map(job(), tasks)  # noqa: E731
         if run.jobs > 1:
@@ -145,19 +146,29 @@ def _open_sink(
     restarting = not run.resume and side_files(path.resolve())[1].exists()
     sink = FileSink(path, form, inputs and digest(inputs.encode(), settings), resume=run.resume)
     if restarting or sink.tally.documents:
-        message = f"resuming after {sink.tally.documents:,} documents"
+        message = tr("resuming after {documents:,} documents", documents=sink.tally.documents)
         if restarting:
-            message = "an unfinished run is started again; --resume would have continued it"
+            message = tr("an unfinished run is started again; --resume would have continued it")
         report(Diagnostic("resume", message, Location(str(path)), severity="note"))
     return sink
 
 
 def _cautions(run: Run, form: Format, context: Context, tally: Tally) -> Iterator[str]:
     if form.holds_labels and (lost := [label for label in context.labels if label not in form.holds_labels]):
-        yield f"{run.format} has no tag for {', '.join(lost)}, so such mentions are not marked"
+        yield tr(
+            "{format} has no tag for {lost}, so such mentions are not marked",
+            format=run.format,
+            lost=", ".join(lost),
+        )
     if tally.mentions >= EXCEL_ROWS and run.format == "xlsx":
-        yield f"a sheet holds {EXCEL_ROWS:,} rows, so the mentions continue on further sheets"
+        yield tr(
+            "a sheet holds {excel_rows:,} rows, so the mentions continue on further sheets",
+            excel_rows=EXCEL_ROWS,
+        )
     if tally.mentions >= EXCEL_ROWS and run.format in ("csv", "tsv"):
-        yield f"Excel will show only the first {EXCEL_ROWS:,} rows of this file; XLSX holds them all"
+        yield tr(
+            "Excel will show only the first {excel_rows:,} rows of this file; XLSX holds them all",
+            excel_rows=EXCEL_ROWS,
+        )
     if tally.characters > _LARGE_REPORT and run.format == "html":
-        yield "a browser will be slow to open a report of this size"
+        yield tr("a browser will be slow to open a report of this size")

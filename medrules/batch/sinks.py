@@ -15,6 +15,7 @@ import msgspec
 from medrules.batch.job import Tally
 from medrules.corpus.writing import Context, Finish, Format
 from medrules.files.atomic import remove_file, replace_file, write_atomically
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable
 
@@ -189,14 +190,20 @@ class FileSink:
         self._saved_at = time.monotonic()
 
     def _stored(self, path: Path) -> Checkpoint:
-        reason = "its files are damaged"
+        reason = tr("its files are damaged")
         with suppress(msgspec.DecodeError):
             state = msgspec.json.decode(self._marker.read_bytes(), type=Checkpoint)
             if (state.format, state.fingerprint) != (FORMAT, self._state.fingerprint):
-                reason = "the inputs, rules, options or version of medrules have changed"
+                reason = tr("the inputs, rules, options or version of medrules have changed")
             elif state.size <= self._partial.stat().st_size:
                 return state
-        raise MedrulesError(f"cannot resume {path}: {reason}; run without --resume to start again")
+        raise MedrulesError(
+            tr(
+                "cannot resume {path}: {reason}; run without --resume to start again",
+                path=path,
+                reason=reason,
+            )
+        )
 
 
 def side_files(path: Path) -> list[Path]:
@@ -213,7 +220,7 @@ def _locked(lock: Path, output: Path) -> Iterator[None]:
     try:
         held = FileLock(lock).acquire(timeout=0)
     except Timeout:
-        raise MedrulesError(f"another run is writing {output}") from None
+        raise MedrulesError(tr("another run is writing {output}", output=output)) from None
     try:
         with held:
             yield

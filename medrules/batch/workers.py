@@ -13,6 +13,8 @@ from multiprocessing import connection, get_context, parent_process
 from typing import Any, Self, TypeVar
 
 from medrules.batch.collector import collect_seldom
+from medrules.messages import speaking, tr
+from medrules.messages.audience import Audience, audience
 from medrules.model.diagnostics import MedrulesError
 
 A = TypeVar("A")
@@ -24,7 +26,7 @@ _AHEAD = 16
 
 class WorkerDied(ChildProcessError):
     def __init__(self) -> None:
-        super().__init__("a worker process died; the system may be short of memory")
+        super().__init__(tr("a worker process died; the system may be short of memory"))
 
 
 class Workers:
@@ -40,7 +42,7 @@ class Workers:
         with _ignoring_interrupts():
             for _ in range(self._count):
                 ours, theirs = spawn.Pipe()
-                process = spawn.Process(target=_serve, args=(theirs,), daemon=True)
+                process = spawn.Process(target=_serve, args=(theirs, audience()), daemon=True)
                 process.start()
                 theirs.close()
                 self._pipes.append(ours)
@@ -107,12 +109,12 @@ def _ignoring_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, reader: Audience) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     collect_seldom()
     work = None
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError), speaking(*reader):
         prepare = pipe.recv()
         while True:
             task = pipe.recv()

@@ -24,6 +24,7 @@ from medrules.learn.audit.copy import corrected, require_correctable
 from medrules.learn.audit.decisions import BARE, Correction, Corrector, corrections_for, read_decisions
 from medrules.learn.audit.run import MIN_SCORE, audit
 from medrules.learn.labelled import GoldFile
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.text.display import printable
@@ -71,7 +72,7 @@ def run(
         kinds = ", ".join(
             f"{count} {kind}" for kind, count in Counter(case.kind for case in cases).most_common()
         )
-        say(f"doubtful places: {len(cases)}" + f" ({kinds})" * bool(cases))
+        say(tr("doubtful places: {count}", count=len(cases)) + f" ({kinds})" * bool(cases))
         return int(bool(cases))
 
     if ask:
@@ -90,7 +91,7 @@ def run(
     for file, copy, target in zip(files, copies, targets, strict=True):
         write_atomically(target, copy.data)
         print(printable(copy.diff(file.path, target)), end="")
-    say(f"places corrected: {len(corrections)}; wrote {output}")
+    say(tr("places corrected: {count}; wrote {output}", count=len(corrections), output=output))
     return 0
 
 
@@ -98,13 +99,17 @@ def _targets(files: Sequence[GoldFile], output: Path | None) -> list[Path]:
     for file in files:
         require_correctable(file)
     if output is None:
-        raise MedrulesError("name the corrected copy with -o; the gold itself is never changed")
+        raise MedrulesError(tr("name the corrected copy with -o; the gold itself is never changed"))
     if len(files) == 1 and not output.is_dir():
         return [output]
     if len({file.path.name.lower() for file in files}) < len(files):
-        raise MedrulesError(f"two gold files have the same name, so their copies cannot both go in {output}")
+        raise MedrulesError(
+            tr("two gold files have the same name, so their copies cannot both go in {output}", output=output)
+        )
     if output.is_file():
-        raise MedrulesError(f"with several gold files, -o names a folder, but {output} is a file")
+        raise MedrulesError(
+            tr("with several gold files, -o names a folder, but {output} is a file", output=output)
+        )
     return [output / file.path.name for file in files]
 
 
@@ -114,7 +119,7 @@ def _report(
     suffix = output.suffix[1:].lower() if output else ""
     form = form or (suffix if suffix in _FORMATS else "text")
     if form == "xlsx" and not output:
-        raise MedrulesError("name the workbook with -o")
+        raise MedrulesError(tr("name the workbook with -o"))
     if form in ("csv", "xlsx"):
         rows = report.rows(cases, documents)
         if form == "csv":
@@ -127,7 +132,12 @@ def _report(
 
 def _ask(cases: Sequence[Case], documents: Sequence[Document], corrector: Corrector) -> list[Correction]:
     """Stopping in any way keeps the answers given so far."""
-    say(f"y takes the fix and Enter skips; or type a label, a certainty or {BARE}; q saves and quits")
+    say(
+        tr(
+            "y takes the fix and Enter skips; or type a label, a certainty or {bare}; q saves and quits",
+            bare=BARE,
+        )
+    )
     accepted: list[Correction] = []
     for number, case in enumerate((case for group in grouped(cases) for case in group), 1):
         if any(case.place.overlaps(correction.place) for correction in accepted):

@@ -16,6 +16,7 @@ from medrules.corpus.source import ReadOptions
 from medrules.learn.augment.options import Options
 from medrules.learn.augment.output import FORMATS, format_for
 from medrules.learn.augment.run import DEFAULT_METHOD, METHODS, augment
+from medrules.messages import tr
 
 _DEFAULTS = Options()
 
@@ -69,5 +70,12 @@ def run(
     settings = Options(wordnet=wordnet, model=model or _DEFAULTS.model, **numbers)
     copies = list(augment(documents, scope.extractor(), methods, settings))
     emit(write(copies if only_new else documents + copies), output)
-    say(f"documents: {len(documents):,} read, {len(copies):,} made by {', '.join(methods)}")
+    say(
+        tr(
+            "documents: {count:,} read, {other:,} made by {methods}",
+            count=len(documents),
+            other=len(copies),
+            methods=", ".join(methods),
+        )
+    )
     return 0

@@ -16,6 +16,7 @@ from medrules.cli.output import say, write_report
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
 from medrules.edits.fixing import fix_project
+from medrules.messages import joined, tr
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
@@ -55,9 +56,8 @@ def run(
     if explain:
         known = {name: lint for lint in LINTS.values() for name in (lint.name, lint.code)}
         if explain not in known:
-            raise MedrulesError(
-                f"there is no lint {explain}; {suggest(explain, known) or 'see docs/reference/lints.md'}"
-            )
+            hint = suggest(explain, known) or tr("see docs/reference/lints.md")
+            raise MedrulesError(joined(tr("there is no lint {name}", name=explain), hint))
         print(report.describe(known[explain]), end="")
         return 0
     project = scope.project
@@ -66,7 +66,7 @@ def run(
     guard_output(output, project, inputs, options)
     if fix:
         for finding in sorted(fix_project(project, scope.profile, edited), key=lambda finding: finding.at):
-            say(f"{finding.at}: fixed: {finding.message}")
+            say(tr("{at}: fixed: {message}", at=finding.at, message=finding.message))
         sources = scope.sources()
 
     corpus = Inputs(inputs, options) if inputs else None
@@ -86,5 +86,11 @@ def _within(sources: Sources, file: Path) -> list[str]:
     known = (CONFIG, *sources.digests, *definition_paths(sources.project).values())
     found = [path for path in known if (root / path).resolve().is_relative_to(target)]
     if not found:
-        raise MedrulesError(f"{file} is not part of profile {sources.name}; name its profile with --profile")
+        raise MedrulesError(
+            tr(
+                "{file} is not part of profile {sources}; name its profile with --profile",
+                file=file,
+                sources=sources.name,
+            )
+        )
     return list(sources.digests) + found if CONFIG in found else found

@@ -19,6 +19,7 @@ from medrules.corpus.source import ReadOptions
 from medrules.corpus.writing import json_bytes
 from medrules.exchange.mapping import CodedName, code_names, mapping_table
 from medrules.lexicon.codes import ICD10
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import MATCHES, UNCODED, modifier_words
 from medrules.text.excerpts import one_line
@@ -52,10 +53,10 @@ def run(
     """Give each disease name its code. FILE is a list, a CSV, TSV or XLSX table, or - for standard input."""
     at_most_one({"FILE": file, "--name": typed})
     if not (file or typed):
-        raise UsageError("give a FILE of names, or --name")
+        raise UsageError(tr("give a FILE of names, or --name"))
     form = form or _format_for(output)
     if form == "xlsx" and not output:
-        raise MedrulesError("a workbook needs a file: name one with -o")
+        raise MedrulesError(tr("a workbook needs a file: name one with -o"))
     check_encoding(encoding)
     if file:
         data = sys.stdin.buffer.read() if file == STDIN else Path(file).read_bytes()
@@ -74,7 +75,10 @@ def _format_for(output: Path | None) -> str:
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     if suffix not in (*_FORMATS, "txt", ""):
         raise MedrulesError(
-            f"cannot write .{suffix}: end the name in .xlsx, .csv, .tsv, .jsonl, .json or .txt"
+            tr(
+                "cannot write .{suffix}: end the name in .xlsx, .csv, .tsv, .jsonl, .json or .txt",
+                suffix=suffix,
+            )
         )
     return suffix if suffix in _FORMATS else "text"
 

@@ -12,6 +12,7 @@ from medrules.cli.output import write_report
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
 from medrules.engine import Extractor
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.testing.difference_report import difference_lines
 from medrules.testing.differences import compare
@@ -47,10 +48,12 @@ def run(
     inputs = Inputs(names, options)
     with other_version(after.sources, against) as sources:
         if sources.diagnostics:
-            raise MedrulesError(f"the rules of {against} cannot run", sources.diagnostics)
+            raise MedrulesError(tr("the rules of {against} cannot run", against=against), sources.diagnostics)
         differences = compare(Extractor(sources), after, inputs)
     if fail_on == "regression" and not differences.scores:
-        raise MedrulesError("--fail-on regression needs labelled text; for plain notes use --fail-on change")
+        raise MedrulesError(
+            tr("--fail-on regression needs labelled text; for plain notes use --fail-on change")
+        )
     write_report(output, form, differences, difference_lines(differences, max(limit, 0)))
     failed = (
         differences.counts.get("regression")

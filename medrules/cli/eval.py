@@ -18,6 +18,7 @@ from medrules.evaluate.relations import relation_lines, score_relations
 from medrules.evaluate.report import score_lines
 from medrules.evaluate.scores import score
 from medrules.learn.cross_validation import cross_validate
+from medrules.messages import tr
 from medrules.study.judged import is_judged
 
 
@@ -55,7 +56,7 @@ def run(
     extractor = scope.extractor(tagger)
     guard_output(output, scope.project, [*gold, tagger], options)
     if intervals or any(is_judged(Path(name)) for name in gold):
-        at_most_one({"--folds": folds is not None, "--intervals or a judged sample": True})
+        at_most_one({"--folds": folds is not None, tr("--intervals or a judged sample"): True})
         from medrules.cli.validation import write_validation
 
         return write_validation(gold, extractor, options, form, output, errors=errors)

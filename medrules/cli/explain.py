@@ -14,6 +14,7 @@ from medrules.explain.explanation import explain
 from medrules.explain.missing import why_not
 from medrules.explain.report import explanation_lines, why_not_lines
 from medrules.files.encoding import decode
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 MAX_CHARACTERS = 50_000
@@ -39,9 +40,14 @@ def run(
     guard_output(output, scope.project, [tagger, "-" if text == "-" else None])
     text = decode(sys.stdin.buffer.read(), "stdin") if text == "-" else text.replace("\\n", "\n")
     if len(text) > MAX_CHARACTERS:
-        raise MedrulesError(f"explain takes at most {MAX_CHARACTERS:,} characters; pass the part in question")
+        raise MedrulesError(
+            tr(
+                "explain takes at most {max_characters:,} characters; pass the part in question",
+                max_characters=MAX_CHARACTERS,
+            )
+        )
     if re.search("[\ud800-\udfff]", text):
-        raise MedrulesError("the text is not valid in this terminal's encoding; pipe it in with -")
+        raise MedrulesError(tr("the text is not valid in this terminal's encoding; pipe it in with -"))
     extractor = scope.extractor(tagger)
     if span is None:
         views = explain(extractor, text)
@@ -57,5 +63,5 @@ def _spans(text: str, span: str) -> list[tuple[int, int]]:
         return [found.span() for found in re.finditer(re.escape(span), text)][:20]
     offsets = re.fullmatch(r"(\d{1,9})[-:](\d{1,9})", span)
     if not offsets or not int(offsets[1]) < int(offsets[2]) <= len(text):
-        raise MedrulesError("--why-not takes words exactly as the text has them, or START-END within it")
+        raise MedrulesError(tr("--why-not takes words exactly as the text has them, or START-END within it"))
     return [(int(offsets[1]), int(offsets[2]))]

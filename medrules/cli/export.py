@@ -13,6 +13,7 @@ from medrules.cli.scope import Scope
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.base import BASE_URI
 from medrules.exchange.exports.run import Selection, export_lexicons
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable
 
@@ -37,7 +38,7 @@ def run(
 ) -> int:
     """Export lexicons to another system. Each filter may be repeated, and --format is that of the report."""
     if output is None and kind in ("xlsx", "ime") and sys.stdout.isatty():
-        raise MedrulesError(f"--as {kind} cannot be shown on a terminal; name a file with -o")
+        raise MedrulesError(tr("--as {kind} cannot be shown on a terminal; name a file with -o", kind=kind))
     guard_output(output, scope.project)
     data, report = export_lexicons(scope.sources(), kind, Selection(label, lexicon, code), base_uri)
     if output is None and sys.stdout.isatty():
@@ -48,10 +49,15 @@ def run(
         print(msgspec.json.encode(report).decode(), file=sys.stdout if output else sys.stderr)
         return 0
     lines = [
-        f"Exported {report.concepts:,} concepts with {report.terms:,} terms as {report.records:,} records"
+        tr(
+            "Exported {concepts:,} concepts with {terms:,} terms as {records:,} records",
+            concepts=report.concepts,
+            terms=report.terms,
+            records=report.records,
+        )
     ]
-    lines += [f"  left out {reason}" for reason in report.left_out] + [
-        f"Note: {note}" for note in report.notes
+    lines += ["  " + tr("left out {reason}", reason=reason) for reason in report.left_out] + [
+        tr("Note: {note}", note=note) for note in report.notes
     ]
     print(printable("\n".join(lines)), file=sys.stderr)
     return 0

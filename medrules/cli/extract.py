@@ -27,6 +27,7 @@ from medrules.corpus.source import ReadOptions
 from medrules.corpus.writing import WRITERS, format_for, load_format
 from medrules.files.guard import is_stream
 from medrules.files.pipes import is_closed_pipe
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 # Windows can wait on no more pipes than this at once.
@@ -77,7 +78,9 @@ def run(
     on_terminal = output is None and sys.stdout.isatty()
     name = _ALIASES.get(form, form) if form else _format(output, on_terminal)
     if fact_table and name not in _TABLES:
-        raise MedrulesError(f"--facts makes a table, so the format must be one of {', '.join(_TABLES)}")
+        raise MedrulesError(
+            tr("--facts makes a table, so the format must be one of {tables}", tables=", ".join(_TABLES))
+        )
     kept = (column.strip() for columns in keep for column in columns.split(","))
     settings = Run(
         input_paths(inputs),
@@ -131,7 +134,11 @@ def _format(output: Path | None, on_terminal: bool) -> str:
         return name
     known = " ".join(suffixes.split()[0] for _, suffixes in WRITERS.values() if suffixes)
     raise MedrulesError(
-        f"cannot tell the format of {output}: pass --format, or end its name with one of {known}"
+        tr(
+            "cannot tell the format of {output}: pass --format, or end its name with one of {known}",
+            output=output,
+            known=known,
+        )
     )
 
 
@@ -145,19 +152,31 @@ def _shows_colour() -> bool:
 def _summary(outcome: RunSummary, settings: Run) -> str:
     done, error = counted(outcome.tally), outcome.stopped
     if error is None:
-        return done + (f"; wrote {settings.output} as {settings.format}" if settings.output else "")
+        return done + (
+            tr("; wrote {output} as {format}", output=settings.output, format=settings.format)
+            if settings.output
+            else ""
+        )
     if isinstance(error, KeyboardInterrupt):
-        reason = "interrupted"
+        reason = tr("interrupted")
     elif is_closed_pipe(error):
-        reason = "the output was closed"
+        reason = tr("the output was closed")
     elif isinstance(error, OSError) and error.strerror:
-        reason = f"cannot write {settings.output or 'the output'}: {error.strerror}"
+        reason = tr(
+            "cannot write {output}: {reason}",
+            output=settings.output or tr("the output"),
+            reason=error.strerror,
+        )
     else:
         reason = str(error)
     if outcome.resumable:
-        return f"{reason}; stopped after {done}. Run the same command with --resume to go on"
-    return f"{reason}; stopped after {done}" + (
-        f". {settings.output} was not written" if settings.output else ""
+        return tr(
+            "{reason}; stopped after {done}. Run the same command with --resume to go on",
+            reason=reason,
+            done=done,
+        )
+    return tr("{reason}; stopped after {done}", reason=reason, done=done) + (
+        tr(". {output} was not written", output=settings.output) if settings.output else ""
     )
 
 

@@ -15,6 +15,7 @@ from medrules.edits.change import Change
 from medrules.edits.lines import diff
 from medrules.files.atomic import write_atomically
 from medrules.files.guard import is_within
+from medrules.messages import tr
 from medrules.project.lock import project_lock
 from medrules.text.display import printable
 
@@ -42,7 +43,7 @@ def run(scope: Scope, paths: Sequence[Path], check: bool, show_diff: bool, form:
             if file.problems:
                 failed.append(file.name)
             elif file.data is not None and not any(is_within(file.path, place) for place in places):
-                say(f"{file.name} leads outside the project, and is left alone")
+                say(tr("{file} leads outside the project, and is left alone", file=file.name))
             elif file.data is not None:
                 changed.append(file.name)
                 if writes and project.holds(file.path):
@@ -54,6 +55,9 @@ def run(scope: Scope, paths: Sequence[Path], check: bool, show_diff: bool, form:
         if change.paths:
             change.commit()
     show(form, {"format": 1, "files": total, "written": writes, "changed": changed, "failed": failed}, ())
-    done = f"{len(changed)} of {total} files {'reformatted' if writes else 'would change'}"
-    say(done + (f"; {len(failed)} left alone until mended" if failed else ""))
+    if writes:
+        done = tr("{count} of {total} files reformatted", count=len(changed), total=total)
+    else:
+        done = tr("{count} of {total} files would change", count=len(changed), total=total)
+    say(done + (tr("; {count} left alone until mended", count=len(failed)) if failed else ""))
     return 2 if failed else int(bool(changed) and not writes)

@@ -13,6 +13,7 @@ from medrules.cli.scope import Scope
 from medrules.corpus.gold import check_labels
 from medrules.corpus.source import ReadOptions
 from medrules.learn.labelled import GoldFile, read_files
+from medrules.messages import tr
 from medrules.model.documents import Document
 
 Mapping = tuple[tuple[str, str], ...]
@@ -21,7 +22,7 @@ Mapping = tuple[tuple[str, str], ...]
 def _pairs(ctx: Context, param: Parameter, words: Sequence[str]) -> Mapping:
     pairs = [word.replace("＝", "=").partition("=") for word in words]
     if not all(name.strip() and sign for name, sign, _ in pairs):
-        raise BadParameter("write it as FROM=TO, as in DISORDER=disease")
+        raise BadParameter(tr("write it as FROM=TO, as in DISORDER=disease"))
     return tuple((name.strip(), label.strip()) for name, _, label in pairs)
 
 

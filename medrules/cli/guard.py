@@ -13,6 +13,7 @@ from medrules.corpus.results import holds_results
 from medrules.corpus.source import ReadOptions
 from medrules.corpus.tables import read_rows
 from medrules.files.guard import STANDARD_INPUT, STANDARD_OUTPUT, File, is_stream, is_within, refuse_replacing
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import CONFIG, Project, find_project, nearest_root
 from medrules.project.kinds import LEXICON_SUFFIXES, RULE_SUFFIXES, is_project_file
@@ -42,24 +43,38 @@ def guard_output(
     # A text may hold wildcards. A path that leads nowhere is reported by whatever reads it.
     names = [str(path) for path in inputs if isinstance(path, str) or (path and path.exists())]
     written: list[File] = [output, *side_files] if output else [STANDARD_OUTPUT]
-    refuse_replacing(written, _files_read(names, options or ReadOptions()), "an input")
+    refuse_replacing(written, _files_read(names, options or ReadOptions()), deferred("an input"))
     if output is None:
         return
     if output.is_dir() and not is_folder:
-        raise MedrulesError(f"{output} is a folder: name a file")
+        raise MedrulesError(tr("{output} is a folder: name a file", output=output))
     for folder in map(Path, names):
         if folder.is_dir() and is_within(output, folder):
             if not recognised:
                 raise MedrulesError(
-                    f"{output} is in the input folder {folder}, where it could be taken for an input: "
-                    "write it elsewhere"
+                    tr(
+                        "{output} is in the input folder {folder}, where it could be taken for an input: "
+                        "write it elsewhere",
+                        output=output,
+                        folder=folder,
+                    )
                 )
             if output.exists() and not (holds_results(output) or _is_model(output)):
-                raise MedrulesError(f"{output} is a file of the input folder {folder}: write to another file")
+                raise MedrulesError(
+                    tr(
+                        "{output} is a file of the input folder {folder}: write to another file",
+                        output=output,
+                        folder=folder,
+                    )
+                )
     if _belongs_to_a_project(output, project):
-        raise MedrulesError(f"{output} is a file of the project, or would become one: write to another file")
+        raise MedrulesError(
+            tr("{output} is a file of the project, or would become one: write to another file", output=output)
+        )
     if not discard_decisions and _holds_decisions(output):
-        raise MedrulesError(f"{output} is a sheet with decisions filled in: write to another file")
+        raise MedrulesError(
+            tr("{output} is a sheet with decisions filled in: write to another file", output=output)
+        )
 
 
 def _files_read(names: list[str], options: ReadOptions) -> Iterator[File]:

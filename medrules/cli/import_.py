@@ -16,12 +16,22 @@ from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.merge import EntryChange
 from medrules.exchange.imports.update import ImportReport, import_dictionary
 from medrules.lexicon.codes import by_system
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 
 _SHOWN = 10
+_CHANGES = {
+    "added": deferred("added"),
+    "changed": deferred("changed"),
+    "removed": deferred("removed"),
+    "recoded": deferred("recoded"),
+    "renamed": deferred("renamed"),
+    "kept": deferred("kept"),
+    "yours": deferred("yours"),
+}
 _FLAGS = {
     "sheet": "--sheet",
-    "columns": "naming a column",
+    "columns": deferred("naming a column"),
     "codes": "--code",
     "header": "--no-header",
     "min_level": "--min-level",
@@ -77,7 +87,7 @@ def run(
     )
     for field, flag in _FLAGS.items():
         if getattr(options, field) != getattr(Options(), field) and field not in IMPORTERS[kind].options:
-            raise MedrulesError(f"{flag} does not apply to --as {kind}")
+            raise MedrulesError(tr("{flag} does not apply to --as {kind}", flag=tr(flag), kind=kind))
     report = import_dictionary(scope.project, files, kind, options, scope.profile)
     show(form, report, _lines(report, None if show_all else _SHOWN))
     return 0
@@ -87,49 +97,89 @@ def _encoding(name: str | None) -> str | None:
     try:
         b"a".decode(name or "utf-8", "replace")
     except LookupError:
-        raise MedrulesError(f"there is no encoding {name}; try utf-8, cp932 or euc-jp") from None
+        raise MedrulesError(
+            tr("there is no encoding {encoding}: try utf-8, cp932, utf-16 or euc-jp", encoding=name)
+        ) from None
     return name
 
 
 def _lines(report: ImportReport, shown: int | None) -> Iterator[str]:
-    held = [f"{report.concepts:,} concepts with {report.surfaces:,} terms"] if report.concepts else []
-    held += [f"{report.words:,} list words"] if report.words else []
-    release = f", release {report.release}" if report.release else ""
-    yield f"Read {report.rows:,} rows of {report.file}{release}: {', '.join(held)}"
-    yield from (f"  skipped {reason}" for reason in report.skipped)
+    held = (
+        [
+            tr(
+                "{concepts:,} concepts with {surfaces:,} terms",
+                concepts=report.concepts,
+                surfaces=report.surfaces,
+            )
+        ]
+        if report.concepts
+        else []
+    )
+    held += [tr("{words:,} list words", words=report.words)] if report.words else []
+    release = tr(", release {release}", release=report.release) if report.release else ""
+    yield tr(
+        "Read {rows:,} rows of {file}{release}: {held}",
+        rows=report.rows,
+        file=report.file,
+        release=release,
+        held=", ".join(held),
+    )
+    yield from ("  " + tr("skipped {reason}", reason=reason) for reason in report.skipped)
     if report.ambiguous:
-        yield f"{len(report.ambiguous):,} spellings have several codes or standard names, and get none:"
+        yield tr(
+            "{count:,} spellings have several codes or standard names, and get none:",
+            count=len(report.ambiguous),
+        )
     for ambiguity in report.ambiguous[:shown]:
-        outcome = f"left to {ambiguity.left_to}" if ambiguity.left_to else "kept with no code"
+        outcome = (
+            tr("left to {left_to}", left_to=ambiguity.left_to)
+            if ambiguity.left_to
+            else tr("kept with no code")
+        )
         yield f"  {ambiguity.spelling}  {' / '.join(ambiguity.meanings)}  ({outcome})"
     if shown is not None and len(report.ambiguous) > shown:
-        yield f"  and {len(report.ambiguous) - shown:,} more (--all lists them)"
+        yield "  " + tr("and {count:,} more (--all lists them)", count=len(report.ambiguous) - shown)
     changes = msgspec.structs.asdict(report.changes)
     if report.earlier_release is not None and any(changes.values()):
         counts = ", ".join(
-            f"{len({(change.id, change.name) for change in found}):,} {kind}"
+            tr(
+                "{count:,} {kind}",
+                count=len({(change.id, change.name) for change in found}),
+                kind=tr(_CHANGES[kind]),
+            )
             for kind, found in changes.items()
         )
-        since = f"release {report.earlier_release}" if report.earlier_release else "the last import"
-        yield f"Since {since}: {counts}"
+        since = (
+            tr("release {earlier_release}", earlier_release=report.earlier_release)
+            if report.earlier_release
+            else tr("the last import")
+        )
+        yield tr("Since {since}: {counts}", since=since, counts=counts)
         for kind, found in changes.items():
             yield from _listed(kind, found, shown)
     if report.kept and report.changes_files:
-        yield "Your edits are kept (the release's value -> yours):"
+        yield tr("Your edits are kept (the release's value -> yours):")
         yield from _listed("kept", report.kept, shown)
     if report.detached:
-        yield "These entries of yours took their codes from a name that is gone; rename or code them:"
+        yield tr("These entries of yours took their codes from a name that is gone; rename or code them:")
         yield from _listed("yours", report.detached, None)
-    yield from (f"Note: {note}" for note in report.notes[:shown])
+    yield from (tr("Note: {note}", note=note) for note in report.notes[:shown])
     if not report.changes_files:
-        yield f"{report.path} is up to date"
+        yield tr("{path} is up to date", path=report.path)
     else:
-        yield f"Would write {report.path} (dry run)" if report.dry_run else f"Wrote {report.path}"
+        yield (
+            tr("Would write {path} (dry run)", path=report.path)
+            if report.dry_run
+            else tr("Wrote {path}", path=report.path)
+        )
 
 
 def _listed(kind: str, changes: list[EntryChange], shown: int | None) -> Iterator[str]:
     for change in changes[:shown]:
-        values = f": {change.old or '(none)'} -> {change.new or '(none)'}" if change.old or change.new else ""
-        yield f"  {kind:8} {change.id}  {change.name}  {change.what}{values}".rstrip()
+        nothing = tr("(none)")
+        values = f": {change.old or nothing} -> {change.new or nothing}" if change.old or change.new else ""
+        yield f"  {tr(_CHANGES[kind]):8} {change.id}  {change.name}  {change.what}{values}".rstrip()
     if shown is not None and len(changes) > shown:
-        yield f"  {kind:8} and {len(changes) - shown:,} more (--all lists them)"
+        yield f"  {tr(_CHANGES[kind]):8} " + tr(
+            "and {count:,} more (--all lists them)", count=len(changes) - shown
+        )

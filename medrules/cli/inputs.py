@@ -11,6 +11,7 @@ from medrules.cli.output import report
 from medrules.cli.scope import Scope
 from medrules.corpus.reading import READERS, STDIN, read_documents
 from medrules.corpus.source import ReadOptions, no_text
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.documents import Document
 
@@ -45,7 +46,7 @@ def reading_options(function: Function) -> Function:
 
 def input_paths(names: Sequence[str]) -> Sequence[str]:
     if not names and sys.stdin.isatty():
-        raise MedrulesError("name the files or folders to read, or pipe text in")
+        raise MedrulesError(tr("name the files or folders to read, or pipe text in"))
     return names or [STDIN]
 
 
@@ -69,7 +70,10 @@ class Inputs:
     def finish(self) -> int:
         """Print the closing count of bad records, if there were any, and return the exit code."""
         if self.failed:
-            print(f"medrules: {self.read:,} read, {self.failed:,} failed", file=sys.stderr)
+            print(
+                "medrules: " + tr("{read:,} read, {failed:,} failed", read=self.read, failed=self.failed),
+                file=sys.stderr,
+            )
         return int(bool(self.failed))
 
     def _note(self, problem: Diagnostic) -> None:

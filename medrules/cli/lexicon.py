@@ -13,6 +13,7 @@ from medrules.engine import Extractor
 from medrules.exchange import curate, search
 from medrules.lexicon.codes import by_system
 from medrules.lexicon.render import render_concept
+from medrules.messages import tr
 from medrules.text.display import printable
 from medrules.text.tables import table
 
@@ -58,7 +59,7 @@ def _search(
         table([["term", "match", "concept", "label", "code", "id"], *rows]) if rows else (),
     )
     if not hits or len(hits) > len(rows):
-        print("There are more; --limit 0 shows all" if hits else "Nothing found", file=sys.stderr)
+        print(tr("There are more; --limit 0 shows all") if hits else tr("Nothing found"), file=sys.stderr)
     return 0 if hits else 1
 
 
@@ -80,8 +81,8 @@ def _show(scope: Scope, term: str, form: str) -> int:
     }
     lines = table([[name, value] for name, value in fields.items() if value])
     for title, places in (
-        ("Sources, the winner first", detail.sources),
-        ("Other entries with its terms", detail.others),
+        (tr("Sources, the winner first"), detail.sources),
+        (tr("Other entries with its terms"), detail.others),
     ):
         lines += [f"{title}:"] if places else []
         for place in places:
@@ -105,14 +106,24 @@ def _stats(scope: Scope, form: str) -> int:
     ]
     labels = [[label, f"{count:,}", f"{found.terms[label]:,}"] for label, count in found.concepts.items()]
     lines = [
-        *table([["lexicon", "source", "entries", "terms", "coded", "list words"], *files], numbers=2),
+        *table(
+            [
+                [tr("lexicon"), tr("source"), tr("entries"), tr("terms"), tr("coded"), tr("list words")],
+                *files,
+            ],
+            numbers=2,
+        ),
         "",
     ]
-    lines += [*table([["label", "concepts", "terms"], *labels], numbers=1), ""]
+    lines += [*table([[tr("label"), tr("concepts"), tr("terms")], *labels], numbers=1), ""]
     lines += table(
-        [["code system", "concepts"], *([system, f"{count:,}"] for system, count in found.codes.items())], 1
+        [
+            [tr("code system"), tr("concepts")],
+            *([system, f"{count:,}"] for system, count in found.codes.items()),
+        ],
+        1,
     )
-    show(form, found, [*lines, "", f"{found.excluded:,} excluded terms"])
+    show(form, found, [*lines, "", tr("{excluded:,} excluded terms", excluded=found.excluded)])
     return 0
 
 
@@ -150,7 +161,7 @@ def _add(
         path=file,
         profile=scope.profile,
     )
-    return _edited(form, edits, f"{term} is there already; see `medrules lexicon show`")
+    return _edited(form, edits, tr("{term} is there already; see `medrules lexicon show`", term=term))
 
 
 @_action("remove")
@@ -163,7 +174,9 @@ def _remove(scope: Scope, term: str, file: str | None, form: str) -> int:
     sources = scope.sources()
     for mention in [] if sources.diagnostics else Extractor(sources)(term):
         if mention.text == term:
-            note = f"Note: {', '.join(mention.rules)} still finds it; see `medrules lexicon exclude`"
+            note = tr(
+                "Note: {rules} still finds it; see `medrules lexicon exclude`", rules=", ".join(mention.rules)
+            )
             print(printable(note), file=sys.stderr)
     return 0
 
@@ -176,7 +189,11 @@ def _exclude(scope: Scope, term: str, undo: bool, file: str, form: str) -> int:
     """Reject a term, even where a rule finds it."""
     project = scope.project
     edits = curate.exclude_term(project, term, undo=undo, path=file, profile=scope.profile)
-    return _edited(form, edits, f"{term} is {'not excluded' if undo else 'excluded already'}")
+    return _edited(
+        form,
+        edits,
+        tr("{term} is not excluded", term=term) if undo else tr("{term} is excluded already", term=term),
+    )
 
 
 def _edited(form: str, edits: list[curate.Edit], otherwise: str) -> int:

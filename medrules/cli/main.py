@@ -13,10 +13,12 @@ import click
 
 from medrules import __version__
 from medrules.batch.collector import collect_seldom
+from medrules.cli.click_messages import translate_click
 from medrules.cli.options import Group
 from medrules.cli.output import report, say
 from medrules.cli.scope import Scope
 from medrules.files.pipes import is_closed_pipe
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable
 
@@ -66,7 +68,7 @@ class _LazyGroup(Group):
     commands=[click.Command(name, short_help=summary) for name, (_, summary) in COMMANDS.items()],
 )
 @click.version_option(__version__, message="medrules %(version)s")
-def _medrules() -> None:
+def top_command() -> None:
     """Extract complaints and diagnoses from Japanese clinical text."""
 
 
@@ -75,6 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     collect_seldom()
+    translate_click()
     # Taking the lexicons apart object by object at the end would add a tenth to a short run.
     atexit.register(gc.freeze)
     try:
@@ -91,7 +94,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 1
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)
     except KeyboardInterrupt:
-        return _fail("interrupted", 130)
+        return _fail(tr("interrupted"), 130)
     return status
 
 
@@ -105,10 +108,10 @@ def _run(words: list[str]) -> int:
     if instruction := os.environ.get(_COMPLETE):
         from click.shell_completion import shell_complete
 
-        return shell_complete(_medrules, settings, "medrules", _COMPLETE, instruction)
+        return shell_complete(top_command, settings, "medrules", _COMPLETE, instruction)
     try:
-        with _medrules.make_context("medrules", words, **settings) as context:
-            status: int = _medrules.invoke(context)
+        with top_command.make_context("medrules", words, **settings) as context:
+            status: int = top_command.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.UsageError as error:

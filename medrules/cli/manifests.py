@@ -15,6 +15,7 @@ from medrules.cli.options import NAME
 from medrules.cli.output import say
 from medrules.cli.scope import Scope
 from medrules.files.guard import is_stream
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 # These write about the project itself, and not about anyone's notes or terms.
@@ -35,10 +36,16 @@ def leaving_manifest(ctx: click.Context) -> Iterator[None]:
     path = named or manifests.manifest_path(Path(os.path.abspath(output or "")))  # noqa: PTH100
     try:
         if path.exists() and not manifests.is_manifest(path):
-            raise MedrulesError("another file has that name")
+            raise MedrulesError(tr("another file has that name"))
         manifests.write_manifest(path, _manifest(ctx, path, output if is_file else None))
     except (OSError, MedrulesError) as error:
-        say(f"warning: the manifest {path} was not written: {getattr(error, 'strerror', error)}")
+        say(
+            tr(
+                "warning: the manifest {path} was not written: {error}",
+                path=path,
+                error=getattr(error, "strerror", error),
+            )
+        )
 
 
 def provenance_rows() -> tuple[tuple[str, str], ...]:

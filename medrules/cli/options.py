@@ -2,10 +2,14 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
+from inspect import cleandoc
 from pathlib import Path
 from typing import Any
 
 import click
+
+from medrules.messages import tr
 
 Function = Callable[..., int]
 # The readers say what is wrong with a file, and go on to the next.
@@ -19,7 +23,7 @@ class Real(click.FloatRange):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
         number: float = super().convert(value, param, ctx)
-        return self.fail("nan is not a number", param, ctx) if math.isnan(number) else number
+        return self.fail(tr("nan is not a number"), param, ctx) if math.isnan(number) else number
 
 
 SHARE = Real(0, 1)
@@ -59,6 +63,16 @@ class Command(click.Command):
         with leaving_manifest(ctx):
             return super().invoke(ctx)
 
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The texts are translated only here, so that a run that shows no help does not pay for it."""
+        shown = copy(self)
+        shown.help = self.help and tr(cleandoc(self.help))
+        shown.params = list(map(copy, self.params))
+        for param in shown.params:
+            if isinstance(param, click.Option) and param.help:
+                param.help = tr(param.help)
+        super(Command, shown).format_help(ctx, formatter)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Click gives an option one value, so a `SeveralValues` is repeated before each further one."""
         several = {name for param in self.params if isinstance(param, SeveralValues) for name in param.opts}
@@ -75,6 +89,17 @@ class Command(click.Command):
 
 class Group(Command, click.Group):
     command_class = Command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section(tr("Commands")):
+            formatter.write_dl(
+                [(name, tr(summary_of(self.commands[name]))) for name in self.list_commands(ctx)]
+            )
+
+
+def summary_of(command: click.Command) -> str:
+    """Its line in a list of commands."""
+    return command.get_short_help_str(limit=90)
 
 
 def _set_scope(ctx: click.Context, param: click.Parameter, value: object) -> None:
@@ -107,4 +132,4 @@ def tagger_option(purpose: str = "take spans from") -> Callable[[Function], Func
 def at_most_one(given: dict[str, object]) -> None:
     """`given` has the value of each option of which only one may be used."""
     if len(used := [name for name, value in given.items() if value]) > 1:
-        raise click.UsageError(f"{used[0]} and {used[1]} cannot be used together")
+        raise click.UsageError(tr("{used} and {other} cannot be used together", used=used[0], other=used[1]))

@@ -12,6 +12,7 @@ from medrules.cli.output import say, show
 from medrules.cli.scope import Scope
 from medrules.cli.upgrade import Asking, asking_options, change_packs
 from medrules.files.atomic import write_atomically
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.packs import SHIPPED, make_pack, read_pack, same_content, shipped_pack, write_folder
 from medrules.upgrade.available import newer_packs, newer_shipped, remember_origin
@@ -33,17 +34,25 @@ def _make(scope: Scope, target: Path, name: str | None, label: str | None, with_
     project, is_zip = scope.project, target.suffix.lower() == ".zip"
     name = name or (target.stem if is_zip else target.resolve().name)
     if name == SHIPPED or name in project.config.packs:
-        raise MedrulesError(f"{name} is the name of another pack: choose one with --name")
+        raise MedrulesError(tr("{name} is the name of another pack: choose one with --name", name=name))
     guard_output(target, project, is_folder=not is_zip)
     if errors := scope.sources().diagnostics:
-        raise MedrulesError(f"mend profile {scope.profile} first", errors)
+        raise MedrulesError(tr("mend profile {profile} first", profile=scope.profile), errors)
     pack = make_pack(project, name, label or str(date.today()), imported=with_imported)
     earlier = read_pack(target) if target.is_file() or (target.exists() and any(target.iterdir())) else None
     if is_zip:
         write_atomically(target, pack.zipped())
     else:
         write_folder(pack, target, earlier)
-    say(f"wrote the pack {name} {pack.contents.version}, with {len(pack.contents.files)} files, to {target}")
+    say(
+        tr(
+            "wrote the pack {name} {version}, with {count} files, to {target}",
+            name=name,
+            version=pack.contents.version,
+            count=len(pack.contents.files),
+            target=target,
+        )
+    )
     return 0
 
 
@@ -58,7 +67,7 @@ def _add(scope: Scope, source: Path, asking: Asking) -> int:
     name = pack.contents.name
     status, made = 0, True
     if any(copy.name == name and same_content(copy, pack.contents) for copy in project.packs):
-        say(f"the project has this version of {name} already")
+        say(tr("the project has this version of {name} already", name=name))
     else:
         # A format 1 project is migrated on the way, and comes to the shipped pack as it is now.
         shipped = newer_shipped(project) if not project.packs and name != SHIPPED else None
@@ -75,7 +84,13 @@ def _add(scope: Scope, source: Path, asking: Asking) -> int:
 def _remove(scope: Scope, name: str, asking: Asking) -> int:
     """Take a pack out of the project."""
     if name not in scope.project.config.packs:
-        raise MedrulesError(f"the project has no pack {name}; {suggest(name, scope.project.config.packs)}")
+        raise MedrulesError(
+            tr(
+                "the project has no pack {name}; {hint}",
+                name=name,
+                hint=suggest(name, scope.project.config.packs),
+            )
+        )
     return change_packs(scope, asking, [], [name])[0]
 
 
@@ -90,8 +105,9 @@ def _list(scope: Scope, form: str) -> int:
         for pack in scope.project.packs
     ]
     lines = [
-        f"{row['name']} {row['version']}" + (f" ({row['newer']} is available)" if row["newer"] else "")
+        f"{row['name']} {row['version']}"
+        + (tr(" ({row} is available)", row=row["newer"]) if row["newer"] else "")
         for row in rows
     ]
-    show(form, rows, lines or ["The project has no packs."])
+    show(form, rows, lines or [tr("The project has no packs.")])
     return 0

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from rich.cells import set_cell_size
 from rich.text import Text
 
+from medrules.messages import deferred, language, tr, trn
 from medrules.propose.espresso import Round
 from medrules.propose.log import Decision
 from medrules.propose.model import BriefMention, Effect, Neighbour, Proposal
@@ -12,9 +14,9 @@ from medrules.text.display import printable
 from medrules.text.tables import table
 
 _HELPS = {
-    "fixes": "changes what is found",
-    "improves": "improves mentions that are found",
-    "records": "is extracted already, with no concept",
+    "fixes": deferred("changes what is found"),
+    "improves": deferred("improves mentions that are found"),
+    "records": deferred("is extracted already, with no concept"),
 }
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 _SHOWN = 3
@@ -61,8 +63,14 @@ def card(proposal: Proposal, preview: Preview) -> Text:
     lines = [
         line((str(preview.change), "bold"), (f"  {proposal.id}", "dim")),
         line(
-            f"confidence {proposal.confidence:.2f}; {proposal.frequency:,} × in {proposal.documents:,} "
-            f"document{'s' * (proposal.documents != 1)}; {_HELPS[proposal.helps]}"
+            trn(
+                "confidence {confidence:.2f}; {frequency:,} × in {count:,} document; {helps}",
+                "confidence {confidence:.2f}; {frequency:,} × in {count:,} documents; {helps}",
+                proposal.documents,
+                confidence=proposal.confidence,
+                frequency=proposal.frequency,
+                helps=tr(_HELPS[proposal.helps]),
+            )
         ),
     ]
     sentences = (
@@ -75,24 +83,33 @@ def card(proposal: Proposal, preview: Preview) -> Text:
         for quote in evidence.sentences[:_SHOWN]
     )
     patterns = (
-        line(hit.text, (f"  {hit.reliability:.2f}, like {'、'.join(hit.seeds)}", "dim"))
+        line(
+            hit.text,
+            (
+                "  "
+                + tr(
+                    "{reliability:.2f}, like {seeds}", reliability=hit.reliability, seeds="、".join(hit.seeds)
+                ),
+                "dim",
+            ),
+        )
         for hit in evidence.patterns[:_SHOWN]
     )
-    lines += _section("why", [line(evidence.reason), *patterns])
-    lines += _section("text", sentences)
+    lines += _section(tr("why"), [line(evidence.translations.get(language(), evidence.reason)), *patterns])
+    lines += _section(tr("text"), sentences)
     if evidence.nearest:
-        lines += _section("nearest", [Text(", ").join(map(neighbour_line, evidence.nearest))])
+        lines += _section(tr("nearest"), [Text(", ").join(map(neighbour_line, evidence.nearest))])
     if preview.objection:
-        lines += _section("refused", [line((preview.objection, "bold red"))])
+        lines += _section(tr("refused"), [line((preview.objection, "bold red"))])
     else:
-        lines += _section("diff", _diff(preview.diff))
-        lines += _section("effect", _effect(preview.effect))
+        lines += _section(tr("diff"), _diff(preview.diff))
+        lines += _section(tr("effect"), _effect(preview.effect))
     return Text("\n").join(lines)
 
 
 def _section(title: str, lines: Iterable[Text]) -> Iterator[Text]:
     for number, text in enumerate(lines):
-        yield line((f"{'' if number else title:9}", "cyan")) + text
+        yield line((set_cell_size("" if number else title, 9), "cyan")) + text
 
 
 def _diff(diff: str) -> Iterator[Text]:
@@ -103,15 +120,15 @@ def _diff(diff: str) -> Iterator[Text]:
 
 def _effect(effect: Effect | None) -> Iterator[Text]:
     if effect is None:
-        yield line("the sentences of this run are gone; propose again to see the effect")
+        yield line(tr("the sentences of this run are gone; propose again to see the effect"))
         return
     yield line(str(effect))
     for example in effect.examples[: _SHOWN - 1]:
         marks = [*example.before, *example.after]
         start = max(min(mark.start for mark in marks) - _AROUND // 2, 0)
         end = max(mark.end for mark in marks) + _AROUND // 2
-        yield line(("before ", "red")) + _marked(example.text[:end], start, example.before, "bold red")
-        yield line(("after  ", "green")) + _marked(example.text[:end], start, example.after, "bold green")
+        yield line((tr("before "), "red")) + _marked(example.text[:end], start, example.before, "bold red")
+        yield line((tr("after  "), "green")) + _marked(example.text[:end], start, example.after, "bold green")
 
 
 def _marked(text: str, at: int, marks: Iterable[BriefMention], style: str) -> Text:

@@ -18,6 +18,7 @@ from medrules.cli.output import emit, report, say
 from medrules.cli.proposal_view import listing, rounds_table
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
+from medrules.messages import tr, trn
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.propose import journal, queue
@@ -67,9 +68,11 @@ def run(
     inputs = Inputs(names, options)
     guard_output(output, project, [*inputs.paths, tagger], options)
     if output and output.suffix.lower() in (".xlsx", ".csv", ".tsv"):
-        raise MedrulesError(f"for a sheet, leave out -o and then run `medrules review --export {output}`")
+        raise MedrulesError(
+            tr("for a sheet, leave out -o and then run `medrules review --export {output}`", output=output)
+        )
     corrections = corrections or any(is_judged(Path(name)) for name in names)
-    at_most_one({"--tagger": tagger, "--corrections or a judged sample": corrections})
+    at_most_one({"--tagger": tagger, tr("--corrections or a judged sample"): corrections})
     with _progress([] if corrections else list(inputs), rounds, quiet) as (documents, on_step):
         if corrections:
             notes = first_readings(read_all(inputs.paths, options, report))
@@ -128,9 +131,19 @@ def _write(result: Result, form: str | None, output: Path | None) -> None:
 
 def _summary(result: Result, documents: int, queued: bool, by_choice: bool) -> str:
     count = len(result.proposals)
-    text = f"{count:,} proposal{'s' * (count != 1)} from {documents:,} document{'s' * (documents != 1)}"
+    text = trn(
+        "{count:,} proposal from {documents}",
+        "{count:,} proposals from {documents}",
+        count,
+        documents=trn("{count:,} document", "{count:,} documents", documents),
+    )
     if result.rounds and not result.rounds[0].seeds:
-        return f"{text}. No lexicon term was found to start from: import a dictionary, or give more text"
+        return tr(
+            "{text}. No lexicon term was found to start from: import a dictionary, or give more text",
+            text=text,
+        )
     if queued or by_choice:
-        return text + (". Next: medrules review" if queued and count else "")
-    return f"{text}. To review them, start a project with `medrules init DIR` and run this there"
+        return text + (tr(". Next: medrules review") if queued and count else "")
+    return tr(
+        "{text}. To review them, start a project with `medrules init DIR` and run this there", text=text
+    )

@@ -15,6 +15,7 @@ from medrules.cli.options import PATH, command
 from medrules.cli.output import say
 from medrules.cli.scope import Scope
 from medrules.corpus.reading import MANIFEST
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.version import VERSION
 from medrules.project.copies import temporary_project
@@ -32,14 +33,20 @@ def run(scope: Scope, results: Path, moved: Sequence[str], target: Path) -> int:
     """
     manifest = read_manifest(results)
     if manifest.command != "extract":
-        raise MedrulesError(f"{results} is from `medrules {manifest.command}`; only `extract` is run again")
+        raise MedrulesError(
+            tr(
+                "{results} is from `medrules {command}`; only `extract` is run again",
+                results=results,
+                command=manifest.command,
+            )
+        )
     original = Path(str(results).removesuffix(MANIFEST))
     guard_output(target, scope.project, [results, original, manifest_path(original)], is_folder=True)
     target = Path(os.path.abspath(target))  # noqa: PTH100
     folder = Path.cwd() if moved else results.resolve().parent / manifest.folder
     inputs = list(moved or manifest.options.get("inputs") or ())
     if not (manifest.inputs.sha256 or moved) or not folder.is_dir():
-        raise MedrulesError("the manifest does not say where the notes are now: name them as INPUT")
+        raise MedrulesError(tr("the manifest does not say where the notes are now: name them as INPUT"))
     with _rules(scope, manifest) as earlier, chdir(folder):
         same_inputs = input_content(inputs) == manifest.inputs
         status = _extract(earlier, manifest, inputs, target)
@@ -47,15 +54,23 @@ def run(scope: Scope, results: Path, moved: Sequence[str], target: Path) -> int:
     if not target.exists() or not manifest.output.sha256:
         return status
     if output_content(target) == manifest.output:
-        say(f"{target} is the same as the results of {manifest.made}")
+        say(tr("{target} is the same as the results of {made}", target=target, made=manifest.made))
         return 0
-    reasons = ["the notes have changed"] * (not same_inputs)
-    reasons += ["the notes have moved, which may change their ids"] * bool(moved)
-    reasons += [f"medrules {manifest.medrules} made them, and this is {VERSION}"] * (
-        manifest.medrules != VERSION
+    reasons = [tr("the notes have changed")] * (not same_inputs)
+    reasons += [tr("the notes have moved, which may change their ids")] * bool(moved)
+    reasons += [
+        tr(
+            "medrules {medrules} made them, and this is {version}",
+            medrules=manifest.medrules,
+            version=VERSION,
+        )
+    ] * (manifest.medrules != VERSION)
+    reasons += [tr("the tagger has changed")] * bool(manifest.options.get("tagger") and not same_rules)
+    say(
+        tr("{target} differs from the results of {made}", target=target, made=manifest.made)
+        + ": " * bool(reasons)
+        + "; ".join(reasons)
     )
-    reasons += ["the tagger has changed"] * bool(manifest.options.get("tagger") and not same_rules)
-    say(f"{target} differs from the results of {manifest.made}" + ": " * bool(reasons) + "; ".join(reasons))
     return 1
 
 

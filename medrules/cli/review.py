@@ -14,6 +14,7 @@ from medrules.cli.proposal_view import card, history, listing
 from medrules.cli.review_session import Session
 from medrules.cli.scope import Scope
 from medrules.files.atomic import write_atomically
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.propose import journal, queue
@@ -64,10 +65,10 @@ def run(
     others = {"--undo": undone, "--list": lists, "--show": shown, "--log": log}
     at_most_one({**actions, **others, "--export": export, "--import": sheet, "--clear": clear})
     if (term, concept) != (None, None) and len(accept) + bool(shown) != 1:
-        raise MedrulesError("--term and --concept go with --show, or with --accept for one proposal")
+        raise MedrulesError(tr("--term and --concept go with --show, or with --accept for one proposal"))
     if clear:
         queue.clear(project)
-        return _tell("the queue is empty; decisions are kept")
+        return _tell(tr("the queue is empty; decisions are kept"))
     journal.finish(project)
     # Decisions also arrive through git, and a killed process may not have got this far.
     queue.forget_decided(project)
@@ -92,7 +93,7 @@ def run(
         waiting = queue.pending(project)
         return _print(waiting, form, listing(waiting))
     if not queue.read_queue(project).proposals:
-        return _tell("nothing waits for review: run `medrules propose NOTES`")
+        return _tell(tr("nothing waits for review: run `medrules propose NOTES`"))
     # Being told to stop must restore the terminal, as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -114,19 +115,23 @@ def _ids(project: Project, names: Sequence[str]) -> list[str]:
 def _export(project: Project, path: Path, *, force: bool) -> int:
     waiting = queue.pending(project)
     if not waiting:
-        raise MedrulesError("nothing waits for review: run `medrules propose NOTES`")
+        raise MedrulesError(tr("nothing waits for review: run `medrules propose NOTES`"))
     guard_output(path, project, discard_decisions=True)
     if path.exists() and not force:
-        raise MedrulesError(f"{path} exists and may hold decisions: choose another name, or pass --force")
+        raise MedrulesError(
+            tr("{path} exists and may hold decisions: choose another name, or pass --force", path=path)
+        )
     write_atomically(path, sheet_bytes(waiting, path.suffix))
-    return _tell(f"wrote {len(waiting):,} proposals to {path}. It quotes patient text")
+    return _tell(
+        tr("wrote {count:,} proposals to {path}. It quotes patient text", count=len(waiting), path=path)
+    )
 
 
 def _show(project: Project, name: str, term: str | None, concept: str | None, form: str) -> int:
     (id_,) = _ids(project, [name])
     proposal = next((queued for queued in queue.read_queue(project).proposals if queued.id == id_), None)
     if proposal is None:
-        raise MedrulesError(f"the queue has no proposal {name}")
+        raise MedrulesError(tr("the queue has no proposal {name}", name=name))
     preview = Previewer(project)(proposal, term, concept)
     if form == "text":
         Console().print(card(proposal, preview), soft_wrap=True)
@@ -151,12 +156,15 @@ def _report(outcome: Receipt, form: str, places: Mapping[str, str] | None = None
     for refusal in outcome.refused:
         _tell(f"{(places or {}).get(refusal.id, '')}{refusal.id}: {refusal.reason}")
     counts = {
-        "recorded": len(outcome.made),
-        "recorded before": len(outcome.repeated),
-        "refused": len(outcome.refused),
+        tr("recorded"): len(outcome.made),
+        tr("recorded before"): len(outcome.repeated),
+        tr("refused"): len(outcome.refused),
     }
     _tell(
-        ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no decision was given"
+        tr(", ").join(
+            tr("{count:,} {kind}", count=count, kind=name) for name, count in counts.items() if count
+        )
+        or tr("no decision was given")
     )
     return int(bool(outcome.refused))
 

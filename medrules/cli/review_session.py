@@ -7,6 +7,7 @@ from rich.console import Console
 
 from medrules.cli.keys import read_key, read_line
 from medrules.cli.proposal_view import card, line, neighbour_line
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.propose import queue
@@ -17,14 +18,20 @@ from medrules.propose.preview import Preview, Previewer
 from medrules.text.display import printable, render_diagnostic
 
 _KEYS = {"a": "accept", "r": "reject", "e": "edit", "c": "concept", "s": "skip", "u": "undo", "q": "quit"}
-_HELP = """\
+_DONE = {
+    "accepted": deferred("accepted"),
+    "rejected": deferred("rejected"),
+    "skipped": deferred("skipped"),
+    "undone": deferred("undone"),
+}
+_HELP = deferred("""\
 a  accept: run check, then make the change in the diff
 r  reject: never propose this again, and trust its patterns less
 e  edit the term, or the phrase of an exclusion
 c  attach the term to an existing concept, or detach it
 s  skip: move it to the end of the queue
 u  undo your last decision, also one of an earlier sitting
-q  quit; the next `medrules review` goes on from here"""
+q  quit; the next `medrules review` goes on from here""")
 
 
 class Session:
@@ -44,8 +51,12 @@ class Session:
             while self._step():
                 pass
         finally:
-            done = ", ".join(f"{count} {name}" for name, count in self.counts.items()) or "nothing decided"
-            self._say(f"\n{done}; {len(queue.pending(self.project))} waiting")
+            parts = (
+                tr("{count:,} {kind}", count=count, kind=tr(_DONE[name]))
+                for name, count in self.counts.items()
+            )
+            done = tr(", ").join(parts) or tr("nothing decided")
+            self._say("\n" + tr("{done}; {count} waiting", done=done, count=len(queue.pending(self.project))))
 
     def _step(self) -> bool:
         """Show one proposal and act on one key. The files are read anew, as others may have changed them."""
@@ -54,19 +65,19 @@ class Session:
             (queued for queued in waiting if queued.id == self.current), waiting[0] if waiting else None
         )
         if proposal is None:
-            self._say("Nothing is left to review.")
+            self._say(tr("Nothing is left to review."))
             key = self._ask("uq") if self.counts else "q"
             return key == "u" and self._undo()
         if proposal.id != self.current:
             self._turn_to(proposal.id)
-        self.console.rule(f"{len(waiting)} to go", align="left", style="dim")
+        self.console.rule(tr("{count} to go", count=len(waiting)), align="left", style="dim")
         try:
             preview = self.previewer(proposal, self.words, self.concept)
         except MedrulesError as error:
             # Most likely a file is being edited: the sitting need not end for that.
             self._report(error)
             self._turn_to(proposal.id)
-            self._say("Mend that, then press any key; or q to quit.")
+            self._say(tr("Mend that, then press any key; or q to quit."))
             return read_key(lambda: None) not in (None, "q")
         self.console.print(card(proposal, preview))
         key = self._ask("".join(_KEYS), preview.change.words)
@@ -80,7 +91,7 @@ class Session:
         if key in "ar":
             self._decide(proposal, preview.change, "accept" if key == "a" else "reject")
         elif key == "e":
-            self.words = read_line("new text: ", printable(preview.change.words)) or self.words
+            self.words = read_line(tr("new text: "), printable(preview.change.words)) or self.words
         elif key == "c":
             self._attach(proposal, preview)
         elif key == "s":
@@ -103,7 +114,7 @@ class Session:
             if known:
                 return key or "q"
             if key == "?":
-                self._say(_HELP)
+                self._say(tr(_HELP))
 
     def _decide(self, proposal: Proposal, shown: TermChange, verdict: Literal["accept", "reject"]) -> None:
         # The answer spells out what was shown, as another run may have replaced the proposal since.
@@ -111,7 +122,7 @@ class Session:
         outcome = decide(self.project, [answer], self.who)
         self.counts += Counter(f"{verdict}ed" for _ in outcome.made)
         if outcome.repeated:
-            self._say(f"another reviewer has just {verdict}ed this too")
+            self._say(tr("another reviewer has just {decided} this too", decided=tr(_DONE[f"{verdict}ed"])))
         self._tell(outcome)
 
     def _undo(self) -> bool:
@@ -119,7 +130,7 @@ class Session:
             decision for decision in standing(read_log(self.project)).values() if decision.who == self.who
         ]
         if not decided:
-            self._say(f"{self.who} has no decision to undo")
+            self._say(tr("{who} has no decision to undo", who=self.who))
             return True
         outcome = undo(self.project, [decided[-1].id], self.who)
         if outcome.made:
@@ -130,7 +141,7 @@ class Session:
 
     def _attach(self, proposal: Proposal, preview: Preview) -> None:
         if proposal.action in ("exclude", "cue"):
-            raise MedrulesError("an exclusion or a cue word cannot be attached to a concept")
+            raise MedrulesError(tr("an exclusion or a cue word cannot be attached to a concept"))
         text = preview.change.term
         while text:
             choices = self.previewer.nearest(proposal, text)
@@ -138,8 +149,8 @@ class Session:
                 self.console.print(
                     line(f"{number:3}  ") + neighbour_line(choice) + line((f"  {choice.at}", "dim"))
                 )
-            self._say("  0  none: make it a concept of its own")
-            text = read_line("a number, or a name to search for (Enter goes back): ")
+            self._say("  " + tr("0  none: make it a concept of its own"))
+            text = read_line(tr("a number, or a name to search for (Enter goes back): "))
             if text.isdecimal() and len(text) < 3 and int(text) <= len(choices):
                 self.concept = choices[int(text) - 1].concept.name if int(text) else ""
                 return
@@ -157,10 +168,10 @@ class Session:
         ]:
             self._say(render_diagnostic(problem), "yellow")
         for refusal in outcome.refused:
-            self._say(f"not done: {refusal.reason}", "bold red")
+            self._say(tr("not done: {reason}", reason=refusal.reason), "bold red")
         if (outcome.refused or outcome.warnings) and self.console.is_terminal:
             # The next proposal would push the message off a small screen.
-            read_key(lambda: self._say("Press any key."))
+            read_key(lambda: self._say(tr("Press any key.")))
 
     def _report(self, error: MedrulesError) -> None:
         for problem in error.diagnostics[:5]:

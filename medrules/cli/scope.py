@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from medrules import Extractor
 from medrules.cli.output import say
+from medrules.messages import tr
 from medrules.project.config import Project, find_project
 from medrules.project.history import Provenance, provenance_of, remember
 from medrules.project.sources import Sources, load_sources
@@ -34,7 +35,7 @@ class Scope:
     def project(self) -> Project:
         project = find_project(self.project_folder)
         if self.tells_news and is_news(project):
-            say("newer shipped rules are available; `medrules upgrade` shows what they would change")
+            say(tr("newer shipped rules are available; `medrules upgrade` shows what they would change"))
         return project
 
     def sources(self) -> Sources:
@@ -47,7 +48,12 @@ class Scope:
         sources, ruleset = self._used or (self.sources(), None)
         found = provenance_of(sources, ruleset or sources.ruleset)
         if not remember(sources, found):
-            say(f"warning: the rules could not be kept, so `diff --against` lacks {found.ruleset}")
+            say(
+                tr(
+                    "warning: the rules could not be kept, so `diff --against` lacks {ruleset}",
+                    ruleset=found.ruleset,
+                )
+            )
         return found
 
     def extractor(self, tagger: Path | None = None) -> Extractor:
@@ -60,5 +66,5 @@ class Scope:
         extractor = load_tagger(tagger, self.project_folder, profile)
         self._used = extractor.sources, extractor.ruleset
         if extractor.warning:
-            say(f"warning: {extractor.warning}")
+            say(tr("warning: {warning}", warning=extractor.warning))
         return extractor

@@ -20,6 +20,7 @@ from medrules.corpus.gold import read_gold
 from medrules.corpus.reading import read_documents
 from medrules.corpus.source import ReadOptions
 from medrules.extras import require
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.study.notes import USUAL_COLUMNS
 from medrules.web.workbench import Texts, Workbench
@@ -42,12 +43,15 @@ def run(
     options: ReadOptions,
 ) -> int:
     """Open the curator's workbench in a browser. INPUT is notes to try edits on and to propose from."""
-    require("web", "the workbench")
+    require("web", tr("the workbench"))
     from medrules.web.server import Server, tune_process
 
     server = Server(_load(scope, list(inputs), list(gold), by, options), port)
     tune_process()
-    print("medrules: open this link, and keep it to yourself. Ctrl-C stops the workbench", file=sys.stderr)
+    print(
+        "medrules: " + tr("open this link, and keep it to yourself. Ctrl-C stops the workbench"),
+        file=sys.stderr,
+    )
     print(server.link, flush=True)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         if opens:
@@ -67,7 +71,7 @@ def _load(scope: Scope, inputs: list[str], gold: list[str], by: str, options: Re
         for problem in problems:
             report(problem)
         if not documents:
-            raise MedrulesError("no document could be read")
+            raise MedrulesError(tr("no document could be read"))
         workbench.texts["corpus"] = Texts(inputs, documents, problems)
     if gold:
         labelled = read_gold(gold, ReadOptions(labels=options.labels), report)

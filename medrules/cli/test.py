@@ -10,6 +10,7 @@ from medrules.cli.options import PATH, command, format_option, output_option
 from medrules.cli.output import say, write_report
 from medrules.cli.scope import Scope
 from medrules.engine import Extractor
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.study.checking import run_examples
 from medrules.study.definitions import definition_paths
@@ -34,7 +35,11 @@ def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: P
         listed = [path for path in paths if (project.root / path).resolve().is_relative_to(file.resolve())]
         if not listed and file.suffix == ".rules":
             raise MedrulesError(
-                f"{file} is not part of profile {sources.name}; name its profile with --profile"
+                tr(
+                    "{file} is not part of profile {sources}; name its profile with --profile",
+                    file=file,
+                    sources=sources.name,
+                )
             )
         only += listed
         more_cases += [] if listed else [file]
@@ -43,5 +48,5 @@ def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: P
     results.outcomes.extend(run_examples(extractor, only if files else None))
     write_report(output, form, results, result_lines(results, verbose=verbose))
     if not results.outcomes:
-        say("nothing ran: there is no example and no case")
+        say(tr("nothing ran: there is no example and no case"))
     return int(bool(results.count(FAILED)) or not results.outcomes)

@@ -16,6 +16,7 @@ from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
 from medrules.learn.tagging.model import BACKENDS, Settings, backend, save_model
 from medrules.learn.tagging.training import train
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 _DEFAULTS = Settings()
@@ -50,7 +51,7 @@ def run(
     """Train a tagger on labelled text. GOLD is XML, brat, IOB, Label Studio JSON or JSONL."""
     given = {setting: value for setting, value in flair.items() if value}
     if given and name != "flair":
-        raise MedrulesError("embeddings and the network's settings need --backend flair")
+        raise MedrulesError(tr("embeddings and the network's settings need --backend flair"))
     backend(name)
     documents = [document for file in gold_files(scope, gold, options) for document in file.documents]
     guard_output(output, scope.project, gold, replace(options, gold=True), recognised=True)
@@ -58,6 +59,13 @@ def run(
     sources = scope.sources()
     model = train(documents, sources, Settings(name, seed, **given), say)
     save_model(model, output)
-    say(f"wrote {output}, for {', '.join(model.card.labels)} with profile {sources.name}")
-    say("the model holds fragments of its training text: keep it as you keep that text")
+    say(
+        tr(
+            "wrote {output}, for {labels} with profile {sources}",
+            output=output,
+            labels=", ".join(model.card.labels),
+            sources=sources.name,
+        )
+    )
+    say(tr("the model holds fragments of its training text: keep it as you keep that text"))
     return 0

@@ -12,6 +12,7 @@ from medrules.cli.options import NAME, Function, command, format_option
 from medrules.cli.output import say, write_report
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import bundled_root
 from medrules.project.packs import SHIPPED, Pack, edited_files
@@ -66,7 +67,7 @@ def run(scope: Scope, asking: Asking, take_back: bool) -> int:
     project.require_writable()
     if take_back:
         undo(project)
-        say("the last upgrade is taken back")
+        say(tr("the last upgrade is taken back"))
         return 0
     packs, problems = newer_packs(project)
     for problem in problems:
@@ -74,9 +75,9 @@ def run(scope: Scope, asking: Asking, take_back: bool) -> int:
     if packs or edited_files(project):
         return change_packs(scope, asking, packs)[0]
     say(
-        "the packs are up to date"
+        tr("the packs are up to date")
         if project.packs
-        else f"this project has no packs; see `medrules pack add {SHIPPED}`"
+        else tr("this project has no packs; see `medrules pack add {shipped}`", shipped=SHIPPED)
     )
     return 0
 
@@ -87,7 +88,7 @@ def change_packs(
     """The exit code, and whether the change was made."""
     if scope.project.root == bundled_root():
         raise MedrulesError(
-            "these are the shipped rules themselves: start a project with `medrules init DIR`"
+            tr("these are the shipped rules themselves: start a project with `medrules init DIR`")
         )
     inputs = Inputs(asking.notes, asking.options) if asking.notes else None
     with planned(scope.project, packs, without) as plan:
@@ -96,16 +97,16 @@ def change_packs(
         sys.stdout.flush()
         status = inputs.finish() if inputs else 0
         if not (asking.yes or _agrees()):
-            say("nothing was changed; answer y, or pass --yes, to go ahead")
+            say(tr("nothing was changed; answer y, or pass --yes, to go ahead"))
             return status, False
         plan.commit()
-    see = f"; {NOTES} says what became of your edits" if NOTES in plan.versions else ""
-    say(f"done{see}. `medrules upgrade --undo` takes it back")
+    see = tr("; {notes} says what became of your edits", notes=NOTES) if NOTES in plan.versions else ""
+    say(tr("done{see}. `medrules upgrade --undo` takes it back", see=see))
     return status, True
 
 
 def _agrees() -> bool:
-    print("\nGo ahead? [y/N] ", end="", file=sys.stderr, flush=True)
+    print("\n" + tr("Go ahead? [y/N] "), end="", file=sys.stderr, flush=True)
     try:
         return sys.stdin.readline().strip().lower() in ("y", "yes", "ｙ", "はい")
     except (OSError, ValueError):

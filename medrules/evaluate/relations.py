@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from medrules.dsl.fact_types import fact_types
 from medrules.engine import Extractor
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation, Document, Relation
 from medrules.model.results import Fact, Slot
@@ -34,9 +35,16 @@ class RelationScore(Struct, frozen=True):
 
 def score_relations(documents: Sequence[Document], extractor: Extractor) -> list[RelationScore]:
     if not fact_types(extractor.sources.rules):
-        raise MedrulesError(f"profile {extractor.sources.name} has no fact rules; try --profile full")
+        raise MedrulesError(
+            joined(
+                tr("profile {name} has no fact rules", name=extractor.sources.name),
+                advice("try {option}", "--profile full"),
+            )
+        )
     if not any(document.relations for document in documents):
-        raise MedrulesError("the gold has no relations: facts are scored against the R lines of brat files")
+        raise MedrulesError(
+            tr("the gold has no relations: facts are scored against the R lines of brat files")
+        )
     facts = [found.facts for found in extractor.results(document.text for document in documents)]
     groups: dict[tuple[str, str, str], list[tuple[Document, Relation, list[Fact]]]] = defaultdict(list)
     for document, found in zip(documents, facts, strict=True):
@@ -77,7 +85,16 @@ def _overlaps(slot: Slot, span: Annotation) -> bool:
 
 def _shown(document: Document, relation: Relation) -> str:
     first, second = (document.text[span.start : span.end] for span in relation[1:])
-    return one_line(f"{document.id}:{relation.first.start}: missed {relation.name}: {first} → {second}")
+    return one_line(
+        tr(
+            "{id}:{start}: missed {relation}: {first} → {second}",
+            id=document.id,
+            start=relation.first.start,
+            relation=relation.name,
+            first=first,
+            second=second,
+        )
+    )
 
 
 def relation_lines(scores: Sequence[RelationScore], *, errors: bool) -> Iterator[str]:
@@ -88,8 +105,10 @@ def relation_lines(scores: Sequence[RelationScore], *, errors: bool) -> Iterator
         recall = f"{score.found / score.gold:.3f}"
         rows.append([*names, score.gold, score.found, recall, precision, " ".join(score.slots)])
     yield from table(rows)
-    yield "\nOnly relations within a sentence are counted." + (
-        "" if errors else " --errors lists those missed."
+    yield (
+        "\n"
+        + tr("Only relations within a sentence are counted.")
+        + ("" if errors else tr(" --errors lists those missed."))
     )
     for score in scores if errors else ():
         yield from score.missed

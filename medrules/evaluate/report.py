@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from medrules.evaluate.details import TIME, code_of
 from medrules.evaluate.scores import MEASURES, MICRO, Error, Scores
+from medrules.messages import tr
 from medrules.model.results import MODALITIES
 from medrules.text.excerpts import one_line
 from medrules.text.tables import table
@@ -18,9 +19,9 @@ def score_lines(scores: Scores, *, errors: bool) -> Iterator[str]:
     yield from table(rows)
     found = scores.findings
     figures = f"P {found.precision:.3f}  R {found.recall:.3f}  F1 {found.f1:.3f}"
-    yield f"\nSet of positive findings per document: {figures}"
+    yield "\n" + tr("Set of positive findings per document: {figures}", figures=figures)
     if scores.details:
-        yield "\nCodes and time, where the gold gives them"
+        yield "\n" + tr("Codes and time, where the gold gives them")
         rows = [
             [measure, counts.gold, f"{counts.precision:.3f} {counts.recall:.3f} {counts.f1:.3f}"]
             for measure, counts in scores.details.items()
@@ -32,11 +33,17 @@ def score_lines(scores: Scores, *, errors: bool) -> Iterator[str]:
             for modality in MODALITIES
             if modality in scores.confusion or any(modality in row for row in scores.confusion.values())
         ]
-        yield "\nModality of exact spans (rows: gold)"
+        yield "\n" + tr("Modality of exact spans (rows: gold)")
         rows = [[gold, *(scores.confusion.get(gold, {}).get(answer, 0) for answer in used)] for gold in used]
         yield from table([["", *used], *rows], numbers=1)
-    yield f"\n{len(scores.errors):,} errors in {scores.documents:,} documents" + (
-        "" if errors else "; --errors lists them"
+    yield (
+        "\n"
+        + tr(
+            "{count:,} errors in {documents:,} documents",
+            count=len(scores.errors),
+            documents=scores.documents,
+        )
+        + ("" if errors else tr("; --errors lists them"))
     )
     for error in scores.errors if errors else ():
         yield from _error_lines(error)
@@ -51,7 +58,7 @@ def _error_lines(error: Error) -> Iterator[str]:
         gold[0] += [*(one_line(code) for _, code in span.codes), span.time]
         found[0] += [one_line(code_of(mention, system)) for system, _ in span.codes]
         found[0].append(span.time and mention.attributes.time)
-    for side, spans in (("gold", gold), ("found", found)):
+    for side, spans in ((tr("gold: "), gold), (tr("found:"), found)):
         shown = (f"[{one_line(text)}]({', '.join(filter(None, notes))})" for text, *notes in spans)
         if spans:
-            yield f"    {side + ':':7}{' '.join(shown)}"
+            yield f"    {side}{' '.join(shown)}"

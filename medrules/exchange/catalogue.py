@@ -10,6 +10,7 @@ from medrules.edits.entries import require_label
 from medrules.engine import Term, terms_of
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Lexicon
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources
 
@@ -39,7 +40,7 @@ class Catalogue:
         for label in wanted:
             require_label(sources.project, label)
         if faults := [problem for lexicon in sources.lexicons for problem in lexicon.diagnostics]:
-            raise MedrulesError("mend the lexicons first", sources.with_source_lines(faults))
+            raise MedrulesError(tr("mend the lexicons first"), sources.with_source_lines(faults))
         self.saved = sources
         self.sources = dataclasses.replace(sources, profile=replace(sources.profile, labels=wanted))
         self.terms = terms_of(self.sources)

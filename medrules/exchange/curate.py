@@ -12,6 +12,7 @@ from medrules.exchange.catalogue import Catalogue, Entry
 from medrules.exchange.search import find_key, open_catalogue
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept, Lexicon
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.results import DISEASE
 from medrules.project.config import Project
@@ -54,7 +55,13 @@ def add_term(
         sources, key = catalogue.sources, catalogue.key
         lexicon = entries.loaded_lexicon(sources, path)
         if change.project.pack_of(lexicon.path):
-            raise MedrulesError(f"{path} is part of a pack, which is never edited: add the term to {LOCAL}")
+            raise MedrulesError(
+                tr(
+                    "{path} is part of a pack, which is never edited: add the term to {local}",
+                    path=path,
+                    local=LOCAL,
+                )
+            )
         known = _parent(catalogue, given, variant_of) if variant_of else _same_concept(catalogue, given)
         entry = replace(given, label=given.label or lexicon.label or DISEASE, note=note)
         if known:
@@ -124,13 +131,13 @@ def remove_term(
             ]
             entries.replace_entries(change, lexicon.path, edits)
             done += [
-                Edit(lexicon.path, f"removed the variant {term} of {old.name}")
+                Edit(lexicon.path, tr("removed the variant {term} of {old}", term=term, old=old.name))
                 if new
                 else _described(lexicon.path, old, None)
                 for old, new in edits
             ]
         if not done:
-            raise MedrulesError(f"{path} does not have {term}")
+            raise MedrulesError(tr("{path} does not have {term}", path=path, term=term))
         return _commit(change, catalogue, done)
 
 
@@ -153,7 +160,11 @@ def exclude_term(
             return []
         path = entries.loaded_lexicon(catalogue.sources, path).path
         entries.put_words(change, path, EXCLUDED_TERMS, [term])
-        return _commit(change, catalogue, [Edit(path, f"added {term} to {EXCLUDED_TERMS}")])
+        return _commit(
+            change,
+            catalogue,
+            [Edit(path, tr("added {term} to {excluded_terms}", term=term, excluded_terms=EXCLUDED_TERMS))],
+        )
 
 
 def _open(project: Project, profile: str, loader: Loader | None) -> tuple[Change, Catalogue]:
@@ -162,7 +173,7 @@ def _open(project: Project, profile: str, loader: Loader | None) -> tuple[Change
 
 
 def _commit(change: Change, catalogue: Catalogue, done: list[Edit]) -> list[Edit]:
-    overriding = f", by an override in {' and '.join(change.paths)}"
+    overriding = tr(", by an override in {paths}", paths=tr(" and ").join(change.paths))
     done = [
         replace(edit, what=edit.what + overriding) if change.project.pack_of(edit.path) else edit
         for edit in done
@@ -182,11 +193,18 @@ def _cleaned(project: Project, entry: Concept) -> Concept:
 def _parent(catalogue: Catalogue, given: Concept, variant_of: str) -> Entry | None:
     known = catalogue.entry(find_key(catalogue, variant_of))
     if known and given.label not in ("", known.label):
-        raise MedrulesError(f"{known.name} has the label {known.label}, and so have its variants")
+        raise MedrulesError(
+            tr("{known} has the label {label}, and so have its variants", known=known.name, label=known.label)
+        )
     if known and (given.codes or given.reading):
         raise MedrulesError(
-            f"a variant has its concept's codes and reading, so this would recode {known.name}: "
-            "leave out --variant-of to make a concept of its own"
+            joined(
+                tr(
+                    "a variant has its concept's codes and reading, so this would recode {known}",
+                    known=known.name,
+                ),
+                advice("leave out {option} to make a concept of its own", "--variant-of"),
+            )
         )
     return known
 
@@ -208,9 +226,16 @@ def _lift_exclusions(change: Change, catalogue: Catalogue, terms: Sequence[str])
             continue
         in_lexicon = any(lexicon.path == word.at.path for lexicon in sources.lexicons)
         if not (in_lexicon or change.project.pack_of(word.at.path)):
-            raise MedrulesError(f"{word.text} is excluded in a rule file; remove it at {word.at}")
+            raise MedrulesError(
+                tr("{word} is excluded in a rule file; remove it at {at}", word=word.text, at=word.at)
+            )
         if entries.drop_word(change, word.at.path, EXCLUDED_TERMS, word.text):
-            done.append(Edit(word.at.path, f"removed {word.text} from {EXCLUDED_TERMS}"))
+            done.append(
+                Edit(
+                    word.at.path,
+                    tr("removed {word} from {excluded_terms}", word=word.text, excluded_terms=EXCLUDED_TERMS),
+                )
+            )
     return done
 
 
@@ -221,7 +246,13 @@ def _require_free(catalogue: Catalogue, lexicon: Lexicon, entry: Concept, words:
         for file, other in catalogue.terms.entries(key(word)):
             if file is lexicon and (key(other.name), other.label) != (key(entry.name), entry.label):
                 raise MedrulesError(
-                    f"{word} belongs to {other.name} at {file.path}:{other.line}; remove it there first"
+                    tr(
+                        "{word} belongs to {other} at {path}:{line}; remove it there first",
+                        word=word,
+                        other=other.name,
+                        path=file.path,
+                        line=other.line,
+                    )
                 )
 
 
@@ -229,6 +260,9 @@ def _described(path: str, old: Concept | None, new: Concept | None) -> Edit:
     entry = new or old
     assert entry
     details = [f"{system}={code}" for system, code in entry.codes.items()]
-    details += [f"variants {', '.join(entry.variants)}"] if entry.variants else []
-    verb = "removed" if not new else "changed" if old else "added"
-    return Edit(path, f"{verb} {entry.name}" + (f" ({'; '.join(details)})" if details else ""))
+    details += [tr("variants {variants}", variants=", ".join(entry.variants))] if entry.variants else []
+    if not new:
+        what = tr("removed {name}", name=entry.name)
+    else:
+        what = tr("changed {name}", name=entry.name) if old else tr("added {name}", name=entry.name)
+    return Edit(path, what + (f" ({'; '.join(details)})" if details else ""))

@@ -13,6 +13,7 @@ from medrules.lexicon.codes import parse_range
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
 from medrules.lexicon.nearest import nearest
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.sources import Sources
 
@@ -73,7 +74,7 @@ def search(
 ) -> list[Hit]:
     """One hit for each concept, the best first. Mode `any` gives near spellings if it finds nothing."""
     if not query.strip():
-        raise MedrulesError("there is nothing to search for")
+        raise MedrulesError(tr("there is nothing to search for"))
     hits = list(islice(_hits(catalogue, query, mode, label), limit))
     return hits if hits or mode != "any" else search(catalogue, query, "fuzzy", limit, label)
 
@@ -87,8 +88,10 @@ def find_key(catalogue: Catalogue, word: str) -> str:
         for concept in lexicon.concepts:
             if concept.id == word and catalogue.key(concept.name) in catalogue.terms:
                 return catalogue.key(concept.name)
-    near = " or ".join(hit.term for hit in search(catalogue, word, "fuzzy", 3))
-    raise MedrulesError(f"no lexicon has {word}" + (near and f"; did you mean {near}?"))
+    near = tr(" or ").join(hit.term for hit in search(catalogue, word, "fuzzy", 3))
+    raise MedrulesError(
+        tr("no lexicon has {word}", word=word) + (near and tr("; did you mean {near}?", near=near))
+    )
 
 
 def show(catalogue: Catalogue, word: str) -> Detail:

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from medrules.messages import tr
+
 _EXAMPLES = 3
 
 
@@ -12,7 +14,8 @@ class Reason(Struct):
 
     def __str__(self) -> str:
         more = ", …" if self.count > len(self.examples) else ""
-        return f"{self.count:,} {self.reason} ({', '.join(self.examples)}{more})"
+        examples = ", ".join(self.examples) + more
+        return tr("{count:,} {reason} ({examples})", count=self.count, reason=self.reason, examples=examples)
 
 
 class Tally:

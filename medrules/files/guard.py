@@ -31,7 +31,7 @@ def refuse_replacing(outputs: Iterable[File], kept: Iterable[File], role: str) -
         if _identity(file) in written:
             name = tr("standard input") if file == STANDARD_INPUT else file
             raise MedrulesError(
-                tr("{name} is both {role} and the output: write to another file", name=name, role=role)
+                tr("{name} is both {role} and the output: write to another file", name=name, role=tr(role))
             )
 
 

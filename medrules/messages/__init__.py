@@ -3,7 +3,17 @@
 from medrules.messages.audience import LANGUAGES, audience, language, speaking
 from medrules.messages.catalogue import translations
 
-__all__ = ["LANGUAGES", "advice", "deferred", "joined", "language", "speaking", "tr", "trn"]
+__all__ = [
+    "LANGUAGES",
+    "advice",
+    "deferred",
+    "in_each_language",
+    "joined",
+    "language",
+    "speaking",
+    "tr",
+    "trn",
+]
 
 
 def tr(message: str, /, **values: object) -> str:
@@ -21,6 +31,11 @@ def trn(one: str, many: str, count: int, /, **values: object) -> str:
 def deferred(message: str, /) -> str:
     """Marks a constant for translation. Pass it to `tr` where it is shown, when the reader is known."""
     return message
+
+
+def in_each_language(message: str, /, **values: object) -> dict[str, str]:
+    """For a message that is stored, and read later by someone unknown."""
+    return {name: translations(name).get(message, message).format(**values) for name in LANGUAGES}
 
 
 def advice(message: str, flag: str, /, **values: object) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from medrules.engine import Extractor
+from medrules.messages import in_each_language
 from medrules.model.results import DISEASE
 from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
 from medrules.propose.scan import Instance
@@ -28,5 +29,10 @@ def suggest_abbreviations(extractor: Extractor, instances: Iterable[Instance]) -
         confidence = 0.8 if len(instance.key) > 2 else 0.65
         helps: Help = "fixes" if instance.missed else "improves" if concept else "records"
         yield Suggestion(
-            change, confidence, "abbreviation", f"stands in brackets after {finding}", helps, instance.count
+            change,
+            confidence,
+            "abbreviation",
+            in_each_language("stands in brackets after {finding}", finding=finding),
+            helps,
+            instance.count,
         )

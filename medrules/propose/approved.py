@@ -10,6 +10,7 @@ from medrules.edits.change import Change
 from medrules.engine import Terms
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.sources import Sources
@@ -50,8 +51,13 @@ def withdraw(change: Change, accepted: TermChange) -> None:
             rest = entries.without_term(entry, accepted.term)
         else:
             raise EditedSince(
-                f"{accepted.term} has been edited or given variants since; undo that first, "
-                f"or remove {APPROVED}:{entry.line} yourself"
+                tr(
+                    "{term} has been edited or given variants since; undo that first, or remove "
+                    "{approved}:{line} yourself",
+                    term=accepted.term,
+                    approved=APPROVED,
+                    line=entry.line,
+                )
             )
         entries.replace_entries(change, APPROVED, [(entry, rest)])
         return
@@ -60,7 +66,13 @@ def withdraw(change: Change, accepted: TermChange) -> None:
 def require_loaded(sources: Sources) -> None:
     """The file need not exist yet."""
     if APPROVED not in sources.project.files(sources.profile.lexicons, (APPROVED,)):
-        raise MedrulesError(f"profile {sources.name} does not read {APPROVED}: add it to its lexicons")
+        raise MedrulesError(
+            tr(
+                "profile {sources} does not read {approved}: add it to its lexicons",
+                sources=sources.name,
+                approved=APPROVED,
+            )
+        )
 
 
 def applied(sources: Sources, terms: Sequence[TermChange]) -> Sources:
@@ -78,14 +90,20 @@ def objection(sources: Sources, terms: Terms, change: TermChange) -> str:
         return error.message
     if _list_of(change):
         if sources.normaliser.key(change.term) not in key:
-            return f"the phrase {change.phrase} does not hold the term {change.term}"
+            return tr(
+                "the phrase {phrase} does not hold the term {term}", phrase=change.phrase, term=change.term
+            )
         listed = sources.lists.get(_list_of(change), ())
         at = next((word.at for word in listed if sources.normaliser.key(word.text) == key), None)
-        return f"{words} is {'listed' if change.word_list else 'excluded'} already, at {at}" if at else ""
+        if not at:
+            return ""
+        if change.word_list:
+            return tr("{words} is listed already, at {at}", words=change.words, at=at)
+        return tr("{words} is excluded already, at {at}", words=change.words, at=at)
     if key in terms:
-        return f"{words} is in a lexicon already, at {terms.location(key)}"
+        return tr("{words} is in a lexicon already, at {key}", words=words, key=terms.location(key))
     if change.concept and sources.normaliser.key(change.concept.name) not in terms:
-        return f"no lexicon has the concept {change.concept.name} any longer"
+        return tr("no lexicon has the concept {name} any longer", name=change.concept.name)
     return ""
 
 
@@ -96,7 +114,7 @@ def find_concept(sources: Sources, terms: Terms, label: str, text: str) -> Conce
     for name in chain([text], named):
         if found := terms.concept(sources.normaliser.key(name), label, "exact"):
             return ConceptRef(found.id, found.name)
-    raise MedrulesError(f"no {label} concept has the name, variant or id {text}")
+    raise MedrulesError(tr("no {label} concept has the name, variant or id {text}", label=label, text=text))
 
 
 def _list_of(change: TermChange) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from medrules.engine import Extractor, Template, templates_of
 from medrules.lexicon.edit import EXCLUDED_TERMS
+from medrules.messages import in_each_language, tr
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE
@@ -54,7 +55,7 @@ def propose(
 ) -> Result:
     """The best proposals for `documents`, labelled or not. Nothing is written: see `queue.enqueue`."""
     scanned = scan(extractor, choose_template(extractor, template), documents)
-    on_step("finding patterns")
+    on_step(tr("finding patterns"))
     run = Bootstrap(extractor, scanned, rejected_terms(extractor), settings or Settings())
     scanned.contexts.drop_hashes()
     rounds: list[Round] = []
@@ -62,7 +63,9 @@ def propose(
     for figures in run.espresso.rounds():
         rounds.append(figures)
         on_step(
-            f"round {len(rounds) + 1}" if len(rounds) < run.espresso.settings.rounds else "trying proposals"
+            tr("round {count}", count=len(rounds) + 1)
+            if len(rounds) < run.espresso.settings.rounds
+            else tr("trying proposals")
         )
     proposals = describe(extractor, scanned.corpus, run.suggestions(least), top)
     return Result(run.with_patterns(proposals), rounds, scanned.corpus)
@@ -75,13 +78,30 @@ def choose_template(extractor: Extractor, name: str | None) -> Template:
     parents = {rule.extends.text for rule in sources.rules if rule.extends}
     name = name or next((term for term in known if term not in parents), None)
     if DISEASE not in sources.labels:
-        raise MedrulesError(f"profile {sources.name} does not extract {DISEASE}, which is what is proposed")
+        raise MedrulesError(
+            tr(
+                "profile {sources} does not extract {disease}, which is what is proposed",
+                sources=sources.name,
+                disease=DISEASE,
+            )
+        )
     if name is None:
-        raise MedrulesError(f"profile {sources.name} has no template rule to make patterns from")
+        raise MedrulesError(
+            tr("profile {sources} has no template rule to make patterns from", sources=sources.name)
+        )
     if name not in known:
-        raise MedrulesError(f"profile {sources.name} has no template {name}; {suggest(name, known)}")
+        raise MedrulesError(
+            tr(
+                "profile {sources} has no template {name}; {hint}",
+                sources=sources.name,
+                name=name,
+                hint=suggest(name, known),
+            )
+        )
     if not known[name].terms:
-        raise MedrulesError(f"template {name} has no `term` clause to say what a term may look like")
+        raise MedrulesError(
+            tr("template {name} has no `term` clause to say what a term may look like", name=name)
+        )
     return known[name]
 
 
@@ -141,10 +161,17 @@ class Bootstrap:
             helps = _helps(instance)
             if not helps or at in self._barred or instance.key in self._labels:
                 continue
-            confidence, reason = self.espresso.confidence[at], "stands where known findings do"
+            confidence, reason = (
+                self.espresso.confidence[at],
+                in_each_language("stands where known findings do"),
+            )
             if _is_labelled(instance):
                 confidence = _LABELLED + (1 - _LABELLED) * confidence
-                reason = f"labelled in {instance.labelled} of {instance.judged} places"
+                reason = in_each_language(
+                    "labelled in {labelled} of {judged} places",
+                    labelled=instance.labelled,
+                    judged=instance.judged,
+                )
             yield Suggestion(
                 TermChange(term=instance.written, action="add"),
                 confidence,

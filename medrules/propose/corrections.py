@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from medrules.engine import Extractor
 from medrules.evaluate.details import code_of
 from medrules.lexicon.codes import ICD10
+from medrules.messages import deferred, in_each_language
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE, Mention
 from medrules.propose.bootstrap import TOP, Result
@@ -15,6 +16,10 @@ from medrules.propose.model import ConceptRef, Suggestion, TermChange
 from medrules.propose.passages import Corpus, Passage, read_passages
 from medrules.study.judgements import JudgedNote, JudgedSpan
 from medrules.text.excerpts import clusters
+
+_NO_FINDING = deferred("places where it was judged to be no finding: {count}")
+_FINDING = deferred("places where it was judged to be a finding: {count}")
+_CODED = deferred("places where it was judged to be {code}: {count}")
 
 
 def propose_corrections(extractor: Extractor, notes: Sequence[JudgedNote], top: int = TOP) -> Result:
@@ -58,7 +63,7 @@ def _terms(
         for spans, ours in clusters(note.spans, mentions):
             confirmed.update(key(mention.text) for mention in ours if spans)
             for mention in () if spans else ours:
-                changes[TermChange(term=mention.text, action="exclude"), "no finding"] += 1
+                changes[TermChange(term=mention.text, action="exclude"), _NO_FINDING] += 1
             for span in spans:
                 is_miscoded = span.code and not any(code_of(each).startswith(span.code) for each in ours)
                 if not ours or is_miscoded:
@@ -66,10 +71,11 @@ def _terms(
                     if concept := _concept(extractor, term, span.code):
                         changes[TermChange(term=term, action="variant", concept=concept), span.code] += 1
                     elif not ours:
-                        changes[TermChange(term=term, action="add"), "a finding"] += 1
+                        changes[TermChange(term=term, action="add"), _FINDING] += 1
     for (change, verdict), count in changes.items():
         if change.action != "exclude" or key(change.term) not in confirmed:
-            reason = f"judged to be {verdict} in {count} place{'s' * (count > 1)}"
+            wording = verdict if verdict in (_NO_FINDING, _FINDING) else _CODED
+            reason = in_each_language(wording, count=count, code=verdict)
             yield Suggestion(change, count / (count + 0.5), "gold", reason, count=count)
 
 

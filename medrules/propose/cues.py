@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from medrules.dsl.syntax import Ref, written_out
 from medrules.engine import Extractor, Sentence
+from medrules.messages import in_each_language
 from medrules.model.results import DISEASE, Mention
 from medrules.project.sources import Sources
 from medrules.propose import approved
@@ -59,7 +60,7 @@ def suggest_cues(extractor: Extractor, cases: Sequence[Case], *, family: bool) -
     for pair in sorted(filter(mends.__contains__, hopeful), key=lambda pair: -len(mends[pair])):
         if count := len(mends[pair] - answered):
             answered |= mends[pair]
-            reason = f"mends {count} judged modalit{'ies' if count > 1 else 'y'} and breaks none"
+            reason = in_each_language("judged modalities that it mends: {count}; it breaks none", count=count)
             yield Suggestion(_change(*pair), count / (count + 1.5), "gold", reason, count=count)
 
 

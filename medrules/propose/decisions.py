@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from medrules.edits.change import Change
 from medrules.edits.validation import Validator
 from medrules.engine import Terms, terms_of
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.config import Project
 from medrules.project.loader import Loader
@@ -59,7 +60,9 @@ def reviewer() -> str:
     try:
         return os.environ.get("MEDRULES_REVIEWER") or getpass.getuser()
     except (KeyError, OSError):
-        raise MedrulesError("say who is deciding, with --by NAME or MEDRULES_REVIEWER") from None
+        raise MedrulesError(
+            joined(tr("say who is deciding"), advice("use {option} NAME or MEDRULES_REVIEWER", "--by"))
+        ) from None
 
 
 def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) -> TermChange:
@@ -67,16 +70,16 @@ def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) 
     change = proposal.change
     if change.action == "exclude":
         if answer.concept:
-            raise MedrulesError("an exclusion cannot be attached to a concept")
+            raise MedrulesError(tr("an exclusion cannot be attached to a concept"))
         words = change.words if answer.words is None else answer.words.strip()
         if not words:
-            raise MedrulesError("an exclusion needs its term, or a phrase that holds it")
+            raise MedrulesError(tr("an exclusion needs its term, or a phrase that holds it"))
         return replace(change, phrase="" if words == change.term else words)
     if answer.words is not None:
         change = replace(change, term=answer.words.strip())
     if change.action == "cue":
         if answer.concept:
-            raise MedrulesError("a cue word cannot be attached to a concept")
+            raise MedrulesError(tr("a cue word cannot be attached to a concept"))
         return change
     if answer.concept is None or (change.concept and answer.concept.strip() == change.concept.name):
         return change
@@ -100,7 +103,7 @@ def decide(
             if Change(project).text(approved.APPROVED) == text:
                 journal.record(project, receipt.made)
                 return receipt
-    raise MedrulesError(f"{approved.APPROVED} keeps changing; nothing was decided")
+    raise MedrulesError(tr("{APPROVED} keeps changing; nothing was decided", APPROVED=approved.APPROVED))
 
 
 def undo(project: Project, ids: Sequence[str], who: str = "") -> Receipt:
@@ -111,7 +114,7 @@ def undo(project: Project, ids: Sequence[str], who: str = "") -> Receipt:
         current = list(log.standing(history).values())
         known = {name for decision in current for name in (decision.id, decision.proposal)}
         receipt = Receipt(
-            refused=[Refusal(id_, "there is no decision to undo") for id_ in ids if id_ not in known]
+            refused=[Refusal(id_, tr("there is no decision to undo")) for id_ in ids if id_ not in known]
         )
         trial = Change(project)
         wanted = set(ids)
@@ -164,7 +167,7 @@ class _Sitting:
             accepted = [decision for decision in of_profile if decision.verdict == "accept"]
             for decision, errors in self._failing(Validator(sources), [], accepted, receipt.warnings):
                 receipt.made.remove(decision)
-                reason = f"check fails with {decision.change.words}"
+                reason = tr("check fails with {words}", words=decision.change.words)
                 receipt.refused.append(Refusal(decision.proposal, reason, tuple(errors)))
         return receipt
 
@@ -173,10 +176,16 @@ class _Sitting:
             if earlier.verdict == answer.verdict and _same_edit(earlier, answer):
                 return None
             raise _Refused(
-                f"{earlier.who} has {earlier.verdict}ed “{earlier.change}” ({earlier.when}); undo that first"
+                tr(
+                    "{who} has {decided} “{change}” ({when}); undo that first",
+                    who=earlier.who,
+                    decided=tr("accepted") if earlier.verdict == "accept" else tr("rejected"),
+                    change=earlier.change,
+                    when=earlier.when,
+                )
             )
         if (proposal := self.proposals.get(answer.id)) is None:
-            raise _Refused("the queue has no such proposal")
+            raise _Refused(tr("the queue has no such proposal"))
         change = self._accepted(proposal, answer) if answer.verdict == "accept" else proposal.change
         offered = proposal.change.words
         decision = Decision(
@@ -196,7 +205,8 @@ class _Sitting:
             sources = load_sources(self.project, proposal.profile, loader=self.loader)
             if sources.diagnostics:
                 raise MedrulesError(
-                    f"mend profile {sources.name} first; nothing was decided", sources.diagnostics
+                    tr("mend profile {sources} first; nothing was decided", sources=sources.name),
+                    sources.diagnostics,
                 )
             approved.require_loaded(sources)
             self.profiles[proposal.profile] = sources, terms_of(sources)
@@ -208,7 +218,7 @@ class _Sitting:
         if reason := objection(sources, terms, change):
             raise _Refused(reason)
         if (mark := (change.action == "exclude", sources.normaliser.key(change.words))) in self.taken:
-            raise _Refused(f"another of these answers accepts {change.words}")
+            raise _Refused(tr("another of these answers accepts {words}", words=change.words))
         self.taken.add(mark)
         return change
 

@@ -126,7 +126,11 @@ def _proposal(
         source=suggestion.source,
         profile=extractor.sources.name,
         evidence=Evidence(
-            suggestion.reason, suggestion.patterns, snippets, neighbours(change.term, change.label)
+            suggestion.reason["en"],
+            suggestion.patterns,
+            snippets,
+            neighbours(change.term, change.label),
+            {name: text for name, text in suggestion.reason.items() if name != "en"},
         ),
         effect=effect,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from medrules.engine import Extractor
+from medrules.messages import in_each_language
 from medrules.propose.gold import Mistakes
 from medrules.propose.model import Suggestion, TermChange
 from medrules.propose.shapes import word_test
@@ -33,6 +34,8 @@ def suggest_exclusions(extractor: Extractor, mistakes: Mistakes, compounds: set[
         )
         change = TermChange(term=spelt, action="exclude", phrase=mistakes.written[phrase] if phrase else "")
         reason = (
-            f"wrong in all {len(places)} labelled places" if len(places) > 1 else "wrong in 1 labelled place"
+            in_each_language("wrong in all {count} labelled places", count=len(places))
+            if len(places) > 1
+            else in_each_language("wrong in 1 labelled place")
         )
         yield Suggestion(change, len(places) / (len(places) + 1.5), "gold", reason, count=len(places))

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from medrules.edits.change import Change, Conflict
 from medrules.files.atomic import remove_file
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -54,10 +55,14 @@ def finish(project: Project) -> None:
             try:
                 change.commit()
             except (OSError, Conflict) as error:
-                reason = error.strerror if isinstance(error, OSError) else "it has just been edited"
+                reason = error.strerror if isinstance(error, OSError) else tr("it has just been edited")
                 raise MedrulesError(
-                    f"cannot write {approved.APPROVED}: {reason}. The decision is in the log, "
-                    "and the next `medrules review` applies it"
+                    tr(
+                        "cannot write {APPROVED}: {reason}. The decision is in the log, and the next "
+                        "`medrules review` applies it",
+                        APPROVED=approved.APPROVED,
+                        reason=reason,
+                    )
                 ) from None
         # A killed writer leaves its temporary file in a folder that is under version control.
         for path in map(project.writable, (approved.APPROVED, log.LOG)):

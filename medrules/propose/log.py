@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from medrules.files.atomic import write_atomically
 from medrules.files.encoding import decode
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.config import Project
 from medrules.propose.model import TermChange
@@ -48,10 +49,18 @@ def read_log(project: Project) -> list[Decision]:
             if (version := msgspec.json.decode(line, type=Versioned).format) == FORMAT:
                 decisions.append(msgspec.json.decode(line, type=Decision))
                 continue
-            message, hint = f"this decision is in format {version}, not {FORMAT}", "upgrade medrules"
+            message, hint = (
+                tr("this decision is in format {version}, not {format}", version=version, format=FORMAT),
+                tr("upgrade medrules"),
+            )
         except msgspec.DecodeError as error:
-            message, hint = f"this is not a decision: {error}", "after a merge, keep the lines of both sides"
-        raise MedrulesError(f"cannot read {LOG}", [Diagnostic("log", message, Location(LOG, number), hint)])
+            message, hint = (
+                tr("this is not a decision: {error}", error=error),
+                tr("after a merge, keep the lines of both sides"),
+            )
+        raise MedrulesError(
+            tr("cannot read {path}", path=LOG), [Diagnostic("log", message, Location(LOG, number), hint)]
+        )
     return decisions
 
 

@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from medrules.messages import tr, trn
 from medrules.model.results import DISEASE
-from medrules.testing.mention_diff import KINDS
+from medrules.testing.mention_diff import KINDS, tallied
 
 Action = Literal["add", "variant", "exclude", "cue"]
 # What accepting does for the results. `fixes`: a mention appears or goes. `improves`: one gets a longer span
@@ -40,10 +41,14 @@ class TermChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def __str__(self) -> str:
         if self.action == "cue":
-            return f"add {self.term} to the list @{self.word_list}"
+            return tr("add {term} to the list @{word_list}", term=self.term, word_list=self.word_list)
         if self.action == "exclude":
-            return f"exclude {self.term}" + (f" in {self.phrase}" if self.phrase else " everywhere")
-        return f"add {self.term}" + (f" as a variant of {self.concept.name}" if self.concept else "")
+            if self.phrase:
+                return tr("exclude {term} in {phrase}", term=self.term, phrase=self.phrase)
+            return tr("exclude {term} everywhere", term=self.term)
+        if self.concept:
+            return tr("add {term} as a variant of {name}", term=self.term, name=self.concept.name)
+        return tr("add {term}", term=self.term)
 
 
 class PatternHit(Struct, frozen=True):
@@ -61,7 +66,7 @@ class Suggestion(Struct, frozen=True):
     change: TermChange
     confidence: float
     source: str
-    reason: str
+    reason: dict[str, str]
     helps: Help = "fixes"
     count: int = 1
     patterns: tuple[PatternHit, ...] = ()
@@ -89,6 +94,8 @@ class Evidence(Struct, frozen=True):
     patterns: tuple[PatternHit, ...]
     sentences: tuple[Snippet, ...]
     nearest: tuple[Neighbour, ...]
+    # `reason` is in English, whoever made the proposal. These are by language.
+    translations: dict[str, str] = {}
 
 
 class BriefMention(Struct, frozen=True):
@@ -103,7 +110,7 @@ class BriefMention(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        concept = " ".join(filter(None, [self.concept or "no concept", self.codes.get("icd10")]))
+        concept = " ".join(filter(None, [self.concept or tr("no concept"), self.codes.get("icd10")]))
         return ", ".join([*([self.label] if self.label != DISEASE else []), self.modality, concept])
 
 
@@ -131,12 +138,17 @@ class Effect(Struct, frozen=True, kw_only=True):
 
     def __str__(self) -> str:
         if not self.sentences:
-            return "no change: the notes do not hold this text"
+            return tr("no change: the notes do not hold this text")
         counts = {kind: getattr(self, kind) for kind in KINDS}
-        text = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no change"
+        text = tr(", ").join(tallied(counts)) or tr("no change")
         if self.tried < self.sentences:
-            return f"{text} in the first {self.tried:,} of {self.sentences:,} sentences"
-        return f"{text} in {self.sentences:,} sentence{'s' * (self.sentences != 1)}"
+            return tr(
+                "{text} in the first {tried:,} of {sentences:,} sentences",
+                text=text,
+                tried=self.tried,
+                sentences=self.sentences,
+            )
+        return trn("{text} in {count:,} sentence", "{text} in {count:,} sentences", self.sentences, text=text)
 
 
 class Proposal(Struct, frozen=True, kw_only=True):

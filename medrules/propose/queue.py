@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.files.atomic import remove_file, write_atomically
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import PRIVATE, Project
 from medrules.project.lock import project_lock
@@ -55,13 +56,24 @@ def read_private(project: Project, name: str, kind: type[T]) -> T | None:
     try:
         data = path.read_bytes()
         if (version := msgspec.json.decode(data, type=Versioned).format) != FORMAT:
-            raise MedrulesError(f"{path} is in format {version}, not {FORMAT}: upgrade medrules")
+            raise MedrulesError(
+                tr(
+                    "{path} is in format {version}, not {format}: upgrade medrules",
+                    path=path,
+                    version=version,
+                    format=FORMAT,
+                )
+            )
         return msgspec.json.decode(data, type=kind)
     except FileNotFoundError:
         return None
     except (msgspec.DecodeError, UnicodeDecodeError):
         raise MedrulesError(
-            f"{path} is damaged: run `medrules review --clear`, then propose again. No decision is lost"
+            joined(
+                tr("{path} is damaged, but no decision is lost", path=path),
+                advice("run `medrules review {option}`, then propose again", "--clear")
+                or tr("clear the queue, then propose again"),
+            )
         ) from None
 
 

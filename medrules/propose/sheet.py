@@ -9,6 +9,7 @@ from typing import Literal
 from medrules.corpus.rows import Row, header_key
 from medrules.corpus.sheets import Cell, csv_bytes, unguard, write_xlsx
 from medrules.corpus.tables import read_rows
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.propose.decisions import Answer
 from medrules.propose.model import BriefMention, Example, Proposal
@@ -43,7 +44,7 @@ def sheet_bytes(proposals: Iterable[Proposal], suffix: str) -> bytes:
     if is_text:
         return csv_bytes(header, rows, "," if suffix.lower() == ".csv" else "\t")
     if suffix.lower() != ".xlsx":
-        raise MedrulesError("the sheet's name must end in .xlsx, .csv or .tsv")
+        raise MedrulesError(tr("the sheet's name must end in .xlsx, .csv or .tsv"))
     plain = io.BytesIO()
     write_xlsx(plain, header, rows, "Proposals", list(_WIDTHS.values()))
     return _as_form(plain, len(rows))
@@ -117,18 +118,18 @@ def read_answers(path: Path, encoding: str | None = None) -> dict[int, Answer]:
             continue
         if word not in _VERDICTS:
             message, hint = (
-                "this decision is not understood",
-                "write accept, reject or skip, or leave it empty",
+                tr("this decision is not understood"),
+                tr("write accept, reject or skip, or leave it empty"),
             )
             problems.append(Diagnostic("decision", message, Location(str(path), row.line), hint))
         elif _VERDICTS[word] and not id_:
-            problems.append(Diagnostic("decision", "this row has no id", Location(str(path), row.line)))
+            problems.append(Diagnostic("decision", tr("this row has no id"), Location(str(path), row.line)))
         elif verdict := _VERDICTS[word]:
             answers[row.line] = Answer(
                 id_, verdict, cells.get("term"), cells.get("concept"), cells.get("reviewer", "")
             )
     if problems:
-        raise MedrulesError(f"cannot read {path}; nothing was decided", problems)
+        raise MedrulesError(tr("cannot read {path}; nothing was decided", path=path), problems)
     return answers
 
 
@@ -137,6 +138,15 @@ def _header(rows: Iterator[Row], path: Path) -> dict[str, int]:
         names = [header_key(cell) for cell in row.cells]
         if "id" in names and "decision" in names:
             if twice := [name for name in _WIDTHS if names.count(name) > 1]:
-                raise MedrulesError(f"{path}:{row.line}: there are two columns named {twice[0]}")
+                raise MedrulesError(
+                    tr(
+                        "{path}:{line}: there are two columns named {twice}",
+                        path=path,
+                        line=row.line,
+                        twice=twice[0],
+                    )
+                )
             return {name: names.index(name) for name in _WIDTHS if name in names}
-    raise MedrulesError(f"{path} has no columns `id` and `decision`: start from `medrules review --export`")
+    raise MedrulesError(
+        tr("{path} has no columns `id` and `decision`: start from `medrules review --export`", path=path)
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from medrules.engine import Extractor
+from medrules.messages import in_each_language
 from medrules.propose.model import ConceptRef, Suggestion, TermChange
 from medrules.propose.scan import Instance
 from medrules.propose.variants import Spellings
@@ -34,7 +35,10 @@ def suggest_concepts(extractor: Extractor, instances: Iterable[Instance]) -> Ite
                 change = TermChange(
                     term=instance.written, action="variant", concept=ConceptRef(other.id, other.name)
                 )
-                reason = f"has no code, and is spelt most like {other.term}, which may be another disease"
+                reason = in_each_language(
+                    "has no code, and is spelt most like {term}, which may be another disease",
+                    term=other.term,
+                )
                 yield Suggestion(
                     change, _TRUST * other.similarity, "uncoded", reason, "improves", instance.count
                 )

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from Levenshtein import editops
 
 from medrules.engine import Extractor
+from medrules.messages import in_each_language
 from medrules.model.results import DISEASE, ConceptMatch
 from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
 from medrules.propose.scan import Instance
@@ -117,5 +118,10 @@ def suggest_variants(extractor: Extractor, instances: Iterable[Instance]) -> Ite
             )
             helps: Help = "fixes" if instance.missed else "improves"
             yield Suggestion(
-                change, confidence, "spelling", f"another spelling of {surface}", helps, instance.count
+                change,
+                confidence,
+                "spelling",
+                in_each_language("another spelling of {surface}", surface=surface),
+                helps,
+                instance.count,
             )

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from medrules.dsl.rules import Rule
 from medrules.engine import Term
-from medrules.messages import deferred, tr
+from medrules.messages import deferred, tr, trn
 from medrules.model.diagnostics import Location
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
@@ -26,15 +26,15 @@ _KINDS = {
     "setting": deferred("setting"),
 }
 _ACTIONS = {
-    "added": deferred("{kind} {name} added"),
-    "removed": deferred("{kind} {name} removed"),
-    "changed": deferred("{kind} {name} changed"),
-    "moved": deferred("{kind} {name} moved"),
+    "added": deferred("{what} added"),
+    "removed": deferred("{what} removed"),
+    "changed": deferred("{what} changed"),
+    "moved": deferred("{what} moved"),
 }
 _IN_A_LIST = {
-    "added": deferred("{kind} {name} added to list {list}"),
-    "removed": deferred("{kind} {name} removed from list {list}"),
-    "moved": deferred("{kind} {name} moved within list {list}"),
+    "added": deferred("{what} added to list {list}"),
+    "removed": deferred("{what} removed from list {list}"),
+    "moved": deferred("{what} moved within list {list}"),
 }
 
 
@@ -53,8 +53,13 @@ class Cause(Struct, frozen=True, order=True):
 
     def __str__(self) -> str:
         wording = (_IN_A_LIST if self.within else _ACTIONS)[self.action]
-        said = tr(wording, kind=tr(_KINDS[self.kind]), name=self.name, list=self.within)
+        said = tr(wording, what=f"{tr(_KINDS[self.kind])} {self.name}", list=self.within)
         return f"{said} ({Location(self.at.path, self.at.line)})"
+
+
+def counted_edits(kind: str, action: str, count: int) -> str:
+    things = trn("{count:,} {kind}", "{count:,} {kind}s", count, kind=tr(_KINDS[kind]))
+    return tr(_ACTIONS[action], what=things)
 
 
 def find_edits(before: Sources, after: Sources) -> list[Cause]:

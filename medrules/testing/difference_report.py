@@ -9,20 +9,11 @@ from medrules.messages import deferred, tr, trn
 from medrules.model.results import Mention
 from medrules.testing.differences import Difference, Differences
 from medrules.testing.fact_diff import and_more, fact_change_lines
-from medrules.testing.mention_diff import KINDS
+from medrules.testing.mention_diff import tallied
 from medrules.text.excerpts import one_line
 
 _NAMED_EDITS = 5
-_WORDS = {
-    "gained": deferred("gained"),
-    "lost": deferred("lost"),
-    "resized": deferred("resized"),
-    "relabelled": deferred("relabelled"),
-    "recoded": deferred("recoded"),
-    "fix": deferred("fix"),
-    "regression": deferred("regression"),
-    "neutral": deferred("neutral"),
-}
+_VERDICTS = {"fix": deferred("fix"), "regression": deferred("regression"), "neutral": deferred("neutral")}
 
 
 def difference_lines(differences: Differences, limit: int) -> Iterator[str]:
@@ -35,9 +26,9 @@ def difference_lines(differences: Differences, limit: int) -> Iterator[str]:
         cause = tr(" and ").join(named) or tr("several edits together")
         yield f"{cause}: " + trn("{count:,} change", "{count:,} changes", len(group.changes))
         for change in sorted(group.changes, key=lambda change: change.verdict != "regression")[:limit]:
-            verdict = f" ({tr(_WORDS[change.verdict])})" if change.verdict else ""
+            verdict = f" ({tr(_VERDICTS[change.verdict])})" if change.verdict else ""
             place = f"{one_line(change.document)}:{change.where.start}"
-            yield f"  {tr(_WORDS[change.kind])}{verdict}  {place}  {change.where}"
+            yield f"  {tr(change.kind)}{verdict}  {place}  {change.where}"
             yield from (
                 f"    {sign} {_shown(mention, change)}"
                 for sign, side in (("-", change.before), ("+", change.after))
@@ -48,9 +39,7 @@ def difference_lines(differences: Differences, limit: int) -> Iterator[str]:
         yield ""
     yield from fact_change_lines(differences.facts, limit)
     counts = differences.counts
-    tallies = [
-        tr("{count:,} {kind}", count=counts[kind], kind=tr(_WORDS[kind])) for kind in KINDS if kind in counts
-    ]
+    tallies = tallied(counts)
     tallies += [
         trn("{count:,} change of facts", "{count:,} changes of facts", len(differences.facts))
     ] * bool(differences.facts)

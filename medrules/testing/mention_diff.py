@@ -1,13 +1,25 @@
 """How two readings of one text differ. `diff`, the workbench and the effect of a proposal all count so."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from medrules.lexicon.codes import ICD10
+from medrules.messages import deferred, tr
 from medrules.model.results import ConceptMatch, Mention
 from medrules.text.excerpts import clusters
 
-KINDS = ("gained", "lost", "resized", "relabelled", "recoded")
+KINDS = (
+    deferred("gained"),
+    deferred("lost"),
+    deferred("resized"),
+    deferred("relabelled"),
+    deferred("recoded"),
+)
+
+
+def tallied(counts: Mapping[str, int]) -> list[str]:
+    """Each of KINDS that `counts` has, in words."""
+    return [tr("{count:,} {kind}", count=counts[kind], kind=tr(kind)) for kind in KINDS if counts.get(kind)]
 
 
 class Differing(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from medrules.files.atomic import write_atomically
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.version import VERSION
 from medrules.project import cache
@@ -42,7 +43,11 @@ def newer_packs(project: Project) -> tuple[list[Pack], list[str]]:
             )
         except (MedrulesError, OSError):
             problems.append(
-                f"the pack {copy.name} cannot be read at {origins[copy.name]}, and stays as it is"
+                tr(
+                    "the pack {copy} cannot be read at {origins}, and stays as it is",
+                    copy=copy.name,
+                    origins=origins[copy.name],
+                )
             )
             continue
         if pack and pack.contents.name == copy.name and not same_content(copy, pack.contents):

@@ -17,6 +17,7 @@ from medrules.edits import overrides, settings
 from medrules.edits.change import Change
 from medrules.edits.pack_files import hash_comments, lost_comments, override_file
 from medrules.files.encoding import decode
+from medrules.messages import deferred
 from medrules.project.config import CONFIG, PACKS, Project
 from medrules.project.packs import SHIPPED, STARTERS, Pack, assemble
 from medrules.project.scaffold import SETTINGS
@@ -67,7 +68,10 @@ def migrate(stage: Stage) -> None:
         for path, text in texts.items() if missing else ():
             for block in blocks(text or "") if path.endswith(".rules") else ():
                 if block.kind == "rule" and block.name in missing:
-                    stage.lose(path, f"rule {block.name} is no longer in force in {name}", block.text)
+                    reason = stage.said(
+                        deferred("rule {rule} is no longer in force in {name}"), rule=block.name, name=name
+                    )
+                    stage.lose(path, reason, block.text)
 
 
 def _settings_text(release: Pack) -> str:
@@ -79,7 +83,12 @@ def _carry_file(stage: Stage, change: Change, path: str, text: str | None, old: 
     if text is not None:
         stage.losses += override_file(change, path, text)
         if change.text(own_path := stage.project.own_path(path)) == text and path.endswith(".yaml"):
-            stage.note(f"{own_path} stays whole, in place of the pack's, as overrides cannot hold your edit")
+            stage.note(
+                deferred(
+                    "{own_path} stays whole, in place of the pack's, as overrides cannot hold your edit"
+                ),
+                own_path=own_path,
+            )
     elif not old.profiles.keys().isdisjoint(overrides.readers(stage.project, path)):
         if path.endswith(".tsv"):
             overrides.take_out(change, path, ("cases",), [f"!{path}"])
@@ -102,7 +111,10 @@ def _own_settings(stage: Stage, release: Pack) -> str:
             if name in own.profiles:
                 _reduce_profile(stage, name, document["profiles"][name], own.profiles[name], profile)
             else:
-                stage.note(f"the profile {name}, which this project had deleted, comes with the pack")
+                stage.note(
+                    deferred("the profile {name}, which this project had deleted, comes with the pack"),
+                    name=name,
+                )
     known = set(hash_comments(_settings_text(release)))
     rest = "\n".join(line for line in split_lines(change.text(CONFIG)) if line.strip() not in known) + "\n"
     # An own profile that has no keys stays, as others may extend it.
@@ -124,7 +136,13 @@ def _reduce_profile(stage: Stage, name: str, table: Any, own: Profile, shipped: 
             table[key] = listed
             table[key].multiline(len(listed) > 1)
         elif not value:
-            stage.lose(CONFIG, f"profile {name} cannot do without the pack's `{key}`", f"{key} = {original}")
+            stage.lose(
+                CONFIG,
+                stage.said(
+                    deferred("profile {name} cannot do without the pack's `{key}`"), name=name, key=key
+                ),
+                f"{key} = {original}",
+            )
 
 
 def _own_entries(own: tuple[str, ...], shipped: tuple[str, ...]) -> list[str]:

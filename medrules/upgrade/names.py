@@ -12,6 +12,7 @@ from medrules.dsl.format import format_rules
 from medrules.edits import entries, settings
 from medrules.edits.change import Change
 from medrules.edits.pack_files import append_rules, list_text, words_of
+from medrules.messages import deferred
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
 from medrules.text.lines import split_lines
@@ -118,7 +119,11 @@ def avoid_clashes(step: Step, updated: Collection[str]) -> None:
             with step.stage.changing() as change:
                 settings.assign(change, ("originals", f"pattern {name}"), None)
             step.stage.note(
-                f"@{name} is now a list of the packs, so your pattern is {free}, for your rules only"
+                deferred(
+                    "@{name} is now a list of the packs, so your pattern is {free}, for your rules only"
+                ),
+                name=name,
+                free=free,
             )
             continue
         if not is_new or f"{kind} {name}" in project.config.originals:
@@ -126,7 +131,13 @@ def avoid_clashes(step: Step, updated: Collection[str]) -> None:
         pack = project.pack_of(new.homes[name])
         if pack and pack.name in updated and not (block and theirs and block.meaning == theirs.meaning):
             step.rename(kind, name, free := step.free_name(f"{name}-local"))
-            step.stage.note(f"your {kind} {name} is now {free}, as the pack {pack.name} has taken that name")
+            step.stage.note(
+                deferred("your {kind} {name} is now {free}, as the pack {pack} has taken that name"),
+                kind=kind,
+                name=name,
+                free=free,
+                pack=pack.name,
+            )
 
 
 def keep_definitions(step: Step, kept: set[tuple[str, str]]) -> None:
@@ -145,15 +156,19 @@ def keep_definitions(step: Step, kept: set[tuple[str, str]]) -> None:
             append_rules(change, path, [f"# Kept from an earlier pack.\n{text}"])
         kept.add((path, copy))
         fate = (
-            f"is another in the new packs, so your rules use the old one as @{copy},"
+            deferred(
+                "@{name} is another in the new packs, so your rules use the old one as @{copy}, in {path}"
+            )
             if copy != name
-            else "is gone from the packs, so it is now"
+            else deferred("@{name} is gone from the packs, so it is now in {path}")
         )
-        step.stage.note(f"@{name} {fate} in {path}")
+        step.stage.note(fate, name=name, copy=copy, path=path)
     for _, name in _references(step):
         was, now = step.old.patterns.get(name), step.new.patterns.get(name)
         if was and now and was.meaning != now.meaning:
-            step.stage.note(f"your rules use the pattern @{name}, which the new packs have changed")
+            step.stage.note(
+                deferred("your rules use the pattern @{name}, which the new packs have changed"), name=name
+            )
 
 
 def _references(step: Step) -> list[tuple[str, str]]:
@@ -202,11 +217,24 @@ def follow_lists(step: Step, added: list[tuple[str, str, list[str]]]) -> None:
         elif name in new.patterns:
             step.rename("list", name, step.free_name(f"{name}-local"))
         if successor:
-            stage.note(f"the list {name} has become {successor}, and your words in {path} went with it")
+            stage.note(
+                deferred("the list {name} has become {successor}, and your words in {path} went with it"),
+                name=name,
+                successor=successor,
+                path=path,
+            )
         elif words and name not in new.lists:
-            stage.lose(path, f"the packs no longer have the list {name}", list_text(name, words))
+            stage.lose(
+                path,
+                stage.said(deferred("the packs no longer have the list {name}"), name=name),
+                list_text(name, words),
+            )
         elif words:
-            stage.note(f"the list {name}, to which {path} adds, now has mostly other words")
+            stage.note(
+                deferred("the list {name}, to which {path} adds, now has mostly other words"),
+                name=name,
+                path=path,
+            )
 
 
 def _successor(step: Step, name: str) -> str | None:
@@ -237,7 +265,10 @@ def follow_removed_words(step: Step) -> None:
                 ]:
                     settings.extend(change, ("profiles", name, "remove", "words", other), arrived)
                     step.stage.note(
-                        f"{', '.join(arrived)} moved from the list {listed} to {other}, and stays out"
+                        deferred("{arrived} moved from the list {listed} to {other}, and stays out"),
+                        arrived=", ".join(arrived),
+                        listed=listed,
+                        other=other,
                     )
                     followed.update(arrived)
             if followed:
@@ -245,5 +276,8 @@ def follow_removed_words(step: Step) -> None:
                 settings.assign(change, ("profiles", name, "remove", "words", listed), left or None)
         if lost := [word for word in moved if word not in followed]:
             step.stage.note(
-                f"{CONFIG} takes {', '.join(lost)} out of the list {listed}, which no longer has it"
+                deferred("{config} takes {lost} out of the list {listed}, which no longer has it"),
+                config=CONFIG,
+                lost=", ".join(lost),
+                listed=listed,
             )

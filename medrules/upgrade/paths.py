@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from medrules.check.originals import originals_of
 from medrules.edits import settings
+from medrules.messages import deferred
 from medrules.project.config import CONFIG, Project
 from medrules.project.settings import Config
 from medrules.upgrade.stage import Stage
@@ -60,7 +61,9 @@ def keep_own_files(stage: Stage, old: Layout) -> None:
             with stage.changing() as change:
                 if settings.extend(change, ("profiles", name, kind), unread):
                     stage.note(
-                        f"profile {name} now names {', '.join(unread)}, as no pack's path takes that in"
+                        deferred("profile {name} now names {unread}, as no pack's path takes that in"),
+                        name=name,
+                        unread=", ".join(unread),
                     )
 
 
@@ -79,7 +82,11 @@ def _adopt_profiles(stage: Stage, old: Config) -> None:
             for key, value in asdict(profile).items():
                 if value and key != "remove":
                     settings.assign(change, ("profiles", name, key), value)
-            stage.note(f"no pack has the profile {name} any longer, so it is now in {CONFIG}")
+            stage.note(
+                deferred("no pack has the profile {name} any longer, so it is now in {config}"),
+                name=name,
+                config=CONFIG,
+            )
 
 
 def _keep_named_files(stage: Stage, old: Layout) -> None:
@@ -100,7 +107,12 @@ def _keep_named_files(stage: Stage, old: Layout) -> None:
                         for path, data in files.items():
                             change.set_bytes(f"{KEPT}/{path}", data)
                         stage.note(
-                            f"no pack has {pattern} any longer, so profile {name} reads a copy in {KEPT}/"
+                            deferred(
+                                "no pack has {pattern} any longer, so profile {name} reads a copy in {kept}/"
+                            ),
+                            pattern=pattern,
+                            name=name,
+                            kept=KEPT,
                         )
                 if patterns != list(getattr(profile, kind)):
                     settings.assign(change, ("profiles", name, kind), patterns)
@@ -117,7 +129,11 @@ def complete_profiles(stage: Stage) -> None:
                 kind = "rules" if needed.endswith(".rules") else "lexicons"
                 if not settings.extend(change, ("profiles", name, kind), [stage.project.own_path(needed)]):
                     break
-            stage.note(f"profile {name} now also reads {needed}, which its other files need")
+            stage.note(
+                deferred("profile {name} now also reads {needed}, which its other files need"),
+                name=name,
+                needed=needed,
+            )
 
 
 def _needed(stage: Stage, profile: str, homes: dict[str, str]) -> str | None:

@@ -12,6 +12,7 @@ from medrules.edits import settings
 from medrules.edits.change import Change, Conflict
 from medrules.edits.pack_files import override_file
 from medrules.files.encoding import decode
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project import journal
 from medrules.project.config import CONFIG, PACK_CONFIG, PACKS, PRIVATE, Project
@@ -57,7 +58,9 @@ def planned(project: Project, packs: Sequence[Pack], without: Sequence[str] = ()
             _prepare(stage, packs, without)
         except MedrulesError as error:
             reason = error.message.replace(str(copy.root), str(project.root))
-            raise MedrulesError(f"{reason}; nothing was changed", error.diagnostics) from None
+            raise MedrulesError(
+                tr("{reason}; nothing was changed", reason=reason), error.diagnostics
+            ) from None
         found = (file for file in copy.root.rglob("*") if file.is_file())
         after = {path: (copy.root / path).read_bytes() for path in files if (copy.root / path).is_file()}
         after |= {file.relative_to(copy.root).as_posix(): file.read_bytes() for file in found}
@@ -74,7 +77,7 @@ def _prepare(stage: Stage, packs: Sequence[Pack], without: Sequence[str]) -> Non
         _move(stage, packs, without)
     for name in stage.profiles:
         if name not in broken and (errors := stage.sources(name).diagnostics):
-            raise MedrulesError(f"profile {name} could not run after this", errors)
+            raise MedrulesError(tr("profile {name} could not run after this", name=name), errors)
     _write_notes(stage)
 
 
@@ -82,13 +85,16 @@ def undo(project: Project) -> None:
     """Take back the last upgrade. Later edits of other lines stay."""
     with project_lock(project):
         if not (records := _records(project)):
-            raise MedrulesError("there is no upgrade to take back in this copy of the project")
+            raise MedrulesError(tr("there is no upgrade to take back in this copy of the project"))
         try:
             change = Change.recorded(project, journal.read_versions(project, records[-1])).inverse()
         except Conflict as error:
             raise MedrulesError(
-                f"{error.path} has been edited since the upgrade, where taking it back would lose the edit: "
-                "undo that edit first; nothing was changed"
+                tr(
+                    "{path} has been edited since the upgrade, where taking it back would lose the edit: "
+                    "undo that edit first; nothing was changed",
+                    path=error.path,
+                )
             ) from None
         change.set_bytes(records[-1], None)
         change.commit()
@@ -136,12 +142,21 @@ def _carry_edited_packs(stage: Stage) -> None:
             if text is not None:
                 with stage.changing() as change:
                     stage.losses += override_file(change, path, text)
-            stage.note(f"{path} is restored" + ", and your edits of it are overrides" * (text is not None))
+            if text is None:
+                stage.note(deferred("{path} is restored"), path=path)
+            else:
+                stage.note(deferred("{path} is restored, and your edits of it are overrides"), path=path)
         except (MedrulesError, OSError, KeyError) as error:
             reason = (
                 error.message if isinstance(error, MedrulesError) else f"{PACKS}/{pack.name}.zip lacks it"
             )
-            stage.lose(path, f"the edits of this file cannot be made overrides: {reason}", text or "")
+            stage.lose(
+                path,
+                stage.said(
+                    deferred("the edits of this file cannot be made overrides: {reason}"), reason=reason
+                ),
+                text or "",
+            )
 
 
 def _move(stage: Stage, packs: Sequence[Pack], without: Sequence[str]) -> None:
@@ -203,7 +218,11 @@ def _ordered(needs: Mapping[str, Sequence[str]]) -> list[str]:
     for name, needed in needs.items():
         if missing := [other for other in needed if other not in needs]:
             raise MedrulesError(
-                f"the pack {name} builds on the pack {missing[0]}, so the project needs that too"
+                tr(
+                    "the pack {name} builds on the pack {missing}, so the project needs that too",
+                    name=name,
+                    missing=missing[0],
+                )
             )
         order.insert(
             min((order.index(other) for other in needed if other in order), default=len(order)), name
@@ -215,13 +234,14 @@ def _write_notes(stage: Stage) -> None:
     if not (stage.notes or stage.losses):
         return
     packs = ", ".join(f"{pack.name} {pack.version}" for pack in stage.project.packs)
-    lines = [f"# {date.today()}: upgrade to {packs or 'no pack'}", "", *(f"- {note}" for note in stage.notes)]
+    lines = [f"# {date.today()}: upgrade to {packs or 'no pack'}", ""]
+    lines += [f"- {stage.in_english(note)}" for note in stage.notes]
     for loss in stage.losses:
         lines += [
             "",
             f"## Not carried over: {loss.path}",
             "",
-            f"{loss.reason}",
+            stage.in_english(loss.reason),
             "",
             "````",
             loss.text,

@@ -8,12 +8,14 @@ from msgspec import Struct
 from medrules.check.load_errors import without_errors
 from medrules.edits.pack_files import Loss
 from medrules.engine import Extractor
+from medrules.messages import tr
 from medrules.model.documents import Document
 from medrules.project.packs import edited_files
 from medrules.project.sources import load_sources
-from medrules.testing.causes import Cause, find_edits
+from medrules.testing.causes import Cause, counted_edits, find_edits
 from medrules.testing.difference_report import difference_lines
 from medrules.testing.differences import Differences, compare
+from medrules.testing.fact_diff import and_more
 from medrules.testing.outcomes import FAILED, Outcome
 from medrules.testing.run import run_tests
 from medrules.text.display import printable
@@ -86,29 +88,40 @@ def _tests(before: Extractor, after: Extractor) -> Tests:
 def preview_lines(found: Preview, limit: int) -> Iterator[str]:
     """At most `limit` of each kind of thing are shown, but all that is not carried over."""
     for name, (old, new) in found.packs.items():
-        yield one_line(f"Pack {name}: {old or 'none'} → {new or 'none'}")
-    yield f"\nRules of profile {found.profile}" + ": no change" * (not found.edits)
+        yield one_line(
+            tr("Pack {name}: {old} → {new}", name=name, old=old or tr("none"), new=new or tr("none"))
+        )
+    yield (
+        "\n" + tr("Rules of profile {profile}", profile=found.profile) + tr(": no change") * (not found.edits)
+    )
     counts = Counter((edit.kind, edit.action) for edit in found.edits)
     for (kind, action), number in sorted(counts.items()):
         names = [edit.name for edit in found.edits if (edit.kind, edit.action) == (kind, action)]
         shown = ", ".join([*names[:limit], *["…"] * (number > limit)])
-        yield one_line(f"  {number:,} {kind}{'s' * (number != 1)} {action}: {shown}")
+        yield one_line(f"  {counted_edits(kind, action, number)}: {shown}")
     tests = found.tests
-    yield f"\nYour {tests.total:,} tests: {len(tests.broken):,} newly fail, {len(tests.mended):,} newly pass"
+    yield "\n" + tr(
+        "Your {total:,} tests: {count:,} newly fail, {other:,} newly pass",
+        total=tests.total,
+        count=len(tests.broken),
+        other=len(tests.mended),
+    )
     yield from _failures(tests.broken, limit)
     if tests.overruled:
-        yield f"The packs' tests: {len(tests.overruled):,} would fail with your files over them"
+        yield tr(
+            "The packs' tests: {count:,} would fail with your files over them", count=len(tests.overruled)
+        )
         yield from _failures(tests.overruled, limit)
     if found.differences:
-        yield "\nMentions, by cause"
+        yield "\n" + tr("Mentions, by cause")
         yield from (f"  {line}".rstrip() for line in difference_lines(found.differences, limit))
     else:
-        yield "\nName notes or labelled text to see which mentions and scores would change."
+        yield "\n" + tr("Name notes or labelled text to see which mentions and scores would change.")
     if found.notes:
-        yield "\nYour own files"
+        yield "\n" + tr("Your own files")
         yield from (one_line(f"  {note}") for note in found.notes)
     if found.not_carried:
-        yield f"\nNot carried over. {NOTES} will keep this text"
+        yield "\n" + tr("Not carried over. {notes} will keep this text", notes=NOTES)
     for loss in found.not_carried:
         yield one_line(f"  {loss.path}: {loss.reason}")
         yield from (printable(f"    | {line}") for line in split_lines(loss.text))
@@ -119,4 +132,4 @@ def _failures(outcomes: list[Outcome], limit: int) -> Iterator[str]:
         one_line(f"  {outcome.at}: {outcome.text}: {outcome.problem}") for outcome in outcomes[:limit]
     )
     if len(outcomes) > limit:
-        yield f"  and {len(outcomes) - limit:,} more; --limit shows them"
+        yield "  " + and_more(len(outcomes) - limit)

@@ -4,6 +4,7 @@ from medrules.check.originals import Originals, fingerprint
 from medrules.dsl.blocks import Block, comments, with_blocks
 from medrules.edits import overrides, settings
 from medrules.edits.pack_files import append_rules
+from medrules.messages import deferred
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
 from medrules.upgrade.names import Step
@@ -36,7 +37,11 @@ def follow_rules(step: Step) -> None:
         ):
             with step.stage.changing() as change:
                 append_rules(change, path, [old.rules[parent].text])
-            step.stage.note(f"the template {parent} is gone from the packs, so it is now in {path}")
+            step.stage.note(
+                deferred("the template {parent} is gone from the packs, so it is now in {path}"),
+                parent=parent,
+                path=path,
+            )
     for _, block in step.own_blocks():
         if block.kind == "rule" and block.name in old.rules and block.name not in new.rules:
             _follow_gone_original(step, block.name)
@@ -76,16 +81,26 @@ def _follow_gone_original(step: Step, name: str) -> None:
     if new_name := _new_name(step, name):
         step.rename("rule", name, new_name)
         _move_record(step, name, step.new.rules[new_name])
-        step.stage.note(f"the rule {name} is now called {new_name}, and so is your override of it")
+        step.stage.note(
+            deferred("the rule {name} is now called {new_name}, and so is your override of it"),
+            name=name,
+            new_name=new_name,
+        )
     else:
         _place(step, name)
-        step.stage.note(f"the rule {name}, which you override, is gone from the packs; yours stays in force")
+        step.stage.note(
+            deferred("the rule {name}, which you override, is gone from the packs; yours stays in force"),
+            name=name,
+        )
 
 
 def _follow_changed_original(step: Step, path: str, own: Block, was: Block, now: Block) -> None:
     if own.meaning != was.meaning:
         step.stage.note(
-            f"the new packs have changed the {own.kind} {own.name}; yours in {path} still replaces it"
+            deferred("the new packs have changed the {kind} {value}; yours in {path} still replaces it"),
+            kind=own.kind,
+            value=own.name,
+            path=path,
         )
         return
     # The curator added only examples or comments, or moved it.
@@ -100,7 +115,12 @@ def _follow_changed_original(step: Step, path: str, own: Block, was: Block, now:
             path, with_blocks(change.text(path), {own: "\n".join([*remarks, now.text, *examples])})
         )
         settings.assign(change, ("originals", f"{own.kind} {own.name}"), [fingerprint(now)])
-    step.stage.note(f"your {own.kind} {own.name} in {path} has the new packs' clauses, with your examples")
+    step.stage.note(
+        deferred("your {kind} {value} in {path} has the new packs' clauses, with your examples"),
+        kind=own.kind,
+        value=own.name,
+        path=path,
+    )
 
 
 def _follow_disabled(step: Step) -> None:
@@ -116,10 +136,18 @@ def _follow_disabled(step: Step) -> None:
             settings.assign(change, ("profiles", name, "disable"), disabled or None)
         _move_record(step, rule, step.new.rules.get(new_name or ""))
         if new_name:
-            step.stage.note(f"the rule {rule} is now called {new_name}, and stays switched off")
+            step.stage.note(
+                deferred("the rule {rule} is now called {new_name}, and stays switched off"),
+                rule=rule,
+                new_name=new_name,
+            )
         else:
-            reason = (
-                f"profile {name} switched off the rule {rule}, which is gone; another may now do its work"
+            reason = step.stage.said(
+                deferred(
+                    "profile {name} switched off the rule {rule}, which is gone; another may now do its work"
+                ),
+                name=name,
+                rule=rule,
             )
             step.stage.lose(CONFIG, reason, step.old.rules[rule].text)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from medrules.edits.change import Change
 from medrules.edits.pack_files import Loss
+from medrules.messages import speaking, tr
 from medrules.project.config import Project
 from medrules.project.loader import Loader
 from medrules.project.sources import Sources, load_sources
@@ -19,6 +20,7 @@ class Stage:
     loader: Loader = field(default_factory=Loader)
     notes: list[str] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)
+    _english: dict[str, str] = field(default_factory=dict)
 
     @property
     def profiles(self) -> list[str]:
@@ -46,7 +48,18 @@ class Stage:
                 file.write_bytes(data)
         self.project = self.project.reopened()
 
-    def note(self, text: str) -> None:
+    def said(self, message: str, /, **values: object) -> str:
+        """Like `tr`, for a note or a loss. The project's own record of it is kept in English."""
+        text = tr(message, **values)
+        with speaking("en"):
+            self._english[text] = tr(message, **values)
+        return text
+
+    def in_english(self, text: str) -> str:
+        return self._english.get(text, text)
+
+    def note(self, message: str, /, **values: object) -> None:
+        text = self.said(message, **values)
         self.notes += [text] * (text not in self.notes)
 
     def lose(self, path: str, reason: str, text: str) -> None:

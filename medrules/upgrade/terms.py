@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from medrules.check.surfaces import is_imported
 from medrules.edits import entries, settings
 from medrules.lexicon.model import Concept
+from medrules.messages import deferred
 from medrules.project.config import Layer
 from medrules.project.sources import Sources, load_sources
 from medrules.upgrade.names import Step
@@ -52,7 +53,8 @@ def keep_removed(step: Step, removed: set[tuple[str, str]]) -> None:
                 settings.extend(change, (*keys, "variants", concept.id), variants)
         if change.paths:
             step.stage.note(
-                f"terms that profile {step.before.name} took out have moved in the packs, and stay out"
+                deferred("terms that profile {name} took out have moved in the packs, and stay out"),
+                name=step.before.name,
             )
 
 
@@ -80,13 +82,18 @@ def follow_namesakes(step: Step) -> None:
                     (entry, replace(entry, id=heir.id if entry.id == old.id else entry.id, name=heir.name))
                 )
                 step.stage.note(
-                    f"{old.name} is now {heir.name}, and so is your entry for it in {lexicon.path}"
+                    deferred("{old} is now {heir}, and so is your entry for it in {path}"),
+                    old=old.name,
+                    heir=heir.name,
+                    path=lexicon.path,
                 )
             else:
                 variants = tuple(dict.fromkeys(entry.variants + old.variants))
                 edits.append((entry, replace(entry, variants=variants, codes=old.codes | entry.codes)))
                 step.stage.note(
-                    f"{old.name} is gone from the packs, so its entry in {lexicon.path} is now whole"
+                    deferred("{old} is gone from the packs, so its entry in {path} is now whole"),
+                    old=old.name,
+                    path=lexicon.path,
                 )
         with step.stage.changing() as change:
             entries.replace_entries(change, lexicon.path, edits)

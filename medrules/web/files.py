@@ -7,6 +7,7 @@ from medrules.edits.change import Change, Conflict
 from medrules.edits.lines import diff, merge
 from medrules.edits.pack_files import override_file
 from medrules.files.encoding import decode
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -34,9 +35,17 @@ def locate(project: Project, profile: str, path: str) -> Path:
     if not (plain and all(part and part[0] != "." for part in path.split("/"))) or (
         path not in listed(project, profile, (path,))
     ):
-        raise MedrulesError(f"{path} is not a rule file, case file or lexicon of profile {profile}")
+        raise MedrulesError(
+            tr(
+                "{path} is not a rule file, case file or lexicon of profile {profile}",
+                path=path,
+                profile=profile,
+            )
+        )
     if not project.holds(path):
-        raise MedrulesError(f"{path} is a link out of the project, which the workbench does not follow")
+        raise MedrulesError(
+            tr("{path} is a link out of the project, which the workbench does not follow", path=path)
+        )
     return project.root / path
 
 
@@ -50,7 +59,13 @@ def read(file: Path, path: str) -> str:
 
 def require_editable(path: str, size: int) -> None:
     if size > MAX_EDITABLE:
-        raise MedrulesError(f"{path} is over {MAX_EDITABLE // 1000} KB; edit its terms on the Lexicon page")
+        raise MedrulesError(
+            tr(
+                "{path} is over {max_editable} KB; edit its terms on the Lexicon page",
+                path=path,
+                max_editable=MAX_EDITABLE // 1000,
+            )
+        )
 
 
 def save(project: Project, profile: str, path: str, base: str, text: str, who: str = "") -> list[str]:
@@ -70,7 +85,13 @@ def save(project: Project, profile: str, path: str, base: str, text: str, who: s
         if not project.pack_of(path):
             change.set_text(path, text.replace("\n", "\r\n") if "\r\n" in old else text)
         elif lost := override_file(change, path, text):
-            raise MedrulesError(f"{path} is part of a pack, and {lost[0].reason}; nothing was saved")
+            raise MedrulesError(
+                tr(
+                    "{path} is part of a pack, and {reason}; nothing was saved",
+                    path=path,
+                    reason=lost[0].reason,
+                )
+            )
         history.commit(change, "save", path, who)
         return change.paths
 

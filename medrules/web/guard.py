@@ -12,6 +12,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from medrules.messages import tr
+
 HOST = "127.0.0.1"
 _HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -85,7 +87,7 @@ class Guard:
 
 
 async def read_body(request: Request, limit: int) -> bytes:
-    too_large = HTTPException(413, f"this request is over {limit // 2**20} MB")
+    too_large = HTTPException(413, tr("this request is over {limit} MB", limit=limit // 2**20))
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()

@@ -12,6 +12,7 @@ from medrules.batch.collector import collect_seldom
 from medrules.dsl.parser import grammar
 from medrules.exchange.search import open_catalogue
 from medrules.files.encoding import detect_encoding
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.web.app import create_app
 from medrules.web.guard import HOST
@@ -64,7 +65,13 @@ def _listen(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listen(0)
-        raise MedrulesError(f"cannot listen on port {port}: {error.strerror}; try another --port") from None
+        raise MedrulesError(
+            tr(
+                "cannot listen on port {port}: {strerror}; try another --port",
+                port=port,
+                strerror=error.strerror,
+            )
+        ) from None
     # Headers and body are sent apart, and the body would wait 40 ms for the headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

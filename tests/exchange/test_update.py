@@ -198,8 +198,8 @@ def test_a_file_that_no_import_wrote_or_that_is_broken_is_not_replaced(release, 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--name", "../up"], "--name takes"),
-        (["--name", "corpus"], "kept for --as corpus"),
+        (["--name", "../up"], "check --name"),
+        (["--name", "corpus"], "kept for imports of that kind"),
         (["--label", "drugs"], "did you mean drug?"),
         (["--min-level", "A"], "does not apply"),
         (["--encoding", "sjs"], "no encoding"),

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from medrules.exchange.catalogue import Entry
 from medrules.exchange.spellings import CONTROL, Speller, katakana
 from medrules.exchange.tally import Tally
+from medrules.messages import tr
 from medrules.project.sources import Sources
 
 BASE_URI = "urn:medrules:"
@@ -32,7 +33,7 @@ class Export:
         terms = []
         for term in entry.terms:
             if CONTROL.search(term + entry.name):
-                self.left_out.add("terms with a line break or control character", term)
+                self.left_out.add(tr("terms with a line break or control character"), term)
             elif reason := fault and fault(term):
                 self.left_out.add(reason, term)
             else:
@@ -59,7 +60,7 @@ class Export:
         seen: set[str] = set()
         for entry in self.entries:
             if entry.id in seen:
-                self.left_out.add("concepts whose id an earlier one has", entry.name)
+                self.left_out.add(tr("concepts whose id an earlier one has"), entry.name)
             else:
                 seen.add(entry.id)
                 yield entry
@@ -67,7 +68,7 @@ class Export:
     def cannot_hold(self, *fields: str) -> None:
         """Say which of `fields` the entries have, as the target has no place for them."""
         if lost := [name for name in fields if any(getattr(entry, name) for entry in self.entries)]:
-            self.notes.append(f"this format has no place for: {', '.join(lost)}")
+            self.notes.append(tr("this format has no place for: {lost}", lost=", ".join(lost)))
 
     def csv(self, rows: Iterable[Sequence[object]]) -> bytes:
         """For a program, not a spreadsheet: UTF-8 with no byte order mark, and cells as they are."""

@@ -16,6 +16,7 @@ from medrules.dsl.rules import Rule
 from medrules.dsl.syntax import Pattern
 from medrules.exchange.exports.base import Export, entity_label
 from medrules.exchange.spellings import narrow, wide
+from medrules.messages import tr
 from medrules.project.sources import Sources
 from medrules.text.characters import SPACE
 from medrules.text.tokens import Token, tokenize
@@ -52,15 +53,17 @@ def context_rules(export: Export) -> list[dict[str, Any]]:
         written = [] if needs_context else list(cues.rules(clause))
         place = f"{clause.at.path}:{clause.at.line}"
         if not written:
-            export.left_out.add("modality clauses that ConText cannot express", place)
+            export.left_out.add(tr("modality clauses that ConText cannot express"), place)
         elif clause.contexts:
-            export.left_out.add("exceptions (`not before`, `not after`) to cues that were written", place)
+            export.left_out.add(tr("exceptions (`not before`, `not after`) to cues that were written"), place)
         for spelling in written:
             spelling |= {"allowed_types": list(map(entity_label, targets))}
             rules.setdefault(
                 repr([spelling["pattern"], targets]), spelling | {"metadata": {"rule": rule.name}}
             )
-    export.notes.append("ConText gets the cues that are plain words; it will not match medrules' modality")
+    export.notes.append(
+        tr("ConText gets the cues that are plain words; it will not match medrules' modality")
+    )
     return _joined(_joined(_joined(list(rules.values()), 0), 1), 2)
 
 

@@ -8,6 +8,7 @@ from medrules.exchange.catalogue import Entry
 from medrules.exchange.exports.base import Export
 from medrules.exchange.spellings import CONTROL
 from medrules.lexicon.codes import base_system
+from medrules.messages import tr
 from medrules.model.jp_core import SYSTEMS
 
 _CODE = re.compile(r"\S+( \S+)*")
@@ -19,7 +20,7 @@ def write(export: Export) -> bytes:
     members: dict[str, set[str]] = {}
     for entry in export.with_unique_ids():
         if not _CODE.fullmatch(entry.id) or CONTROL.search(entry.id + entry.name):
-            export.left_out.add("concepts whose id or name FHIR does not allow", entry.name)
+            export.left_out.add(tr("concepts whose id or name FHIR does not allow"), entry.name)
             continue
         concepts.append(_concept(export, entry, members))
     export.records = len(concepts)
@@ -67,7 +68,7 @@ def _concept(export: Export, entry: Entry, members: dict[str, set[str]]) -> dict
     ]
     for system, code in entry.codes.items():
         if not (_CODE.fullmatch(system) and _CODE.fullmatch(code)) or system in _OWN_PROPERTIES:
-            export.left_out.add("codes that FHIR does not allow", f"{system}={code}")
+            export.left_out.add(tr("codes that FHIR does not allow"), f"{system}={code}")
         elif uri := SYSTEMS.get(base_system(system)):
             properties.append({"code": system, "valueCoding": {"system": uri, "code": code}})
             members.setdefault(uri, set()).add(code)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from medrules.exchange.exports.base import Export
 from medrules.exchange.spellings import CONTROL, hiragana, wide
+from medrules.messages import tr
 
 
 def microsoft(export: Export) -> bytes:
@@ -25,4 +26,4 @@ def _lines(export: Export) -> Iterator[str]:
             if reading := "".join(wide(hiragana(export.reading(entry, term))).split()):
                 yield f"{reading}\t{term}\t名詞\t{comment}".rstrip("\t")
             else:
-                export.left_out.add("terms with no reading", term)
+                export.left_out.add(tr("terms with no reading"), term)

@@ -15,6 +15,7 @@ from medrules.exchange.spellings import Speller
 from medrules.exchange.tally import Reason, Tally
 from medrules.lexicon.codes import parse_range
 from medrules.lexicon.model import Lexicon
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.sources import Sources
 
@@ -43,13 +44,15 @@ def export_lexicons(
 ) -> tuple[bytes, ExportReport]:
     """The file for the target `kind`. The same project always gives the same bytes."""
     if kind not in EXPORTERS:
-        raise MedrulesError(f"cannot export as {kind}: {suggest(kind, EXPORTERS)}")
+        raise MedrulesError(tr("cannot export as {kind}: {hint}", kind=kind, hint=suggest(kind, EXPORTERS)))
     if not re.fullmatch(r"[A-Za-z][\w+.-]*:[^\x00-\x20<>\"{}|\\^`]+", base_uri):
-        raise MedrulesError("--base-uri takes an absolute URI, such as https://example.org/terms/")
+        raise MedrulesError(
+            advice("{option} takes an absolute URI, such as https://example.org/terms/", "--base-uri")
+        )
     left_out = Tally()
     entries = list(_select(sources, selection or Selection(), left_out))
     if not entries:
-        raise MedrulesError(f"no concept of profile {sources.name} meets the filters")
+        raise MedrulesError(tr("no concept of profile {sources} meets the filters", sources=sources.name))
     base_uri += "" if base_uri[-1] in "/#:" else "/"
     export = Export(sources, entries, Speller(sources), base_uri, left_out)
     module, function = EXPORTERS[kind]
@@ -71,7 +74,7 @@ def _select(sources: Sources, selection: Selection, left_out: Tally) -> Iterator
 
     for key in sorted(catalogue.excluded):
         if (keys is None or key in keys) and (entry := catalogue.entry(key)) and wanted(entry):
-            left_out.add("terms that are in excluded-terms", key)
+            left_out.add(tr("terms that are in excluded-terms"), key)
     for entry in filter(wanted, catalogue.entries(keys)):
         if keys is None:
             yield entry
@@ -88,4 +91,6 @@ def _named(sources: Sources, name: str) -> list[Lexicon]:
     if found := [lexicon for lexicon in sources.lexicons if wanted in names(lexicon)]:
         return found
     hint = suggest(name, {name for lexicon in sources.lexicons for name in names(lexicon)[:2]})
-    raise MedrulesError(f"profile {sources.name} has no lexicon {name}" + (hint and f"; {hint}"))
+    raise MedrulesError(
+        joined(tr("profile {profile} has no lexicon {name}", profile=sources.name, name=name), hint)
+    )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from medrules.exchange.exports.base import Export
 from medrules.exchange.exports.mecab import COST, UNIDIC_NOUN
+from medrules.messages import tr
 
 _MAX_LENGTH = 255
 _NOT_ROMAN = re.compile("[^\u2170-\u217f]+")
@@ -37,5 +38,5 @@ def _key(term: str) -> str:
 
 def _fault(term: str) -> str:
     if len(_key(term)) > _MAX_LENGTH:
-        return f"terms of more than {_MAX_LENGTH} characters"
-    return "terms with \\u, which Sudachi reads as an escape" if "\\u" in _key(term) else ""
+        return tr("terms of more than {max_length} characters", max_length=_MAX_LENGTH)
+    return tr("terms with \\u, which Sudachi reads as an escape") if "\\u" in _key(term) else ""

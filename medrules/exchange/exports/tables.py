@@ -13,6 +13,7 @@ from medrules.exchange.exports.base import Export
 from medrules.exchange.imports.columns import CODE_PREFIX, EXPORT_HEADERS
 from medrules.exchange.interchange import FORMAT, JsonConcept
 from medrules.lexicon.codes import ICD10, base_system
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import MedrulesError
 
 _TIME = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+Z")
@@ -24,7 +25,10 @@ def as_csv(export: Export) -> bytes:
         re.fullmatch(r"0\d+|\d+[Ee]\d+", code) for entry in export.entries for code in entry.codes.values()
     ):
         export.notes.append(
-            "Excel reads codes such as 0340006 in a CSV file as numbers; to edit there, use --as xlsx"
+            joined(
+                tr("Excel reads codes such as 0340006 in a CSV file as numbers"),
+                advice("to edit there, use {option}", "--as xlsx"),
+            )
         )
     return csv_bytes(header, rows)
 
@@ -32,7 +36,12 @@ def as_csv(export: Export) -> bytes:
 def as_xlsx(export: Export) -> bytes:
     header, rows = _table(export)
     if len(rows) >= EXCEL_ROWS:
-        raise MedrulesError(f"{len(rows):,} terms do not fit on a sheet; use --as csv, or a filter")
+        raise MedrulesError(
+            joined(
+                tr("{count:,} terms do not fit on a sheet", count=len(rows)),
+                advice("use {option}, or a filter", "--as csv"),
+            )
+        )
     return _without_dates(xlsx_bytes(header, rows, "terms"))
 
 
@@ -57,8 +66,12 @@ def as_json(export: Export) -> bytes:
 def _entries(export: Export) -> Iterator[Entry]:
     if nameless := [entry.name for entry in export.entries if entry.name not in entry.terms]:
         export.notes.append(
-            f"{len(nameless):,} names, such as {nameless[0]}, stand only as names of concepts; "
-            "importing the file makes them terms"
+            tr(
+                "{count:,} names, such as {nameless}, stand only as names of concepts; importing the "
+                "file makes them terms",
+                count=len(nameless),
+                nameless=nameless[0],
+            )
         )
     for entry in export.entries:
         if terms := export.one_line(entry):
@@ -72,7 +85,7 @@ def _table(export: Export) -> tuple[list[str], list[list[str]]]:
     for entry in _entries(export):
         rest = [entry.reading, *(entry.codes.get(system, "") for system in systems), entry.source, entry.note]
         if any(visible(text) != text for text in (entry.id, *rest)):
-            export.left_out.add("concepts with control characters, which are shown as signs", entry.name)
+            export.left_out.add(tr("concepts with control characters, which are shown as signs"), entry.name)
         rows += [[entry.id, term, entry.name, entry.label, *rest] for term in entry.terms]
     export.records = len(rows)
     return [*EXPORT_HEADERS[:-2], *(CODE_PREFIX + system for system in systems), *EXPORT_HEADERS[-2:]], rows

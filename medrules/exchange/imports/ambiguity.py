@@ -12,8 +12,9 @@ from medrules.edits.entries import make_id
 from medrules.exchange.imports.base import Dictionary, Request
 from medrules.lexicon.codes import ICD10, base_system
 from medrules.lexicon.model import Concept
+from medrules.messages import deferred, tr
 
-REPEATED = "the term of an earlier row"
+REPEATED = deferred("the term of an earlier row")
 
 
 class Ambiguity(Struct, frozen=True):
@@ -60,7 +61,7 @@ def settle_spellings(
             winner = min(claims, key=lambda claim: (_says_nothing(claim), claim.surface > 0))
             losers = [claim for claim in claims if claim is not winner and _adds_nothing(claim, winner)]
             for claim in losers:
-                dictionary.skip(REPEATED, claim.spelling)
+                dictionary.skip(tr(REPEATED), claim.spelling)
         for claim in losers:
             dropped[claim.entry].add(claim.surface)
     dictionary.concepts = [

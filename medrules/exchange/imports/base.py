@@ -15,6 +15,7 @@ from medrules.exchange.tally import Tally
 from medrules.lexicon.codes import ICD10, base_system, is_code, normal_code
 from medrules.lexicon.model import Concept
 from medrules.lexicon.reader import MAX_TERM_LENGTH
+from medrules.messages import tr
 from medrules.project.cache import digest
 
 DATE = re.compile(r"(?<!\d)(?:19|20)\d\d-?[01]\d(?:-?[0-3]\d)?(?!\d)")
@@ -80,21 +81,23 @@ class Dictionary:
     def accepts(self, term: str, place: int | str) -> bool:
         """Whether a lexicon can hold `term`. If not, the row at this line or place counts as skipped."""
         if not term.strip():
-            reason = "no term"
+            reason = tr("no term")
         elif len(term) > MAX_TERM_LENGTH:
-            reason = f"longer than {MAX_TERM_LENGTH} characters"
+            reason = tr("longer than {max_term_length} characters", max_term_length=MAX_TERM_LENGTH)
         elif CONTROL.search(term):
-            reason = "a line break or control character in the term"
+            reason = tr("a line break or control character in the term")
         else:
             return True
         self.skip(reason, place)
         return False
 
     def skip(self, reason: str, place: int | str) -> None:
-        self.skipped.add(reason, f"line {place}" if isinstance(place, int) else place)
+        self.skipped.add(reason, tr("line {line}", line=place) if isinstance(place, int) else place)
 
     def skip_code(self, system: str, place: int | str) -> None:
-        self.skip(f"cells that are no {base_system(system)} code; their terms are kept", place)
+        self.skip(
+            tr("cells that are no {system} code; their terms are kept", system=base_system(system)), place
+        )
 
     def checked(self, codes: Mapping[str, str], place: int | str) -> dict[str, str]:
         """`codes` without the empty ones, and without those that claim to be ICD-10 and are not."""
@@ -120,6 +123,13 @@ def make_ids_unique(dictionary: Dictionary) -> None:
         while id_ in found or len(id_) > MAX_TERM_LENGTH:
             id_ = make_id(id_[:100], concept.name if id_ == concept.id else digest(id_.encode())[:16])
         if id_ != concept.id:
-            dictionary.notes.append(f"the id {concept.id} is taken or too long, so {concept.name} has {id_}")
+            dictionary.notes.append(
+                tr(
+                    "the id {id} is taken or too long, so {concept} has {other}",
+                    id=concept.id,
+                    concept=concept.name,
+                    other=id_,
+                )
+            )
         found[id_] = concept if id_ == concept.id else replace(concept, id=id_)
     dictionary.concepts = list(found.values())

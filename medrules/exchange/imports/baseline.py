@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from medrules.exchange.imports.base import CorpusCounts
 from medrules.lexicon.model import Concept, Lexicon
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.cache import digest
 
@@ -64,7 +65,7 @@ def read_baseline(path: Path) -> Baseline | None:
     try:
         data = gzip.decompress(path.read_bytes())
         if (found := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:
-            raise MedrulesError(f"{path} is in format {found}; upgrade medrules")
+            raise MedrulesError(tr("{path} is in format {found}; upgrade medrules", path=path, found=found))
         return msgspec.json.decode(data, type=Baseline)
     except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError):
         return None

@@ -11,6 +11,7 @@ from medrules.exchange.imports.base import Options
 from medrules.exchange.imports.files import Table
 from medrules.exchange.imports.masters import MASTERS
 from medrules.lexicon.codes import ICD10
+from medrules.messages import advice, joined, tr
 
 # A code column that does not say its system.
 ANY_CODE = "code"
@@ -50,7 +51,7 @@ class Columns(NamedTuple):
 
     def describe(self) -> str:
         def title(index: int) -> str:
-            return "".join(self.header[index : index + 1]).strip() or f"column {index + 1}"
+            return "".join(self.header[index : index + 1]).strip() or tr("column {at}", at=index + 1)
 
         used = {**self.roles, **self.codes}
         unused = [
@@ -58,8 +59,8 @@ class Columns(NamedTuple):
             for index, cell in enumerate(self.header)
             if cell.strip() and index not in used.values()
         ]
-        text = "columns: " + ", ".join(f"{role} = {title(index)}" for role, index in used.items())
-        return text + (f"; not read: {', '.join(unused)}" if unused else "")
+        text = tr("columns: ") + ", ".join(f"{role} = {title(index)}" for role, index in used.items())
+        return text + (tr("; not read: {unused}", unused=", ".join(unused)) if unused else "")
 
 
 def find_columns(table: Table, options: Options) -> tuple[Columns, Iterator[Row]]:
@@ -67,11 +68,13 @@ def find_columns(table: Table, options: Options) -> tuple[Columns, Iterator[Row]
     rows = table.rows()
     top = list(islice(rows, ROWS_ABOVE_HEADER))
     if not top:
-        raise table.error(0, "this file is empty")
+        raise table.error(0, tr("this file is empty"))
     if not options.header:
         columns = _columns([], options)
         if problem := _lacks(columns, options):
-            raise table.error(0, problem, "with --no-header, give columns by number: --term 1 --code 2")
+            raise table.error(
+                0, problem, advice("with {option}, give columns by number: --term 1 --code 2", "--no-header")
+            )
         return columns, chain(top, rows)
     candidates = [_columns(row.cells, options) for row in top]
     # A title above the table may be a header's word too, so the row that explains most is the header.
@@ -80,9 +83,14 @@ def find_columns(table: Table, options: Options) -> tuple[Columns, Iterator[Row]
     if problem := _lacks(columns, options):
         if (letter := "".join(row.cells[1:2])) in MASTERS and len(row.cells) >= MASTERS[letter].columns:
             raise table.error(
-                row.line, f"this is the {MASTERS[letter].title}", f"use --as {MASTERS[letter].kind}"
+                row.line,
+                tr("this is the {title}", title=MASTERS[letter].title),
+                advice("use {option}", f"--as {MASTERS[letter].kind}"),
             )
-        hint = "use --term HEADER, or --no-header --term NUMBER; for one term a line, use --as list"
+        hint = joined(
+            advice("use {option} HEADER, or --no-header {option} NUMBER", "--term"),
+            advice("for one term a line, use {option}", "--as list"),
+        )
         raise table.error(row.line, problem, hint)
     keys = list(map(header_key, row.cells))
     numbered = {
@@ -92,8 +100,10 @@ def find_columns(table: Table, options: Options) -> tuple[Columns, Iterator[Row]
     }
     for index in (*columns.roles.values(), *columns.codes.values()):
         if index not in numbered and keys.count(keys[index]) > 1 and not columns.is_export:
-            message = f"two columns have the header {row.cells[index]}"
-            raise table.error(row.line, message, "choose one by its number, as in --term 2")
+            message = tr("two columns have the header {cells}", cells=row.cells[index])
+            raise table.error(
+                row.line, message, advice("choose one by its number, as in {option} 2", "--term")
+            )
     return columns, chain(top[best + 1 :], rows)
 
 
@@ -101,11 +111,11 @@ def _lacks(columns: Columns, options: Options) -> str:
     for given, found in ((options.columns, columns.roles), (options.codes, columns.codes)):
         for role, header in given.items():
             if role not in found:
-                return f"there is no column {header}"
+                return tr("there is no column {column}", column=header)
     return (
         ""
         if {"term", "name"} & set(columns.roles)
-        else "no header names a column of terms, as 用語 or term would"
+        else tr("no header names a column of terms, as 用語 or term would")
     )
 
 

@@ -12,6 +12,7 @@ from medrules.exchange.imports import lexicon_path
 from medrules.exchange.imports.base import CorpusCounts, Dictionary, Request, commonest
 from medrules.lexicon.model import Concept
 from medrules.lexicon.render import render_lexicon
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic
 from medrules.model.documents import Document
 from medrules.model.folding import Folding
@@ -51,7 +52,7 @@ def read(request: Request) -> Dictionary:
         if concept.label in request.labels:
             dictionary.concepts.append(concept)
         else:
-            dictionary.skip("terms with a label that the project does not have", concept.label)
+            dictionary.skip(tr("terms with a label that the project does not have"), concept.label)
     return dictionary
 
 
@@ -60,7 +61,7 @@ def _count(documents: Sequence[Document], dictionary: Dictionary, counts: dict[s
         for span in document.gold or ():
             dictionary.rows += 1
             term = document.text[span.start : span.end].strip()
-            if dictionary.accepts(term, f"document {number}"):
+            if dictionary.accepts(term, tr("document {number}", number=number)):
                 labels = counts.setdefault(term, {})
                 labels[span.label] = labels.get(span.label, 0) + 1
 

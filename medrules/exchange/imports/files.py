@@ -15,6 +15,7 @@ from medrules.corpus.rows import Row
 from medrules.corpus.streams import unusable
 from medrules.corpus.tables import read_rows
 from medrules.exchange.imports.base import Options
+from medrules.messages import advice, tr
 from medrules.model.diagnostics import MedrulesError
 
 MAX_BYTES = 2**29
@@ -89,9 +90,18 @@ def find_table(path: Path, options: Options, pattern: str = "*") -> Table:
             path, min(found, key=lambda member: _TABLES.index(PurePosixPath(member).suffix.lower())), options
         )
     if not members:
-        raise unusable(str(path), 0, "there is no CSV, TSV, TXT or XLSX file in it")
-    message = "there are several tables in it" if found else f"no file in it fits {options.member or pattern}"
-    raise unusable(str(path), 0, message, f"choose with --member from {', '.join((found or members)[:10])}")
+        raise unusable(str(path), 0, tr("there is no CSV, TSV, TXT or XLSX file in it"))
+    message = (
+        tr("there are several tables in it")
+        if found
+        else tr("no file in it fits {member}", member=options.member or pattern)
+    )
+    raise unusable(
+        str(path),
+        0,
+        message,
+        advice("choose with {option} from {found}", "--member", found=", ".join((found or members)[:10])),
+    )
 
 
 def list_members(path: Path) -> list[str] | None:
@@ -117,7 +127,11 @@ def matching(members: list[str], pattern: str) -> list[str]:
 
 def require_size(size: int, shown: str) -> None:
     if size > MAX_BYTES:
-        raise unusable(shown, 0, f"this file has {size:,} bytes; the limit is {MAX_BYTES:,}")
+        raise unusable(
+            shown,
+            0,
+            tr("this file has {size:,} bytes; the limit is {max_bytes:,}", size=size, max_bytes=MAX_BYTES),
+        )
 
 
 @contextmanager
@@ -127,5 +141,5 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
         with zipfile.ZipFile(path, metadata_encoding="cp932") as archive:
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError, KeyError):
-        hint = "download it again, or unpack it and import the file inside"
-        raise unusable(str(path), 0, "this zip is damaged, incomplete or encrypted", hint) from None
+        hint = tr("download it again, or unpack it and import the file inside")
+        raise unusable(str(path), 0, tr("this zip is damaged, incomplete or encrypted"), hint) from None

@@ -9,6 +9,7 @@ from medrules.exchange.imports.files import require_size
 from medrules.exchange.interchange import FORMAT, JsonLexicon
 from medrules.files.encoding import decode
 from medrules.lexicon.model import Concept
+from medrules.messages import tr
 
 
 def read(request: Request) -> Dictionary:
@@ -18,13 +19,15 @@ def read(request: Request) -> Dictionary:
     try:
         lexicon = msgspec.json.decode(text, type=JsonLexicon)
     except (msgspec.DecodeError, RecursionError) as error:
-        message = f"this is not the JSON of `medrules export --as json`: {error}"
+        message = tr("this is not the JSON that `medrules export` writes: {error}", error=error)
         raise unusable(str(path), 0, message) from None
     if lexicon.format != FORMAT:
-        raise unusable(str(path), 0, f"this file is in format {lexicon.format}", "upgrade medrules")
+        raise unusable(
+            str(path), 0, tr("this file is in format {format}", format=lexicon.format), tr("upgrade medrules")
+        )
     dictionary = Dictionary(path.name, rows=len(lexicon.concepts))
     for number, entry in enumerate(lexicon.concepts, 1):
-        place, name = f"concept {number}", entry.name.strip()
+        place, name = tr("concept {number}", number=number), entry.name.strip()
         if dictionary.accepts(entry.name, place):
             dictionary.concepts.append(
                 Concept(

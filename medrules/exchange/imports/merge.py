@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from medrules.exchange.imports.baseline import Baseline, Content, content_of
 from medrules.lexicon.model import Concept, Lexicon
+from medrules.messages import tr
 
 
 class EntryChange(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -76,7 +77,7 @@ def merge(baseline: Baseline, current: Lexicon, new: Content) -> Merge:
     for concept in new.concepts:
         earlier, mine = base.pop(concept.id, None), curated.get(concept.id)
         if mine is None and (earlier or concept.name in removed):
-            result.kept.append(EntryChange(concept.id, concept.name, "deleted by you"))
+            result.kept.append(EntryChange(concept.id, concept.name, tr("deleted by you")))
             continue
         if removed and not removed.isdisjoint(concept.variants):
             concept = replace(
@@ -93,7 +94,9 @@ def merge(baseline: Baseline, current: Lexicon, new: Content) -> Merge:
     for earlier in base.values():
         mine = curated.get(earlier.id)
         if mine and _has_additions(mine, earlier):
-            result.kept.append(EntryChange(mine.id, mine.name, "edited by you, and no longer in the release"))
+            result.kept.append(
+                EntryChange(mine.id, mine.name, tr("edited by you, and no longer in the release"))
+            )
         elif mine:
             result.change.append((mine, None))
     _merge_lists(result, baseline, current, new)
@@ -105,7 +108,7 @@ def _merge_lists(result: Merge, baseline: Baseline, current: Lexicon, new: Conte
     for name in {**baseline.content.lists, **new.lists}:
         was, now, edited = (lists.get(name, []) for lists in (baseline.content.lists, new.lists, mine))
         deleted = sorted({*baseline.removed_words.get(name, []), *was}.difference(edited))
-        result.kept += [EntryChange(name, word, "deleted by you") for word in deleted]
+        result.kept += [EntryChange(name, word, tr("deleted by you")) for word in deleted]
         if deleted:
             result.removed_words[name] = deleted
         add, drop = _without(now, {*edited, *deleted}), set(_without(was, now)).intersection(edited)

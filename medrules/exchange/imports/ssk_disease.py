@@ -5,6 +5,7 @@ from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.masters import master_rows, restored_code
 from medrules.lexicon.codes import ICD10, numbered_codes
 from medrules.lexicon.model import Concept
+from medrules.messages import tr
 
 PLACEHOLDER = "0000999"
 NEEDS_MODIFIER = "not for claims without a modifier"
@@ -16,7 +17,7 @@ def read(request: Request) -> Dictionary:
     for line, cells, *_ in master_rows(table, "B", dictionary):
         code, name, short, reading = cells[2], cells[5], cells[7], cells[9]
         if code == PLACEHOLDER:
-            dictionary.skip("the placeholder for uncoded names", line)
+            dictionary.skip(tr("the placeholder for uncoded names"), line)
             continue
         codes = numbered_codes(ICD10, cells[15:17])
         codes |= {"ssk": code, "medis": cells[10], "medis-exchange": restored_code(table, line, cells[12], 4)}

@@ -14,6 +14,7 @@ from medrules.exchange.imports.masters import master_rows
 from medrules.exchange.spellings import narrow
 from medrules.lexicon.codes import numbered_codes
 from medrules.lexicon.model import Concept
+from medrules.messages import tr
 
 _GENERIC_MARK = "【般】"
 # The first seven digits of 薬価基準コード stand for an ingredient and its route.
@@ -74,7 +75,7 @@ def read(request: Request) -> Dictionary:
     for line, cells, *_ in master_rows(table, "Y", dictionary):
         product, wording = cells[34] or cells[4], cells[37].removeprefix(_GENERIC_MARK)
         if not cells[31]:
-            dictionary.skip("billing items with no 薬価基準コード", line)
+            dictionary.skip(tr("billing items with no 薬価基準コード"), line)
         elif dictionary.accepts(product + wording, line):
             products.append((line, product, names.stem(wording), cells[31][:_INGREDIENT]))
 
@@ -84,7 +85,7 @@ def read(request: Request) -> Dictionary:
     by_code: dict[str, set[str]] = defaultdict(set)
     for line, product, generic, code in products:
         if not (stem := names.stem(product, known) or generic):
-            dictionary.skip("no name is left without the strength and the form", line)
+            dictionary.skip(tr("no name is left without the strength and the form"), line)
             continue
         codes[stem].add(code)
         if generic:

@@ -7,6 +7,7 @@ from medrules.exchange.imports.base import Dictionary, Request
 from medrules.exchange.imports.files import find_table
 from medrules.exchange.imports.masters import master_rows, restored_code
 from medrules.lexicon.model import PREFIX, SUFFIX, Concept
+from medrules.messages import tr
 
 # By the second character of 修飾語区分.
 _CLASSES = {
@@ -34,7 +35,7 @@ def read(request: Request) -> Dictionary:
             label = SUFFIX if name == _SUFFIX_CLASS else PREFIX
             dictionary.concepts.append(Concept(f"ssk-modifier:{code}", cells[6], label, codes={"ssk": code}))
         else:
-            dictionary.skip("no known class (修飾語区分)", line)
+            dictionary.skip(tr("no known class (修飾語区分)"), line)
 
     key = request.key
     unsafe_words, unsafe_parts, suffix_parts = (

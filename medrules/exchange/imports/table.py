@@ -20,6 +20,7 @@ from medrules.exchange.imports.files import Table, find_table
 from medrules.exchange.spellings import composed, narrow
 from medrules.lexicon.codes import ICD10, is_icd10
 from medrules.lexicon.model import Concept
+from medrules.messages import advice, joined, tr
 
 _TERM_SEPARATOR = re.compile(r"[;；|、\r\n]|(?<!\d)[,，]|[,，](?!\d)")
 _FIRST_CODE = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]*(?![^;,、/\s])")
@@ -59,9 +60,11 @@ def read_table(
         for row in rows:
             dictionary.rows += 1
             if row.cells == columns.header:
-                dictionary.skip("the header again", row.line)
+                dictionary.skip(tr("the header again"), row.line)
             elif columns.header and not table.is_workbook and any(row.cells[len(columns.header) :]):
-                dictionary.skip("more cells than the header, as after a comma that is not quoted", row.line)
+                dictionary.skip(
+                    tr("more cells than the header, as after a comma that is not quoted"), row.line
+                )
             elif reason := fault and fault(row):
                 dictionary.skip(reason, row.line)
             else:
@@ -76,7 +79,7 @@ def read_table(
         for row in kept:
             name, code = cell(row, columns.roles.get("name")), cell(row, columns.codes.get(ICD10))
             if reader.is_rejected(name) or (reader.is_rejected(code) and (code_decides or not name)):
-                dictionary.skip("marked by the publisher as having no standard name or code", row.line)
+                dictionary.skip(tr("marked by the publisher as having no standard name or code"), row.line)
                 dictionary.rejected.update((name, cell(row, columns.roles.get("term"))))
             else:
                 terms += _term_rows(request, table, columns, row, reader, dictionary)
@@ -85,7 +88,12 @@ def read_table(
             dictionary.concepts += _concepts(request, group)
         dictionary.notes.append(columns.describe())
     if table.sheets > 1 and not request.options.sheet:
-        dictionary.notes.append(f"only the first of {table.sheets} sheets was read; --sheet chooses another")
+        dictionary.notes.append(
+            joined(
+                tr("only the first of {sheets} sheets was read", sheets=table.sheets),
+                advice("{option} chooses another", "--sheet"),
+            )
+        )
     return dictionary
 
 
@@ -122,10 +130,10 @@ def _term_rows(
     if not dictionary.accepts(term, row.line):
         return
     if is_total([term]):
-        dictionary.skip("a total or a closing line", row.line)
+        dictionary.skip(tr("a total or a closing line"), row.line)
         return
     if not any(map(str.isalnum, term)):
-        dictionary.skip("a term with no letter or digit", row.line)
+        dictionary.skip(tr("a term with no letter or digit"), row.line)
         return
     if not any(map(str.isalnum, name)):
         name = term
@@ -133,8 +141,11 @@ def _term_rows(
         return
     label = request.options.label or fields["label"] or request.label
     if label not in request.labels:
-        hint = "add it to `labels` in medrules.toml, or give every row one label with --label"
-        raise table.error(row.line, f"the project has no label {label}", hint)
+        hint = joined(
+            tr("add it to `labels` in medrules.toml"),
+            advice("or give every row one label with {option}", "--label"),
+        )
+        raise table.error(row.line, tr("the project has no label {label}", label=label), hint)
     codes = tuple(reader.codes(code_cells, row.line).items())
     reading = reader.value(fields["reading"].partition(";")[0])
     reading = "" if reading.endswith(("?", "？")) else reading
@@ -156,7 +167,7 @@ def _by_name(request: Request, rows: list[TermRow], dictionary: Dictionary) -> I
         for row in group:
             term = name if row.term == row.name else request.key(row.term)
             if (term, row.codes) in distinct:
-                dictionary.skip(REPEATED, row.line)
+                dictionary.skip(tr(REPEATED), row.line)
             else:
                 distinct[term, row.codes] = row._replace(term=row.name) if term == name else row
         coded = {term for term, codes in distinct if codes}
@@ -218,8 +229,8 @@ def _exported_concepts(
         new = Concept(id_, name, label, (), codes, field["reading"], field["source"], field["note"])
         concept = concepts.setdefault((id_, name), new)
         if any(concept.codes.get(system) != code for system, code in codes.items()):
-            message = f"this row gives {name} other codes than its first row does"
-            raise table.error(row.line, message, "give all rows of a concept the same codes")
+            message = tr("this row gives {name} other codes than its first row does", name=name)
+            raise table.error(row.line, message, tr("give all rows of a concept the same codes"))
         if term not in concept.surfaces:
             concepts[id_, name] = replace(concept, variants=(*concept.variants, term))
     return list(concepts.values())

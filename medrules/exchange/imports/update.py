@@ -22,6 +22,7 @@ from medrules.lexicon.edit import edit_concepts, edit_list, edited_bytes
 from medrules.lexicon.model import PREFIX, SUFFIX, Lexicon
 from medrules.lexicon.reader import parse_lexicon
 from medrules.lexicon.render import render_lexicon
+from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.config import CONFIG, Project, bundled_root
 from medrules.project.lock import project_lock
@@ -67,9 +68,9 @@ def import_dictionary(
     """Read `paths` and bring the kind's lexicon up to date. On any failure the project stays as it was."""
     options = options or Options()
     if kind not in IMPORTERS:
-        raise MedrulesError(f"cannot import as {kind}: {suggest(kind, IMPORTERS)}")
+        raise MedrulesError(tr("cannot import as {kind}: {hint}", kind=kind, hint=suggest(kind, IMPORTERS)))
     if len(paths) != 1 and not (paths and IMPORTERS[kind].many):
-        raise MedrulesError(f"--as {kind} reads one file at a time")
+        raise MedrulesError(tr("an import as {kind} reads one file at a time", kind=kind))
     for path in paths:
         path.stat()
     name = _name(kind, paths[0], options)
@@ -90,9 +91,19 @@ def _name(kind: str, path: Path, options: Options) -> str:
         # Without its date, a file's name is the same in the next release.
         name = re.sub(r"\W+", "-", DATE.sub("", path.stem)).strip("-_").lower() or kind
     if not re.fullmatch(r"\w[\w-]{0,79}", name):
-        raise MedrulesError("--name takes up to 80 letters, digits, - and _")
+        raise MedrulesError(
+            joined(
+                tr("a lexicon's name takes up to 80 letters, digits, - and _"),
+                advice("check {option}", "--name"),
+            )
+        )
     if name != kind and name in IMPORTERS and IMPORTERS[name].fixed_name:
-        raise MedrulesError(f"the name {name} is kept for --as {name}; choose another with --name")
+        raise MedrulesError(
+            joined(
+                tr("the name {name} is kept for imports of that kind", name=name),
+                advice("choose another with {option}", "--name"),
+            )
+        )
     return name
 
 
@@ -184,11 +195,18 @@ def _current(sources: Sources, path: str, data: bytes, kind: str) -> Lexicon:
     lexicon = loaded or parse_lexicon(decode(data, path), path)
     if lexicon.diagnostics:
         raise MedrulesError(
-            f"cannot update {path} until it is mended", sources.with_source_lines(lexicon.diagnostics)
+            tr("cannot update {path} until it is mended", path=path),
+            sources.with_source_lines(lexicon.diagnostics),
         )
     if (earlier := lexicon.source.get("kind")) != kind:
-        origin = f"was imported as {earlier}" if earlier else "was not written by an import"
-        raise MedrulesError(f"{path} {origin}; move it away, or choose another name with --name")
+        origin = (
+            tr("{path} was imported as {kind}", path=path, kind=earlier)
+            if earlier
+            else tr("{path} was not written by an import", path=path)
+        )
+        raise MedrulesError(
+            joined(origin, advice("move it away, or choose another name with {option}", "--name"))
+        )
     return lexicon
 
 
@@ -198,9 +216,14 @@ def _recover(current: Lexicon, new: Baseline) -> Baseline:
         if baselines.fingerprint(candidate) == current.source.get("baseline"):
             return candidate
     raise MedrulesError(
-        f"the baseline of {current.path} is missing or damaged, so your edits cannot be told from the "
-        f"release's: restore the {baselines.FOLDER} folder beside it, or import "
-        f"{current.source.get('file', 'the earlier release')} again first, or delete the lexicon"
+        tr(
+            "the baseline of {path} is missing or damaged, so your edits cannot be told from the "
+            "release's: restore the {folder} folder beside it, or import {release} again first, or "
+            "delete the lexicon",
+            path=current.path,
+            folder=baselines.FOLDER,
+            release=current.source.get("file") or tr("the earlier release"),
+        )
     )
 
 
@@ -228,13 +251,22 @@ def _other_lexicons(sources: Sources, path: str) -> Callable[[str], str]:
 
 def _require_usable(project: Project, dictionary: Dictionary, label: str) -> set[str]:
     if not dictionary.concepts and not any(dictionary.lists.values()):
-        reasons = "".join(f"; skipped {reason}" for reason in dictionary.skipped.reasons())
-        raise MedrulesError(f"{dictionary.file} has no term to import{reasons}")
+        reasons = "".join(tr("; skipped {reason}", reason=reason) for reason in dictionary.skipped.reasons())
+        raise MedrulesError(
+            tr("{file} has no term to import{reasons}", file=dictionary.file, reasons=reasons)
+        )
     labels = {concept.label for concept in dictionary.concepts} - {PREFIX, SUFFIX}
     known = project.config.labels
     if unknown := sorted({label, *labels}.difference(known)):
         hint = suggest(unknown[0], known)
-        raise MedrulesError(f"the label {unknown[0]} is not among the labels in {CONFIG}; {hint}")
+        raise MedrulesError(
+            tr(
+                "the label {unknown} is not among the labels in {config}; {hint}",
+                unknown=unknown[0],
+                config=CONFIG,
+                hint=hint,
+            )
+        )
     return labels
 
 
@@ -250,16 +282,30 @@ def _doubt(request: Request, kind: str, old: Content, new: Dictionary, changes: 
         lost = before - after - set(map(request.key, new.rejected))
         shared = len(before) - len(lost)
         if lost and (len(lost) > shared or len(after - before) > max(shared, _FEW)):
-            return (
-                f"{new.file} has only {shared:,} of the {len(before):,} terms of {path}, so it may be "
-                "another dictionary: to keep both, import it under another --name; to replace the "
-                "first, pass --force"
+            return joined(
+                tr(
+                    "{file} has only {shared:,} of the {count:,} terms of {path}, so it may be another "
+                    "dictionary",
+                    file=new.file,
+                    shared=shared,
+                    count=len(before),
+                    path=path,
+                ),
+                advice("to keep both, import it under another {option}", "--name"),
+                advice("to replace the first, pass {option}", "--force"),
             )
     size = len(old.concepts) + sum(map(len, old.lists.values()))
     if len(changes.removed) > max(size / 2, _FEW):
-        return (
-            f"this would remove {len(changes.removed):,} of the {size:,} entries of {path}, so it looks like "
-            "a part of a release or another dictionary: import it under another --name, or pass --force"
+        return joined(
+            tr(
+                "this would remove {count:,} of the {size:,} entries of {path}, so it looks like a part of "
+                "a release or another dictionary",
+                count=len(changes.removed),
+                size=size,
+                path=path,
+            ),
+            advice("to keep both, import it under another {option}", "--name"),
+            advice("to replace the first, pass {option}", "--force"),
         )
     return ""
 
@@ -282,7 +328,7 @@ def _commit(target: Path, before: bytes | None, after: bytes, new: Baseline, old
         write_atomically(path, baselines.encode(new))
         # An editor takes no lock.
         if on_disk() != before:
-            raise MedrulesError(f"{target} was changed during the import; run it again")
+            raise MedrulesError(tr("{target} was changed during the import; run it again", target=target))
         write_atomically(target, after)
     except BaseException:
         for place in made if on_disk() != after else ():
@@ -313,7 +359,20 @@ def _detached(sources: Sources, old: Content, new: Content) -> list[EntryChange]
 
 def _unused(sources: Sources, path: str, labels: set[str]) -> list[str]:
     if path not in sources.project.files(sources.profile.lexicons, (path,)):
-        return [f"profile {sources.name} does not load {path}; add it to `lexicons` in {CONFIG}"]
+        return [
+            tr(
+                "profile {sources} does not load {path}; add it to `lexicons` in {config}",
+                sources=sources.name,
+                path=path,
+                config=CONFIG,
+            )
+        ]
     if labels and labels.isdisjoint(sources.labels):
-        return [f"profile {sources.name} does not extract {', '.join(sorted(labels))}; use one that does"]
+        return [
+            tr(
+                "profile {sources} does not extract {labels}; use one that does",
+                sources=sources.name,
+                labels=", ".join(sorted(labels)),
+            )
+        ]
     return []

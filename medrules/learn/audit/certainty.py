@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from medrules.engine import Extractor, Given
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.labelled import outermost
+from medrules.messages import tr
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import AXES, DISEASE
 
@@ -54,9 +55,9 @@ def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
             # Whether a statement is general knowledge seldom hangs on one word.
             score *= 0.5
         reason = (
-            f"the cue {verdict.cue} gives {verdict.value}"
+            tr("the cue {cue} gives {value}", cue=verdict.cue, value=verdict.value)
             if verdict.cue
-            else f"no cue gives {verdict.gold.modality}"
+            else tr("no cue gives {modality}", modality=verdict.gold.modality)
         )
         text = documents[verdict.place.document].text[verdict.place.start : verdict.place.end]
         yield Case(

@@ -16,6 +16,7 @@ from medrules.corpus.writers.markup import element
 from medrules.files.encoding import decode, detect_encoding
 from medrules.learn.audit.decisions import Correction
 from medrules.learn.labelled import GoldFile, WrittenAnnotation
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation
 from medrules.text.lines import split_lines
@@ -40,7 +41,10 @@ class Copy:
 def require_correctable(file: GoldFile) -> list[Layout]:
     if file.layouts is None:
         raise MedrulesError(
-            f"a corrected copy needs labels that are XML tags in a plain file, unlike {file.path}"
+            tr(
+                "a corrected copy needs labels that are XML tags in a plain file, unlike {path}",
+                path=file.path,
+            )
         )
     return file.layouts
 
@@ -63,7 +67,9 @@ def corrected(file: GoldFile, corrections: Sequence[Correction], first: int, enc
     items = read_stream(io.BytesIO(result), str(file.path), ReadOptions("xml", encoding, gold=True))
     texts = [item.document.text if isinstance(item, Record) else None for item in items]
     if texts != [document.text for document in file.documents]:
-        raise MedrulesError(f"a correction would cross another element in {file.path}: make it in an editor")
+        raise MedrulesError(
+            tr("a correction would cross another element in {path}: make it in an editor", path=file.path)
+        )
     return Copy(result, source, decode(result, str(file.path), encoding))
 
 
@@ -84,7 +90,9 @@ def _edits(correction: Correction, layout: Layout, source: str) -> Iterator[_Edi
             continue
         first, last = layout.place(new.start), layout.place(new.end - 1)
         if first is None or last is None:
-            raise MedrulesError(f"case {correction.id} is in a CDATA section, which cannot hold a tag")
+            raise MedrulesError(
+                tr("case {id} is in a CDATA section, which cannot hold a tag", id=correction.id)
+            )
         closing = f"</{new.tag}>"
         opening = element(new.tag, dict(new.attributes), "").removesuffix(closing)
         yield first.start, first.start, 1, _with_certainty(opening, new)

@@ -15,6 +15,7 @@ from medrules.corpus.tables import read_rows
 from medrules.engine import Extractor, Given
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.labelled import WrittenAnnotation, outermost
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import AXES, DISEASE
@@ -66,8 +67,13 @@ class Corrector:
         else:
             choices = ", ".join(sorted(self._forms))
             raise MedrulesError(
-                f"the answer for {case.id} must be yes, no, {BARE}, a certainty for a disease, "
-                f"or a label ({choices})"
+                tr(
+                    "the answer for {id} must be yes, no, {bare}, a certainty for a disease, or a label "
+                    "({choices})",
+                    id=case.id,
+                    bare=BARE,
+                    choices=choices,
+                )
             )
         return Correction(case.id, case.place, case.now, tuple(fix))
 
@@ -122,20 +128,28 @@ def corrections_for(
     for name, word, at in answers:
         try:
             if (key := unicodedata.normalize("NFKC", name).strip().lower()) not in by_id:
-                raise MedrulesError(f"there is no case {name}: audit the same files with the same profile")
+                raise MedrulesError(
+                    tr("there is no case {name}: audit the same files with the same profile", name=name)
+                )
             correction = corrector.correction(by_id[key], word)
             if chosen.setdefault(key, correction) != correction:
-                raise MedrulesError(f"case {key} has two different answers")
+                raise MedrulesError(tr("case {key} has two different answers", key=key))
         except MedrulesError as error:
             if at is None:
                 raise
             raise MedrulesError(
-                f"cannot use {at.path}", [Diagnostic("decision", error.message, at)]
+                tr("cannot use {path}", path=at.path), [Diagnostic("decision", error.message, at)]
             ) from None
     corrections = sorted(filter(None, chosen.values()), key=lambda correction: correction.place)
     for one, other in pairwise(corrections):
         if one.place.overlaps(other.place):
-            raise MedrulesError(f"cases {one.id} and {other.id} change the same words: accept one of them")
+            raise MedrulesError(
+                tr(
+                    "cases {id} and {other} change the same words: accept one of them",
+                    id=one.id,
+                    other=other.id,
+                )
+            )
     return corrections
 
 
@@ -147,9 +161,9 @@ def read_decisions(path: Path) -> Iterator[tuple[str, str, Location]]:
         if "id" in names and "decision" in names:
             break
     else:
-        raise MedrulesError(f"{path} has no row that names the columns id and decision")
+        raise MedrulesError(tr("{path} has no row that names the columns id and decision", path=path))
     if names.count("id") > 1 or names.count("decision") > 1:
-        raise MedrulesError(f"{path} has more than one column named id or decision")
+        raise MedrulesError(tr("{path} has more than one column named id or decision", path=path))
     for row in rows:
         cells = dict(zip(names, row.cells, strict=False))
         if cells.get("decision", "").strip() and row.cells != header.cells:

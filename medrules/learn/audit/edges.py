@@ -7,9 +7,15 @@ from dataclasses import dataclass
 from medrules.engine import Extractor, Sentence
 from medrules.learn.audit.cases import Case, Place
 from medrules.learn.labelled import outermost
+from medrules.messages import deferred, tr
 from medrules.model.documents import Annotation, Document
 
 _RULES_VOTE = 3
+# By whether the word is inside the doubtful span.
+_WHERE = {
+    True: deferred("{word} is outside the {side} of {count} of {total} such spans"),
+    False: deferred("{word} is inside the {side} of {count} of {total} such spans"),
+}
 _SHOWN = 3
 
 
@@ -50,9 +56,12 @@ def find(documents: Sequence[Document], extractor: Extractor) -> Iterator[Case]:
             / (backing + 6 * same + 3)
             * (0.9 if edge.rules_move else 0.25 if edge.rules_keep else 0.6)
         )
-        where = "outside" if edge.inside else "inside"
-        reason = (
-            f"{edge.word} is {where} the {edge.side} of {len(backers)} of {len(backers) + same} such spans"
+        reason = tr(
+            _WHERE[edge.inside],
+            word=edge.word,
+            side=tr("start") if edge.side == "start" else tr("end"),
+            count=len(backers),
+            total=len(backers) + same,
         )
         place = Place(
             edge.place.document, min(edge.gold.start, edge.moved[0]), max(edge.gold.end, edge.moved[1])

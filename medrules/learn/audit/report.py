@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from medrules.learn.audit.cases import Case, Place, grouped
 from medrules.learn.labelled import outermost
+from medrules.messages import tr
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import DISEASE
 
@@ -40,7 +41,7 @@ def case_lines(case: Case, documents: Sequence[Document], *, others: bool = True
     yield f"    now   {in_context(document, case.place, case.now)}"
     yield f"    fix   {in_context(document, case.place, case.fix)}"
     if others:
-        yield from (f"    as in {line}" for line in _elsewhere(case, documents))
+        yield from ("    " + tr("as in {line}", line=line) for line in _elsewhere(case, documents))
 
 
 def text_lines(cases: Sequence[Case], documents: Sequence[Document]) -> Iterator[str]:

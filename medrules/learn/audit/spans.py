@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from medrules.engine import Extractor
 from medrules.learn.audit.cases import Case
 from medrules.learn.audit.occurrences import Occurrence, Reading, find_occurrences
+from medrules.messages import tr
 from medrules.model.documents import Annotation, Document
 
 # A vote weighs the sum of what its context shares with the place being judged, in the order of `_context`.
@@ -66,7 +67,11 @@ def _outvoted(expression: str, occurrences: list[Occurrence], labels: tuple[str,
         if not rival:
             # To overlook a mention is a commoner slip than to label what is none.
             score *= 0.6
-        reason = f"so in {len(by_reading[rival])} of its {len(occurrences) - 1} other places"
+        reason = tr(
+            "so in {count} of its {other} other places",
+            count=len(by_reading[rival]),
+            other=len(occurrences) - 1,
+        )
         yield _case(expression, occurrence, rival, by_reading[rival], score, reason)
 
 
@@ -96,7 +101,12 @@ def _unlike_their_ending(occurrences: dict[str, list[Occurrence]]) -> Iterator[C
                     if occurrence.ruled == occurrence.reading
                     else 0.5
                 )
-                reason = f"so in {count} of the {counts.total() + same} other spans that end in {ending}"
+                reason = tr(
+                    "so in {count} of the {counts} other spans that end in {ending}",
+                    count=count,
+                    counts=counts.total() + same,
+                    ending=ending,
+                )
                 yield _case(expression, occurrence, rival, endings[ending][label], score, reason)
 
 
@@ -118,6 +128,6 @@ def _case(
         Annotation(*occurrence.sentence.original(occurrence.start + start, occurrence.start + end), label)
         for start, end, label in rival
     )
-    reason += ", and by the rules" * (bool(rival) and occurrence.ruled == rival)
+    reason += tr(", and by the rules") * (bool(rival) and occurrence.ruled == rival)
     others = tuple(backer.place for backer in backers[:_SHOWN])
     return Case(kind, score, occurrence.place, expression, occurrence.marks, fix, reason, others)

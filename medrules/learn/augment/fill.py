@@ -7,6 +7,7 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import logging
 
 from medrules.learn.augment.options import Fill
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 CANDIDATES = 50
@@ -20,14 +21,19 @@ def load_filler(name: str, dtype: str = "float32") -> Fill:
     except (OSError, ValueError, ImportError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise MedrulesError(
-            f"cannot load the model {name} ({reason}): pass --model with another name, or a downloaded folder"
+            tr(
+                "cannot load the model {name} ({reason}): pass --model with another name, or a "
+                "downloaded folder",
+                name=name,
+                reason=reason,
+            )
         ) from None
     if tokenizer.mask_token is None:
-        raise MedrulesError(f"{name} is not a masked language model")
+        raise MedrulesError(tr("{name} is not a masked language model", name=name))
     limit = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512))
     words = _japanese_words(tokenizer)
     if not words:
-        raise MedrulesError(f"{name} has no Japanese word in its vocabulary")
+        raise MedrulesError(tr("{name} has no Japanese word in its vocabulary", name=name))
     ids = list(words)
     narrowed = _narrow(model, ids)
 

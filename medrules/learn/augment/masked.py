@@ -10,6 +10,7 @@ from random import Random
 from medrules.extras import require
 from medrules.learn.augment.options import Fill, Setting
 from medrules.learn.augment.segments import Line, Method, Piece, all_words, reworded
+from medrules.messages import tr
 
 # A pass of the model for each word would be slow, so one pass masks the odd words and one the even.
 _PASSES = 2
@@ -18,7 +19,7 @@ _WINDOW = 300
 
 
 def prepare(setting: Setting) -> Method:
-    require("neural", "masked-language-model replacement")
+    require("neural", tr("masked-language-model replacement"))
     from medrules.learn.augment.fill import load_filler
 
     return replacing(setting, load_filler(setting.options.model))

@@ -8,6 +8,7 @@ from medrules.corpus.labels import MEDTXT_TAGS, OTHER_TAGS
 from medrules.corpus.writers.iob import iob_bytes
 from medrules.corpus.writers.medtxt import medtxt_bytes, medtxt_tag
 from medrules.learn.labelled import WrittenAnnotation
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation, Document
 
@@ -15,7 +16,9 @@ from medrules.model.documents import Annotation, Document
 def _medtxt(documents: Sequence[Document]) -> bytes:
     labels = {span.label for document in documents for span in document.gold or ()}
     if foreign := sorted(labels - {*MEDTXT_TAGS, *OTHER_TAGS}):
-        raise MedrulesError(f"MedTxt XML has no tag for {', '.join(foreign)}: pass --format iob")
+        raise MedrulesError(
+            tr("MedTxt XML has no tag for {foreign}: pass --format iob", foreign=", ".join(foreign))
+        )
     return medtxt_bytes(documents, tag_of=_tag)
 
 
@@ -34,6 +37,9 @@ def format_for(output: Path | None) -> str:
     name = writing.format_for(output) if output else "medtxt"
     if name not in FORMATS:
         raise MedrulesError(
-            f"cannot tell the format of {output}: end its name with .xml or .iob, or pass --format"
+            tr(
+                "cannot tell the format of {output}: end its name with .xml or .iob, or pass --format",
+                output=output,
+            )
         )
     return name

@@ -6,13 +6,16 @@ from random import Random
 from medrules.learn.augment.options import Setting
 from medrules.learn.augment.segments import Line, Method, Piece, reworded
 from medrules.learn.augment.wordnet import read_synsets
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 
 def prepare(setting: Setting) -> Method:
     options = setting.options
     if options.wordnet is None:
-        raise MedrulesError("synonym replacement needs your copy of Japanese WordNet: name it with --wordnet")
+        raise MedrulesError(
+            tr("synonym replacement needs your copy of Japanese WordNet: name it with --wordnet")
+        )
     fold = setting.extractor.sources.normaliser.key
     synsets: dict[str, list[list[str]]] = {}
     for lemmas in read_synsets(options.wordnet):

@@ -26,6 +26,7 @@ from medrules.learn.labelled import outermost
 from medrules.learn.tagging.embeddings import describe, dictionary_of, open_embedding, rebuild
 from medrules.learn.tagging.evidence import Evidence
 from medrules.learn.tagging.model import Guess, Model, Predictor, Progress, Settings
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.sources import Sources
@@ -42,7 +43,9 @@ def fit(
     families: list[list[Document]], sources: Sources, settings: Settings, progress: Progress
 ) -> tuple[dict[str, Any], bytes]:
     if len(families) < 2:
-        raise MedrulesError("Flair needs at least two documents, as it holds some out to pick its best epoch")
+        raise MedrulesError(
+            tr("Flair needs at least two documents, as it holds some out to pick its best epoch")
+        )
     _prepare()
     flair.set_seed(settings.seed)
     extractor = Extractor(sources)
@@ -53,14 +56,14 @@ def fit(
         example for family in families[held:] for copy in family for example in _examples(extractor, copy)
     ]
     if not train or not dev:
-        raise MedrulesError("there is too little text to train Flair on")
+        raise MedrulesError(tr("there is too little text to train Flair on"))
     parts = [open_embedding(name, number) for number, name in enumerate(settings.embeddings)]
     labels = sorted({span.label for family in families for span in family[0].gold or ()})
     tags = ["O", *(f"{place}-{label}" for label in labels for place in "SBEI")]
     tagger = _tagger(parts, dictionary_of(tags), settings.hidden_size)
     # Frozen embeddings are computed once. Batches of like length waste little of that on padding.
     by_length = sorted(train + dev, key=len)
-    progress(f"embedding {len(by_length):,} sentences")
+    progress(tr("embedding {count:,} sentences", count=len(by_length)))
     for at in range(0, len(by_length), _EMBEDDED_AT_ONCE):
         tagger.embeddings.embed(by_length[at : at + _EMBEDDED_AT_ONCE])
     best = _KeepBest(tagger, progress)
@@ -78,7 +81,7 @@ def fit(
             plugins=[best],
         )
     if not best.weights:
-        raise MedrulesError("training was stopped before the end of its first epoch")
+        raise MedrulesError(tr("training was stopped before the end of its first epoch"))
     details = {
         "embeddings": list(map(describe, parts, settings.embeddings)),
         "tags": tags,
@@ -98,7 +101,7 @@ def predictor(model: Model, extractor: Extractor) -> Predictor:
     tagger = _tagger(parts, dictionary_of(details["tags"]), details["hidden_size"])
     weights = safetensors.torch.load(model.weights)
     if weights.keys() != _own_weights(tagger).keys():
-        raise MedrulesError("this version of Flair lays its network out differently from the model's")
+        raise MedrulesError(tr("this version of Flair lays its network out differently from the model's"))
     tagger.load_state_dict(weights, strict=False)
     tagger.eval()
 
@@ -170,7 +173,13 @@ class _KeepBest(TrainerPlugin):  # type: ignore[misc]
     def after_evaluation(self, epoch: int, validation_scores: tuple[float, ...], **_: object) -> None:
         self.epochs = epoch
         with redirect_stderr(self._stderr):
-            self._progress(f"epoch {epoch}: held-out F1 {validation_scores[0]:.3f}")
+            self._progress(
+                tr(
+                    "epoch {epoch}: held-out F1 {validation_scores:.3f}",
+                    epoch=epoch,
+                    validation_scores=validation_scores[0],
+                )
+            )
         if validation_scores[0] >= self._score:
             self.epoch, self._score = epoch, validation_scores[0]
             weights = _own_weights(self._tagger).items()

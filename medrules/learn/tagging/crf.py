@@ -16,6 +16,7 @@ from medrules.learn.tagging.crf_weights import is_whole
 from medrules.learn.tagging.evidence import Evidence, gather
 from medrules.learn.tagging.folds import blind_extractors
 from medrules.learn.tagging.model import Guess, Model, Predictor, Progress, Settings
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.sources import Sources
@@ -39,14 +40,14 @@ def fit(
             characters += len(document.text)
             for rows, answers in _examples(document, extractor, lists, random):
                 trainer.append(rows, answers)
-    progress(f"fitting a CRF to {characters:,} characters")
+    progress(tr("fitting a CRF to {characters:,} characters", characters=characters))
     # On Windows CRFsuite cannot open a path that is not ASCII, and the temporary folder has the user's name.
     with TemporaryDirectory() as folder, chdir(folder):
         path = Path("weights")
         trainer.train(str(path))
         weights = path.read_bytes()
     if not is_whole(weights):
-        raise MedrulesError("the temporary folder has no room for the weights, so no model was written")
+        raise MedrulesError(tr("the temporary folder has no room for the weights, so no model was written"))
     return {"features": features.VERSION}, weights
 
 
@@ -64,9 +65,9 @@ def _examples(
 
 def predictor(model: Model, extractor: Extractor) -> Predictor:
     if model.card.details.get("features") != features.VERSION:
-        raise MedrulesError("the model's features are those of a later medrules: upgrade medrules")
+        raise MedrulesError(tr("the model's features are those of a later medrules: upgrade medrules"))
     if not is_whole(model.weights):
-        raise MedrulesError("the model's weights are damaged: train it again")
+        raise MedrulesError(tr("the model's weights are damaged: train it again"))
     return _Predictor(model.weights, extractor.sources)
 
 

@@ -8,6 +8,7 @@ from flair.data import Dictionary
 from flair.embeddings import FlairEmbeddings, TransformerWordEmbeddings
 from flair.models import LanguageModel
 
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 
 TRANSFORMER = "hf:"
@@ -33,9 +34,13 @@ def open_embedding(name: str, number: int) -> Any:
     except Exception as error:
         reason = str(error).strip().partition("\n")[0] or type(error).__name__
         raise MedrulesError(
-            f"cannot load the embeddings {name} ({reason}): "
-            f"give a Flair language model's name or file, "
-            f"or {TRANSFORMER} and a Hugging Face model or its folder"
+            tr(
+                "cannot load the embeddings {name} ({reason}): give a Flair language model's name or "
+                "file, or {transformer} and a Hugging Face model or its folder",
+                name=name,
+                reason=reason,
+                transformer=TRANSFORMER,
+            )
         ) from None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from medrules.engine import Extractor, Sentence, Span
 from medrules.learn.tagging.evidence import Evidence, gather
 from medrules.learn.tagging.model import Guess, Model, backend, load_model, staleness
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Annotation
 from medrules.project.cache import digest
@@ -34,7 +35,11 @@ class TaggedExtractor(Extractor):
         self._labels = set(model.card.labels) & set(sources.labels)
         if not self._labels:
             raise MedrulesError(
-                f"profile {sources.name} has none of the model's labels ({', '.join(model.card.labels)})"
+                tr(
+                    "profile {sources} has none of the model's labels ({labels})",
+                    sources=sources.name,
+                    labels=", ".join(model.card.labels),
+                )
             )
         self._predict = backend(model.card.backend).predictor(model, self)
 

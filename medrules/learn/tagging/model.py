@@ -17,6 +17,7 @@ from medrules.engine import Extractor, Sentence
 from medrules.extras import require
 from medrules.files.atomic import write_atomically
 from medrules.learn.tagging.evidence import Evidence
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.cache import digest
@@ -90,7 +91,7 @@ class Backend(Protocol):
 
 def backend(name: str) -> Backend:
     module, extra = BACKENDS[name]
-    require(extra, f"the {name} backend")
+    require(extra, tr("the {name} backend", name=name))
     return cast(Backend, import_module(f"medrules.learn.tagging.{module}"))
 
 
@@ -106,16 +107,26 @@ def save_model(model: Model, path: Path) -> None:
 
 def load_model(path: Path) -> Model:
     if not path.is_file():
-        raise MedrulesError(f"there is no model {path}: make one with `medrules train`")
+        raise MedrulesError(tr("there is no model {path}: make one with `medrules train`", path=path))
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise MedrulesError(f"{path} unpacks to over {MAX_BYTES // 2**30} GiB, which no model does")
+                raise MedrulesError(
+                    tr(
+                        "{path} unpacks to over {max_bytes} GiB, which no model does",
+                        path=path,
+                        max_bytes=MAX_BYTES // 2**30,
+                    )
+                )
             fields = msgspec.json.decode(archive.read(_CARD), type=dict[str, Any])
             if fields["format"] != FORMAT:
                 raise MedrulesError(
-                    f"{path} is in format {fields['format']}; "
-                    f"this medrules reads format {FORMAT}: upgrade medrules"
+                    tr(
+                        "{path} is in format {fields}; this medrules reads format {format}: upgrade medrules",
+                        path=path,
+                        fields=fields["format"],
+                        format=FORMAT,
+                    )
                 )
             model = Model(msgspec.convert(fields, Card), archive.read(_WEIGHTS))
     except (
@@ -127,9 +138,13 @@ def load_model(path: Path) -> Model:
         ValueError,
         msgspec.MsgspecError,
     ):
-        raise MedrulesError(f"{path} is damaged, or is not a model from `medrules train`") from None
+        raise MedrulesError(
+            tr("{path} is damaged, or is not a model from `medrules train`", path=path)
+        ) from None
     if model.card.backend not in BACKENDS:
-        raise MedrulesError(f"{path} needs the backend {model.card.backend}: upgrade medrules")
+        raise MedrulesError(
+            tr("{path} needs the backend {backend}: upgrade medrules", path=path, backend=model.card.backend)
+        )
     return model
 
 
@@ -142,9 +157,17 @@ def staleness(card: Card, sources: Sources) -> str:
     if card.ruleset in (sources.ruleset, sources.revision):
         return ""
     if card.profile != sources.name:
-        return f"the model was trained with profile {card.profile}, and may do worse with {sources.name}"
+        return tr(
+            "the model was trained with profile {profile}, and may do worse with {sources}",
+            profile=card.profile,
+            sources=sources.name,
+        )
     now = file_hashes(sources)
     changed = sorted(path for path in now.keys() | card.files.keys() if now.get(path) != card.files.get(path))
-    named = ", ".join(changed[:3] or ["the profile's settings"])
-    named += f" and {len(changed) - 3} more" * (len(changed) > 3)
-    return f"the rules have changed since the model was trained ({named}): train it again"
+    named = ", ".join(changed[:3] or [tr("the profile's settings")])
+    named += (
+        " " + tr("and {count:,} more", count=len(changed) - 3)
+        if len(changed) > 3
+        else "" * (len(changed) > 3)
+    )
+    return tr("the rules have changed since the model was trained ({named}): train it again", named=named)

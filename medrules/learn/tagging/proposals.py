@@ -7,6 +7,7 @@ from medrules.dsl.clauses import Clause
 from medrules.engine import Extractor, Sentence, Span
 from medrules.learn.tagging.extractor import Tagged, TaggedExtractor
 from medrules.lexicon.model import CORPUS
+from medrules.messages import in_each_language
 from medrules.model.documents import Document
 from medrules.propose.bootstrap import Result, choose_template
 from medrules.propose.describe import describe
@@ -90,7 +91,11 @@ def _suggestion(key: str, label: str, sightings: list[tuple[str, Help, float]], 
     # An entry matches everywhere, so a word that the model tags only now and then is a risk.
     confidence = sum(sighting[2] for sighting in sightings) / (len(sightings) * places) ** 0.5
     helps: Help = "fixes" if any(sighting[1] == "fixes" for sighting in sightings) else "improves"
-    reason = f"the model finds it and the rules do not, in {len(sightings)} of {places} places"
+    reason = in_each_language(
+        "the model finds it and the rules do not, in {count} of {places} places",
+        count=len(sightings),
+        places=places,
+    )
     return Suggestion(
         TermChange(term=sightings[0][0], action="add", label=label), confidence, "tagger", reason, helps
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from medrules.corpus.labels import OTHER_TAGS
 from medrules.learn.labelled import COPY
 from medrules.learn.tagging.model import FORMAT, Card, Model, Progress, Settings, backend, file_hashes
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.model.version import VERSION
@@ -23,10 +24,20 @@ def train(
     labels = tuple(label for label in sources.labels if label in found)
     if not labels:
         raise MedrulesError(
-            f"the gold has no span with a label of profile {sources.name} ({', '.join(sources.labels)})"
+            tr(
+                "the gold has no span with a label of profile {sources} ({labels})",
+                sources=sources.name,
+                labels=", ".join(sources.labels),
+            )
         )
     if unused := sorted(found - {*labels, *OTHER_TAGS}):
-        progress(f"profile {sources.name} lacks {', '.join(unused)}, so the model will not give them")
+        progress(
+            tr(
+                "profile {sources} lacks {unused}, so the model will not give them",
+                sources=sources.name,
+                unused=", ".join(unused),
+            )
+        )
     families = _families(documents)
     details, weights = backend(settings.backend).fit(families, sources, settings, progress)
     rules = sources.name, sources.ruleset, file_hashes(sources)

@@ -1,7 +1,7 @@
 // One proposal: its evidence, and what accepting it would change.
 
 import { h, section } from "../dom.js";
-import { language, named, t } from "../language.js";
+import { language, t } from "../language.js";
 import { link } from "../store.js";
 import { diffView } from "./findings.js";
 import { comparison, mainCode } from "./marks.js";
@@ -16,15 +16,13 @@ export function describe({ action, concept, phrase, term, word_list }) {
   return concept ? t("review.variantOf", concept.name) : t("review.newConcept");
 }
 
-export function evidenceView({ evidence, source }) {
-  // The reason itself is in English.
-  const kind = language === "ja" && named("review.source", source) !== source && h("p", named("review.source", source));
+export function evidenceView({ evidence }) {
   const sentence = (it) => h("li", h(".grow", { lang: "ja" }, it.before, h("span.found", it.term), it.after), h("small.muted", it.document));
   const pattern = (it) => h("li", h("code", { lang: "ja" }, it.text), h("span.grow.muted", t("review.like", it.seeds.join("、"))), h("small.muted", it.reliability.toFixed(2)));
   const neighbour = (it) => h("a.term", { href: link("lexicon", { term: it.surface }), lang: "ja" }, it.surface, mainCode(it.codes));
   return [
     section(t("review.sentences"), h("ul.rows", evidence.sentences.slice(0, SHOWN).map(sentence))),
-    section(t("review.why"), kind, h(kind ? "p.muted" : "p", evidence.reason), h("ul.rows", evidence.patterns.slice(0, SHOWN).map(pattern))),
+    section(t("review.why"), h("p", evidence.translations[language] ?? evidence.reason), h("ul.rows", evidence.patterns.slice(0, SHOWN).map(pattern))),
     evidence.nearest.length > 0 && section(t("review.nearest"), h("p", evidence.nearest.map(neighbour))),
   ];
 }
