@@ -76,8 +76,11 @@ class Project(Struct, frozen=True):
         if self.read_only:
             raise MedrulesError(
                 joined(
-                    tr("there is no project here, and the bundled one is never changed"),
-                    advice("run `medrules init DIR`, then work in DIR or pass {option} DIR", "--project"),
+                    tr(
+                        "there is no project here, and the bundled one is never changed: run `medrules init "
+                        "DIR`, then work in DIR"
+                    ),
+                    advice("or pass {option} DIR", "--project"),
                 )
             )
 
