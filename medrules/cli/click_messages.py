@@ -33,14 +33,7 @@ MESSAGES = (
 def translate_click() -> None:
     """Click asks `gettext`, which reads only compiled catalogues, and knows nothing of MEDRULES_LANGUAGE."""
     if language() != "en":
-        for module in (
-            click.core,
-            click.decorators,
-            click.exceptions,
-            click.formatting,
-            click.parser,
-            click.types,
-        ):
+        for module in (click.core, click.exceptions, click.formatting, click.parser, click.types):
             vars(module).update(_=tr, ngettext=_agreeing)
 
 

@@ -15,6 +15,7 @@ from medrules.cli.scope import Scope
 from medrules.cli.study import extractor_for, finish, named_conditions, study_options
 from medrules.corpus.source import ReadOptions
 from medrules.files.guard import is_stream
+from medrules.messages import deferred, language, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.study.cohort import cohort_rows
 from medrules.study.conditions import EXCLUDED, INCLUDED, STATUSES, Condition, criteria
@@ -24,6 +25,7 @@ from medrules.study.evidence import OTHER_CODE, RELATED_CODE, Selector
 from medrules.study.notes import NoteColumns, Notes
 from medrules.study.registered import compared, read_register
 from medrules.study.tables import FORMATS, write_cohort
+from medrules.study.words import said
 
 _MOST_NAMES = 5
 _Tally = Counter[tuple[str, str, str | None]]
@@ -52,10 +54,10 @@ def run(
     """List the patients who have a condition. INPUT is notes, or saved results of `extract`."""
     conditions = named_conditions(scope, codes, definitions) or load_definitions(scope.project)
     if not conditions:
-        raise MedrulesError("name a condition, as in --code I50, or define one in cohorts/NAME.yaml")
+        raise MedrulesError(tr("name a condition, as in --code I50, or define one in cohorts/NAME.yaml"))
     paths, form = input_paths(inputs), form or _format(output)
     if form == "xlsx" and output is None and sys.stdout.isatty():
-        raise MedrulesError("a workbook cannot be shown on a terminal: name a file with -o")
+        raise MedrulesError(tr("a workbook cannot be shown on a terminal: name a file with -o"))
     guard_output(output, scope.project, [*paths, registered], options)
     extractor = extractor_for(scope, conditions)
     selector = Selector(conditions, extractor.sources)
@@ -79,7 +81,9 @@ def _format(output: Path | None) -> str:
         return "text" if output is None and sys.stdout.isatty() else "jsonl"
     suffix = output.suffix.lower().removeprefix(".")
     if (form := {"txt": "text", "ndjson": "jsonl"}.get(suffix, suffix)) not in FORMATS:
-        raise MedrulesError(f"cannot tell the format of {output}: end its name with .xlsx, .csv or .jsonl")
+        raise MedrulesError(
+            tr("cannot tell the format of {output}: end its name with .xlsx, .csv or .jsonl", output=output)
+        )
     return form
 
 
@@ -93,20 +97,29 @@ def _counted(rows: Iterable[Row], tally: _Tally) -> Iterator[Row]:
 
 def _summary(condition: Condition, tally: _Tally, selector: Selector, *, registered: bool) -> Iterator[str]:
     name = condition.name
-    yield ", ".join(f"{tally[name, status, None]:,} {status}" for status in STATUSES)
+    counts = {said(status, language()): tally[name, status, None] for status in STATUSES}
+    yield tr(", ").join(tr("{count:,} {kind}", count=count, kind=status) for status, count in counts.items())
     if registered:
         both = tally[name, INCLUDED, "yes"]
         listed = sum(tally[name, status, "yes"] for status in STATUSES)
         yield (
-            f"{both:,} included and registered, {tally[name, INCLUDED, None] - both:,} included but not "
-            f"registered, {listed - both:,} registered but not included"
+            tr(
+                "{both:,} included and registered, {tally:,} included but not registered, {listed:,} "
+                "registered but not included",
+                both=both,
+                tally=tally[name, INCLUDED, None] - both,
+                listed=listed - both,
+            )
         )
     wanted = set(criteria(condition.clause, negated=False))
-    for bearing, fate in ((RELATED_CODE, "were counted"), (OTHER_CODE, "were not counted")):
+    for bearing, fate in (
+        (RELATED_CODE, deferred("similar names with other codes were counted: {names}")),
+        (OTHER_CODE, deferred("similar names with other codes were not counted: {names}")),
+    ):
         names = [
             f"{code} {concept} ({count:,})".strip()
             for (index, kind, code, concept), count in selector.outside.most_common()
             if kind == bearing and selector.criteria[index] in wanted
         ]
         if names:
-            yield f"similar names with other codes {fate}: {', '.join(names[:_MOST_NAMES])}"
+            yield tr(fate, names=", ".join(names[:_MOST_NAMES]))

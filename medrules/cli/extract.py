@@ -28,6 +28,7 @@ from medrules.corpus.writing import WRITERS, format_for, load_format
 from medrules.files.guard import is_stream
 from medrules.files.pipes import is_closed_pipe
 from medrules.messages import tr
+from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
 
 # Windows can wait on no more pipes than this at once.
@@ -165,7 +166,7 @@ def _summary(outcome: RunSummary, settings: Run) -> str:
         reason = tr(
             "cannot write {output}: {reason}",
             output=settings.output or tr("the output"),
-            reason=error.strerror,
+            reason=cause_of(error),
         )
     else:
         reason = str(error)

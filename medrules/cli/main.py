@@ -19,6 +19,7 @@ from medrules.cli.output import report, say
 from medrules.cli.scope import Scope
 from medrules.files.pipes import is_closed_pipe
 from medrules.messages import tr
+from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
 from medrules.text.display import printable
 
@@ -92,7 +93,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             # Python flushes stdout again on exit, which would print a traceback.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 1
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)
+        return _fail(f"{error.filename}: {cause_of(error)}" if error.filename else str(error), 2)
     except KeyboardInterrupt:
         return _fail(tr("interrupted"), 130)
     return status

@@ -67,7 +67,7 @@ class Command(click.Command):
         """The texts are translated only here, so that a run that shows no help does not pay for it."""
         shown = copy(self)
         shown.help = self.help and tr(cleandoc(self.help))
-        shown.params = list(map(copy, self.params))
+        shown.params, shown.add_help_option = list(map(copy, self.get_params(ctx))), False
         for param in shown.params:
             if isinstance(param, click.Option) and param.help:
                 param.help = tr(param.help)

@@ -13,6 +13,7 @@ from medrules.cli.scope import Scope
 from medrules.cli.study import extractor_for, finish, named_conditions, study_options
 from medrules.corpus.sheets import write_workbook
 from medrules.corpus.source import ReadOptions
+from medrules.messages import tr
 from medrules.study.evidence import Selector
 from medrules.study.forms import note_sheets, patient_sheets, tasks
 from medrules.study.labelling import add_sample
@@ -53,9 +54,9 @@ def run(
         scope.project.require_writable()
     suffix = output.suffix.lower() if output else ".json"
     if len(conditions) > 1:
-        raise UsageError("a sample of patients is for one condition")
+        raise UsageError(tr("a sample of patients is for one condition"))
     if suffix != ".xlsx" and (conditions or suffix != ".json"):
-        raise UsageError("write patients to -o NAME.xlsx, and notes to NAME.xlsx or NAME.json")
+        raise UsageError(tr("write patients to -o NAME.xlsx, and notes to NAME.xlsx or NAME.json"))
     paths = input_paths(inputs)
     guard_output(output, scope.project, paths, options)
     extractor = extractor_for(scope, conditions)
@@ -68,12 +69,24 @@ def run(
         drawn, strata = sample_notes(notes, size, seed, by_type=by_type)
         sheets = note_sheets(drawn, language or "ja", blind=blind)
     if workbench:
-        say(f"the Label page of `medrules serve` saves its work in {add_sample(scope.project, drawn)}")
+        say(
+            tr(
+                "the Label page of `medrules serve` saves its work in {project}",
+                project=add_sample(scope.project, drawn),
+            )
+        )
     elif suffix == ".json":
         emit(tasks(drawn, blind=blind), output)
     else:
         with opened(output) as out:
             write_workbook(out, sheets, scope.provenance().rows())
     for stratum in strata:
-        say(f"{stratum.name}: drew {stratum.drawn:,} of {stratum.population:,}")
+        say(
+            tr(
+                "{stratum}: drew {drawn:,} of {population:,}",
+                stratum=stratum.name,
+                drawn=stratum.drawn,
+                population=stratum.population,
+            )
+        )
     return finish(notes)

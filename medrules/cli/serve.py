@@ -72,7 +72,10 @@ def _load(scope: Scope, inputs: list[str], gold: list[str], by: str, options: Re
             report(problem)
         if not documents:
             raise MedrulesError(tr("no document could be read"))
-        workbench.texts["corpus"] = Texts(inputs, documents, problems)
+        # The hints name this command's flags, and have just been printed.
+        workbench.texts["corpus"] = Texts(
+            inputs, documents, [replace(problem, hint="") for problem in problems]
+        )
     if gold:
         labelled = read_gold(gold, ReadOptions(labels=options.labels), report)
         report_labels(scope, gold, labelled, profile.labels or ())

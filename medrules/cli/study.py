@@ -10,7 +10,7 @@ from medrules.cli.options import Function
 from medrules.cli.output import report, say
 from medrules.cli.scope import Scope
 from medrules.engine import Extractor
-from medrules.messages import LANGUAGES
+from medrules.messages import LANGUAGES, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.study.checking import idle_criteria, sources_for
 from medrules.study.conditions import Condition, condition_of_codes
@@ -51,7 +51,7 @@ def named_conditions(scope: Scope, codes: Sequence[str], definitions: Sequence[s
     conditions = list(map(condition_of_codes, codes))
     conditions += load_definitions(scope.project, definitions) if definitions else []
     if len({condition.name for condition in conditions}) < len(conditions):
-        raise MedrulesError("two conditions have one name: list the codes of one condition with commas")
+        raise MedrulesError(tr("two conditions have one name: list the codes of one condition with commas"))
     return conditions
 
 
@@ -68,8 +68,15 @@ def extractor_for(scope: Scope, conditions: Sequence[Condition]) -> Extractor:
 def finish(notes: Notes) -> int:
     """Say what was wrong with the notes, and return the exit code."""
     if notes.needs_patients and notes.undated:
-        hint = "; name their column with --date-column" * (notes.undated == notes.read)
-        say(f"{notes.undated:,} of {notes.read:,} notes have no date{hint}")
+        hint = tr("; name their column with --date-column") * (notes.undated == notes.read)
+        say(
+            tr(
+                "{undated:,} of {read:,} notes have no date{hint}",
+                undated=notes.undated,
+                read=notes.read,
+                hint=hint,
+            )
+        )
     if notes.failed:
-        say(f"{notes.read:,} read, {notes.failed:,} with errors")
+        say(tr("{read:,} read, {failed:,} with errors", read=notes.read, failed=notes.failed))
     return int(bool(notes.failed))

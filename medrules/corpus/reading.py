@@ -18,6 +18,7 @@ from medrules.corpus.recognition import format_of
 from medrules.corpus.results import holds_results
 from medrules.corpus.source import Item, ReadOptions, Record, Source
 from medrules.messages import advice, tr
+from medrules.messages.system import cause_of
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.documents import Document
 
@@ -71,7 +72,7 @@ def read_records(
                     on_open(stream)
                 yield from read_stream(stream, "stdin" if found == STDIN else found, options)
         except OSError as error:
-            yield Diagnostic("bad-file", error.strerror or tr("cannot be read"), Location(found))
+            yield Diagnostic("bad-file", cause_of(error), Location(found))
 
 
 def read_stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[Item]:
@@ -145,7 +146,7 @@ def _walk(
         with os.scandir(folder) as entries:
             listing = sorted((entry.name, entry.is_dir()) for entry in entries)
     except OSError as error:
-        yield Diagnostic("bad-file", error.strerror or tr("cannot be read"), Location(folder.as_posix()))
+        yield Diagnostic("bad-file", cause_of(error), Location(folder.as_posix()))
         return
     for name, is_folder in listing:
         # Hidden files, Office's lock files and the markers of Spark and Hadoop hold no notes.

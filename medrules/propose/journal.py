@@ -12,6 +12,7 @@ from msgspec import Struct
 from medrules.edits.change import Change, Conflict
 from medrules.files.atomic import remove_file
 from medrules.messages import tr
+from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
 from medrules.project.lock import project_lock
@@ -55,7 +56,7 @@ def finish(project: Project) -> None:
             try:
                 change.commit()
             except (OSError, Conflict) as error:
-                reason = error.strerror if isinstance(error, OSError) else tr("it has just been edited")
+                reason = cause_of(error) if isinstance(error, OSError) else tr("it has just been edited")
                 raise MedrulesError(
                     tr(
                         "cannot write {APPROVED}: {reason}. The decision is in the log, and the next "

@@ -224,20 +224,32 @@ def _kappa(pairs: Sequence[tuple[bool, bool]]) -> float | None:
 
 def validation_lines(validation: Validation) -> Iterator[str]:
     def line(name: str, score: Estimate) -> str:
-        interval = f"({score.low:.3f} to {score.high:.3f})"
-        return f"  {name:<24} {score.value:.3f}  {interval}  {score.right:,} of {score.total:,} in the sample"
+        interval = tr("({low:.3f} to {high:.3f})", low=score.low, high=score.high)
+        counted = tr("{right:,} of {total:,} in the sample", right=score.right, total=score.total)
+        return f"  {name:<24} {score.value:.3f}  {interval}  {counted}"
 
-    of_all = f" of {validation.population:,}" if validation.population else ""
+    unit = tr("patients") if validation.unit == "patients" else tr("notes")
+    of_all = tr(" of {population:,}", population=validation.population) if validation.population else ""
     name = f"{validation.condition}: " if validation.condition else ""
-    yield one_line(f"{name}{validation.judged:,}{of_all} {validation.unit} judged, with 95% intervals")
+    yield one_line(
+        name
+        + tr(
+            "{judged:,}{of_all} {unit} judged, with 95% intervals",
+            judged=validation.judged,
+            of_all=of_all,
+            unit=unit,
+        )
+    )
     yield from (line(*score) for score in validation.scores.items())
     if validation.unit == "patients" and "sensitivity" not in validation.scores:
-        yield "  sensitivity is unknown: it needs judged patients of every status, some with the condition"
+        yield "  " + tr(
+            "sensitivity is unknown: it needs judged patients of every status, some with the condition"
+        )
     for kind, scores in validation.by_type.items():
         yield one_line(kind)
         yield from (line(*score) for score in scores.items())
     if validation.agreement:
-        yield f"{validation.read_twice:,} {validation.unit} were judged twice"
+        yield tr("{count:,} {unit} were judged twice", count=validation.read_twice, unit=unit)
         yield line("agreement", validation.agreement)
         yield from [f"  {'kappa':<24} {validation.kappa:.3f}"] if validation.kappa is not None else []
     yield from map(one_line, validation.errors)

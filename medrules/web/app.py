@@ -7,16 +7,18 @@ from urllib.parse import quote
 
 import msgspec
 from anyio import CapacityLimiter, to_thread
+from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, Router
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from medrules.corpus.writing import json_bytes
 from medrules.edits.change import Conflict
 from medrules.messages import speaking, tr
+from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
 from medrules.web.api import cases, label, lexicon, notes, patients, review, rules, scores, state, uploads
 from medrules.web.controls import CONTROLS
@@ -95,7 +97,16 @@ def create_app(workbench: Workbench, token: str, port: int) -> ASGIApp:
         for name, handler in handlers.items():
             routes.append(Route(f"/api/{name}", _endpoint(workbench, lane, turn, handler), methods=["POST"]))
     refusals = dict.fromkeys((HTTPException, MedrulesError, OSError), _refusal)
-    return Guard(ExceptionMiddleware(Router(routes, redirect_slashes=False), refusals), token, port)
+    router = ExceptionMiddleware(Router(routes, redirect_slashes=False), refusals)
+    return _in_the_pages_language(Guard(router, token, port))
+
+
+def _in_the_pages_language(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        with speaking(QueryParams(scope.get("query_string", b"")).get("language", "en"), CONTROLS):
+            await app(scope, receive, send)
+
+    return serve
 
 
 def _file(path: Path) -> Endpoint:
@@ -116,10 +127,6 @@ def _endpoint(workbench: Workbench, lane: str, turn: CapacityLimiter, handler: H
         return _json(answer)
 
     async def endpoint(request: Request) -> Response:
-        with speaking(request.query_params.get("language", "en"), CONTROLS):
-            return await respond(request)
-
-    async def respond(request: Request) -> Response:
         try:
             if kind is uploads.Upload:
                 data = await read_body(request, MAX_UPLOAD)
@@ -146,7 +153,7 @@ async def _refusal(_: Request, error: Exception) -> Response:
     if isinstance(error, MedrulesError):
         return _json({"error": error.message, "diagnostics": error.diagnostics[:_MAX_DIAGNOSTICS]}, 422)
     assert isinstance(error, OSError)
-    return _json({"error": f"{error.filename}: {error.strerror}"}, 422)
+    return _json({"error": f"{error.filename}: {cause_of(error)}"}, 422)
 
 
 def _json(value: object, status: int = 200) -> Response:

@@ -66,7 +66,9 @@ class Guard:
         except Exception as error:
             _report(error)
             if not started:
-                answer = {"error": f"medrules failed ({type(error).__name__}); its window shows where"}
+                answer = {
+                    "error": tr("medrules failed ({name}); its window shows where", name=type(error).__name__)
+                }
                 await JSONResponse(answer, 500)(scope, receive, send_with_headers)
 
     def _foreign(self, headers: Mapping[str, str]) -> Response | None:

@@ -13,6 +13,7 @@ from medrules.dsl.parser import grammar
 from medrules.exchange.search import open_catalogue
 from medrules.files.encoding import detect_encoding
 from medrules.messages import tr
+from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
 from medrules.web.app import create_app
 from medrules.web.guard import HOST
@@ -69,7 +70,7 @@ def _listen(port: int | None) -> socket.socket:
             tr(
                 "cannot listen on port {port}: {strerror}; try another --port",
                 port=port,
-                strerror=error.strerror,
+                strerror=cause_of(error),
             )
         ) from None
     # Headers and body are sent apart, and the body would wait 40 ms for the headers to be acknowledged.

@@ -1,11 +1,13 @@
 """Each lint's bad example gives that lint and no other, and its good example gives nothing."""
 
+import re
 import runpy
 
 import pytest
 
 from medrules.check.lints import LINTS
 from medrules.check.run import run_checks
+from medrules.messages import speaking
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
 from medrules.project.config import find_project
@@ -51,6 +53,20 @@ def test_the_bad_example_is_reported(lint, make_project):
         [finding] = found
         assert finding.related
         assert finding.witness.gives != finding.witness.otherwise
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("lint", LINTS.values(), ids=list(LINTS))
+def test_only_the_wording_differs_in_japanese(lint, make_project):
+    english = findings(make_project, lint, lint.bad)
+    with speaking("ja"):
+        japanese = findings(make_project, lint, lint.bad)
+    assert all(re.search("[ぁ-ん]", text) for finding in japanese for text in (finding.message, finding.hint))
+    facts = [
+        {(finding.name, finding.at, finding.severity, finding.fix, finding.witness) for finding in found}
+        for found in (english, japanese)
+    ]
+    assert facts[0] == facts[1]
 
 
 @pytest.mark.parametrize("lint", LINTS.values(), ids=list(LINTS))

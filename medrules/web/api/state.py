@@ -5,6 +5,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from medrules.check.load_errors import root_causes
+from medrules.messages import language
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.version import VERSION
 from medrules.project.cache import digest
@@ -12,6 +13,7 @@ from medrules.project.config import CONFIG, Project
 from medrules.propose import queue
 from medrules.propose.log import LOG
 from medrules.web import files
+from medrules.web.sections import section_titles
 from medrules.web.workbench import Texts, Visit
 
 _SHOWN = 20
@@ -36,7 +38,7 @@ def state(visit: Visit, known: Known) -> object:
         errors += error.diagnostics or [Diagnostic("invalid-config", error.message, Location(CONFIG))]
     project = workbench.project
     versions = [texts.version for texts in workbench.texts.values()]
-    stamp = digest(repr([visit.profile, versions, _times(project, list(listed))]).encode())
+    stamp = digest(repr([visit.profile, language(), versions, _times(project, list(listed))]).encode())
     if stamp == known.stamp:
         return None
     waiting = 0
@@ -52,6 +54,7 @@ def state(visit: Visit, known: Known) -> object:
         "profiles": list(project.config.profiles),
         "labels": project.config.labels,
         "files": listed,
+        "sections": {} if errors else section_titles(visit.saved.rules),
         "errors": (errors or root_causes(visit.saved))[:_SHOWN],
         "waiting": waiting,
         "texts": {kind: _summary(texts) for kind, texts in workbench.texts.items()},

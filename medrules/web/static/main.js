@@ -59,6 +59,7 @@ function changeLanguage() {
   made = {};
   drawBanner();
   route();
+  sync();
 }
 
 function route(target = location.hash) {

@@ -1,12 +1,14 @@
 // The right-hand side of the Try page: how a mention came about, or why a span gave none.
 
 import { facts, h, section } from "../dom.js";
-import { named, t } from "../language.js";
-import { link } from "../store.js";
+import { language, named, t } from "../language.js";
+import { link, store } from "../store.js";
 import { openCase } from "./case-form.js";
 import { addTerm, confirmExclusion } from "./concept-form.js";
 import { placeLink, placeWords } from "./findings.js";
 import { badge, codeChips } from "./marks.js";
+
+const sectionTitle = (name) => (language === "ja" && store.state.sections[name]) || name;
 
 // The order in which a reader wants the steps. Kinds that are not here are folded away.
 const STAGES = [
@@ -70,7 +72,7 @@ export function mentionView(mention, { steps, tokens, sentence }) {
       [t("codes"), codeChips(concept?.codes)],
       [t("try.modifiers"), concept?.modifiers.length > 0 && concept.modifiers.map(modifierView)],
       [t("try.attributes"), Object.entries(attributes).map(([axis, value]) => h("span.tag", { title: named("axis", axis) }, named("modality", value)))],
-      [t("try.section"), heading],
+      [t("try.section"), heading && sectionTitle(heading)],
     ]),
     h(".actions",
       label === "disease" && caseButton(sentence, text, modality),
