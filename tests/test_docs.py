@@ -1,61 +1,109 @@
-"""The `console` and `python` blocks of every page run, in order, in a fresh project."""
+"""The examples of every page run, in order, in a fresh project. Each recipe of the cookbook has its own."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
 
+from medrules.cli.main import main
+
 ROOT = Path(__file__).parents[1]
-BLOCK = re.compile(r"^```(console|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-PAGES = [
-    pytest.param(page, id=page.name, marks=[] if page.name == "README.md" else [pytest.mark.heavy])
-    for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
-    if BLOCK.search(page.read_text(encoding="utf-8"))
-]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+JAPANESE = [page for page in PAGES if page.name.endswith(".ja.md")]
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r".*<<'?(\w+)'?.*\n(?:.*\n)*?\1\n|(?:.*\\\n)*.*\n")
+NEEDS_A_SHELL = re.compile(r"[|<>&;*$\\]")
 
 
-def steps(page):
-    """Each command, the exit code it should give, and the output that should appear."""
-    for language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if language == "python":
-            yield [sys.executable, "-c", body], 0, []
-            continue
-        for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
-            command = re.match(r".*<<'?(\w+)'?.*\n(?:.*\n)*?\1\n|(?:.*\\\n)*.*\n", step)[0]
-            status = re.search(r"# exits (\d+)$", command)
-            yield ["bash", "-c", command], int(status[1]) if status else 0, step[len(command) :].splitlines()
+def name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.skipif(not shutil.which("bash"), reason="the pages' commands are for bash")
-@pytest.mark.parametrize("page", PAGES)
-def test_examples_run_as_shown(page, project):
-    shutil.copytree(ROOT / "examples", project / "examples")
+def scripts():
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        marks = [] if page == ROOT / "README.md" else [pytest.mark.heavy]
+        parts = re.split(r"^(?=### )", text, flags=re.MULTILINE) if page.name == "cookbook.md" else [text]
+        for number, part in enumerate(parts):
+            blocks = BLOCK.findall(part)
+            if page not in JAPANESE and any(language in ("console", "python") for language, _, _ in blocks):
+                yield pytest.param(blocks, id=name(page) + (f"-{number}" if number else ""), marks=marks)
+
+
+def edit(path, text):
+    """A block with a file as its title is added to that file. Settings are shown whole, and replace theirs."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w" if path.suffix == ".toml" else "a", encoding="utf-8") as file:
+        file.write(text)
+
+
+def run_here(words):
+    """Most commands run in this process, which spares each of them the start of Python."""
+    with tempfile.TemporaryFile("w+", buffering=1, encoding="utf-8") as output:
+        with redirect_stdout(output), redirect_stderr(output):
+            status = main(words)
+        output.seek(0)
+        return status, output.read()
+
+
+def run_apart(words):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {**os.environ, "PATH": path, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"}
-    for command, status, shown in steps(page):
-        done = subprocess.run(
-            command,
-            cwd=project,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-        assert done.returncode == status, f"{command[-1]}\n{done.stdout}"
-        at = 0
-        for piece in (piece.strip() for line in shown for piece in line.split("...")):
-            assert piece in done.stdout[at:], f"{command[-1]}\nmissing: {piece}\n{done.stdout}"
-            at = done.stdout.index(piece, at) + len(piece)
+    done = subprocess.run(
+        words,
+        env={**os.environ, "PATH": path, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    return done.returncode, done.stdout
 
 
-@pytest.mark.parametrize(
-    "page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]), ids=lambda p: p.name
-)
+def run_step(step):
+    command = COMMAND.match(step)[0]
+    if command.startswith("medrules ") and not NEEDS_A_SHELL.search(command):
+        status, output = run_here(shlex.split(command, comments=True)[1:])
+    else:
+        status, output = run_apart(["bash", "-c", command])
+    exits = re.search(r"# exits (\d+)$", command)
+    assert status == (int(exits[1]) if exits else 0), f"{command}{output}"
+    at = 0
+    for piece in (piece.strip() for piece in re.split(r"\n|\.\.\.", step[len(command) :])):
+        assert piece in output[at:], f"{command}missing: {piece}\n{output}"
+        at = output.index(piece, at) + len(piece)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="some of the pages' commands are for bash")
+@pytest.mark.parametrize("blocks", list(scripts()))
+def test_examples_run_as_shown(blocks, project, monkeypatch):
+    shutil.copytree(ROOT / "examples", project / "examples")
+    monkeypatch.chdir(project)
+    for language, title, body in blocks:
+        if title:
+            edit(project / title, body)
+        elif language == "python":
+            status, output = run_apart([sys.executable, "-c", body])
+            assert status == 0, output
+        elif language == "console":
+            for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
+                run_step(step)
+
+
+@pytest.mark.parametrize("page", JAPANESE, ids=name)
+def test_a_japanese_page_has_the_examples_of_the_english_one(page):
+    english = page.with_name(page.name.replace(".ja.md", ".md"))
+    ours, theirs = (BLOCK.findall(each.read_text(encoding="utf-8")) for each in (page, english))
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
