@@ -38,7 +38,7 @@ def scripts():
 
 
 def edit(path, text):
-    """A block with a file as its title is added to that file. Settings are shown whole, and replace theirs."""
+    """A block with a file as its title is added to that file. A TOML block replaces its file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w" if path.suffix == ".toml" else "a", encoding="utf-8") as file:
         file.write(text)
