@@ -10,6 +10,8 @@ from medrules.project.packs import assemble, shipped_pack
 
 OWN = 'modality mine:\n    family when @doubt "の父" | @absent "の母" in later\n'
 
+from medrules.messages import speaking
+
 
 def test_it_shows_asks_and_can_be_taken_back(ward, tmp_path, monkeypatch):
     ward.write("rules/cases/local.tsv", "text\texpected\n肺炎不在\t肺炎=positive\n")
@@ -104,6 +106,17 @@ def test_a_rule_stays_off_under_a_new_name_and_a_lost_switch_is_listed(ward):
     assert ward.found("肺炎かも") == ["positive"]
     assert 'general when "かも"' in shown
     assert 'modality hoped:\n    general when "かも"' in ward.read("upgrade-notes.md")
+
+
+def test_the_preview_is_in_japanese_and_the_projects_record_in_english(ward):
+    ward.configure('[profiles.default]\ndisable = ["doubted"]\n')
+    with speaking("ja"):
+        shown = ward.upgrade(("doubted", "unsure"))
+    [said] = [line for line in shown.splitlines() if "doubted" in line and "unsure" in line]
+    assert not said.isascii()
+    record = ward.read("upgrade-notes.md")
+    assert "unsure" in record
+    assert record.isascii()
 
 
 def test_an_override_that_only_adds_an_example_takes_the_new_clauses(ward):

@@ -210,6 +210,21 @@ def test_in_japanese_enter_during_composition_submits_nothing(api, visit, expect
     expect(page.locator("nav [aria-current=page]")).to_have_text("Lexicon")
 
 
+def test_sections_and_faults_follow_the_pages_language(api, visit, expect):
+    rules = api.folder / "rules/sections.rules"
+    rules.write_text('section past:\n    heading "既往歴"\n', encoding="utf-8")
+    page = visit(api.server.link, "ja-JP")
+    page.locator("textarea").press_sequentially("既往歴：肺炎")
+    page.locator("mark", has_text="肺炎").click()
+    expect(page.locator(".facts")).to_contain_text("既往歴")
+
+    rules.write_text("section past:\n    heading @missing\n", encoding="utf-8")
+    fault = page.locator(".notice", has_text="@missing").first
+    expect(fault).to_contain_text("ありません")
+    button(page, "English").click()
+    expect(fault).to_contain_text("there is no")
+
+
 def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit, expect):
     api("lexicon/add", term=MARKUP, note=MARKUP)
     (api.folder / "rules/more.rules").write_text(f"# {MARKUP}\n", encoding="utf-8")
