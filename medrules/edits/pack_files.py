@@ -18,6 +18,7 @@ from medrules.edits.change import Change
 from medrules.lexicon.edit import edit_list
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.lexicon.reader import parse_lexicon
+from medrules.messages import deferred
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.folding import Folding
 from medrules.project.kinds import LEXICON_SUFFIXES, RULE_SUFFIXES
@@ -27,7 +28,7 @@ _YAML_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|(?<!\S)(#.*)')
 
 
 class Loss(Struct, frozen=True):
-    """A part of an edit that no override can hold, with its text."""
+    """A part of an edit that no override can hold, with its text. `reason` is translated only when shown."""
 
     path: str
     reason: str
@@ -59,7 +60,9 @@ def lost_comments(path: str, written: Iterable[str], kept: Iterable[str], text: 
     known = set(kept)
     lost = [comment for comment in dict.fromkeys(written) if comment not in known]
     shown = [line for line in split_lines(text) if line.rstrip().endswith(tuple(lost))] or lost
-    return [Loss(path, "a comment has no place among the overrides", "\n".join(shown))] if lost else []
+    return (
+        [Loss(path, deferred("a comment has no place among the overrides"), "\n".join(shown))] if lost else []
+    )
 
 
 def append_rules(change: Change, path: str, texts: Iterable[str]) -> None:
@@ -193,7 +196,9 @@ def _override_lexicon(change: Change, path: str, text: str) -> Iterator[Loss]:
         change.set_text(own_path, "".join(f"{remark}\n" for remark in remarks) + start)
     if before.source != after.source and text.strip():
         yield Loss(
-            own_path, "its `source` cannot be overridden", json.dumps(after.source, ensure_ascii=False)
+            own_path,
+            deferred("its `source` cannot be overridden"),
+            json.dumps(after.source, ensure_ascii=False),
         )
 
 
@@ -240,7 +245,9 @@ def _override_cases(change: Change, path: str, text: str) -> list[Loss]:
     own_path = change.project.own_path(path)
     (_, before), (header, after) = _cases(change.text(path)), _cases(text)
     if not header and text.strip():
-        return [Loss(own_path, "its rows cannot be compared without tabs and a row of headers", text)]
+        return [
+            Loss(own_path, deferred("its rows cannot be compared without tabs and a row of headers"), text)
+        ]
     known = {frozenset(row.items()) for row in before}
     new = [row for row in after if frozenset(row.items()) not in known]
     if new:
@@ -253,7 +260,7 @@ def _override_cases(change: Change, path: str, text: str) -> list[Loss]:
         change.set_text(own_path, f"{start}\n{out.getvalue()}")
     texts = {row.get("text") for row in after}
     deleted = ["\t".join(row.values()) for row in before if row.get("text") not in texts]
-    reason = "a case cannot be deleted from a pack, only replaced by one with the same text"
+    reason = deferred("a case cannot be deleted from a pack, only replaced by one with the same text")
     return [Loss(own_path, reason, "\n".join(deleted))] if deleted else []
 
 

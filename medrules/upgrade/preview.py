@@ -123,7 +123,7 @@ def preview_lines(found: Preview, limit: int) -> Iterator[str]:
     if found.not_carried:
         yield "\n" + tr("Not carried over. {notes} will keep this text", notes=NOTES)
     for loss in found.not_carried:
-        yield one_line(f"  {loss.path}: {loss.reason}")
+        yield one_line(f"  {loss.path}: {tr(loss.reason)}")
         yield from (printable(f"    | {line}") for line in split_lines(loss.text))
 
 

@@ -89,7 +89,7 @@ def save(project: Project, profile: str, path: str, base: str, text: str, who: s
                 tr(
                     "{path} is part of a pack, and {reason}; nothing was saved",
                     path=path,
-                    reason=lost[0].reason,
+                    reason=tr(lost[0].reason),
                 )
             )
         history.commit(change, "save", path, who)

@@ -4,13 +4,12 @@ import zipfile
 import pytest
 
 import medrules
+from medrules.messages import speaking
 from medrules.project import journal
 from medrules.project.config import find_project
 from medrules.project.packs import assemble, shipped_pack
 
 OWN = 'modality mine:\n    family when @doubt "の父" | @absent "の母" in later\n'
-
-from medrules.messages import speaking
 
 
 def test_it_shows_asks_and_can_be_taken_back(ward, tmp_path, monkeypatch):
