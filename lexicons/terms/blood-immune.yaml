@@ -155,3 +155,4 @@ concepts:
   - {id: "starter:遺伝性血管性浮腫", name: 遺伝性血管性浮腫, variants: [HAE], codes: {icd10: "D841"}}
   - {id: "starter:インフュージョンリアクション", name: インフュージョンリアクション, variants: ["infusion reaction", 輸注反応]}
   - {id: "starter:SJS", name: SJS, note: "Ambiguous: Stevens-Johnson syndrome or, written SjS, Sjögren syndrome."}
+  - {id: "starter:反応性リンパ節", name: 反応性リンパ節}

@@ -220,3 +220,5 @@ concepts:
   - {id: "starter:舌のもつれ", name: 舌のもつれ, variants: [舌がもつれる]}
   - {id: "starter:高眼圧", name: 高眼圧}
   - {id: "starter:ゆがみ", name: ゆがみ, variants: [歪み]}
+  - {id: "starter:漿液性剥離", name: 漿液性剥離}
+  - {id: "starter:耳のつまり", name: 耳のつまり, variants: [耳の詰まり]}

@@ -172,3 +172,5 @@ concepts:
   - {id: "starter:ソーセージ指", name: ソーセージ指}
   - {id: "starter:クリック音", name: クリック音, variants: [クリック, クリックサイン]}
   - {id: "starter:下肢つり", name: 下肢つり, variants: [足のつり, 足つり, 下肢のつり]}
+  - {id: "starter:すべり", name: すべり}
+  - {id: "starter:drop arm sign", name: "drop arm sign", variants: ["drop arm", ドロップアーム]}

@@ -253,7 +253,7 @@ concepts:
   - {id: "starter:過鎮静", name: 過鎮静}
   - {id: "starter:混乱", name: 混乱}
   - {id: "starter:錯乱", name: 錯乱, variants: [confusion]}
-  - {id: "starter:つじつまが合わない", name: つじつまが合わない, variants: [辻褄が合わない, つじつまの合わない言動, 辻褄の合わない言動]}
+  - {id: "starter:つじつまが合わない", name: つじつまが合わない, variants: [辻褄が合わない, つじつまの合わない, 辻褄の合わない]}
   - {id: "starter:意思疎通困難", name: 意思疎通困難, variants: [疎通不良, 疎通困難]}
   - {id: "starter:理解力低下", name: 理解力低下}
   - {id: "starter:判断力低下", name: 判断力低下}

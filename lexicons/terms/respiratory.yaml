@@ -179,3 +179,4 @@ concepts:
   - {id: "starter:呻吟呼吸", name: 呻吟呼吸}
   - {id: "starter:気漏", name: 気漏}
   - {id: "starter:二相性反応", name: 二相性反応}
+  - {id: "starter:夜間症状", name: 夜間症状}

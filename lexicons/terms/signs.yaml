@@ -502,7 +502,7 @@ concepts:
   - {id: "starter:陰性T波", name: 陰性T波, variants: [T波陰転化, T波陰転, "negative T", "inverted T", "T wave inversion", TWI]}
   - {id: "starter:巨大陰性T波", name: 巨大陰性T波}
   - {id: "starter:冠性T波", name: 冠性T波}
-  - {id: "starter:テント状T波", name: テント状T波, variants: [T波増高, "tall T", "tented T", "peaked T", "hyperacute T"]}
+  - {id: "starter:テント状T波", name: テント状T波, variants: [T波増高, テント状T, "tall T", "tented T", "peaked T", "hyperacute T"]}
   - {id: "starter:T波平低化", name: T波平低化, variants: [平低T波, "flat T"]}
   - {id: "starter:異常Q波", name: 異常Q波, variants: ["abnormal Q", "abnormal Q wave", "QS pattern", QSパターン]}
   - {id: "starter:R波増高不良", name: R波増高不良, variants: ["poor R progression", "poor R", PRWP, "poor R wave progression"]}

@@ -163,3 +163,4 @@ concepts:
   - {id: "starter:波動", name: 波動}
   - {id: "starter:えくぼ徴候", name: えくぼ徴候, variants: [dimpling]}
   - {id: "starter:断毛", name: 断毛}
+  - {id: "starter:樹枝状血管", name: 樹枝状血管}

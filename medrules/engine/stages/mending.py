@@ -13,6 +13,8 @@ from medrules.text.offsets import rewrite
 from medrules.text.tokens import tokenize_cut
 
 _MOST_COMPARED = 200
+# A word of this length is not part of another word by chance.
+_LONG_WORD = 4
 
 
 def mend(sentence: Sentence, tables: Tables) -> None:
@@ -109,4 +111,4 @@ def _parts_two_words(sentence: Sentence, at: int, start: int, end: int, known: K
         left, right = known.reach_before(sentence.text, at), end
     else:
         left, right = start, known.reach_after(sentence.text, at)
-    return left <= low and high <= right and (left, right) != (low, high)
+    return left <= low and high <= right and ((left, right) != (low, high) or end - start >= _LONG_WORD)
