@@ -142,9 +142,13 @@ concepts:
   - {id: "starter:目が覚める", name: 目が覚める, variants: [目がさめる]}
   - {id: "starter:お腹がいっぱいになる", name: お腹がいっぱいになる, variants: [おなかがいっぱいになる]}
   - {id: "starter:天井が回る", name: 天井が回る}
-  - {id: "starter:残っている感じ", name: 残っている感じ}
+  - {id: "starter:残っている感じ", name: 残っている感じ, variants: [残ってる感じ, 残った感じ]}
   - {id: "starter:道に迷う", name: 道に迷う}
   - {id: "starter:物をなくす", name: 物をなくす}
   - {id: "starter:同じことを何度も聞く", name: 同じことを何度も聞く, variants: [同じことを何度も言う]}
   - {id: "starter:ひねる", name: ひねる, variants: [捻る, くじく]}
   - {id: "starter:黒い点が飛ぶ", name: 黒い点が飛ぶ, variants: [黒いものが飛ぶ, 虫が飛ぶ]}
+  - {id: "starter:水みたいな便", name: 水みたいな便, variants: [水のような便, 水っぽい便]}
+  - {id: "starter:消えてしまいたい", name: 消えてしまいたい, variants: [いなくなりたい]}
+  - {id: "starter:置きどころがない", name: 置きどころがない, variants: [置き所がない]}
+  - {id: "starter:トイレに起きる", name: トイレに起きる}

@@ -9,8 +9,8 @@ lists:
   yes-words: [有, 有り, あり, アリ, ある, あります, はい, 陽性, 該当, "yes"]
   no-words: [無, 無し, なし, ナシ, ない, いいえ, 陰性, 非該当, "no"]
   no-replies:
-    [ありません, いません, いない, しません, していない, 出ません, ないです, ないない, いえ, いや, ううん, 全然, 全くない, 特にない,
-     特になし, 特にありません, 別に, 認めず, 認めない]
+    [ありません, いません, いない, しません, していない, 出ません, ないです, ないない, いえ, いや, ううん,
+     全然, 全くない, 特にない, 特になし, 特にありません, 別に, 認めず, 認めない, ぜんぜん, まったく, 全く]
   unsure-words: [わからない, 分からない, わかりません, 不明]
   # A zero after one of these means that the finding is absent. Stage 0 and PS 0 do not.
   scales: [grade, gr, g, グレード, CTCAE, NRS, VAS, VRS, FS, FPS, スコア, score, スケール, レベル]
@@ -19,7 +19,7 @@ lists:
   doubt-before: [r/o, rule out, s/o, susp, susp., 疑い, 疑]
   english-denials: ["no", without, denies, negative for, no evidence of, free of, "not"]
   # Labels that head a list of findings.
-  denial-labels: [陰性, 否定, なし, 無, 非該当]
+  denial-labels: [陰性, 否定, なし, 無, 非該当, denies, negatives, negative, pertinent negatives]
   applying: [認める, 当てはまる, あてはまる, 該当, みる, 見る]
   list-nouns: [症状, 所見, 項目, もの, 事項, 疾患, 随伴症状, ROS]
   differential-labels:
@@ -38,3 +38,5 @@ lists:
   chronic-endings:
     [病, 不全, 細動, 硬変, 喘息, 高血圧, リウマチ, てんかん, 認知症, 失調症, 狭心症, 粗鬆症, 依存症, COPD,
      CKD, DM, SLE, 網膜症, 腎症, 緑内障]
+  # These follow a disease, and are not the next in a list of diseases.
+  complications: [網膜症, 腎症, 神経障害, 合併症, 後遺症]
