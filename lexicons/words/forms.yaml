@@ -16,7 +16,7 @@ lists:
   scales: [grade, gr, g, グレード, CTCAE, NRS, VAS, VRS, FS, FPS, スコア, score, スケール, レベル]
   zero-counters: [回, 点, 度, 個, 件]
   counters: [度, 回, 点, 個, 大, 枝, 横指]
-  doubt-before: [r/o, rule out, s/o, susp, susp., 疑い, 疑]
+  doubt-before: [r/o, rule out, s/o, susp, susp., 疑い, 疑, possible, probable, suspected]
   english-denials: ["no", without, denies, negative for, no evidence of, free of, "not"]
   # Labels that head a list of findings.
   denial-labels: [陰性, 否定, なし, 無, 非該当, denies, negatives, negative, pertinent negatives]
@@ -31,7 +31,7 @@ lists:
     [症, 病, 炎, 癌, 肉腫, 筋腫, 腺腫, リンパ腫, 骨髄腫, 気腫, 嚢腫, 芽腫, 膠腫, 膜腫, 管腫, 黒色腫, 中皮腫,
      腫瘍, 不全, 梗塞, 細動, 粗動, 硬変, 喘息, 高血圧, 症候群, 疾患, 潰瘍, 骨折, 結核, 痛風, てんかん, 緑内障,
      白内障, 気胸, 瘤, 嚢胞, 結石, 胆石, 脂肪肝, 卒中, 脳出血, 塞栓, 解離, イレウス, ヘルニア, リウマチ,
-     不整脈, 捻転, 捻挫, 脱臼]
+     不整脈, 捻転, 捻挫, 脱臼, キャリア]
   # Answers that take the finding for granted.
   still-there: [相変わらず, 変わらない, 変わりない, 変わらず, まだある, 強い, ひどい]
   # Of those, the diseases that a patient lives with, and whose state a note goes on to report.

@@ -1,7 +1,9 @@
 # The words that say whether a finding is there, by class. Verbs and adjectives match in every inflection.
 format: 1
 lists:
-  not-words: [ない, 無い, なし, 無し, ナシ, ぬ, 皆無, 陰性, ねぇ, へん, かねる, いいえ, negative, neg, "no", none, nil, absent]
+  not-words:
+    [ない, 無い, なし, 無し, ナシ, ぬ, 皆無, 陰性, ねぇ, へん, かねる, いいえ, negative, neg, "no", none, nil,
+     absent, ゼロ]
   # Dialect and slips, which deny only at the end of a predicate.
   spoken-nots: [ね, ねえ, なか, ひん, づ]
   observed-verbs:
@@ -18,8 +20,9 @@ lists:
      判断, 罹患, 経験, 証明, 残存, 持続, 多発, 散在, 散見, 混在, 再燃, 再出現, 誘発, 付着, 混入, 陽性, 合致,
      一致, 該当, 相当, 発見, 有, はい, "yes", positive, present, 捕捉, 続発]
   resolved:
-    [消失, 消退, 消褪, 治癒, 完治, 寛解, 解消, 解除, 離脱, 陰性化, 陰転化, 解熱, 止血, 鎮静化, 治る, なおる, 消える, なくなる, 無くなる,
-     治まる, 収まる, おさまる, 止まる, とまる, 止む, 取れる, とれる, 引く, ひく, 晴れる, 欠く, 脱する, 免れる]
+    [消失, 消退, 消褪, 治癒, 完治, 寛解, 解消, 解除, 離脱, 陰性化, 陰転化, 解熱, 止血, 鎮静化, 治る, なおる,
+     消える, なくなる, 無くなる, 治まる, 収まる, おさまる, 止まる, とまる, 止む, 取れる, とれる, 引く, ひく,
+     晴れる, 欠く, 脱する, 免れる, 正常化]
   ruled-out: [否定, ルールアウト, 除外, 棄却, 否める, 捨てる]
   suspected:
     [疑い, 疑う, 疑, うたがい, うたがう, 疑わしい, 疑診, 可能性, 示唆, 思わせる, 考える, 考慮, 推定, 推測, 推察, 想定, 想起, 怪しい,
