@@ -15,8 +15,8 @@ from medrules.model.folding import Folding, Script, Variant, WordEdges, Wrapping
 from medrules.model.results import DISEASE
 
 MAX_TERM_LENGTH = 500
-_TOP_KEYS = ("format", "label", "source", "concepts", "lists", "folding")
-_CONCEPT_KEYS = ("id", "name", "label", "variants", "reading", "codes", "source", "note")
+TOP_KEYS = ("format", "label", "source", "concepts", "lists", "folding")
+CONCEPT_KEYS = ("id", "name", "label", "variants", "reading", "codes", "source", "note")
 # The C parser refuses these; the pure one crashes on them, or lets half a surrogate pair through.
 _BAD_ESCAPE = re.compile(r"\\(?:U(?!000|0010)(?i:[0-9a-f]{8})|(?:u|U0000)(?i:d[89a-f][0-9a-f]{2}))")
 _SYNTAX_HINT = deferred(
@@ -70,7 +70,7 @@ def _parse(text: str, path: str, pure: bool) -> Lexicon:
     root = reader.document()
     if root is None:
         return Lexicon(path)
-    top = _fields(root, _TOP_KEYS)
+    top = _fields(root, TOP_KEYS)
     if "format" in top and _text(top["format"]) != str(FORMAT):
         message = tr(
             "this file is in format {found}; this medrules reads format {known}",
@@ -113,7 +113,7 @@ def _list_words(node: Node, path: str) -> list[ListWord]:
 
 
 def _concept(node: Node) -> Concept:
-    fields = _fields(node, _CONCEPT_KEYS, required=("id", "name"))
+    fields = _fields(node, CONCEPT_KEYS, required=("id", "name"))
     return Concept(
         _term(fields["id"]),
         _term(fields["name"]),

@@ -21,7 +21,7 @@ from medrules.testing.fact_answers import try_fact_case
 from medrules.testing.outcomes import FAILED, Outcome, outcome
 
 _NONE = "none"
-_ANSWERS = (*MODALITIES, _NONE, UNCODED)
+ANSWERS = (*MODALITIES, _NONE, UNCODED)
 _CODE_START = re.compile(r"[A-Z](?:\d(?:\d[\da-z-]{0,2})?)?")
 
 
@@ -77,8 +77,8 @@ def _fault(text: str, expected: str) -> str:
         if term not in text:
             return tr("{term} is not in the text", term=term)
         for value in values:
-            if value not in _ANSWERS and not _CODE_START.fullmatch(value):
-                return tr("unknown value {value}; {hint}", value=value, hint=suggest(value, _ANSWERS))
+            if value not in ANSWERS and not _CODE_START.fullmatch(value):
+                return tr("unknown value {value}; {hint}", value=value, hint=suggest(value, ANSWERS))
     return ""
 
 
