@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
-  - {id: "starter:貧血", name: 貧血, variants: [anemia, 貧血症, アネミー, アネミア, 貧血気味, 貧血傾向, anaemia, anemic], codes: {icd10: "D649"}}
+  - {id: "starter:貧血", name: 貧血, variants: [ひんけつ, anemia, 貧血症, アネミー, アネミア, 貧血気味, 貧血傾向, anaemia, anemic], codes: {icd10: "D649"}}
   - {id: "starter:ビタミンB12欠乏性貧血", name: ビタミンB12欠乏性貧血, codes: {icd10: "D519"}}
   - {id: "starter:葉酸欠乏性貧血", name: 葉酸欠乏性貧血, codes: {icd10: "D529"}}
   - {id: "starter:鉄芽球性貧血", name: 鉄芽球性貧血, codes: {icd10: "D643"}}
@@ -156,3 +156,10 @@ concepts:
   - {id: "starter:インフュージョンリアクション", name: インフュージョンリアクション, variants: ["infusion reaction", 輸注反応]}
   - {id: "starter:SJS", name: SJS, note: "Ambiguous: Stevens-Johnson syndrome or, written SjS, Sjögren syndrome."}
   - {id: "starter:反応性リンパ節", name: 反応性リンパ節}
+  - {id: "starter:連銭形成", name: 連銭形成}
+  - {id: "starter:アウエル小体", name: アウエル小体, variants: [Auer小体]}
+  - {id: "starter:涙滴赤血球", name: 涙滴赤血球}
+  - {id: "starter:巨大血小板", name: 巨大血小板}
+  - {id: "starter:過分葉", name: 過分葉}
+  - {id: "starter:異常細胞", name: 異常細胞}
+  - {id: "starter:異常リンパ球", name: 異常リンパ球}

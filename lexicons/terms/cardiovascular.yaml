@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
-  - {id: "starter:高血圧症", name: 高血圧症, variants: [高血圧, HT, HTN, hypertension, EHT, ハイパーテンション], codes: {icd10: "I10"}}
+  - {id: "starter:高血圧症", name: 高血圧症, variants: [こうけつあつ, 高血圧, HT, HTN, hypertension, EHT, ハイパーテンション], codes: {icd10: "I10"}}
   - {id: "starter:本態性高血圧症", name: 本態性高血圧症, variants: [本態性高血圧], codes: {icd10: "I10"}}
   - {id: "starter:二次性高血圧症", name: 二次性高血圧症, variants: [二次性高血圧], codes: {icd10: "I159"}}
   - {id: "starter:腎血管性高血圧症", name: 腎血管性高血圧症, variants: [腎血管性高血圧], codes: {icd10: "I150"}}
@@ -325,3 +325,12 @@ concepts:
   - {id: "starter:CHF", name: CHF, codes: {icd10: "I509"}, note: "Congestive or chronic heart failure, so it has the code of neither."}
   - {id: "starter:急死", name: 急死}
   - {id: "starter:不適切作動", name: 不適切作動}
+  - {id: "starter:J波", name: J波}
+  - {id: "starter:陰性U波", name: 陰性U波}
+  - {id: "starter:イプシロン波", name: イプシロン波}
+  - {id: "starter:f波", name: f波, variants: [鋸歯状波]}
+  - {id: "starter:異所性P波", name: 異所性P波}
+  - {id: "starter:P波消失", name: P波消失}
+  - {id: "starter:開放制限", name: 開放制限}
+  - {id: "starter:時計回転", name: 時計回転}
+  - {id: "starter:反時計回転", name: 反時計回転}

@@ -149,7 +149,7 @@ concepts:
   - {id: "starter:潰瘍性大腸炎", name: 潰瘍性大腸炎, variants: [UC, "ulcerative colitis"], codes: {icd10: "K519"}}
   - {id: "starter:クローン病", name: クローン病, variants: [Crohn病, "Crohn's disease"], codes: {icd10: "K509"}}
   - {id: "starter:過敏性腸症候群", name: 過敏性腸症候群, variants: [IBS, IBS-D, IBS-C], codes: {icd10: "K589"}}
-  - {id: "starter:便秘症", name: 便秘症, variants: [便秘, 便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation, 便秘ぎみ, うんちが出ない], codes: {icd10: "K590"}}
+  - {id: "starter:便秘症", name: 便秘症, variants: [べんぴ, 便秘, 便が出ない, お通じがない, 便秘気味, 便秘傾向, constipation, 便秘ぎみ, うんちが出ない], codes: {icd10: "K590"}}
   - {id: "starter:慢性便秘", name: 慢性便秘, variants: [慢性便秘症], codes: {icd10: "K590"}}
   - {id: "starter:虫垂炎", name: 虫垂炎, variants: [appendicitis, アッペ, appe], codes: {icd10: "K37"}}
   - {id: "starter:急性虫垂炎", name: 急性虫垂炎, variants: ["acute appendicitis"], codes: {icd10: "K358"}}

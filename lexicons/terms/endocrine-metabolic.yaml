@@ -3,7 +3,7 @@ format: 1
 label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
-  - {id: "starter:糖尿病", name: 糖尿病, variants: [DM, "diabetes mellitus", diabetes, ディアベ], codes: {icd10: "E14"}}
+  - {id: "starter:糖尿病", name: 糖尿病, variants: [とうにょう病, とうにょうびょう, DM, "diabetes mellitus", diabetes, ディアベ], codes: {icd10: "E14"}}
   - {id: "starter:1型糖尿病", name: "1型糖尿病", variants: [I型糖尿病, T1DM, "1型DM", IDDM, T1D, DM1型, I型DM, "type 1 DM", "type1 DM", "DM type1", "DM type 1"], codes: {icd10: "E10"}}
   - {id: "starter:2型糖尿病", name: "2型糖尿病", variants: [II型糖尿病, T2DM, "2型DM", NIDDM, T2D, DM2型, II型DM, "type 2 DM", "type2 DM", "DM type2", "DM type 2"], codes: {icd10: "E11"}}
   - {id: "starter:劇症1型糖尿病", name: 劇症1型糖尿病, codes: {icd10: "E101"}}

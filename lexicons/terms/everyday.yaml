@@ -152,3 +152,49 @@ concepts:
   - {id: "starter:消えてしまいたい", name: 消えてしまいたい, variants: [いなくなりたい]}
   - {id: "starter:置きどころがない", name: 置きどころがない, variants: [置き所がない]}
   - {id: "starter:トイレに起きる", name: トイレに起きる}
+  - {id: "starter:でべそ", name: でべそ}
+  - {id: "starter:金縛り", name: 金縛り}
+  - {id: "starter:たむし", name: たむし}
+  - {id: "starter:つき指", name: つき指}
+  - {id: "starter:鳥目", name: 鳥目}
+  - {id: "starter:青たん", name: 青たん}
+  - {id: "starter:ひび", name: ひび}
+  - {id: "starter:コレステロール高め", name: コレステロール高め}
+  - {id: "starter:やせすぎ", name: やせすぎ}
+  - {id: "starter:目がさえる", name: 目がさえる, variants: [目が冴える]}
+  - {id: "starter:電気が走る", name: 電気が走る}
+  - {id: "starter:熱をもつ", name: 熱をもつ, variants: [熱を持つ]}
+  - {id: "starter:熱がこもる", name: 熱がこもる}
+  - {id: "starter:トイレに間に合わない", name: トイレに間に合わない, variants: [トイレが間に合わない]}
+  - {id: "starter:頭がこんがらがる", name: 頭がこんがらがる, variants: [こんがらがる]}
+  - {id: "starter:頭に入らない", name: 頭に入らない, variants: [頭に入ってこない]}
+  - {id: "starter:気が休まらない", name: 気が休まらない}
+  - {id: "starter:生つば", name: 生つば, variants: [生唾]}
+  - {id: "starter:すっきりしない", name: すっきりしない}
+  - {id: "starter:息が足りない", name: 息が足りない, variants: [空気が足りない]}
+  - {id: "starter:息が止まりそう", name: 息が止まりそう}
+  - {id: "starter:一歩が出ない", name: 一歩が出ない}
+  - {id: "starter:見張られる", name: 見張られる, variants: [監視される, 狙われる]}
+  - {id: "starter:血の気がない", name: 血の気がない}
+  - {id: "starter:目の前が真っ白", name: 目の前が真っ白}
+  - {id: "starter:食べ物が落ちていかない", name: 食べ物が落ちていかない}
+  - {id: "starter:汗が出ない", name: 汗が出ない}
+  - {id: "starter:汗がすごい", name: 汗がすごい}
+  - {id: "starter:寝ていない", name: 寝ていない, variants: [寝てない, 寝とらん]}
+  - {id: "starter:夜中に起きる", name: 夜中に起きる, variants: [何度も起きる, 何回も起きる]}
+  - {id: "starter:地に足がつかない", name: 地に足がつかない}
+  - {id: "starter:船に乗っているよう", name: 船に乗っているよう}
+  - {id: "starter:雲の上を歩く", name: 雲の上を歩く}
+  - {id: "starter:針で刺す", name: 針で刺す, variants: [針で刺される]}
+  - {id: "starter:虫がはう", name: 虫がはう, variants: [虫が這う]}
+  - {id: "starter:膜が張る", name: 膜が張る}
+  - {id: "starter:皮がめくれる", name: 皮がめくれる}
+  - {id: "starter:力んでも出ない", name: 力んでも出ない}
+  - {id: "starter:喉を通らない", name: 喉を通らない, variants: [のどを通らない]}
+  - {id: "starter:鉛のよう", name: 鉛のよう}
+  - {id: "starter:生きていても仕方ない", name: 生きていても仕方ない, variants: [生きててもしょうがない]}
+  - {id: "starter:涙もろくなる", name: 涙もろくなる}
+  - {id: "starter:ため息ばかり", name: ため息ばかり}
+  - {id: "starter:血が止まりにくい", name: 血が止まりにくい}
+  - {id: "starter:寝過ぎる", name: 寝過ぎる, variants: [寝すぎる]}
+  - {id: "starter:切りたい", name: 切りたい}

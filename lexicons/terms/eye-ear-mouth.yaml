@@ -95,7 +95,7 @@ concepts:
   - {id: "starter:眼窩蜂巣炎", name: 眼窩蜂巣炎, variants: [眼窩蜂窩織炎], codes: {icd10: "H050"}}
   - {id: "starter:斜視", name: 斜視, variants: [strabismus], codes: {icd10: "H509"}}
   - {id: "starter:弱視", name: 弱視, variants: [amblyopia], codes: {icd10: "H530"}}
-  - {id: "starter:近視", name: 近視, variants: [myopia], codes: {icd10: "H521"}}
+  - {id: "starter:近視", name: 近視, variants: [近眼, myopia], codes: {icd10: "H521"}}
   - {id: "starter:遠視", name: 遠視, codes: {icd10: "H520"}}
   - {id: "starter:乱視", name: 乱視, codes: {icd10: "H522"}}
   - {id: "starter:老視", name: 老視, variants: [老眼], codes: {icd10: "H524"}}
@@ -143,7 +143,7 @@ concepts:
   - {id: "starter:スギ花粉症", name: スギ花粉症, codes: {icd10: "J301"}}
   - {id: "starter:副鼻腔炎", name: 副鼻腔炎, variants: [sinusitis], codes: {icd10: "J329"}}
   - {id: "starter:急性副鼻腔炎", name: 急性副鼻腔炎, codes: {icd10: "J019"}}
-  - {id: "starter:慢性副鼻腔炎", name: 慢性副鼻腔炎, variants: [蓄膿症, 蓄のう症, CRSwNP, CRSsNP], codes: {icd10: "J329"}}
+  - {id: "starter:慢性副鼻腔炎", name: 慢性副鼻腔炎, variants: [蓄膿, 蓄膿症, 蓄のう症, CRSwNP, CRSsNP], codes: {icd10: "J329"}}
   - {id: "starter:好酸球性副鼻腔炎", name: 好酸球性副鼻腔炎, variants: [ECRS], codes: {icd10: "J328"}}
   - {id: "starter:上顎洞炎", name: 上顎洞炎, codes: {icd10: "J320"}}
   - {id: "starter:鼻茸", name: 鼻茸, variants: [鼻ポリープ, "nasal polyp"], codes: {icd10: "J339"}}
@@ -222,3 +222,5 @@ concepts:
   - {id: "starter:ゆがみ", name: ゆがみ, variants: [歪み]}
   - {id: "starter:漿液性剥離", name: 漿液性剥離}
   - {id: "starter:耳のつまり", name: 耳のつまり, variants: [耳の詰まり]}
+  - {id: "starter:白色瞳孔", name: 白色瞳孔}
+  - {id: "starter:黄視", name: 黄視}

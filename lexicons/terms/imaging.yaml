@@ -488,3 +488,12 @@ concepts:
   - {id: "starter:局所的非対称性陰影", name: 局所的非対称性陰影, variants: [FAD, "focal asymmetric density"]}
   - {id: "starter:不均一", name: 不均一}
   - {id: "starter:不同", name: 不同}
+  - {id: "starter:B-line", name: B-line}
+  - {id: "starter:DESH", name: DESH}
+  - {id: "starter:溶骨像", name: 溶骨像}
+  - {id: "starter:硬化像", name: 硬化像}
+  - {id: "starter:リング状増強", name: リング状増強}
+  - {id: "starter:デブリ", name: デブリ}
+  - {id: "starter:コメットエコー", name: コメットエコー}
+  - {id: "starter:鳥肌粘膜", name: 鳥肌粘膜}
+  - {id: "starter:migration", name: migration, variants: [マイグレーション]}

@@ -183,3 +183,7 @@ concepts:
   - {id: "starter:肺吸虫症", name: 肺吸虫症, codes: {icd10: "B664"}}
   - {id: "starter:寄生虫症", name: 寄生虫症, variants: [寄生虫感染], codes: {icd10: "B89"}}
   - {id: "starter:疥癬", name: 疥癬, variants: [scabies], codes: {icd10: "B86"}}
+  - {id: "starter:菌糸", name: 菌糸}
+  - {id: "starter:菌塊", name: 菌塊}
+  - {id: "starter:虫卵", name: 虫卵}
+  - {id: "starter:虫体", name: 虫体}

@@ -49,7 +49,7 @@ concepts:
   - {id: "starter:脊柱側弯症", name: 脊柱側弯症, variants: [側弯症, 側弯, 脊柱側弯, scoliosis], codes: {icd10: "M4199"}}
   - {id: "starter:脊柱後弯", name: 脊柱後弯, variants: [脊柱後弯症], codes: {icd10: "M4029"}}
   - {id: "starter:環軸椎亜脱臼", name: 環軸椎亜脱臼}
-  - {id: "starter:腰痛症", name: 腰痛症, variants: [腰痛, 腰が痛い, 腰が痛む, 腰の痛み, 腰部痛, 腰痛い, LBP, "low back pain", lumbago, ルンバゴ], codes: {icd10: "M5456"}}
+  - {id: "starter:腰痛症", name: 腰痛症, variants: [ようつう, 腰痛, 腰が痛い, 腰が痛む, 腰の痛み, 腰部痛, 腰痛い, LBP, "low back pain", lumbago, ルンバゴ], codes: {icd10: "M5456"}}
   - {id: "starter:急性腰痛症", name: 急性腰痛症, variants: [ぎっくり腰], codes: {icd10: "M5456"}}
   - {id: "starter:頚肩腕症候群", name: 頚肩腕症候群, codes: {icd10: "M5312"}}
   - {id: "starter:化膿性脊椎炎", name: 化膿性脊椎炎, codes: {icd10: "M4659"}}

@@ -288,7 +288,7 @@ concepts:
   - {id: "starter:傍神経節腫", name: 傍神経節腫, variants: [パラガングリオーマ, paraganglioma], codes: {icd10: "D447"}}
   - {id: "starter:脳腫瘍", name: 脳腫瘍, variants: ["brain tumor"], codes: {icd10: "D432"}}
   - {id: "starter:神経膠腫", name: 神経膠腫, variants: [グリオーマ, glioma], codes: {icd10: "C719"}}
-  - {id: "starter:膠芽腫", name: 膠芽腫, variants: [神経膠芽腫, glioblastoma, "glioblastoma multiforme", グリオブラストーマ], codes: {icd10: "C719"}}
+  - {id: "starter:膠芽腫", name: 膠芽腫, variants: [GBM, 神経膠芽腫, glioblastoma, "glioblastoma multiforme", グリオブラストーマ], codes: {icd10: "C719"}}
   - {id: "starter:星細胞腫", name: 星細胞腫, codes: {icd10: "C719"}}
   - {id: "starter:乏突起神経膠腫", name: 乏突起神経膠腫, variants: [乏突起膠腫], codes: {icd10: "C719"}}
   - {id: "starter:上衣腫", name: 上衣腫, codes: {icd10: "C719"}}

@@ -262,3 +262,4 @@ concepts:
   - {id: "starter:一点凝視", name: 一点凝視}
   - {id: "starter:上肢ドリフト", name: 上肢ドリフト, variants: ["pronator drift"]}
   - {id: "starter:閃輝", name: 閃輝}
+  - {id: "starter:脱神経電位", name: 脱神経電位}

@@ -285,3 +285,4 @@ concepts:
   - {id: "starter:介護負担", name: 介護負担}
   - {id: "starter:投与時反応", name: 投与時反応, variants: [注入時反応]}
   - {id: "starter:過敏反応", name: 過敏反応}
+  - {id: "starter:自尿なし", name: 自尿なし}

@@ -118,7 +118,7 @@ concepts:
   - {id: "starter:胎児機能不全", name: 胎児機能不全, variants: [NRFS, 胎児ジストレス, 胎児仮死], codes: {icd10: "O680"}}
   - {id: "starter:子宮内胎児死亡", name: 子宮内胎児死亡, variants: [IUFD], codes: {icd10: "O364"}}
   - {id: "starter:双胎児間輸血症候群", name: 双胎児間輸血症候群, variants: [双胎間輸血症候群, TTTS], codes: {icd10: "O430"}}
-  - {id: "starter:骨盤位", name: 骨盤位, variants: [逆子, breech, BEL], codes: {icd10: "O321"}}
+  - {id: "starter:骨盤位", name: 骨盤位, variants: [さかご, 逆子, breech, BEL], codes: {icd10: "O321"}}
   - {id: "starter:胎位異常", name: 胎位異常}
   - {id: "starter:胎児徐脈", name: 胎児徐脈}
   - {id: "starter:子宮内感染症", name: 子宮内感染症, variants: [子宮内感染], codes: {icd10: "O235"}}
@@ -135,3 +135,4 @@ concepts:
   - {id: "starter:不妊", name: 不妊}
   - {id: "starter:基線細変動減少", name: 基線細変動減少}
   - {id: "starter:腹部の張り", name: 腹部の張り, variants: [腹部緊張感]}
+  - {id: "starter:多胎", name: 多胎}

@@ -174,11 +174,11 @@ concepts:
   - {id: "starter:ブラックアウト", name: ブラックアウト}
   - {id: "starter:やせ願望", name: やせ願望}
   - {id: "starter:寝言", name: 寝言}
-  - {id: "starter:突発的睡眠", name: 突発的睡眠}
+  - {id: "starter:突発的睡眠", name: 突発的睡眠, variants: [突発性睡眠]}
   - {id: "starter:悲嘆", name: 悲嘆}
   - {id: "starter:焦り", name: 焦り}
   - {id: "starter:放歌", name: 放歌}
-  - {id: "starter:身の置き所のなさ", name: 身の置き所のなさ, variants: [身の置きどころのなさ]}
+  - {id: "starter:身の置き所のなさ", name: 身の置き所のなさ, variants: [身の置き場がない, 身の置きどころのなさ]}
   - {id: "starter:吃音", name: 吃音}
   - {id: "starter:病的賭博", name: 病的賭博}
   - {id: "starter:どもり", name: どもり, variants: [どもる]}

@@ -499,7 +499,7 @@ concepts:
   - {id: "starter:ST上昇", name: ST上昇, variants: ["ST elevation", STエレベーション, "ST↑"]}
   - {id: "starter:ST低下", name: ST低下, variants: [ST下降, "ST depression", STデプレッション, "ST↓"]}
   - {id: "starter:ST変化", name: ST変化, variants: [ST-T変化, ST-T異常, "ST-T change", "ST change"]}
-  - {id: "starter:陰性T波", name: 陰性T波, variants: [T波陰転化, T波陰転, "negative T", "inverted T", "T wave inversion", TWI]}
+  - {id: "starter:陰性T波", name: 陰性T波, variants: [陰性T, T波陰転化, T波陰転, "negative T", "inverted T", "T wave inversion", TWI]}
   - {id: "starter:巨大陰性T波", name: 巨大陰性T波}
   - {id: "starter:冠性T波", name: 冠性T波}
   - {id: "starter:テント状T波", name: テント状T波, variants: [T波増高, テント状T, "tall T", "tented T", "peaked T", "hyperacute T"]}
@@ -570,7 +570,7 @@ concepts:
   - {id: "starter:クレアチニン上昇", name: クレアチニン上昇, variants: [Cr上昇, Cre上昇]}
   - {id: "starter:BUN上昇", name: BUN上昇}
   - {id: "starter:電解質異常", name: 電解質異常, variants: [電解質失調], codes: {icd10: "E878"}}
-  - {id: "starter:高血糖症", name: 高血糖症, variants: [高血糖, 血糖高値, 血糖上昇, 血糖値が高い, 血糖が高い, hyperglycemia], codes: {icd10: "R739"}}
+  - {id: "starter:高血糖症", name: 高血糖症, variants: [血糖高め, 高血糖, 血糖高値, 血糖上昇, 血糖値が高い, 血糖が高い, hyperglycemia], codes: {icd10: "R739"}}
   - {id: "starter:アルブミン低下", name: アルブミン低下, variants: [Alb低下]}
   - {id: "starter:補体低下", name: 補体低下, variants: [低補体]}
   - {id: "starter:腫瘍マーカー上昇", name: 腫瘍マーカー上昇, variants: [腫瘍マーカー高値, 腫瘍マーカーの上昇]}

@@ -73,7 +73,7 @@ concepts:
   - {id: "starter:無汗症", name: 無汗症, variants: [無汗], codes: {icd10: "L744"}}
   - {id: "starter:線状皮膚萎縮症", name: 線状皮膚萎縮症, codes: {icd10: "L906"}}
   - {id: "starter:下腿蜂巣炎", name: 下腿蜂巣炎, variants: [下腿蜂窩織炎], codes: {icd10: "L031"}}
-  - {id: "starter:湿疹", name: 湿疹, variants: [eczema], codes: {icd10: "L309"}}
+  - {id: "starter:湿疹", name: 湿疹, variants: [しっしん, eczema], codes: {icd10: "L309"}}
   - {id: "starter:アトピー性皮膚炎", name: アトピー性皮膚炎, variants: [アトピー, "atopic dermatitis", atopy], codes: {icd10: "L209"}}
   - {id: "starter:接触皮膚炎", name: 接触皮膚炎, variants: [接触性皮膚炎, "contact dermatitis"], codes: {icd10: "L259"}}
   - {id: "starter:脂漏性皮膚炎", name: 脂漏性皮膚炎, variants: [脂漏性湿疹], codes: {icd10: "L219"}}
@@ -151,7 +151,7 @@ concepts:
   - {id: "starter:鶏眼", name: 鶏眼, variants: [うおのめ, 魚の目], codes: {icd10: "L84"}}
   - {id: "starter:胼胝", name: 胼胝, codes: {icd10: "L84"}}
   - {id: "starter:凍瘡", name: 凍瘡, variants: [しもやけ], codes: {icd10: "T691"}}
-  - {id: "starter:褥瘡", name: 褥瘡, variants: [褥創, じょくそう, 床ずれ, decubitus, "pressure ulcer", デクビ, デクビタス], codes: {icd10: "L899"}}
+  - {id: "starter:褥瘡", name: 褥瘡, variants: [とこずれ, 褥創, じょくそう, 床ずれ, decubitus, "pressure ulcer", デクビ, デクビタス], codes: {icd10: "L899"}}
   - {id: "starter:仙骨部褥瘡", name: 仙骨部褥瘡, codes: {icd10: "L899"}}
   - {id: "starter:皮膚潰瘍", name: 皮膚潰瘍, codes: {icd10: "L984"}}
   - {id: "starter:下腿皮膚潰瘍", name: 下腿皮膚潰瘍, variants: [下腿潰瘍], codes: {icd10: "L97"}}
@@ -164,3 +164,6 @@ concepts:
   - {id: "starter:えくぼ徴候", name: えくぼ徴候, variants: [dimpling]}
   - {id: "starter:断毛", name: 断毛}
   - {id: "starter:樹枝状血管", name: 樹枝状血管}
+  - {id: "starter:刺し口", name: 刺し口}
+  - {id: "starter:自壊", name: 自壊}
+  - {id: "starter:歯痕", name: 歯痕}

@@ -4,7 +4,7 @@ label: disease
 source: {name: starter, note: "Model-written; not reviewed by a clinician. Names and codes were aligned with the 傷病名マスター of 社会保険診療報酬支払基金."}
 concepts:
   # General
-  - {id: "starter:発熱", name: 発熱, variants: [熱が出る, 熱がでる, 熱がある, 熱が上がる, fever, pyrexia, febrile, "fever up", フィーバー, feverish], codes: {icd10: "R509"}}
+  - {id: "starter:発熱", name: 発熱, variants: [はつねつ, 熱が出る, 熱がでる, 熱がある, 熱が上がる, fever, pyrexia, febrile, "fever up", フィーバー, feverish], codes: {icd10: "R509"}}
   - {id: "starter:高熱", name: 高熱, variants: [熱が高い, "high fever", "spike fever", "spiking fever", スパイクフィーバー], codes: {icd10: "R509"}}
   - {id: "starter:微熱", name: 微熱, variants: ["low grade fever", "low-grade fever", "slight fever"], codes: {icd10: "R509"}}
   - {id: "starter:不明熱", name: 不明熱, variants: [FUO], codes: {icd10: "R509"}}
@@ -17,7 +17,7 @@ concepts:
   - {id: "starter:戦慄", name: 戦慄, variants: [シバリング, shivering, "shaking chill", "shaking chills", rigor, rigors]}
   - {id: "starter:倦怠感", name: 倦怠感, variants: [だるい, だるさ, ダルい, ダルさ, 怠い, 怠さ, けだるい, 気だるい, 倦怠, fatigue, malaise, "general fatigue", "general malaise"], codes: {icd10: "R53"}}
   - {id: "starter:全身倦怠感", name: 全身倦怠感, variants: [全身倦怠, 体がだるい, 身体がだるい, 体のだるさ], codes: {icd10: "R53"}}
-  - {id: "starter:易疲労感", name: 易疲労感, variants: [易疲労性, 易疲労, 疲れやすい, 疲れやすさ], codes: {icd10: "R53"}}
+  - {id: "starter:易疲労感", name: 易疲労感, variants: [つかれやすい, 易疲労性, 易疲労, 疲れやすい, 疲れやすさ], codes: {icd10: "R53"}}
   - {id: "starter:疲労感", name: 疲労感, variants: [疲労, 疲れる, 疲れ, tiredness, exhaustion], codes: {icd10: "R53"}}
   - {id: "starter:脱力感", name: 脱力感, variants: [力が入らない, 力が抜ける, 力がはいらない], codes: {icd10: "R298"}}
   - {id: "starter:脱力", name: 脱力}
@@ -66,7 +66,7 @@ concepts:
   - {id: "starter:突出痛", name: 突出痛, variants: ["breakthrough pain"], codes: {icd10: "R522"}}
   - {id: "starter:持続痛", name: 持続痛, codes: {icd10: "R522"}}
   - {id: "starter:全身痛", name: 全身痛, variants: [全身の痛み], codes: {icd10: "R529"}}
-  - {id: "starter:頭痛", name: 頭痛, variants: [頭が痛い, 頭が痛む, あたまが痛い, 頭の痛み, 頭痛い, headache, ヘッドエイク], codes: {icd10: "R51"}}
+  - {id: "starter:頭痛", name: 頭痛, variants: [ずつう, 頭が痛い, 頭が痛む, あたまが痛い, 頭の痛み, 頭痛い, headache, ヘッドエイク], codes: {icd10: "R51"}}
   - {id: "starter:頭重感", name: 頭重感, variants: [頭が重い, 頭重, 頭冒感], codes: {icd10: "R51"}}
   - {id: "starter:後頭部痛", name: 後頭部痛, codes: {icd10: "R51"}}
   - {id: "starter:前頭部痛", name: 前頭部痛, codes: {icd10: "R51"}}
@@ -89,7 +89,7 @@ concepts:
   - {id: "starter:胸背部痛", name: 胸背部痛, codes: {icd10: "M5485"}}
   - {id: "starter:狭心痛", name: 狭心痛}
   - {id: "starter:乳房痛", name: 乳房痛, codes: {icd10: "N644"}}
-  - {id: "starter:腹痛症", name: 腹痛症, variants: [腹痛, お腹が痛い, おなかが痛い, 腹が痛い, お腹が痛む, お腹の痛み, おなかの痛み, お腹痛い, おなか痛い, 腹部痛, "abdominal pain", "abd pain", stomachache], codes: {icd10: "R104"}}
+  - {id: "starter:腹痛症", name: 腹痛症, variants: [ふくつう, 腹痛, お腹が痛い, おなかが痛い, 腹が痛い, お腹が痛む, お腹の痛み, おなかの痛み, お腹痛い, おなか痛い, 腹部痛, "abdominal pain", "abd pain", stomachache], codes: {icd10: "R104"}}
   - {id: "starter:上腹部痛", name: 上腹部痛, codes: {icd10: "R101"}}
   - {id: "starter:下腹痛", name: 下腹痛, variants: [下腹部痛, 下腹が痛い], codes: {icd10: "R103"}}
   - {id: "starter:心窩部痛", name: 心窩部痛, variants: [みぞおちが痛い, みぞおちの痛み, epigastralgia, "epigastric pain"], codes: {icd10: "R101"}}
@@ -132,7 +132,7 @@ concepts:
   - {id: "starter:喀血", name: 喀血, variants: [hemoptysis], codes: {icd10: "R042"}}
   - {id: "starter:泡沫状痰", name: 泡沫状痰, variants: [泡沫痰]}
   - {id: "starter:呼吸困難", name: 呼吸困難, variants: [呼吸困難感, 息苦しい, 息苦しさ, 息が苦しい, 呼吸が苦しい, 息ができない, 息がしにくい, 息ぐるしい, dyspnea, 息がしづらい, SOB, dyspnoea, "shortness of breath", ディスプネア], codes: {icd10: "R060"}}
-  - {id: "starter:息切れ", name: 息切れ, variants: [息が切れる, 息が上がる, 息ぎれ, 息があがる], codes: {icd10: "R060"}}
+  - {id: "starter:息切れ", name: 息切れ, variants: [肩で息, いきぎれ, 息が切れる, 息が上がる, 息ぎれ, 息があがる], codes: {icd10: "R060"}}
   - {id: "starter:労作時呼吸困難", name: 労作時呼吸困難, variants: [労作性呼吸困難, 労作時呼吸困難感, DOE], codes: {icd10: "R060"}}
   - {id: "starter:労作時息切れ", name: 労作時息切れ, codes: {icd10: "R060"}}
   - {id: "starter:安静時呼吸困難", name: 安静時呼吸困難, codes: {icd10: "R060"}}
@@ -163,13 +163,13 @@ concepts:
   - {id: "starter:空嘔吐", name: 空嘔吐, variants: [えずく, えずき]}
   - {id: "starter:吐血", name: 吐血, variants: [血を吐く, hematemesis], codes: {icd10: "K920"}}
   - {id: "starter:下血", name: 下血, variants: [melena, メレナ], codes: {icd10: "K921"}}
-  - {id: "starter:血便", name: 血便, variants: [便に血が混じる, hematochezia, "bloody stool"], codes: {icd10: "K921"}}
+  - {id: "starter:血便", name: 血便, variants: [けつべん, 便に血が混じる, hematochezia, "bloody stool"], codes: {icd10: "K921"}}
   - {id: "starter:黒色便", name: 黒色便, variants: [黒い便, 便が黒い, "black stool"], codes: {icd10: "R195"}}
   - {id: "starter:タール便", name: タール便, variants: [タール様便, "tarry stool", tarry], codes: {icd10: "K921"}}
   - {id: "starter:鮮血便", name: 鮮血便}
   - {id: "starter:粘血便", name: 粘血便, variants: [粘液血便], codes: {icd10: "K921"}}
   - {id: "starter:粘液便", name: 粘液便, codes: {icd10: "R195"}}
-  - {id: "starter:白色便", name: 白色便, variants: [灰白色便]}
+  - {id: "starter:白色便", name: 白色便, variants: [白っぽい便, 白い便, 灰白色便]}
   - {id: "starter:脂肪便", name: 脂肪便, codes: {icd10: "K904"}}
   - {id: "starter:水様性下痢", name: 水様性下痢, variants: [水様下痢]}
   - {id: "starter:血性下痢", name: 血性下痢}
@@ -228,8 +228,8 @@ concepts:
   - {id: "starter:尿道出血", name: 尿道出血, codes: {icd10: "N368"}}
   - {id: "starter:遺尿症", name: 遺尿症, variants: [遺尿], codes: {icd10: "R32"}}
   - {id: "starter:尿線途絶", name: 尿線途絶, variants: [尿線中断]}
-  - {id: "starter:尿失禁症", name: 尿失禁症, variants: [尿失禁, 尿漏れ, 尿もれ, 尿が漏れる, 尿漏, おしっこを漏らす, おしっこが漏れる, incontinence, "urinary incontinence"], codes: {icd10: "R32"}}
-  - {id: "starter:血尿", name: 血尿, variants: [尿に血が混じる, 血性尿, hematuria, ヘマツリア], codes: {icd10: "R31"}}
+  - {id: "starter:尿失禁症", name: 尿失禁症, variants: [おもらし, お漏らし, 尿失禁, 尿漏れ, 尿もれ, 尿が漏れる, 尿漏, おしっこを漏らす, おしっこが漏れる, incontinence, "urinary incontinence"], codes: {icd10: "R32"}}
+  - {id: "starter:血尿", name: 血尿, variants: [けつにょう, 尿に血が混じる, 血性尿, hematuria, ヘマツリア], codes: {icd10: "R31"}}
   - {id: "starter:肉眼的血尿", name: 肉眼的血尿, variants: [macrohematuria, "gross hematuria", マクロヘマツリア], codes: {icd10: "R31"}}
   - {id: "starter:混濁尿", name: 混濁尿, variants: [尿混濁, 尿が濁る, おしっこが濁る], codes: {icd10: "R829"}}
   - {id: "starter:褐色尿", name: 褐色尿, variants: [コーラ色尿], codes: {icd10: "R829"}}
@@ -280,7 +280,7 @@ concepts:
   - {id: "starter:熟眠困難", name: 熟眠困難, variants: [眠りが浅い, 浅眠, 熟眠障害]}
   - {id: "starter:眠気", name: 眠気, variants: [眠い, ねむけ, ねむい]}
   - {id: "starter:過眠", name: 過眠, variants: [過眠症], codes: {icd10: "G471"}}
-  - {id: "starter:悪夢", name: 悪夢, codes: {icd10: "F515"}}
+  - {id: "starter:悪夢", name: 悪夢, variants: [悪い夢, 怖い夢, 嫌な夢], codes: {icd10: "F515"}}
   - {id: "starter:夜驚症", name: 夜驚症, codes: {icd10: "F514"}}
   - {id: "starter:フラッシュバック", name: フラッシュバック, variants: [flashback]}
   - {id: "starter:過覚醒", name: 過覚醒}
@@ -360,7 +360,7 @@ concepts:
   - {id: "starter:発疹", name: 発疹, variants: [皮疹, ぶつぶつ, ブツブツ, ほっしん, rash, eruption, exanthema, "skin rash"], codes: {icd10: "R21"}}
   - {id: "starter:皮膚乾燥", name: 皮膚乾燥, variants: [乾燥肌, ドライスキン, 肌がかさかさする]}
   - {id: "starter:しこり", name: しこり}
-  - {id: "starter:腫脹", name: 腫脹, variants: [腫れ, 腫れる, 腫張, はれぼったい, 腫れぼったい, swelling, スウェリング]}
+  - {id: "starter:腫脹", name: 腫脹, variants: [はれ, はれる, 腫れ, 腫れる, 腫張, はれぼったい, 腫れぼったい, swelling, スウェリング]}
   - {id: "starter:出血", name: 出血, variants: [血が出る, 血がでる, hemorrhage, bleeding, bleed, haemorrhage, ブルーティング, ブルートゥング, ブリーディング], codes: {icd10: "R58"}}
   - {id: "starter:血が混じる", name: 血が混じる, variants: [血が混ざる]}
   - {id: "starter:術後悪心嘔吐", name: 術後悪心嘔吐, variants: [PONV]}

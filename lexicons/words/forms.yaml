@@ -36,7 +36,7 @@ lists:
   still-there: [相変わらず, 変わらない, 変わりない, 変わらず, まだある, 強い, ひどい]
   # Of those, the diseases that a patient lives with, and whose state a note goes on to report.
   chronic-endings:
-    [病, 不全, 細動, 硬変, 喘息, 高血圧, リウマチ, てんかん, 認知症, 失調症, 狭心症, 粗鬆症, 依存症, COPD,
+    [病, 心不全, 腎不全, 肝不全, 呼吸不全, 細動, 硬変, 喘息, 高血圧, リウマチ, てんかん, 認知症, 失調症, 狭心症, 粗鬆症, 依存症, COPD,
      CKD, DM, SLE, 網膜症, 腎症, 緑内障]
   # These follow a disease, and are not the next in a list of diseases.
   complications: [網膜症, 腎症, 神経障害, 合併症, 後遺症]

@@ -2,7 +2,9 @@
 format: 1
 lists:
   # Parts of terms that are written in hiragana.
-  kana-stems: [うっ血, うっ滞, びらん, びまん, すりガラス, くも膜, せん妄, うつ, けいれん, てんかん, めまい, ぶどう, ろう孔, るい]
+  kana-stems:
+    [うっ血, うっ滞, びらん, びまん, すりガラス, くも膜, せん妄, うつ, けいれん, てんかん, めまい, ぶどう,
+     ろう孔, るい, ろれつ]
   # After another word, each of these makes the name of a disease.
   disease-heads:
     [症候群, 疾患, 障害, 不全, 奇形, 変異, 変性, 変形, 損傷, 外傷, 中毒, 麻痺, 発作, 塞栓, 硬化, 脱出, 脱落,
@@ -30,7 +32,7 @@ lists:
      出血時間, 拡張期, 拡張能, 加熱, 解熱, 平熱, 温熱, 余熱, 情熱, 耐熱, 蓄熱, 比熱, 電熱, 過熱, 無熱, 熱心,
      熱量, 熱湯, 血小板輸血, 人工肛門, 咳払い, 身体障害者, 障害者, 障害年金, 障害福祉, 中毒域, 陣痛室,
      吐き出す, 胃瘻, 腸瘻, 腎瘻, 膀胱瘻, 低侵襲, 非侵襲, 両疾患, anastomosis, 喀痰培養, 喀痰細胞診, 喀痰吸引,
-     痰培養, 黄斑, 紫外線, 併存症, 主症状, 副症状, 受傷]
+     痰培養, 黄斑, 紫外線, 併存症, 主症状, 副症状, 受傷, 原疾患, 対象疾患, 吸痰, 切開排膿]
   # No name of a finding runs over one of these.
   outside-terms:
     [患者, 患児, 症例, 例, 本例, 本症, 本人, 自験, 男性, 女性, 男児, 女児, 当院, 当科, 近医, 前医, 他院, 病院,
@@ -70,5 +72,9 @@ lists:
      感度, 精度, 効率, 効果, 効力, 濃度, 速度, 根治, 完遂, 継続, 算出, 記載, 対応, 調整]
   smells: [アルコール, ケトン, アセトン, アンモニア, 尿毒症, 便, 腐敗, 膿]
   tested-pathogens:
-    [HBV, HCV, HIV, HPV, CMV, EBV, RSV, RS, hMPV, HTLV-1, MRSA, MSSA, ESBL, CRE, VRE, MDRP, GBS, ピロリ,
-     ピロリ菌, 真菌, 白癬菌, 糸状菌, 結核菌, 抗酸菌, 溶連菌, アデノ, ロタ, CDトキシン]
+    [HBV, HCV, HIV, HPV, CMV, EBV, RSV, RS, hMPV, HTLV-1, MRSA, MSSA, ESBL, VRE, MDRP, GBS, ピロリ,
+     ピロリ菌, 真菌, 白癬菌, 糸状菌, 結核菌, 抗酸菌, 溶連菌, アデノ, ロタ, カンジダ]
+  # After a noun and before あり or なし, each of these makes a sign, unless it is one of `normal-signs`.
+  sign-heads:
+    [円柱, 結晶, 痕, 臭, 反応, 形成, 像, 離開, 連発, 剥離, 増強, 突出, 膨隆, 陥凹, 短縮, 蓄積, 逆流, 過形成]
+  normal-signs: [対光, 生体, 生活, 従命, 痛み, 刺激, 呼名, 治療, 社会, 関係, 人格, 画, 映, 造影, 効果, 写真]
