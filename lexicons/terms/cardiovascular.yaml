@@ -263,7 +263,7 @@ concepts:
   - {id: "starter:急性動脈閉塞症", name: 急性動脈閉塞症, variants: [急性動脈閉塞], codes: {icd10: "I749"}}
   - {id: "starter:バージャー病", name: バージャー病, variants: [Buerger病, TAO], codes: {icd10: "I731"}}
   - {id: "starter:レイノー病", name: レイノー病, variants: [Raynaud病], codes: {icd10: "I730"}}
-  - {id: "starter:動脈瘤", name: 動脈瘤, variants: [aneurysm, アニュリズム, アノイリスマ], codes: {icd10: "I729"}}
+  - {id: "starter:動脈瘤", name: 動脈瘤, variants: [動脈りゅう, aneurysm, アニュリズム, アノイリスマ], codes: {icd10: "I729"}}
   - {id: "starter:偽性動脈瘤", name: 偽性動脈瘤, variants: [仮性動脈瘤, pseudoaneurysm], codes: {icd10: "I729"}}
   - {id: "starter:大動脈瘤", name: 大動脈瘤, codes: {icd10: "I719"}}
   - {id: "starter:胸部大動脈瘤", name: 胸部大動脈瘤, variants: [TAA], codes: {icd10: "I712"}}
@@ -292,7 +292,7 @@ concepts:
   - {id: "starter:静脈血栓症", name: 静脈血栓症, codes: {icd10: "I829"}}
   - {id: "starter:静脈炎", name: 静脈炎, variants: [phlebitis], codes: {icd10: "I809"}}
   - {id: "starter:血栓性静脈炎", name: 血栓性静脈炎, codes: {icd10: "I809"}}
-  - {id: "starter:静脈瘤", name: 静脈瘤, variants: [varix, varices, バリックス], codes: {icd10: "I839"}}
+  - {id: "starter:静脈瘤", name: 静脈瘤, variants: [静脈りゅう, varix, varices, バリックス], codes: {icd10: "I839"}}
   - {id: "starter:下肢静脈瘤", name: 下肢静脈瘤, variants: ["varicose vein", "varicose veins"], codes: {icd10: "I839"}}
   - {id: "starter:上大静脈症候群", name: 上大静脈症候群, variants: [SVC症候群, SVCS], codes: {icd10: "I871"}}
   - {id: "starter:リンパ浮腫", name: リンパ浮腫, variants: [lymphedema], codes: {icd10: "I890"}}

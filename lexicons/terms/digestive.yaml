@@ -274,7 +274,7 @@ concepts:
   - {id: "starter:膵のう胞性病変", name: 膵のう胞性病変}
   - {id: "starter:非アルコール性脂肪性肝炎", name: 非アルコール性脂肪性肝炎, variants: [NASH, 非アルコール性脂肪肝炎], codes: {icd10: "K758"}}
   - {id: "starter:非アルコール性脂肪性肝疾患", name: 非アルコール性脂肪性肝疾患, variants: [NAFLD], codes: {icd10: "K760"}}
-  - {id: "starter:肝硬変症", name: 肝硬変症, variants: [肝硬変, "liver cirrhosis", cirrhosis, チローゼ], codes: {icd10: "K746"}}
+  - {id: "starter:肝硬変症", name: 肝硬変症, variants: [かん硬変, 肝こうへん, 肝硬変, "liver cirrhosis", cirrhosis, チローゼ], codes: {icd10: "K746"}}
   - {id: "starter:非代償性肝硬変", name: 非代償性肝硬変, codes: {icd10: "K746"}}
   - {id: "starter:原発性胆汁性胆管炎", name: 原発性胆汁性胆管炎, variants: [PBC], codes: {icd10: "K743"}}
   - {id: "starter:原発性胆汁性肝硬変", name: 原発性胆汁性肝硬変, codes: {icd10: "K743"}}

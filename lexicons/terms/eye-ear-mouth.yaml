@@ -141,7 +141,7 @@ concepts:
   - {id: "starter:アレルギー性鼻炎", name: アレルギー性鼻炎, variants: ["allergic rhinitis"], codes: {icd10: "J304"}}
   - {id: "starter:花粉症", name: 花粉症, codes: {icd10: "J301"}}
   - {id: "starter:スギ花粉症", name: スギ花粉症, codes: {icd10: "J301"}}
-  - {id: "starter:副鼻腔炎", name: 副鼻腔炎, variants: [sinusitis], codes: {icd10: "J329"}}
+  - {id: "starter:副鼻腔炎", name: 副鼻腔炎, variants: [副鼻くう炎, sinusitis], codes: {icd10: "J329"}}
   - {id: "starter:急性副鼻腔炎", name: 急性副鼻腔炎, codes: {icd10: "J019"}}
   - {id: "starter:慢性副鼻腔炎", name: 慢性副鼻腔炎, variants: [蓄膿, 蓄膿症, 蓄のう症, CRSwNP, CRSsNP], codes: {icd10: "J329"}}
   - {id: "starter:好酸球性副鼻腔炎", name: 好酸球性副鼻腔炎, variants: [ECRS], codes: {icd10: "J328"}}
@@ -174,7 +174,7 @@ concepts:
   - {id: "starter:咀嚼障害", name: 咀嚼障害, codes: {icd10: "K088"}}
   - {id: "starter:歯石", name: 歯石, codes: {icd10: "K036"}}
   - {id: "starter:歯性感染症", name: 歯性感染症}
-  - {id: "starter:唾液腺炎", name: 唾液腺炎, codes: {icd10: "K112"}}
+  - {id: "starter:唾液腺炎", name: 唾液腺炎, variants: [だ液腺炎], codes: {icd10: "K112"}}
   - {id: "starter:地図状舌", name: 地図状舌, codes: {icd10: "K141"}}
   - {id: "starter:オーラルフレイル", name: オーラルフレイル}
   - {id: "starter:口腔機能低下症", name: 口腔機能低下症, variants: [口腔機能低下], codes: {icd10: "R198"}}

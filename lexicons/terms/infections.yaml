@@ -130,7 +130,7 @@ concepts:
   - {id: "starter:伝染性紅斑", name: 伝染性紅斑, variants: [りんご病, リンゴ病], codes: {icd10: "B083"}}
   - {id: "starter:手足口病", name: 手足口病, variants: [HFMD], codes: {icd10: "B084"}}
   - {id: "starter:ヘルパンギーナ", name: ヘルパンギーナ, codes: {icd10: "B085"}}
-  - {id: "starter:帯状疱疹", name: 帯状疱疹, variants: [帯状ヘルペス, "herpes zoster", zoster, ゾスター], codes: {icd10: "B029"}}
+  - {id: "starter:帯状疱疹", name: 帯状疱疹, variants: [帯状ほう疹, 帯状ヘルペス, "herpes zoster", zoster, ゾスター], codes: {icd10: "B029"}}
   - {id: "starter:単純ヘルペス", name: 単純ヘルペス, variants: [単純疱疹], codes: {icd10: "B009"}}
   - {id: "starter:口唇ヘルペス", name: 口唇ヘルペス, codes: {icd10: "B001"}}
   - {id: "starter:カポジ水痘様発疹症", name: カポジ水痘様発疹症, codes: {icd10: "B000"}}

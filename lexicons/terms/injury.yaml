@@ -24,7 +24,7 @@ concepts:
   - {id: "starter:椎体圧迫骨折", name: 椎体圧迫骨折, codes: {icd10: "T08-0"}}
   - {id: "starter:胸椎圧迫骨折", name: 胸椎圧迫骨折, codes: {icd10: "S2200"}}
   - {id: "starter:腰椎圧迫骨折", name: 腰椎圧迫骨折, codes: {icd10: "S3200"}}
-  - {id: "starter:肋骨骨折", name: 肋骨骨折, codes: {icd10: "S2230"}}
+  - {id: "starter:肋骨骨折", name: 肋骨骨折, variants: [ろっ骨骨折], codes: {icd10: "S2230"}}
   - {id: "starter:肋骨多発骨折", name: 肋骨多発骨折, variants: [多発肋骨骨折, 多発性肋骨骨折], codes: {icd10: "S2240"}}
   - {id: "starter:胸骨骨折", name: 胸骨骨折, codes: {icd10: "S2220"}}
   - {id: "starter:鎖骨骨折", name: 鎖骨骨折, codes: {icd10: "S4200"}}
@@ -64,13 +64,13 @@ concepts:
   - {id: "starter:足関節骨折", name: 足関節骨折, codes: {icd10: "S8280"}}
   - {id: "starter:踵骨骨折", name: 踵骨骨折, codes: {icd10: "S9200"}}
   - {id: "starter:中足骨骨折", name: 中足骨骨折, codes: {icd10: "S9230"}}
-  - {id: "starter:脱臼", name: 脱臼, variants: [dislocation, luxation], codes: {icd10: "T143"}}
+  - {id: "starter:脱臼", name: 脱臼, variants: [脱きゅう, dislocation, luxation], codes: {icd10: "T143"}}
   - {id: "starter:趾切断", name: 趾切断, codes: {icd10: "S981"}}
   - {id: "starter:肩関節脱臼", name: 肩関節脱臼, codes: {icd10: "S430"}}
   - {id: "starter:股関節脱臼", name: 股関節脱臼, codes: {icd10: "S730"}}
   - {id: "starter:顎関節脱臼", name: 顎関節脱臼, codes: {icd10: "S030"}}
   - {id: "starter:肘内障", name: 肘内障, codes: {icd10: "M2492"}}
-  - {id: "starter:捻挫", name: 捻挫, variants: [ねんざ, sprain], codes: {icd10: "T143"}}
+  - {id: "starter:捻挫", name: 捻挫, variants: [ねん挫, ねんざ, sprain], codes: {icd10: "T143"}}
   - {id: "starter:足関節捻挫", name: 足関節捻挫, codes: {icd10: "S934"}}
   - {id: "starter:頚椎捻挫", name: 頚椎捻挫, variants: [むち打ち症, むちうち, むち打ち, むちうち症], codes: {icd10: "S134"}}
   - {id: "starter:靱帯損傷", name: 靱帯損傷, codes: {icd10: "T143"}}
@@ -87,7 +87,7 @@ concepts:
   - {id: "starter:アキレス腱断裂", name: アキレス腱断裂, codes: {icd10: "S860"}}
   - {id: "starter:腱断裂", name: 腱断裂, codes: {icd10: "T146"}}
   - {id: "starter:肉離れ", name: 肉離れ, codes: {icd10: "T146"}}
-  - {id: "starter:打撲傷", name: 打撲傷, variants: [打撲, 打ち身], codes: {icd10: "T140"}}
+  - {id: "starter:打撲傷", name: 打撲傷, variants: [打ぼく, 打撲, 打ち身], codes: {icd10: "T140"}}
   - {id: "starter:皮下血腫", name: 皮下血腫, codes: {icd10: "T140"}}
   - {id: "starter:創傷", name: 創傷, codes: {icd10: "T141"}}
   - {id: "starter:挫滅創", name: 挫滅創, codes: {icd10: "T147"}}

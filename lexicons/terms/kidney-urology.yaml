@@ -47,7 +47,7 @@ concepts:
   - {id: "starter:除水困難", name: 除水困難}
   - {id: "starter:ナットクラッカー現象", name: ナットクラッカー現象, variants: [ナットクラッカー症候群], codes: {icd10: "I871"}}
   - {id: "starter:腎症", name: 腎症}
-  - {id: "starter:腎不全", name: 腎不全, variants: ["renal failure"], codes: {icd10: "N19"}}
+  - {id: "starter:腎不全", name: 腎不全, variants: [じん不全, "renal failure"], codes: {icd10: "N19"}}
   - {id: "starter:急性腎不全", name: 急性腎不全, codes: {icd10: "N179"}}
   - {id: "starter:急性腎障害", name: 急性腎障害, variants: [AKI, "acute kidney injury"], codes: {icd10: "N288"}}
   - {id: "starter:急性腎前性腎不全", name: 急性腎前性腎不全, variants: [腎前性腎不全], codes: {icd10: "N178"}}
@@ -56,7 +56,7 @@ concepts:
   - {id: "starter:慢性腎臓病", name: 慢性腎臓病, variants: [CKD, "chronic kidney disease"], codes: {icd10: "N189"}}
   - {id: "starter:末期腎不全", name: 末期腎不全, variants: [ESRD, ESKD], codes: {icd10: "N185"}}
   - {id: "starter:尿毒症", name: 尿毒症, variants: [uremia, ウレミア], codes: {icd10: "N19"}}
-  - {id: "starter:腎炎", name: 腎炎, variants: [nephritis], codes: {icd10: "N059"}}
+  - {id: "starter:腎炎", name: 腎炎, variants: [じん炎, nephritis], codes: {icd10: "N059"}}
   - {id: "starter:ANCA関連腎炎", name: ANCA関連腎炎, codes: {icd10: "N017"}}
   - {id: "starter:急性間質性腎炎", name: 急性間質性腎炎, codes: {icd10: "N10"}}
   - {id: "starter:腎アミロイドーシス", name: 腎アミロイドーシス, variants: [アミロイド腎症], codes: {icd10: "E850"}}

@@ -91,7 +91,7 @@ concepts:
   - {id: "starter:人工関節周囲骨折", name: 人工関節周囲骨折, variants: [インプラント周囲骨折], codes: {icd10: "M966"}}
   - {id: "starter:ストレートネック", name: ストレートネック}
   - {id: "starter:腸腰筋膿瘍", name: 腸腰筋膿瘍, codes: {icd10: "K650"}}
-  - {id: "starter:骨粗鬆症", name: 骨粗鬆症, variants: [骨粗しょう症, osteoporosis, 骨そしょう症, オステオポローシス, ポローゼ, GIOP], codes: {icd10: "M8199"}}
+  - {id: "starter:骨粗鬆症", name: 骨粗鬆症, variants: [骨粗そう症, 骨そそう症, 骨粗しょう症, osteoporosis, 骨そしょう症, オステオポローシス, ポローゼ, GIOP], codes: {icd10: "M8199"}}
   - {id: "starter:ステロイド性骨粗鬆症", name: ステロイド性骨粗鬆症, codes: {icd10: "M8149"}}
   - {id: "starter:骨軟化症", name: 骨軟化症, codes: {icd10: "M8399"}}
   - {id: "starter:線維性骨異形成症", name: 線維性骨異形成症, variants: [線維性骨異形成], codes: {icd10: "M8509"}}

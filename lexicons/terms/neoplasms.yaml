@@ -199,7 +199,7 @@ concepts:
   - {id: "starter:肝門部胆管癌", name: 肝門部胆管癌, variants: [肝門部領域胆管癌], codes: {icd10: "C248"}}
   - {id: "starter:胆道癌", name: 胆道癌, codes: {icd10: "C249"}}
   - {id: "starter:胆のう癌", name: 胆のう癌, variants: [胆嚢Ca, GBCa, "GB Ca"], codes: {icd10: "C23"}}
-  - {id: "starter:膵癌", name: 膵癌, variants: [膵臓癌, すい臓癌, "pancreatic cancer", 膵Ca, PDAC], codes: {icd10: "C259"}}
+  - {id: "starter:膵癌", name: 膵癌, variants: [すい癌, 膵臓癌, すい臓癌, "pancreatic cancer", 膵Ca, PDAC], codes: {icd10: "C259"}}
   - {id: "starter:膵頭部癌", name: 膵頭部癌, codes: {icd10: "C250"}}
   - {id: "starter:膵体部癌", name: 膵体部癌, codes: {icd10: "C251"}}
   - {id: "starter:膵尾部癌", name: 膵尾部癌, codes: {icd10: "C252"}}
@@ -252,10 +252,10 @@ concepts:
   - {id: "starter:葉状腫瘍", name: 葉状腫瘍, codes: {icd10: "D486"}}
   - {id: "starter:子宮癌", name: 子宮癌, codes: {icd10: "C55"}}
   - {id: "starter:子宮頚癌", name: 子宮頚癌, variants: [子宮頚部癌, "cervical cancer", 子宮頚Ca, CxCa], codes: {icd10: "C539"}}
-  - {id: "starter:子宮体癌", name: 子宮体癌, variants: [子宮体部癌, 子宮体Ca, EmCa, "endometrial cancer"], codes: {icd10: "C549"}}
+  - {id: "starter:子宮体癌", name: 子宮体癌, variants: [体癌, 子宮体部癌, 子宮体Ca, EmCa, "endometrial cancer"], codes: {icd10: "C549"}}
   - {id: "starter:子宮内膜癌", name: 子宮内膜癌, codes: {icd10: "C541"}}
   - {id: "starter:子宮肉腫", name: 子宮肉腫, codes: {icd10: "C542"}}
-  - {id: "starter:子宮筋腫", name: 子宮筋腫, variants: [ミオーマ, myoma, "myoma uteri", "uterine myoma", ミオーム, fibroid], codes: {icd10: "D259"}}
+  - {id: "starter:子宮筋腫", name: 子宮筋腫, variants: [子宮きん腫, ミオーマ, myoma, "myoma uteri", "uterine myoma", ミオーム, fibroid], codes: {icd10: "D259"}}
   - {id: "starter:卵巣癌", name: 卵巣癌, variants: ["ovarian cancer", 卵巣Ca, OvCa], codes: {icd10: "C56"}}
   - {id: "starter:卵巣腫瘍", name: 卵巣腫瘍, codes: {icd10: "D391"}}
   - {id: "starter:卵巣のう腫", name: 卵巣のう腫, variants: ["ovarian cyst"], codes: {icd10: "D27"}}

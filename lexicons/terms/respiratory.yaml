@@ -11,7 +11,7 @@ concepts:
   - {id: "starter:喉頭炎", name: 喉頭炎, codes: {icd10: "J040"}}
   - {id: "starter:慢性喉頭炎", name: 慢性喉頭炎, codes: {icd10: "J370"}}
   - {id: "starter:慢性咽頭炎", name: 慢性咽頭炎, codes: {icd10: "J312"}}
-  - {id: "starter:扁桃炎", name: 扁桃炎, variants: [扁桃腺炎, tonsillitis], codes: {icd10: "J039"}}
+  - {id: "starter:扁桃炎", name: 扁桃炎, variants: [扁とう炎, 扁桃腺炎, tonsillitis], codes: {icd10: "J039"}}
   - {id: "starter:急性扁桃炎", name: 急性扁桃炎, codes: {icd10: "J039"}}
   - {id: "starter:慢性扁桃炎", name: 慢性扁桃炎, codes: {icd10: "J350"}}
   - {id: "starter:扁桃周囲膿瘍", name: 扁桃周囲膿瘍, variants: ["peritonsillar abscess"], codes: {icd10: "J36"}}
@@ -88,7 +88,7 @@ concepts:
   - {id: "starter:肺化膿症", name: 肺化膿症, codes: {icd10: "J852"}}
   - {id: "starter:膿胸", name: 膿胸, variants: [empyema, pyothorax], codes: {icd10: "J869"}}
   - {id: "starter:慢性閉塞性肺疾患", name: 慢性閉塞性肺疾患, variants: [COPD], codes: {icd10: "J449"}}
-  - {id: "starter:肺気腫", name: 肺気腫, variants: [emphysema, 肺気腫症], codes: {icd10: "J439"}}
+  - {id: "starter:肺気腫", name: 肺気腫, variants: [肺気しゅ, emphysema, 肺気腫症], codes: {icd10: "J439"}}
   - {id: "starter:気腫性肺のう胞", name: 気腫性肺のう胞, codes: {icd10: "J439"}}
   - {id: "starter:肺のう胞", name: 肺のう胞, codes: {icd10: "J984"}}
   - {id: "starter:気管支喘息", name: 気管支喘息, variants: [喘息, ぜんそく, ぜん息, asthma, "bronchial asthma", アストマ], codes: {icd10: "J459"}}

@@ -482,7 +482,7 @@ concepts:
   - {id: "starter:膿瘍", name: 膿瘍, variants: [膿瘍形成, abscess, アブセス, アプセス], note: "No code: in any organ, but the master's is of the skin."}
   - {id: "starter:瘻孔", name: 瘻孔, variants: [瘻孔形成, fistula, フィステル]}
   - {id: "starter:排膿", name: 排膿, variants: [pus, "pus discharge", アイテル]}
-  - {id: "starter:化膿", name: 化膿, variants: [膿む]}
+  - {id: "starter:化膿", name: 化膿, variants: [化のう, 膿む]}
   - {id: "starter:多毛症", name: 多毛症, variants: [多毛], codes: {icd10: "L689"}}
   - {id: "starter:匙状爪", name: 匙状爪, variants: [さじ状爪], codes: {icd10: "L608"}}
   - {id: "starter:ヘリオトロープ疹", name: ヘリオトロープ疹, variants: ["heliotrope rash", ヘリオトロープ]}

@@ -73,7 +73,7 @@ concepts:
   - {id: "starter:無汗症", name: 無汗症, variants: [無汗], codes: {icd10: "L744"}}
   - {id: "starter:線状皮膚萎縮症", name: 線状皮膚萎縮症, codes: {icd10: "L906"}}
   - {id: "starter:下腿蜂巣炎", name: 下腿蜂巣炎, variants: [下腿蜂窩織炎], codes: {icd10: "L031"}}
-  - {id: "starter:湿疹", name: 湿疹, variants: [しっしん, eczema], codes: {icd10: "L309"}}
+  - {id: "starter:湿疹", name: 湿疹, variants: [湿しん, しっしん, eczema], codes: {icd10: "L309"}}
   - {id: "starter:アトピー性皮膚炎", name: アトピー性皮膚炎, variants: [アトピー, "atopic dermatitis", atopy], codes: {icd10: "L209"}}
   - {id: "starter:接触皮膚炎", name: 接触皮膚炎, variants: [接触性皮膚炎, "contact dermatitis"], codes: {icd10: "L259"}}
   - {id: "starter:脂漏性皮膚炎", name: 脂漏性皮膚炎, variants: [脂漏性湿疹], codes: {icd10: "L219"}}
@@ -85,7 +85,7 @@ concepts:
   - {id: "starter:うっ滞性皮膚炎", name: うっ滞性皮膚炎, codes: {icd10: "I831"}}
   - {id: "starter:おむつ皮膚炎", name: おむつ皮膚炎, codes: {icd10: "L22"}}
   - {id: "starter:放射線皮膚炎", name: 放射線皮膚炎, variants: [放射線性皮膚炎], codes: {icd10: "L589"}}
-  - {id: "starter:じんま疹", name: じんま疹, variants: [蕁麻疹, じんましん, urticaria, ウルチカリア, hives], codes: {icd10: "L509"}}
+  - {id: "starter:じんま疹", name: じんま疹, variants: [じん麻疹, 蕁麻疹, じんましん, urticaria, ウルチカリア, hives], codes: {icd10: "L509"}}
   - {id: "starter:慢性じんま疹", name: 慢性じんま疹, variants: [慢性蕁麻疹], codes: {icd10: "L508"}}
   - {id: "starter:痒疹", name: 痒疹, codes: {icd10: "L282"}}
   - {id: "starter:結節性痒疹", name: 結節性痒疹, codes: {icd10: "L281"}}
@@ -104,7 +104,7 @@ concepts:
   - {id: "starter:紅皮症", name: 紅皮症, codes: {icd10: "L539"}}
   - {id: "starter:スイート病", name: スイート病, variants: [Sweet病, Sweet症候群], codes: {icd10: "L982"}}
   - {id: "starter:壊疽性膿皮症", name: 壊疽性膿皮症, codes: {icd10: "L88"}}
-  - {id: "starter:乾癬", name: 乾癬, variants: [psoriasis], codes: {icd10: "L409"}}
+  - {id: "starter:乾癬", name: 乾癬, variants: [乾せん, psoriasis], codes: {icd10: "L409"}}
   - {id: "starter:尋常性乾癬", name: 尋常性乾癬, variants: [PsV, "psoriasis vulgaris"], codes: {icd10: "L400"}}
   - {id: "starter:膿疱性乾癬", name: 膿疱性乾癬, variants: [GPP], codes: {icd10: "L401"}}
   - {id: "starter:掌蹠膿疱症", name: 掌蹠膿疱症, codes: {icd10: "L403"}}
@@ -115,7 +115,7 @@ concepts:
   - {id: "starter:類天疱瘡", name: 類天疱瘡, codes: {icd10: "L129"}}
   - {id: "starter:水疱性類天疱瘡", name: 水疱性類天疱瘡, variants: ["bullous pemphigoid"], codes: {icd10: "L120"}}
   - {id: "starter:円板状エリテマトーデス", name: 円板状エリテマトーデス, variants: [DLE], codes: {icd10: "L930"}}
-  - {id: "starter:蜂窩織炎", name: 蜂窩織炎, variants: [cellulitis, フレグモーネ, phlegmon], codes: {icd10: "L039"}}
+  - {id: "starter:蜂窩織炎", name: 蜂窩織炎, variants: [蜂か織炎, ほうか織炎, cellulitis, フレグモーネ, phlegmon], codes: {icd10: "L039"}}
   - {id: "starter:蜂巣炎", name: 蜂巣炎, codes: {icd10: "L039"}}
   - {id: "starter:皮下膿瘍", name: 皮下膿瘍, codes: {icd10: "L029"}}
   - {id: "starter:伝染性膿痂疹", name: 伝染性膿痂疹, variants: [とびひ, impetigo], codes: {icd10: "L010"}}
@@ -125,7 +125,7 @@ concepts:
   - {id: "starter:爪囲炎", name: 爪囲炎, variants: [爪周囲炎], codes: {icd10: "L030"}}
   - {id: "starter:陥入爪", name: 陥入爪, codes: {icd10: "L600"}}
   - {id: "starter:巻き爪", name: 巻き爪, codes: {icd10: "L600"}}
-  - {id: "starter:白癬", name: 白癬, variants: [tinea], codes: {icd10: "B359"}}
+  - {id: "starter:白癬", name: 白癬, variants: [白せん, tinea], codes: {icd10: "B359"}}
   - {id: "starter:足白癬", name: 足白癬, variants: [水虫], codes: {icd10: "B353"}}
   - {id: "starter:爪白癬", name: 爪白癬, variants: [爪水虫], codes: {icd10: "B351"}}
   - {id: "starter:体部白癬", name: 体部白癬, codes: {icd10: "B354"}}

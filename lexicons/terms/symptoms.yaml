@@ -357,7 +357,7 @@ concepts:
   - {id: "starter:歯肉出血", name: 歯肉出血, variants: [歯ぐきから血が出る], codes: {icd10: "K068"}}
   # Skin
   - {id: "starter:そう痒", name: そう痒, variants: [掻痒, 掻痒感, そう痒感, かゆみ, 痒み, かゆい, 痒い, かゆさ, 痒がる, かゆがる, 皮膚掻痒, 皮膚掻痒感, itch, itching, pruritus], codes: {icd10: "L299"}}
-  - {id: "starter:発疹", name: 発疹, variants: [皮疹, ぶつぶつ, ブツブツ, ほっしん, rash, eruption, exanthema, "skin rash"], codes: {icd10: "R21"}}
+  - {id: "starter:発疹", name: 発疹, variants: [発しん, 皮疹, ぶつぶつ, ブツブツ, ほっしん, rash, eruption, exanthema, "skin rash"], codes: {icd10: "R21"}}
   - {id: "starter:皮膚乾燥", name: 皮膚乾燥, variants: [乾燥肌, ドライスキン, 肌がかさかさする]}
   - {id: "starter:しこり", name: しこり}
   - {id: "starter:腫脹", name: 腫脹, variants: [はれ, はれる, 腫れ, 腫れる, 腫張, はれぼったい, 腫れぼったい, swelling, スウェリング]}
