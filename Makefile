@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint heavy
+.PHONY: demo test lint heavy docs
 
 demo: $(VENV)/.core
 	$(BIN)/medrules extract examples/notes --format view
@@ -19,6 +19,12 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Writes the generated pages, then the manual as a site in site/.
+docs: $(VENV)/.dev
+	$(BIN)/python tools/references.py
+	$(BIN)/python -m pip install --quiet --editable ".[docs]"
+	$(BIN)/mkdocs build
 
 $(VENV)/.core: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -108,3 +109,10 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_generated_pages_are_current():
+    made = runpy.run_path(str(ROOT / "tools/references.py"))["pages"]()
+    folder = ROOT / "docs/reference"
+    stale = [page for page, text in made.items() if (folder / page).read_text(encoding="utf-8") != text]
+    assert stale == [], "run `make docs`, or `python tools/references.py`"

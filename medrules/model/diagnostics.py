@@ -43,6 +43,8 @@ class Fix(Struct, frozen=True):
 
 
 class Diagnostic(Struct, frozen=True):
+    """A fault in a file. `name` is that of the lint, and `at` gives the path, line and column."""
+
     name: str
     message: str
     at: Location

@@ -21,12 +21,16 @@ MATCHES: Final = ("exact", "composed", "near", "core", "broader")
 
 
 class Cue(Struct, frozen=True, gc=False):
+    """Words that decided a mention's modality."""
+
     start: int
     end: int
     text: str
 
 
 class Attributes(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The three axes that `modality` folds into one word, and the `type` that a match rule gave."""
+
     certainty: str
     subject: str
     time: str
@@ -56,7 +60,7 @@ class Modifier(Struct, frozen=True, gc=False):
 
 
 class ConceptMatch(Struct, frozen=True, gc=False):
-    """`match` is one of `MATCHES`; docs/reference/codes.md says what each means."""
+    """A mention's concept. `match` is exact, composed, near, core or broader."""
 
     id: str
     name: str
@@ -76,7 +80,7 @@ class Alternative(Struct, frozen=True, gc=False):
 
 
 class Mention(Struct, frozen=True, gc=False):
-    """`start` and `end` are code points into the text as given."""
+    """A span that was found. `start` and `end` are code points into the text as given."""
 
     start: int
     end: int

@@ -1,7 +1,6 @@
 """Each lint's bad example gives that lint and no other, and its good example gives nothing."""
 
 import re
-import runpy
 
 import pytest
 
@@ -77,10 +76,3 @@ def test_the_good_example_is_clean(lint, make_project):
 def test_codes_are_unique_and_in_order():
     codes = [lint.code for lint in LINTS.values()]
     assert codes == sorted(set(codes))
-
-
-def test_the_reference_is_up_to_date(root):
-    page = runpy.run_path(str(root / "tools" / "lint_reference.py"))["page"]()
-    assert (root / "docs/reference/lints.md").read_text(encoding="utf-8") == page, (
-        "run tools/lint_reference.py"
-    )

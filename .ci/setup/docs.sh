@@ -1,0 +1,2 @@
+# MkDocs, for tests/test_site.py.
+pip install --quiet --editable ".[docs]"
