@@ -59,6 +59,10 @@ def make_id(prefix: str, name: str) -> str:
     return plain if len(plain) <= MAX_TERM_LENGTH else f"{prefix}:{digest(name.encode())[:16]}"
 
 
+def id_prefix(lexicon: Lexicon) -> str:
+    return lexicon.source.get("name") or "local"
+
+
 def read_lexicon(change: Change, path: str) -> Lexicon:
     return parse_lexicon(change.text(path), path)
 
@@ -75,7 +79,7 @@ def put_entries(
     Terms are the same if their `key` is. A new entry that has no id gets one that is not in `taken_ids`.
     """
     lexicon = read_lexicon(change, path)
-    prefix = lexicon.source.get("name") or "local"
+    prefix = id_prefix(lexicon)
     taken = {*taken_ids, *(concept.id for concept in lexicon.concepts)}
     old = {(key(concept.name), concept.label): concept for concept in reversed(lexicon.concepts)}
     new = dict(old)

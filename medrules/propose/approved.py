@@ -11,7 +11,7 @@ from medrules.engine import Terms
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
 from medrules.messages import tr
-from medrules.model.diagnostics import MedrulesError
+from medrules.model.diagnostics import Location, MedrulesError
 from medrules.project.config import Project
 from medrules.project.sources import Sources
 from medrules.propose.model import ConceptRef, TermChange
@@ -25,6 +25,15 @@ _VARIANTS = "variant"
 class EditedSince(MedrulesError):
     """An entry cannot be taken back without losing later work."""
 
+    def __init__(self, term: str, at: Location) -> None:
+        super().__init__(
+            tr(
+                "{term} has been edited or given variants since; undo that first, or remove {at} yourself",
+                term=term,
+                at=at,
+            )
+        )
+
 
 def accepting(project: Project, terms: Sequence[TermChange]) -> Change:
     """Accepting a term again changes nothing."""
@@ -36,13 +45,15 @@ def accepting(project: Project, terms: Sequence[TermChange]) -> Change:
     return change
 
 
-def withdraw(change: Change, accepted: TermChange) -> None:
-    """Undo a decision of the log, however old. What a curator has added to its entry since is never lost."""
+def withdraw(change: Change, accepted: TermChange) -> bool:
+    """Undo a decision of the log, however old. What a curator has added to its entry since is never lost.
+
+    Returns whether the lexicon still had the term.
+    """
     if _list_of(accepted):
-        entries.drop_word(change, APPROVED, _list_of(accepted), accepted.words)
-        return
-    made = _entry(accepted)
-    for entry in entries.read_lexicon(change, APPROVED).concepts:
+        return entries.drop_word(change, APPROVED, _list_of(accepted), accepted.words)
+    made, lexicon = _entry(accepted), entries.read_lexicon(change, APPROVED)
+    for entry in lexicon.concepts:
         if accepted.term not in entry.surfaces or entry.label != made.label:
             continue
         if replace(entry, id=made.id, line=0) == made:
@@ -50,17 +61,30 @@ def withdraw(change: Change, accepted: TermChange) -> None:
         elif accepted.concept and accepted.term != entry.name:
             rest = entries.without_term(entry, accepted.term)
         else:
-            raise EditedSince(
-                tr(
-                    "{term} has been edited or given variants since; undo that first, or remove "
-                    "{approved}:{line} yourself",
-                    term=accepted.term,
-                    approved=APPROVED,
-                    line=entry.line,
-                )
-            )
+            raise EditedSince(accepted.term, Location(APPROVED, entry.line))
         entries.replace_entries(change, APPROVED, [(entry, rest)])
-        return
+        return True
+    for entry in lexicon.concepts:
+        # An entry that is renamed or relabelled keeps its id.
+        if entry.id == entries.make_id(entries.id_prefix(lexicon), accepted.term):
+            raise EditedSince(accepted.term, Location(APPROVED, entry.line))
+    return False
+
+
+def other_entries(sources: Sources, accepted: TermChange) -> list[Location]:
+    """Where packs and imports have a term that was in no lexicon when it was accepted.
+
+    An entry in one of the curator's own lexicons is work that builds on the decision, and raises.
+    """
+    key, places = sources.normaliser.key(accepted.term), []
+    for lexicon in () if _list_of(accepted) else sources.lexicons:
+        if lexicon.path == APPROVED or key not in (keys := sources.keys(lexicon)).keys:
+            continue
+        at = Location(lexicon.path, lexicon.concepts[keys.rows[keys.keys.index(key)]].line)
+        if not (sources.project.pack_of(lexicon.path) or "kind" in lexicon.source):
+            raise EditedSince(accepted.term, at)
+        places.append(at)
+    return places
 
 
 def require_loaded(sources: Sources) -> None:

@@ -1,19 +1,19 @@
 """Accepting, rejecting and undoing, one proposal or many. Every front end goes through these functions."""
 
-import getpass
-import os
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cache, partial
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from medrules.edits import history
 from medrules.edits.change import Change
 from medrules.edits.validation import Validator
 from medrules.engine import Terms, terms_of
 from medrules.messages import advice, joined, tr
-from medrules.model.diagnostics import Diagnostic, MedrulesError
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.project.config import Project
 from medrules.project.loader import Loader
 from medrules.project.lock import project_lock
@@ -57,12 +57,11 @@ class Receipt(Struct, frozen=True):
 
 
 def reviewer() -> str:
-    try:
-        return os.environ.get("MEDRULES_REVIEWER") or getpass.getuser()
-    except (KeyError, OSError):
+    if not (name := history.user()):
         raise MedrulesError(
             joined(tr("say who is deciding"), advice("use {option} NAME or MEDRULES_REVIEWER", "--by"))
-        ) from None
+        )
+    return name
 
 
 def amended(sources: Sources, terms: Terms, proposal: Proposal, answer: Answer) -> TermChange:
@@ -106,30 +105,52 @@ def decide(
     raise MedrulesError(tr("{APPROVED} keeps changing; nothing was decided", APPROVED=approved.APPROVED))
 
 
-def undo(project: Project, ids: Sequence[str], who: str = "") -> Receipt:
+def undo(project: Project, ids: Sequence[str], who: str = "", loader: Loader | None = None) -> Receipt:
     """Take back decisions, each named by its own id or its proposal's. The proposals wait again."""
     with project_lock(project):
         journal.finish(project)
-        history = log.read_log(project)
-        current = list(log.standing(history).values())
-        known = {name for decision in current for name in (decision.id, decision.proposal)}
-        receipt = Receipt(
-            refused=[Refusal(id_, tr("there is no decision to undo")) for id_ in ids if id_ not in known]
-        )
-        trial = Change(project)
-        wanted = set(ids)
-        # The latest first, as a variant must go before the concept that it was attached to.
-        for old in (decision for decision in reversed(current) if {decision.id, decision.proposal} & wanted):
-            try:
-                if old.verdict == "accept":
-                    approved.withdraw(trial, old.change)
-            except approved.EditedSince as error:
-                receipt.refused.append(Refusal(old.proposal, error.message))
-                continue
-            new = replace(old, verdict="undo", undoes=old.id)
-            receipt.made.append(_signed(new, who, len(history)))
+        _, receipt = undoing(project, ids, who, loader)
         journal.record(project, receipt.made)
         return receipt
+
+
+def undoing(
+    project: Project, ids: Sequence[str], who: str = "", loader: Loader | None = None
+) -> tuple[Change, Receipt]:
+    """What `undo` would do to the lexicon, and would answer. It writes nothing."""
+    earlier = log.read_log(project)
+    current = list(log.standing(earlier).values())
+    known = {name for decision in current for name in (decision.id, decision.proposal)}
+    receipt = Receipt(
+        refused=[Refusal(id_, tr("there is no decision to undo")) for id_ in ids if id_ not in known]
+    )
+    profiles = {proposal.id: proposal.profile for proposal in read_queue(project).proposals}
+    sources_of = cache(partial(load_sources, project, loader=loader))
+    trial, wanted = Change(project), set(ids)
+    # The latest first, as a variant must go before the concept that it was attached to.
+    for old in (decision for decision in reversed(current) if {decision.id, decision.proposal} & wanted):
+        try:
+            if old.verdict == "accept":
+                profile = profiles.get(old.proposal)
+                sources = sources_of(profile if profile in project.config.profiles else "default")
+                receipt.warnings.extend(_withdraw(trial, sources, old.change))
+        except approved.EditedSince as error:
+            receipt.refused.append(Refusal(old.proposal, error.message))
+            continue
+        receipt.made.append(_signed(replace(old, verdict="undo", undoes=old.id), who, len(earlier)))
+    return trial, receipt
+
+
+def _withdraw(trial: Change, sources: Sources, accepted: TermChange) -> list[Diagnostic]:
+    """The warnings say where taking the decision back does less than one would expect."""
+    said = [
+        (tr("{term} is still a term, as another lexicon has it now", term=accepted.term), at)
+        for at in approved.other_entries(sources, accepted)
+    ]
+    if not approved.withdraw(trial, accepted):
+        gone = tr("{term} was no longer in this lexicon, which stays as it is", term=accepted.words)
+        said.append((gone, Location(approved.APPROVED)))
+    return [Diagnostic("undo", message, at, severity="warning") for message, at in said]
 
 
 def _signed(decision: Decision, who: str, earlier: int) -> Decision:

@@ -78,7 +78,7 @@ def read_private(project: Project, name: str, kind: type[T]) -> T | None:
 
 
 def read_queue(project: Project) -> Queue:
-    """Decided proposals stay in it until the next run, so that an undo brings them back."""
+    """Decided proposals stay in it, so that an undo brings them back."""
     return read_private(project, _QUEUE, Queue) or Queue(FORMAT)
 
 
@@ -97,9 +97,14 @@ def enqueue(project: Project, proposals: Sequence[Proposal], corpus: Corpus) -> 
     """Put `proposals` ahead of those that still wait, and keep `corpus` for previews."""
     with project_lock(project):
         queue = read_queue(project)
-        gone = standing(read_log(project)).keys() | {proposal.id for proposal in proposals}
-        kept = [proposal for proposal in queue.proposals if proposal.id not in gone]
-        corpora = {proposal.id: queue.corpora.get(proposal.id, "") for proposal in kept}
+        decided, again = standing(read_log(project)), {proposal.id for proposal in proposals}
+        kept = [
+            _unquoted(proposal) if proposal.id in decided else proposal
+            for proposal in queue.proposals
+            if proposal.id not in again
+        ]
+        waiting = (proposal.id for proposal in kept if proposal.id not in decided)
+        corpora = {id_: queue.corpora.get(id_, "") for id_ in waiting}
         if proposals:
             stored = _Passages(FORMAT, corpus.passages)
             name = _CORPUS.replace("*", hashlib.sha256(msgspec.json.encode(stored)).hexdigest()[:16])

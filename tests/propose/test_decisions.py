@@ -77,6 +77,38 @@ def test_undo_never_takes_later_work_with_it(desk):
     assert desk.approved.read_bytes() == edited
 
 
+def test_undo_is_refused_after_a_code_in_another_lexicon_or_a_new_name(desk):
+    accept(desk, "腰痛")
+    local = desk.folder / "lexicons/local.yaml"
+    local.write_text('concepts:\n  - {id: a, name: 腰痛, codes: {icd10: "M545"}}\n', encoding="utf-8")
+    assert "lexicons/local.yaml:2" in undo(desk.project, [desk.id("腰痛")], "a").refused[0].reason
+    local.unlink()
+    desk.approved.write_bytes(
+        desk.approved.read_bytes().replace("name: 腰痛".encode(), "name: 腰部痛".encode())
+    )
+    assert undo(desk.project, [desk.id("腰痛")], "a").refused and "腰痛" not in desk.waiting()
+
+
+def test_undo_says_when_an_import_has_brought_the_term_since(desk):
+    accept(desk, "腰痛")
+    (desk.folder / "lexicons/imported").mkdir()
+    imported = "source: {name: m, kind: table}\nconcepts:\n  - {id: a, name: 腰痛}\n"
+    (desk.folder / "lexicons/imported/m.yaml").write_text(imported, encoding="utf-8")
+    receipt = undo(desk.project, [desk.id("腰痛")], "a")
+    assert receipt.made and [str(warning.at) for warning in receipt.warnings] == [
+        "lexicons/imported/m.yaml:3"
+    ]
+
+
+def test_an_undone_proposal_waits_again_after_a_later_run(desk, notes):
+    decided = [desk.id("腰痛"), desk.id("背部痛")]
+    decide(desk.project, [Answer(decided[0], "accept"), Answer(decided[1], "reject")], "a")
+    desk.fill(notes)
+    assert not {"腰痛", "背部痛"} & set(desk.waiting())
+    undo(desk.project, decided, "a")
+    assert {"腰痛", "背部痛"} <= set(desk.waiting())
+
+
 def test_undoing_a_variant_keeps_a_concept_that_was_written_by_hand(desk):
     desk.approved.write_bytes(before := desk.approved.read_bytes() + '  - {id: "x", name: 悪寒}\n'.encode())
     assert accept(desk, "腰痛", concept="悪寒").made
