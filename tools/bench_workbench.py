@@ -59,7 +59,8 @@ class Page:
         self.expect(word, {path: f'{text}\nmatch timed -> disease:\n    "{word}"\n'})
 
     def add_term(self) -> None:
-        self.ask("lexicon/add", term=(word := self.word()))
+        draft = self.ask("lexicon/add", term=(word := self.word()))
+        self.ask("change/commit", id=draft["id"])
         self.ask("state")
         self.expect(word, {})
 

@@ -1,10 +1,9 @@
 """`medrules import`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from click import Choice, argument, option
 
 from medrules.cli.gold import mapping_option
@@ -13,22 +12,13 @@ from medrules.cli.output import show
 from medrules.cli.scope import Scope
 from medrules.exchange.imports import IMPORTERS
 from medrules.exchange.imports.base import Options
-from medrules.exchange.imports.merge import EntryChange
+from medrules.exchange.imports.report import report_lines
 from medrules.exchange.imports.update import ImportReport, import_dictionary
 from medrules.lexicon.codes import by_system
 from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 
 _SHOWN = 10
-_CHANGES = {
-    "added": deferred("added"),
-    "changed": deferred("changed"),
-    "removed": deferred("removed"),
-    "recoded": deferred("recoded"),
-    "renamed": deferred("renamed"),
-    "kept": deferred("kept"),
-    "yours": deferred("yours"),
-}
 _FLAGS = {
     "sheet": "--sheet",
     "columns": deferred("naming a column"),
@@ -89,7 +79,7 @@ def run(
         if getattr(options, field) != getattr(Options(), field) and field not in IMPORTERS[kind].options:
             raise MedrulesError(tr("{flag} does not apply to --as {kind}", flag=tr(flag), kind=kind))
     report = import_dictionary(scope.project, files, kind, options, scope.profile)
-    show(form, report, _lines(report, None if show_all else _SHOWN))
+    show(form, report, [*report_lines(report, None if show_all else _SHOWN), _outcome(report)])
     return 0
 
 
@@ -103,83 +93,9 @@ def _encoding(name: str | None) -> str | None:
     return name
 
 
-def _lines(report: ImportReport, shown: int | None) -> Iterator[str]:
-    held = (
-        [
-            tr(
-                "{concepts:,} concepts with {surfaces:,} terms",
-                concepts=report.concepts,
-                surfaces=report.surfaces,
-            )
-        ]
-        if report.concepts
-        else []
-    )
-    held += [tr("{words:,} list words", words=report.words)] if report.words else []
-    release = tr(", release {release}", release=report.release) if report.release else ""
-    yield tr(
-        "Read {rows:,} rows of {file}{release}: {held}",
-        rows=report.rows,
-        file=report.file,
-        release=release,
-        held=", ".join(held),
-    )
-    yield from ("  " + tr("skipped {reason}", reason=reason) for reason in report.skipped)
-    if report.ambiguous:
-        yield tr(
-            "{count:,} spellings have several codes or standard names, and get none:",
-            count=len(report.ambiguous),
-        )
-    for ambiguity in report.ambiguous[:shown]:
-        outcome = (
-            tr("left to {left_to}", left_to=ambiguity.left_to)
-            if ambiguity.left_to
-            else tr("kept with no code")
-        )
-        yield f"  {ambiguity.spelling}  {' / '.join(ambiguity.meanings)}  ({outcome})"
-    if shown is not None and len(report.ambiguous) > shown:
-        yield "  " + tr("and {count:,} more (--all lists them)", count=len(report.ambiguous) - shown)
-    changes = msgspec.structs.asdict(report.changes)
-    if report.earlier_release is not None and any(changes.values()):
-        counts = ", ".join(
-            tr(
-                "{count:,} {kind}",
-                count=len({(change.id, change.name) for change in found}),
-                kind=tr(_CHANGES[kind]),
-            )
-            for kind, found in changes.items()
-        )
-        since = (
-            tr("release {earlier_release}", earlier_release=report.earlier_release)
-            if report.earlier_release
-            else tr("the last import")
-        )
-        yield tr("Since {since}: {counts}", since=since, counts=counts)
-        for kind, found in changes.items():
-            yield from _listed(kind, found, shown)
-    if report.kept and report.changes_files:
-        yield tr("Your edits are kept (the release's value -> yours):")
-        yield from _listed("kept", report.kept, shown)
-    if report.detached:
-        yield tr("These entries of yours took their codes from a name that is gone; rename or code them:")
-        yield from _listed("yours", report.detached, None)
-    yield from (tr("Note: {note}", note=note) for note in report.notes[:shown])
+def _outcome(report: ImportReport) -> str:
     if not report.changes_files:
-        yield tr("{path} is up to date", path=report.path)
-    else:
-        yield (
-            tr("Would write {path} (dry run)", path=report.path)
-            if report.dry_run
-            else tr("Wrote {path}", path=report.path)
-        )
-
-
-def _listed(kind: str, changes: list[EntryChange], shown: int | None) -> Iterator[str]:
-    for change in changes[:shown]:
-        nothing = tr("(none)")
-        values = f": {change.old or nothing} -> {change.new or nothing}" if change.old or change.new else ""
-        yield f"  {tr(_CHANGES[kind]):8} {change.id}  {change.name}  {change.what}{values}".rstrip()
-    if shown is not None and len(changes) > shown:
-        yield f"  {tr(_CHANGES[kind]):8} " + tr(
-            "and {count:,} more (--all lists them)", count=len(changes) - shown
-        )
+        return tr("{path} is up to date", path=report.path)
+    if report.dry_run:
+        return tr("Would write {path} (dry run)", path=report.path)
+    return tr("Wrote {path}", path=report.path)

@@ -13,8 +13,6 @@ from medrules.cli.output import say, write_report
 from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
 from medrules.messages import tr
-from medrules.model.diagnostics import MedrulesError
-from medrules.project.config import bundled_root
 from medrules.project.packs import SHIPPED, Pack, edited_files
 from medrules.upgrade.available import newer_packs
 from medrules.upgrade.plan import NOTES, planned, undo
@@ -86,10 +84,6 @@ def change_packs(
     scope: Scope, asking: Asking, packs: Sequence[Pack], without: Sequence[str] = ()
 ) -> tuple[int, bool]:
     """The exit code, and whether the change was made."""
-    if scope.project.root == bundled_root():
-        raise MedrulesError(
-            tr("these are the shipped rules themselves: start a project with `medrules init DIR`")
-        )
     inputs = Inputs(asking.notes, asking.options) if asking.notes else None
     with planned(scope.project, packs, without) as plan:
         found = preview(plan, scope.profile, inputs)

@@ -6,6 +6,7 @@ from medrules.edits import lines
 from medrules.files.encoding import decode
 from medrules.files.guard import is_within
 from medrules.lexicon.edit import edited_bytes
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project import journal
 from medrules.project.config import Project
@@ -17,8 +18,13 @@ class Conflict(MedrulesError):
     """A file is no longer what the change started from."""
 
     def __init__(self, path: str, details: object = None) -> None:
-        super().__init__(f"{path} has changed on disk since it was opened; nothing was saved")
+        super().__init__(tr("{path} has changed on disk since it was opened; nothing was saved", path=path))
         self.path, self.details = path, details
+
+
+def is_text(path: str) -> bool:
+    """An import's baseline and a pack's archive are not."""
+    return not path.endswith((".gz", ".zip"))
 
 
 class Change:
@@ -41,13 +47,18 @@ class Change:
         """The files that would change."""
         return [path for path, data in self._after.items() if data != self._before[path]]
 
+    def data(self, path: str) -> bytes | None:
+        """The file as the change leaves it so far. None stands for no file."""
+        if path not in self._before:
+            self._before[path] = self._after[path] = self._on_disk(path)
+        return self._after[path]
+
     def text(self, path: str) -> str:
-        """The file as the change leaves it so far."""
-        return decode(self._data(path) or b"", path)
+        return decode(self.data(path) or b"", path)
 
     def edit(self, path: str, rewrite: Callable[[str], str]) -> bool:
         """Rewrite a lexicon in its own encoding, with YAML escapes if need be. Returns whether it changed."""
-        old = self._data(path) or b""
+        old = self.data(path) or b""
         if (new := edited_bytes(old, path, rewrite)) != old:
             self.set_bytes(path, new)
         return new != old
@@ -60,7 +71,7 @@ class Change:
 
     def set_bytes(self, path: str, data: bytes | None) -> None:
         """None removes the file."""
-        self._data(path)
+        self.data(path)
         self._after[path] = data
 
     def diff(self) -> str:
@@ -70,7 +81,7 @@ class Change:
 
     def applied_to(self, sources: Sources) -> Sources:
         """The profile as it would be after the commit, to check, test or run."""
-        texts = {path: self.text(path) for path in self.paths}
+        texts = {path: self.text(path) for path in self.paths if is_text(path)}
         return sources.reload(overlay={**sources.overlay, **texts})
 
     def commit(self) -> None:
@@ -106,19 +117,16 @@ class Change:
         undo = Change(self.project, moves_packs=self._moves_packs)
         for path in self.paths:
             before = self._before[path]
-            if undo._data(path) in (before, self._after[path]):
+            if undo.data(path) in (before, self._after[path]):
                 undo.set_bytes(path, before)
                 continue
-            merged = lines.merge(self.text(path), decode(before or b"", path), undo.text(path))
+            if not is_text(path):
+                raise Conflict(path)
+            merged = lines.merge(self.text(path), decode(before or b"", path), undo.text(path), touching=True)
             if merged is None:
                 raise Conflict(path)
             undo.set_text(path, merged)
         return undo
-
-    def _data(self, path: str) -> bytes | None:
-        if path not in self._before:
-            self._before[path] = self._after[path] = self._on_disk(path)
-        return self._after[path]
 
     def _on_disk(self, path: str) -> bytes | None:
         file = self.project.root / path
@@ -129,5 +137,5 @@ class Change:
         for layer in self.project.layers[1:]:
             if is_within(file, self.project.root / layer.prefix):
                 raise MedrulesError(
-                    f"{path} is part of a pack, which is never edited: use a file of your own"
+                    tr("{path} is part of a pack, which is never edited: use a file of your own", path=path)
                 )

@@ -13,6 +13,7 @@ from medrules.lexicon.codes import ICD10, base_system, is_icd10, normal_code
 from medrules.lexicon.edit import edit_concepts, edit_list
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.lexicon.reader import MAX_TERM_LENGTH, parse_lexicon
+from medrules.messages import joined, tr
 from medrules.model.diagnostics import MedrulesError, suggest
 from medrules.project.cache import digest
 from medrules.project.config import CONFIG, Project
@@ -27,22 +28,26 @@ EntryEdit = tuple[Concept | None, Concept | None]
 def clean_term(term: str) -> str:
     term = term.strip()
     if not 0 < len(term) <= MAX_TERM_LENGTH:
-        raise MedrulesError(f"a term must have 1 to {MAX_TERM_LENGTH} characters")
+        raise MedrulesError(tr("a term must have 1 to {most} characters", most=MAX_TERM_LENGTH))
     if _DAMAGED.search(term):
-        raise MedrulesError("a term is one line of text, with no control or damaged characters")
+        raise MedrulesError(tr("a term is one line of text, with no control or damaged characters"))
     return term
 
 
 def clean_codes(codes: Mapping[str, str]) -> dict[str, str]:
     for system, code in codes.items():
         if base_system(system) == ICD10 and not is_icd10(code):
-            raise MedrulesError(f"{code} is not an ICD-10 code; for another system, write SYSTEM={code}")
+            raise MedrulesError(
+                tr("{code} is not an ICD-10 code; for another system, write SYSTEM={code}", code=code)
+            )
     return {system: normal_code(system, code) for system, code in codes.items()}
 
 
 def require_label(project: Project, label: str) -> None:
     if label not in project.config.labels:
-        raise MedrulesError(f"unknown label {label}; {suggest(label, project.config.labels)}")
+        raise MedrulesError(
+            joined(tr("unknown label {label}", label=label), suggest(label, project.config.labels))
+        )
 
 
 def loaded_lexicon(sources: Sources, path: str) -> Lexicon:
@@ -50,7 +55,14 @@ def loaded_lexicon(sources: Sources, path: str) -> Lexicon:
     for lexicon in sources.lexicons:
         if lexicon.path == path.replace("\\", "/"):
             return lexicon
-    raise MedrulesError(f"profile {sources.name} does not load {path}: list it in {CONFIG}")
+    raise MedrulesError(
+        tr(
+            "profile {name} does not load {path}: list it in {config}",
+            name=sources.name,
+            path=path,
+            config=CONFIG,
+        )
+    )
 
 
 def make_id(prefix: str, name: str) -> str:

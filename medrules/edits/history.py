@@ -22,7 +22,7 @@ Action = Literal["save", "add", "edit", "remove", "exclude", "include", "test", 
 
 # How many changes are remembered. An upgrade is remembered for good.
 KEPT: Final = 200
-_FOLDER = f"{PRIVATE}/changes"
+FOLDER: Final = f"{PRIVATE}/changes"
 
 
 class Entry(Struct, frozen=True):
@@ -46,10 +46,10 @@ def user() -> str:
 
 
 def commit(change: Change, action: Action, subject: str, who: str = "", undoes: int = 0) -> Entry | None:
-    """Commit `change` and its entry together. A change that changes nothing gets no entry."""
+    """Commit `change` and its entry together. A change of nothing gets no entry, unless it is an undo."""
     project = change.project
     with project_lock(project):
-        if not change.paths:
+        if not (change.paths or undoes):
             change.commit()
             return None
         number = max(_numbers(project), default=0) + 1
@@ -117,7 +117,7 @@ def undo(project: Project, entry: Entry, who: str = "") -> Entry | None:
 
 
 def _numbers(project: Project) -> list[int]:
-    names = (file.stem for file in project.root.glob(f"{_FOLDER}/*.json"))
+    names = (file.stem for file in project.root.glob(f"{FOLDER}/*.json"))
     return sorted((int(name) for name in names if name.isdecimal()), reverse=True)
 
 
@@ -131,8 +131,8 @@ def _entries(project: Project, numbers: Iterable[int]) -> list[Entry]:
 
 
 def _entry_path(number: int) -> str:
-    return f"{_FOLDER}/{number:06}.json"
+    return f"{FOLDER}/{number:06}.json"
 
 
 def _versions_path(number: int) -> str:
-    return f"{_FOLDER}/{number:06}.versions"
+    return f"{FOLDER}/{number:06}.versions"

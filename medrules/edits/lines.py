@@ -11,8 +11,8 @@ def diff(path: str, before: str, after: str) -> str:
     return "\n".join(unified_diff(old, new, path, path, n=2, lineterm=""))
 
 
-def merge(base: str, mine: str, theirs: str) -> str | None:
-    """What both sides did to `base`, or None if they meet."""
+def merge(base: str, mine: str, theirs: str, *, touching: bool = False) -> str | None:
+    """What both sides did to `base`, or None if they meet. With `touching`, only an overlap is a meeting."""
     lines = base.split("\n")
     hunks = {
         (first, last, tuple(new[start:end]))
@@ -22,7 +22,7 @@ def merge(base: str, mine: str, theirs: str) -> str | None:
     }
     edge = len(lines) + 1
     for first, last, replacement in sorted(hunks, reverse=True):
-        if last >= edge:
+        if last > edge or (last == edge and not touching):
             return None
         lines[first:last], edge = replacement, first
     return "\n".join(lines)

@@ -18,7 +18,7 @@ from medrules.edits.change import Change
 from medrules.lexicon.edit import edit_list
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.lexicon.reader import parse_lexicon
-from medrules.messages import deferred
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.folding import Folding
 from medrules.project.kinds import LEXICON_SUFFIXES, RULE_SUFFIXES
@@ -86,7 +86,9 @@ def list_text(name: str, words: Iterable[str]) -> str:
 
 def _require_readable(path: str, problems: Iterable[Diagnostic]) -> None:
     if found := list(problems):
-        raise MedrulesError(f"mend {path} first: its edits cannot be told from the pack's text", found)
+        raise MedrulesError(
+            tr("mend {path} first: its edits cannot be told from the pack's text", path=path), found
+        )
 
 
 def _override_rules(change: Change, path: str, text: str) -> None:
@@ -113,7 +115,13 @@ def _override_rules(change: Change, path: str, text: str) -> None:
         if original and original.statements == block.statements and not remarks and not is_moved:
             continue
         if (block.kind, block.name) in present:
-            raise MedrulesError(f"{own_path} has its own {block.kind} {block.name} already: edit it there")
+            raise MedrulesError(
+                tr(
+                    "{path} has its own {what} already: edit it there",
+                    path=own_path,
+                    what=f"{block.kind} {block.name}",
+                )
+            )
         texts.append(block.text)
         if original:
             overrides.record_original(change, original)
@@ -165,7 +173,13 @@ def _override_lexicon(change: Change, path: str, text: str) -> Iterator[Loss]:
     _require_readable(own_path, after.diagnostics)
     if not _only_adds(before, after):
         if change.text(own_path):
-            raise MedrulesError(f"this edit needs a whole copy of {path}, but {own_path} exists already")
+            raise MedrulesError(
+                tr(
+                    "this edit needs a whole copy of {path}, but {copy} exists already",
+                    path=path,
+                    copy=own_path,
+                )
+            )
         change.set_text(own_path, text)
         overrides.take_out(change, path, ("lexicons",), [f"!{path}"])
         return
@@ -187,7 +201,9 @@ def _override_lexicon(change: Change, path: str, text: str) -> Iterator[Loss]:
     if after.folding and after.folding != before.folding:
         start = change.text(overrides.own_lexicon(change, path))
         if parse_lexicon(start, own_path).folding:
-            raise MedrulesError(f"{own_path} has its own folding already: edit it there")
+            raise MedrulesError(
+                tr("{path} has its own {what} already: edit it there", path=own_path, what="folding")
+            )
         change.set_text(own_path, start + _added_folding(before.folding or Folding(), after.folding))
     known = set(hash_comments(change.text(path) + "\n" + change.text(own_path)))
     remarks = [line.strip() for line in split_lines(text) if line.lstrip().startswith("#")]

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from medrules.edits.change import Change
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.project.sources import Sources
 
@@ -34,7 +35,7 @@ def require_valid(change: Change, sources: Sources) -> list[Diagnostic]:
         for finding in Validator(sources)(change)
     ]
     if errors := [finding for finding in found if finding.severity == "error"]:
-        raise MedrulesError("check would fail with this change; nothing was saved", errors)
+        raise MedrulesError(tr("check would fail with this change; nothing was saved"), errors)
     return found
 
 

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from medrules.exchange.catalogue import Catalogue, Entry, origin
-from medrules.exchange.spellings import katakana
-from medrules.lexicon.codes import parse_range
+from medrules.exchange.spellings import hiragana, katakana
+from medrules.lexicon.codes import CodeRange, code_ranges, is_code
 from medrules.lexicon.edit import EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
 from medrules.lexicon.nearest import nearest
@@ -76,7 +76,9 @@ def search(
     if not query.strip():
         raise MedrulesError(tr("there is nothing to search for"))
     hits = list(islice(_hits(catalogue, query, mode, label), limit))
-    return hits if hits or mode != "any" else search(catalogue, query, "fuzzy", limit, label)
+    if hits or mode != "any" or typed_codes(query):
+        return hits
+    return search(catalogue, query, "fuzzy", limit, label)
 
 
 def find_key(catalogue: Catalogue, word: str) -> str:
@@ -137,39 +139,56 @@ def statistics(catalogue: Catalogue) -> Statistics:
     return Statistics(files, next(counts), next(counts), next(counts), len(catalogue.excluded))
 
 
+def typed_codes(query: str, mode: Mode = "any") -> tuple[CodeRange, ...]:
+    """The codes that a query asks for. Mode `any` takes it for codes only if it has their shape."""
+    if mode == "code":
+        return code_ranges(query)
+    if mode != "any" or not any(map(str.isdigit, query)):
+        return ()
+    if systems := [system for system in ("ssk", "medis") if is_code(system, query)]:
+        return code_ranges(f"{systems[0]}={query}")
+    try:
+        return code_ranges(query)
+    except MedrulesError:
+        return ()
+
+
 def _hits(catalogue: Catalogue, query: str, mode: Mode, label: str) -> Iterator[Hit]:
-    code_range = parse_range(query) if mode == "code" else None
-    seen = set()
-    for key, match in _candidates(catalogue, query, mode):
+    ranges, seen = typed_codes(query, mode), set()
+    for key, match in _candidates(catalogue, query, mode, ranges):
         entry = catalogue.entry(key)
         if entry is None or (entry.id, entry.name) in seen or label not in ("", entry.label):
             continue
         # An earlier lexicon may have overridden the code that matched.
-        if code_range is None or code_range.holds(entry.codes):
+        if match != "code" or any(wanted.holds(entry.codes) for wanted in ranges):
             seen.add((entry.id, entry.name))
             surfaces = catalogue.terms.entries(key)[0][1].surfaces
             term = next(surface for surface in surfaces if catalogue.key(surface) == key)
             yield Hit(term, match, key in catalogue.excluded, entry)
 
 
-def _candidates(catalogue: Catalogue, query: str, mode: Mode) -> Iterator[tuple[str, str]]:
+def _candidates(
+    catalogue: Catalogue, query: str, mode: Mode, ranges: tuple[CodeRange, ...]
+) -> Iterator[tuple[str, str]]:
+    def concepts() -> Iterator[Concept]:
+        return (concept for lexicon in catalogue.sources.lexicons for concept in lexicon.concepts)
+
     key = catalogue.key(query)
-    concepts = (concept for lexicon in catalogue.sources.lexicons for concept in lexicon.concepts)
-    if mode == "code":
-        wanted = parse_range(query)
-        coded = sorted(
-            (concept for concept in concepts if wanted.holds(concept.codes)),
-            key=lambda concept: concept.codes.get(wanted.system, ""),
-        )
+    if mode != "code":
+        yield key, "exact"
+    for wanted in ranges:
+        coded = [concept for concept in concepts() if wanted.holds(concept.codes)]
+        coded.sort(key=lambda concept: concept.codes.get(wanted.system, ""))
         yield from ((catalogue.key(concept.name), "code") for concept in coded)
-        return
-    yield key, "exact"
     if mode == "fuzzy":
         yield from ((near.surface, "fuzzy") for near in nearest(key, catalogue.terms.keys(), limit=None))
     elif mode == "any":
-        readings = {query, katakana(query)}
-        for concept in concepts:
+        readings = {query, katakana(query), hiragana(query)}
+        for concept in concepts():
             if concept.id == query or concept.reading in readings:
                 yield catalogue.key(concept.name), "id" if concept.id == query else "reading"
         keys = catalogue.terms.keys()
         yield from ((term, "part") for term in sorted((term for term in keys if key in term), key=len))
+        read = [concept for reading in readings for concept in concepts() if reading in concept.reading]
+        for concept in sorted(read, key=lambda concept: (len(concept.reading), concept.name)):
+            yield catalogue.key(concept.name), "reading"

@@ -96,6 +96,22 @@ def explain(extractor: Extractor, text: str) -> list[SentenceView]:
     return views
 
 
+def steps_of(view: SentenceView, fact: Fact) -> list[Step]:
+    """The steps that made one fact of the sentence."""
+    groups: list[list[Step]] = []
+    for step in view.fact_steps:
+        if step.kind in ("fact", "unless"):
+            groups.append([])
+        groups[-1].append(step)
+    slots = {(name, slot.start, slot.end) for name, slot in fact.slots.items() if slot.start is not None}
+    for anchor, *steps in groups:
+        filled = {(step.detail, step.start, step.end) for step in steps if step.kind == "slot"}
+        is_inside = fact.start <= anchor.start and anchor.end <= fact.end
+        if (anchor.kind, anchor.rule) == ("fact", fact.rule) and is_inside and slots <= filled:
+            return [anchor, *steps]
+    return []
+
+
 def _bears_on(event: Event, mention: Mention) -> bool:
     if event.kind in DROPPED or not (event.about or event.kind in _FOUND):
         return False

@@ -17,8 +17,11 @@ SHAPES = {
 }
 # As ICD-10 is printed: J18.9, J18.- for a whole category, and a dagger or an asterisk in a pair of codes.
 _PRINTED = re.compile(r"([A-Za-z])(\d\d)(?:\.-|\.?([^\s.]*?))[†*]?")
-# T08-1 is a code, so a hyphen makes a range only between two of a kind.
-_RANGE = re.compile(r"(.+)(?:\.\.|~)(.+)|([A-Za-z][\w.]*)[-‐–]([A-Za-z][\w.]*)|(\d[\w.]*)[-‐–](\d[\w.]*)")
+# T08-1 is a code, so a hyphen makes a range only between two of a kind, or before two digits as in I20-25.
+_RANGE = re.compile(r"(.+)(?:\.\.|~)(.+)|([A-Za-z][\w.]*)-([A-Za-z][\w.]*|\d\d[\w.]*)|(\d[\w.]*)-(\d[\w.]*)")
+# The signs of a range as an input method gives them, after NFKC.
+_SIGNS = "‐–—―−ー〜"
+_RANGE_SIGNS = str.maketrans(_SIGNS, "------~")
 
 
 class CodeRange(NamedTuple):
@@ -89,9 +92,23 @@ def parse_code(text: str) -> tuple[str, str]:
 
 def parse_range(text: str) -> CodeRange:
     system, code = parse_code(text)
-    found = _RANGE.fullmatch(code.replace(" ", ""))
+    found = _RANGE.fullmatch(code.translate(_RANGE_SIGNS).replace(" ", ""))
     ends = [end for end in found.groups() if end] if found else [code, code]
+    if system == ICD10 and ends[0][0].isalpha() and ends[1][0].isdigit():
+        ends[1] = ends[0][0] + ends[1]
     low, high = (normal_code(system, end[0].upper() + end[1:] if system == ICD10 else end) for end in ends)
     if low[: len(high)] > high:
         raise MedrulesError(tr("the range {text} ends before it starts", text=text))
     return CodeRange(system, low, high)
+
+
+def code_ranges(text: str) -> tuple[CodeRange, ...]:
+    """As in `I50,E10-E14`. A slip is refused, as it would only give an empty list."""
+    plain = re.sub(rf"\s*([-~={_SIGNS}]|\.\.)\s*(?=\w)", r"\1", unicodedata.normalize("NFKC", text))
+    ranges = tuple(parse_range(word) for word in re.split(r"[,、;\s]+", plain) if word)
+    ends = [end for each in ranges if each.system == ICD10 for end in (each.low, each.high)]
+    if not ranges or not all(is_icd10(end) or re.fullmatch(r"[A-Z]\d?", end) for end in ends):
+        raise MedrulesError(
+            tr("{text!r} is not a list of codes: write I50, I50.9, E10-E14 or SYSTEM=CODE", text=text)
+        )
+    return ranges

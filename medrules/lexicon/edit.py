@@ -20,6 +20,8 @@ from medrules.model.results import DISEASE
 
 # A mention that is exactly a word of this list is dropped, whatever found it.
 EXCLUDED_TERMS = "excluded-terms"
+# So is one that stands inside a phrase of this list.
+EXCLUDED_PHRASES = "excluded-phrases"
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 

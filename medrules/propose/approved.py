@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from medrules.edits import entries
 from medrules.edits.change import Change
 from medrules.engine import Terms
-from medrules.lexicon.edit import EXCLUDED_TERMS
+from medrules.lexicon.edit import EXCLUDED_PHRASES, EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
 from medrules.messages import tr
 from medrules.model.diagnostics import Location, MedrulesError
@@ -17,7 +17,6 @@ from medrules.project.sources import Sources
 from medrules.propose.model import ConceptRef, TermChange
 
 APPROVED = "lexicons/approved.yaml"
-EXCLUDED_PHRASES = "excluded-phrases"
 # The source of an entry that only lends variants to a concept of another lexicon, and goes with the last.
 _VARIANTS = "variant"
 

@@ -1,14 +1,11 @@
 """What a patient must have to be in a cohort."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from medrules.lexicon.codes import ICD10, CodeRange, is_icd10, parse_range
-from medrules.messages import tr
-from medrules.model.diagnostics import Location, MedrulesError
+from medrules.lexicon.codes import CodeRange, code_ranges
+from medrules.model.diagnostics import Location
 
 INCLUDED, REVIEW, EXCLUDED = STATUSES = ("included", "review", "excluded")
 
@@ -85,18 +82,6 @@ def criteria(clause: Clause, *, negated: bool = True) -> Iterator[Criterion]:
             yield from criteria(part, negated=negated)
     elif negated:
         yield from criteria(clause.part)
-
-
-def code_ranges(text: str) -> tuple[CodeRange, ...]:
-    """As in `I50,E10-E14`. A slip is refused, as it would only give an empty list."""
-    plain = re.sub(r"\s*[-‐–−ー〜~]\s*(?=[A-Za-z])", "-", unicodedata.normalize("NFKC", text))
-    ranges = tuple(parse_range(word) for word in re.split(r"[,、;\s]+", plain) if word)
-    ends = [end for each in ranges if each.system == ICD10 for end in (each.low, each.high)]
-    if not ranges or not all(is_icd10(end) or re.fullmatch(r"[A-Z]\d?", end) for end in ends):
-        raise MedrulesError(
-            tr("{text!r} is not a list of codes: write I50, I50.9, E10-E14 or SYSTEM=CODE", text=text)
-        )
-    return ranges
 
 
 def condition_of_codes(text: str) -> Condition:

@@ -10,6 +10,7 @@ from typing import Any
 from ruamel.yaml.error import YAMLError
 
 from medrules.files.encoding import decode
+from medrules.lexicon.codes import code_ranges
 from medrules.lexicon.nodes import Invalid, Node, NodeReader
 from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
@@ -25,7 +26,6 @@ from medrules.study.conditions import (
     Example,
     Not,
     SlotTest,
-    code_ranges,
     criteria,
 )
 from medrules.study.dates import DATE_HINT, read_date

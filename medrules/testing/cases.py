@@ -22,6 +22,7 @@ from medrules.testing.outcomes import FAILED, Outcome, outcome
 
 _NONE = "none"
 ANSWERS = (*MODALITIES, _NONE, UNCODED)
+_NUMBERED = re.compile(r"(.+)[#＃](\d{1,4})")
 _CODE_START = re.compile(r"[A-Z](?:\d(?:\d[\da-z-]{0,2})?)?")
 
 
@@ -59,6 +60,14 @@ def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None =
         raise MedrulesError(tr("cannot read {path}", path=name), [problem_at])
 
 
+def locate(text: str, term: str) -> tuple[int, int] | None:
+    """The first place of `term`. `発熱#2` stands for the second, unless the text has just that."""
+    numbered = None if term in text else _NUMBERED.fullmatch(term)
+    words, number = (numbered[1], int(numbered[2])) if numbered else (term, 1)
+    places = [found.span() for found in re.finditer(re.escape(words), text)]
+    return places[number - 1] if 0 < number <= len(places) else None
+
+
 def _split(answer: str) -> tuple[str, list[str]]:
     term, _, values = answer.replace("＝", "=").rpartition("=")
     return term, list(map(_value, unicodedata.normalize("NFKC", values).split("|")))
@@ -74,7 +83,7 @@ def _fault(text: str, expected: str) -> str:
     for term, values in map(_split, expected.split() or [""]):
         if not term:
             return tr("write the answers as term=value, with spaces between them")
-        if term not in text:
+        if locate(text, term) is None:
             return tr("{term} is not in the text", term=term)
         for value in values:
             if value not in ANSWERS and not _CODE_START.fullmatch(value):
@@ -84,8 +93,8 @@ def _fault(text: str, expected: str) -> str:
 
 def _problem(text: str, found: list[Mention], answer: str) -> str:
     term, allowed = _split(answer)
-    start = text.index(term)
-    overlapping = [mention for mention in found if mention.start < start + len(term) and start < mention.end]
+    start, end = locate(text, term) or (0, 0)
+    overlapping = [mention for mention in found if mention.start < end and start < mention.end]
     if not overlapping:
         got = set() if {_NONE, UNCODED} & set(allowed) else {_NONE}
     else:

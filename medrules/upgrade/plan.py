@@ -5,17 +5,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 
-import msgspec
-
 from medrules.check.originals import originals_of
-from medrules.edits import settings
-from medrules.edits.change import Change, Conflict
+from medrules.edits import history, settings
+from medrules.edits.change import Change
 from medrules.edits.pack_files import override_file
 from medrules.files.encoding import decode
 from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project import journal
-from medrules.project.config import CONFIG, PACK_CONFIG, PACKS, PRIVATE, Project
+from medrules.project.config import CONFIG, PACK_CONFIG, PACKS, Project, bundled_root
 from medrules.project.copies import temporary_project
 from medrules.project.kinds import LEXICON_SUFFIXES, RULE_SUFFIXES
 from medrules.project.lock import project_lock
@@ -26,7 +24,6 @@ from medrules.upgrade import format_1, names, paths, rules, terms
 from medrules.upgrade.stage import Stage
 
 NOTES = "upgrade-notes.md"
-_RECORDS = f"{PRIVATE}/upgrades"
 _IGNORE = ".gitignore"
 
 
@@ -38,19 +35,28 @@ class Plan:
     stage: Stage
     versions: journal.Versions
 
+    @property
+    def change(self) -> Change:
+        return Change.recorded(self.project, self.versions)
+
+    @property
+    def packs(self) -> str:
+        """The packs and their versions afterwards."""
+        return ", ".join(f"{pack.name} {pack.version}" for pack in self.stage.project.packs)
+
     def commit(self) -> None:
         """A file that has been edited since the plan was made is a conflict."""
-        with project_lock(self.project):
-            change = Change.recorded(self.project, self.versions)
-            record = f"{_RECORDS}/{len(_records(self.project)) + 1:04}"
-            change.set_bytes(record, msgspec.msgpack.encode(self.versions))
-            change.commit()
+        history.commit(self.change, "upgrade", self.packs)
 
 
 @contextmanager
 def planned(project: Project, packs: Sequence[Pack], without: Sequence[str] = ()) -> Iterator[Plan]:
     """`packs` replace those of their names, or go above the others. Those named in `without` go."""
     project.require_writable()
+    if project.root == bundled_root():
+        raise MedrulesError(
+            tr("these are the shipped rules themselves: start a project with `medrules init DIR`")
+        )
     files = _files(project)
     with temporary_project(files) as copy:
         stage = Stage(copy)
@@ -84,24 +90,20 @@ def _prepare(stage: Stage, packs: Sequence[Pack], without: Sequence[str]) -> Non
 def undo(project: Project) -> None:
     """Take back the last upgrade. Later edits of other lines stay."""
     with project_lock(project):
-        if not (records := _records(project)):
+        entries = history.entries(project)
+        undone = history.undone(entries)
+        upgrades = [entry for entry in entries if entry.action == "upgrade" and entry.number not in undone]
+        if not upgrades:
             raise MedrulesError(tr("there is no upgrade to take back in this copy of the project"))
-        try:
-            change = Change.recorded(project, journal.read_versions(project, records[-1])).inverse()
-        except Conflict as error:
-            raise MedrulesError(
-                tr(
-                    "{path} has been edited since the upgrade, where taking it back would lose the edit: "
-                    "undo that edit first; nothing was changed",
-                    path=error.path,
-                )
-            ) from None
-        change.set_bytes(records[-1], None)
-        change.commit()
+        history.undo(project, upgrades[0])
 
 
-def _records(project: Project) -> list[str]:
-    return sorted(f"{_RECORDS}/{file.name}" for file in project.root.glob(f"{_RECORDS}/[0-9]*"))
+@contextmanager
+def copy_after(change: Change) -> Iterator[Project]:
+    """The project as a change of its packs would leave it, which no overlay of texts can stand for."""
+    files = _files(change.project) | {path: change.data(path) for path in change.paths}
+    with temporary_project({path: data for path, data in files.items() if data is not None}) as copy:
+        yield copy
 
 
 def _files(project: Project) -> dict[str, bytes]:

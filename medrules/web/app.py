@@ -20,7 +20,22 @@ from medrules.edits.change import Conflict
 from medrules.messages import speaking, tr
 from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
-from medrules.web.api import cases, label, lexicon, notes, patients, review, rules, scores, state, uploads
+from medrules.web.api import (
+    cases,
+    changes,
+    history,
+    label,
+    lexicon,
+    notes,
+    patients,
+    results,
+    review,
+    rules,
+    scores,
+    state,
+    upgrades,
+    uploads,
+)
 from medrules.web.controls import CONTROLS
 from medrules.web.guard import Guard, read_body
 from medrules.web.workbench import Download, Visit, Workbench
@@ -36,19 +51,26 @@ LANES: dict[str, dict[str, Handler]] = {
         "state": state.state,
         "notes/read": notes.read,
         "notes/why": notes.why,
+        "notes/why-fact": notes.why_fact,
         "rules/open": rules.open_file,
         "lexicon/search": lexicon.search,
         "lexicon/show": lexicon.show,
     },
     "editing": {
         "extract": notes.extract,
+        "notes/excerpt": cases.excerpt,
         "notes/case": cases.add,
+        "change/commit": changes.commit,
+        "history": history.listing,
+        "history/files": history.files,
+        "history/undo": history.undo,
         "rules/format": rules.format_file,
         "rules/diff": rules.diff,
         "rules/save": rules.save,
         "lexicon/overview": lexicon.overview,
         "lexicon/add": lexicon.add,
         "lexicon/edit": lexicon.edit,
+        "lexicon/remove": lexicon.remove,
         "lexicon/exclude": lexicon.exclude,
         "review/queue": review.waiting,
         "review/decide": review.decide,
@@ -65,7 +87,15 @@ LANES: dict[str, dict[str, Handler]] = {
         "rules/check": rules.check,
         "review/preview": review.preview,
     },
+    "testing": {
+        "change/tests": changes.tests,
+        "review/broken": review.broken,
+    },
     "corpus": {
+        "change/effect": changes.effect,
+        "upgrade": upgrades.upgrade,
+        "lexicon/import": upgrades.import_,
+        "texts/results": results.results,
         "texts/upload": uploads.upload,
         "texts/forget": uploads.forget,
         "rules/broken": rules.broken,
@@ -128,7 +158,7 @@ def _endpoint(workbench: Workbench, lane: str, turn: CapacityLimiter, handler: H
 
     async def endpoint(request: Request) -> Response:
         try:
-            if kind is uploads.Upload:
+            if issubclass(kind, uploads.File):
                 data = await read_body(request, MAX_UPLOAD)
                 asked = msgspec.convert({**request.query_params, "data": data}, kind, strict=False)
             else:
@@ -151,7 +181,8 @@ async def _refusal(_: Request, error: Exception) -> Response:
     if isinstance(error, Conflict):
         return _json({"error": error.message, "conflict": error.details}, 409)
     if isinstance(error, MedrulesError):
-        return _json({"error": error.message, "diagnostics": error.diagnostics[:_MAX_DIAGNOSTICS]}, 422)
+        causes = {"diagnostics": error.diagnostics[:_MAX_DIAGNOSTICS], "total": len(error.diagnostics)}
+        return _json({"error": error.message} | causes, 422)
     assert isinstance(error, OSError)
     return _json({"error": f"{error.filename}: {cause_of(error)}"}, 422)
 

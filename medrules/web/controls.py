@@ -3,5 +3,9 @@
 from medrules.messages import deferred
 
 CONTROLS = {
-    "--text-column": deferred("Column with the text"),
+    "--text-column": deferred("Columns with the text"),
+    "--name": deferred("Name of the lexicon"),
+    "--label": deferred("Label"),
+    "--term": deferred("Column of terms"),
+    "--force": deferred("Update even if most entries would go"),
 }

@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from medrules.check.load_errors import without_errors
 from medrules.engine import Extractor
-from medrules.model.diagnostics import Diagnostic
+from medrules.messages import tr
+from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.model.documents import Document
 from medrules.project.config import Project, find_project
+from medrules.project.history import provenance_of, remember
 from medrules.project.loader import Loader, Recent
 from medrules.project.sources import Sources, load_sources
 from medrules.propose.preview import Previewer
 from medrules.web import files
+from medrules.web.drafts import Drafts
 
 
 class Texts(Struct, frozen=True):
@@ -37,6 +40,9 @@ class Workbench:
     texts: dict[str, Texts] = field(default_factory=lambda: {"corpus": Texts(), "gold": Texts()})
     loader: Loader = field(default_factory=Loader)
     recent: Recent = field(default_factory=Recent)
+    drafts: Drafts = field(default_factory=Drafts)
+    # The ids of the decisions made here, a list to a key press.
+    batches: list[list[str]] = field(default_factory=list)
 
     def reload(self) -> Project:
         self.project = replace(find_project(self.project.root), read_only=self.project.read_only)
@@ -64,6 +70,18 @@ class Visit:
     def saved(self) -> Sources:
         return self.drafted({})
 
+    def released(self) -> Sources:
+        """The saved files, for results that leave the workbench. Unlike the pages, those need every rule."""
+        sources = self.saved
+        if sources.diagnostics:
+            raise MedrulesError(
+                tr("profile {name} cannot run until it is mended", name=sources.name), sources.diagnostics
+            )
+        self.workbench.recent.get(
+            "kept", sources.ruleset, lambda: remember(sources, provenance_of(sources, sources.ruleset))
+        )
+        return sources
+
     def drafted(self, overlay: Mapping[str, str]) -> Sources:
         for path, text in overlay.items():
             files.locate(self.project, self.profile, path)
@@ -73,7 +91,7 @@ class Visit:
     def extractor(self, sources: Sources) -> Extractor:
         """For the rules that can run, so that a broken one leaves the rest at work. Each lane has its own."""
         slot = "extractor", self.lane, bool(sources.overlay)
-        version = sources.name, sources.revision, self.project.config.labels
+        version = sources.project.root, sources.name, sources.revision, self.project.config.labels
         return self.workbench.recent.get(slot, version, lambda: Extractor(without_errors(sources)))
 
     @property

@@ -36,6 +36,8 @@ def found(small, text):
         (["--code", "i20-I25"], [("心筋梗塞", "code"), ("急性心筋梗塞", "code")]),
         (["--code", "M54.2"], [("頚部痛", "code")]),
         (["心", "--label", "anatomy"], [("心臓", "part")]),
+        (["Ｍ５４．２、I20-25"], [("頚部痛", "code"), ("心筋梗塞", "code"), ("急性心筋梗塞", "code")]),
+        (["んきんこ"], [("心筋梗塞", "reading")]),
     ],
 )
 def test_search(run, words, expected):
@@ -47,6 +49,8 @@ def test_search(run, words, expected):
     ("text", "inside", "outside"),
     [
         ("I20-I25", "I259", "I26"),
+        ("I20〜I25", "I259", "I26"),
+        ("ｉ２０ー２５", "I259", "I26"),
         ("T08-1", "T08-1", "T08-0"),
         ("E1", "E149", "E20"),
         ("Ａ００～Ｂ９９", "B99", "C00"),

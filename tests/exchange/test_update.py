@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import medrules
-from medrules.exchange.imports import update
+from medrules.project import journal
 
 PNEUMONIA, GASTRITIS, COUGH = (
     ("0000001", "肺炎", "J189"),
@@ -112,7 +112,7 @@ def test_local_variants_overrides_and_exclusions_survive(release, run, small):
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
-@pytest.mark.parametrize("step", [0, 1])
+@pytest.mark.parametrize("step", [1, 2, 4])
 @pytest.mark.parametrize("first", [True, False])
 def test_an_interrupted_import_leaves_the_project_as_it_was(
     release, snapshot, monkeypatch, failure, step, first
@@ -120,14 +120,14 @@ def test_an_interrupted_import_leaves_the_project_as_it_was(
     if not first:
         release("20240101", PNEUMONIA)
     before = snapshot()
-    write, steps = update.write_atomically, iter(range(2))
+    write, steps = journal.write_atomically, iter(range(99))
 
     def failing(path, data):
         if next(steps) == step:
             raise failure
         write(path, data)
 
-    monkeypatch.setattr(update, "write_atomically", failing)
+    monkeypatch.setattr(journal, "write_atomically", failing)
     release("20240601", PNEUMONIA, COUGH, status=2 if isinstance(failure, OSError) else 130)
     assert snapshot() == before
 

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 from contextlib import ExitStack
 from http.client import HTTPConnection
 from threading import Thread
@@ -37,6 +39,8 @@ FILES = {
 class Client:
     """Asks a real server on a free port."""
 
+    query = ""
+
     def __init__(self, server, folder):
         self.server, self.folder = server, folder
         self.bearer = {"Authorization": f"Bearer {server.token}"}
@@ -51,9 +55,15 @@ class Client:
             connection.close()
 
     def __call__(self, name, status=200, /, **fields):
-        response = self.request("POST", f"/api/{name}", json.dumps(fields))
+        response = self.request("POST", f"/api/{name}{self.query}", json.dumps(fields))
         assert response.status == status, response.body.decode()
         return json.loads(response.body)
+
+    def change(self, name, /, **fields):
+        """Drafts a change and commits it. Returns the draft."""
+        draft = self(name, **fields)
+        self("change/commit", id=draft["id"])
+        return draft
 
     def upload(self, kind, name, data, status=200, **options):
         query = urlencode({"kind": kind, "name": name, **options})
@@ -90,3 +100,46 @@ def small(make_project):
 @pytest.fixture
 def api(serve, small):
     return serve(small)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("MEDRULES_CHROMIUM")
+    if not path:
+        pytest.importorskip("playwright", reason="source .ci/setup/browser.sh")
+        path = shutil.which("chromium") or pytest.skip("source .ci/setup/browser.sh")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a link. Afterwards no script may have failed, broken the policy or asked another host."""
+    faults, contexts = [], []
+
+    def open_link(link, locale="en-GB"):
+        contexts.append(browser.new_context(locale=locale, viewport={"width": 1366, "height": 700}))
+        page = contexts[-1].new_page()
+        origin = link.partition("/?")[0]
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda it: "Failed to load resource" in it.text or faults.append(it.text))
+        page.on("request", lambda it: origin in it.url or faults.append(it.url))
+        page.on("request", lambda it: "token" in it.headers.get("referer", "") and faults.append("referer"))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(link)
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert faults == []

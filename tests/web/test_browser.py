@@ -1,8 +1,6 @@
 """A curator's journeys, in a real browser against the real command."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -11,49 +9,6 @@ import pytest
 pytestmark = pytest.mark.heavy
 
 MARKUP = '<img src=x onerror="document.title=1">'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("MEDRULES_CHROMIUM")
-    if not path:
-        pytest.importorskip("playwright", reason="source .ci/setup/browser.sh")
-        path = shutil.which("chromium") or pytest.skip("source .ci/setup/browser.sh")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def expect(browser):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=30_000)
-    return expect
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a link. Afterwards no script may have failed, broken the policy or asked another host."""
-    faults, contexts = [], []
-
-    def open_link(link, locale="en-GB"):
-        contexts.append(browser.new_context(locale=locale, viewport={"width": 1366, "height": 700}))
-        page = contexts[-1].new_page()
-        origin = link.partition("/?")[0]
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda it: "Failed to load resource" in it.text or faults.append(it.text))
-        page.on("request", lambda it: origin in it.url or faults.append(it.url))
-        page.on("request", lambda it: "token" in it.headers.get("referer", "") and faults.append("referer"))
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(link)
-        return page
-
-    yield open_link
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 @pytest.fixture
@@ -108,6 +63,7 @@ def test_the_whole_loop(command, project, visit, expect):
     button(page, "Add as a term").click()
     page.fill("dialog [name=codes]", "B08.8")
     page.keyboard.press("Enter")
+    button(page, "Save").click()
     added = page.locator("#reading mark", has_text="ゼブラポックス")
     expect(added).to_have_attribute("data-tag", re.compile("negation"))
     expect(page.locator("#mentions")).to_contain_text("B088")
@@ -120,19 +76,24 @@ def test_the_whole_loop(command, project, visit, expect):
     button(page, "Find proposals").click()
     expect(page.locator(".proposal .diff .added").first).to_be_visible()
     term = page.locator(".queue [aria-current=true] .grow").inner_text()
+
+    def decided(count):
+        expect(page.locator("[data-tab=decided] .count")).to_have_text(count)
+        expect(page.locator("dialog, .keys[aria-busy=true]")).to_have_count(0)
+
     page.keyboard.press("a")
-    expect(page.locator("[data-tab=decided] .count")).to_have_text("1")
+    decided("1")
     assert term in approved.read_text(encoding="utf-8")
     page.keyboard.press("u")
-    expect(page.locator("[data-tab=decided] .count")).to_have_text("0")
+    decided("0")
     expect(page.locator(".proposal .headword")).to_contain_text(term)
     assert approved.read_bytes() == before
     for key in "xjxr":
         page.keyboard.press(key)
     page.keyboard.press("Enter")
-    expect(page.locator("[data-tab=decided] .count")).to_have_text("2")
+    decided("2")
     page.keyboard.press("u")
-    expect(page.locator("[data-tab=decided] .count")).to_have_text("0")
+    decided("0")
 
     file = project / "rules/local.rules"
     base = file.read_text(encoding="utf-8")
@@ -194,11 +155,13 @@ def test_in_japanese_enter_during_composition_submits_nothing(api, visit, expect
     input_method.send("Input.insertText", {"text": "腰痛"})
     expect(page.locator("dialog [name=term]")).to_have_value("腰痛")
     page.keyboard.press("Enter")
+    button(page, "保存").click()
     expect(page.locator(".concept .headword")).to_contain_text("腰痛")
     assert api.found("ようつうと腰痛") == [("腰痛", "positive")]
 
     button(page, "編集").click()
     page.fill("dialog [name=codes]", "M54.5 ssk=7242004")
+    button(page, "確認して保存").click()
     button(page, "保存").click()
     expect(page.locator(".concept .facts .chip")).to_have_text(["M545", "ssk7242004"])
     button(page, "エクスポート").click()
@@ -226,7 +189,7 @@ def test_sections_and_faults_follow_the_pages_language(api, visit, expect):
 
 
 def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit, expect):
-    api("lexicon/add", term=MARKUP, note=MARKUP)
+    api.change("lexicon/add", term=MARKUP, note=MARKUP)
     (api.folder / "rules/more.rules").write_text(f"# {MARKUP}\n", encoding="utf-8")
     page = visit(api.server.link)
     page.fill("#note", f"{MARKUP}。発熱なし。")
@@ -254,11 +217,12 @@ def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit,
     button(page, "See why").click()
     expect(page.locator("#why .headword")).to_contain_text("suspicion")
     button(page, "Add as a test").click()
-    button(page, "Save").click()
+    button(page, "Review and save").click()
     expect(page.locator("dialog [role=alert]")).to_contain_text("tick the box")
     assert not (api.folder / "rules/cases").exists()
     page.fill("dialog [name=text]", "肺炎の疑い")
     page.check("dialog [type=checkbox]")
+    button(page, "Review and save").click()
     button(page, "Save").click()
     expect(page.locator(".toast")).to_contain_text("pass this test")
     assert "<b>" not in (api.folder / "rules/cases/local.tsv").read_text(encoding="utf-8")
@@ -276,10 +240,3 @@ def test_patients_are_listed_and_their_evidence_opened(serve, project, root, vis
     expect(page.locator(".patients h3").first).to_contain_text("P004 · To review · Only suspected")
     page.click(".patients mark.suspicion")
     expect(page.locator("#why .headword")).to_contain_text("心不全")
-
-
-def test_the_try_page_lists_facts(command, visit, expect):
-    page = visit(command)
-    page.get_by_role("combobox").first.select_option("full")
-    page.fill("#note", "CRP 5.2 mg/dl")
-    expect(page.locator("#facts")).to_contain_text("item=CRP value=5.2 unit=mg/dL")

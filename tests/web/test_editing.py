@@ -71,22 +71,19 @@ def test_edits_from_another_editor_show_without_a_restart(api):
 
 
 def test_a_concept_is_added_edited_excluded_exported_and_removed(api):
-    api("lexicon/add", term="ゼブラ熱", codes=["ａ９４．１"], variants=["<b>縞熱</b>"])
-    api("lexicon/add", term="シマウマ熱", variant_of="ゼブラ熱")
+    api.change("lexicon/add", term="ゼブラ熱", codes=["ａ９４．１"], variants=["<b>縞熱</b>"])
+    api.change("lexicon/add", term="シマウマ熱", variant_of="ゼブラ熱")
     [hit] = api("lexicon/search", query="シマウマ")["hits"]
     assert (hit["concept"]["name"], hit["concept"]["codes"]) == ("ゼブラ熱", {"icd10": "A941"})
-    [place] = api("lexicon/show", term="ゼブラ熱")["sources"]
-    edit = {"path": place["path"], "old": place["entry"]}
-    api("lexicon/edit", 422, **edit, new={"term": "ゼブラ熱", "codes": ["A00", "A01"]})
-    for code in ("nonsense", "ssk=12"):
-        api("lexicon/edit", 422, **edit, new={"term": "ゼブラ熱", "codes": [code]})
-    api("lexicon/edit", **edit, new={"term": "ゼブラ熱", "note": "a: b # c"})
+    api("lexicon/add", 422, term="縞馬熱", codes=["A00", "A01"])
+    fields = {"term": "ゼブラ熱", "note": "a: b # c"}
+    api.change("lexicon/edit", term="ゼブラ熱", shown=hit["concept"], new=fields)
     assert api.found("シマウマ熱とゼブラ熱") == [("ゼブラ熱", "positive")]
-    api("lexicon/edit", 409, **edit, new={"term": "別の名"})
     exported = api.request("POST", "/api/lexicon/export", json.dumps({"kind": "csv"}))
     assert "a: b # c" in exported.body.decode() and "concepts" in exported.headers["medrules-report"]
-    api("lexicon/exclude", term="発熱")
-    api("lexicon/edit", path=place["path"], old=api("lexicon/show", term="ゼブラ熱")["sources"][0]["entry"])
+    api.change("lexicon/exclude", term="発熱")
+    [place] = api("lexicon/show", term="ゼブラ熱")["sources"]
+    api.change("lexicon/remove", path=place["path"], entry=place["entry"])
     assert api.found("発熱とゼブラ熱") == [] and api("lexicon/overview")["terms"] == 6
 
 

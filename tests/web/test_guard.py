@@ -74,7 +74,7 @@ def test_only_the_profiles_own_files_are_read_or_written(api, tmp_path):
         api("rules/open", 422, path=path)
         for name in ("rules/save", "rules/diff", "rules/check"):
             api(name, 422, path=path, base="# private\n", text="# changed\n")
-        api("lexicon/edit", 422, path=path, old=["t0", "発熱", "disease"])
+        api("lexicon/remove", 422, path=path, entry=["t0", "発熱", "disease"])
     assert outside.read_text(encoding="utf-8") == "# private\n"
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from medrules.edits import history
+from medrules.edits.change import Change
 from medrules.exchange.imports import IMPORTERS, lexicon_path
 from medrules.exchange.imports import baseline as baselines
 from medrules.exchange.imports.ambiguity import Ambiguity, settle_spellings
@@ -16,7 +18,6 @@ from medrules.exchange.imports.base import DATE, Dictionary, Options, Request, m
 from medrules.exchange.imports.baseline import Baseline, Content
 from medrules.exchange.imports.merge import Changes, EntryChange, Merge, compare, merge
 from medrules.exchange.tally import Reason
-from medrules.files.atomic import write_atomically
 from medrules.files.encoding import decode
 from medrules.lexicon.edit import edit_concepts, edit_list, edited_bytes
 from medrules.lexicon.model import PREFIX, SUFFIX, Lexicon
@@ -67,15 +68,10 @@ def import_dictionary(
 ) -> ImportReport:
     """Read `paths` and bring the kind's lexicon up to date. On any failure the project stays as it was."""
     options = options or Options()
-    if kind not in IMPORTERS:
-        raise MedrulesError(tr("cannot import as {kind}: {hint}", kind=kind, hint=suggest(kind, IMPORTERS)))
-    if len(paths) != 1 and not (paths and IMPORTERS[kind].many):
-        raise MedrulesError(tr("an import as {kind} reads one file at a time", kind=kind))
-    for path in paths:
-        path.stat()
-    name = _name(kind, paths[0], options)
     with nullcontext() if options.dry_run else project_lock(project):
-        report = _update(load_sources(project, profile), list(paths), kind, name, options)
+        change, report = importing(load_sources(project, profile), paths, kind, options)
+        if not options.dry_run:
+            history.commit(change, "import", report.file)
     if report.changes_files and not options.dry_run:
         # The import is done by now, and stopping here only makes the next start slower.
         with suppress(KeyboardInterrupt):
@@ -83,6 +79,21 @@ def import_dictionary(
             for lexicon in sources.lexicons:
                 sources.keys(lexicon)
     return report
+
+
+def importing(
+    sources: Sources, paths: Sequence[Path], kind: str, options: Options
+) -> tuple[Change, ImportReport]:
+    """The change that an import would make. It writes nothing."""
+    if kind not in IMPORTERS:
+        raise MedrulesError(tr("cannot import as {kind}: {hint}", kind=kind, hint=suggest(kind, IMPORTERS)))
+    if len(paths) != 1 and not (paths and IMPORTERS[kind].many):
+        raise MedrulesError(tr("an import as {kind} reads one file at a time", kind=kind))
+    for path in paths:
+        path.stat()
+    name = _name(kind, paths[0], options)
+    change = Change(sources.project)
+    return change, _update(change, sources, list(paths), kind, name, options)
 
 
 def _name(kind: str, path: Path, options: Options) -> str:
@@ -107,11 +118,13 @@ def _name(kind: str, path: Path, options: Options) -> str:
     return name
 
 
-def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: Options) -> ImportReport:
+def _update(
+    change: Change, sources: Sources, paths: list[Path], kind: str, name: str, options: Options
+) -> ImportReport:
     project, path = sources.project, lexicon_path(name)
     target = project.writable(path)
     project.writable(target.parent / baselines.FOLDER)
-    data = target.read_bytes() if target.exists() else None
+    data = change.data(path)
     current = None if data is None else _current(sources, path, data, kind)
     source = current.source if current else {}
     fingerprint = source.get("baseline", "")
@@ -154,8 +167,12 @@ def _update(sources: Sources, paths: list[Path], kind: str, name: str, options: 
         unchanged = header == source and not (edits.add or edits.change or edits.lists)
         edited = data if unchanged else edited_bytes(data, path, lambda text: _apply(text, edits, header))
     changes_files = edited != data or stored is None
-    if changes_files and not options.dry_run:
-        _commit(target, data, edited, new, old_path)
+    if changes_files:
+        new_path = baselines.baseline_path(target, baselines.fingerprint(new))
+        # The two have one path if the content is the same, and then the new one stays.
+        for file, content in ({old_path: None} | {new_path: baselines.encode(new), target: edited}).items():
+            if file:
+                change.set_bytes(file.relative_to(project.root).as_posix(), content)
     return ImportReport(
         path=path,
         kind=kind,
@@ -315,29 +332,6 @@ def _apply(text: str, edits: Merge, header: dict[str, str]) -> str:
     for name, (add, drop) in edits.lists.items():
         text = edit_list(text, name, add=add, remove=drop)
     return text
-
-
-def _commit(target: Path, before: bytes | None, after: bytes, new: Baseline, old_path: Path | None) -> None:
-    path = baselines.baseline_path(target, baselines.fingerprint(new))
-    made = [place for place in (path, path.parent, target.parent) if not place.exists()]
-
-    def on_disk() -> bytes | None:
-        return target.read_bytes() if target.exists() else None
-
-    try:
-        write_atomically(path, baselines.encode(new))
-        # An editor takes no lock.
-        if on_disk() != before:
-            raise MedrulesError(tr("{target} was changed during the import; run it again", target=target))
-        write_atomically(target, after)
-    except BaseException:
-        for place in made if on_disk() != after else ():
-            with suppress(OSError):
-                place.rmdir() if place.is_dir() else place.unlink()
-        raise
-    if old_path and old_path != path:
-        with suppress(OSError):
-            old_path.unlink()
 
 
 def _detached(sources: Sources, old: Content, new: Content) -> list[EntryChange]:

@@ -4,21 +4,26 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from medrules.exchange import curate
+from medrules.edits.history import Action
 from medrules.exchange import search as lookup
+from medrules.exchange.amend import amend
+from medrules.exchange.catalogue import Catalogue, Entry
+from medrules.exchange.curate import Curation
 from medrules.exchange.exports import EXPORTERS
 from medrules.exchange.exports.run import Selection, export_lexicons
 from medrules.lexicon.codes import parse_code
+from medrules.lexicon.edit import EXCLUDED_PHRASES, EXCLUDED_TERMS
 from medrules.lexicon.model import Concept
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
-from medrules.web import files
+from medrules.web.api import changes, upgrades
+from medrules.web.api.paging import SIZE, Page, page_of
 from medrules.web.api.state import Nothing
+from medrules.web.drafts import Draft
 from medrules.web.workbench import Download, Visit
 
-_HITS = 60
 
-
-class Query(Struct):
+class Query(Page):
     query: str
     mode: lookup.Mode = "any"
     label: str = ""
@@ -43,12 +48,16 @@ class Fields(Term):
     note: str = ""
 
 
-class EntryEdit(Struct):
-    """`old` is the entry as it was shown. With no `new`, it is removed."""
+class Amendment(Term):
+    """`shown` is the concept of `term` as the form began with it."""
 
+    shown: Entry
+    new: Fields
+
+
+class Removal(Struct):
     path: str
-    old: Concept
-    new: Fields | None = None
+    entry: Concept
 
 
 class ExportRequest(Struct):
@@ -64,63 +73,97 @@ def overview(visit: Visit, _: Nothing) -> object:
         for lexicon in sources.lexicons
         if lexicon.concepts
     ]
-    terms = len(lookup.open_catalogue(sources).terms)
-    return {"terms": terms, "lexicons": sizes, "exports": list(EXPORTERS), "local": curate.LOCAL}
+    catalogue = lookup.open_catalogue(sources)
+    return {
+        "terms": len(catalogue.terms),
+        "lexicons": sizes,
+        "exclusions": _exclusions(catalogue),
+        "exports": list(EXPORTERS),
+        "imports": upgrades.KINDS,
+    }
+
+
+def _exclusions(catalogue: Catalogue) -> list[object]:
+    return [
+        {
+            "word": word.text,
+            "at": word.at,
+            "is_phrase": name == EXCLUDED_PHRASES,
+            "is_term": catalogue.key(word.text) in catalogue.terms,
+        }
+        for name in (EXCLUDED_TERMS, EXCLUDED_PHRASES)
+        for word in catalogue.sources.lists.get(name, [])
+    ]
 
 
 def search(visit: Visit, asked: Query) -> object:
-    hits = lookup.search(lookup.open_catalogue(visit.saved), asked.query, asked.mode, _HITS + 1, asked.label)
-    return {"hits": hits[:_HITS], "more": len(hits) > _HITS}
+    """There is no total, as every hit has to be merged before it counts."""
+    end = asked.first + SIZE
+    hits = lookup.search(lookup.open_catalogue(visit.saved), asked.query, asked.mode, end + 1, asked.label)
+    shown, paging = page_of(hits[:end], asked)
+    is_code = bool(lookup.typed_codes(asked.query, asked.mode))
+    return {
+        "hits": shown,
+        "first": paging["first"],
+        "size": SIZE,
+        "more": len(hits) > end,
+        "is_code": is_code,
+    }
 
 
 def show(visit: Visit, asked: Term) -> lookup.Detail:
     return lookup.show(lookup.open_catalogue(visit.saved), asked.term)
 
 
-def add(visit: Visit, new: Fields) -> list[curate.Edit]:
-    files.locate(visit.project, visit.profile, curate.LOCAL)
-    return curate.add_term(
-        visit.project,
-        new.term,
-        variant_of=new.variant_of or None,
-        variants=new.variants,
-        codes=_codes(new.codes),
-        label=new.label or None,
-        reading=new.reading,
-        note=new.note,
-        profile=visit.profile,
-        loader=visit.workbench.loader,
-    )
+def add(visit: Visit, new: Fields) -> object:
+    work = Curation(visit.saved)
+    work.add(_concept(new), new.variant_of, recode=False)
+    return _offer(visit, work, "add", new.term, tr("{term} is in the lexicons already", term=new.term))
 
 
-def edit(visit: Visit, asked: EntryEdit) -> list[curate.Edit]:
-    files.locate(visit.project, visit.profile, asked.path)
-    new = _changed(asked.old, asked.new) if asked.new else None
-    return curate.edit_entry(
-        visit.project, asked.path, asked.old, new, profile=visit.profile, loader=visit.workbench.loader
-    )
+def edit(visit: Visit, asked: Amendment) -> object:
+    work = Curation(visit.saved)
+    amend(work, asked.term, asked.shown, _concept(asked.new))
+    return _offer(visit, work, "edit", asked.shown.name)
 
 
-def exclude(visit: Visit, asked: Exclusion) -> list[curate.Edit]:
-    files.locate(visit.project, visit.profile, curate.LOCAL)
-    return curate.exclude_term(
-        visit.project, asked.term, undo=asked.undo, profile=visit.profile, loader=visit.workbench.loader
-    )
+def remove(visit: Visit, asked: Removal) -> object:
+    work = Curation(visit.saved)
+    work.remove_entry(asked.path, asked.entry)
+    return _offer(visit, work, "remove", asked.entry.name)
+
+
+def exclude(visit: Visit, asked: Exclusion) -> object:
+    work = Curation(visit.saved)
+    if asked.undo:
+        work.include([asked.term])
+    else:
+        work.exclude(asked.term)
+    return _offer(visit, work, "include" if asked.undo else "exclude", asked.term)
+
+
+def _offer(visit: Visit, work: Curation, action: Action, term: str, otherwise: str = "") -> object:
+    for path in work.change.paths:
+        visit.project.writable(path)
+    done = work.validated()
+    said = [edit.what for edit in done] or [otherwise] * bool(otherwise)
+    warnings = [warning for edit in done for warning in edit.warnings]
+    return changes.offer(visit, Draft(work.change, action, term.strip(), said, warnings))
 
 
 def export(visit: Visit, asked: ExportRequest) -> Download:
     data, report = export_lexicons(visit.saved, asked.kind, asked.selection)
-    remarks = [*(f"left out {reason}" for reason in report.left_out), *report.notes]
+    remarks = [*(tr("left out {reason}", reason=reason) for reason in report.left_out), *report.notes]
     return Download(data, report={"concepts": report.concepts, "terms": report.terms, "remarks": remarks})
 
 
-def _changed(old: Concept, fields: Fields) -> Concept:
-    label, variants, codes = fields.label or old.label, tuple(fields.variants), _codes(fields.codes)
-    return Concept(old.id, fields.term, label, variants, codes, fields.reading, old.source, fields.note)
+def _concept(fields: Fields) -> Concept:
+    variants, codes = tuple(fields.variants), _codes(fields.codes)
+    return Concept("", fields.term, fields.label, variants, codes, fields.reading, note=fields.note)
 
 
 def _codes(typed: Sequence[str]) -> dict[str, str]:
     codes = dict(map(parse_code, typed))
     if len(codes) < len(typed):
-        raise MedrulesError("a concept has one code of each system; write a second as icd10-2=CODE")
+        raise MedrulesError(tr("a concept has one code of each system; write a second as icd10-2=CODE"))
     return codes

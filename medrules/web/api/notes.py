@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from medrules.corpus.writing import Context, Result, load_format
 from medrules.dsl.fact_types import value_kinds
-from medrules.explain.explanation import explain
+from medrules.explain.explanation import explain, steps_of
 from medrules.explain.missing import why_not
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.documents import Document
-from medrules.project.history import provenance_of, remember
 from medrules.web.workbench import Download, Visit
 
 MAX_NOTE = 100_000
@@ -31,22 +31,30 @@ class ChosenText(Struct):
     start: int
     end: int
 
+    def require_valid(self) -> None:
+        require_short(self.text)
+        if not 0 <= self.start < self.end <= len(self.text):
+            raise MedrulesError(tr("that span is not in the note"))
+
+
+class ChosenFact(Struct):
+    """`fact` is an index into the note's facts."""
+
+    text: str
+    fact: int
+
 
 def require_short(text: str) -> None:
     if len(text) > MAX_NOTE:
-        raise MedrulesError(f"a note here has at most {MAX_NOTE:,} characters; load longer text as a corpus")
+        raise MedrulesError(
+            tr("a note here has at most {most:,} characters; load longer text as a corpus", most=MAX_NOTE)
+        )
 
 
 def extract(visit: Visit, record: Record) -> Download:
-    """Unlike the pages, a program gets no result from rules that are partly broken."""
-    sources = visit.saved
-    if sources.diagnostics:
-        raise MedrulesError(f"profile {sources.name} cannot run until it is mended", sources.diagnostics)
+    sources = visit.released()
     [found] = visit.extractor(sources).results([record.text])
     result = Result(Document(str(record.id), record.text), found.mentions, facts=found.facts)
-    visit.workbench.recent.get(
-        "kept", sources.ruleset, lambda: remember(sources, provenance_of(sources, sources.ruleset))
-    )
     context = Context(sources.ruleset, fact_types=value_kinds(sources.rules))
     return Download(load_format("jsonl").render(result, context), "application/json")
 
@@ -61,9 +69,7 @@ def read(visit: Visit, note: Note) -> object:
 
 def why(visit: Visit, span: ChosenText) -> object:
     """The steps behind the mention at a span, or else why there is none."""
-    require_short(span.text)
-    if not 0 <= span.start < span.end <= len(span.text):
-        raise MedrulesError("that span is not in the note")
+    span.require_valid()
     extractor = visit.extractor(visit.saved)
     views = [
         view for view in explain(extractor, span.text) if view.start < span.end and span.start < view.end
@@ -76,8 +82,17 @@ def why(visit: Visit, span: ChosenText) -> object:
         if (explained.mention.start, explained.mention.end) == place
     ]
     return {
-        "sentence": span.text[views[0].start : views[-1].end].strip() if views else "",
         "tokens": [word for view in views for word in view.tokens],
         "steps": exact[0].steps if exact else [],
         "missed": None if exact else why_not(extractor, span.text, *place),
     }
+
+
+def why_fact(visit: Visit, chosen: ChosenFact) -> object:
+    require_short(chosen.text)
+    views = explain(visit.extractor(visit.saved), chosen.text)
+    facts = [(view, fact) for view in views for fact in view.facts]
+    if not 0 <= chosen.fact < len(facts):
+        raise MedrulesError(tr("that fact is not in the note"))
+    view, fact = facts[chosen.fact]
+    return {"fact": fact, "steps": steps_of(view, fact), "tokens": view.tokens}

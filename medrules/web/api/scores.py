@@ -3,64 +3,65 @@
 from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from medrules.evaluate.scores import MICRO, Error, Scores, agree, as_gold_says, has_family, score
+from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
 from medrules.web.api.excerpts import side_by_side
-from medrules.web.workbench import Visit
+from medrules.web.api.paging import Page, page_of
+from medrules.web.workbench import Texts, Visit
 
 
-class Filter(Struct):
+class Filter(Page):
     """Which errors to list. `cell` is a gold modality and the one found, as in the confusion table."""
 
     label: str = ""
     kind: str = ""
     cell: tuple[str, str] | None = None
-    first: int = 0
-    count: int = 50
+
+
+class Place(Struct):
+    """A document of the gold by its position, as ids may repeat."""
+
+    version: int
+    index: int
 
 
 def scores(visit: Visit, wanted: Filter) -> object:
     gold, extractor = visit.workbench.texts["gold"], visit.extractor(visit.saved)
     if not gold.documents:
-        raise MedrulesError("load labelled text first")
+        raise MedrulesError(tr("load labelled text first"))
 
     def run() -> Scores:
         found = extractor.pipe(document.text for document in gold.documents)
-        return score(gold.documents, found, extractor.sources.labels)
+        numbered = [replace(document, id=str(index)) for index, document in enumerate(gold.documents)]
+        return score(numbered, found, extractor.sources.labels)
 
     result = visit.workbench.recent.get("scores", (gold.version, extractor.sources.revision), run)
     family = has_family(gold.documents)
     errors = [error for error in result.errors if _is_wanted(error, wanted, family)]
     kinds = Counter(error.kind for error in errors)
     errors = [error for error in errors if wanted.kind in ("", error.kind)]
-    first = wanted.first if 0 <= wanted.first < len(errors) else 0
-    return {
+    shown, paging = page_of(errors, wanted)
+    return paging | {
         "documents": result.documents,
         "overall": result.by_label[MICRO],
         "labels": {label: row for label, row in result.by_label.items() if label != MICRO},
         "confusion": result.confusion,
         "family": family,
         "kinds": dict(kinds.most_common()),
-        "total": len(errors),
-        "first": first,
-        "mistakes": [_mistake(error) for error in errors[first : first + wanted.count]],
+        "mistakes": [_mistake(error, gold) for error in shown],
     }
 
 
-class ErrorSite(Struct):
-    document: str
-    start: int
-    text: str
-
-
-def document(visit: Visit, place: ErrorSite) -> str:
-    """The whole text that an error is in. Ids may repeat, so the error's own words pick it out too."""
-    for loaded in visit.workbench.texts["gold"].documents:
-        if loaded.id == place.document and loaded.text.startswith(place.text, place.start):
-            return loaded.text
-    raise MedrulesError("that document is no longer loaded")
+def document(visit: Visit, place: Place) -> str:
+    """The whole text that an error is in."""
+    gold = visit.workbench.texts["gold"]
+    if gold.version != place.version or not 0 <= place.index < len(gold.documents):
+        raise MedrulesError(tr("that document is no longer loaded"))
+    return gold.documents[place.index].text
 
 
 def _is_wanted(error: Error, wanted: Filter, family: bool) -> bool:
@@ -76,9 +77,19 @@ def _is_wanted(error: Error, wanted: Filter, family: bool) -> bool:
     return wanted.label in {"", *(span.label for span in gold), *(mention.label for mention in error.found)}
 
 
-def _mistake(error: Error) -> object:
-    gold = [span for _, span in error.gold]
-    sides = side_by_side(error.where, gold=gold, found=error.found)
+def _mistake(error: Error, loaded: Texts) -> object:
+    """`missing` has the words and label of each gold span that no mention has."""
+    gold, index = [span for _, span in error.gold], int(error.document)
     spans: list[tuple[int, int]] = [(span.start, span.end) for span in gold or error.found]
-    place = ErrorSite(error.document, error.where.start, error.where.text)
-    return sides | {"kind": error.kind, "place": place, "span": spans[0]}
+    found = {(mention.start, mention.end, mention.label) for mention in error.found}
+    return side_by_side(error.where, gold=gold, found=error.found) | {
+        "kind": error.kind,
+        "document": loaded.documents[index].id,
+        "place": Place(loaded.version, index),
+        "span": spans[0],
+        "missing": [
+            (words, span.label)
+            for words, span in error.gold
+            if (span.start, span.end, span.label) not in found
+        ],
+    }

@@ -5,6 +5,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from medrules.check.load_errors import root_causes
+from medrules.edits import history
 from medrules.messages import language
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
 from medrules.model.version import VERSION
@@ -17,6 +18,7 @@ from medrules.web.sections import section_titles
 from medrules.web.workbench import Texts, Visit
 
 _SHOWN = 20
+_PROBLEMS = 3
 
 
 class Nothing(Struct):
@@ -45,6 +47,7 @@ def state(visit: Visit, known: Known) -> object:
     # The Review page reports a queue that cannot be read.
     with suppress(MedrulesError):
         waiting = len(queue.pending(project))
+    faults = errors or root_causes(visit.saved)
     return {
         "stamp": stamp,
         "version": VERSION,
@@ -55,14 +58,17 @@ def state(visit: Visit, known: Known) -> object:
         "labels": project.config.labels,
         "files": listed,
         "sections": {} if errors else section_titles(visit.saved.rules),
-        "errors": (errors or root_causes(visit.saved))[:_SHOWN],
+        "errors": faults[:_SHOWN],
+        "error_count": len(faults),
         "waiting": waiting,
         "texts": {kind: _summary(texts) for kind, texts in workbench.texts.items()},
     }
 
 
 def _times(project: Project, paths: list[str]) -> list[object]:
-    watched = [project.root / path for path in (CONFIG, LOG, *paths)] + [queue.folder(project)]
+    watched = [project.root / path for path in (CONFIG, LOG, history.FOLDER, *paths)] + [
+        queue.folder(project)
+    ]
     times: list[object] = []
     for path in watched:
         with suppress(OSError):
@@ -74,7 +80,9 @@ def _times(project: Project, paths: list[str]) -> list[object]:
 def _summary(texts: Texts) -> object:
     return {
         "names": texts.names[:_SHOWN],
+        "files": len(texts.names),
         "documents": len(texts.documents),
         "failed": sum(problem.severity == "error" for problem in texts.problems),
-        "problems": texts.problems[:_SHOWN],
+        "problems": texts.problems[:_PROBLEMS],
+        "problem_count": len(texts.problems),
     }

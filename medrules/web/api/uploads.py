@@ -10,6 +10,7 @@ from msgspec import Struct
 from medrules.corpus.gold import check_labels, gold_records
 from medrules.corpus.reading import read_stream
 from medrules.corpus.source import Item, ReadOptions, Record
+from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, MedrulesError
 from medrules.study.notes import USUAL_COLUMNS
 from medrules.web.workbench import Texts, Visit
@@ -21,25 +22,37 @@ class Which(Struct):
     kind: Literal["corpus", "gold"]
 
 
-class Upload(Which):
-    """One file. With `more`, it joins what is loaded."""
+class File(Struct):
+    """A request whose body is a file, and whose other fields are in the query."""
 
     name: str
     data: bytes
+
+    @property
+    def base_name(self) -> str:
+        return re.split(r"[\\/]", self.name)[-1]
+
+
+class Upload(File):
+    """With `more`, the file joins what is loaded. `text_columns` has commas between the names."""
+
+    kind: Literal["corpus", "gold"]
     more: bool = False
-    text_column: str = ""
+    text_columns: str = ""
 
 
 def upload(visit: Visit, file: Upload) -> None:
     old = visit.workbench.texts[file.kind]
     kept = old if file.more else Texts()
-    name = re.split(r"[\\/]", file.name)[-1]
+    name = file.base_name
     # The readers look on the disk for the other half of a brat pair.
     if re.search(r"\.ann(\.gz)?$", name, re.IGNORECASE):
-        raise MedrulesError("brat files come in pairs: load their folder with `medrules serve --gold FOLDER`")
+        raise MedrulesError(
+            tr("brat files come in pairs: load their folder with `medrules serve --gold FOLDER`")
+        )
     gold = file.kind == "gold"
     read_as = re.sub(r"\.(te?xt)", r" (\1)", name, flags=re.IGNORECASE) if gold else name
-    columns = (file.text_column,) if file.text_column else ()
+    columns = tuple(dict.fromkeys(filter(None, map(str.strip, re.split("[,，、\t]", file.text_columns)))))
     options = ReadOptions(gold=gold, text_columns=columns, keep_if_there=() if gold else USUAL_COLUMNS)
     room = MAX_CHARACTERS - sum(len(document.text) for document in kept.documents)
     items = list(_within(room, read_stream(io.BytesIO(file.data), read_as, options)))
@@ -50,7 +63,7 @@ def upload(visit: Visit, file: Upload) -> None:
         needed = visit.project.profile(visit.profile).labels or ()
         problems += check_labels(documents, name, visit.project.config.labels, needed)
     if not documents:
-        raise MedrulesError(f"no document could be read from {name}", problems)
+        raise MedrulesError(tr("no document could be read from {name}", name=name), problems)
     visit.workbench.texts[file.kind] = Texts(
         [*kept.names, name], kept.documents + documents, kept.problems + problems, old.version + 1
     )
@@ -66,5 +79,7 @@ def _within(room: int, items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         room -= max(len(item.document.text) if isinstance(item, Record) else 0, 50)
         if room < 0:
-            raise MedrulesError(f"the workbench holds at most {MAX_CHARACTERS:,} characters: load a sample")
+            raise MedrulesError(
+                tr("the workbench holds at most {most:,} characters: load a sample", most=MAX_CHARACTERS)
+            )
         yield item

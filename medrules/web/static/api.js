@@ -2,6 +2,8 @@
 
 import { language, t } from "./language.js";
 
+const MAX_MEGABYTES = 64;
+
 const given = new URLSearchParams(location.search).get("token");
 if (given) {
   // Unlike a cookie, this is kept apart for each port. The token is worthless once its server stops.
@@ -9,12 +11,20 @@ if (given) {
   history.replaceState(null, "", `/${location.hash}`);
 }
 
-export const settings = { profile: "" };
+// The profile is kept for the tab, so that a reload stays with it.
+export const settings = {
+  get profile() {
+    return sessionStorage.getItem("profile") ?? "";
+  },
+  set profile(name) {
+    sessionStorage.setItem("profile", name);
+  },
+};
 
 export class Refusal extends Error {
-  constructor(status, { error, diagnostics = [], conflict = null }) {
+  constructor(status, { error, diagnostics = [], total = diagnostics.length, conflict = null }) {
     super(error);
-    Object.assign(this, { status, diagnostics, conflict });
+    Object.assign(this, { status, diagnostics, total, conflict });
   }
 }
 
@@ -39,6 +49,20 @@ export async function send(name, body, query = {}) {
 const wellFormed = (_, value) => value?.toWellFormed?.() ?? value;
 
 export const ask = async (name, request = {}) => (await send(name, JSON.stringify(request, wellFormed))).json();
+
+export async function sendFile(name, file, query) {
+  if (file.size > MAX_MEGABYTES * 2 ** 20) throw new Error(t("texts.tooLarge", file.name, MAX_MEGABYTES));
+  return (await send(name, file, { ...query, name: file.name })).json();
+}
+
+/** Hands the answer to the browser as the file `filename`. Resolves to the report that came with it, if any. */
+export async function download(name, request, filename) {
+  const response = await send(name, JSON.stringify(request, wellFormed));
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return JSON.parse(decodeURIComponent(response.headers.get("medrules-report") ?? "null"));
+}
 
 /**
  * A function that runs `work` and gives its result to `show`, or its error to `fail`. Calls made meanwhile

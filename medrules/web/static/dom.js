@@ -7,6 +7,8 @@ export function h(name, ...rest) {
   element.classList.add(...classes.filter(Boolean));
   // A browser may send what it spell-checks to its maker, and keeps what it autocompletes.
   if (tag === "input" || tag === "textarea") Object.assign(element, { spellcheck: false, autocomplete: "off" });
+  // What scrolls must do so by keyboard too.
+  if (classes.includes("scroll")) element.tabIndex = 0;
   if (tag === "button") element.type = "button";
   const properties = rest[0]?.constructor === Object ? rest.shift() : {};
   fill(element, rest);
@@ -34,6 +36,11 @@ export function onSettled(field, action) {
   field.addEventListener("compositionend", () => action());
   return field;
 }
+
+/** A click handler for which a double click is one click, whatever has come under the pointer meanwhile. */
+export const once = (action) => (event) => {
+  if (event.detail < 2) action();
+};
 
 export function onEnter(element, action) {
   element.addEventListener("keydown", (event) => {
@@ -74,8 +81,8 @@ export function tabs(options, current, choose) {
 
 /** Redraws `element` and leaves the keyboard's focus on the control that takes the old one's place. */
 export function refill(element, ...children) {
-  const controls = () => [...element.querySelectorAll("button, a, input, select")];
+  const controls = () => [...element.querySelectorAll("button, a, input, select, [role=button]")];
   const place = controls().indexOf(document.activeElement);
   fill(element, children);
-  controls()[place]?.focus({ preventScroll: true });
+  if (place >= 0) (controls()[place] ?? controls().at(-1) ?? element).focus({ preventScroll: true });
 }

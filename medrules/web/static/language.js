@@ -1,5 +1,6 @@
 // The interface's words. Each entry under words/ is a pair: English, then Japanese.
 
+import changes from "./words/changes.js";
 import common from "./words/common.js";
 import label from "./words/label.js";
 import lexicon from "./words/lexicon.js";
@@ -9,7 +10,7 @@ import review from "./words/review.js";
 import rules from "./words/rules.js";
 import scores from "./words/scores.js";
 
-const WORDS = { ...common, ...label, ...lexicon, ...notes, ...patients, ...review, ...rules, ...scores };
+const WORDS = { ...changes, ...common, ...label, ...lexicon, ...notes, ...patients, ...review, ...rules, ...scores };
 const LANGUAGES = ["en", "ja"];
 
 const preferred = [localStorage.getItem("language") ?? "", ...navigator.languages].map((it) => it.split("-")[0]);
@@ -21,6 +22,8 @@ export function switchLanguage() {
 }
 
 export const number = (value) => value.toLocaleString(language);
+
+export const when = (time) => new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 
 /** In the words, `{0}` is the first value, and `{0|one|many}` a word that agrees with it. */
 export function t(key, ...values) {

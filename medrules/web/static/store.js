@@ -2,7 +2,24 @@
 
 import { ask, latest } from "./api.js";
 
-export const store = { state: null, failure: null, note: "", onChange: () => {} };
+// `setAside` holds the notes that others have taken the place of. `watchers` are called when a file changes.
+export const store = { state: null, failure: null, note: "", setAside: [], watchers: new Set() };
+
+const changed = () => store.watchers.forEach((watcher) => watcher());
+// The last note that a page showed. Until it is edited, it is not the user's own work.
+let lent = "";
+
+/** Puts `text` in place of the note, which `restoreNote` brings back if the user wrote or pasted it. */
+export function showNote(text) {
+  if (store.note.trim() && ![lent, text].includes(store.note)) store.setAside.push(store.note);
+  store.note = lent = text;
+}
+
+export function restoreNote() {
+  const text = store.setAside.pop();
+  if (store.note.trim() && store.note !== lent) store.setAside.unshift(store.note);
+  [store.note, lent] = [text, ""];
+}
 
 /** Asks whether any file has changed, whoever changed it, and if so has the open page refreshed. */
 export const sync = latest(
@@ -10,12 +27,12 @@ export const sync = latest(
   (state) => {
     if (!state) return;
     Object.assign(store, { state, failure: null });
-    store.onChange();
+    changed();
   },
   (error) => {
     if (store.failure?.message === error.message) return;
     store.failure = error;
-    store.onChange();
+    changed();
   },
 );
 

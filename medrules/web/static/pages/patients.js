@@ -6,14 +6,14 @@ import { named, number, t } from "../language.js";
 import { failure, findings } from "../parts/findings.js";
 import { badge, marked } from "../parts/marks.js";
 import { loadButton } from "../parts/texts.js";
-import { link, store } from "../store.js";
+import { link, showNote, store } from "../store.js";
 
 const PAGE_SIZE = 50;
 
 const reasons = (row) => row.reasons.map((it) => named("reason", it)).join(", ");
 
 function explain(text, { start, end }) {
-  store.note = text;
+  showNote(text);
   location.hash = link("try", { start, end });
 }
 
@@ -65,9 +65,9 @@ export default function () {
     const heads = ["patient", "first", "last", "notes", "reasons"].map((it) => t(`patients.${it}`));
     refill(list, problems.length > 0 && findings(problems), rows.length ? table("figures", heads, rows.map(line)) : empty(t("patients.nobody")));
     refill(pager,
-      h("span.grow.muted", total > 0 && t("scores.range", first + 1, first + rows.length, total)),
-      h("button", { disabled: !first, onclick: () => narrow({ first: Math.max(first - PAGE_SIZE, 0) }) }, t("scores.previous")),
-      h("button", { disabled: first + PAGE_SIZE >= total, onclick: () => narrow({ first: first + PAGE_SIZE }) }, t("scores.next")));
+      h("span.grow.muted", total > 0 && t("list.range", first + 1, first + rows.length, total)),
+      h("button", { disabled: !first, onclick: () => narrow({ first: Math.max(first - PAGE_SIZE, 0) }) }, t("list.previous")),
+      h("button", { disabled: first + PAGE_SIZE >= total, onclick: () => narrow({ first: first + PAGE_SIZE }) }, t("list.next")));
   }
 
   function drawPatient(notes) {

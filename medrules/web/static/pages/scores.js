@@ -3,29 +3,35 @@
 import { ask, latest } from "../api.js";
 import { card, empty, fill, h, refill, section, table, tabs } from "../dom.js";
 import { named, number, t } from "../language.js";
+import { addTerm } from "../parts/concept-form.js";
 import { report } from "../parts/dialog.js";
 import { failure } from "../parts/findings.js";
+import { pager } from "../parts/lists.js";
 import { MODALITIES, badge, comparison } from "../parts/marks.js";
 import { loadButton } from "../parts/texts.js";
-import { link, store } from "../store.js";
+import { link, showNote, store } from "../store.js";
 
-const PAGE_SIZE = 50;
+// Which errors are listed: those of a label, of a kind, or of one cell of the confusion table.
+// This outlives the page, which is made anew when the language changes.
+let filter = { label: "", kind: "", cell: null, first: 0 };
 
 const percent = (share) => (share * 100).toFixed(1);
 
 async function explain({ place, span: [start, end] }) {
-  store.note = await ask("scores/document", place);
+  showNote(await ask("scores/document", place));
   location.hash = link("try", { start, end });
 }
 
 export default function () {
-  // Which errors are listed: those of a label, of a kind, or of one cell of the confusion table.
-  let filter = { label: "", kind: "", cell: null, first: 0 };
-  const [figures, status, bar, list, pager] = [h(".scroll"), h("span.muted"), h(".bar"), h(".scroll"), h("footer.bar")];
-  const cards = [card("", t("scores.figures"), status, figures), card("", t("scores.errors"), null, bar, list, pager)];
+  // The button that last led to Try, to which the keyboard comes back.
+  let left = null;
+  const [figures, status, bar, list, turning] = [h(".scroll"), h("span.muted"), h(".bar"), h(".scroll"), h("footer.bar")];
+  const filters = h(".bar", { id: "filters" });
+  const cards = [card("", t("scores.figures"), status, figures), card("", t("scores.errors"), null, bar, filters, list, turning)];
   const element = h(".page.scores");
 
-  const load = latest(() => ask("scores", { ...filter, count: PAGE_SIZE }), (scores) => {
+  const load = latest(() => ask("scores", filter), (scores) => {
+    filter.first = scores.first;
     fill(status, t("texts.count", scores.documents));
     drawFigures(scores);
     drawErrors(scores);
@@ -49,7 +55,7 @@ export default function () {
       const count = confusion[gold]?.[found] ?? 0;
       if (gold === found || !count) return h(gold === found ? "td.agreed" : "td.muted", number(count));
       const pressed = String(filter.cell) === String([gold, found]);
-      return h("td.choosable", { "aria-current": pressed, onclick: () => narrow({ cell: pressed ? null : [gold, found], kind: "", label: "" }) }, h("button.link", number(count)));
+      return h("td.choosable", { "aria-current": pressed, onclick: () => narrow({ cell: pressed ? null : [gold, found], kind: "", label: "" }) }, h("button.link", { "aria-label": t("scores.cell", count, named("modality", gold), named("modality", found)) }, number(count)));
     };
     refill(figures,
       h(".tiles", ["exact", "exact+modality", "overlap"].map((name) => h("div", t(`scores.${name}`), h("strong", percent(overall[name].f1))))),
@@ -59,25 +65,50 @@ export default function () {
       !family && h("p.muted", h("small", t("scores.noFamily")))));
   }
 
-  function drawErrors({ kinds, mistakes, total, first }) {
-    const every = Object.values(kinds).reduce((sum, it) => sum + it, 0);
+  function mistakeRow(mistake) {
+    const { kind, document, text, gold, found, missing } = mistake;
+    const seeWhy = (event) => {
+      left = event.currentTarget;
+      explain(mistake).catch(report);
+    };
+    return h("li",
+      h("p.places", h("span.tag.warning", named("mistake", kind)), h("span.grow.muted", document),
+        missing.map(([name, label]) => h("button.quiet.small", { onclick: () => addTerm({ name, label }) }, t("lexicon.addThis", name))),
+        h("button.quiet.small", { onclick: seeWhy }, t("scores.try"))),
+      comparison(text, [t("scores.gold"), gold], [t("scores.found"), found]));
+  }
+
+  function drawFilters() {
+    const inForce = [
+      filter.label && [named("label", filter.label), { label: "" }],
+      filter.cell && [filter.cell.map((modality) => named("modality", modality)).join(" → "), { cell: null }],
+      filter.kind && [named("mistake", filter.kind), { kind: "" }],
+    ].filter(Boolean);
+    const lift = (change) => {
+      list.focus();
+      narrow(change);
+    };
+    filters.hidden = !inForce.length;
+    refill(filters, h("span.muted", t("scores.filters")),
+      inForce.map(([words, change]) => h("button.small", { "aria-label": t("scores.unfilter", words), onclick: () => lift(change) }, words, " ×")));
+  }
+
+  function drawErrors(scores) {
+    const { kinds, mistakes } = scores;
+    const every = Object.values(kinds).reduce((sum, count) => sum + count, 0);
     const options = [["", t("all"), every], ...Object.entries(kinds).map(([kind, count]) => [kind, named("mistake", kind), count])];
     refill(bar, tabs(options.map(([kind, words, count]) => [kind, words, h("span.count", number(count))]), filter.kind, (kind) => narrow({ kind })));
-    const row = (it) => h("li",
-      h("p.places", h("span.tag.warning", named("mistake", it.kind)), h("span.grow.muted", it.place.document),
-        h("button.quiet.small", { onclick: () => explain(it).catch(report) }, t("scores.try"))),
-      comparison(it.text, [t("scores.gold"), it.gold], [t("scores.found"), it.found]));
-    fill(list, mistakes.length ? h("ul.rows.mistakes", mistakes.map(row)) : empty(t("scores.noErrors")));
-    const narrowed = filter.cell?.map((it) => named("modality", it)).join(" → ") ?? (filter.label && named("label", filter.label));
-    refill(pager,
-      h("span.grow.muted", total > 0 && t("scores.range", first + 1, first + mistakes.length, total)),
-      narrowed && h("button", { onclick: () => narrow({ label: "", cell: null }) }, narrowed, " ×"),
-      h("button", { disabled: !first, onclick: () => narrow({ first: Math.max(first - PAGE_SIZE, 0) }) }, t("scores.previous")),
-      h("button", { disabled: first + PAGE_SIZE >= total, onclick: () => narrow({ first: first + PAGE_SIZE }) }, t("scores.next")));
+    drawFilters();
+    refill(list, mistakes.length ? h("ul.rows.mistakes", mistakes.map(mistakeRow)) : empty(t("scores.noErrors")));
+    refill(turning, pager(scores, mistakes.length, (first) => narrow({ first })));
   }
 
   return {
     element,
+    show() {
+      left?.focus({ preventScroll: true });
+      left = null;
+    },
     refresh() {
       const loaded = store.state.texts.gold.documents > 0;
       element.classList.toggle("bare", !loaded);

@@ -3,10 +3,11 @@
 import { h } from "../dom.js";
 import { named, number, t } from "../language.js";
 import { factChangeView } from "./fact-list.js";
+import { abridged } from "./lists.js";
 import { comparison } from "./marks.js";
 import { exampleRow } from "./results.js";
 
-const BROKEN_SHOWN = 50;
+const BROKEN_SHOWN = 3;
 
 /** Two mentions that look alike differ in their concept or in an attribute, which is then spelt out. */
 function changeView({ kind, document, verdict, text, before, after }) {
@@ -33,5 +34,5 @@ export function effectView({ documents: read, changed, total, counts, scores, ch
 }
 
 export const brokenView = (broken) => (broken.length
-  ? h("details.broken", h("summary", t("save.broken", broken.length)), h("ul.rows", broken.slice(0, BROKEN_SHOWN).map(exampleRow)))
+  ? h("details.broken", { open: true }, h("summary", t("save.broken", broken.length)), abridged("ul.rows", broken, exampleRow, BROKEN_SHOWN))
   : h("p", "✓ ", t("save.noneBroken")));

@@ -1,6 +1,6 @@
 // Exporting the lexicons as a download.
 
-import { send } from "../api.js";
+import { download } from "../api.js";
 import { field, h, select } from "../dom.js";
 import { named, t } from "../language.js";
 import { store } from "../store.js";
@@ -12,12 +12,8 @@ const SUFFIXES = {
   ime: "txt", "ime-google": "txt", "solr-synonyms": "txt",
 };
 
-async function download(kind, selection) {
-  const response = await send("lexicon/export", JSON.stringify({ kind, selection }));
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: `medrules-${kind}.${SUFFIXES[kind] ?? "csv"}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  const { concepts, terms, remarks } = JSON.parse(decodeURIComponent(response.headers.get("medrules-report")));
+async function exportAs(kind, selection) {
+  const { concepts, terms, remarks } = await download("lexicon/export", { kind, selection }, `medrules-${kind}.${SUFFIXES[kind] ?? "csv"}`);
   toast([t("export.done", concepts, terms), remarks.map((it) => h("p.muted", it))], remarks.length ? "note" : "good");
 }
 
@@ -27,7 +23,7 @@ export function openExport({ exports, lexicons }) {
   const lexicon = select([["", t("all")], ...lexicons.map((it) => it.path)]);
   const code = h("input", { placeholder: "I20-I25" });
   const listed = (control) => (control.value.trim() ? [control.value.trim()] : []);
-  const run = () => download(kind.value, { labels: listed(label), lexicons: listed(lexicon), codes: listed(code) });
+  const run = () => exportAs(kind.value, { labels: listed(label), lexicons: listed(lexicon), codes: listed(code) });
   openDialog({
     title: t("export"),
     body: [field(t("export.as"), kind), field(t("page.lexicon"), lexicon), h(".columns", field(t("label"), label), field(t("export.codes"), code))],

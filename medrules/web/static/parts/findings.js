@@ -3,7 +3,9 @@
 import { h } from "../dom.js";
 import { named, t } from "../language.js";
 import { link, store } from "../store.js";
+import { abridged, remainder } from "./lists.js";
 
+const CAUSES_SHOWN = 8;
 const SIGNS = { error: "✕", warning: "!", note: "i" };
 
 export const placeWords = ([path, line]) => path.split("/").at(-1) + (line ? `:${line}` : "");
@@ -32,7 +34,9 @@ export function finding(it, fix) {
 
 export const findings = (list, fix) => list.length > 0 && h("ul.rows", list.map((it) => finding(it, fix)));
 
-export const failure = (error) => h(".failure", h(".notice.error", error.message), findings((error.diagnostics ?? []).slice(0, 8)));
+export const failure = ({ message, diagnostics = [], total = 0 }) =>
+  h(".failure", h(".notice.error", message),
+    diagnostics.length > 0 && abridged("ul.rows", diagnostics, (each) => finding(each), CAUSES_SHOWN), remainder(diagnostics.length, total));
 
 /** The lines of a unified diff keep their + and -, so colour is not the only sign. */
 export function diffView(diff, { context = true } = {}) {

@@ -27,8 +27,12 @@ function mark(mention, content, choose) {
   const element = h(`mark.${plain ? "entity" : mention.modality}`, { "data-tag": tagOf(mention), "data-start": mention.start }, content);
   if (choose) {
     Object.assign(element, { tabIndex: 0, role: "button" });
-    element.onclick = () => getSelection().isCollapsed && choose(mention);
-    element.onkeydown = (event) => event.key === "Enter" && choose(mention);
+    element.addEventListener("click", () => getSelection().isCollapsed && choose(mention));
+    element.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      choose(mention);
+    });
   }
   return element;
 }

@@ -4,6 +4,7 @@ import { h, section } from "../dom.js";
 import { language, t } from "../language.js";
 import { link } from "../store.js";
 import { diffView } from "./findings.js";
+import { abridged } from "./lists.js";
 import { comparison, mainCode } from "./marks.js";
 
 const SHOWN = 4;
@@ -16,13 +17,13 @@ export function describe({ action, concept, phrase, term, word_list }) {
   return concept ? t("review.variantOf", concept.name) : t("review.newConcept");
 }
 
-export function evidenceView({ evidence }) {
+export function evidenceView({ evidence, frequency }) {
   const sentence = (it) => h("li", h(".grow", { lang: "ja" }, it.before, h("span.found", it.term), it.after), h("small.muted", it.document));
   const pattern = (it) => h("li", h("code", { lang: "ja" }, it.text), h("span.grow.muted", t("review.like", it.seeds.join("、"))), h("small.muted", it.reliability.toFixed(2)));
   const neighbour = (it) => h("a.term", { href: link("lexicon", { term: it.surface }), lang: "ja" }, it.surface, mainCode(it.codes));
   return [
-    section(t("review.sentences"), h("ul.rows", evidence.sentences.slice(0, SHOWN).map(sentence))),
-    section(t("review.why"), h("p", evidence.translations[language] ?? evidence.reason), h("ul.rows", evidence.patterns.slice(0, SHOWN).map(pattern))),
+    section(t("review.someOf", evidence.sentences.length, Math.max(frequency, evidence.sentences.length)), abridged("ul.rows", evidence.sentences, sentence, SHOWN)),
+    section(t("review.why"), h("p", evidence.translations[language] ?? evidence.reason), abridged("ul.rows", evidence.patterns, pattern, SHOWN)),
     evidence.nearest.length > 0 && section(t("review.nearest"), h("p", evidence.nearest.map(neighbour))),
   ];
 }

@@ -1,10 +1,12 @@
-// The right-hand side of the Try page: how a mention came about, or why a span gave none.
+// The right-hand side of the Try page: how a mention or a fact came about, or why a span gave none.
 
 import { facts, h, section } from "../dom.js";
 import { language, named, t } from "../language.js";
 import { link, store } from "../store.js";
 import { openCase } from "./case-form.js";
-import { addTerm, confirmExclusion } from "./concept-form.js";
+import { changeButton } from "./change.js";
+import { addTerm } from "./concept-form.js";
+import { busy } from "./dialog.js";
 import { placeLink, placeWords } from "./findings.js";
 import { badge, codeChips } from "./marks.js";
 
@@ -29,7 +31,7 @@ function wordsOf({ kind, text, detail, rule, about }) {
     return t(rule ? "step.decided" : "step.default", text, named("axis", axis), named("modality", value));
   }
   const key = { selected: rule ? "matched" : "listed", concept: `concept.${detail}` }[kind] ?? kind;
-  const words = t(`step.${key}`, text, kind === "cue" ? named("modality", detail) : detail, about);
+  const words = t(`step.${key}`, text, named({ cue: "modality", "fact-cue": "modality", fact: "fact" }[kind], detail), about);
   return words === `step.${key}` ? `${kind}: ${text} ${detail}` : words;
 }
 
@@ -43,13 +45,14 @@ function stepView(step, previous) {
   return h("li", h("span", wordsOf(step)), at && !repeated && h("p.places", rule && h("code", rule), place));
 }
 
+const stepList = (steps) => h("ol.steps", steps.map((step, at) => stepView(step, steps[at - 1])));
+
 function stepsView(steps) {
-  const listed = (own) => h("ol.steps", own.map((it, at) => stepView(it, own[at - 1])));
   const main = steps.filter((it) => stageOf(it) >= 0).sort((a, b) => stageOf(a) - stageOf(b) || (stageOf(a) === 1 && a.start - b.start));
   const minor = steps.filter((it) => stageOf(it) < 0);
   return [
-    main.length > 0 && section(t("try.steps"), listed(main)),
-    minor.length > 0 && h("details.minor", h("summary", t("try.otherSteps", minor.length)), listed(minor)),
+    main.length > 0 && section(t("try.steps"), stepList(main)),
+    minor.length > 0 && h("details.minor", h("summary", t("try.otherSteps", minor.length)), stepList(minor)),
   ];
 }
 
@@ -59,9 +62,13 @@ const tokensView = (tokens, open) =>
 const modifierView = ({ text, codes }) =>
   h("span.tag", { lang: "ja" }, text, " ", Object.values(codes)[0] ?? t("try.uncoded"));
 
-const caseButton = (sentence, term, modality) => h("button", { onclick: () => openCase(sentence, term, modality) }, t("try.addCase"));
+function caseButton(place, modality) {
+  const button = h("button", { onclick: () => busy(button, () => openCase(place, modality)) }, t("try.addCase"));
+  return button;
+}
 
-export function mentionView(mention, { steps, tokens, sentence }) {
+/** `place` is `{text, start, end}`: the note, and the words that were asked about. */
+export function mentionView(mention, { steps, tokens }, place) {
   const { text, concept, label, modality, attributes, section: heading } = mention;
   return [
     h("h3.headword", h("span", { lang: "ja" }, text), badge(modality), label !== "disease" && h("span.tag", named("label", label))),
@@ -75,24 +82,35 @@ export function mentionView(mention, { steps, tokens, sentence }) {
       [t("try.section"), heading && sectionTitle(heading)],
     ]),
     h(".actions",
-      label === "disease" && caseButton(sentence, text, modality),
+      label === "disease" && caseButton(place, modality),
       concept?.match !== "exact" && h("button", { onclick: () => addTerm({ name: text, label }) }, t("try.addTerm")),
-      h("button", { onclick: () => confirmExclusion(text) }, t("try.exclude"))),
+      changeButton("button", t("try.exclude"), "lexicon/exclude", { term: text })),
     stepsView(steps),
     tokensView(tokens, false),
   ];
 }
 
-export function missView({ missed, tokens, sentence }) {
+export function factView({ fact, steps, tokens }) {
+  const slot = ([name, { text, value }]) => [name, h("span", { lang: "ja" }, String(value), text && text !== String(value) && h("small.muted", ` ← ${text}`))];
+  const uncued = fact.modality !== "positive" && !steps.some((step) => step.kind === "fact-cue");
+  return [
+    h("h3.headword", named("fact", fact.type), badge(fact.modality)),
+    facts(Object.entries(fact.slots).map(slot)),
+    section(t("try.steps"), stepList(steps), uncued && h("p", t("try.factModality"))),
+    tokensView(tokens, false),
+  ];
+}
+
+export function missView({ missed, tokens }, place) {
   const { text, mentions, steps, listed, nearest } = missed;
   const onlyParts = missed.reason === "dropped" && steps.every((it) => it.text !== text && text.includes(it.text));
   const reason = onlyParts ? "parts" : missed.reason;
-  const addable = ["unknown", "parts", "other-span"].includes(reason);
+  const helps = ["unknown", "parts", "other-span"].includes(reason);
   const entry = (it) => h("a.term", { href: link("lexicon", { term: it.surface }), lang: "ja" }, it.surface);
   return [
     h("h3.headword", h("span", { lang: "ja" }, text), h("span.tag.warning", t(mentions.length ? "try.otherSpan" : "try.missed"))),
     h("p", t(`try.why.${reason}`, mentions.map((it) => it.text).join("、"), named("label", listed[0]?.label ?? ""))),
-    h(".actions", addable && h("button.primary", { onclick: () => addTerm({ name: text }) }, t("try.addTerm")), caseButton(sentence, text, "positive")),
+    h(".actions", h(helps ? "button.primary" : "button", { onclick: () => addTerm({ name: text }) }, t("try.addTerm")), caseButton(place, "positive")),
     stepsView(steps),
     listed.length + nearest.length > 0 && section(t("review.nearest"), h("p", [...listed, ...nearest].map(entry))),
     tokensView(tokens, true),
