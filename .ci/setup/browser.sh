@@ -1,9 +1,11 @@
-# Debian's Chromium, and Playwright to drive it, for tests/web/test_browser.py. Source this file as root.
-pip install --quiet playwright
-if ! command -v chromium > /dev/null; then
+# Debian's Chromium and Firefox, and Playwright to drive them, for the browser tests. Source this file as root.
+# Playwright 1.66 sends a command that Firefox ESR 153 does not know.
+pip install --quiet 'playwright==1.63.*'
+if ! command -v chromium > /dev/null || ! command -v firefox-esr > /dev/null; then
     apt-get update -qq
-    apt-get install -y -qq --no-install-recommends chromium fonts-noto-cjk
+    apt-get install -y -qq --no-install-recommends chromium firefox-esr fonts-noto-cjk
 fi
-# Once this is set, the browser tests fail where they would otherwise skip.
+# Once these are set, the browser tests fail where they would otherwise skip.
 MEDRULES_CHROMIUM="$(command -v chromium)"
-export MEDRULES_CHROMIUM
+MEDRULES_FIREFOX="$(command -v firefox-esr)"
+export MEDRULES_CHROMIUM MEDRULES_FIREFOX

@@ -1,7 +1,10 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from contextlib import ExitStack
+from functools import cache
 from http.client import HTTPConnection
 from threading import Thread
 from types import SimpleNamespace
@@ -102,16 +105,48 @@ def api(serve, small):
     return serve(small)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("MEDRULES_CHROMIUM")
-    if not path:
+@pytest.fixture(scope="package")
+def launch():
+    """Gives the one Chromium or Firefox that all the tests of this folder share."""
+    if not os.environ.get("MEDRULES_CHROMIUM"):
         pytest.importorskip("playwright", reason="source .ci/setup/browser.sh")
-        path = shutil.which("chromium") or pytest.skip("source .ci/setup/browser.sh")
     from playwright.sync_api import sync_playwright
 
+    @cache
+    def launched(name):
+        if name == "firefox":
+            # Playwright drives a stock Firefox through WebDriver BiDi, which only some versions of it can.
+            path = os.environ.get("MEDRULES_FIREFOX") or pytest.skip("source .ci/setup/browser.sh")
+            return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        path = os.environ.get("MEDRULES_CHROMIUM") or shutil.which("chromium")
+        return playwright.chromium.launch(executable_path=path or pytest.skip("source .ci/setup/browser.sh"))
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield launched
+
+
+@pytest.fixture
+def browser(launch, request):
+    """Chromium, unless a test is parametrised with the browser's name."""
+    return launch(getattr(request, "param", "chromium"))
+
+
+@pytest.fixture
+def button():
+    return lambda page, name: page.get_by_role("button", name=name, exact=True).last
+
+
+@pytest.fixture
+def command(project, root):
+    """The link of a real `medrules serve`, which must print nothing after it."""
+    words = ["serve", root / "examples/ward-notes.jsonl", "--project", project, "--port", "0", "--by", "me"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    with subprocess.Popen([sys.executable, "-m", "medrules", *words], **pipes) as process:
+        try:
+            yield next(line.strip() for line in process.stdout if line.startswith("http://127.0.0.1:"))
+        finally:
+            process.terminate()
+        assert process.stdout.read() == ""
 
 
 @pytest.fixture

@@ -1,30 +1,12 @@
-"""A curator's journeys, in a real browser against the real command."""
+"""A curator's journeys across the pages, in a real browser against the real command."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 
 pytestmark = pytest.mark.heavy
 
 MARKUP = '<img src=x onerror="document.title=1">'
-
-
-@pytest.fixture
-def command(project, root):
-    words = ["serve", root / "examples/ward-notes.jsonl", "--project", project, "--port", "0", "--by", "me"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-    with subprocess.Popen([sys.executable, "-m", "medrules", *words], **pipes) as process:
-        try:
-            yield next(line.strip() for line in process.stdout if line.startswith("http://127.0.0.1:"))
-        finally:
-            process.terminate()
-        assert process.stdout.read() == ""
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True).last
 
 
 def drag_over(page, words):
@@ -52,7 +34,7 @@ def type_at_end(page, text):
     page.keyboard.insert_text(text)
 
 
-def test_the_whole_loop(command, project, visit, expect):
+def test_the_whole_loop(command, project, visit, expect, button):
     page = visit(command)
     page.fill("#note", "𠮟られた。発熱あり。ゼブラポックスなし。")
     expect(page.locator("#reading mark")).to_have_text(["発熱"])
@@ -116,7 +98,7 @@ def test_the_whole_loop(command, project, visit, expect):
     assert file.read_text(encoding="utf-8") == "# From another editor.\n" + base + rule
 
 
-def test_a_broken_rule_loses_nothing_and_other_editors_are_followed(api, visit, expect):
+def test_a_broken_rule_loses_nothing_and_other_editors_are_followed(api, visit, expect, button):
     page = visit(api.server.link + "#rules?path=rules/main.rules")
     source, file = page.locator("#source"), api.folder / "rules/main.rules"
     expect(source).to_have_value(file.read_text(encoding="utf-8"))
@@ -142,38 +124,7 @@ def test_a_broken_rule_loses_nothing_and_other_editors_are_followed(api, visit, 
     expect(source).to_have_value("# Theirs.\n" + base)
 
 
-def test_in_japanese_enter_during_composition_submits_nothing(api, visit, expect):
-    page = visit(api.server.link, "ja-JP")
-    page.click("nav >> text=辞書")
-    button(page, "用語を追加").click()
-    input_method = page.context.new_cdp_session(page)
-    page.focus("dialog [name=term]")
-    input_method.send("Input.imeSetComposition", {"text": "ようつう", "selectionStart": 4, "selectionEnd": 4})
-    input_method.send(
-        "Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 13}
-    )
-    input_method.send("Input.insertText", {"text": "腰痛"})
-    expect(page.locator("dialog [name=term]")).to_have_value("腰痛")
-    page.keyboard.press("Enter")
-    button(page, "保存").click()
-    expect(page.locator(".concept .headword")).to_contain_text("腰痛")
-    assert api.found("ようつうと腰痛") == [("腰痛", "positive")]
-
-    button(page, "編集").click()
-    page.fill("dialog [name=codes]", "M54.5 ssk=7242004")
-    button(page, "確認して保存").click()
-    button(page, "保存").click()
-    expect(page.locator(".concept .facts .chip")).to_have_text(["M545", "ssk7242004"])
-    button(page, "エクスポート").click()
-    page.select_option("dialog [name=kind]", "csv")
-    with page.expect_download() as download:
-        button(page, "ダウンロード").click()
-    assert "M545" in download.value.path().read_text(encoding="utf-8")
-    button(page, "English").click()
-    expect(page.locator("nav [aria-current=page]")).to_have_text("Lexicon")
-
-
-def test_sections_and_faults_follow_the_pages_language(api, visit, expect):
+def test_sections_and_faults_follow_the_pages_language(api, visit, expect, button):
     rules = api.folder / "rules/sections.rules"
     rules.write_text('section past:\n    heading "既往歴"\n', encoding="utf-8")
     page = visit(api.server.link, "ja-JP")
@@ -188,7 +139,7 @@ def test_sections_and_faults_follow_the_pages_language(api, visit, expect):
     expect(fault).to_contain_text("there is no")
 
 
-def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit, expect):
+def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit, expect, button):
     api.change("lexicon/add", term=MARKUP, note=MARKUP)
     (api.folder / "rules/more.rules").write_text(f"# {MARKUP}\n", encoding="utf-8")
     page = visit(api.server.link)
@@ -226,17 +177,3 @@ def test_markup_stays_text_on_every_page_and_a_test_needs_confirming(api, visit,
     button(page, "Save").click()
     expect(page.locator(".toast")).to_contain_text("pass this test")
     assert "<b>" not in (api.folder / "rules/cases/local.tsv").read_text(encoding="utf-8")
-
-
-def test_patients_are_listed_and_their_evidence_opened(serve, project, root, visit, expect):
-    api = serve(project)
-    api.upload("corpus", "patients.csv", (root / "examples/patients.csv").read_bytes())
-    page = visit(api.server.link)
-    page.click("nav >> text=Patients")
-    page.fill("[name=condition]", "I50")
-    page.press("[name=condition]", "Enter")
-    expect(page.locator(".patients tbody tr")).to_have_count(15)
-    page.click("[data-tab=review]")
-    expect(page.locator(".patients h3").first).to_contain_text("P004 · To review · Only suspected")
-    page.click(".patients mark.suspicion")
-    expect(page.locator("#why .headword")).to_contain_text("心不全")
