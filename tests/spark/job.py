@@ -20,7 +20,7 @@ mentions = medrules.spark.mentions(frame, "本文", project=project)
 odd = spark.range(0, 2, 1, 1).selectExpr("id AS `the.id`", "IF(id = 1, repeat('a', 10000001), NULL) AS text")
 failures = medrules.spark.mentions(odd, project=project)
 values = medrules.spark.facts(
-    spark.createDataFrame([(1, "CRP 5、便潜血陰性")], "id int, text string"), "measurement", project=project
+    spark.createDataFrame([(1, "CRP 5、HBs抗原陰性")], "id int, text string"), "measurement", project=project
 )
 charts = spark.read.csv(patients, header=True, multiLine=True, escape='"').repartition(4)
 cohort = medrules.spark.cohort(

@@ -78,7 +78,7 @@ def test_executors_give_the_command_lines_results(cli, project, root, tmp_path):
     found = json.loads((tmp_path / "out.json").read_bytes())
 
     assert found["executors"] == 2
-    assert found["facts"] == [[1, "CRP", 5.0, None, None], [1, "便潜血", None, "陰性", None]]
+    assert found["facts"] == [[1, "CRP", 5.0, None, None], [1, "HBs抗原", None, "陰性", None]]
     assert [{key: row[key] for key in expected[0]} for row in found["documents"]] == expected
     rows = [
         {"id": line["id"], **mention, "ruleset": line["ruleset"], "error": None}
