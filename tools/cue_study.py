@@ -2,14 +2,15 @@
 
 python tools/cue_study.py GOLD.xml CASES.tsv...
 
-The words are drawn from those that stand in the labelled text, as no other could come back.
+The words are drawn at random from those without which a labelled modality goes wrong. No correction speaks
+of any other word, so no other could come back.
 """
 
+import argparse
 import csv
-import sys
 import tempfile
-from collections.abc import Iterator
-from itertools import dropwhile
+from collections.abc import Collection, Iterator, Sequence
+from itertools import dropwhile, islice
 from pathlib import Path
 from random import Random
 
@@ -21,9 +22,15 @@ from medrules.engine import Extractor
 from medrules.model.documents import Annotation, Document
 from medrules.model.results import DISEASE, MODALITIES
 from medrules.project.scaffold import create_project
+from medrules.project.sources import Sources
+from medrules.propose import approved
 from medrules.propose.corrections import propose_corrections
-from medrules.propose.cues import cue_lists
+from medrules.propose.cue_search import cue_lists
+from medrules.propose.passages import stem
 from medrules.study.judged import as_judged
+from medrules.study.judgements import JudgedNote, JudgedSpan
+
+REMOVED = 30
 
 
 def case_documents(path: str) -> Iterator[Document]:
@@ -41,40 +48,68 @@ def case_documents(path: str) -> Iterator[Document]:
             yield Document("", text, tuple(sorted(spans)))
 
 
-def main(gold: str, *cases: str) -> None:
-    documents = [*read_gold([gold]), *(document for path in cases for document in case_documents(path))]
-    everything = "\n".join(document.text for document in documents)
+def drop(change: Change, sources: Sources, words: Collection[str]) -> None:
+    for name in cue_lists(sources):
+        for word in sources.lists[name]:
+            if word.text in words:
+                entries.drop_word(change, word.at.path, name, word.text)
+
+
+def right_answers(extractor: Extractor, notes: Sequence[JudgedNote]) -> set[tuple[int, JudgedSpan]]:
+    return {
+        (note.draw.unit, span)
+        for note, mentions in zip(notes, extractor.pipe(note.text for note in notes), strict=True)
+        for span in note.spans
+        if {each.modality for each in mentions if each.start < span.end and span.start < each.end}
+        == {span.modality}
+    }
+
+
+def is_needed(whole: Extractor, word: str, notes: Sequence[JudgedNote]) -> bool:
+    """Whether a labelled modality goes wrong when this word alone is taken out."""
+    holding = [note for note in notes if stem(word) in note.text]
+    change = Change(whole.sources.project)
+    drop(change, whole.sources, [word])
+    return bool(
+        right_answers(whole, holding) - right_answers(Extractor(change.applied_to(whole.sources)), holding)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("gold")
+    parser.add_argument("cases", nargs="*")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    documents = [*read_gold([args.gold]), *(each for path in args.cases for each in case_documents(path))]
+    notes, everything = list(as_judged(documents)), "\n".join(document.text for document in documents)
     with tempfile.TemporaryDirectory() as folder:
         create_project(Path(folder))
         whole = medrules.load(folder)
-        sources = whole.sources
-        listed = [(name, word) for name in cue_lists(sources) for word in sources.lists[name]]
-        words = sorted({word.text for _, word in listed if len(word.text) > 1 and word.text in everything})
-        removed = set(Random(0).sample(words, 30))
-        change = Change(sources.project)
-        for name, word in listed:
-            if word.text in removed:
-                entries.drop_word(change, word.at.path, name, word.text)
-        change.commit()
-        poorer: Extractor = medrules.load(folder)
-        needed = {
-            word
-            for document in documents
-            for word in removed
-            if word in document.text
-            for old, new in zip(whole(document.text), poorer(document.text), strict=False)
-            if old.start == new.start
-            and old.modality != new.modality
-            and word in document.text[max(old.start - 20, 0) : old.end + 20]
+        listed = {
+            (word.text, name) for name in cue_lists(whole.sources) for word in whole.sources.lists[name]
         }
-        proposals = propose_corrections(poorer, list(as_judged(documents)), top=2000).proposals
-    cues = {proposal.term: proposal.word_list for proposal in proposals if proposal.action == "cue"}
-    back = removed & set(cues)
-    home = {word.text for name, word in listed if word.text in back and cues[word.text] == name}
-    print(f"removed: {' '.join(sorted(removed))}\nnear a changed modality: {len(needed)}")
-    print(f"came back: {len(back)}, of which {len(home)} in their own list")
-    print(f"other cue proposals: {len(cues) - len(back)}")
+        words = sorted({word for word, _ in listed if word in everything})
+        Random(args.seed).shuffle(words)
+        removed = list(islice((word for word in words if is_needed(whole, word, notes)), REMOVED))
+        change = Change(whole.sources.project)
+        drop(change, whole.sources, removed)
+        change.commit()
+        poorer = medrules.load(folder)
+        cues = [
+            each for each in propose_corrections(poorer, notes, top=5000).proposals if each.action == "cue"
+        ]
+        back = [each for each in cues if each.term in removed]
+        mended = Extractor(approved.applied(poorer.sources, [each.change for each in back]))
+        lost = right_answers(whole, notes) - right_answers(poorer, notes)
+        regained = lost & right_answers(mended, notes)
+    home = sum((each.term, each.word_list) in listed for each in back)
+    best = sum(each in back for each in cues[:REMOVED])
+    print(f"removed {len(removed)}, the needed ones among {words.index(removed[-1]) + 1} drawn")
+    print(f"came back: {len(back)}, {home} in their own list, {best} among the {REMOVED} best of {len(cues)}")
+    print(f"they mend {len(regained)} of the {len(lost)} modalities that went wrong")
+    print("not back:", *(word for word in removed if word not in {each.term for each in back}))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

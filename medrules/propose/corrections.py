@@ -1,4 +1,4 @@
-"""Proposals from a reader's corrections: missed terms, false hits, wrong codes and cue words."""
+"""Proposals from a reader's corrections: missed terms, false hits, wrong codes, cue words and headings."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,11 +10,11 @@ from medrules.messages import deferred, in_each_language
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE, Mention
 from medrules.propose.bootstrap import TOP, Result
-from medrules.propose.cues import Case, suggest_cues
+from medrules.propose.cues import suggest_cues
 from medrules.propose.describe import describe
 from medrules.propose.model import ConceptRef, Suggestion, TermChange
 from medrules.propose.passages import Corpus, Passage, read_passages
-from medrules.study.judgements import JudgedNote, JudgedSpan
+from medrules.study.judgements import JudgedNote
 from medrules.text.excerpts import clusters
 
 _NO_FINDING = deferred("places where it was judged to be no finding: {count}")
@@ -32,25 +32,8 @@ def propose_corrections(extractor: Extractor, notes: Sequence[JudgedNote], top: 
         [mention for mention in mentions if mention.label == DISEASE]
         for mentions in extractor.pipe(note.text for note in notes)
     ]
-    cases = [case for pair in zip(notes, found, strict=True) for case in _cases(extractor, *pair)]
-    family = any(span.modality == "family" for note in notes for span in note.spans)
-    suggestions = [*_terms(extractor, notes, found), *suggest_cues(extractor, cases, family=family)]
+    suggestions = [*_terms(extractor, notes, found), *suggest_cues(extractor, notes, found)]
     return Result(describe(extractor, corpus, suggestions, top), [], corpus)
-
-
-def _cases(extractor: Extractor, note: JudgedNote, mentions: list[Mention]) -> Iterator[Case]:
-    """A sentence is tried alone, so it speaks only of the findings that it answers alike when alone."""
-    for start, end in extractor.sentence_spans(note.text):
-        text = note.text[start:end]
-        inside = [span for span in note.spans if span.modality and start <= span.start and span.end <= end]
-        alone = {(each.start + start, each.modality) for each in extractor(text)} if inside else set()
-        steady = [each for each in mentions if (each.start, each.modality) in alone]
-        if spans := tuple(
-            JudgedSpan(span.start - start, span.end - start, span.modality)
-            for span in inside
-            if any(each.start < span.end and span.start < each.end for each in steady)
-        ):
-            yield Case(text, spans)
 
 
 def _terms(

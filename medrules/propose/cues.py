@@ -1,141 +1,156 @@
-"""Cue words that would mend wrong modalities, each with the word list that it belongs in.
+"""Cue words and headings that mend wrong modalities, as measured by running the rules with each of them."""
 
-Compiling the rules is slow, and extracting from a sentence is quick. So each word near a wrong mention is
-first swapped for a word of each list, and only the pairs that mend something in that way are compiled.
-"""
-
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from heapq import nlargest
 from typing import NamedTuple
 
-from medrules.dsl.syntax import Ref, written_out
-from medrules.engine import Extractor, Sentence
+from medrules.engine import Extractor
 from medrules.messages import in_each_language
 from medrules.model.results import DISEASE, Mention
-from medrules.project.sources import Sources
 from medrules.propose import approved
+from medrules.propose.cue_search import Cue, CueSearch
 from medrules.propose.model import Suggestion, TermChange
-from medrules.propose.shapes import word_test
-from medrules.study.judgements import JudgedSpan
+from medrules.propose.passages import Corpus, Passage
+from medrules.study.judgements import JudgedNote, JudgedSpan
 
-# In tokens from the mention.
-_BEFORE, _AFTER = 3, 6
-_MOST_MISTAKES = 400
-_MOST_COMPILATIONS = 60
-_MOST_SENTENCES = 200
+_MOST_MISTAKES = 500
+_TRIED_FOR_A_MISTAKE = 4
+_MOST_COMPILATIONS = 150
+_MOST_NOTES = 200
+# Readers slip too, so a word may break a judgement for every so many that it mends.
+_MENDS_FOR_A_BREAK = 4
 
-
-class Case(NamedTuple):
-    """A sentence with its labelled findings, all of which the rules find."""
-
-    text: str
-    spans: tuple[JudgedSpan, ...]
+# A judged finding, and the number of its note.
+_Finding = tuple[int, JudgedSpan]
 
 
-def suggest_cues(extractor: Extractor, cases: Sequence[Case], *, family: bool) -> Iterator[Suggestion]:
-    """A word must mend something and break nothing. Labels without `family` say general for it."""
-    sources, texts = extractor.sources, [case.text for case in cases]
+class _Hope(NamedTuple):
+    """What a cue seems to mend, before the rules have been run with it."""
 
-    def wrong(case: Case, mentions: list[Mention]) -> set[JudgedSpan]:
-        return {span for span in case.spans if not _is_right(span, mentions, family)}
-
-    before = [wrong(*pair) for pair in zip(cases, extractor.pipe(texts), strict=True)]
-    mistakes = [(at, span) for at, spans in enumerate(before) for span in sorted(spans)][:_MOST_MISTAKES]
-    hopeful = _screened(extractor, cases, mistakes, family)
-    holding: dict[str, set[int]] = defaultdict(set)
-    words = {word for word, _ in hopeful}
-    for at, text in enumerate(texts):
-        for word in (word for sentence in extractor.sentences(text) for word, *_ in _words(sentence)):
-            if word in words and (before[at] or len(holding[word]) < _MOST_SENTENCES):
-                holding[word].add(at)
-    mends: dict[tuple[str, str], set[tuple[int, JudgedSpan]]] = {}
-    for batch in _batches(hopeful, holding):
-        trial = Extractor(approved.applied(sources, [_change(*pair) for pair in batch]))
-        for pair in batch:
-            after = {at: wrong(cases[at], trial(texts[at])) for at in holding[pair[0]]}
-            if all(spans <= before[at] for at, spans in after.items()):
-                mends[pair] = {(at, span) for at, spans in after.items() for span in before[at] - spans}
-    answered: set[tuple[int, JudgedSpan]] = set()
-    for pair in sorted(filter(mends.__contains__, hopeful), key=lambda pair: -len(mends[pair])):
-        if count := len(mends[pair] - answered):
-            answered |= mends[pair]
-            reason = in_each_language("judged modalities that it mends: {count}; it breaks none", count=count)
-            yield Suggestion(_change(*pair), count / (count + 1.5), "gold", reason, count=count)
+    mistakes: set[_Finding]
+    fit: float
 
 
-def _change(word: str, name: str) -> TermChange:
-    return TermChange(term=word, action="cue", word_list=name)
+class _Judge:
+    """Tells which judged findings the rules get wrong. Those that they do not find are left aside."""
+
+    def __init__(self, notes: Sequence[JudgedNote], found: Sequence[list[Mention]]) -> None:
+        self.notes = notes
+        self._has_family = any(span.modality == "family" for note in notes for span in note.spans)
+        self._judged = [
+            [span for span in note.spans if span.modality and _over(span, mentions)]
+            for note, mentions in zip(notes, found, strict=True)
+        ]
+        self.mistakes = [self._wrong(*pair) for pair in enumerate(found)]
+
+    def is_right(self, span: JudgedSpan, mentions: list[Mention]) -> bool:
+        """Labels that never say family say general for it."""
+        said = {mention.modality for mention in _over(span, mentions)}
+        merged = {"general" if each == "family" and not self._has_family else each for each in said}
+        return merged == {span.modality}
+
+    def compare(self, trial: Extractor, holding: Sequence[int], hope: _Hope) -> tuple[set[_Finding], int]:
+        """What `trial` mends in those notes, and how many it breaks. It gives up on a harmful cue."""
+        mended: set[_Finding] = set()
+        broken = 0
+        for at in holding:
+            wrong = self._wrong(at, trial(self.notes[at].text))
+            mended |= self.mistakes[at] - wrong
+            broken += len(wrong - self.mistakes[at])
+            if _MENDS_FOR_A_BREAK * broken > len(mended | hope.mistakes):
+                break
+        return mended, broken
+
+    def _wrong(self, at: int, mentions: list[Mention]) -> set[_Finding]:
+        return {(at, span) for span in self._judged[at] if not self.is_right(span, mentions)}
 
 
-def _is_right(span: JudgedSpan, mentions: list[Mention], family: bool) -> bool:
-    found = {
-        "general" if mention.modality == "family" and not family else mention.modality
-        for mention in mentions
-        if mention.label == DISEASE and mention.start < span.end and span.start < mention.end
+def suggest_cues(
+    extractor: Extractor, notes: Sequence[JudgedNote], found: Sequence[list[Mention]]
+) -> Iterator[Suggestion]:
+    """`found` is what the rules find in `notes`. A mistake counts for one cue only, the best."""
+    judge = _Judge(notes, found)
+    waiting = _hopes(extractor, judge)
+    whole = Corpus([Passage("", note.text) for note in notes], extractor.sources.normaliser)
+    holding = {
+        word: sorted(whole.inflected(word), key=lambda at: not judge.mistakes[at])[:_MOST_NOTES]
+        for word in {cue.word for cue in waiting}
     }
-    return found == {span.modality}
+    answered: set[_Finding] = set()
+    for _ in range(_MOST_COMPILATIONS):
+        if not (batch := _best_apart(waiting, holding)):
+            break
+        trial = Extractor(approved.applied(extractor.sources, list(map(_change, batch))))
+        for cue in batch:
+            hope = waiting.pop(cue)
+            mended, broken = judge.compare(trial, holding[cue.word], hope)
+            if len(mended - answered) >= max(_MENDS_FOR_A_BREAK * broken, 1):
+                yield _suggestion(cue, mended - answered, broken, hope.fit)
+                answered |= mended
+                waiting = {other: each for other, each in waiting.items() if other.word != cue.word}
+        waiting = {
+            cue: _Hope(hope.mistakes - answered, hope.fit)
+            for cue, hope in waiting.items()
+            if hope.mistakes - answered
+        }
 
 
-def cue_lists(sources: Sources) -> list[str]:
-    """The lexicons' word lists that modality rules use, the longest first."""
-    used = {
-        part.name
-        for rule in sources.rules
-        if rule.kind == "modality"
-        for clause in rule.clauses
-        for pattern in clause.patterns()
-        for part in written_out(pattern, sources.patterns)
-        if isinstance(part, Ref)
+def _suggestion(cue: Cue, mended: set[_Finding], broken: int, fit: float) -> Suggestion:
+    """The findings of one note often share their cue, so they are one piece of evidence."""
+    weight = len({at for at, _ in mended}) + fit
+    reason = in_each_language(
+        "judged modalities that it mends: {count}; that it breaks: {broken}", count=len(mended), broken=broken
+    )
+    return Suggestion(_change(cue), weight / (weight + 1.5 + broken), "gold", reason, count=len(mended))
+
+
+def _change(cue: Cue) -> TermChange:
+    return TermChange(term=cue.word, action="cue", word_list=cue.word_list)
+
+
+def _over(span: JudgedSpan, mentions: list[Mention]) -> list[Mention]:
+    return [
+        each for each in mentions if each.label == DISEASE and each.start < span.end and span.start < each.end
+    ]
+
+
+def _hopes(extractor: Extractor, judge: _Judge) -> dict[Cue, _Hope]:
+    """The likeliest cues for each mistake."""
+    search = CueSearch(extractor, judge.is_right)
+    mistakes = sorted(set().union(*judge.mistakes))[:_MOST_MISTAKES]
+    offers = {(at, span): search.cues(judge.notes[at], span) for at, span in mistakes}
+    fits: dict[Cue, dict[_Finding, float]] = defaultdict(dict)
+    for mistake, offer in offers.items():
+        for cue, fit in offer.items():
+            fits[cue][mistake] = fit
+    # Almost any sentence has some phrase that would mend it alone.
+    hopes = {
+        cue: _Hope(set(each), max(each.values()))
+        for cue, each in fits.items()
+        if not search.is_phrase(cue) or len({at for at, _ in each}) > 1
     }
-    lists = {name: words for name, words in sources.lists.items() if name in used and words}
-    names = [name for name, words in lists.items() if not words[0].at.path.endswith(".rules")]
-    return sorted(names, key=lambda name: (-len(lists[name]), name))
-
-
-def _words(sentence: Sentence) -> Iterator[tuple[str, int, int]]:
-    """Each token as a list would have it, and where it stands in the original text."""
-    for token, start, end in zip(sentence.tokens, sentence.bounds, sentence.bounds[1:], strict=False):
-        yield token.base or token.surface, *sentence.original(start, end)
-
-
-def _screened(
-    extractor: Extractor, cases: Sequence[Case], mistakes: Sequence[tuple[int, JudgedSpan]], family: bool
-) -> list[tuple[str, str]]:
-    """Pairs of a word and a list, first those that mend the most, and then the nearest."""
-    sources, is_content = extractor.sources, cache(word_test(extractor, "exclusion-content-word"))
-    lists = {
-        name: [sources.normaliser.key(word.text) for word in sources.lists[name]]
-        for name in cue_lists(sources)
+    # A common word seems to mend much and then breaks more, so those that fit best are tried as well.
+    return {
+        cue: hopes[cue]
+        for offer in offers.values()
+        for order in (lambda cue: _worth(hopes[cue]), offer.__getitem__)
+        for cue in nlargest(_TRIED_FOR_A_MISTAKE, filter(hopes.__contains__, offer), order)
     }
-    listed = Counter(word for words in lists.values() for word in words)
-    # A word that other lists have too would show what those do.
-    stand_ins = {name: min(words, key=listed.__getitem__) for name, words in lists.items()}
-    distances: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for at, span in mistakes:
-        case = cases[at]
-        words = [word for sentence in extractor.sentences(case.text) for word in _words(sentence)]
-        earlier = [word for word in words if word[2] <= span.start][::-1][:_BEFORE]
-        later = [word for word in words if word[1] >= span.end][:_AFTER]
-        for distance, (word, start, end) in [*enumerate(later), *enumerate(earlier, _AFTER)]:
-            is_finding = any(other.start < end and start < other.end for other in case.spans)
-            if is_finding or len(word) < 2 or word in listed or not is_content(word[0]):
-                continue
-            swapped = [case.text[:start] + other + case.text[end:] for other in stand_ins.values()]
-            for (name, other), mentions in zip(stand_ins.items(), extractor.pipe(swapped), strict=True):
-                shift = len(other) - (end - start) if end <= span.start else 0
-                if _is_right(
-                    JudgedSpan(span.start + shift, span.end + shift, span.modality), mentions, family
-                ):
-                    distances[word, name].append(distance)
-    return sorted(distances, key=lambda pair: (-len(distances[pair]), min(distances[pair])))
 
 
-def _batches(pairs: list[tuple[str, str]], holding: dict[str, set[int]]) -> list[list[tuple[str, str]]]:
-    """Words that share no sentence share a compilation."""
-    batches: list[tuple[list[tuple[str, str]], set[int]]] = [([], set()) for _ in range(_MOST_COMPILATIONS)]
-    for pair in pairs:
-        if batch := next((batch for batch in batches if batch[1].isdisjoint(holding[pair[0]])), None):
-            batch[0].append(pair)
-            batch[1].update(holding[pair[0]])
-    return [batch for batch, _ in batches if batch]
+def _worth(hope: _Hope) -> tuple[int, float]:
+    return len(hope.mistakes), hope.fit
+
+
+def _best_apart(waiting: dict[Cue, _Hope], holding: dict[str, list[int]]) -> list[Cue]:
+    """Cues that can share a compilation: each is the best for its mistakes, and no two stand in one note."""
+    batch: list[Cue] = []
+    claimed: set[_Finding] = set()
+    taken: set[int] = set()
+    for cue in sorted(waiting, key=lambda cue: _worth(waiting[cue]), reverse=True):
+        if claimed.isdisjoint(waiting[cue].mistakes) and taken.isdisjoint(holding[cue.word]):
+            batch.append(cue)
+            taken.update(holding[cue.word])
+        claimed |= waiting[cue].mistakes
+    return batch

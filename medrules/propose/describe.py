@@ -21,7 +21,7 @@ from medrules.propose.model import (
     Suggestion,
     proposal_id,
 )
-from medrules.propose.passages import Corpus
+from medrules.propose.passages import Corpus, stem
 
 _HELPS = get_args(Help)
 _SNIPPETS = 4
@@ -108,8 +108,9 @@ def _proposal(
 ) -> Proposal:
     change = suggestion.change
     key = extractor.sources.normaliser.key(change.words)
-    places = list(corpus.find_word(key))
-    snippets = _snippets(extractor, corpus, places[:_SEARCHED], len(key))
+    sought = stem(key) if change.action == "cue" else key
+    places = list(corpus.find_word(sought))
+    snippets = _snippets(extractor, corpus, places[:_SEARCHED], len(sought))
     return Proposal(
         id=proposal_id(change.action, key),
         term=change.term,

@@ -27,21 +27,48 @@ Places = dict[int, list[tuple[int, int]]]
 
 def effects(extractor: Extractor, corpus: Corpus, changes: Sequence[TermChange]) -> list[Effect]:
     """The effect of each change on its own. Those whose terms never meet share one compilation."""
+    key = extractor.sources.normaliser.key
+    terms = [change for change in changes if change.action != "cue"]
+    cues = [change for change in changes if change.action == "cue"]
+    found = _effects(extractor, corpus, terms, [_places(corpus, key(term.words)) for term in terms])
+    if cues:
+        found |= _cue_effects(extractor, corpus, cues)
+    return [found[change] for change in changes]
+
+
+def _cue_effects(
+    extractor: Extractor, corpus: Corpus, cues: Sequence[TermChange]
+) -> dict[TermChange, Effect]:
+    """A heading reaches beyond its sentence, so whole documents are read, each with one new cue only."""
+    documents = corpus.documents()
+    holding = [documents.inflected(cue.term) for cue in cues]
+    places = [({at: [(0, 0)] for at in each[:MAX_SENTENCES]}, len(each)) for each in holding]
+    found = _effects(extractor, documents, cues, places)
+    for cue, each in zip(cues, holding, strict=True):
+        read = {documents.passages[at].document for at in each[:MAX_SENTENCES]}
+        sentences = [corpus.passages[at] for at in corpus.inflected(cue.term)]
+        tried = sum(sentence.document in read for sentence in sentences)
+        found[cue] = replace(found[cue], sentences=len(sentences), tried=tried)
+    return found
+
+
+def _effects(
+    extractor: Extractor, corpus: Corpus, changes: Sequence[TermChange], found: list[tuple[Places, int]]
+) -> dict[TermChange, Effect]:
     sources = extractor.sources
-    found = [_places(corpus, sources.normaliser.key(change.words)) for change in changes]
     places = [term_places for term_places, _ in found]
-    results: dict[int, Effect] = {}
+    results: dict[TermChange, Effect] = {}
     before = _Reader(extractor, corpus)
     for batch, sharing in _batches(places):
         trial = approved.applied(sources, [changes[number] for number in batch])
         after = _Reader(Extractor(trial), corpus)
         for number in batch:
-            results[number] = _effect(before, after, places[number], found[number][1], sharing)
+            results[changes[number]] = _effect(before, after, places[number], found[number][1], sharing)
         if len(changes) > 1:
             # Automata are cyclic, so each compilation would otherwise stay in memory.
             del after
             gc.collect()
-    return [results[number] for number in range(len(changes))]
+    return results
 
 
 def _places(corpus: Corpus, key: str) -> tuple[Places, int]:
@@ -131,7 +158,7 @@ def _example(document: str, text: str, found: list[Differing]) -> Example:
     new = [mention for differing in found for mention in differing.after if mention.start < end]
     end = max(end, *(mention.end for mention in [*old, *new]))
     sides = (tuple(_brief(mention, start) for mention in side) for side in (old, new))
-    return Example(document, text[start:end], *sides)
+    return Example(document, text[start:end].replace("\n", " "), *sides)
 
 
 def _brief(mention: Mention, shift: int) -> BriefMention:
