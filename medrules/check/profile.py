@@ -18,6 +18,7 @@ from medrules.engine import Contest, Extractor, contests_of
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.model.diagnostics import Location, MedrulesError
 from medrules.model.documents import Document
+from medrules.project.packs import SHIPPED
 from medrules.project.sources import Sources
 from medrules.text.lines import split_lines
 
@@ -31,7 +32,7 @@ _LINES_OF_AN_ENTRY = 200
 class CheckedProfile:
     """`loaded` is the profile as its files have it, and `sources` the part of that which can run.
 
-    `edited`, `corpus` and `with_imported` are as for `run_checks`. No finding is made in a `skipped` file.
+    The other arguments are as for `run_checks`. No finding is made in a `skipped` file.
     """
 
     def __init__(
@@ -41,11 +42,17 @@ class CheckedProfile:
         corpus: Iterable[Document] | None = None,
         *,
         with_imported: bool = False,
+        thorough: bool = True,
+        extractor: Extractor | None = None,
+        checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         self.loaded = loaded
         self.sources = without_errors(loaded)
         self.edited = edited
         self.corpus = corpus
+        self.checkpoint = checkpoint
+        self._thorough = thorough
+        self._compiled = extractor
         self.imported = {lexicon.path for lexicon in loaded.lexicons if is_imported(lexicon)}
         self.skipped = set() if with_imported else self.imported
         self.key = self.sources.normaliser.key
@@ -56,7 +63,7 @@ class CheckedProfile:
 
     @cached_property
     def extractor(self) -> Extractor:
-        return Extractor(self.sources)
+        return self._compiled or Extractor(self.sources)
 
     @cached_property
     def sampler(self) -> Sampler:
@@ -110,6 +117,11 @@ class CheckedProfile:
 
     def examines(self, path: str) -> bool:
         return path not in self.skipped and (self.edited is None or path in self.edited)
+
+    def tries(self, path: str) -> bool:
+        """Whether to run the engine on all that a file says, which is slow. The shipped pack has passed."""
+        pack = self.loaded.project.pack_of(path) if self.edited is None else None
+        return self._thorough and self.examines(path) and not (pack and pack.name == SHIPPED)
 
     def is_fully_loaded(self, rule: Rule) -> bool:
         path, start = rule.at.path, rule.at.line

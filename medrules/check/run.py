@@ -1,6 +1,6 @@
 """Running the lints over a profile."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -11,6 +11,7 @@ from medrules.check.lints import LINTS
 from medrules.check.load_errors import root_causes
 from medrules.check.profile import CheckedProfile
 from medrules.check.silence import is_off, is_silenced
+from medrules.engine import Extractor
 from medrules.model.diagnostics import Diagnostic, Location
 from medrules.model.documents import Document
 from medrules.project.config import bundled_root
@@ -24,16 +25,32 @@ def run_checks(
     edited: Collection[str] | None = None,
     corpus: Iterable[Document] | None = None,
     imported: bool = False,
+    thorough: bool = True,
+    extractor: Extractor | None = None,
+    checkpoint: Callable[[], None] = lambda: None,
 ) -> list[Diagnostic]:
     """Every finding that is not silenced, the loader's errors included, in order of place.
 
     With `edited`, paths relative to the project, only what those files can affect is run, and only findings
     that involve them are returned, besides errors that keep the profile from loading. `corpus` turns on the
     lints that need text. `imported` also examines imported dictionaries, whose findings are notes.
+
+    The rest is for editors. Without `thorough`, what takes a trial of every word or example is left out.
+    `extractor` is one of `without_errors(sources)`, if the caller has it. `checkpoint` is called often, and
+    may raise to give up a check that a later edit has made useless.
     """
-    profile = CheckedProfile(sources, edited, corpus, with_imported=imported)
+    profile = CheckedProfile(
+        sources,
+        edited,
+        corpus,
+        with_imported=imported,
+        thorough=thorough,
+        extractor=extractor,
+        checkpoint=checkpoint,
+    )
     found = root_causes(sources)
     for lint in LINTS.values():
+        checkpoint()
         if _applies(profile, lint):
             found += _findings(profile, lint)
     return sorted(dict.fromkeys(found), key=lambda finding: (finding.at, finding.name, finding.message))

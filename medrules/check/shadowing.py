@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from medrules.check import trials
 from medrules.check.active_clause import ActiveClause
-from medrules.check.affected import edited_letters
+from medrules.check.affected import affected, edited_letters
 from medrules.check.profile import CheckedProfile, once_per_check
 from medrules.check.spelling import Spelling
 from medrules.check.trial_sentences import example_sentences, trial_sentences, tries_every_context
@@ -67,8 +67,9 @@ class Shadowings(NamedTuple):
 def find_shadowings(profile: CheckedProfile) -> Shadowings:
     parts: list[Shadowing] = []
     lost_contests: dict[ActiveClause, list[list[Shadowing]]] = defaultdict(list)
+    kinds = {clause.rule.kind for clause in profile.active_clauses.values() if affected(profile, clause)}
     for contest, members in profile.contests.items():
-        if contest.kind in edited_letters(profile):
+        if contest.kind in kinds:
             earlier = _EarlierClauses(profile, contest)
             for clause in members:
                 shadowed, is_whole = earlier.shadow(clause)
@@ -173,7 +174,7 @@ class _EarlierClauses:
         words = self._speller.spellings(part)
         if not words.complete or len(words) > _MAX_TRIED:
             return None
-        letters = edited_letters(self._profile)[self._contest.kind]
+        letters = edited_letters(self._profile).get(self._contest.kind, set())
         if letters is not None and letters.isdisjoint("".join(words)):
             return None
         first = None

@@ -31,6 +31,7 @@ class Takeover(NamedTuple):
 def run(
     profile: CheckedProfile, trial: TrialSentence, mode: Mode, without: Collection[Location] = ()
 ) -> Analysis:
+    profile.checkpoint()
     given = None
     if trial.term and mode != "found":
         given = Given([Annotation(*trial.term, trial.label)], "", grow=mode == "grown")

@@ -2,7 +2,7 @@ from collections.abc import Container
 
 from medrules.check import trials
 from medrules.check.active_clause import ActiveClause
-from medrules.check.affected import affected
+from medrules.check.affected import worth_trying
 from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
@@ -29,14 +29,14 @@ def find(profile: CheckedProfile) -> Findings:
     curated = (lexicon for lexicon in profile.sources.lexicons if lexicon.path not in profile.imported)
     terms = {term.key: term for lexicon in curated for term in surfaces_of(profile.sources, lexicon, keys)}
     drops = [clause for clause in clauses if isinstance(clause.written, Drop | DropBeside)]
-    drops_changed = any(affected(profile, drop) for drop in drops)
+    drops_changed = any(worth_trying(profile, drop) for drop in drops)
     reported = set()
     for match, part, at in parts:
         term = terms.get(profile.key(part.text)) if isinstance(part, Word) else None
         term_changed = (
-            term and term.concept.label != match.rule.targets[0] and profile.examines(term.lexicon.path)
+            term and term.concept.label != match.rule.targets[0] and profile.tries(term.lexicon.path)
         )
-        changed = term_changed or drops_changed or affected(profile, match)
+        changed = term_changed or drops_changed or worth_trying(profile, match)
         if (
             changed
             and at.path not in profile.skipped
@@ -45,7 +45,7 @@ def find(profile: CheckedProfile) -> Findings:
             reported.add(match.rule.name)
             yield found
     for rule in {
-        match.rule.name: match.rule for match in matches if drops_changed or affected(profile, match)
+        match.rule.name: match.rule for match in matches if drops_changed or worth_trying(profile, match)
     }.values():
         if rule.name not in reported:
             yield from _of_examples(profile, rule)
