@@ -7,6 +7,7 @@ from medrules.model.diagnostics import MedrulesError
 
 _MODULES = {
     "crf": ("pycrfsuite",),
+    "lsp": ("pygls",),
     "neural": ("torch", "transformers", "flair"),
     "parquet": ("pyarrow",),
     "web": ("starlette", "uvicorn"),

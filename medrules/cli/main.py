@@ -49,6 +49,7 @@ COMMANDS = {
     "augment": ("augment", "make more labelled text from what you have"),
     "train": ("train", "train a tagger on labelled text"),
     "serve": ("serve", "open the curator's workbench in a browser"),
+    "lsp": ("lsp", "run a language server for an editor"),
 }
 _MAX_SHOWN = 50
 _COMPLETE = "_MEDRULES_COMPLETE"

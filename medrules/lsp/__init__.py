@@ -1,0 +1,1 @@
+"""The language server: `medrules.editing` behind the Language Server Protocol."""
