@@ -1,6 +1,7 @@
 """The server: which message leads to what."""
 
 import logging
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -57,7 +58,8 @@ def serve(profile: str) -> None:
         server.feature(method)(partial(handler, server))
     for method, (answer, options) in _REQUESTS.items():
         server.feature(method, options)(partial(_answer, server, method, answer))
-    output = sys.stdout.buffer
+    # pygls closes the stream at the end, when the command has still to flush its own.
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     try:
         with redirect_stdout(sys.stderr):
             server.start_io(sys.stdin.buffer, output)

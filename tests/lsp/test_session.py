@@ -126,11 +126,11 @@ def test_findings_follow_unsaved_edits_across_files(ward):
         await editor.sees("medrules.toml", "syntax")
         assert not await editor.text_document_hover_async(types.HoverParams(**editor.at(MAIN, "absent")))
 
-        # A message that the server cannot read.
-        editor.protocol.notify(types.TEXT_DOCUMENT_DID_CHANGE, {"text": "山田さん"})
+        # An edit of a file that was never opened, which pygls would log whole.
+        editor.texts["cases/other.tsv"] = ""
+        editor.type("cases/other.tsv", "山田さん")
         await editor.text_document_hover_async(types.HoverParams(**editor.at(MAIN, "absent")))
-        assert "山田" not in str(editor.messages)
-        editor.messages.clear()
+        assert "山田" not in editor.messages.pop().message
 
     assert session(ward, work) == b""
 
