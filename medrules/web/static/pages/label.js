@@ -27,7 +27,7 @@ async function showScore({ name, path }) {
     Object.entries(byType).map(([type, each]) => h(".part", h("h3", type), scoreTable(each))),
     h("p.muted", t("labelling.command"), " ", h("code", `medrules eval ${path} --errors`)),
   ];
-  openDialog({ title: name, body: h("div", { tabIndex: 0 }, body), wide: true });
+  openDialog({ title: name, body, wide: true });
 }
 
 async function propose({ name }) {

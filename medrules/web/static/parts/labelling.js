@@ -21,7 +21,7 @@ export function labelling(reader, leave) {
   let failures = 0;
   const earlier = [];
 
-  const text = h(".scroll.padded.marked", { id: "labelled", lang: "ja", tabIndex: 0, role: "region", "aria-label": t("labelling.note"), onmouseup: point });
+  const text = h(".scroll.padded.marked", { id: "labelled", lang: "ja", role: "region", "aria-label": t("labelling.note"), onmouseup: point });
   const [title, state, turning, list, keys] = [h("span"), h("span.muted", { id: "saved" }), h(".bar"), h("ul.rows.queue"), h("footer.bar.keys")];
   const under = h("span.grow", { role: "status" });
   const help = h("dl.facts", HELP.map(([key, name]) => [h("dt", key.split(" ").map((each) => h("kbd", each))), h("dd", t(`labelling.help.${name}`))]));
@@ -31,11 +31,11 @@ export function labelling(reader, leave) {
   const target = () => (cursor.end - cursor.start === 1 && !cursor.sized && covered()[0]) || cursor;
   const isDone = () => note.done.includes(note.unit);
 
-  /** Keys act in the order pressed. After a failure, those that were waiting are dropped. */
+  /** Keys act in the order pressed. Those that were waiting behind a failure or a dialog are dropped. */
   function act(action) {
     const failuresBefore = failures;
     queue = queue.then(async () => {
-      if (failures > failuresBefore) return;
+      if (failures > failuresBefore || document.querySelector("dialog[open]")) return;
       await action();
       draw();
     }).catch(async (error) => {
@@ -145,7 +145,7 @@ export function labelling(reader, leave) {
 
   const progress = h("span.muted", { id: "progress" });
   fill(title, t("labelling.note"));
-  act(open).then(() => text.focus({ preventScroll: true }));
+  queue = open().then(draw).then(() => text.focus({ preventScroll: true }), report);
 
   return {
     cards: [
@@ -157,7 +157,8 @@ export function labelling(reader, leave) {
       // With an IME switched on, a key may arrive with no letter of its own.
       const letter = event.key === "Process" ? event.code.replace(/^(Key|Digit)/, "").replace("Comma", ",").replace("Period", ".") : event.key;
       const name = (event.shiftKey && letter.startsWith("Arrow") ? `shift ${letter}` : letter).toLowerCase();
-      const isForControl = event.target.matches(name === "enter" ? "button, a, select" : "select");
+      // The Enter that has just closed a dialog arrives here too.
+      const isForControl = event.defaultPrevented || event.target.matches(name === "enter" ? "button, a, select" : "select");
       if (!note || event.ctrlKey || event.metaKey || event.altKey || isForControl || !Object.hasOwn(KEYS, name)) return;
       event.preventDefault();
       // A key that is held down must not confirm notes that no one has read.
