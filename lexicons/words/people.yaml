@@ -11,8 +11,9 @@ lists:
      ご家族, 家系, 親族, 親戚, 血縁, 血縁者, 近親者, 身内, 父方, 母方, お兄ちゃん, お姉ちゃん, 奥様, ご主人,
      上の子, 上のお子さん, 下の子, father, mother, brother, sister, son, daughter, grandfather, grandmother,
      uncle, aunt, parents]
-  acquaintances: [友人, 知人, 友達, 同僚, 上司, 同級生, クラスメート, 同室者, 同室患者, 入所者, 同居人, 隣人, ドナー, パートナー,
-                  隣の人, 他患, 他の利用者]
+  acquaintances:
+    [友人, 知人, 友達, 同僚, 上司, 同級生, クラスメート, 同室者, 同室患者, 入所者, 同居人, 隣人, ドナー,
+     パートナー, 隣の人, 他患, 他の利用者, 隣の患者, 隣のベッドの患者, 隣のベッドの方, 他の患者, 別の患者]
   # What a relative does when the finding is the patient's.
   witnessing:
     [気づく, 気付く, 気がつく, 気が付く, 発見, 目撃, 見つける, 心配する, 心配し, 心配され, 連絡, 電話, 通報, 要請, 相談, 報告, 説明, 伝える, 話す, 語る,
