@@ -15,7 +15,7 @@ import { documents, sync } from "../store.js";
 // A second press within this time was meant for the proposal before.
 const SETTLE_MILLISECONDS = 350;
 // The tests are run only for a proposal that stays open this long.
-const LINGER_MILLISECONDS = 400;
+const LINGER_MILLISECONDS = 1000;
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -89,8 +89,7 @@ export default function () {
       fill(outcome, previewView({ effect: it.effect }));
     }
     shown = id;
-    preview();
-    test();
+    preview().then(test);
   }
 
   function drawHeading(change) {
@@ -213,8 +212,7 @@ export default function () {
       const edited = { words: words.value, concept: picker ? picker.input.value : null };
       await ask("review/preview", { id: it.id, ...edited });
       edits.set(it.id, edited);
-      preview();
-      test();
+      preview().then(test);
     };
     openDialog({ title: t("review.edit"), body: [field(t("term"), words), picker && picker.element], actions: [{ label: t("apply"), run }] });
   }
