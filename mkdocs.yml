@@ -39,6 +39,7 @@ nav:
   - Changing the rules:
       - how-to/cookbook.md
       - how-to/workbench.md
+      - how-to/editors.md
       - how-to/explain.md
       - how-to/check.md
       - how-to/testing.md

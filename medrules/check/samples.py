@@ -14,7 +14,8 @@ from medrules.dsl.syntax import Pattern
 from medrules.engine import Extractor
 from medrules.model.results import DISEASE
 from medrules.project.sources import Sources
-from medrules.text.tokens import Token
+from medrules.text.sentences import sentence_pattern
+from medrules.text.tokens import Token, tokenize
 
 _FEW = 4
 _WORDS_TOKENIZED = 300
@@ -102,7 +103,7 @@ class Sampler:
             case syntax.Chars(ranges, False):
                 yield from (chr(min(ord(low) + 1, ord(high))) for low, high in ranges)
             case syntax.Chars():
-                firsts = (token.surface[0] for token in self._vocabulary)
+                firsts = (token.surface[0] for token in self.vocabulary)
                 yield from (char for char in firsts if matcher.has_character(pattern, char))
             case syntax.Choice(items):
                 for rank in range(_FEW):
@@ -117,12 +118,13 @@ class Sampler:
                 yield ""
             case _:
                 spelt = [text for part in syntax.children(pattern) for text in self.samples(part)]
-                tokens = chain(self._tokens(spelt), self._vocabulary)
+                tokens = chain(self._tokens(spelt), self.vocabulary)
                 matching = matcher.which([pattern])
                 yield from (token.surface for token in tokens if matching([token]))
 
     @cached_property
-    def _vocabulary(self) -> list[Token]:
+    def vocabulary(self) -> list[Token]:
+        """The commonest first. They come from the tokenizer alone, which is much faster than the engine."""
         sources = self._sources
         listed = (word.text for words in sources.lists.values() for word in words)
         clauses = (clause for rule in sources.rules for clause in rule.clauses)
@@ -130,7 +132,9 @@ class Sampler:
         inline = (part.text for part in parts if isinstance(part, syntax.Word))
         names = (concept.name for lexicon in sources.lexicons for concept in lexicon.concepts)
         words = islice(chain(inline, listed, names), _WORDS_TOKENIZED)
-        counts = Counter(self._tokens([*(text for _, text, _ in self.examples), *words]))
+        folded = sources.normaliser("\n\n".join([*(text for _, text, _ in self.examples), *words])).text
+        split = [found[0] for found in sentence_pattern(sources.normaliser.sentence_ends).finditer(folded)]
+        counts = Counter(token for tokens, _ in tokenize(split) for token in tokens if token.surface)
         return [token for token, _ in counts.most_common()]
 
     def _tokens(self, texts: Iterable[str]) -> Iterator[Token]:

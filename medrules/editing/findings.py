@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from medrules.check.lints import unused_file
 from medrules.check.load_errors import root_causes, without_errors
 from medrules.check.run import run_checks
 from medrules.dsl.format import TOKEN
@@ -10,6 +11,7 @@ from medrules.editing.lines import Lines
 from medrules.engine import Extractor
 from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Fix, Location, MedrulesError
+from medrules.project.kinds import RULE_SUFFIXES
 from medrules.project.sources import Sources
 from medrules.testing.outcomes import FAILED, Outcome
 from medrules.testing.run import run_tests
@@ -24,6 +26,9 @@ def findings(
 
     `thorough` and `checkpoint` are as for `run_checks`.
     """
+    if draft.kind(path) is None:
+        unused = unused_file.LINT.finding(tr("no profile reads this file"), Location(path), "")
+        return [unused] if path.endswith(RULE_SUFFIXES) else []
     sources = draft.sources(path)
     found = root_causes(sources)
     try:

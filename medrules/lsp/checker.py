@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from lsprotocol import types
+from pygls.exceptions import PyglsError
 from pygls.lsp.server import LanguageServer
 
 from medrules.editing.findings import findings
@@ -73,7 +74,7 @@ class Checker:
                     checkpoint()
                     self._publish(view, "")
             except Exception as error:
-                self._server.report_server_error(error, RuntimeError)
+                self._server.report_server_error(error, PyglsError)
 
     def _publish(self, view: View, checked: str) -> None:
         """For the open file that was just `checked`, and for the closed files that have errors."""
@@ -97,8 +98,6 @@ class Checker:
 
 def _examine(view: View, path: str, thorough: bool, checkpoint: Callable[[], None]) -> list[Diagnostic]:
     try:
-        if view.draft.kind(path) is None:
-            return []
         return findings(view.draft, path, thorough=thorough, checkpoint=checkpoint)
     except MedrulesError as error:
         return list(error.diagnostics) or [Diagnostic("invalid-config", error.message, Location(CONFIG))]

@@ -54,7 +54,8 @@ def run_tests(
             (name for name in listing if rule.targets[0] in (profiles[name].labels or ())), sources.name
         )
         results.outcomes.extend(run_example(under(home), rule, example) for example in rule.examples)
-    homes = {path: name for name in reversed(chain) for path in project.files(profiles[name].cases)}
+    unsaved = tuple(sources.overlay)
+    homes = {path: name for name in reversed(chain) for path in project.files(profiles[name].cases, unsaved)}
     # A case replaces those of lower layers that have the same text.
     depths: dict[str, int] = {}
     for path in sorted((path for path in homes if only is None or path in only), key=project.depth):

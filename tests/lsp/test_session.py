@@ -130,7 +130,8 @@ def test_findings_follow_unsaved_edits_across_files(ward):
         editor.texts["cases/other.tsv"] = ""
         editor.type("cases/other.tsv", "山田さん")
         await editor.text_document_hover_async(types.HoverParams(**editor.at(MAIN, "absent")))
-        assert "山田" not in editor.messages.pop().message
+        assert "山田" not in str(editor.messages)
+        editor.messages.clear()
 
     assert session(ward, work) == b""
 

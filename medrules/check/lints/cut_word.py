@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from medrules.check.affected import affected
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.profile import CheckedProfile
+from medrules.check.profile import CheckedProfile, once_per_check
 from medrules.check.quoting import quote
 from medrules.dsl.syntax import Word
 from medrules.engine import Sentence
@@ -27,11 +27,9 @@ def find(profile: CheckedProfile) -> Findings:
     if not cues:
         return
     extractor = profile.extractor
-    examples = list(extractor.sentences("\n\n".join(text for _, text, _ in profile.sampler.examples)))
-    # A stem's own rule may have no example, so it is also completed with the inflected words of the others.
-    endings = {
-        token.surface for sentence in examples for token in sentence.tokens if token.base == token.surface
-    }
+    texts = {text: profile.key(text) for _, text, _ in profile.sampler.examples}
+    with_cues = (text for text, folded in texts.items() if any(key in folded for key in cues))
+    examples = list(extractor.sentences("\n\n".join(with_cues)))
     for key, places in cues.items():
         seen = [
             whole for sentence in examples if key in sentence.text for whole in _completions(sentence, key)
@@ -39,7 +37,7 @@ def find(profile: CheckedProfile) -> Findings:
         if not seen and not _stands(next(extractor.sentences(key), None)):
             guesses = (
                 key[:-cut] + ending
-                for ending in sorted(endings)
+                for ending in _endings(profile)
                 for cut in range(1, len(ending))
                 if key.endswith(ending[:cut]) and cut < len(key)
             )
@@ -60,6 +58,12 @@ def find(profile: CheckedProfile) -> Findings:
                     word.at,
                     tr("write {seen}, which matches in every inflection", seen=quote(seen[0])),
                 )
+
+
+@once_per_check
+def _endings(profile: CheckedProfile) -> list[str]:
+    """A stem's own rule may have no example, so it is completed with the inflected words of the others."""
+    return sorted({token.surface for token in profile.sampler.vocabulary if token.base == token.surface})
 
 
 def _completions(sentence: Sentence, key: str) -> Iterator[str]:

@@ -34,9 +34,10 @@ def open_file(visit: Visit, file: File) -> object:
 def check(visit: Visit, draft: Draft) -> object:
     """The file's own findings and examples."""
     sources = visit.drafted({draft.path: draft.text})
-    found = run_checks(sources, edited=[draft.path])
+    extractor = visit.extractor(sources)
+    found = run_checks(sources, edited=[draft.path], extractor=extractor)
     try:
-        examples = run_tests(visit.extractor(sources), only=[draft.path]).outcomes
+        examples = run_tests(extractor, only=[draft.path]).outcomes
     except MedrulesError as error:
         examples = []
         found += [problem for problem in error.diagnostics if problem.at not in {known.at for known in found}]
