@@ -27,7 +27,7 @@ def amend(work: Curation, term: str, shown: Entry, new: Concept) -> None:
     old = Concept(shown.id, shown.name, shown.label, variants, shown.codes, shown.reading, note=shown.note)
     new = _cleaned(work, old, new)
     more = _additions(old, new)
-    work.require_free(LOCAL, new, more.variants)
+    work.require_free(LOCAL, old, more.variants)
 
     # Overrides are written to the project's own files, whose lines must not have moved before their turn.
     paths = sorted({lexicon.path for lexicon, _ in parts}, key=work.change.project.depth)

@@ -49,8 +49,6 @@ def test_no_page_has_a_violation(axe, api, root, visit, expect, locale):
         expect(page.locator(shown).first).to_be_visible()
         expect(page.locator(".working")).to_have_count(0)
         faults[name] = page.evaluate(FAULTS)
-        if folder := os.environ.get("SHOTS"):
-            page.screenshot(path=f"{folder}/{locale}-{name}.png")
 
     def dialog(name, opener, shown="dialog"):
         page.locator(opener).first.click()

@@ -122,6 +122,13 @@ def test_a_concept_is_edited_as_a_whole_across_its_lexicons(serve, tmp_path):
     assert snapshot(api) == before
 
 
+def test_a_new_name_may_keep_the_old_one_as_a_variant(api):
+    api.change("lexicon/add", term="縞熱", codes=["A94"], variants=["しま熱"])
+    edit(api, "縞熱", term="しま熱", variants=["縞熱", "しま熱"])
+    assert concept(api, "縞熱") == concept(api, "しま熱") == ("しま熱", {"icd10": "A94"})
+    assert api("lexicon/show", term="縞熱")["concept"]["terms"] == ["しま熱", "縞熱"]
+
+
 def test_an_edit_is_refused_if_the_concept_has_changed_or_would_swallow_another(api):
     shown = api("lexicon/show", term="頭痛")["concept"]
     edit(api, "頭痛", 422, term="発熱")
