@@ -69,7 +69,9 @@ def main() -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for line in arguments.file.read_text(encoding="utf-8").splitlines():
         excerpt = json.loads(line)
-        spurious, missed = extractor.facts(excerpt["text"]), []
+        # The labels cover these seven types, and say nothing of any other.
+        spurious = [fact for fact in extractor.facts(excerpt["text"]) if fact.type in MAIN_SLOTS]
+        missed = []
         for gold in excerpt["facts"]:
             match = next((fact for fact in spurious if agrees(gold, fact, extractor)), None)
             counts[gold["type"]]["right" if match else "missed"] += 1

@@ -16,7 +16,8 @@ lists:
   cigarettes:
     "1": [本]
     "10": [半箱]
-    "20": [箱]
+    "20": [箱, pack, packs]
+    "30": [1箱半]
   comparators:
     "<": [未満]
     ">": [超]
@@ -25,16 +26,23 @@ lists:
   test-results:
     陽性: [(+), ＋, positive, 陽転化]
     陰性: [(-), (ー), negative, 陰性化]
+  # A row holds only units of the same size, so a value is never changed.
   measured-units:
     "%": [パーセント]
     ℃: [度]
     /min: [/分, 回/分, bpm, 拍/分, 回/min]
-    mmHg: [mm Hg]
+    mmHg: [mm Hg, Torr]
     mg/dL: [mg/d1]
     g/dL: [g/d1]
-    /μL: [/ul, /mm3, 個/μl]
-    U/L: [u/1]
-    IU/L: [iu/1]
+    /μL: [/ul, /mm3, 個/μl, 個/mm3]
+    ×10^3/μL: [×10^3/mm3, ×10^9/L, x10^3/μl, x10^9/l, ×103/μl]
+    ×10^4/μL: [×10^4/mm3, x10^4/μl, ×104/μl]
+    ×10^6/μL: [×10^6/mm3, ×10^12/L, x10^6/μl, ×106/μl]
+    U/L: [u/1, IU/L, iu/1, mU/mL]
+    mmol/L: [mmol/1]
+    μmol/L: [umol/l]
+    fL: [μm3]
+    ms: [msec]
     mL: [cc]
     mL/day: [ml/日]
     g/day: [g/日]
@@ -44,10 +52,10 @@ lists:
     mEq/L: [meq/1]
     μg/dL: [ug/dl]
     μg/mL: [ug/ml]
-    μIU/mL: [uiu/ml]
+    μIU/mL: [uiu/ml, mIU/L]
     μU/mL: [uu/ml]
-    ng/mL: [ng/m1]
-    pg/mL: [pg/m1]
+    ng/mL: [ng/m1, μg/L]
+    pg/mL: [pg/m1, ng/L]
     U/mL: [u/m1]
   dose-units:
     mg: [ミリ, ミリグラム]
@@ -73,8 +81,9 @@ lists:
     enteral: [経管]
   drug-statuses:
     start: [開始, 導入, 追加, 再開, 始める, 始め, 新規, スタート]
-    continue: [継続, 続行, 維持, 続ける, 続け, 内服中, 服用中, 投与中, 使用中, 服薬中, 加療中, 治療中, do]
-    change: [増量, 減量, 漸減, 漸増, 変更, 増やす, 増やし, 減らす, 減らし, 切り替える, 切り替え, 切替, 半減, スイッチ]
+    continue: [継続, 続行, 維持, 続ける, 続け, 内服中, 服用中, 投与中, 使用中, 服薬中, 加療中, 治療中, 貼付中, 吸入中, 処方中, do]
+    change: [増量, 減量, 漸減, 漸増, 変更, 増やす, 増やし, 減らす, 減らし, 切り替える, 切り替え, 切替, 半減, スイッチ,
+             up, アップ, de-escalation, 減薬]
     stop: [中止, 休薬, 終了, 中断, 止める, 止め, やめる, やめ, off, オフ, 中止中, 休薬中, 漸減中止, 離脱]
   finding-sides:
     right: [右, 右側, rt]
@@ -110,6 +119,13 @@ lists:
     Sellers: [セラーズ]
     ISS: [R-ISS]
     Forrest: [フォレスト]
+    Goligher: [ゴリガー]
+    Hinchey: [ヒンチェイ]
+    Dukes: [デュークス]
+    Rai: [Rai分類]
+    Binet: [Binet分類]
+    Lugano: [Lugano分類]
+    Spetzler-Martin: [S-M]
   other-scales:
     Grade: [グレード, Gr, CTCAE]
     PS: [ECOG PS, ECOG-PS, ECOG, performance status]
@@ -140,6 +156,10 @@ lists:
     Mallampati: [マランパチ]
     Gustilo: [ガスティロ]
     NPUAP: [NPIAP]
+    KDIGO: [KDIGO分類]
+    Nurick: [ニューリック]
+    ISUP: [Grade Group]
+    Ranson: [ランソン]
     肝障害度: [liver damage]
   # Items that charts shorten so far that only a number after them shows what they are.
   terse-items:
@@ -153,3 +173,14 @@ lists:
     排液量: [ドレーン排液, 排液]
     トラフ値: [トラフ]
     弁口面積: [AVA, MVA]
+    残尿量: [残尿]
+    飲水量: [飲水]
+    Apgar: [アプガー, Apgar score, Apgarスコア]
+  # The item's own name, where the lexicons have the words as a finding.
+  dipstick-items:
+    尿蛋白: [尿タンパク, 尿たんぱく, 蛋白定性]
+    尿糖: [尿中ブドウ糖]
+    尿潜血: [尿中潜血]
+    尿ケトン体: [尿ケトン]
+    便潜血: [便ヘモグロビン]
+    MRSA: [MRSA培養]

@@ -246,8 +246,14 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def like(self, source: Token, axes: tuple[Word, ...] | None) -> Clause:
         return fact_clauses.Like(self.at, source=self._name(source), axes=axes or ())
 
-    def under(self, sections: tuple[Word, ...]) -> Clause:
-        return fact_clauses.Under(self.at, sections=sections)
+    def under(self, negated: Token | None, sections: tuple[Word, ...]) -> Clause:
+        return fact_clauses.Under(self.at, sections=sections, wanted=not negated)
+
+    def recall(self, slot: Token, source: Token) -> Clause:
+        return fact_clauses.Recall(self.at, slot=self._name(slot), source=self._name(source))
+
+    def merge(self, slots: tuple[Word, ...] | None) -> Clause:
+        return fact_clauses.Merge(self.at, slots=slots or ())
 
     def reach(self, scope: Token, gap: Pattern | None) -> dict[str, object]:
         return {"scope": self._name(scope), "gap": gap}

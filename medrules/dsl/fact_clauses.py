@@ -6,9 +6,11 @@ from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import Pattern, Ref, Word
 
 # The ways to read a slot, each with the kind of value that it gives.
-MEANS: Final = {"number": "number", "largest": "number", "date": "date"} | dict.fromkeys(
-    ("text", "concept", "roman", "upper", "lower"), "text"
-)
+MEANS: Final = {
+    **dict.fromkeys(("number", "largest", "difference"), "number"),
+    "date": "date",
+    **dict.fromkeys(("text", "concept", "roman", "upper", "lower"), "text"),
+}
 # A slot's name is a scope too.
 SCOPES: Final = ("next", "previous", "later", "earlier", "inside")
 
@@ -102,11 +104,35 @@ class Like(Clause, frozen=True, kw_only=True):
 
 
 class Under(Clause, frozen=True, kw_only=True):
-    """The rule's facts stand only in these sections."""
+    """The rule's facts stand only in these sections, or, if they are not `wanted`, only outside them."""
 
     keyword = "under"
 
     sections: tuple[Word, ...]
+    wanted: bool = True
 
 
-FactClause: TypeAlias = Slot | Anchor | With | FactCue | Unless | Needs | Like | Under
+class Recall(Clause, frozen=True, kw_only=True):
+    """An empty slot is filled from the nearest earlier fact or mention. `source` is its type or label."""
+
+    keyword = "recall"
+
+    slot: Word
+    source: Word
+
+    def names(self) -> list[Word]:
+        return [self.slot, self.source]
+
+
+class Merge(Clause, frozen=True, kw_only=True):
+    """The fact becomes one with an earlier fact that it agrees with. In `slots` it may overrule that fact."""
+
+    keyword = "merge"
+
+    slots: tuple[Word, ...] = ()
+
+    def names(self) -> list[Word]:
+        return list(self.slots)
+
+
+FactClause: TypeAlias = Slot | Anchor | With | FactCue | Unless | Needs | Like | Under | Recall | Merge

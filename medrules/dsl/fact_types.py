@@ -5,11 +5,11 @@ from typing import TypeAlias
 
 from medrules.dsl import fact_clauses, syntax
 from medrules.dsl.clauses import Clause
-from medrules.dsl.fact_clauses import FactCue, Filling, Like, Needs, Reaching, Slot, Under
+from medrules.dsl.fact_clauses import FactCue, Filling, Like, Merge, Needs, Reaching, Recall, Slot, Under
 from medrules.dsl.rules import NamedPattern, Rule
 from medrules.dsl.syntax import Word
 from medrules.messages import deferred, tr
-from medrules.model.diagnostics import Diagnostic, nearest, suggest
+from medrules.model.diagnostics import Diagnostic, Witness, nearest, suggest
 from medrules.model.results import AXES, AXIS_OF
 
 # The slots of each type by name, in the order written.
@@ -38,7 +38,9 @@ def value_kinds(rules: Sequence[Rule]) -> dict[str, dict[str, tuple[str, ...]]]:
 
 
 def slots_filled(clause: Clause, patterns: Mapping[str, NamedPattern]) -> list[Word]:
-    """The slots that a clause captures or sets."""
+    """The slots that a clause captures, sets or recalls."""
+    if isinstance(clause, Recall):
+        return [clause.slot]
     if not isinstance(clause, Filling):
         return []
     parts = syntax.written_out(clause.pattern, patterns)
@@ -56,15 +58,20 @@ def check_facts(
             hint = tr("declare a new type's slots: slot NAME number")
             if nearest(rule.type or "", types):
                 hint = suggest(rule.type or "", types)
-            yield Diagnostic("unknown-type", tr("unknown type of fact {type}", type=rule.type), rule.at, hint)
+            message = tr("unknown type of fact {type}", type=rule.type)
+            lost = (Witness(each.text, "none", each.gives, rule.at) for each in rule.examples if each.gives)
+            yield Diagnostic("unknown-type", message, rule.at, hint, witness=next(lost, None))
             continue
         for clause in rule.clauses:
             yield from _unknown(slots_filled(clause, patterns), slots, deferred("slot"), "unknown-slot")
             match clause:
                 case Slot():
                     yield from _unknown(clause.means, fact_clauses.MEANS, deferred("way to read a slot"))
-                case Needs():
+                case Needs() | Merge():
                     yield from _unknown(clause.slots, slots, deferred("slot"), "unknown-slot")
+                case Recall():
+                    having = [name for name, declared in types.items() if clause.slot.text in declared]
+                    yield from _unknown([clause.source], [*having, *labels], deferred("type or label"))
                 case Under():
                     yield from _unknown(clause.sections, sections, deferred("section"))
                 case Like():

@@ -65,6 +65,10 @@ def roles_after(before: Sequence[str], within: str) -> tuple[Role, ...]:
             return ("value",)
         case [*_, "in"]:
             return ("scope", "slot") if within == "fact" else ("scope",)
+        case ["recall"] | ["merge", *_, "over" | ","]:
+            return ("slot",)
+        case ["recall", _, "from"]:
+            return ("type", "label")
         case [*_, "for" | ","]:
             return ("axis",)
         case [*_, "from"]:
@@ -81,7 +85,7 @@ def roles_after(before: Sequence[str], within: str) -> tuple[Role, ...]:
             return ("reading",)
         case ["like"]:
             return ("slot", "label")
-        case ["under"] | ["under", *_, "or"]:
+        case [*_, "under"] | ["under" | "not", *_, "or"]:
             return ("section",)
     return ()
 

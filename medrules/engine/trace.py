@@ -11,7 +11,7 @@ CONCEPT_STEPS: Final = frozenset(
     {"gather", "share", "strip", "omit", "keep", "read", "widen", "respell", "equate", "overlook", "row"}
     | {"recode", "refuse", "concept", "append"}
 )
-FACT_STEPS: Final = frozenset({"fact", "slot", "set", "fact-cue", "unless"})
+FACT_STEPS: Final = frozenset({"fact", "slot", "set", "fact-cue", "merge", "unless"})
 
 
 class Event(Struct, frozen=True):
@@ -51,6 +51,7 @@ class Event(Struct, frozen=True):
     fact        the anchor of a fact; `detail` is its type, and the steps that follow are its own
     slot, set   words that filled the slot in `detail`; a slot that the clause set, as `slot=value`
     fact-cue    words that gave the fact the value in `detail`
+    merge       the anchor of a fact that was joined to an earlier one
     unless      words that kept a fact of the type in `detail` from being made
     phrase      a clause that began, continued or attached a phrase
     """

@@ -89,7 +89,7 @@ def explain(extractor: Extractor, text: str) -> list[SentenceView]:
             Chunk(text[slice(*sentence.token_span(phrase.first, phrase.last))], phrase.head)
             for phrase in extractor.phrases(sentence)
         ]
-        facts = [fact for fact in analysis.facts if start <= fact.start < end]
+        facts = [fact for fact in analysis.facts if start < fact.end <= end]
         fact_steps = [step(event) for event in sentence.passage.events or () if event.kind in FACT_STEPS]
         seen = _words(sentence), chunks, mentions, dropped, headings, facts, fact_steps
         views.append(SentenceView(start, end, text[start:end], *seen))
@@ -97,7 +97,7 @@ def explain(extractor: Extractor, text: str) -> list[SentenceView]:
 
 
 def steps_of(view: SentenceView, fact: Fact) -> list[Step]:
-    """The steps that made one fact of the sentence."""
+    """The steps that made one fact of the sentence. Of a merged fact, they are those of its later part."""
     groups: list[list[Step]] = []
     for step in view.fact_steps:
         if step.kind in ("fact", "unless"):
@@ -107,7 +107,10 @@ def steps_of(view: SentenceView, fact: Fact) -> list[Step]:
     for anchor, *steps in groups:
         filled = {(step.detail, step.start, step.end) for step in steps if step.kind == "slot"}
         is_inside = fact.start <= anchor.start and anchor.end <= fact.end
-        if (anchor.kind, anchor.rule) == ("fact", fact.rule) and is_inside and slots <= filled:
+        is_whole = slots <= filled or (
+            fact.start < anchor.start and any(step.kind == "merge" for step in steps)
+        )
+        if (anchor.kind, anchor.rule) == ("fact", fact.rule) and is_inside and is_whole:
             return [anchor, *steps]
     return []
 

@@ -54,6 +54,7 @@ _WORDING = {
     "slot": deferred("{text} fills {detail}"),
     "set": "{detail}",
     "fact-cue": deferred("cue {text} gives {detail}"),
+    "merge": deferred("{text} is merged with an earlier fact"),
     "unless": deferred("no {detail} fact, because of {text}"),
 }
 _SIDES = {"left": deferred("left"), "right": deferred("right")}

@@ -4,6 +4,7 @@ from medrules.check.lint import ExampleProject, Lint
 from medrules.messages import deferred
 
 _NOT = 'modality absent:\n    negation when "なし"\n'
+_FACES = '    example "FRS3" gives "score=3"\n'
 _PAIN = 'fact pain-score -> pain:\n    slot score number\n    "NRS" (score: /[0-9]+/)\n'
 
 LOAD_ERRORS = (
@@ -118,8 +119,8 @@ LOAD_ERRORS = (
         "unknown-type",
         "error",
         deferred("A fact rule is for a type whose slots no rule declares. The hint names a similar type."),
-        ExampleProject(_PAIN + '\nfact faces -> pian:\n    "FRS" (score: /[0-5]/)\n'),
-        ExampleProject(_PAIN + '\nfact faces -> pain:\n    "FRS" (score: /[0-5]/)\n'),
+        ExampleProject(_PAIN + '\nfact faces -> pian:\n    "FRS" (score: /[0-5]/)\n' + _FACES),
+        ExampleProject(_PAIN + '\nfact faces -> pain:\n    "FRS" (score: /[0-5]/)\n' + _FACES),
     ),
     Lint(
         "MR013",

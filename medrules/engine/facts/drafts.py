@@ -8,6 +8,7 @@ from medrules.engine.compiled import Compiled
 from medrules.engine.facts.rules import FactRule
 from medrules.engine.facts.values import Value
 from medrules.engine.sentence import Verdict
+from medrules.engine.trace import Event
 
 
 class Filled(Struct, frozen=True, gc=False):
@@ -26,7 +27,10 @@ class Filled(Struct, frozen=True, gc=False):
 
 
 class Draft(Struct, gc=False):
-    """The anchor is `tokens[first:last]`. `cued` are values by axis, and `borrowed` a label's verdicts."""
+    """The anchor is `tokens[first:last]`. `cued` are values by axis, and `borrowed` a label's verdicts.
+
+    `last_step` is the latest of its steps in the trace, if there is one.
+    """
 
     rule: FactRule
     first: int
@@ -36,3 +40,4 @@ class Draft(Struct, gc=False):
     slots: dict[str, Filled]
     cued: dict[str, str] = {}
     borrowed: dict[str, Verdict] = {}
+    last_step: Event | None = None

@@ -84,6 +84,8 @@ class _Finder:
                     draft.cued[AXIS_OF[value]] = value
                     if sentence.tracing:
                         sentence.note_hit("fact-cue", hits[0], detail=value)
+            if events := sentence.passage.events:
+                draft.last_step = events[-1]
             drafts.append(draft)
         return drafts
 

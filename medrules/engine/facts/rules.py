@@ -11,8 +11,10 @@ from medrules.dsl.fact_clauses import (
     Anchor,
     FactCue,
     Like,
+    Merge,
     Needs,
     Reaching,
+    Recall,
     Slot,
     Under,
     Unless,
@@ -55,7 +57,8 @@ class FactClause(Compiled[C]):
 class FactRule:
     """A rule that has an anchor. After its own clauses come those of its type's rules that have none.
 
-    `likes` are the slots and labels that its modality comes from, each with the axes.
+    `likes` are the slots and labels that its modality comes from, each with the axes. `needs` are
+    those that its sentence must meet, and `final_needs` those that may wait for a `recall`.
     """
 
     name: str
@@ -67,6 +70,10 @@ class FactRule:
     needs: list[set[str]]
     likes: list[tuple[str, tuple[str, ...]]]
     sections: set[str]
+    barred_sections: set[str]
+    recalls: list[FactClause[Recall]]
+    merges: list[FactClause[Merge]]
+    final_needs: list[set[str]]
 
 
 class FactRules:
@@ -106,6 +113,9 @@ class FactRules:
         declared = (clause for clause in rule.clauses if isinstance(clause, Slot))
         readers = {slot.name.text: SlotReader(slot, self._sources) for slot in declared}
         likes = [each.clause for each in of(Like)]
+        needs = [{slot.text for slot in each.clause.slots} for each in of(Needs)]
+        recalled = {each.clause.slot.text for each in of(Recall)}
+        unders = [each.clause for each in of(Under)]
         return FactRule(
             rule.name,
             rule.type or "",
@@ -113,7 +123,11 @@ class FactRules:
             of(With),
             of(FactCue),
             of(Unless),
-            [{slot.text for slot in each.clause.slots} for each in of(Needs)],
+            [slots for slots in needs if slots.isdisjoint(recalled)],
             [(like.source.text, tuple(axis.text for axis in like.axes) or tuple(AXES)) for like in likes],
-            {section.text for each in of(Under) for section in each.clause.sections},
+            {section.text for under in unders if under.wanted for section in under.sections},
+            {section.text for under in unders if not under.wanted for section in under.sections},
+            of(Recall),
+            of(Merge),
+            [slots for slots in needs if not slots.isdisjoint(recalled)],
         )

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Final, TypeAlias
 
 from medrules.dsl.fact_clauses import Slot
+from medrules.model.results import Mention
 from medrules.project.sources import Sources
 from medrules.text.characters import NARROW
 
@@ -27,6 +28,10 @@ _MINUS = ("-", "−")
 _MYRIAD = 10_000
 # More is no measurement, and would not fit a table's number column exactly.
 _LARGEST = 10**15
+
+
+def as_written(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip()
 
 
 def read_number(text: str) -> tuple[Decimal, str] | None:
@@ -85,6 +90,13 @@ class SlotReader:
         self._table = {self._narrow(self._key(word)): head for word, head in rows}
         self.read = lru_cache(maxsize=4000)(self._read)
 
+    def of_mention(self, mention: Mention) -> Value | None:
+        if (value := self.read(self._key(mention.text))) != AS_WRITTEN:
+            return value
+        if "concept" in self.means and mention.concept and mention.concept.match != "broader":
+            return mention.concept.name
+        return as_written(mention.text)
+
     @staticmethod
     def _narrow(folded: str) -> str:
         return folded.translate(NARROW).strip()
@@ -96,6 +108,7 @@ class SlotReader:
             "concept": self._text,
             "number": self._number,
             "largest": self._largest,
+            "difference": self._difference,
             "date": self._date,
             "roman": self._roman,
             "upper": lambda text: text.upper().replace(" ", ""),
@@ -112,9 +125,10 @@ class SlotReader:
         return head[0] if head and not head[1] else None
 
     def _number(self, text: str) -> Value | None:
+        if (named := self._factor(text)) is not None:
+            return _plain(named)
         if (found := read_number(text)) is None:
-            named = self._factor(text)
-            return None if named is None else _plain(named)
+            return None
         number, unit = found
         factor = self._factor(unit) if unit else 1
         return None if factor is None else _plain(number * factor)
@@ -123,6 +137,10 @@ class SlotReader:
         numbers, unit = _numbers(text)
         factor = self._factor(unit) if unit else 1
         return _plain(max(numbers) * factor) if numbers and factor is not None else None
+
+    def _difference(self, text: str) -> Value | None:
+        numbers, _ = _numbers(text)
+        return _plain(numbers[1] - numbers[0]) if len(numbers) == 2 and numbers[0] < numbers[1] else None
 
     def _roman(self, text: str) -> str:
         text = self._table.get(text, text).replace(" ", "")

@@ -98,10 +98,12 @@ export default {
   "step.slot": ["“{0}” fills {1}", "「{0}」が {1} に入ります"],
   "step.set": ["The rule sets {1}", "ルールが {1} を設定します"],
   "step.fact-cue": ["The cue “{0}” gives {1}", "手がかり語「{0}」→ {1}"],
+  "step.merge": ["“{0}” is merged with an earlier fact", "「{0}」を前のファクトとひとつにまとめます"],
   "step.phrase": ["“{0}” shapes a phrase ({1})", "「{0}」で文節を決めます（{1}）"],
 
   "fact.measurement": ["measurement", "測定値"],
   "fact.medication": ["medication", "投薬"],
+  "fact.examination": ["examination", "検査所見"],
   "fact.site": ["site", "部位"],
   "fact.stage": ["stage", "病期・重症度"],
   "fact.smoking": ["smoking", "喫煙"],
