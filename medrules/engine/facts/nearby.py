@@ -65,7 +65,7 @@ class Nearby:
 
 
 def _joined(earlier: Fact, later: Fact, differing: Collection[str], order: Collection[str]) -> Fact:
-    """Where both have words for a slot, those of the fuller fact are kept, since its other slots are there."""
+    """Where both have words for a slot, the fuller fact's are kept, as they stand by its other slots."""
     lesser, fuller = sorted((earlier, later), key=lambda fact: len(fact.slots))
     if not differing and lesser.slots.keys() <= fuller.slots.keys():
         return fuller
