@@ -68,7 +68,7 @@ class Page:
         """As after a pause in typing, just before the next key."""
         self.finish_check()
         text = (self.root / path).read_text(encoding="utf-8") + f"# {self.word()}\n"
-        self.checking = Thread(target=partial(self.ask, "rules/check", path=path, base="", text=text))
+        self.checking = Thread(target=partial(self.ask, "rules/check", path=path, text=text))
         self.checking.start()
         time.sleep(0.05)
 
@@ -101,22 +101,27 @@ def in_browser(page: Page, path: str, repeat: int) -> None:
         tab.goto(f"{page.server.link}#rules?path={path}")
         tab.fill("textarea.note", f"{NOTE}\nゼブラ熱あり。")
         tab.click("#source")
-        watch = """() => new Promise((done) => {
-            new MutationObserver((_, it) => { it.disconnect(); requestAnimationFrame(done); })
+        watch = """() => { window.redrawn = new Promise((done) => {
+            new MutationObserver((_, observer) => { observer.disconnect(); requestAnimationFrame(done); })
                 .observe(document.querySelector("#live"), { childList: true });
-            document.execCommand("delete");
-        })"""
+        }); }"""
 
-        def prepare() -> None:
+        def prepare(checks: str) -> None:
             tab.keyboard.press("Control+End")
             tab.keyboard.insert_text(f'\nmatch timed-{page.word()} -> disease:\n    "ゼブラ熱熱"')
             tab.keyboard.press("ArrowLeft")
-            tab.wait_for_selector(".checks[aria-busy=false]")
-
-        def press() -> None:
+            if checks == "done":
+                tab.wait_for_selector(".checks[aria-busy=false]")
+            else:
+                tab.wait_for_timeout(1000)
             tab.evaluate(watch)
 
-        measure("in Chromium, a key in the largest rule file", press, repeat, prepare)
+        def press() -> None:
+            tab.keyboard.press("Backspace")
+            tab.evaluate("redrawn")
+
+        for checks in ("done", "running"):
+            measure(f"in Chromium, a key with the checks {checks}", press, repeat, partial(prepare, checks))
         assert "ゼブラ熱" in tab.locator("#live mark").last.inner_text()
 
 
@@ -152,8 +157,8 @@ def main() -> None:
         if args.large:
             text = large_lexicon(args.master, args.large, 400_000)
             (root / "lexicons/imported/large.yaml").write_text(text, encoding="utf-8")
-        server = Server(Workbench(find_project(root)), 0)
-        tune_process()
+        server = Server(workbench := Workbench(find_project(root)), 0)
+        tune_process(workbench)
         Thread(target=server.run, daemon=True).start()
         run(Page(server, root), args.repeat, browser=args.browser)
         server.stop()

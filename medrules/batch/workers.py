@@ -56,12 +56,25 @@ class Workers:
             process.join()
             pipe.close()
 
-    def map(self, prepare: Callable[[], Callable[[A], B]], tasks: Iterable[A]) -> Iterator[B]:
-        """Like `map(prepare(), tasks)`, with `prepare` called once in each worker. It can be used once."""
+    def prepare(self, prepare: Callable[[], Callable[[A], B]]) -> None:
+        """Each worker calls `prepare` once, and gives its tasks to the result."""
         setup = pickle.dumps(prepare)
         with _talking():
             for pipe in self._pipes:
                 pipe.send_bytes(setup)
+
+    def ask(self, task: object) -> Any:
+        """The answer of the first worker, once they are prepared."""
+        with _talking():
+            self._pipes[0].send(task)
+            answer = self._pipes[0].recv()
+        if isinstance(answer, MedrulesError):
+            raise answer
+        return answer
+
+    def map(self, prepare: Callable[[], Callable[[A], B]], tasks: Iterable[A]) -> Iterator[B]:
+        """Like `map(prepare(), tasks)`, with `prepare` called once in each worker. It can be used once."""
+        self.prepare(prepare)
         pending = map(pickle.dumps, tasks)
         upcoming = next(pending, None)
         idle = list(self._pipes)

@@ -46,8 +46,9 @@ def run(
     require("web", tr("the workbench"))
     from medrules.web.server import Server, tune_process
 
-    server = Server(_load(scope, list(inputs), list(gold), by, options), port)
-    tune_process()
+    workbench = _load(scope, list(inputs), list(gold), by, options)
+    server = Server(workbench, port)
+    tune_process(workbench)
     print(
         "medrules: " + tr("open this link, and keep it to yourself. Ctrl-C stops the workbench"),
         file=sys.stderr,

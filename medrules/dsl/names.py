@@ -19,9 +19,9 @@ _SEE_MENTIONS = (clauses.Scoped, clauses.Item, clauses.Aside, clauses.Define)
 
 
 def check_names(
-    files: Sequence[RuleFile], lists: Collection[str], labels: Collection[str]
+    files: Sequence[RuleFile], lists: Mapping[str, Sequence[Word]], labels: Collection[str]
 ) -> list[Diagnostic]:
-    """`lists` names every word list, from rule files and lexicons alike."""
+    """`lists` has every word list, from rule files and lexicons alike."""
     rules = [rule for file in files for rule in file.rules]
     named = [pattern for file in files for pattern in file.patterns]
     patterns = {pattern.name: pattern for pattern in reversed(named)}
@@ -29,8 +29,13 @@ def check_names(
     problems = [*_repeated(rules, "rule"), *_repeated(named, deferred("pattern"))]
     for pattern in named:
         if pattern.name in lists or pattern.name in labels:
-            message = tr("{pattern} is already the name of a list or label", pattern=pattern.name)
-            problems.append(Diagnostic("duplicate-name", message, pattern.at, tr("rename the pattern")))
+            message = tr("{pattern} names both a pattern and a list or label", pattern=pattern.name)
+            places = [listed.at for file in files for listed in file.lists if listed.name == pattern.name]
+            places += [word.at for word in lists.get(pattern.name, ())]
+            related = tuple({at.path: at for at in reversed(places)}.values())
+            problems.append(
+                Diagnostic("duplicate-name", message, pattern.at, tr("rename one"), related=related)
+            )
 
     sizes = _Sizes(patterns)
     used = [(pattern.at, pattern.pattern) for pattern in named]

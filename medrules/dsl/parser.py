@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from medrules.dsl.build import Builder, Rejected, WhenNegated
 from medrules.dsl.clauses import AnyClause, Clause, When
 from medrules.dsl.errors import describe
+from medrules.dsl.indents import Statement, indent_slip
 from medrules.dsl.rules import OTHER_NAMES, Example, Kind, NamedPattern, Rule, RuleFile, WordList
 from medrules.dsl.syntax import MAX_NESTING, Pattern, Word, children
 from medrules.messages import tr
@@ -63,8 +64,10 @@ def parse_rules(text: str, path: str) -> RuleFile:
     kind: str | None = None  # Of the rule being read; "" under a line that could not be understood at all.
     clauses: list[AnyClause] = []
     examples: list[Example | Word] = []  # With the description.
+    above: Statement | None = None
     for number, indent, source in statements(text):
         at = Location(path, number, len(source) - len(source.lstrip()) + 1)
+        current, kind_above = Statement(source, (kind if indent else "") or "top", at), kind
         try:
             if not indent:
                 # The lines under a broken header are still checked, if its first word says how.
@@ -86,7 +89,13 @@ def parse_rules(text: str, path: str) -> RuleFile:
             elif kind:
                 _add(_parse(source, kind, at), clauses, examples)
         except Rejected as error:
-            problems.append(error.diagnostic)
+            slip = indent_slip(grammar(), current, above, error.diagnostic.at.line)
+            problems.append(slip or error.diagnostic)
+            if slip and not indent:
+                # The rule above goes on, so its next lines are still checked.
+                kind = kind_above
+                continue
+        above = current
     rules = tuple(_whole(*block) for block in blocks)
     return RuleFile(path, tuple(lists), tuple(patterns), rules, tuple(problems))
 

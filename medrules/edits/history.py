@@ -18,7 +18,9 @@ from medrules.project import journal
 from medrules.project.config import PRIVATE, Project
 from medrules.project.lock import project_lock
 
-Action = Literal["save", "add", "edit", "remove", "exclude", "include", "test", "import", "upgrade", "undo"]
+Action = Literal[
+    "save", "create", "add", "edit", "remove", "exclude", "include", "test", "import", "upgrade", "undo"
+]
 
 # How many changes are remembered. An upgrade is remembered for good.
 KEPT: Final = 200

@@ -138,9 +138,24 @@ class Sources:
         """Every syntax and name error. A profile that has any cannot run."""
         found = [problem for file in self.rule_files for problem in file.diagnostics]
         found += [problem for lexicon in self.lexicons for problem in lexicon.diagnostics]
-        found += check_names(self.rule_files, self.lists, self.project.config.labels)
+        found += map(
+            self._at_users_line, check_names(self.rule_files, self.lists, self.project.config.labels)
+        )
         found += self._unknown_settings()
         return self.with_source_lines(sorted(found, key=lambda problem: problem.at))
+
+    def _at_users_line(self, problem: Diagnostic) -> Diagnostic:
+        """Of two definitions that share a name, the one to change is not the one that was shipped."""
+        if problem.name != "duplicate-name":
+            return problem
+
+        def distance(at: Location) -> tuple[int, bool, bool]:
+            # A project from before packs has its copies of the shipped files in the shipped folders.
+            is_copy = at.path.count("/") == 2 and (bundled_root() / at.path).is_file()
+            return self.project.depth(at.path), at.path not in self.overlay, is_copy
+
+        at, *related = sorted((problem.at, *problem.related), key=distance)
+        return replace(problem, at=at, related=tuple(related))
 
     def keys(self, lexicon: Lexicon) -> Keys:
         def build() -> Keys:

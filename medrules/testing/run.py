@@ -1,6 +1,6 @@
 """Running all of a profile's examples and case files."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 from medrules.engine import Extractor
 from medrules.messages import tr
 from medrules.model.diagnostics import Location
+from medrules.project.sources import Sources
 from medrules.testing.cases import run_cases
 from medrules.testing.examples import run_example
 from medrules.testing.outcomes import FAILED, KNOWN, PASSED, Outcome
@@ -24,12 +25,16 @@ class Results(Struct, frozen=True):
 
 
 def run_tests(
-    extractor: Extractor, only: Collection[str] | None = None, more_cases: Sequence[Path] = ()
+    extractor: Extractor,
+    only: Collection[str] | None = None,
+    more_cases: Sequence[Path] = (),
+    *,
+    build: Callable[[Sources], Extractor] = Extractor,
 ) -> Results:
     """`only` limits the run to those of the profile's files. `more_cases` are case files from elsewhere.
 
     A profile that extends another may change its spans on purpose, so each file runs under the most basic
-    profile that lists it.
+    profile that lists it. `build` makes the extractors of those profiles.
     """
     sources = extractor.sources
     project = sources.project
@@ -41,7 +46,7 @@ def run_tests(
 
     @cache
     def under(name: str) -> Extractor:
-        return extractor if name == sources.name else Extractor(sources.reload(name))
+        return extractor if name == sources.name else build(sources.reload(name))
 
     results = Results([], [])
     for rule in sources.rules:

@@ -33,6 +33,7 @@ from medrules.web.api import (
     rules,
     scores,
     state,
+    unsaved,
     upgrades,
     uploads,
 )
@@ -65,7 +66,8 @@ LANES: dict[str, dict[str, Handler]] = {
         "history/files": history.files,
         "history/undo": history.undo,
         "rules/format": rules.format_file,
-        "rules/diff": rules.diff,
+        "rules/merge": rules.merge,
+        "rules/create": rules.create,
         "rules/save": rules.save,
         "lexicon/overview": lexicon.overview,
         "lexicon/add": lexicon.add,
@@ -77,6 +79,11 @@ LANES: dict[str, dict[str, Handler]] = {
         "review/undo": review.undo,
         "review/skip": review.skip,
         "review/clear": review.clear,
+    },
+    "completing": {"rules/complete": rules.complete},
+    "keeping": {
+        "unsaved": unsaved.listing,
+        "unsaved/keep": unsaved.keep,
     },
     "labelling": {
         "label/samples": label.samples,
@@ -98,8 +105,6 @@ LANES: dict[str, dict[str, Handler]] = {
         "texts/results": results.results,
         "texts/upload": uploads.upload,
         "texts/forget": uploads.forget,
-        "rules/broken": rules.broken,
-        "rules/effect": rules.effect,
         "lexicon/export": lexicon.export,
         "review/propose": review.propose,
         "label/draw": label.draw,

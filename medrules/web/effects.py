@@ -1,31 +1,14 @@
-"""What a change would do, before it is made: the tests that it breaks, and the results that it alters."""
+"""What a change would do, before it is made: the results that it alters."""
 
 from collections.abc import Sequence
 
 from medrules.model.documents import Document
 from medrules.project.sources import Sources
 from medrules.testing.differences import Differences, compare
-from medrules.testing.outcomes import FAILED, Outcome
-from medrules.testing.run import run_tests
 from medrules.web.api.excerpts import side_by_side
 from medrules.web.workbench import Visit
 
 _CHANGES = 100
-
-
-def broken(visit: Visit, after: Sources) -> list[Outcome]:
-    """The tests, in any file, that fail with `after` and do not with the saved files."""
-
-    def failing(sources: Sources) -> list[Outcome]:
-        return [
-            outcome for outcome in run_tests(visit.extractor(sources)).outcomes if outcome.status == FAILED
-        ]
-
-    now = failing(after)
-    before = (
-        {(outcome.name, outcome.text, outcome.expected) for outcome in failing(visit.saved)} if now else set()
-    )
-    return [outcome for outcome in now if (outcome.name, outcome.text, outcome.expected) not in before]
 
 
 def effect(visit: Visit, after: Sources, documents: Sequence[Document]) -> object:

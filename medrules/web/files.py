@@ -2,18 +2,15 @@
 
 from pathlib import Path
 
-from medrules.edits import history
 from medrules.edits.change import Change, Conflict
-from medrules.edits.lines import diff, merge
 from medrules.edits.pack_files import override_file
 from medrules.files.encoding import decode
 from medrules.messages import tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.project.config import Project
-from medrules.project.lock import project_lock
 from medrules.text.lines import split_lines
 
-# Past this a text box is too slow to type in. The Lexicon page has no such limit.
+# Past this, parsing the file at every key is too slow. The Lexicon page has no such limit.
 MAX_EDITABLE = 600_000
 _SUFFIXES = {"rules": (".rules",), "cases": (".tsv",), "lexicons": (".yaml", ".yml")}
 
@@ -50,7 +47,7 @@ def locate(project: Project, profile: str, path: str) -> Path:
 
 
 def read(file: Path, path: str) -> str:
-    """With line ends as a text box has them. A file that does not exist is empty."""
+    """With line ends as the editor has them. A file that does not exist is empty."""
     if not file.exists():
         return ""
     require_editable(path, file.stat().st_size)
@@ -68,32 +65,26 @@ def require_editable(path: str, size: int) -> None:
         )
 
 
-def save(project: Project, profile: str, path: str, base: str, text: str, who: str = "") -> list[str]:
-    """Replace `base`, which the file must still hold, with `text`, keeping its encoding and line ends.
+def saving(project: Project, profile: str, path: str, base: str, text: str) -> Change:
+    """Replaces `base`, which the file must still hold, with `text`, and keeps its encoding and line ends.
 
-    A pack's file stays as it is, and the edit becomes overrides. Returns the files that were written.
+    A pack's file stays as it is, and the edit becomes overrides.
     """
     locate(project, profile, path)
     text = _as_typed(text)
     require_editable(path, len(text.encode()))
-    with project_lock(project):
-        change = Change(project.reopened())
-        old = change.text(path)
-        if (on_disk := _as_typed(old)) not in (base, text):
-            merged = merge(base, text, on_disk)
-            raise Conflict(path, {"text": on_disk, "diff": diff(path, base, on_disk), "merged": merged})
-        if not project.pack_of(path):
-            change.set_text(path, text.replace("\n", "\r\n") if "\r\n" in old else text)
-        elif lost := override_file(change, path, text):
-            raise MedrulesError(
-                tr(
-                    "{path} is part of a pack, and {reason}; nothing was saved",
-                    path=path,
-                    reason=tr(lost[0].reason),
-                )
-            )
-        history.commit(change, "save", path, who)
-        return change.paths
+    change = Change(project)
+    old = change.text(path)
+    if (on_disk := _as_typed(old)) not in (base, text):
+        raise Conflict(path, {"text": on_disk})
+    if not project.pack_of(path):
+        change.set_text(path, text.replace("\n", "\r\n") if "\r\n" in old else text)
+    elif lost := override_file(change, path, text):
+        reason = tr(lost[0].reason)
+        raise MedrulesError(
+            tr("{path} is part of a pack, and {reason}; nothing was saved", path=path, reason=reason)
+        )
+    return change
 
 
 def _as_typed(text: str) -> str:

@@ -16,6 +16,7 @@ from medrules.messages import tr
 from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
 from medrules.web.app import create_app
+from medrules.web.checker import Checker
 from medrules.web.guard import HOST
 from medrules.web.workbench import Visit, Workbench
 
@@ -53,8 +54,9 @@ class Server:
         self._server.should_exit = True
 
 
-def tune_process() -> None:
+def tune_process(workbench: Workbench) -> None:
     """For a process that does nothing but serve."""
+    workbench.checker = Checker(apart=True)
     collect_seldom()
     # Every file that a request reads hands the interpreter to a busy lane, by default for 5 ms.
     sys.setswitchinterval(0.0002)

@@ -18,6 +18,7 @@ from medrules.project.loader import Loader, Recent
 from medrules.project.sources import Sources, load_sources
 from medrules.propose.preview import Previewer
 from medrules.web import files
+from medrules.web.checker import Checker
 from medrules.web.drafts import Drafts
 
 
@@ -40,6 +41,7 @@ class Workbench:
     texts: dict[str, Texts] = field(default_factory=lambda: {"corpus": Texts(), "gold": Texts()})
     loader: Loader = field(default_factory=Loader)
     recent: Recent = field(default_factory=Recent)
+    checker: Checker = field(default_factory=Checker)
     drafts: Drafts = field(default_factory=Drafts)
     # The ids of the decisions made here, a list to a key press.
     batches: list[list[str]] = field(default_factory=list)
@@ -82,16 +84,20 @@ class Visit:
         )
         return sources
 
-    def drafted(self, overlay: Mapping[str, str]) -> Sources:
+    def require_editable(self, overlay: Mapping[str, str]) -> None:
         for path, text in overlay.items():
             files.locate(self.project, self.profile, path)
             files.require_editable(path, len(text.encode()))
+
+    def drafted(self, overlay: Mapping[str, str]) -> Sources:
+        self.require_editable(overlay)
         return load_sources(self.project, self.profile, overlay, self.workbench.loader)
 
     def extractor(self, sources: Sources) -> Extractor:
         """For the rules that can run, so that a broken one leaves the rest at work. Each lane has its own."""
-        slot = "extractor", self.lane, bool(sources.overlay)
-        version = sources.project.root, sources.name, sources.revision, self.project.config.labels
+        slot = "extractor", self.lane, sources.name, bool(sources.overlay)
+        # Tests are read through the extractor's sources, and the revision leaves the case files out.
+        version = repr(sources.project), sources.revision, tuple(sources.overlay.items())
         return self.workbench.recent.get(slot, version, lambda: Extractor(without_errors(sources)))
 
     @property

@@ -5,6 +5,7 @@ import pytest
 import medrules
 from medrules.dsl.marks import Mark, read_marks
 from medrules.dsl.parser import parse_rules
+from medrules.edits.fixing import apply_fixes
 from medrules.text.display import render_diagnostic
 
 
@@ -59,6 +60,36 @@ def test_the_caret_stands_under_wide_characters(make_project):
 def test_one_run_reports_every_broken_line(make_project):
     rules = 'concat a\n    jion "x"\n    join "y"\nlist = \nmodality b:\n    negation when @nope\n'
     assert [problem.at.line for problem in problems(make_project, rules)] == [1, 2, 4, 6]
+
+
+INDENTED = """\
+list sites = "肺"
+    "胃"
+modality absent:
+    negation when "なし"
+        | "ない"
+    suspicion when "疑い"
+    example "[発熱](negation)なし"
+concat parts:
+    join @sites
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "indent"),
+    [(2, 0), (3, 1), (3, 4), (4, 0), (5, 4), (5, 0), (6, 0), (7, 0), (7, 5), (8, 4), (9, 0)],
+)
+def test_a_slip_of_the_indent_is_named_and_mended(line, indent):
+    lines = INDENTED.split("\n")
+    lines[line - 1] = " " * indent + lines[line - 1].lstrip()
+    problem = parse_rules("\n".join(lines), "x").diagnostics[0]
+    assert problem.at.line == line and "indent" in problem.hint
+    assert apply_fixes("\n".join(lines), [problem.fix])[0] == INDENTED
+
+
+def test_a_misspelt_header_under_a_rule_is_no_slip_of_the_indent():
+    [problem] = parse_rules('modality a:\n    negation when "なし"\nsectoin b:\n', "x").diagnostics
+    assert "section" in problem.hint and not problem.fix
 
 
 def test_what_an_ime_types_is_accepted():

@@ -74,7 +74,8 @@ def test_a_draft_never_overwrites_what_was_saved_since(api):
 def test_changes_of_every_page_are_undone_from_one_history_in_any_order(api, cli):
     before = snapshot(api)
     base = api("rules/open", path="rules/main.rules")["text"]
-    api("rules/save", path="rules/main.rules", base=base, text=base.replace('"疑い"', '"疑"'))
+    saving = api("rules/save", path="rules/main.rules", base=base, text=base.replace('"疑い"', '"疑"'))
+    api("change/commit", id=saving["draft"]["id"])
     for term in ("腰痛", "背部痛"):
         api.change("lexicon/add", term=term)
     cli("lexicon", "exclude", "頭痛", "--project", api.folder)

@@ -11,7 +11,14 @@ from medrules.web.api import notes
 
 STATIC = Path(app.__file__).with_name("static")
 API = [f"/api/{name}" for handlers in app.LANES.values() for name in handlers]
-PAGES = ["/", *(f"/static/{path.relative_to(STATIC).as_posix()}" for path in STATIC.rglob("*.*"))]
+PAGES = [
+    "/",
+    *(
+        f"/static/{path.relative_to(STATIC).as_posix()}"
+        for path in STATIC.rglob("*.*")
+        if path.suffix != ".txt"
+    ),
+]
 
 
 def test_without_the_token_every_route_refuses(api):
@@ -72,8 +79,8 @@ def test_only_the_profiles_own_files_are_read_or_written(api, tmp_path):
         paths.append("rules/link.rules")
     for path in paths:
         api("rules/open", 422, path=path)
-        for name in ("rules/save", "rules/diff", "rules/check"):
-            api(name, 422, path=path, base="# private\n", text="# changed\n")
+        for name in ("rules/save", "rules/complete", "rules/check"):
+            api(name, 422, path=path, base="# private\n", offset=0, text="# changed\n")
         api("lexicon/remove", 422, path=path, entry=["t0", "発熱", "disease"])
     assert outside.read_text(encoding="utf-8") == "# private\n"
 
@@ -114,7 +121,11 @@ def test_the_pages_load_nothing_from_elsewhere_and_every_word_has_both_languages
     scripts = {
         path: path.read_text(encoding="utf-8") for path in STATIC.rglob("*.*") if path.suffix != ".svg"
     }
-    assert not [path for path, text in scripts.items() if re.search(r"https?://|innerHTML", text)]
+    assert not [
+        path
+        for path, text in scripts.items()
+        if re.search(r"https?://(?!www.w3.org/2000/svg)|innerHTML", text)
+    ]
     words = "".join(text for path, text in scripts.items() if path.parent.name == "words")
     defined = set(re.findall(r'^  "?([\w.-]+)"?: \[.+, .+\],$', words, re.MULTILINE))
     used = {key for text in scripts.values() for key in re.findall(r'\bt\("([\w.-]+)"', text)}

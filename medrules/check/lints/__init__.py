@@ -34,6 +34,7 @@ _MODULES = (
     "cue_in_term",
     "term_is_cue",
     "code_chapter",
+    "typed_quotes",
     "duplicate_template",
     "template_without_context",
     "never_fires",

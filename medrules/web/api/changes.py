@@ -14,7 +14,7 @@ from medrules.project.config import PACKS
 from medrules.project.sources import Sources, load_sources
 from medrules.testing.outcomes import Outcome
 from medrules.upgrade.plan import copy_after
-from medrules.web import effects
+from medrules.web import effects, regressions
 from medrules.web.api.notes import require_short
 from medrules.web.drafts import Draft
 from medrules.web.workbench import Visit
@@ -59,7 +59,7 @@ def shown_files(change: Change) -> list[object]:
 def tests(visit: Visit, which: Which) -> list[Outcome]:
     draft = visit.workbench.drafts.get(which.id)
     with _after(visit, draft.change) as after:
-        return effects.broken(visit, after)
+        return regressions.broken(visit, after)
 
 
 def effect(visit: Visit, asked: WithNote) -> object:

@@ -10,7 +10,7 @@ from medrules.propose.decisions import Answer, Receipt
 from medrules.propose.log import read_log, standing
 from medrules.propose.model import Proposal
 from medrules.testing.outcomes import Outcome
-from medrules.web import effects
+from medrules.web import regressions
 from medrules.web.api.paging import Page, page_of
 from medrules.web.api.state import Nothing
 from medrules.web.workbench import Visit
@@ -69,7 +69,7 @@ def broken(visit: Visit, asked: Answers) -> list[Outcome]:
         decisions.amended(sources, terms, *pair) for pair in zip(proposals, asked.answers, strict=True)
     )
     accepted = [change for change in amended if not approved.objection(sources, terms, change)]
-    return effects.broken(visit, approved.applied(sources, accepted))
+    return regressions.broken(visit, approved.applied(sources, accepted))
 
 
 def decide(visit: Visit, asked: Answers) -> Receipt:

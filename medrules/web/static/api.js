@@ -55,12 +55,16 @@ export async function sendFile(name, file, query) {
   return (await send(name, file, { ...query, name: file.name })).json();
 }
 
+export function saveAs(blob, filename) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** Hands the answer to the browser as the file `filename`. Resolves to the report that came with it, if any. */
 export async function download(name, request, filename) {
   const response = await send(name, JSON.stringify(request, wellFormed));
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveAs(await response.blob(), filename);
   return JSON.parse(decodeURIComponent(response.headers.get("medrules-report") ?? "null"));
 }
 

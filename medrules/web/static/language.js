@@ -2,6 +2,7 @@
 
 import changes from "./words/changes.js";
 import common from "./words/common.js";
+import editor from "./words/editor.js";
 import label from "./words/label.js";
 import lexicon from "./words/lexicon.js";
 import notes from "./words/notes.js";
@@ -10,7 +11,7 @@ import review from "./words/review.js";
 import rules from "./words/rules.js";
 import scores from "./words/scores.js";
 
-const WORDS = { ...changes, ...common, ...label, ...lexicon, ...notes, ...patients, ...review, ...rules, ...scores };
+const WORDS = { ...changes, ...common, ...editor, ...label, ...lexicon, ...notes, ...patients, ...review, ...rules, ...scores };
 const LANGUAGES = ["en", "ja"];
 
 const preferred = [localStorage.getItem("language") ?? "", ...navigator.languages].map((it) => it.split("-")[0]);

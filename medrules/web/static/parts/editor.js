@@ -1,94 +1,127 @@
-// A text box laid over a coloured copy of its text. Being a real text box, it keeps the IME and undo.
+// The text editor, which is CodeMirror. Each file has its own caret and undo history.
 
-import { composing, h, onSettled } from "../dom.js";
+import { h } from "../dom.js";
 import { t } from "../language.js";
-import { highlight } from "./highlight.js";
+import {
+  Decoration, EditorState, EditorView, gutterLineClass, GutterMarker, highlightActiveLine, highlightSpecialChars, history, historyField,
+  isolateHistory, lineNumbers, openSearchPanel, RangeSet, search, StateEffect, StateField, Transaction,
+} from "../vendor/codemirror.js";
+import { completion, keys } from "./editor-keys.js";
+import { highlighting } from "./highlight.js";
+import { changesBetween } from "./text-changes.js";
 
+// CodeMirror's own labels, which are in words/editor.js.
+const PHRASES = [
+  "Find", "Replace", "next", "previous", "all", "match case", "regexp", "by word", "replace", "replace all", "close", "current match", "on line",
+  "replaced $ matches", "replaced match on line $", "Go to line", "go", "Completions", "Control character", "Selection deleted", "$ unchanged lines",
+];
+const KEPT_FIELDS = { history: historyField };
+
+// By path, each file as it was last shown. This outlives the page, which is made anew for another language.
+const shelved = new Map();
+let words = {};
+
+export const kindOf = (path) => (/\.tsv$/i.test(path) ? "cases" : /\.ya?ml$/i.test(path) ? "lexicons" : "rules");
+
+const setSigns = StateEffect.define();
+/** A set of ranges that `make` builds from each line's sign, and that moves with the text. */
+const signField = (make, facet) => StateField.define({
+  create: () => RangeSet.empty,
+  update(ranges, { effects, changes }) {
+    const signs = effects.find((effect) => effect.is(setSigns))?.value;
+    return signs ? RangeSet.of(signs.map(([from, name]) => make(name).range(from)), true) : ranges.map(changes);
+  },
+  provide: (field) => facet.from(field),
+});
+const signs = [
+  signField((name) => Decoration.line({ attributes: { "data-sign": name } }), EditorView.decorations),
+  signField((name) => Object.assign(new GutterMarker(), { elementClass: name }), gutterLineClass),
+];
+
+/** What the editor and the two sides of a merge have in common. */
+export const basics = (path, label) => [
+  lineNumbers(),
+  highlightSpecialChars(),
+  history(),
+  search({ top: true }),
+  keys(kindOf(path)),
+  highlighting(kindOf(path), words),
+  EditorView.lineWrapping,
+  EditorState.tabSize.of(8),
+  EditorState.phrases.of(Object.fromEntries(PHRASES.map((phrase) => [phrase, t(`editor.${phrase}`)]))),
+  EditorView.contentAttributes.of({ "aria-label": label, lang: "ja", tabindex: "0" }),
+];
+
+/** `onChange` is called after each edit, and when an IME has settled. */
 export function createEditor(onChange) {
-  const painted = h(".painted", { "aria-hidden": true });
-  const input = h("textarea", { id: "source", "aria-label": t("rules.source"), oninput: paint, onkeydown: key });
-  const element = h(".editor.scroll", { lang: "ja" }, h(".sheet", painted, input));
-  let kind = "rules";
-  let lines = [];
-  let leaving = false;
+  const element = h(".editor");
+  let path = null;
+  const view = new EditorView({
+    parent: element,
+    dispatchTransactions(transactions) {
+      view.update(transactions);
+      if (path) shelved.set(path, { ...shelved.get(path), state: view.state });
+      if (transactions.some((each) => each.docChanged && !each.annotation(Transaction.remote))) onChange();
+    },
+  });
+  view.contentDOM.addEventListener("compositionend", () => setTimeout(onChange));
+  const text = () => view.state.doc.toString();
+  const lineAt = (number) => view.state.doc.line(Math.min(Math.max(number, 1), view.state.doc.lines));
 
-  /** Only the lines between the unchanged start and the unchanged end are drawn again. */
-  function paint() {
-    const now = input.value.split("\n");
-    const shortest = Math.min(now.length, lines.length);
-    let [same, sameAtEnd] = [0, 0];
-    while (same < shortest && now[same] === lines[same]) same++;
-    while (same + sameAtEnd < shortest && now.at(-1 - sameAtEnd) === lines.at(-1 - sameAtEnd)) sameAtEnd++;
-    const rows = [...painted.children];
-    rows.slice(same, lines.length - sameAtEnd).forEach((it) => it.remove());
-    const fresh = document.createDocumentFragment();
-    for (const line of now.slice(same, now.length - sameAtEnd)) fresh.append(h(".line", highlight(line, kind)));
-    painted.insertBefore(fresh, rows[lines.length - sameAtEnd] ?? null);
-    lines = now;
-    input.scrollTop = 0;
+  function become(wanted, annotations) {
+    if (wanted === text()) return;
+    const changes = view.state.changes(changesBetween(text(), wanted));
+    // Lines that arrive at the start of the caret's line go above it.
+    const { head } = view.state.selection.main;
+    const startsLine = head < view.state.doc.length && view.state.doc.lineAt(head).from === head;
+    view.dispatch({ changes, annotations, selection: view.state.selection.map(changes, startsLine ? 1 : -1) });
   }
 
-  const offsetOf = (line) => lines.slice(0, line - 1).reduce((sum, it) => sum + it.length + 1, 0);
+  /** Takes a change that was made elsewhere. It is no edit, and Ctrl+Z leaves it in place. */
+  const follow = (wanted) => become(wanted, [Transaction.remote.of(true), Transaction.addToHistory.of(false)]);
 
-  /** Through the browser's own command, which is the only edit that Ctrl+Z can take back. */
-  function replace(start, end, text) {
-    input.focus({ preventScroll: true });
-    input.setSelectionRange(start, end);
-    document.execCommand(text ? "insertText" : "delete", false, text);
-  }
-
-  function key(event) {
-    // Escape and then Tab leaves the editor, for those who use no mouse.
-    const mayLeave = leaving;
-    leaving = event.key === "Escape";
-    if (composing(event) || event.ctrlKey || event.metaKey || event.shiftKey || input.readOnly) return;
-    const { selectionStart: start, selectionEnd: end, value } = input;
-    const before = value.slice(0, start).split("\n").at(-1);
-    const indent = kind === "rules" && /^\w.*:$/.test(before) ? "    " : /^ */.exec(before)[0];
-    const typed = { Enter: `\n${indent}`, Tab: !mayLeave && start === end && { rules: "    ", lexicons: "  ", cases: "\t" }[kind] }[event.key];
-    if (!typed) return;
-    event.preventDefault();
-    replace(start, end, typed);
-  }
-
-  onSettled(input, onChange);
   return {
     element,
-    input,
-    load(text, newKind = kind) {
-      const caret = input.selectionStart;
-      if (newKind !== kind) [kind, lines] = [newKind, []];
-      if (!lines.length) painted.replaceChildren();
-      input.value = text;
-      input.setSelectionRange(caret, caret);
-      paint();
-    },
-    /** Changes the text as one edit of the stretch that differs. */
-    rewrite(text) {
-      const [old, now] = [lines.map((it) => `${it}\n`), text.split("\n").map((it) => `${it}\n`)];
-      const same = old.findIndex((it, at) => it !== now[at] || at === now.length - 1 || at === old.length - 1);
-      const scroll = element.scrollTop;
-      if (text === input.value) return;
-      replace(offsetOf(same + 1), input.value.length, text.slice(offsetOf(same + 1)));
-      input.setSelectionRange(offsetOf(same + 1), offsetOf(same + 1));
-      element.scrollTop = scroll;
+    text,
+    follow,
+    composing: () => view.compositionStarted,
+    /** Changes the text as one edit. */
+    rewrite: (wanted) => become(wanted, isolateHistory.of("full")),
+    focus: () => view.focus(),
+    find: () => openSearchPanel(view),
+    show(next, wanted, grammarWords = words) {
+      words = grammarWords;
+      if (next !== path) {
+        if (path) shelved.set(path, { state: view.state, scroll: view.scrollSnapshot() });
+        path = next;
+        const { state, scroll } = shelved.get(path) ?? {};
+        const extensions = [
+          basics(path, t("rules.source", path)), signs, highlightActiveLine(), completion(path),
+          EditorView.contentAttributes.of({ id: "source", "aria-describedby": "editor-keys" }),
+        ];
+        view.setState(state ? EditorState.fromJSON(state.toJSON(KEPT_FIELDS), { extensions }, KEPT_FIELDS) : EditorState.create({ doc: wanted, extensions }));
+        view.dispatch({ effects: scroll ?? EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+      }
+      follow(wanted);
     },
     /** Applies a finding's correction, unless the text has moved on. */
-    fix({ at: [, line, column], old, new: text }) {
-      const start = offsetOf(line) + [...(lines[line - 1] ?? "")].slice(0, Math.max(column - 1, 0)).join("").length;
-      if (input.value.startsWith(old, start)) replace(start, start + old.length, text);
+    fix({ at: [, number, column], old, new: insert }) {
+      const line = lineAt(number);
+      const from = line.from + [...line.text].slice(0, Math.max(column - 1, 0)).join("").length;
+      if (view.state.sliceDoc(from, from + old.length) !== old) return;
+      const selection = { anchor: from + insert.length };
+      view.dispatch({ changes: { from, to: from + old.length, insert }, selection, scrollIntoView: true, annotations: isolateHistory.of("full") });
+      view.focus();
     },
-    goTo(line) {
-      input.focus({ preventScroll: true });
-      input.setSelectionRange(offsetOf(line), offsetOf(line));
-      painted.querySelector(".target")?.classList.remove("target");
-      painted.children[line - 1]?.classList.add("target");
-      painted.children[line - 1]?.scrollIntoView({ block: "center" });
+    goTo(number) {
+      const { from } = lineAt(number);
+      view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+      view.focus();
     },
-    /** `signs` maps line numbers to error, warning, note, passed or failed. */
-    markLines(signs) {
-      for (const row of painted.querySelectorAll("[data-sign]")) delete row.dataset.sign;
-      for (const [line, name] of signs) painted.children[line - 1]?.setAttribute("data-sign", name);
+    /** `pairs` are a line's number and error, warning, known, passed or failed. The last one for a line wins. */
+    markLines(pairs) {
+      const byLine = new Map(pairs.filter(([number]) => number > 0).map(([number, name]) => [lineAt(number).from, name]));
+      view.dispatch({ effects: setSigns.of([...byLine]) });
     },
   };
 }

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { named, number, t } from "../language.js";
 import { factChangeView } from "./fact-list.js";
+import { finding } from "./findings.js";
 import { abridged } from "./lists.js";
 import { comparison } from "./marks.js";
 import { exampleRow } from "./results.js";
@@ -33,6 +34,11 @@ export function effectView({ documents: read, changed, total, counts, scores, ch
   ];
 }
 
-export const brokenView = (broken) => (broken.length
-  ? h("details.broken", { open: true }, h("summary", t("save.broken", broken.length)), abridged("ul.rows", broken, exampleRow, BROKEN_SHOWN))
-  : h("p", "✓ ", t("save.noneBroken")));
+/** An outcome with the status "error" is no test: it keeps the profiles that it names from loading. */
+export function brokenView(broken) {
+  if (!broken.length) return h("p", "✓ ", t("save.noneBroken"));
+  const [errors, tests] = [true, false].map((wanted) => broken.filter(({ status }) => (status === "error") === wanted));
+  const errorRow = ({ at, name, text, problem }) => finding({ severity: "error", message: text, hint: problem, at, related: [], name: t("save.profiles", name) });
+  const list = (words, rows, draw) => rows.length > 0 && h("details.broken", { open: true }, h("summary", words), abridged("ul.rows", rows, draw, BROKEN_SHOWN));
+  return [list(t("save.errors"), errors, errorRow), list(t("save.broken", tests.length), tests, exampleRow)];
+}

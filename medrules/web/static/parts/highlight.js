@@ -1,44 +1,43 @@
-// Colouring one line of a rule file, a lexicon or a case file. This only paints: the server does the parsing.
+// Colouring a rule file, a lexicon or a case file. This only paints: the server does the parsing.
 
-import { h } from "../dom.js";
+import { Decoration, MatchDecorator, ViewPlugin } from "../vendor/codemirror.js";
 
-const word = (words) => String.raw`(?<![\p{L}\p{N}_-])(?:${words.replaceAll(" ", "|")})(?![\p{L}\p{N}_-])`;
-const scanner = (parts) => new RegExp(Object.entries(parts).map(([name, source]) => `(?<${name}>${source})`).join("|"), "gu");
+const word = (words) => String.raw`(?<![\p{L}\p{N}_-])(?:${words.join("|") || "(?!)"})(?![\p{L}\p{N}_-])`;
 
-const HEADERS = "format list pattern match exclude concat modality concept core section layout phrase template fact";
-const KEYWORDS = "answer aside bullet close cut define description divider item means near paragraph " +
-  "absorb across after and any attach before begin continue counterexample drop end example except extends fails for form from " +
-  "gives head heading ignore in join left link mention negated not pos right sets skip start stop strip tail take term to when " +
-  "append as by equate gather keep misspelt omit outside overlook read recode refuse respell share unknown widen each like needs or set slot under unless with";
-const VALUES = "positive negation suspicion general patient family other current past future";
-
-const SCANNERS = {
-  rules: scanner({
+/** For each kind of file, the regex of each class of token. The first that matches wins. */
+const tokens = ({ headers = [], keywords = [], values = [] }) => ({
+  rules: {
     comment: "#.*",
     string: String.raw`"(?:\\.|[^"\\])*"?|[“”＂](?:\\.|[^"“”＂\\])*["“”＂]?`,
     regex: String.raw`/(?:\\.|[^/\\])*/`,
     reference: String.raw`@[\p{L}\p{N}_-]+`,
-    header: `^${word(HEADERS)}`,
-    keyword: word(KEYWORDS),
-    value: word(VALUES),
+    header: `^${word(headers)}`,
+    keyword: word(keywords),
+    value: word(values),
     wide: "\u3000",
-  }),
-  lexicons: scanner({
+  },
+  lexicons: {
     comment: String.raw`(?<!\S)#.*`,
     string: String.raw`"(?:\\.|[^"\\])*"?`,
     keyword: String.raw`(?<![\w-])[\w-]+(?=:(?: |$))`,
     wide: "\u3000",
-  }),
-  cases: scanner({ comment: "^#.*", keyword: String.raw`^[^\t]+`, value: word(`${VALUES} none`) }),
-};
+  },
+  cases: { comment: "^#.*", keyword: String.raw`^[^\t]+`, value: word(values) },
+});
 
-export function highlight(line, kind) {
-  const nodes = [];
-  let done = 0;
-  for (const found of line.matchAll(SCANNERS[kind])) {
-    const name = Object.keys(found.groups).find((it) => found.groups[it] !== undefined);
-    nodes.push(line.slice(done, found.index), h(`span.${name}`, found[0]));
-    done = found.index + found[0].length;
-  }
-  return [nodes, line.slice(done)];
+/** `words` are the grammar's, as the server lists them. */
+export function highlighting(kind, words) {
+  const classes = Object.entries(tokens(words)[kind]);
+  const marks = classes.map(([name]) => Decoration.mark({ class: name }));
+  const painter = new MatchDecorator({
+    regexp: new RegExp(classes.map(([, source]) => `(${source})`).join("|"), "gu"),
+    decoration: (found) => marks[found.slice(1).findIndex((group) => group !== undefined)],
+  });
+  const plugin = (view) => ({
+    painted: painter.createDeco(view),
+    update(update) {
+      this.painted = painter.updateDeco(update, this.painted);
+    },
+  });
+  return ViewPlugin.define(plugin, { decorations: ({ painted }) => painted });
 }

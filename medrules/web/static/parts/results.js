@@ -2,7 +2,8 @@
 
 import { empty, fill, h, refill, tabs } from "../dom.js";
 import { t } from "../language.js";
-import { failure, findings, placeLink, sign } from "./findings.js";
+import { failure, finding, placeLink, sign } from "./findings.js";
+import { abridged } from "./lists.js";
 
 const MARKS = { failed: "✕", known: "!", passed: "✓" };
 const SHOWN = 200;
@@ -37,10 +38,10 @@ export function createResults(fix) {
       ["examples", t("rules.examples"), h(failed ? "span.count.error" : "span.count", `${passed} / ${examples.length}`)],
     ], tab, choose));
     const ordered = Object.keys(MARKS).flatMap((status) => examples.filter((it) => it.status === status));
-    if (tab === "examples") fill(body, examples.length ? h("ul.rows", ordered.slice(0, SHOWN).map(exampleRow)) : empty(t("rules.noExamples"), t("rules.noExamples.about")));
+    if (tab === "examples") fill(body, examples.length ? abridged("ul.rows", ordered, exampleRow, SHOWN) : empty(t("rules.noExamples"), t("rules.noExamples.about")));
     else fill(body,
       failed > 0 && h(".notice.error", t("rules.failing", failed), " ", h("button.small", { onclick: () => choose("examples") }, t("rules.showExamples"))),
-      findings(found.slice(0, SHOWN), fix) || (!failed && h(".notice.good", "✓ ", t("rules.clean"))));
+      found.length ? abridged("ul.rows", found, (each) => finding(each, fix), SHOWN) : !failed && h(".notice.good", "✓ ", t("rules.clean")));
   }
 
   return {
@@ -53,9 +54,13 @@ export function createResults(fix) {
       draw();
     },
     clear: () => [bar, body].forEach((it) => fill(it)),
-    wait: () => fill(body, h("p.working.muted.padded", t("working"))),
+    wait() {
+      fill(bar);
+      fill(body, h("p.working.muted.padded", t("working")));
+    },
     fail(error) {
       element.ariaBusy = false;
+      fill(bar);
       fill(body, failure(error));
     },
   };

@@ -10,6 +10,8 @@ export default {
   "change.noNotes": ["Paste a note in Try, or load notes, to see what a change does to them.", "「試す」に文書を貼り付けるか、文書を読み込むと、結果への影響を確認できます。"],
   "change.omitted": ["{0} more {0|line is|lines are} not shown.", "ほかの {0} 行は表示していません。"],
 
+  "change.save": ["Save {0}", "{0} を保存"],
+  "change.create": ["Create {0}", "{0} を作成"],
   "change.add": ["Add “{0}”", "「{0}」を追加"],
   "change.edit": ["Edit “{0}”", "「{0}」を編集"],
   "change.remove": ["Remove “{0}”", "「{0}」を削除"],
@@ -21,6 +23,7 @@ export default {
   "change.undo": ["Undo the change to “{0}”", "「{0}」の変更を取り消す"],
 
   "changed.save": ["Saved {0}", "{0} を保存"],
+  "changed.create": ["Created {0}", "{0} を作成"],
   "changed.add": ["Added “{0}”", "「{0}」を追加"],
   "changed.edit": ["Edited “{0}”", "「{0}」を編集"],
   "changed.remove": ["Removed “{0}”", "「{0}」を削除"],

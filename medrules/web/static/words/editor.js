@@ -1,0 +1,25 @@
+// CodeMirror's own labels. It puts a number in place of $.
+
+export default {
+  "editor.Find": ["Find", "検索"],
+  "editor.Replace": ["Replace with", "置換後の文字列"],
+  "editor.next": ["Next", "次へ"],
+  "editor.previous": ["Previous", "前へ"],
+  "editor.all": ["All", "すべて選択"],
+  "editor.match case": ["Match case", "大文字と小文字を区別"],
+  "editor.regexp": ["Regex", "正規表現"],
+  "editor.by word": ["Whole words", "単語単位"],
+  "editor.replace": ["Replace", "置換"],
+  "editor.replace all": ["Replace all", "すべて置換"],
+  "editor.close": ["Close", "閉じる"],
+  "editor.current match": ["Current match", "現在の一致"],
+  "editor.on line": ["on line", "行番号"],
+  "editor.replaced $ matches": ["Replaced $ matches", "$ 件を置換しました"],
+  "editor.replaced match on line $": ["Replaced the match on line $", "$ 行目を置換しました"],
+  "editor.Go to line": ["Go to line", "行へ移動"],
+  "editor.go": ["Go", "移動"],
+  "editor.Completions": ["Completions", "入力候補"],
+  "editor.Control character": ["Control character", "制御文字"],
+  "editor.Selection deleted": ["Selection deleted", "選択範囲を削除しました"],
+  "editor.$ unchanged lines": ["$ unchanged lines", "変更のない $ 行"],
+};
