@@ -1,6 +1,6 @@
 """Clauses that are ready to match, alone and in sets."""
 
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Container, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from medrules.dsl.clauses import Clause
 from medrules.dsl.rules import Rule
 from medrules.dsl.syntax import MENTION
 from medrules.engine.matching.automaton import MAX_TOKENS, Automaton
+from medrules.engine.matching.nearby import NearWords
 from medrules.engine.matching.patterns import Patterns
 from medrules.text.tokens import Token
 
@@ -23,7 +24,7 @@ class Setting(Protocol):
     mention_ends: Container[int]
     switched_off: "frozenset[Compiled[Any]]"
 
-    def is_near(self, words: Collection[str]) -> bool: ...
+    def is_near(self, words: NearWords) -> bool: ...
 
 
 class Condition(NamedTuple):
@@ -50,7 +51,7 @@ class Compiled(Generic[C]):
         self.conditions: list[Condition] = []
         # The words of each `near` context, and whether they are wanted.
         self.nearby = [
-            (patterns.spelt(each.pattern), each.wanted) for each in clause.contexts if each.where == "near"
+            (patterns.near(each.pattern), each.wanted) for each in clause.contexts if each.where == "near"
         ]
         beside = (context for context in clause.contexts if context.where != "near")
         for context in sorted(beside, key=lambda each: (each.pattern != MENTION, not each.wanted)):

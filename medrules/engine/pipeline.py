@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from medrules.dsl.clauses import Define
 from medrules.engine.compiled import Compiled
+from medrules.engine.matching.nearby import NearWords
 from medrules.engine.repeats import Repeats
 from medrules.engine.sentence import Passage, Reading, Sentence, Span
 from medrules.engine.stages.answers import join_answers
@@ -56,12 +57,14 @@ def run(documents: Sequence[list[Passage]], how: Run) -> list[Extraction]:
     tables = how.tables
     if tables.lines.has_answers:
         documents = [join_answers(document, tables.lines) for document in documents]
+    for document in documents:
+        _mark_absent(document, tables.scanner.gates)
     passages = [passage for document in documents for passage in document]
     unread = how.repeats.unread(passages) if how.repeats else passages
     read(unread, how)
     if how.repeats:
         how.repeats.remember(unread)
-    read(_depending_on_their_place(documents, copies=bool(how.repeats)), how)
+    read(_depending_on_their_place(documents), how)
     found = [(document, mentions_of(document, tables)) for document in documents]
     return [
         Extraction(mentions, how.facts.of(each, mentions) if how.facts else []) for each, mentions in found
@@ -89,12 +92,22 @@ def read(passages: list[Passage], how: Run) -> None:
             how.sentences.update((sentence.passage, sentence) for sentence in sentences)
 
 
-def _depending_on_their_place(documents: Sequence[list[Passage]], *, copies: bool) -> list[Passage]:
-    """The passages to read again: for the note's own abbreviations, or as `copies` of a local one."""
+def _mark_absent(document: list[Passage], gates: frozenset[NearWords]) -> None:
+    """Most notes have none of the words that open a gate of the scanner, which one search shows."""
+    present = [words for words in gates if words.are_in(document[0].document.text)] if document else ()
+    for passage in document:
+        passage.absent = gates.difference(filter(passage.is_near, present)) if present else gates
+
+
+def _depending_on_their_place(documents: Sequence[list[Passage]]) -> list[Passage]:
+    """The passages to read again: for the note's own abbreviations, or as other words are near this copy."""
     again = []
     for document in documents:
         apply_senses(document)
-        again += [passage for passage in document if passage.senses or (copies and passage.reading.local)]
+        for passage in document:
+            asked = passage.reading.asked
+            if passage.senses or (asked and any(passage.is_near(words) != was for words, was in asked)):
+                again.append(passage)
     for passage in again:
         passage.reading = Reading()
     return again

@@ -5,7 +5,9 @@ They are held in memory only, and only so many.
 
 from collections import OrderedDict
 from collections.abc import Iterable
+from typing import TypeAlias
 
+from medrules.engine.matching.nearby import NearWords
 from medrules.engine.sentence import Passage, Reading
 
 _MOST_CHARACTERS = 600_000
@@ -13,26 +15,30 @@ _MOST_CHARACTERS = 600_000
 _OVERHEAD = 10
 
 
+# A sentence's text, and the words that are known not to be near it.
+_Key: TypeAlias = tuple[str, frozenset[NearWords]]
+
+
 class Repeats:
     def __init__(self) -> None:
-        self._readings: OrderedDict[str, Reading] = OrderedDict()
+        self._readings: OrderedDict[_Key, Reading] = OrderedDict()
         self._characters = 0
 
     def unread(self, passages: Iterable[Passage]) -> list[Passage]:
         """The first passage with each new text. The others get a reading: a known one, or that passage's."""
-        new: dict[str, Passage] = {}
+        new: dict[_Key, Passage] = {}
         for passage in passages:
-            if known := self._readings.get(passage.text):
-                self._readings.move_to_end(passage.text)
+            if known := self._readings.get(key := (passage.text, passage.absent)):
+                self._readings.move_to_end(key)
                 passage.reading = known
             else:
-                passage.reading = new.setdefault(passage.text, passage).reading
+                passage.reading = new.setdefault(key, passage).reading
         return list(new.values())
 
     def remember(self, passages: Iterable[Passage]) -> None:
         for passage in passages:
-            self._readings[passage.text] = passage.reading
+            self._readings[passage.text, passage.absent] = passage.reading
             self._characters += len(passage.text) + _OVERHEAD
         while self._characters > _MOST_CHARACTERS:
-            oldest, _ = self._readings.popitem(last=False)
+            (oldest, _), _ = self._readings.popitem(last=False)
             self._characters -= len(oldest) + _OVERHEAD

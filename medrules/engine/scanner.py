@@ -12,11 +12,13 @@ from medrules.dsl.syntax import EMPTY, MENTION, Pattern, Sequence
 from medrules.engine.compiled import C, Compiled, Hit, Setting
 from medrules.engine.matching.automaton import MAX_TOKENS, Automaton, State
 from medrules.engine.matching.direction import Directions
+from medrules.engine.matching.nearby import NearWords
 from medrules.engine.matching.nfa import WordSet
 from medrules.engine.matching.patterns import Patterns
 from medrules.text.tokens import Token
 
-# The matches in a sentence, contexts aside and in no order, by the kind of clause that a stage asks for.
+# The matches in a sentence, by the kind of clause that a stage asks for. They come in no order, perhaps
+# twice, and their contexts are still to be checked.
 Scan: TypeAlias = dict[type[Clause], list[Hit[Any]]]
 # The walks that can begin at a token: the state after it, and the step to the next token.
 _Walks: TypeAlias = tuple[tuple[State["Sought"], int], ...]
@@ -24,10 +26,13 @@ _first = attrgetter("first")
 
 
 class Sought(NamedTuple):
+    """With `beside`, the pattern is one of the clause's contexts, and that finds its own words from there."""
+
     pattern: Pattern | WordSet
     kind: type[Clause]
     clause: Compiled[Clause]
     loose: bool = False
+    beside: Automaton[None] | None = None
 
 
 def in_context(clause: Clause) -> Pattern:
@@ -37,46 +42,90 @@ def in_context(clause: Clause) -> Pattern:
     return Sequence((required.get("after", EMPTY), clause.pattern, required.get("before", EMPTY)))
 
 
-class Scanner(dict[Token, _Walks]):
+class _Starts(dict[Token, _Walks]):
+    def __init__(self, automata: list[Automaton[Sought]]) -> None:
+        self._firsts = [(automaton.start, -1 if automaton.backward else 1) for automaton in automata]
+
+    def __missing__(self, token: Token) -> _Walks:
+        walks = self[token] = tuple(
+            [(state, step) for start, step in self._firsts if (state := start[token]) is not None]
+        )
+        return walks
+
+
+class Scanner:
     """Each pattern is looked for from its rarer end, so that most walks end at their first step.
 
-    A clause in `by_context`, whose own words may be as common as a comma, is looked for with its contexts.
-    Its stage then asks for what lies `within` those matches.
+    A clause whose own words are common is looked for by a rarer context. If it must be `near` some words,
+    those are its gate: it is not looked for where they are absent.
+
+    A clause in `by_context` is looked for with its contexts on both sides. Its stage then asks for what lies
+    `within` those matches.
     """
 
     def __init__(self, sought: Iterable[Sought], by_context: Iterable[Sought], patterns: Patterns) -> None:
-        self._sought = list(sought)
+        self._patterns = patterns
         self._directions = Directions(patterns)
         self._alone: dict[Compiled[Clause], Automaton[None]] = {}
+        self._sought: dict[NearWords | None, list[Sought]] = defaultdict(list)
+        for each in sought:
+            self._sought[self._gate(each.clause)].append(self._by_rarest(each))
         for each in by_context:
             clause = each.clause.clause
             rare = self._directions.is_rare(clause.pattern)
-            self._sought.append(each if rare else each._replace(pattern=in_context(clause)))
+            wide = each if rare else each._replace(pattern=in_context(clause))
+            self._sought[self._gate(each.clause)].append(wide)
             self._alone[each.clause] = patterns.single(clause.pattern)
-        self._patterns = patterns
+        self.gates = frozenset(filter(None, self._sought))
+        self._starts: dict[frozenset[NearWords], _Starts] = {}
+
+    def _gate(self, clause: Compiled[Clause]) -> NearWords | None:
+        gate = next((words for words, wanted in clause.nearby if wanted), None)
+        return gate if gate and self._directions.matches_often(clause.clause.pattern) else None
+
+    def _by_rarest(self, sought: Sought) -> Sought:
+        clause = sought.clause.clause
+        sides = {
+            context.pattern: context.where
+            for context in clause.contexts
+            if context.wanted and context.where != "near" and context.pattern != MENTION
+        }
+        if sought.loose or not sides or not self._directions.matches_often(clause.pattern):
+            return sought
+        if (rarest := self._directions.much_rarer(clause.pattern, sides)) is None:
+            return sought
+        beside = self._patterns.single(clause.pattern, backward=sides[rarest] == "before")
+        return sought._replace(pattern=rarest, beside=beside)
 
     @cached_property
-    def _automata(self) -> list[Automaton[Sought]]:
-        groups: dict[tuple[bool, bool], list[Sought]] = defaultdict(list)
-        for sought in self._sought:
-            pattern = sought.pattern
-            # A ready-made word set is spelt forwards.
-            forwards = (
-                sought.loose or isinstance(pattern, WordSet) or not self._directions.rarer_at_end(pattern)
-            )
-            groups[not forwards, sought.loose].append(sought)
+    def _automata(self) -> list[tuple[NearWords | None, Automaton[Sought]]]:
+        groups: dict[tuple[NearWords | None, bool, bool], list[Sought]] = defaultdict(list)
+        for gate, members in self._sought.items():
+            for sought in members:
+                pattern = sought.pattern
+                # A ready-made word set is spelt forwards.
+                forwards = (
+                    sought.loose or isinstance(pattern, WordSet) or not self._directions.rarer_at_end(pattern)
+                )
+                groups[gate, not forwards, sought.loose].append(sought)
+        make = self._patterns.automaton
         return [
-            self._patterns.automaton([(each.pattern, each) for each in group], backward=backward, loose=loose)
-            for (backward, loose), group in groups.items()
+            (gate, make([(each.pattern, each) for each in group], backward=backward, loose=loose))
+            for (gate, backward, loose), group in groups.items()
         ]
 
-    def __missing__(self, token: Token) -> _Walks:
-        states = [(automaton.start[token], -1 if automaton.backward else 1) for automaton in self._automata]
-        walks = self[token] = tuple([(state, step) for state, step in states if state is not None])
-        return walks
+    def __len__(self) -> int:
+        """The number of dictionary entries that scanning has made."""
+        return sum(map(len, self._starts.values()))
 
-    def scan(self, tokens: list[Token]) -> Scan:
-        walks: tuple[_Walks, ...] = itemgetter(*tokens)(self)
+    def clear(self) -> None:
+        self._starts.clear()
+
+    def scan(self, tokens: list[Token], absent: frozenset[NearWords] = frozenset()) -> Scan:
+        if (starts := self._starts.get(absent)) is None:
+            automata = [automaton for gate, automaton in self._automata if gate not in absent]
+            starts = self._starts[absent] = _Starts(automata)
+        walks: tuple[_Walks, ...] = itemgetter(*tokens)(starts)
         found: Scan = {}
         for at in compress(count(), walks):
             for state, step in walks[at]:
@@ -110,11 +159,22 @@ def _walk(tokens: list[Token], at: int, state: State[Sought] | None, step: int, 
     """Go on from `state`, which token `at` led to."""
     index, limit = at, at + step * MAX_TOKENS
     while state is not None and index != limit:
-        for _, kind, clause, _ in state.accepts:
+        for _, kind, clause, _, beside in state.accepts:
             hit = Hit(at, index + 1, clause) if step > 0 else Hit(index, at + 1, clause)
-            found.setdefault(kind, []).append(hit)
+            if beside:
+                _add_beside(tokens, hit, beside, kind, found)
+            else:
+                found.setdefault(kind, []).append(hit)
         index += step
         state = state[tokens[index]]
+
+
+def _add_beside(
+    tokens: list[Token], context: Hit[Clause], words: Automaton[None], kind: type[Clause], found: Scan
+) -> None:
+    edge = context.first if words.backward else context.last
+    for reach, _ in words.walk(tokens, edge):
+        found.setdefault(kind, []).append(Hit(min(edge, reach), max(edge, reach), context.by))
 
 
 def precedence(hit: Hit[C]) -> tuple[int, int, int]:

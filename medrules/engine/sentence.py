@@ -1,7 +1,7 @@
 """What the stages of the pipeline pass along."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,12 +9,12 @@ from msgspec import Struct, field
 
 from medrules.dsl.clauses import Clause, Define, Sets, When
 from medrules.engine.compiled import C, ClauseSet, Compiled, Hit, Stretch
+from medrules.engine.matching.nearby import NearWords
 from medrules.engine.scanner import Scan
 from medrules.engine.trace import Event
 from medrules.model.diagnostics import Location
 from medrules.model.documents import Annotation
 from medrules.model.results import Attributes, ConceptMatch
-from medrules.text.edges import occurrences
 from medrules.text.fold import Folded
 from medrules.text.offsets import OffsetMap
 from medrules.text.tokens import Token
@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from medrules.engine.facts.drafts import Draft
 
 A = TypeVar("A", bound=Annotation)
-
-# How far `near` looks to either side of a sentence, in characters.
-_NEARBY = 200
 
 
 class Verdict(Struct, gc=False):
@@ -101,8 +98,8 @@ class Reading(Struct, eq=False, gc=False):
     """What a sentence says wherever it stands, so that it serves for every copy of the sentence.
 
     `edges` are where sections and lists begin and end in it, by start and then by precedence. `senses` are
-    the abbreviations that it defines. `closed` leads back from the text without its stray spaces. It is
-    `local` if a rule looked at the lines around, and then holds for this copy only.
+    the abbreviations that it defines. `closed` leads back from the text without its stray spaces. `asked` are
+    the `near` words that rules looked for, with the answers. It holds only where those are the same.
     """
 
     spans: Sequence[Span] = ()
@@ -110,7 +107,7 @@ class Reading(Struct, eq=False, gc=False):
     senses: Sequence[Sense] = ()
     facts: "Sequence[Draft]" = ()
     closed: OffsetMap | None = None
-    local: bool = False
+    asked: tuple[tuple[NearWords, bool], ...] = ()
 
 
 class Answered(Struct, gc=False):
@@ -125,7 +122,7 @@ class Passage(Struct, eq=False, gc=False):
     """Where a sentence stands: its folded `text` is at `offset` in the document.
 
     `senses` are the note's own abbreviations in it. `section` is the one in force at its end, and
-    `has_heading` whether that began or ended within it.
+    `has_heading` whether that began or ended within it. The `absent` words are known not to be near it.
     """
 
     document: Folded
@@ -137,6 +134,10 @@ class Passage(Struct, eq=False, gc=False):
     events: list[Event] | None = None
     section: str | None = None
     has_heading: bool = False
+    absent: frozenset[NearWords] = frozenset()
+
+    def is_near(self, words: NearWords) -> bool:
+        return words.are_around(self.document.text, self.offset, len(self.text))
 
     def original(self, start: int, end: int) -> tuple[int, int]:
         """From offsets in this sentence to offsets in the text as given."""
@@ -242,15 +243,17 @@ class Sentence(Struct, eq=False, gc=False):
         last = hit.last - 1
         return Stretch(self.bounds[hit.first], self.bounds[last] + self.tokens[last].length, hit.by)
 
-    def is_near(self, words: Collection[str]) -> bool:
+    def is_near(self, words: NearWords) -> bool:
         """Whether one of the words stands in this sentence or within a few lines of it."""
         passage = self.passage
-        passage.reading.local = True
-        start = max(passage.offset - _NEARBY, 0)
-        around = passage.document.text[
-            start : passage.offset + min(len(passage.text), 10 * _NEARBY) + _NEARBY
-        ]
-        return any(word in around and occurrences(word, around) for word in words)
+        if words in passage.absent:
+            return False
+        for earlier, answer in passage.reading.asked:
+            if earlier is words:
+                return answer
+        answer = passage.is_near(words)
+        passage.reading.asked += ((words, answer),)
+        return answer
 
     def note_hit(self, kind: str, hit: Hit[Clause], about: Span | None = None, detail: str = "") -> None:
         words = self.stretch(hit)

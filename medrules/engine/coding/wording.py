@@ -1,6 +1,6 @@
 """A wording, and the record of how it came to a concept."""
 
-from collections.abc import Collection, Container
+from collections.abc import Container
 from functools import cache
 from typing import Any
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from medrules.dsl.clauses import Clause
 from medrules.engine.compiled import Compiled
+from medrules.engine.matching.nearby import NearWords
 from medrules.model.diagnostics import Location
 from medrules.model.results import ConceptMatch
 from medrules.text.tokens import END, GUARD, START, Token
@@ -35,8 +36,8 @@ class Letters(Struct, gc=False):
     mention_starts: Container[int] = ()
     mention_ends: Container[int] = ()
 
-    def is_near(self, words: Collection[str]) -> bool:
-        return any(word in self.text for word in words)
+    def is_near(self, words: NearWords) -> bool:
+        return words.are_in(self.text)
 
 
 @cache

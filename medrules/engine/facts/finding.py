@@ -184,7 +184,7 @@ def _borrow_modality(sentence: Sentence, drafts: list[Draft], tables: Tables, ch
             sentence.passage, reading=replace(sentence.passage.reading, spans=list(spans.values()))
         )
         decide(replace(sentence, passage=passage), tables, chunk)
-        sentence.passage.reading.local |= passage.reading.local
+        sentence.passage.reading.asked = passage.reading.asked
         for draft in some:
             draft.borrowed = spans[draft.first].verdicts | draft.borrowed
 

@@ -1,7 +1,9 @@
-"""From which end to look for a pattern. It decides only the speed, never a result.
+"""Guesses at how common patterns are, for the scanner. They decide only the speed, never a result.
 
 Nearly every token can begin `@noun+ "症"`, and few can end it, so that pattern is read from the right.
 """
+
+from collections.abc import Iterable
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Pattern
@@ -16,18 +18,56 @@ _RARE_LETTER = 0.0002
 _AFFINITY = 10
 _LONGEST_WALK = 5
 _RARE = _COMMON_LETTER * 0.9
+# Below this share, a pattern's matches cost too little to avoid.
+_SELDOM = 0.005
 
 
 class Directions:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._named: dict[tuple[str, int, float], float] = {}
+        self._matching: dict[str, float] = {}
 
     def rarer_at_end(self, pattern: Pattern) -> bool:
         return self._steps(pattern, -1, 0) < self._steps(pattern, 0, 0)
 
     def is_rare(self, pattern: Pattern) -> bool:
         return min(self._steps(pattern, -1, 0), self._steps(pattern, 0, 0)) < _RARE
+
+    def matches_often(self, pattern: Pattern) -> bool:
+        return self._matches(pattern) > _SELDOM
+
+    def much_rarer(self, pattern: Pattern, others: Iterable[Pattern]) -> Pattern | None:
+        """The one of the others that matches least, if that is far less than `pattern` does."""
+        rarest = min(others, key=self._matches, default=None)
+        return rarest if rarest and self._matches(rarest) < min(self._matches(pattern), _TAG) / 3 else None
+
+    def _matches(self, pattern: Pattern | WordSet) -> float:
+        """Matches for each token of a text. It is 1 or more for a pattern that can be empty."""
+        match pattern:
+            case syntax.Word():
+                return _word(pattern.text)
+            case WordSet():
+                return _TAG if len(pattern.members) > 1 / _SELDOM / _TAG else sum(map(_word, pattern.members))
+            case syntax.Ref():
+                if pattern.name not in self._matching:
+                    named = self._names.resolve(pattern.name, backward=False)
+                    self._matching[pattern.name] = self._matches(named)
+                return self._matching[pattern.name]
+            case syntax.Choice():
+                return sum(map(self._matches, pattern.items))
+            case syntax.Filter():
+                first = self._matches(pattern.first)
+                return min(first, self._matches(pattern.second)) if pattern.wanted else first
+            case syntax.Regex():
+                return self._matches(pattern.tree)
+            case syntax.Repeat():
+                return self._matches(pattern.item) if pattern.least else 1
+            case syntax.Sequence():
+                return min(map(self._matches, pattern.items), default=1)
+            case syntax.Chars(negated=False) if any(low.isascii() for low, _ in pattern.ranges):
+                return max(_share(pattern, 0), 2 * _COMMON_LETTER)
+        return _share(pattern, 0)
 
     def _steps(self, pattern: Pattern | WordSet, end: int, then: float) -> float:
         """Steps for each token of a text, reading from `end` (0 or -1), if what comes next takes `then`."""
@@ -70,6 +110,10 @@ def _share(edge: Pattern | WordSet, end: int) -> float:
             return _TAG
         case _:
             return 1
+
+
+def _word(text: str) -> float:
+    return _letter(text) if len(text) == 1 else _RARE_LETTER if text else 1
 
 
 def _letter(char: str) -> float:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Pattern
 from medrules.engine.matching.automaton import Automaton
+from medrules.engine.matching.nearby import NearWords
 from medrules.engine.matching.nfa import CharSet, Nfa, WordSet
 from medrules.engine.matching.token_tests import TokenTests, shape
 from medrules.lexicon.model import Lexicon
@@ -25,6 +26,7 @@ class Patterns:
         self._automata: list[Automaton[object]] = []
         self._single: dict[tuple[object, bool], Automaton[None]] = {}
         self._word_sets: dict[tuple[str, bool], WordSet] = {}
+        self._near: dict[object, NearWords] = {}
         self._classes: dict[syntax.Chars, CharSet] = {}
 
     def automaton(
@@ -70,6 +72,11 @@ class Patterns:
             elif isinstance(part, syntax.Ref) and (terms or part.name in self._sources.lists):
                 words |= self._word_set(part.name, backward=False).members
         return words
+
+    def near(self, pattern: Pattern) -> NearWords:
+        if (key := shape(pattern)) not in self._near:
+            self._near[key] = NearWords(self.spelt(pattern))
+        return self._near[key]
 
     @cached_property
     def _lexicons_by_label(self) -> dict[str, list[Lexicon]]:

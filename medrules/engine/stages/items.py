@@ -93,7 +93,8 @@ def _part(sentence: Sentence, kept: Sequence[int], spans: list[Span], tables: Ta
     tokens = [START, *(sentence.tokens[at] for at in kept), END, GUARD]
     end = sentence.bounds[kept[-1] + 1]
     bounds = [sentence.bounds[kept[0]], *(sentence.bounds[at] for at in kept), end, end, end]
-    part = replace(sentence, tokens=tokens, bounds=bounds, scan=tables.scanner.scan(tokens), phrases=None)
+    scan = tables.scanner.scan(tokens, sentence.passage.absent)
+    part = replace(sentence, tokens=tokens, bounds=bounds, scan=scan, phrases=None)
     moved = [
         replace(span, first=bisect_left(kept, span.first) + 1, last=bisect_left(kept, span.last) + 1)
         for span in spans

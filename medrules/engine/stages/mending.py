@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection
 from itertools import accumulate
 
-from medrules.dsl.clauses import Close, Cut, Match
+from medrules.dsl.clauses import Close, Cut
 from medrules.engine.known_words import KnownWords
 from medrules.engine.sentence import Sentence
 from medrules.engine.tables import Tables
@@ -19,13 +19,12 @@ _LONG_WORD = 4
 
 def mend(sentence: Sentence, tables: Tables) -> None:
     """Close stray spaces, and then cut the tokens that hide a known word."""
-    known = tables.known_words if sentence.terms or Match in sentence.scan else None
+    known = tables.known_words
     cues = list(known.search_cues(sentence.text)) if known else []
     if SPACE in sentence.text and (gaps := _stray(sentence, cues, tables)):
         sentence.text, sentence.passage.reading.closed = rewrite(sentence.text, gaps)
         sentence.terms = tables.terms.search(sentence.text)
         _retokenize(sentence, (), tables)
-        known = tables.known_words
         cues = list(known.search_cues(sentence.text)) if known else []
     cuts = _declared_cuts(sentence, tables) if Cut in sentence.scan else set()
     if known:
@@ -36,7 +35,7 @@ def mend(sentence: Sentence, tables: Tables) -> None:
 
 def _retokenize(sentence: Sentence, cuts: Collection[int], tables: Tables) -> None:
     sentence.tokens, sentence.bounds = tokenize_cut(sentence.text, cuts)
-    sentence.scan = tables.scanner.scan(sentence.tokens)
+    sentence.scan = tables.scanner.scan(sentence.tokens, sentence.passage.absent)
 
 
 def _stray(sentence: Sentence, cues: list[tuple[int, str]], tables: Tables) -> list[tuple[int, int, str]]:

@@ -40,18 +40,28 @@ def _live_scopes(
     sentence: Sentence, spans: list[Span], scopes: Mapping[Compiled[When], Scope]
 ) -> list[Scope]:
     """The scopes that have a cue where it could bear on a span. A mention lists its rules in their order."""
-    hits = [hit for hit in sentence.scan[When] if hit.by in scopes]
-    live: dict[Scope, None] = {}
-    for hit in hits:
-        scope = scopes[hit.by]
-        reaches = scope not in live and _may_reach(scope.name, hit, sentence, spans)
-        if reaches and hit.by.allows(sentence, hit.first, hit.last):
-            live[scope] = None
-    if len(live) < 2:
-        return list(live)
-    hits.sort(key=lambda hit: (hit.first, hit.last, -hit.by.order))
-    in_order = [scope for scope in dict.fromkeys(scopes[hit.by] for hit in hits) if scope in live]
-    return sorted(in_order, key=lambda scope: scope.axis if scope.name == "next" else "")
+    live: list[Scope] = []
+    for hit in sentence.scan[When]:
+        scope = scopes.get(hit.by)
+        reaches = scope and scope not in live and _may_reach(scope.name, hit, sentence, spans)
+        if scope and reaches and hit.by.allows(sentence, hit.first, hit.last):
+            live.append(scope)
+    if len(live) > 1 and (sentence.tracing or any(scope.axis != live[0].axis for scope in live)):
+        live.sort(
+            key=lambda scope: (scope.axis if scope.name == "next" else "", _first_words(sentence, scope))
+        )
+    return live
+
+
+def _first_words(sentence: Sentence, scope: Scope) -> tuple[int, int, int]:
+    """Where the words of one of the scope's cues first stand, whatever their contexts."""
+    return next(
+        (at, last, -cue.order)
+        for at in range(len(sentence.tokens) - 1)
+        for last, members in reversed(scope.clauses.automaton.walk(sentence.tokens, at))
+        for cue in reversed(members)
+        if isinstance(cue.clause, When)
+    )
 
 
 def _may_reach(scope: str, hit: Hit[When], sentence: Sentence, spans: list[Span]) -> bool:

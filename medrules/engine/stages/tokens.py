@@ -42,7 +42,9 @@ def tokenized(
         tables.bound_memory(sum(map(len, texts)))
         terms = list(map(tables.terms.search, texts))
         words = tokenize(texts)
-        scans = [tables.scanner.scan(tokens) for tokens, _ in words]
+        scans = [
+            tables.scanner.scan(tokens, each.absent) for each, (tokens, _) in zip(batch, words, strict=True)
+        ]
         sentences = [
             Sentence(passage, passage.text, tokens, bounds, found, scan, tracing, switched_off)
             for passage, (tokens, bounds), found, scan in zip(batch, words, terms, scans, strict=True)
