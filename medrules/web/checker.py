@@ -1,6 +1,5 @@
 """Checking a file as it is typed. That takes seconds, so it can run in a process that no key waits for."""
 
-import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -19,8 +18,6 @@ from medrules.project.loader import Loader
 from medrules.project.sources import Sources, load_sources
 from medrules.testing.outcomes import Outcome
 from medrules.testing.run import run_tests
-
-_NICENESS = 10
 
 
 class Checked(Struct):
@@ -64,8 +61,6 @@ class Checker:
 
 
 def _in_worker() -> Callable[[_Task], Checked]:
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     return partial(_check, Loader())
 
 

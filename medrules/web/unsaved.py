@@ -4,6 +4,7 @@ A version is named by its content, and only the tab that has a later one removes
 overwrite each other's text.
 """
 
+import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -36,6 +37,16 @@ class Shelf:
         person = _name(who or history.user())
         self._folder = f"unsaved/{person}"
         self.owner = _name(f"{project.root} {person}")
+
+    def edition(self) -> str:
+        """Changes if the folder is wiped, which a tab must not take for another tab's saving."""
+        with suppress(MedrulesError, OSError):
+            self._project.require_writable()
+            file = private_folder(self._project, self._folder) / "edition"
+            if not file.exists():
+                write_atomically(file, secrets.token_bytes(8))
+            return file.read_bytes().hex()
+        return ""
 
     def keep(self, unsaved: Unsaved) -> str:
         """Returns its id."""

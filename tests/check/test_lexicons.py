@@ -84,3 +84,14 @@ def test_a_space_between_katakana_or_latin_words_is_no_stray(check):
 def test_the_work_grows_linearly_when_every_entry_clashes(check):
     found = check(lexicon=entries(*["id: a, name: 頭痛"] * 300))
     assert len(found) == 2 * 299
+
+
+def test_an_imes_quotes_are_found_and_removed_unless_they_are_meant(make_project, cli):
+    entries = '  - {id: a, name: 「頭痛」, variants: [＂頭重感＂, "“熱”"]}\n'
+    folder = make_project(files={"lexicons/mine.yaml": f"format: 1\nconcepts:\n{entries}"})
+    status, out, _ = cli("check", "--project", folder)
+    assert (status, out.count("typed-quotes")) == (1, 2)
+    cli("check", "--fix", "--project", folder)
+    assert 'name: 頭痛, variants: [頭重感, "“熱”"]' in (folder / "lexicons/mine.yaml").read_text(
+        encoding="utf-8"
+    )

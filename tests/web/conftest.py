@@ -82,9 +82,9 @@ class Client:
 def serve():
     with ExitStack() as stack:
 
-        def start(project):
+        def start(project, port=0):
             project = project if hasattr(project, "config") else find_project(project)
-            server = Server(Workbench(project, reviewer="curator"), 0)
+            server = Server(Workbench(project, reviewer="curator"), port)
             thread = Thread(target=server.run)
             thread.start()
             stack.callback(thread.join)

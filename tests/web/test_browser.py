@@ -88,7 +88,8 @@ def test_the_whole_loop(command, project, visit, expect, button):
     expect(page.locator(".cm-line[data-sign=passed]")).to_contain_text("[発熱](suspicion)")
     page.keyboard.press("Control+s")
     expect(page.locator("dialog .comparison").first).to_be_visible()
-    button(page, "Save").click()
+    expect(page.locator("dialog .broken")).to_be_visible(timeout=120_000)
+    button(page, "Save anyway").click()
     expect(page.locator(".toast")).to_contain_text("rules/local.rules")
     assert file.read_text(encoding="utf-8") == base + rule
 

@@ -1,6 +1,7 @@
 """The Rules page in real browsers, with real key presses. Only Chromium can be given an IME's composition."""
 
 import re
+import shutil
 
 import pytest
 
@@ -206,6 +207,48 @@ def test_unsaved_text_outlasts_a_stopped_server_a_new_port_and_a_rename(serve, s
     tab.press("Control+s")
     tab.confirm()
     assert read(api, "rules/again.rules") == BASE + "# 下書き\n"
+
+
+def test_what_was_typed_with_no_server_reaches_the_next_one_on_that_port(serve, small, rules, expect):
+    api = serve(small)
+    tab = rules(api)
+    api.server.stop()
+    expect(tab.page.locator(".banners .error")).to_be_visible()
+    tab.append("# Offline.")
+    tab.shows(BASE + "# Offline.")
+    api = serve(small, api.server.port)
+    tab.page.goto(f"{api.server.link}#rules")
+    tab.shows(BASE + "# Offline.")
+    tab.kept(api, "# Offline.")
+
+
+def test_a_tab_follows_anothers_save_but_not_the_loss_of_the_private_folder(api, rules, expect):
+    first = rules(api)
+    first.append("# One.\n")
+    first.kept(api, "# One.\n")
+    shutil.rmtree(api.folder / ".medrules/unsaved")
+    write(api, "", OTHER)
+    first.kept(api, "# One.\n")
+    second = rules(api)
+    second.append("# Two.\n")
+    second.press("Control+s")
+    second.confirm()
+    first.shows(BASE + "# One.\n# Two.\n")
+    expect(first.page.locator(".notices .notice, .files .unsaved")).to_have_count(0)
+
+
+def test_a_change_on_disk_while_the_save_is_shown_is_not_overwritten(api, rules, expect):
+    tab = rules(api)
+    tab.append("# Mine.\n")
+    tab.press("Control+s")
+    expect(tab.page.locator("dialog .said")).to_be_visible()
+    write(api, BASE + THEIRS)
+    tab.click("Save")
+    expect(tab.page.locator("dialog [role=alert]")).to_contain_text("changed on disk")
+    tab.press("Escape")
+    expect(tab.page.get_by_role("button", name="Compare and merge")).to_be_visible()
+    tab.shows(BASE + "# Mine.\n")
+    assert read(api) == BASE + THEIRS
 
 
 def test_the_text_of_a_file_that_is_gone_can_be_moved(api, rules, expect):

@@ -24,7 +24,7 @@ def listing(visit: Visit, _: Nothing) -> object:
         {"id": id_, **asdict(following_renames(project, unsaved))}
         for id_, unsaved in shelf.versions().items()
     ]
-    return {"owner": shelf.owner, "versions": versions}
+    return {"owner": shelf.owner, "edition": shelf.edition(), "versions": versions}
 
 
 def keep(visit: Visit, asked: Replacement) -> str:

@@ -11,6 +11,7 @@ const TAB = crypto.randomUUID();
 const drafts = new Map();
 let versions = [];
 let owner = "";
+let edition = "";
 let timer = 0;
 let turn = Promise.resolve();
 
@@ -73,7 +74,7 @@ export function keepDraft(path, base, text, absorbed = []) {
   }, SEND_MILLISECONDS);
 }
 
-/** What a tab left in the browser when it was closed or reloaded. Returns whether there was any. */
+/** What a tab left in the browser when it was closed or reloaded. Resolves to whether there was any. */
 async function sendLeftovers() {
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(`unsaved ${owner} `));
   for (const key of keys) {
@@ -102,9 +103,10 @@ export const loadDrafts = () => inTurn(async () => {
     if (same?.path === path) continue;
     if (same) renamed.set(path, same.path);
     drafts.delete(path);
-    // Only a later version makes this one obsolete.
-    if (!same && !otherDrafts(path).length) keepDraft(path, draft.base, draft.text);
+    // Unless the server has lost it, another tab has gone on from it, saved it or discarded it.
+    if (!same && listing.edition !== edition) keepDraft(path, draft.base, draft.text);
   }
+  edition = listing.edition;
   for (const { path, ...version } of versions) if (!drafts.has(path)) drafts.set(path, { ...version, old: [] });
   return renamed;
 });

@@ -10,6 +10,7 @@ import { draftOf, draftPaths } from "./drafts.js";
 import { kindOf } from "./editor.js";
 
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+const folderName = (folder) => (folder || "./").split(/(?<=\/)/).map((part) => [part, h("wbr")]);
 
 /** The list is one stop for Tab, and the arrows move within it. */
 export function createFileList() {
@@ -41,7 +42,7 @@ export function createFileList() {
     const folders = [...new Set(paths.map(folderOf))].map((folder) => {
       const inside = paths.filter((path) => folderOf(path) === folder);
       const open = inside.includes(current) || (toggled.get(folder) ?? (inside.some(draftOf) || kindOf(inside[0]) !== "lexicons"));
-      const details = h("details", { open }, h("summary", { tabIndex: -1, onclick: () => toggled.set(folder, !details.open) }, folder || "./"), inside.map(entry));
+      const details = h("details", { open }, h("summary", { tabIndex: -1, onclick: () => toggled.set(folder, !details.open) }, folderName(folder)), inside.map(entry));
       return details;
     });
     refill(element, paths.length ? folders : empty(t("rules.noFiles")));
