@@ -224,3 +224,4 @@ concepts:
   - {id: "starter:耳のつまり", name: 耳のつまり, variants: [耳の詰まり]}
   - {id: "starter:白色瞳孔", name: 白色瞳孔}
   - {id: "starter:黄視", name: 黄視}
+  - {id: "starter:裂孔", name: 裂孔}

@@ -158,3 +158,4 @@ concepts:
   - {id: "starter:着色尿", name: 着色尿}
   - {id: "starter:赤色尿", name: 赤色尿}
   - {id: "starter:浮遊物", name: 浮遊物}
+  - {id: "starter:残石", name: 残石}

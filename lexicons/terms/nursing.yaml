@@ -286,3 +286,5 @@ concepts:
   - {id: "starter:投与時反応", name: 投与時反応, variants: [注入時反応]}
   - {id: "starter:過敏反応", name: 過敏反応}
   - {id: "starter:自尿なし", name: 自尿なし}
+  - {id: "starter:表情硬い", name: 表情硬い, variants: [表情が硬い, 表情の硬さ]}
+  - {id: "starter:鮮血付着", name: 鮮血付着, variants: [血液付着]}

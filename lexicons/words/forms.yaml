@@ -21,7 +21,7 @@ lists:
   # Labels that head a list of findings.
   denial-labels: [陰性, 否定, なし, 無, 非該当, denies, negatives, negative, pertinent negatives]
   applying: [認める, 当てはまる, あてはまる, 該当, みる, 見る]
-  list-nouns: [症状, 所見, 項目, もの, 事項, 疾患, 随伴症状, ROS]
+  list-nouns: [症状, 所見, 項目, もの, 事項, 疾患, 随伴症状, ROS, 既往, 副作用, 合併症, 病気]
   differential-labels:
     [鑑別, 鑑別診断, 鑑別疾患, 疑い病名, 疑い疾患, 除外診断, 他に考え得る病名, 他に考えられる病名, DDx, D/D]
   own-labels: [陽性, 陽性所見, 陽性症状, あり, 該当あり, 当てはまる症状, 原疾患, 適応, 疾患, 症状, 現在]
@@ -36,7 +36,7 @@ lists:
   still-there: [相変わらず, 変わらない, 変わりない, 変わらず, まだある, 強い, ひどい]
   # Of those, the diseases that a patient lives with, and whose state a note goes on to report.
   chronic-endings:
-    [病, 心不全, 腎不全, 肝不全, 呼吸不全, 細動, 硬変, 喘息, 高血圧, リウマチ, てんかん, 認知症, 失調症, 狭心症, 粗鬆症, 依存症, COPD,
-     CKD, DM, SLE, 網膜症, 腎症, 緑内障]
+    [病, 心不全, 腎不全, 肝不全, 呼吸不全, 細動, 硬変, 喘息, 高血圧, リウマチ, てんかん, 認知症, 失調症,
+     狭心症, 粗鬆症, 依存症, COPD, CKD, DM, SLE, 網膜症, 腎症, 緑内障, 脂肪肝]
   # These follow a disease, and are not the next in a list of diseases.
   complications: [網膜症, 腎症, 神経障害, 合併症, 後遺症]
