@@ -1,6 +1,6 @@
 """The words of the rule language, taken from its grammar, for editors to colour and to offer."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lark import Token, UnexpectedInput
 
@@ -42,7 +42,8 @@ def token_regex(terminal: str) -> str:
 
 def expected_after(source: str, start: str) -> Expected:
     """What can follow `source` in a statement. `start` is "top", or the kind of rule that it stands in."""
-    parser = grammar().parse_interactive(source, start)
+    # Lark leaves the methods of this parser untyped.
+    parser: Any = grammar().parse_interactive(source, start)
     try:
         parser.exhaust_lexer()
     except UnexpectedInput:

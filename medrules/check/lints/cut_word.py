@@ -1,13 +1,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
 from medrules.check.affected import affected
 from medrules.check.lint import ExampleProject, Findings, Lint
-from medrules.check.profile import CheckedProfile, once_per_check
+from medrules.check.profile import CheckedProfile
 from medrules.check.quoting import quote
 from medrules.dsl.syntax import Word
 from medrules.engine import Sentence
 from medrules.messages import deferred, tr
+from medrules.text.tokens import Token
 
 # Shorter words turn up inside others by chance.
 _LONG_ENOUGH = 3
@@ -34,10 +36,10 @@ def find(profile: CheckedProfile) -> Findings:
         seen = [
             whole for sentence in examples if key in sentence.text for whole in _completions(sentence, key)
         ]
-        if not seen and not _stands(next(extractor.sentences(key), None)):
+        if not seen and (last := _bare_end(next(extractor.sentences(key), None))):
             guesses = (
                 key[:-cut] + ending
-                for ending in _endings(profile)
+                for ending in _endings(profile, last)
                 for cut in range(1, len(ending))
                 if key.endswith(ending[:cut]) and cut < len(key)
             )
@@ -60,10 +62,13 @@ def find(profile: CheckedProfile) -> Findings:
                 )
 
 
-@once_per_check
-def _endings(profile: CheckedProfile) -> list[str]:
-    """A stem's own rule may have no example, so it is completed with the inflected words of the others."""
-    return sorted({token.surface for token in profile.sampler.vocabulary if token.base == token.surface})
+def _endings(profile: CheckedProfile, last: Token) -> list[str]:
+    """A stem's own rule may have no example, so it is completed with the inflected words of the others.
+
+    Only those count that are commoner than the stem's last token, which may be a whole word after all.
+    """
+    commoner = takewhile(lambda token: token != last, profile.sampler.vocabulary)
+    return sorted({token.surface for token in commoner if token.base == token.surface})
 
 
 def _completions(sentence: Sentence, key: str) -> Iterator[str]:
@@ -78,10 +83,10 @@ def _completions(sentence: Sentence, key: str) -> Iterator[str]:
                 yield sentence.text[start : sentence.bounds[last]] + base
 
 
-def _stands(sentence: Sentence | None) -> bool:
-    """Whether a word, read alone, is one token or ends in an inflected one, and so is no bare stem."""
+def _bare_end(sentence: Sentence | None) -> Token | None:
+    """The last token of a word that, read alone, may be a bare stem: uninflected, after an inflected one."""
     tokens = [token for token in sentence.tokens if token.surface] if sentence else []
-    return len(tokens) < 2 or bool(tokens[-1].base) or not tokens[-2].base
+    return tokens[-1] if len(tokens) > 1 and not tokens[-1].base and tokens[-2].base else None
 
 
 _RULES = 'modality doubt:\n    suspicion when "否定できな{}"\n    example "[肺炎](suspicion)は否定できない"\n'
