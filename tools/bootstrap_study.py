@@ -1,13 +1,15 @@
 """Measure `medrules propose` on the 100 MedTxt reports. Only aggregate figures are printed.
 
-    python tools/bootstrap_study.py DATA [--only precision table5 curator] [--plot FILE.svg]
+    python tools/bootstrap_study.py DATA [--only precision misses table5 curator] [--plot FILE.svg]
 
 DATA is the folder of public data (docs/internals/development.md).
-The profile is ntcir10 with the disease master.
+The profile is ntcir10 with the disease master, and
+`default` with it for the misses.
 """
 
 import argparse
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -35,9 +37,9 @@ from medrules.propose.espresso import Settings
 from medrules.propose.gold import Labels
 from medrules.propose.scan import scan
 
-PARTS = ("precision", "table5", "curator")
+PARTS = ("precision", "misses", "table5", "curator")
 PROFILE = "ntcir10"
-BEST = 50
+BEST, MISSES = 50, 20
 # With no curator, a proposal is taken if it is more likely right than wrong.
 TAKEN = 0.5
 RUNS = {
@@ -105,6 +107,31 @@ def report_precision(project: Path, train: list[Document], check: list[Document]
     print(f"  10 random halves                   {statistics.mean(halves):3.0f}% (lowest {min(halves):.0f}%)")
     print(f"  25 held-out reports                {precision(project, check):3.0f}%")
     print(f"  25 training reports, for scale     {precision(project, chance.sample(train, 25)):3.0f}%")
+
+
+def right_misses(project: Path, documents: Sequence[Document]) -> list[bool]:
+    """For each proposed miss, best first: whether most of its unextracted occurrences lie in a label."""
+    extractor = medrules.load(project)
+    found = list(extractor.pipe(document.text for document in documents))
+
+    def is_right(term: str) -> bool:
+        votes = [
+            Labels(document.gold or ()).touches(*place.span())
+            for document, mentions in zip(documents, found, strict=True)
+            for place in re.finditer(re.escape(term), document.text)
+            if not any(each.start < place.end() and place.start() < each.end for each in mentions)
+        ]
+        return 2 * sum(votes) > len(votes)
+
+    proposals = propose(extractor, bare(documents), top=MISSES, least=0).proposals
+    return [is_right(proposal.term) for proposal in proposals if proposal.helps == "fixes"]
+
+
+def report_misses(project: Path, train: list[Document], check: list[Document]) -> None:
+    print(f"\nIn a labelled <d>, among the {MISSES} best terms that `default` misses")
+    thirds = [right for part in range(3) for right in right_misses(project, train[part::3])]
+    print(f"  training reports, 25 at a time     {100 * statistics.mean(thirds):3.0f}%")
+    print(f"  25 held-out reports                {100 * statistics.mean(right_misses(project, check)):3.0f}%")
 
 
 def table5(project: Path, documents: list[Document]) -> dict[str, Counter[str]]:
@@ -203,6 +230,8 @@ def main() -> None:
         project = start_project(Path(folder, "project"), args.data)
         if "precision" in args.only:
             report_precision(project, train, check)
+        if "misses" in args.only:
+            report_misses(project, train, check)
         if "table5" in args.only:
             report_table5(project, train + check)
         if "curator" in args.only:

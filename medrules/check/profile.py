@@ -25,7 +25,7 @@ from medrules.text.lines import split_lines
 T = TypeVar("T")
 
 # `propose` and `import` read these lists themselves. Their words are bits of spelling, not things to match.
-_READ_BY_COMMANDS = ("variant-", "exclusion-", "import-", "cohort-")
+_READ_BY_COMMANDS = ("variant-", "exclusion-", "import-", "cohort-", "miss-")
 _LINES_OF_AN_ENTRY = 200
 
 

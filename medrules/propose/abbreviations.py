@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from medrules.engine import Extractor
 from medrules.messages import in_each_language
 from medrules.model.results import DISEASE
+from medrules.propose.instance import Instance
 from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
-from medrules.propose.scan import Instance
 
 # Roman numerals are stages and grades.
 _ABBREVIATION = re.compile("(?![IVX]+[a-c]?$)(?=(?:.*[A-Z]){2})[A-Za-z]{2,8}")

@@ -16,11 +16,13 @@ from medrules.propose.composition import LexiconEndings, labelled_keys
 from medrules.propose.describe import describe
 from medrules.propose.espresso import Espresso, Round, Settings
 from medrules.propose.exclusions import suggest_exclusions
+from medrules.propose.instance import Instance
 from medrules.propose.log import read_log, standing
+from medrules.propose.misses import Misses
 from medrules.propose.model import Help, Proposal, Suggestion, TermChange
 from medrules.propose.passages import Corpus
 from medrules.propose.patterns import Patterns
-from medrules.propose.scan import Instance, Scan, scan
+from medrules.propose.scan import Scan, scan
 from medrules.propose.uncoded import suggest_concepts
 from medrules.propose.variants import suggest_variants
 
@@ -157,6 +159,7 @@ class Bootstrap:
         return [suggestion for suggestion in found if suggestion.confidence >= least]
 
     def additions(self) -> Iterator[Suggestion]:
+        misses = Misses(self.extractor)
         for at, instance in enumerate(self.scan.instances):
             helps = _helps(instance)
             if not helps or at in self._barred or instance.key in self._labels:
@@ -165,6 +168,8 @@ class Bootstrap:
                 self.espresso.confidence[at],
                 in_each_language("stands where known findings do"),
             )
+            if helps == "fixes":
+                confidence = misses.revised(instance, confidence)
             if _is_labelled(instance):
                 confidence = _LABELLED + (1 - _LABELLED) * confidence
                 reason = in_each_language(

@@ -9,7 +9,7 @@ from Levenshtein import distance
 
 from medrules.model.results import DISEASE
 from medrules.project.sources import Sources
-from medrules.propose.scan import Instance
+from medrules.propose.instance import Instance
 
 
 class _Likeness(dict[tuple[Sequence[str], Sequence[str]], float]):

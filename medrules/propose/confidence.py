@@ -9,7 +9,7 @@ from math import exp, log, sqrt
 from operator import mul
 
 from medrules.propose.composition import LexiconEndings, endings_of
-from medrules.propose.scan import Instance
+from medrules.propose.instance import Instance
 
 _BASE = -0.9
 _RELIABILITY = 6.3

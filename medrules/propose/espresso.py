@@ -12,9 +12,9 @@ from msgspec import Struct
 
 from medrules.propose.composition import Composition, LexiconEndings
 from medrules.propose.confidence import confidences, priors
+from medrules.propose.instance import Instance
 from medrules.propose.model import PatternHit
 from medrules.propose.patterns import Patterns
-from medrules.propose.scan import Instance
 
 # Each is the weight of the evidence that is assumed missing, so that a little evidence earns a low score.
 _PATTERN_DOUBT = 0.4

@@ -8,38 +8,14 @@ from medrules.engine import Extractor, Phrase, Sentence, Span, Template, head_st
 from medrules.model.documents import Document
 from medrules.model.results import DISEASE
 from medrules.propose.gold import Labels, Mistakes
+from medrules.propose.instance import Instance
+from medrules.propose.misses import Misses
 from medrules.propose.passages import Corpus, Passage, read_passages, written
 
 HOLE = "◇"
 # A term's first contexts say as much as all of them, and the cap keeps frequent words cheap.
 MAX_CONTEXTS = 40
 _BRACKETS = "（）"
-
-
-@dataclass(slots=True)
-class Instance:
-    """A folded string that could be a term. The counts are of its occurrences."""
-
-    key: str
-    written: str
-    tags: tuple[str, ...]
-    ending: str
-    count: int = 0
-    # Matched by a `term` clause; and by the first one, which says where a term surely stands whole.
-    shaped: int = 0
-    whole: int = 0
-    # What the rules give there: this very span, and with a concept; nothing; or one shorter mention.
-    extracted: int = 0
-    coded: int = 0
-    missed: int = 0
-    partial: int = 0
-    # In labelled documents: all, those labelled exactly, and those that touch no label.
-    judged: int = 0
-    labelled: int = 0
-    unlabelled: int = 0
-    # How often it stands in brackets after a mention, and each such mention with the spelling there.
-    bracketed: int = 0
-    definitions: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass
@@ -94,6 +70,7 @@ class _Scanner:
         self.extractor = extractor
         self.template = template
         self.shaped = extractor.matcher.finder(template.terms)
+        self.misses = Misses(extractor)
         self.instances: list[Instance] = []
         self.numbers: dict[str, int] = {}
         self.tags: dict[tuple[str, ...], tuple[str, ...]] = {}
@@ -123,6 +100,8 @@ class _Scanner:
                 self._extracted(mention, instance)
             elif not any(covered[start:end]):
                 instance.missed += 1
+                if self.misses.is_used and instance.observed < MAX_CONTEXTS:
+                    self.misses.observe(instance, sentence, first, last)
             elif (
                 covered.count(2, start, end) == 1 and covered[start] != 1 and covered[end : end + 1] != b"\1"
             ):

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from medrules.engine import Extractor
 from medrules.messages import in_each_language
+from medrules.propose.instance import Instance
 from medrules.propose.model import ConceptRef, Suggestion, TermChange
-from medrules.propose.scan import Instance
 from medrules.propose.variants import Spellings
 
 _FEWEST = 2

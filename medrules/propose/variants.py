@@ -14,8 +14,8 @@ from Levenshtein import editops
 from medrules.engine import Extractor
 from medrules.messages import in_each_language
 from medrules.model.results import DISEASE, ConceptMatch
+from medrules.propose.instance import Instance
 from medrules.propose.model import ConceptRef, Help, Suggestion, TermChange
-from medrules.propose.scan import Instance
 from medrules.propose.shapes import word_test
 
 _LOANWORD = re.compile("[ァ-ヶー]{6,}|[a-z]{8,}")

@@ -62,7 +62,7 @@ LINT = Lint(
     deferred(
         "No rule, in any profile of the project, uses a list or a named pattern. Often it was meant to add "
         "to a list, and the name is misspelt. Commands read those named `variant-…`, `exclusion-…`, "
-        "`import-…` and `cohort-…`."
+        "`import-…`, `miss-…` and `cohort-…`."
     ),
     ExampleProject(_RULES.format("absents")),
     ExampleProject(_RULES.format("absent")),
