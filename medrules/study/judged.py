@@ -55,7 +55,7 @@ def is_judged(path: Path) -> bool:
             return bool(_TASK_OF_A_SAMPLE.search(file.read(_FIRST_TASK_BYTES)))
     # A table of notes may have a column 判定 too. Its faults are for its own reader to report.
     with suppress(MedrulesError):
-        for row in islice(read_rows(path), limits.ROWS_ABOVE_HEADER + 1):
+        for row in (row for rows in _sheets(path) for row in islice(rows, limits.ROWS_ABOVE_HEADER + 1)):
             names = set(map(meant, row.cells))
             if "verdict" in names and not names.isdisjoint(("sampling", "term", "condition")):
                 return True
@@ -88,18 +88,9 @@ def read_judged(path: Path) -> list[Judged]:
         return list(read_sample(path).readings())
     if path.suffix.lower() == ".json":
         return list(_tasks(path))
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        with path.open("rb") as stream:
-            tables = [_table(rows) for _, rows in workbook_rows(Source(str(path), stream, ReadOptions()))]
-    else:
-        tables = [
-            [
-                (line, {name: unguard(cell) for name, cell in row.items()})
-                for line, row in _table(read_rows(path))
-            ]
-        ]
-    if tables[0] and "term" in tables[0][0][1]:
-        return list(_notes(str(path), tables[0]))
+    tables = list(filter(None, map(_table, _sheets(path))))
+    if notes := next((table for table in tables if "term" in table[0][1]), None):
+        return list(_notes(str(path), notes))
     return list(_patients(str(path), [row for table in tables for row in table]))
 
 
@@ -111,6 +102,15 @@ def as_judged(documents: Sequence[Document]) -> Iterator[JudgedNote]:
         spans = [JudgedSpan(span.start, span.end, span.modality or "") for span in labelled]
         draw = Draw("", unit, 0, UNBOUNDED, UNBOUNDED, "")
         yield JudgedNote(draw, document.fields[column] if column else "", document.text, spans)
+
+
+def _sheets(path: Path) -> Iterator[Iterator[Row]]:
+    """Readers add sheets of their own, and reorder them. A CSV file is one sheet."""
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        with path.open("rb") as stream:
+            yield from (rows for _, rows in workbook_rows(Source(str(path), stream, ReadOptions())))
+    else:
+        yield (Row(row.line, list(map(unguard, row.cells))) for row in read_rows(path))
 
 
 def _table(rows: Iterator[Row]) -> _Table:
@@ -205,7 +205,7 @@ def _cohort(path: str, listed: _Table) -> Iterator[JudgedPatient]:
     """The list is the population, and the rows with a verdict are taken for a sample of each status."""
     conditions: dict[str, _Table] = defaultdict(list)
     for line, row in listed:
-        conditions[row.get("condition", "")].append((line, row))
+        conditions[row.get("condition", "").strip()].append((line, row))
     for name, rows in conditions.items():
         rows.sort(key=lambda each: each[1]["patient"])
         statuses = [_choice(path, line, row, "status", STATUSES) for line, row in rows]

@@ -21,11 +21,14 @@ from medrules.study.conditions import EXCLUDED, REVIEW, Condition, Criterion, cr
 from medrules.study.decision import Row, decide
 from medrules.study.evidence import Selector
 from medrules.study.notes import NoteColumns, column_among, patient_id
-from medrules.study.words import COLUMNS, UNSET
+from medrules.study.words import COLUMNS, read_flag
 
 _NO_PATIENT = deferred("rows with no patient were not compared: {count:,}, of which this is the first")
 _NO_DIAGNOSIS = deferred(
     "rows with no diagnosis that could be coded were not compared: {count:,}, of which this is the first"
+)
+_BAD_FLAG = deferred(
+    "rows whose 疑い is neither yes nor no were not compared: {count:,}, of which this is the first"
 )
 # By patient: the id as the list writes it, and for each condition whether it is `yes` or only `suspected`.
 Register = dict[str, tuple[str, dict[str, str]]]
@@ -91,11 +94,13 @@ def read_register(
         cells = dict(zip(header.cells, row.cells, strict=False))
         patient, code, name, flag = (cells.get(column, "").strip() if column else "" for column in names)
         met, suspected = meaning(code, name)
-        if not patient or met is None:
-            unusable_lines[_NO_DIAGNOSIS if patient else _NO_PATIENT].append(row.line)
+        is_flagged = read_flag(flag)
+        if not patient or met is None or is_flagged is None:
+            fault = _NO_PATIENT if not patient else _NO_DIAGNOSIS if met is None else _BAD_FLAG
+            unusable_lines[fault].append(row.line)
             continue
         usable += 1
-        suspected = suspected or unicodedata.normalize("NFKC", flag).lower() not in UNSET
+        suspected = suspected or is_flagged
         for condition in met:
             _, has = register.setdefault(_key(patient_id(patient)), (patient_id(patient), {}))
             has[condition] = "suspected" if suspected and has.get(condition) != "yes" else "yes"
@@ -125,5 +130,6 @@ def compared(rows: Iterable[Row], register: Register, conditions: Sequence[Condi
 
 
 def _key(patient: str) -> str:
-    """Excel drops the zeros before a number, and often in only one of the two files."""
-    return patient.lstrip("0") if patient.isdigit() else patient
+    """Excel drops the zeros before a number, and often in only one of the two files. pandas adds .0."""
+    number = patient.removesuffix(".0")
+    return number.lstrip("0") if number.isdigit() else patient

@@ -166,6 +166,19 @@ def test_the_register_is_compared_both_ways(cli, notes, tmp_path):
 
 
 @pytest.mark.heavy
+def test_a_registers_flags_are_read_or_reported(cli, notes, tmp_path):
+    (tmp_path / "listed.csv").write_text(
+        "患者ID,ICD10,疑い\n1.0,I50,0.0\n3,I50,○\n2,I50,#N/A\n", encoding="utf-8"
+    )
+    _, out, err = cli("cohort", notes, "--code", "I50", "--registered", tmp_path / "listed.csv")
+    assert {name: row["registered"] for name, row in rows_of(out).items()} == {
+        "001": "yes",
+        "003": "suspected",
+    }
+    assert "listed.csv:4" in err
+
+
+@pytest.mark.heavy
 def test_the_workbook_marks_the_term_and_keeps_its_verdicts(cli, notes, tmp_path):
     command = "cohort", notes, "--code", "I50", "-o", tmp_path / "list.xlsx"
     cli(*command)

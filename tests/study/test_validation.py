@@ -128,6 +128,10 @@ def test_marks_are_confirmed_corrected_and_added_in_a_sheet(cli, notes, tmp_path
         0,
     )
     assert set(result["by_type"]) == {"入院", "外来"}
+    book = load_workbook(sheet)
+    book.create_sheet("memo", 0).append(["for the second reader"])
+    book.save(tmp_path / "memo.xlsx")
+    assert scored(cli, tmp_path / "memo.xlsx")[1] == values
     fill(sheet, lambda rows: judge(rows, "頭痛"))
     status, _, err = cli("eval", sheet)
     assert status == 2 and "not in its note" in err and "頭痛" not in err
