@@ -74,17 +74,6 @@ class Compiled(Generic[C]):
             return False
         return self not in sentence.switched_off
 
-    def may_start(self, sentence: Setting, first: int) -> bool:
-        """Whether the contexts on the left hold."""
-        for automaton, backward, wanted in self.conditions:
-            if backward:
-                found = (
-                    automaton.holds(sentence.tokens, first) if automaton else first in sentence.mention_ends
-                )
-                if found is not wanted:
-                    return False
-        return True
-
 
 class Hit(Struct, Generic[C], gc=False):
     """A clause matched `tokens[first:last]`."""

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import compress, count, groupby
+from itertools import compress, count
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from medrules.dsl.clauses import Clause
-from medrules.dsl.syntax import EMPTY, MENTION, Pattern, Sequence
+from medrules.dsl.syntax import MENTION, Pattern, Sequence
 from medrules.engine.compiled import C, Compiled, Hit, Setting
 from medrules.engine.matching.automaton import MAX_TOKENS, Automaton, State
 from medrules.engine.matching.direction import Directions
@@ -25,21 +25,19 @@ _Walks: TypeAlias = tuple[tuple[State["Sought"], int], ...]
 _first = attrgetter("first")
 
 
-class Sought(NamedTuple):
-    """With `beside`, the pattern is one of the clause's contexts, and that finds its own words from there."""
+class Beside(NamedTuple):
+    """Leads from a match that has a context in it to the clause's own `words`, from its start or its end."""
 
+    words: Automaton[None]
+    from_start: bool
+
+
+class Sought(NamedTuple):
     pattern: Pattern | WordSet
     kind: type[Clause]
     clause: Compiled[Clause]
     loose: bool = False
-    beside: Automaton[None] | None = None
-
-
-def in_context(clause: Clause) -> Pattern:
-    """The clause's pattern with a required context on each side, which matches wherever the clause does."""
-    wanted = (context for context in clause.contexts if context.wanted and context.pattern != MENTION)
-    required = {context.where: context.pattern for context in wanted}
-    return Sequence((required.get("after", EMPTY), clause.pattern, required.get("before", EMPTY)))
+    beside: Beside | None = None
 
 
 class _Starts(dict[Token, _Walks]):
@@ -56,26 +54,16 @@ class _Starts(dict[Token, _Walks]):
 class Scanner:
     """Each pattern is looked for from its rarer end, so that most walks end at their first step.
 
-    A clause whose own words are common is looked for by a rarer context. If it must be `near` some words,
+    A clause whose own words are common is looked for by a context, or together with one. If it must be `near` some words,
     those are its gate: it is not looked for where they are absent.
-
-    A clause in `by_context` is looked for with its contexts on both sides. Its stage then asks for what lies
-    `within` those matches.
     """
 
-    def __init__(self, sought: Iterable[Sought], by_context: Iterable[Sought], patterns: Patterns) -> None:
+    def __init__(self, sought: Iterable[Sought], patterns: Patterns) -> None:
         self._patterns = patterns
         self._directions = Directions(patterns)
-        self._alone: dict[Compiled[Clause], Automaton[None]] = {}
         self._sought: dict[NearWords | None, list[Sought]] = defaultdict(list)
         for each in sought:
             self._sought[self._gate(each.clause)].append(self._by_rarest(each))
-        for each in by_context:
-            clause = each.clause.clause
-            rare = self._directions.is_rare(clause.pattern)
-            wide = each if rare else each._replace(pattern=in_context(clause))
-            self._sought[self._gate(each.clause)].append(wide)
-            self._alone[each.clause] = patterns.single(clause.pattern)
         self.gates = frozenset(filter(None, self._sought))
         self._starts: dict[frozenset[NearWords], _Starts] = {}
 
@@ -85,17 +73,23 @@ class Scanner:
 
     def _by_rarest(self, sought: Sought) -> Sought:
         clause = sought.clause.clause
-        sides = {
-            context.pattern: context.where
-            for context in clause.contexts
-            if context.wanted and context.where != "near" and context.pattern != MENTION
-        }
-        if sought.loose or not sides or not self._directions.matches_often(clause.pattern):
+        if sought.loose or not clause.contexts or not self._directions.matches_often(clause.pattern):
             return sought
-        if (rarest := self._directions.much_rarer(clause.pattern, sides)) is None:
+        # Each way has a pattern, the edge of its match to go on from, and whether that is backwards.
+        ways: list[tuple[Pattern, bool, bool]] = []
+        for context in clause.contexts:
+            if context.wanted and context.where != "near" and context.pattern != MENTION:
+                follows = context.where == "before"
+                both = (clause.pattern, context.pattern) if follows else (context.pattern, clause.pattern)
+                if not self._directions.can_be_empty(context.pattern):
+                    ways += [(context.pattern, follows, follows), (Sequence(both), follows, not follows)]
+        if not ways:
             return sought
-        beside = self._patterns.single(clause.pattern, backward=sides[rarest] == "before")
-        return sought._replace(pattern=rarest, beside=beside)
+        pattern, from_start, backward = min(ways, key=lambda way: self._directions.cost(way[0]))
+        if self._directions.cost(clause.pattern) <= self._directions.cost(pattern):
+            return sought
+        words = self._patterns.single(clause.pattern, backward=backward)
+        return sought._replace(pattern=pattern, beside=Beside(words, from_start))
 
     @cached_property
     def _automata(self) -> list[tuple[NearWords | None, Automaton[Sought]]]:
@@ -133,48 +127,34 @@ class Scanner:
                     _walk(tokens, at, state, step, found)
         return found
 
-    def within(self, sentence: Setting, wide: Iterable[Hit[C]]) -> list[Hit[C]]:
-        """From the matches of clauses together with their contexts to the matches of the clauses alone."""
-        tokens = sentence.tokens
-        starts: dict[Compiled[C], set[int]] = defaultdict(set)
-        for hit in wide:
-            starts[hit.by].update(range(hit.first, hit.last))
-        hits = []
-        for clause, places in starts.items():
-            automaton = self._alone[clause]
-            first_step = automaton.start
-            for at in places:
-                if first_step[tokens[at]] is not None and clause.may_start(sentence, at):
-                    reached = (last for last, _ in automaton.walk(tokens, at))
-                    hits += [Hit(at, last, clause) for last in reached if clause.allows(sentence, at, last)]
-        return hits
-
-    def winners_within(self, sentence: Setting, wide: Iterable[Hit[C]]) -> list[Hit[C]]:
-        """The same, from left to right, with only the longest and first written at each start."""
-        ordered = sorted(self.within(sentence, wide), key=precedence)
-        return [next(hits) for _, hits in groupby(ordered, _first)]
-
 
 def _walk(tokens: list[Token], at: int, state: State[Sought] | None, step: int, found: Scan) -> None:
     """Go on from `state`, which token `at` led to."""
-    index, limit = at, at + step * MAX_TOKENS
+    # There is room for a clause's words and a context.
+    index, limit = at, at + step * 2 * MAX_TOKENS
     while state is not None and index != limit:
         for _, kind, clause, _, beside in state.accepts:
             hit = Hit(at, index + 1, clause) if step > 0 else Hit(index, at + 1, clause)
             if beside:
                 _add_beside(tokens, hit, beside, kind, found)
-            else:
+            elif hit.last - hit.first <= MAX_TOKENS:
                 found.setdefault(kind, []).append(hit)
         index += step
         state = state[tokens[index]]
 
 
 def _add_beside(
-    tokens: list[Token], context: Hit[Clause], words: Automaton[None], kind: type[Clause], found: Scan
+    tokens: list[Token], wide: Hit[Clause], beside: Beside, kind: type[Clause], found: Scan
 ) -> None:
-    edge = context.first if words.backward else context.last
-    for reach, _ in words.walk(tokens, edge):
-        found.setdefault(kind, []).append(Hit(min(edge, reach), max(edge, reach), context.by))
+    edge = wide.first if beside.from_start else wide.last
+    for reach, _ in beside.words.walk(tokens, edge):
+        found.setdefault(kind, []).append(Hit(min(edge, reach), max(edge, reach), wide.by))
+
+
+def allowed(sentence: Setting, hits: Iterable[Hit[C]]) -> list[Hit[C]]:
+    """The hits whose contexts hold, each once, in order of precedence."""
+    held = {precedence(hit): hit for hit in hits if hit.by.allows(sentence, hit.first, hit.last)}
+    return [held[place] for place in sorted(held)]
 
 
 def precedence(hit: Hit[C]) -> tuple[int, int, int]:
@@ -183,14 +163,14 @@ def precedence(hit: Hit[C]) -> tuple[int, int, int]:
 
 
 def winners(sentence: Setting, hits: list[Hit[C]]) -> list[Hit[C]]:
-    """For each start, the longest and first-written hit whose contexts hold."""
+    """From left to right, for each start the longest and first-written hit whose contexts hold."""
     best: dict[int, Hit[C]] = {}
     for hit in hits:
         known = best.get(hit.first)
         wins = known is None or (hit.last, known.by.order) > (known.last, hit.by.order)
         if wins and hit.by.allows(sentence, hit.first, hit.last):
             best[hit.first] = hit
-    return list(best.values())
+    return sorted(best.values(), key=_first)
 
 
 def leftmost(hits: list[Hit[C]]) -> list[Hit[C]]:

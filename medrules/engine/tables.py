@@ -25,8 +25,8 @@ from medrules.engine.terms import terms_of
 from medrules.model.diagnostics import Location
 from medrules.project.sources import Sources
 
-# What the automata may remember about words, in dictionary entries: about 60 MB.
-_MEMORY_BUDGET = 700_000
+# What the automata may remember about words, in dictionary entries: about 70 MB.
+_MEMORY_BUDGET = 2_000_000
 _CHECK_EVERY = 50_000
 _SIDES = ("left", "right")
 
@@ -93,14 +93,14 @@ class Tables:
             *self._sought(clauses.Match, self.members(clauses.Match, "match")),
             *(self._inflected(label) for label in self.labels if not self.loose),
         ]
-        by_context = [*self._sought(clauses.Heading, edges), *self._sought(clauses.Scoped, in_lists)]
+        layout = [*self._sought(clauses.Heading, edges), *self._sought(clauses.Scoped, in_lists)]
         for kind in (clauses.Define, clauses.Close, clauses.Cut, clauses.Aside, clauses.Item):
-            by_context += self._sought(kind, self.members(kind, "layout"))
+            layout += self._sought(kind, self.members(kind, "layout"))
         others = [
             *self._sought(clauses.Drop, drops),
             *(Sought(cue.clause.pattern, clauses.When, cue, self.loose) for cue in cues),
         ]
-        self.scanner = Scanner(matches + others, by_context, self.patterns)
+        self.scanner = Scanner(matches + others + layout, self.patterns)
 
         attachments = self.members(clauses.Attach, "phrase")
         self.phrase_edges = ClauseSet(self.contests[Contest("phrase", "", "")], self.patterns)

@@ -55,7 +55,7 @@ class _Finder:
         self._rules = rules
         self._sentence = marked
         self._tables = tables
-        self._reach = Reach(plain, marked, tables.scanner)
+        self._reach = Reach(plain, marked)
         self._mentions = {span.first: span for span in plain.spans}
 
     def facts_at(self, anchor: Hit[Any], rule: FactRule) -> list[Draft]:

@@ -10,15 +10,14 @@ from medrules.dsl.fact_clauses import Reaching
 from medrules.engine.compiled import Compiled, Hit
 from medrules.engine.facts.rules import FactClause
 from medrules.engine.matching.automaton import MAX_TOKENS
-from medrules.engine.scanner import Scanner
+from medrules.engine.scanner import Scanner, winners
 from medrules.engine.sentence import Sentence
 
 
 class Reach:
     """`marked` is `plain` with its mentions marked. Nothing looks further than `MAX_TOKENS`."""
 
-    def __init__(self, plain: Sentence, marked: Sentence, layout: Scanner) -> None:
-        self._layout = layout
+    def __init__(self, plain: Sentence, marked: Sentence) -> None:
         self._plain = plain
         self._marked = marked
         # By clause, and by the edge that faces an anchor.
@@ -38,7 +37,7 @@ class Reach:
     def _item_starts(self) -> list[int]:
         plain = self._plain
         plain.mark_mentions(plain.spans)
-        return [hit.first for hit in self._layout.winners_within(plain, plain.scan.get(Item, []))]
+        return [hit.first for hit in winners(plain, plain.scan.get(Item, []))]
 
     def around(self, clause: FactClause[Any], first: int, last: int) -> list[Hit[Any]]:
         """The matches in the clause's scope of `tokens[first:last]`: disjoint, and the nearest first."""

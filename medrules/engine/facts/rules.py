@@ -97,7 +97,7 @@ class FactRules:
             sought = (
                 Sought(each.clause.pattern, kind, each) for each in members if isinstance(each.clause, kind)
             )
-            return Scanner(sought, (), patterns)
+            return Scanner(sought, patterns)
 
         self.anchors = scanner(Anchor)
         # By type, so that a sentence is searched only for the words of the types that have an anchor in it.

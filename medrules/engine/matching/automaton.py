@@ -10,28 +10,31 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Final, Generic, TypeVar
 
-from medrules.engine.matching.nfa import Exits, Items, Nfa
+from medrules.engine.matching.nfa import Begun, Exits, Nfa, Nodes
 from medrules.text.tokens import Token
 
 T = TypeVar("T")
 
 MAX_TOKENS: Final = 64
-_NOTHING: Items = frozenset()
+_NO_WORDS: Begun = frozenset()
+# What a state takes in memory, in dictionary entries.
+_STATE_SIZE = 16
 
 
 class State(dict[Token, "State[T] | None"], Generic[T]):
     """Maps a token to the next state, or to None where no pattern can go on."""
 
-    __slots__ = ("accepts", "automaton", "by_character", "by_tests", "exits", "members")
+    __slots__ = ("accepts", "automaton", "begun", "by_character", "exits", "letters")
+    __hash__ = object.__hash__  # type: ignore[assignment]
 
-    def __init__(self, automaton: Automaton[T], members: Items) -> None:
+    def __init__(self, automaton: Automaton[T], exits: Exits, begun: Begun) -> None:
         self.automaton = automaton
-        self.members = members
-        self.accepts = tuple(automaton.answers[number] for number in sorted(automaton.nfa.accepted(members)))
-        self.exits: Exits | None = None
-        # Steps that many new words share: by a character or its kind, and by the whole-token tests passed.
-        self.by_character: dict[tuple[str | int, bool], State[T] | None] = {}
-        self.by_tests: dict[int, State[T] | None] = {}
+        self.exits = exits
+        self.begun = begun
+        self.letters = automaton.nfa.letters(begun) if begun else ""
+        self.accepts = tuple(map(automaton.answers.__getitem__, exits.accepted))
+        # Steps that many new words share: by a letter, or by the kind of another character.
+        self.by_character: dict[str | int | tuple[str], State[T] | None] = {}
 
     def __missing__(self, token: Token) -> State[T] | None:
         state = self[token] = self.automaton.follow(self, token)
@@ -40,7 +43,6 @@ class State(dict[Token, "State[T] | None"], Generic[T]):
     def forget(self) -> None:
         self.clear()
         self.by_character.clear()
-        self.by_tests.clear()
 
 
 class Automaton(Generic[T]):
@@ -67,7 +69,10 @@ class Automaton(Generic[T]):
         self.size = 0
         self._build = build
         self._tests = tests
-        self._states: dict[Items, State[T]] = {}
+        self._exits: dict[Nodes, Exits] = {}
+        self._states: dict[tuple[Exits, Begun], State[T]] = {}
+        self._by_tests: dict[tuple[Exits, int], State[T] | None] = {}
+        self._unions: dict[tuple[State[T], State[T]], State[T] | None] = {}
 
     @cached_property
     def nfa(self) -> Nfa:
@@ -75,14 +80,15 @@ class Automaton(Generic[T]):
 
     @cached_property
     def start(self) -> State[T]:
-        return State(self, self.nfa.start)
+        return State(self, self.nfa.exits(self.nfa.start), _NO_WORDS)
 
     def forget(self) -> None:
         """Drop the states made so far, to bound memory. Results do not change."""
         if self.size:
             for state in (self.start, *self._states.values()):
                 state.forget()
-            self._states.clear()
+            for known in (self._exits, self._states, self._by_tests, self._unions):
+                known.clear()
             self.size = 0
 
     def starts(self, tokens: list[Token]) -> list[int]:
@@ -129,69 +135,82 @@ class Automaton(Generic[T]):
 
     def spelling(self, token: Token) -> tuple[T, ...]:
         """The answers of the patterns that match just the token's characters."""
-        state = self._state(self._spell(self.start, token))
+        state = self._spell(self.start, token)
         return () if state is None else state.accepts
 
     def follow(self, state: State[T], token: Token) -> State[T] | None:
         """A token leads on by its characters, by the tests that it passes, or by both."""
         self.size += 1
-        exits = state.exits or self._exits(state)
-        spelt = self._spell(state, token)
+        exits = state.exits
+        spelt = self._spell_loosely(state, token) if self.loose else self._spell(state, token)
         if not exits.tested or not (passed := self._tests[token] & exits.tested):
-            return self._state(spelt)
-        if (tested := state.by_tests.get(passed)) is None:
-            self.size += 1
-            reached = _NOTHING.union(*[following for bit, following in exits.tests.items() if bit & passed])
-            tested = state.by_tests[passed] = self._state(reached)
-        return self._state(spelt | tested.members) if spelt and tested is not None else tested
+            return spelt
+        if (tested := self._by_tests.get((exits, passed))) is None:
+            self.size += 4
+            reached = frozenset[int]().union(*[nodes for bit, nodes in exits.tests.items() if bit & passed])
+            tested = self._by_tests[exits, passed] = self._state(reached, _NO_WORDS)
+        return tested if spelt is None else self._union(spelt, tested)
 
-    def _spell(self, state: State[T], token: Token) -> Items:
+    def _spell(self, state: State[T], token: Token) -> State[T] | None:
         """Where the token's characters lead, or those of its dictionary form."""
-        exits = state.exits or self._exits(state)
-        reached = _NOTHING
-        surface = token.surface[::-1] if self.backward else token.surface
-        if self.loose:
-            for skipped in range(len(surface) if state is self.start else bool(surface)):
-                reached |= self._read(state, surface[skipped:], words_only=False)
-        elif surface:
-            if exits.classes or surface[0] in exits.letters:
-                reached = self._read(state, surface, words_only=False)
-            if token.base and token.base != token.surface:
-                base = token.base[::-1] if self.backward else token.base
-                if base[0] in exits.letters:
-                    reached |= self._read(state, base, words_only=True)
+        if not (surface := token.surface):
+            return None
+        reached = self._read(state, surface[::-1] if self.backward else surface)
+        if (base := token.base) and base != surface:
+            listed = self._read(state, base[::-1] if self.backward else base, words_only=True)
+            return reached if listed is None else self._union(listed, reached)
         return reached
 
-    def _exits(self, state: State[T]) -> Exits:
-        state.exits = self.nfa.exits(state.members)
-        self.size += 8 + len(state.exits.letters) // 2 + 2 * len(state.exits.words)
-        return state.exits
+    def _spell_loosely(self, state: State[T], token: Token) -> State[T] | None:
+        """A match that ends inside the token counts, and one may start at any of its characters."""
+        surface = token.surface[::-1] if self.backward else token.surface
+        reached = None
+        for skipped in range(len(surface) if state is self.start else bool(surface)):
+            current: State[T] | None = state
+            for char in surface[skipped:]:
+                if current is None or (current := self._read(current, char)) is None:
+                    break
+                reached = self._union(reached, self._state(frozenset(current.exits.accepted), _NO_WORDS))
+            reached = self._union(reached, current)
+        return reached
 
-    def _read(self, state: State[T], text: str, *, words_only: bool) -> Items:
-        passed, nfa = _NOTHING, self.nfa
+    def _read(self, state: State[T], text: str, *, words_only: bool = False) -> State[T] | None:
         for char in text:
-            exits = state.exits or self._exits(state)
-            key: tuple[str | int, bool]
-            if char in exits.letters:
-                key = char, words_only
+            exits = state.exits
+            key: str | int | tuple[str]
+            if char in exits.letters or char in state.letters:
+                key = (char,) if words_only and exits.classes else char
             elif exits.classes and not words_only:
-                key = nfa.kinds[char], False
+                key = self.nfa.kinds[char]
             else:
-                return passed
+                return None
             if key not in state.by_character:
                 self.size += 2
-                state.by_character[key] = self._state(nfa.after_character(exits, char, words_only=words_only))
+                kind = self.nfa.kinds[char] if exits.classes and not words_only else 0
+                state.by_character[key] = self._state(
+                    *self.nfa.after_character(exits, state.begun, char, kind)
+                )
             if (following := state.by_character[key]) is None:
-                return passed
+                return None
             state = following
-            if self.loose:
-                passed |= nfa.accepted(state.members)
-        return state.members | passed if passed else state.members
+        return state
 
-    def _state(self, members: Items) -> State[T] | None:
-        if not members:
+    def _union(self, one: State[T] | None, other: State[T] | None) -> State[T] | None:
+        if one is None or other is None:
+            return other if one is None else one
+        if (both := self._unions.get((one, other))) is None:
+            self.size += 3
+            both = self._state(one.exits.nodes | other.exits.nodes, one.begun | other.begun)
+            self._unions[one, other] = both
+        return both
+
+    def _state(self, nodes: Nodes, begun: Begun) -> State[T] | None:
+        if not (nodes or begun):
             return None
-        if (state := self._states.get(members)) is None:
-            self.size += 8 + len(members) // 2
-            state = self._states[members] = State(self, members)
+        if (exits := self._exits.get(nodes)) is None:
+            self.size += 2 * _STATE_SIZE + 3 * len(nodes)
+            exits = self._exits[nodes] = self.nfa.exits(nodes)
+        if (state := self._states.get((exits, begun))) is None:
+            self.size += _STATE_SIZE + 2 * len(begun)
+            state = self._states[exits, begun] = State(self, exits, begun)
         return state

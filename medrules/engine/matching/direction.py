@@ -3,7 +3,7 @@
 Nearly every token can begin `@noun+ "症"`, and few can end it, so that pattern is read from the right.
 """
 
-from collections.abc import Iterable
+from math import prod
 
 from medrules.dsl import syntax
 from medrules.dsl.syntax import Pattern
@@ -15,9 +15,12 @@ _SENTENCE_EDGE = 0.04
 _COMMON_LETTER = 0.02
 _RARE_LETTER = 0.0002
 # Words that a pattern puts side by side follow each other more often than by chance.
-_AFFINITY = 10
-_LONGEST_WALK = 5
-_RARE = _COMMON_LETTER * 0.9
+_AFFINITY = 20
+_LONGEST_WALK = 20
+_LONG_LIST = 600
+# The most often that a part of a sequence stands beside its rarest part.
+_AFTER_ANOTHER = 0.3
+_STEPS_OF_A_MATCH = 20
 # Below this share, a pattern's matches cost too little to avoid.
 _SELDOM = 0.005
 
@@ -31,16 +34,17 @@ class Directions:
     def rarer_at_end(self, pattern: Pattern) -> bool:
         return self._steps(pattern, -1, 0) < self._steps(pattern, 0, 0)
 
-    def is_rare(self, pattern: Pattern) -> bool:
-        return min(self._steps(pattern, -1, 0), self._steps(pattern, 0, 0)) < _RARE
-
     def matches_often(self, pattern: Pattern) -> bool:
         return self._matches(pattern) > _SELDOM
 
-    def much_rarer(self, pattern: Pattern, others: Iterable[Pattern]) -> Pattern | None:
-        """The one of the others that matches least, if that is far less than `pattern` does."""
-        rarest = min(others, key=self._matches, default=None)
-        return rarest if rarest and self._matches(rarest) < min(self._matches(pattern), _TAG) / 3 else None
+    def cost(self, pattern: Pattern) -> float:
+        """Of looking for a pattern and checking its matches, in steps for each token of a text."""
+        steps = min(self._steps(pattern, -1, 0), self._steps(pattern, 0, 0))
+        return steps + _STEPS_OF_A_MATCH * self._matches(pattern)
+
+    def can_be_empty(self, pattern: Pattern) -> bool:
+        """It may also say so of a pattern that matches nearly any token."""
+        return self._matches(pattern) >= 1
 
     def _matches(self, pattern: Pattern | WordSet) -> float:
         """Matches for each token of a text. It is 1 or more for a pattern that can be empty."""
@@ -48,7 +52,7 @@ class Directions:
             case syntax.Word():
                 return _word(pattern.text)
             case WordSet():
-                return _TAG if len(pattern.members) > 1 / _SELDOM / _TAG else sum(map(_word, pattern.members))
+                return _TAG if len(pattern.members) > _LONG_LIST else sum(map(_word, pattern.members))
             case syntax.Ref():
                 if pattern.name not in self._matching:
                     named = self._names.resolve(pattern.name, backward=False)
@@ -64,7 +68,8 @@ class Directions:
             case syntax.Repeat():
                 return self._matches(pattern.item) if pattern.least else 1
             case syntax.Sequence():
-                return min(map(self._matches, pattern.items), default=1)
+                rarest, *others = sorted(map(self._matches, pattern.items)) or [1]
+                return rarest * prod(min(other * _AFFINITY, _AFTER_ANOTHER) for other in others if other < 1)
             case syntax.Chars(negated=False) if any(low.isascii() for low, _ in pattern.ranges):
                 return max(_share(pattern, 0), 2 * _COMMON_LETTER)
         return _share(pattern, 0)
@@ -101,7 +106,9 @@ def _share(edge: Pattern | WordSet, end: int) -> float:
         case syntax.Word():
             return _letter(edge.text[end]) if edge.text else 0
         case WordSet():
-            return min(_TAG, _RARE_LETTER * len(edge.members))
+            if len(edge.members) > _LONG_LIST:
+                return min(_TAG, _RARE_LETTER * len(edge.members))
+            return min(_TAG, sum(map(_letter, {word[end] for word in edge.members})))
         case syntax.Chars(negated=False):
             return min(_TAG, sum(_letter(low) * (ord(high) - ord(low) + 1) for low, high in edge.ranges))
         case syntax.Special(name="start" | "end"):

@@ -9,40 +9,43 @@ from medrules.dsl.syntax import Pattern
 from medrules.text.characters import NARROW
 from medrules.text.fold import Normaliser
 
-# A node, or a word node with the characters that it has read so far.
-Item: TypeAlias = int | tuple[int, str]
-Items: TypeAlias = frozenset[Item]
+Nodes: TypeAlias = frozenset[int]
+# Word nodes that are part of the way through a word, each with the characters that it has read.
+Begun: TypeAlias = frozenset[tuple[int, str]]
 
 
 class WordSet:
     """A sorted list serves as a trie, which is opened only where text leads."""
 
-    __slots__ = ("_branches", "_words", "members")
+    __slots__ = ("_branches", "_words", "firsts", "members")
 
     def __init__(self, words: Iterable[str], *, backward: bool) -> None:
         self.members = {word[::-1] if backward else word for word in words if word}
         self._words = sorted(self.members)
-        self._branches: dict[str, frozenset[str]] = {}
+        self.firsts = frozenset([word[0] for word in self._words])
+        self._branches: dict[str, str] = {}
 
-    def branches(self, prefix: str) -> frozenset[str]:
+    def branches(self, prefix: str) -> str:
         """The characters that can follow `prefix` in a word."""
-        if prefix not in self._branches:
+        if (letters := self._branches.get(prefix)) is None:
             low, high = bisect_right(self._words, prefix), bisect_left(self._words, prefix + "\U0010ffff")
-            self._branches[prefix] = frozenset(word[len(prefix)] for word in self._words[low:high])
-        return self._branches[prefix]
+            letters = self._branches[prefix] = "".join({word[len(prefix)] for word in self._words[low:high]})
+        return letters
 
 
 class Exits:
-    """The ways out of a set of items, arranged so that most characters and tokens are refused at once."""
+    """The ways out of a set of nodes, arranged so that most characters and tokens are refused at once."""
 
-    __slots__ = ("classes", "letters", "tested", "tests", "words")
+    __slots__ = ("accepted", "classes", "letters", "nodes", "tested", "tests", "words")
 
-    def __init__(self) -> None:
-        self.letters: set[str] = set()
-        self.words: list[tuple[frozenset[str], WordSet, int, str]] = []
+    def __init__(self, nodes: Nodes) -> None:
+        self.nodes = nodes
+        self.accepted: list[int] = []
+        self.words: dict[WordSet, list[int]] = {}
+        self.letters: frozenset[str] = frozenset()
         # By the bit that stands for a character class, or for a test of a whole token.
-        self.classes: dict[int, Items] = {}
-        self.tests: dict[int, Items] = {}
+        self.classes: dict[int, Nodes] = {}
+        self.tests: dict[int, Nodes] = {}
         self.tested = 0
 
 
@@ -93,6 +96,8 @@ class Names(Protocol):
     def whole_token(self, pattern: Pattern) -> int:
         """The bit of the test that the pattern is."""
 
+    def first_letters(self, word_sets: frozenset[WordSet]) -> frozenset[str]: ...
+
     def characters(self, chars: syntax.Chars) -> CharSet: ...
 
 
@@ -105,45 +110,57 @@ class Nfa:
         self._accepting = len(patterns)
         self._edges: list[WordSet | CharSet | int | None] = [None] * len(patterns)
         self._next: list[list[int]] = [[] for _ in patterns]
-        self._closures: dict[int, Items] = {}
+        self._closures: dict[int, Nodes] = {}
+        self._word_sets: dict[int, WordSet] = {}
         self.kinds = Kinds()
         starts = [self._build(pattern, number) for number, pattern in enumerate(patterns)]
         self.start = self._closure(self._node(None, *starts))
 
-    def accepted(self, items: Items) -> frozenset[int]:
-        return frozenset(item for item in items if isinstance(item, int) and item < self._accepting)
-
-    def exits(self, items: Items) -> Exits:
-        exits = Exits()
-        for item in items:
-            node, read = (item, "") if isinstance(item, int) else item
+    def exits(self, nodes: Nodes) -> Exits:
+        exits = Exits(nodes)
+        for node in sorted(nodes):
             edge = self._edges[node]
-            if isinstance(edge, WordSet):
-                exits.words.append((edge.branches(read), edge, node, read))
-                exits.letters |= edge.branches(read)
+            if edge is None:
+                exits.accepted.append(node)
+            elif isinstance(edge, WordSet):
+                exits.words.setdefault(edge, []).append(node)
             elif isinstance(edge, CharSet):
                 bit = self.kinds.bits[edge]
-                exits.classes[bit] = self._closure(self._next[node][0]).union(exits.classes.get(bit, ()))
-            elif edge is not None:
-                exits.tests[edge] = self._closure(self._next[node][0]).union(exits.tests.get(edge, ()))
+                exits.classes[bit] = self._following(node).union(exits.classes.get(bit, ()))
+            else:
+                exits.tests[edge] = self._following(node).union(exits.tests.get(edge, ()))
                 exits.tested |= edge
+        exits.letters = self._names.first_letters(frozenset(exits.words))
         return exits
 
-    def after_character(self, exits: Exits, char: str, *, words_only: bool) -> Items:
-        reached: set[Item] = set()
-        if char in exits.letters:
-            for letters, words, node, read in exits.words:
-                if char in letters:
-                    if read + char in words.members:
-                        reached |= self._closure(self._next[node][0])
-                    if words.branches(read + char):
-                        reached.add((node, read + char))
-        if exits.classes and not words_only:
-            kind = self.kinds[char]
-            reached.update(*[following for bit, following in exits.classes.items() if bit & kind])
-        return frozenset(reached)
+    def letters(self, begun: Begun) -> str:
+        """The characters with which the begun words go on."""
+        return "".join([self._word_sets[node].branches(read) for node, read in begun])
 
-    def _closure(self, node: int) -> Items:
+    def after_character(self, exits: Exits, begun: Begun, char: str, kind: int) -> tuple[Nodes, Begun]:
+        """`kind` has the bits of the classes that the character may pass for."""
+        reached: set[int] = set()
+        going_on = []
+        ways = [(node, read + char) for node, read in begun if char in self._word_sets[node].branches(read)]
+        if char in exits.letters:
+            ways += [
+                (node, char) for words, nodes in exits.words.items() if char in words.firsts for node in nodes
+            ]
+        for node, read in ways:
+            words = self._word_sets[node]
+            if read in words.members:
+                reached |= self._following(node)
+            if words.branches(read):
+                going_on.append((node, read))
+        for bit, following in exits.classes.items():
+            if bit & kind:
+                reached |= following
+        return frozenset(reached), frozenset(going_on)
+
+    def _following(self, node: int) -> Nodes:
+        return self._closure(self._next[node][0])
+
+    def _closure(self, node: int) -> Nodes:
         if node not in self._closures:
             seen, pending = {node}, [node]
             while pending:
@@ -156,6 +173,8 @@ class Nfa:
         return self._closures[node]
 
     def _node(self, edge: WordSet | CharSet | int | None, *following: int) -> int:
+        if isinstance(edge, WordSet):
+            self._word_sets[len(self._edges)] = edge
         self._edges.append(edge)
         self._next.append(list(following))
         return len(self._edges) - 1

@@ -84,6 +84,8 @@ class TokenTests(dict[Token, int]):
                 nfa = Nfa([pattern], self._names, backward=False)
                 alone = sum(bit for bit, following in nfa.exits(nfa.start).tests.items() if 0 in following)
                 self._spellings.append((pattern, spelt := self._new_bit()))
+                if self._speller:
+                    self._speller.forget()
                 self._speller = None
                 return self._formula(spelt | alone, 0, 0)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from medrules.dsl.clauses import Aside, Clause, Item
 from medrules.engine.compiled import Hit
-from medrules.engine.scanner import leftmost
+from medrules.engine.scanner import leftmost, winners
 from medrules.engine.sentence import Sentence, Span
 from medrules.engine.tables import Tables
 from medrules.text.tokens import END, GUARD, START
@@ -75,9 +75,7 @@ def _between_mentions(
     sentence: Sentence, kind: type[Clause], spans: list[Span], tables: Tables
 ) -> list[Hit[Clause]]:
     """The winning hits, from left to right, that neither start nor end inside a mention."""
-    if kind not in sentence.scan or not (
-        hits := tables.scanner.winners_within(sentence, sentence.scan[kind])
-    ):
+    if kind not in sentence.scan or not (hits := winners(sentence, sentence.scan[kind])):
         return []
     inside = {at for span in spans for at in range(span.first + 1, span.last)}
     return [hit for hit in hits if hit.first not in inside and (kind is Item or hit.last not in inside)]

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from medrules.dsl.clauses import Close, Cut
 from medrules.engine.known_words import KnownWords
+from medrules.engine.scanner import winners
 from medrules.engine.sentence import Sentence
 from medrules.engine.tables import Tables
 from medrules.text.characters import SPACE
@@ -45,9 +46,7 @@ def _stray(sentence: Sentence, cues: list[tuple[int, str]], tables: Tables) -> l
         if known and cue in known.spaced_cues:
             at = last + 1 - len(cue) + cue.index(SPACE)
             gaps[at] = at + 1
-    for hit in (
-        tables.scanner.winners_within(sentence, sentence.scan[Close]) if Close in sentence.scan else ()
-    ):
+    for hit in winners(sentence, sentence.scan[Close]) if Close in sentence.scan else ():
         if (
             sentence.bounds[hit.last] == sentence.bounds[hit.first] + 1
             and sentence.tokens[hit.first].surface == SPACE
@@ -60,7 +59,7 @@ def _stray(sentence: Sentence, cues: list[tuple[int, str]], tables: Tables) -> l
 
 def _declared_cuts(sentence: Sentence, tables: Tables) -> set[int]:
     cuts: set[int] = set()
-    for hit in tables.scanner.winners_within(sentence, sentence.scan[Cut]):
+    for hit in winners(sentence, sentence.scan[Cut]):
         lengths = [len(tables.normaliser.key(word.text)) for word in hit.by.clause.words[:-1]]
         inner = {sentence.bounds[hit.first] + length for length in accumulate(lengths)}
         if new := {

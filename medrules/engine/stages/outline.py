@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from medrules.dsl.clauses import Barrier, Clause, Divider, EndSection, Heading, Scoped, Skip, When
 from medrules.engine.compiled import Stretch
-from medrules.engine.scanner import leftmost, precedence
+from medrules.engine.scanner import allowed, leftmost, winners
 from medrules.engine.sentence import Passage, Sentence, Span, Verdict
 from medrules.engine.tables import Tables
 from medrules.text.characters import SPACE
@@ -21,14 +21,13 @@ def find_edges(sentence: Sentence, tables: Tables) -> list[Stretch[Clause]]:
     """Where sections and lists begin and end."""
     edges: list[Stretch[Clause]] = []
     if Heading in sentence.scan:
-        headings = tables.scanner.within(sentence, sentence.scan[Heading])
-        edges += map(sentence.stretch, sorted(headings, key=precedence))
+        edges += map(sentence.stretch, allowed(sentence, sentence.scan[Heading]))
     # A list ends at a line with no mention anyway, so there its barriers matter only beside a cue.
     if (in_lists := sentence.scan.get(Scoped)) and (
         sentence.spans or any(isinstance(hit.by.clause, When) for hit in in_lists)
     ):
         sentence.mark_mentions(sentence.spans)
-        hits = leftmost(tables.scanner.winners_within(sentence, in_lists))
+        hits = leftmost(winners(sentence, in_lists))
         edges += [sentence.stretch(hit) for hit in hits if not isinstance(hit.by.clause, Skip)]
         # A cue that is also a heading opens its list after the heading has ended the last one.
         edges.sort(key=_position)

@@ -88,7 +88,7 @@ def _covers(sentence: Sentence, rules: LabelTables) -> dict[int, _Cover]:
     """For each character that a `drop` pattern covers, the cover that reaches furthest."""
     covers: dict[int, _Cover] = {}
     if hits := [hit for hit in sentence.scan.get(Drop, ()) if hit.by in rules.drops]:
-        for hit in sorted(winners(sentence, hits), key=attrgetter("first"), reverse=True):
+        for hit in reversed(winners(sentence, hits)):
             _cover(covers, sentence.bounds[hit.first], _Cover(sentence.bounds[hit.last], hit.by))
     return covers
 

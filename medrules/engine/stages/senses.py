@@ -3,7 +3,7 @@
 import re
 
 from medrules.dsl.clauses import Define
-from medrules.engine.scanner import leftmost
+from medrules.engine.scanner import leftmost, winners
 from medrules.engine.sentence import Passage, Sense, Sentence
 from medrules.engine.tables import Tables
 from medrules.text.edges import occurrences
@@ -17,7 +17,7 @@ def find_senses(sentence: Sentence, tables: Tables) -> list[Sense]:
     sentence.mark_mentions(sentence.spans)
     ending = {span.last: span for span in sentence.spans}
     senses = []
-    for hit in leftmost(tables.scanner.winners_within(sentence, sentence.scan[Define])):
+    for hit in leftmost(winners(sentence, sentence.scan[Define])):
         words = _LATIN_WORD.findall(sentence.text, sentence.bounds[hit.first], sentence.bounds[hit.last])
         if not words:
             continue
