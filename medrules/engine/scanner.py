@@ -54,8 +54,8 @@ class _Starts(dict[Token, _Walks]):
 class Scanner:
     """Each pattern is looked for from its rarer end, so that most walks end at their first step.
 
-    A clause whose own words are common is looked for by a context, or together with one. If it must be `near` some words,
-    those are its gate: it is not looked for where they are absent.
+    A clause whose own words are common is looked for by a context, or together with one. If it must be
+    `near` some words, those are its gate: it is not looked for where they are absent.
     """
 
     def __init__(self, sought: Iterable[Sought], patterns: Patterns) -> None:
