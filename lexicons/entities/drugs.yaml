@@ -852,7 +852,7 @@ concepts:
   - {id: "starter:ミチグリニド", name: ミチグリニド, variants: [グルファスト]}
   - {id: "starter:リラグルチド", name: リラグルチド, variants: [ビクトーザ]}
   - {id: "starter:デュラグルチド", name: デュラグルチド, variants: [トルリシティ]}
-  - {id: "starter:セマグルチド", name: セマグルチド, variants: [オゼンピック, リベルサス]}
+  - {id: "starter:セマグルチド", name: セマグルチド, variants: [ウゴービ, オゼンピック, リベルサス]}
   - {id: "starter:チルゼパチド", name: チルゼパチド, variants: [マンジャロ]}
   - {id: "starter:インスリン", name: インスリン, variants: [インシュリン, インスリン製剤, insulin]}
   - {id: "starter:ヒトインスリン", name: ヒトインスリン, variants: [ヒューマリン, ヒューマリンR, ノボリン, ノボリンR, ヒューマリンN, ノボリンN, イノレット]}
@@ -1289,7 +1289,7 @@ concepts:
   - {id: "starter:ジフルプレドナート", name: ジフルプレドナート, variants: [マイザー]}
   - {id: "starter:アンテベート", name: アンテベート}
   - {id: "starter:ジフルコルトロン", name: ジフルコルトロン, variants: [ネリゾナ]}
-  - {id: "starter:ロコイド", name: ロコイド}
+  - {id: "starter:ロコイド", name: ロコイド, variants: [ヒドロコルチゾン酪酸エステル]}
   - {id: "starter:クロタミトン", name: クロタミトン, variants: [オイラックス]}
   - {id: "starter:スルファジアジン銀", name: スルファジアジン銀, variants: [ゲーベン]}
   - {id: "starter:ポビドンヨード", name: ポビドンヨード, variants: [イソジン, イソジンガーグル]}
@@ -1301,7 +1301,7 @@ concepts:
   - {id: "starter:エトレチナート", name: エトレチナート, variants: [チガソン]}
   - {id: "starter:マキサカルシトール", name: マキサカルシトール, variants: [オキサロール]}
   - {id: "starter:アダパレン", name: アダパレン, variants: [ディフェリン]}
-  - {id: "starter:ヒアルロン酸ナトリウム", name: ヒアルロン酸ナトリウム, variants: [ヒアレイン]}
+  - {id: "starter:ヒアルロン酸ナトリウム", name: ヒアルロン酸ナトリウム, variants: [アルツ, ヒアレイン]}
   - {id: "starter:ラタノプロスト", name: ラタノプロスト, variants: [キサラタン]}
   - {id: "starter:チモロール", name: チモロール, variants: [チモプトール]}
   - {id: "starter:フルオロメトロン", name: フルオロメトロン, variants: [フルメトロン]}
@@ -1453,3 +1453,6 @@ concepts:
   - {id: "starter:ピシバニール", name: ピシバニール, variants: [OK-432]}
   - {id: "starter:活性炭", name: 活性炭}
   - {id: "starter:アセチルシステイン", name: アセチルシステイン}
+  # Others
+  - {id: "starter:ニコチン", name: ニコチン, variants: [ニコチネル, ニコチネルTTS]}
+  - {id: "starter:ロゼックス", name: ロゼックス}

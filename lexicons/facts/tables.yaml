@@ -82,8 +82,8 @@ lists:
     intravitreal: [硝子体内注射, 硝子体注射]
     enteral: [経管]
   drug-statuses:
-    start: [開始, 導入, 追加, 再開, 始める, 始め, 新規, スタート]
-    continue: [継続, 続行, 維持, 続ける, 続け, 内服中, 服用中, 投与中, 使用中, 服薬中, 加療中, 治療中, 貼付中, 吸入中, 処方中, do]
+    start: [開始, 導入, 追加, 再開, 始める, 始め, 新規, スタート, add]
+    continue: [継続, 続行, 維持, 続ける, 続け, do]
     change: [増量, 減量, 漸減, 漸増, 変更, 増やす, 増やし, 減らす, 減らし, 切り替える, 切り替え, 切替, 半減, スイッチ,
              up, アップ, de-escalation, 減薬]
     stop: [中止, 休薬, 終了, 中断, 止める, 止め, やめる, やめ, off, オフ, 中止中, 休薬中, 漸減中止, 離脱]
@@ -161,6 +161,10 @@ lists:
     Gustilo: [ガスティロ]
     NPUAP: [NPIAP]
     カテゴリー: [category, カテゴリ]
+    CEAP: [CEAP分類]
+    Group: [グループ]
+    昏睡度: [昏睡度分類]
+    日常生活自立度: [自立度]
     KDIGO: [KDIGO分類]
     Nurick: [ニューリック]
     ISUP: [Grade Group]
@@ -180,6 +184,11 @@ lists:
     弁口面積: [AVA, MVA]
     残尿量: [残尿]
     呼気CO: [呼気一酸化炭素, 呼気CO濃度]
+    好酸球: [Eo, Eos]
+    P/F比: [P/F]
+    Borg: [ボルグ, 修正Borg]
+    PSV: [収縮期最高血流速度]
+    子宮口開大: [子宮口]
     飲水量: [飲水]
     Apgar: [アプガー, Apgar score, Apgarスコア]
   # The item's own name, where the lexicons have the words as a finding.
