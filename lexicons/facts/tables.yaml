@@ -193,7 +193,7 @@ lists:
     Apgar: [アプガー, Apgar score, Apgarスコア]
   # The item's own name, where the lexicons have the words as a finding.
   dipstick-items:
-    尿蛋白: [尿タンパク, 尿たんぱく, 蛋白定性]
+    尿蛋白: [尿タンパク, 蛋白定性]
     尿糖: [尿中ブドウ糖]
     尿潜血: [尿中潜血]
     尿ケトン体: [尿ケトン]
