@@ -48,6 +48,10 @@ export const keys = (kind) => [
   indentUnit.of(INDENTS[kind]),
   EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
   tabbing(kind),
+  // Of several lines that arrive as one input, as from a text expander, Chromium's own handling can lose a break.
+  EditorView.domEventHandlers({
+    beforeinput: ({ inputType, data }, view) => inputType === "insertText" && !view.state.readOnly && data?.includes("\n") && type(view, data),
+  }),
   keymap.of([
     { key: "Enter", run: (view) => newLine(view, kind) },
     { key: "Mod-y", run: redo, preventDefault: true },
