@@ -198,3 +198,7 @@ concepts:
   - {id: "starter:血が止まりにくい", name: 血が止まりにくい}
   - {id: "starter:寝過ぎる", name: 寝過ぎる, variants: [寝すぎる]}
   - {id: "starter:切りたい", name: 切りたい}
+  - {id: "starter:頭を打つ", name: 頭を打つ, variants: [頭は打つ, 頭をぶつける]}
+  - {id: "starter:黒ずむ", name: 黒ずむ, variants: [黒ずみ]}
+  - {id: "starter:いたた", name: いたた, variants: [いたたた, イタタ, あいたた]}
+  - {id: "starter:同じ話を繰り返す", name: 同じ話を繰り返す}

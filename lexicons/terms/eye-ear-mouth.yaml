@@ -225,3 +225,4 @@ concepts:
   - {id: "starter:白色瞳孔", name: 白色瞳孔}
   - {id: "starter:黄視", name: 黄視}
   - {id: "starter:裂孔", name: 裂孔}
+  - {id: "starter:垂れ込み", name: 垂れ込み}

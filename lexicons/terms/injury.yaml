@@ -218,3 +218,4 @@ concepts:
   - {id: "starter:鼻毛の焦げ", name: 鼻毛の焦げ, variants: [鼻毛焦げ]}
   - {id: "starter:注射痕", name: 注射痕}
   - {id: "starter:抑制帯痕", name: 抑制帯痕}
+  - {id: "starter:誤穿刺", name: 誤穿刺}

@@ -159,3 +159,4 @@ concepts:
   - {id: "starter:赤色尿", name: 赤色尿}
   - {id: "starter:浮遊物", name: 浮遊物}
   - {id: "starter:残石", name: 残石}
+  - {id: "starter:精巣高位", name: 精巣高位}

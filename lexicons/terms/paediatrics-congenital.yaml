@@ -68,7 +68,7 @@ concepts:
   - {id: "starter:両大血管右室起始症", name: 両大血管右室起始症, variants: [DORV], codes: {icd10: "Q201"}}
   - {id: "starter:総肺静脈還流異常", name: 総肺静脈還流異常, variants: [総肺静脈還流異常症, TAPVC, TAPVR], codes: {icd10: "Q262"}}
   - {id: "starter:左心低形成症候群", name: 左心低形成症候群, variants: [HLHS], codes: {icd10: "Q234"}}
-  - {id: "starter:大動脈縮窄症", name: 大動脈縮窄症, variants: [大動脈縮窄, coarctation], codes: {icd10: "Q251"}}
+  - {id: "starter:大動脈縮窄症", name: 大動脈縮窄症, variants: [CoA, 大動脈縮窄, coarctation], codes: {icd10: "Q251"}}
   - {id: "starter:二尖大動脈弁", name: 二尖大動脈弁, variants: [大動脈二尖弁, "bicuspid aortic valve"], codes: {icd10: "Q231"}}
   - {id: "starter:エプスタイン病", name: エプスタイン病, variants: [エプスタイン奇形, Ebstein奇形], codes: {icd10: "Q225"}}
   - {id: "starter:アイゼンメンゲル症候群", name: アイゼンメンゲル症候群, variants: [アイゼンメンジャー症候群, Eisenmenger症候群], codes: {icd10: "I278"}}

@@ -167,3 +167,4 @@ concepts:
   - {id: "starter:刺し口", name: 刺し口}
   - {id: "starter:自壊", name: 自壊}
   - {id: "starter:歯痕", name: 歯痕}
+  - {id: "starter:角化", name: 角化}

@@ -27,7 +27,7 @@ concepts:
   - {id: "starter:体調不良", name: 体調不良, variants: [体調が悪い, 具合が悪い, 調子が悪い]}
   - {id: "starter:気分不良", name: 気分不良, variants: [気分不快, 気分が悪い, 気分がすぐれない]}
   - {id: "starter:体重減少", name: 体重減少, variants: [体重が減る, 体重が落ちる, 痩せる, やせる, "weight loss", "BW loss", "body weight loss", "BW↓", "体重↓"], codes: {icd10: "R634"}}
-  - {id: "starter:体重増加", name: 体重増加, variants: [体重が増える, 体重増, "weight gain", "BW gain", "BW↑", "体重↑"], codes: {icd10: "R635"}}
+  - {id: "starter:体重増加", name: 体重増加, variants: [体重が増加, 体重が増える, 体重増, "weight gain", "BW gain", "BW↑", "体重↑"], codes: {icd10: "R635"}}
   - {id: "starter:寝汗", name: 寝汗, variants: [盗汗, ねあせ, "night sweat", "night sweats"], codes: {icd10: "R619"}}
   - {id: "starter:発汗", name: 発汗, variants: [sweating, diaphoresis]}
   - {id: "starter:冷汗", name: 冷汗, variants: [冷や汗, ひや汗, 脂汗, "cold sweat"]}
@@ -150,7 +150,7 @@ concepts:
   - {id: "starter:胸内苦悶", name: 胸内苦悶, variants: [胸苦しい, 胸苦しさ, 胸が苦しい, 胸苦, 胸内苦悶感, 胸部苦悶感, 胸部苦悶], codes: {icd10: "R074"}}
   - {id: "starter:脈が飛ぶ", name: 脈が飛ぶ, variants: [脈がとぶ]}
   - {id: "starter:脈が乱れる", name: 脈が乱れる, variants: [脈の乱れ]}
-  - {id: "starter:失神", name: 失神, variants: [気を失う, 気絶, syncope, シンコープ, シンコピー, fainting], codes: {icd10: "R55"}}
+  - {id: "starter:失神", name: 失神, variants: [気は失う, 気を失う, 気絶, syncope, シンコープ, シンコピー, fainting], codes: {icd10: "R55"}}
   - {id: "starter:前失神", name: 前失神, variants: [気が遠くなる, 意識が遠のく, presyncope, pre-syncope, "near syncope"], codes: {icd10: "R55"}}
   - {id: "starter:立ちくらみ", name: 立ちくらみ, variants: [立ち眩み]}
   - {id: "starter:眼前暗黒", name: 眼前暗黒, variants: [眼前暗黒感, 目の前が暗くなる, 目の前が真っ暗になる], codes: {icd10: "R55"}}

@@ -72,8 +72,8 @@ lists:
      感度, 精度, 効率, 効果, 効力, 濃度, 速度, 根治, 完遂, 継続, 算出, 記載, 対応, 調整]
   smells: [アルコール, ケトン, アセトン, アンモニア, 尿毒症, 便, 腐敗, 膿]
   tested-pathogens:
-    [HBV, HCV, HIV, HPV, CMV, EBV, RSV, RS, hMPV, HTLV-1, MRSA, MSSA, ESBL, VRE, MDRP, GBS, ピロリ,
-     ピロリ菌, 真菌, 白癬菌, 糸状菌, 結核菌, 抗酸菌, 溶連菌, アデノ, ロタ, カンジダ]
+    [HBV, HCV, HIV, HPV, CMV, EBV, RSV, RS, hMPV, HTLV-1, MRSA, MSSA, ESBL, VRE, MDRP, GBS, ピロリ, ピロリ菌,
+     真菌, 白癬菌, 糸状菌, 結核菌, 抗酸菌, 溶連菌, アデノ, ロタ, カンジダ, pylori]
   # After a noun and before あり or なし, each of these makes a sign, unless it is one of `normal-signs`.
   sign-heads:
     [円柱, 結晶, 痕, 臭, 反応, 形成, 像, 離開, 連発, 剥離, 増強, 突出, 膨隆, 陥凹, 短縮, 蓄積, 逆流, 過形成]

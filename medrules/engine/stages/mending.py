@@ -45,7 +45,9 @@ def _stray(sentence: Sentence, cues: list[tuple[int, str]], tables: Tables) -> l
     for last, cue in cues:
         if known and cue in known.spaced_cues:
             at = last + 1 - len(cue) + cue.index(SPACE)
-            gaps[at] = at + 1
+            # What follows the space may be the start of a term instead.
+            if not any(end > last and end - len(term) == at for end, term in sentence.terms):
+                gaps[at] = at + 1
     for hit in winners(sentence, sentence.scan[Close]) if Close in sentence.scan else ():
         if (
             sentence.bounds[hit.last] == sentence.bounds[hit.first] + 1
