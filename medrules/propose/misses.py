@@ -4,7 +4,6 @@ There, most words that look like findings and are not extracted are none, and a 
 than its ending. The weights are those of a logistic regression on the MedTxt training reports, rounded.
 """
 
-from collections.abc import Sequence
 from math import exp, log
 
 from medrules.engine import Extractor, Sentence
@@ -78,5 +77,5 @@ class Misses:
         is_new = not (instance.ends_badly or instance.key in self._known)
         return max(1 / (1 + exp(-odds)), is_new * confidence**2)
 
-    def _matches(self, name: str, tokens: Sequence[Token]) -> bool:
+    def _matches(self, name: str, tokens: list[Token]) -> bool:
         return self._extractor.matcher.matches(self._extractor.sources.patterns[name].pattern, tokens)
