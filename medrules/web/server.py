@@ -11,7 +11,6 @@ import uvicorn
 from medrules.batch.collector import collect_seldom
 from medrules.dsl.parser import grammar
 from medrules.exchange.search import open_catalogue
-from medrules.files.encoding import detect_encoding
 from medrules.messages import tr
 from medrules.messages.system import cause_of
 from medrules.model.diagnostics import MedrulesError
@@ -84,7 +83,6 @@ def _warm(workbench: Workbench) -> None:
     """Load now what the first edit would wait for. A project that cannot load says so in the page."""
     import_module("filelock")
     grammar()
-    detect_encoding("あ".encode() * 10)
     with suppress(MedrulesError):
         visit = Visit(workbench, workbench.profile, "typing")
         visit.extractor(visit.saved)
