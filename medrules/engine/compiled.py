@@ -1,7 +1,7 @@
 """Clauses that are ready to match, alone and in sets."""
 
 from collections.abc import Container, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -27,15 +27,9 @@ class Setting(Protocol):
     def is_near(self, words: NearWords) -> bool: ...
 
 
-class Condition(NamedTuple):
-    """A context. It looks `backward` from the start of a match, or on from its end.
-
-    With no `automaton` it looks for the edge of a mention.
-    """
-
-    automaton: Automaton[None] | None
-    backward: bool
-    wanted: bool
+# A context: its automaton, whether that looks backward from the start of a match or on from its end, and
+# whether it is wanted. With no automaton it looks for the edge of a mention.
+_Condition: TypeAlias = tuple[Automaton[None] | None, bool, bool]
 
 
 class Compiled(Generic[C]):
@@ -48,7 +42,7 @@ class Compiled(Generic[C]):
         self.rule = rule
         self.name = rule.name
         self.clause = clause
-        self.conditions: list[Condition] = []
+        self.conditions: list[_Condition] = []
         # The words of each `near` context, and whether they are wanted.
         self.nearby = [
             (patterns.near(each.pattern), each.wanted) for each in clause.contexts if each.where == "near"
@@ -59,7 +53,7 @@ class Compiled(Generic[C]):
             automaton = (
                 None if context.pattern == MENTION else patterns.single(context.pattern, backward=backward)
             )
-            self.conditions.append(Condition(automaton, backward, context.wanted))
+            self.conditions.append((automaton, backward, context.wanted))
 
     def allows(self, sentence: Setting, first: int, last: int) -> bool:
         """Whether the contexts hold around `tokens[first:last]`."""
@@ -108,17 +102,20 @@ class ClauseSet(Generic[C]):
 
     def best(self, sentence: Setting, at: int) -> Hit[C] | None:
         """The winning match of at least one token from position `at`."""
-        tokens, state = sentence.tokens, self.automaton.start
-        step, index = (-1, at - 1) if self.backward else (1, at)
+        tokens = sentence.tokens
+        state = self.automaton.start[tokens[at - 1 if self.backward else at]]
+        if state is None:
+            return None
         # This is `Automaton.walk` written out, as it is the hottest loop of all.
+        step, index = (-1, at - 1) if self.backward else (1, at)
         reached = []
         reach, limit = at, at + step * MAX_TOKENS
-        while (following := state[tokens[index]]) is not None and reach != limit:
-            state = following
+        while state is not None and reach != limit:
             index += step
             reach += step
             if state.accepts:
                 reached.append((reach, state.accepts))
+            state = state[tokens[index]]
         while reached:
             reach, members = reached.pop()
             first, last = (reach, at) if step < 0 else (at, reach)

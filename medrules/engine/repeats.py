@@ -10,7 +10,7 @@ from typing import TypeAlias
 from medrules.engine.matching.nearby import NearWords
 from medrules.engine.sentence import Passage, Reading
 
-_MOST_CHARACTERS = 600_000
+_MOST_CHARACTERS = 150_000
 # What a sentence costs besides its text, in characters.
 _OVERHEAD = 10
 

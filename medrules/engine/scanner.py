@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress, count
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from medrules.dsl.clauses import Clause
 from medrules.dsl.syntax import MENTION, Pattern, Sequence
@@ -17,22 +20,24 @@ from medrules.engine.matching.nfa import WordSet
 from medrules.engine.matching.patterns import Patterns
 from medrules.text.tokens import Token
 
-# The matches in a sentence, by the kind of clause that a stage asks for. They come in no order, perhaps
-# twice, and their contexts are still to be checked.
+# The matches in a sentence, by the kind of clause that a stage asks for. They come in no order, and
+# their contexts are still to be checked.
 Scan: TypeAlias = dict[type[Clause], list[Hit[Any]]]
 # The walks that can begin at a token: the state after it, and the step to the next token.
 _Walks: TypeAlias = tuple[tuple[State["Sought"], int], ...]
 _first = attrgetter("first")
+# There is room for a clause's words and a context.
+_LONGEST_WALK = 2 * MAX_TOKENS
 
 
-class Beside(NamedTuple):
+class Beside(Struct, frozen=True, gc=False):
     """Leads from a match that has a context in it to the clause's own `words`, from its start or its end."""
 
     words: Automaton[None]
     from_start: bool
 
 
-class Sought(NamedTuple):
+class Sought(Struct, frozen=True, eq=False):
     pattern: Pattern | WordSet
     kind: type[Clause]
     clause: Compiled[Clause]
@@ -54,8 +59,9 @@ class _Starts(dict[Token, _Walks]):
 class Scanner:
     """Each pattern is looked for from its rarer end, so that most walks end at their first step.
 
-    A clause whose own words are common is looked for by a context, or together with one. If it must be
-    `near` some words, those are its gate: it is not looked for where they are absent.
+    A clause whose own words are common is looked for by a context, or together with one. If they are in
+    nearly every sentence and must be `near` some others, those are its gate: it is not looked for where they
+    are absent.
     """
 
     def __init__(self, sought: Iterable[Sought], patterns: Patterns) -> None:
@@ -69,7 +75,7 @@ class Scanner:
 
     def _gate(self, clause: Compiled[Clause]) -> NearWords | None:
         gate = next((words for words, wanted in clause.nearby if wanted), None)
-        return gate if gate and self._directions.matches_often(clause.clause.pattern) else None
+        return gate if gate and self._directions.matches_everywhere(clause.clause.pattern) else None
 
     def _by_rarest(self, sought: Sought) -> Sought:
         clause = sought.clause.clause
@@ -89,7 +95,7 @@ class Scanner:
         if self._directions.cost(clause.pattern) <= self._directions.cost(pattern):
             return sought
         words = self._patterns.single(clause.pattern, backward=backward)
-        return sought._replace(pattern=pattern, beside=Beside(words, from_start))
+        return replace(sought, pattern=pattern, beside=Beside(words, from_start))
 
     @cached_property
     def _automata(self) -> list[tuple[NearWords | None, Automaton[Sought]]]:
@@ -121,40 +127,34 @@ class Scanner:
             starts = self._starts[absent] = _Starts(automata)
         walks: tuple[_Walks, ...] = itemgetter(*tokens)(starts)
         found: Scan = {}
+        edges: dict[tuple[Sought, int], Automaton[None]] = {}
         for at in compress(count(), walks):
-            for state, step in walks[at]:
-                if state.accepts or state[tokens[at + step]] is not None:
-                    _walk(tokens, at, state, step, found)
+            for first, step in walks[at]:
+                following = first[tokens[at + step]]
+                if following is None and not first.accepts:
+                    continue
+                state, index = first, at
+                while True:
+                    for sought in state.accepts:
+                        start, end = (at, index + 1) if step > 0 else (index, at + 1)
+                        if beside := sought.beside:
+                            edges[sought, start if beside.from_start else end] = beside.words
+                        elif end - start <= MAX_TOKENS:
+                            found.setdefault(sought.kind, []).append(Hit(start, end, sought.clause))
+                    index += step
+                    if following is None or index == at + step * _LONGEST_WALK:
+                        break
+                    state, following = following, following[tokens[index + step]]
+        for (sought, edge), words in edges.items():
+            for reach, _ in words.walk(tokens, edge):
+                hit = Hit(reach, edge, sought.clause) if words.backward else Hit(edge, reach, sought.clause)
+                found.setdefault(sought.kind, []).append(hit)
         return found
 
 
-def _walk(tokens: list[Token], at: int, state: State[Sought] | None, step: int, found: Scan) -> None:
-    """Go on from `state`, which token `at` led to."""
-    # There is room for a clause's words and a context.
-    index, limit = at, at + step * 2 * MAX_TOKENS
-    while state is not None and index != limit:
-        for _, kind, clause, _, beside in state.accepts:
-            hit = Hit(at, index + 1, clause) if step > 0 else Hit(index, at + 1, clause)
-            if beside:
-                _add_beside(tokens, hit, beside, kind, found)
-            elif hit.last - hit.first <= MAX_TOKENS:
-                found.setdefault(kind, []).append(hit)
-        index += step
-        state = state[tokens[index]]
-
-
-def _add_beside(
-    tokens: list[Token], wide: Hit[Clause], beside: Beside, kind: type[Clause], found: Scan
-) -> None:
-    edge = wide.first if beside.from_start else wide.last
-    for reach, _ in beside.words.walk(tokens, edge):
-        found.setdefault(kind, []).append(Hit(min(edge, reach), max(edge, reach), wide.by))
-
-
 def allowed(sentence: Setting, hits: Iterable[Hit[C]]) -> list[Hit[C]]:
-    """The hits whose contexts hold, each once, in order of precedence."""
-    held = {precedence(hit): hit for hit in hits if hit.by.allows(sentence, hit.first, hit.last)}
-    return [held[place] for place in sorted(held)]
+    """The hits whose contexts hold, in order of precedence."""
+    return sorted([hit for hit in hits if hit.by.allows(sentence, hit.first, hit.last)], key=precedence)
 
 
 def precedence(hit: Hit[C]) -> tuple[int, int, int]:

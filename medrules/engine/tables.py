@@ -26,7 +26,7 @@ from medrules.model.diagnostics import Location
 from medrules.project.sources import Sources
 
 # What the automata may remember about words, in dictionary entries: about 70 MB.
-_MEMORY_BUDGET = 2_000_000
+_MEMORY_BUDGET = 1_600_000
 _CHECK_EVERY = 50_000
 _SIDES = ("left", "right")
 
@@ -108,6 +108,14 @@ class Tables:
         self.targets = self.patterns.automaton((attach.clause.target, attach) for attach in attachments)
 
     @cached_property
+    def certainty_scanner(self) -> Scanner:
+        """For the items of a sentence, which are scanned again for these cues alone."""
+        cues = {cue: None for rules in self.labels.values() for cue in rules.certainty_scopes}
+        return Scanner(
+            (Sought(cue.clause.pattern, clauses.When, cue, self.loose) for cue in cues), self.patterns
+        )
+
+    @cached_property
     def known_words(self) -> KnownWords | None:
         clauses = (member.clause for member in self.compiled)
         return KnownWords(clauses, self.patterns, self.terms) if self._seeks_words else None
@@ -132,6 +140,7 @@ class Tables:
         if self.patterns.size() + len(self.scanner) > _MEMORY_BUDGET:
             self.patterns.forget()
             self.scanner.clear()
+            self.certainty_scanner.clear()
 
     def _sought(self, kind: type[Clause], members: Iterable[Compiled[Clause]]) -> list[Sought]:
         return [Sought(member.clause.pattern, kind, member) for member in members]

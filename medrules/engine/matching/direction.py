@@ -37,6 +37,9 @@ class Directions:
     def matches_often(self, pattern: Pattern) -> bool:
         return self._matches(pattern) > _SELDOM
 
+    def matches_everywhere(self, pattern: Pattern) -> bool:
+        return self._matches(pattern) >= _SENTENCE_EDGE
+
     def cost(self, pattern: Pattern) -> float:
         """Of looking for a pattern and checking its matches, in steps for each token of a text."""
         steps = min(self._steps(pattern, -1, 0), self._steps(pattern, 0, 0))

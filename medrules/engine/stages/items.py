@@ -91,7 +91,7 @@ def _part(sentence: Sentence, kept: Sequence[int], spans: list[Span], tables: Ta
     tokens = [START, *(sentence.tokens[at] for at in kept), END, GUARD]
     end = sentence.bounds[kept[-1] + 1]
     bounds = [sentence.bounds[kept[0]], *(sentence.bounds[at] for at in kept), end, end, end]
-    scan = tables.scanner.scan(tokens, sentence.passage.absent)
+    scan = tables.certainty_scanner.scan(tokens, sentence.passage.absent)
     part = replace(sentence, tokens=tokens, bounds=bounds, scan=scan, phrases=None)
     moved = [
         replace(span, first=bisect_left(kept, span.first) + 1, last=bisect_left(kept, span.last) + 1)

@@ -83,8 +83,12 @@ def _hidden_edges(sentence: Sentence, words: list[tuple[int, str]], known: Known
         start, end = last + 1 - len(word), last + 1
         if start in bounds and end in bounds:
             continue
-        edges = [at for at in (start, end) if at not in bounds]
-        if all(_parts_two_words(sentence, at, start, end, known) for at in edges) and not any(
+        if start not in bounds and not _parts_two_words(sentence, start, start, end, known):
+            continue
+        if end not in bounds and not _parts_two_words(sentence, end, start, end, known):
+            continue
+        edges = {start, end} - bounds
+        if not any(
             other_last + 1 - len(other) < at <= other_last
             and len(other) >= len(word)
             and other_last + 1 in bounds

@@ -14,6 +14,7 @@ from medrules.model.results import AXES, Attributes, Cue, Mention, modality_of
 
 _ANSWERS = {values: (modality_of(*values[:2]), Attributes(*values)) for values in product(*AXES.values())}
 _DEFAULTS = {axis: values[0] for axis, values in AXES.items()}
+_UNQUALIFIED = _ANSWERS[tuple(_DEFAULTS.values())]
 
 
 def mentions_of(passages: list[Passage], tables: Tables) -> list[Mention]:
@@ -55,6 +56,8 @@ def mentions_of(passages: list[Passage], tables: Tables) -> list[Mention]:
 
 
 def _summarise(span: Span, verdicts: dict[str, Verdict], tables: Tables) -> Summary:
+    if not (verdicts or span.type):
+        return Summary(*_UNQUALIFIED, span.rules, [], bool(span.concept and span.concept.modifiers))
     values = _DEFAULTS.copy()
     rules = span.rules
     cues = []
