@@ -25,8 +25,8 @@ from medrules.engine.terms import terms_of
 from medrules.model.diagnostics import Location
 from medrules.project.sources import Sources
 
-# What the automata may remember about words, in dictionary entries: about 70 MB.
-_MEMORY_BUDGET = 1_600_000
+# What the automata may remember about words, in dictionary entries: about 60 MB.
+_MEMORY_BUDGET = 1_400_000
 _CHECK_EVERY = 50_000
 _SIDES = ("left", "right")
 

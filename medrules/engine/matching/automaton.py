@@ -208,7 +208,7 @@ class Automaton(Generic[T]):
         if not (nodes or begun):
             return None
         if (exits := self._exits.get(nodes)) is None:
-            self.size += 2 * _STATE_SIZE + 3 * len(nodes)
+            self.size += 2 * _STATE_SIZE + 2 * len(nodes)
             exits = self._exits[nodes] = self.nfa.exits(nodes)
         if (state := self._states.get((exits, begun))) is None:
             self.size += _STATE_SIZE + 2 * len(begun)

@@ -22,8 +22,8 @@ class WordSet:
     def __init__(self, words: Iterable[str], *, backward: bool) -> None:
         self.members = {word[::-1] if backward else word for word in words if word}
         self._words = sorted(self.members)
-        self.firsts = frozenset([word[0] for word in self._words])
         self._branches: dict[str, str] = {}
+        self.firsts = self.branches("")
 
     def branches(self, prefix: str) -> str:
         """The characters that can follow `prefix` in a word."""
@@ -41,8 +41,9 @@ class Exits:
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
         self.accepted: list[int] = []
-        self.words: dict[WordSet, list[int]] = {}
-        self.letters: frozenset[str] = frozenset()
+        # The word nodes, and the characters with which their words start.
+        self.words: list[int] = []
+        self.letters = ""
         # By the bit that stands for a character class, or for a test of a whole token.
         self.classes: dict[int, Nodes] = {}
         self.tests: dict[int, Nodes] = {}
@@ -96,9 +97,11 @@ class Names(Protocol):
     def whole_token(self, pattern: Pattern) -> int:
         """The bit of the test that the pattern is."""
 
-    def first_letters(self, word_sets: frozenset[WordSet]) -> frozenset[str]: ...
-
     def characters(self, chars: syntax.Chars) -> CharSet: ...
+
+
+def _add(ways: dict[int, Nodes], bit: int, nodes: Nodes) -> None:
+    ways[bit] = ways[bit] | nodes if bit in ways else nodes
 
 
 class Nfa:
@@ -123,14 +126,15 @@ class Nfa:
             if edge is None:
                 exits.accepted.append(node)
             elif isinstance(edge, WordSet):
-                exits.words.setdefault(edge, []).append(node)
+                exits.words.append(node)
             elif isinstance(edge, CharSet):
                 bit = self.kinds.bits[edge]
-                exits.classes[bit] = self._following(node).union(exits.classes.get(bit, ()))
+                _add(exits.classes, bit, self._following(node))
             else:
-                exits.tests[edge] = self._following(node).union(exits.tests.get(edge, ()))
+                _add(exits.tests, edge, self._following(node))
                 exits.tested |= edge
-        exits.letters = self._names.first_letters(frozenset(exits.words))
+        word_sets = {self._word_sets[node] for node in exits.words}
+        exits.letters = "".join([words.firsts for words in word_sets])
         return exits
 
     def letters(self, begun: Begun) -> str:
@@ -143,9 +147,7 @@ class Nfa:
         going_on = []
         ways = [(node, read + char) for node, read in begun if char in self._word_sets[node].branches(read)]
         if char in exits.letters:
-            ways += [
-                (node, char) for words, nodes in exits.words.items() if char in words.firsts for node in nodes
-            ]
+            ways += [(node, char) for node in exits.words if char in self._word_sets[node].firsts]
         for node, read in ways:
             words = self._word_sets[node]
             if read in words.members:

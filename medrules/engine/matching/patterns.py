@@ -27,7 +27,6 @@ class Patterns:
         self._single: dict[tuple[object, bool], Automaton[None]] = {}
         self._word_sets: dict[tuple[str, bool], WordSet] = {}
         self._near: dict[object, NearWords] = {}
-        self._letters: dict[frozenset[WordSet], frozenset[str]] = {}
         self._classes: dict[syntax.Chars, CharSet] = {}
 
     def automaton(
@@ -101,27 +100,14 @@ class Patterns:
             self._classes[chars] = CharSet(chars, self.normaliser)
         return self._classes[chars]
 
-    def first_letters(self, word_sets: frozenset[WordSet]) -> frozenset[str]:
-        """A lexicon has thousands, so the states that wait for the same words share them."""
-        if (letters := self._letters.get(word_sets)) is None:
-            letters = self._letters[word_sets] = frozenset[str]().union(
-                *[words.firsts for words in word_sets]
-            )
-        return letters
-
     def whole_token(self, pattern: Pattern) -> int:
         return self.tests.bit(pattern)
 
     def size(self) -> int:
         """Roughly, the number of dictionary entries that matching has made so far."""
-        return (
-            sum(automaton.size for automaton in self._automata)
-            + len(self.tests)
-            + sum(map(len, self._letters.values()))
-        )
+        return sum(automaton.size for automaton in self._automata) + len(self.tests)
 
     def forget(self) -> None:
         for automaton in self._automata:
             automaton.forget()
         self.tests.clear()
-        self._letters.clear()
