@@ -1,5 +1,6 @@
 """Listening on this machine only."""
 
+import gc
 import secrets
 import socket
 import sys
@@ -57,6 +58,8 @@ def tune_process(workbench: Workbench) -> None:
     """For a process that does nothing but serve."""
     workbench.checker = Checker(apart=True)
     collect_seldom()
+    # Each key leaves an extractor as garbage, and collecting it need not scan the lexicons.
+    gc.freeze()
     # Every file that a request reads hands the interpreter to a busy lane, by default for 5 ms.
     sys.setswitchinterval(0.0002)
 
