@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 import medrules
+from medrules.explain.explanation import explain, steps_of
 from medrules.model.documents import Document
 from medrules.project.config import find_project
 from medrules.project.sources import load_sources
@@ -56,6 +57,7 @@ def load(make_project):
         ("number or text", {"2+": "2+", "ＡｂＣ": "AbC"}),
         ("number by @lengths", {"2.3cm": 23, "4 mm": 4}),
         ("largest by @lengths", {"1.5×2cm": 20, "3-4mm": 4}),
+        ("number or difference", {"30": 30, "20歳から65歳": 45, "65-20": None}),
         ("roman", {"3b": "IIIB", "ⅱ": "II"}),
         ("date by @eras", {"令和元年5月1日": date(2019, 5, 1), "R6.2.29": date(2024, 2, 29)}),
         ("date", {"2024/3/5": date(2024, 3, 5), "2023年2月30日": None, "3月5日": None}),
@@ -132,6 +134,8 @@ def test_a_label_takes_anothers_modality_rules_with_one_line(load):
         ('fact f -> place:\n    with "x" in nowhere\n', "unknown scope nowhere"),
         ("fact f -> place:\n    mention(drugs)\n", "unknown label drugs"),
         ("fact f -> place:\n    under allergy\n", "unknown section allergy"),
+        ("fact f -> place:\n    recall site from nowhere\n", "unknown type or label nowhere"),
+        ("fact f -> place:\n    merge over sight\n", "unknown slot sight"),
         ("match m -> disease:\n    mention(drug)\n", "only a fact rule"),
         ("modality m for drug like illness:\n", "unknown label illness"),
     ],
@@ -164,3 +168,61 @@ def test_explain_diff_and_case_files_follow(load, cli, tmp_path):
     [change] = compare(before, after, [Document("n", "膝と肘に痛み")]).facts
     assert (stated(change.before), change.after) == ("finding=痛み site=膝", [])
     assert [edit.name for edit in change.edits] == ["located"]
+
+
+DOSES = """\
+fact given -> use:
+    slot drug concept
+    slot dose number
+    slot status
+    with (dose: /[0-9]+/) "mg" in next
+    needs drug
+    like disease
+    merge
+
+fact named -> use:
+    not under family-history
+    (drug: mention(drug))
+
+fact told -> use:
+    (status: "開始" | "中止")
+    recall drug from use
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("ASA100mg。痛み。\n中止。", "drug=アスピリン dose=100 status=中止"),
+        ("ASA100mg。痛み。腫れ。中止。", "drug=アスピリン dose=100"),
+        ("中止。ASA", "drug=アスピリン"),
+        ("ASA。アスピリン100mg。ASA。", "drug=アスピリン dose=100"),
+        ("ASA100mg。ASA200mg。", "drug=アスピリン dose=100; drug=アスピリン dose=200"),
+        ("ASA開始。中止。", "drug=アスピリン status=開始; drug=アスピリン status=中止"),
+        ("母はASA。ASA。", "drug=アスピリン family; drug=アスピリン"),
+        ("家族歴\nASA", "none"),
+    ],
+)
+def test_a_fact_recalls_and_merges_with_what_it_agrees_with_nearby(load, text, answer):
+    assert stated(medrules.load(load(DOSES)).facts(text)) == answer
+
+
+def test_a_merge_may_overrule_the_slots_that_it_names(load):
+    extractor = medrules.load(load(DOSES.replace("merge", "merge over status")))
+    assert stated(extractor.facts("ASA100mg開始。中止。")) == "drug=アスピリン dose=100 status=中止"
+
+
+def test_copies_of_a_sentence_recall_their_own_mentions_and_show_it_in_the_trace(load):
+    rules = 'fact f -> t:\n    slot finding concept\n    "同上"\n    recall finding from disease\n'
+    extractor = medrules.load(load(rules))
+    text = "痛み。同上。腫れ。同上。"
+    facts = extractor.facts(text)
+    assert [text[fact.start : fact.end] for fact in facts] == ["痛み。同上", "腫れ。同上"]
+    steps = [steps_of(view, fact) for view in explain(extractor, text) for fact in view.facts]
+    assert [[step.text for step in some] for some in steps] == [["同上", "痛み"], ["同上", "腫れ"]]
+
+
+def test_an_unknown_type_has_the_example_that_it_loses_as_a_witness(load):
+    rules = PAIN + 'fact f -> plaec:\n    (site: "腰")\n    example "腰" gives "site=腰"\n'
+    [problem] = load_sources(find_project(load(rules))).diagnostics
+    assert (problem.witness.text, problem.witness.otherwise) == ("腰", "site=腰")
