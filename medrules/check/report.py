@@ -57,7 +57,8 @@ def _finding(finding: Diagnostic) -> dict[str, Any]:
         **_place(finding.at),
         "hint": finding.hint,
         "related": list(map(_place, finding.related)),
-        "witness": witness and msgspec.structs.asdict(witness) | {"winner": _place(witness.winner)},
+        "witness": witness
+        and msgspec.structs.asdict(witness) | {"winner": witness.winner and _place(witness.winner)},
         "fix": fix and {**_place(fix.at), "old": fix.old, "new": fix.new},
     }
 

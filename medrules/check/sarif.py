@@ -44,10 +44,7 @@ def _rule(lint: Lint) -> dict[str, Any]:
 def _result(finding: Diagnostic, prefix: str) -> dict[str, Any]:
     lines = [finding.message]
     if witness := finding.witness:
-        lines.append(
-            tr("Witness: {winner} wins, and gives {gives}", winner=witness.winner, gives=witness.gives)
-        )
-        lines.append(tr("The other would give {otherwise}", otherwise=witness.otherwise))
+        lines += [tr("witness: {text}", text=witness.text), *witness.answers()]
     lines += [tr("Hint: {hint}", hint=finding.hint)] * bool(finding.hint)
     result = {
         "ruleId": LINTS[finding.name].code,

@@ -59,7 +59,7 @@ def check_facts(
             if nearest(rule.type or "", types):
                 hint = suggest(rule.type or "", types)
             message = tr("unknown type of fact {type}", type=rule.type)
-            lost = (Witness(each.text, "none", each.gives, rule.at) for each in rule.examples if each.gives)
+            lost = (Witness(each.text, "none", each.gives) for each in rule.examples if each.gives)
             yield Diagnostic("unknown-type", message, rule.at, hint, witness=next(lost, None))
             continue
         for clause in rule.clauses:

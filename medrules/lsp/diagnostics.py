@@ -21,12 +21,9 @@ def as_diagnostic(view: View, finding: Diagnostic) -> types.Diagnostic:
     message = [finding.message]
     related = dict.fromkeys(finding.related, tr("see also"))
     if witness := finding.witness:
-        message += [
-            tr("witness: {text}", text=witness.text),
-            tr("{winner} wins, and gives {gives}", winner=witness.winner, gives=witness.gives),
-            tr("the other would give {otherwise}", otherwise=witness.otherwise),
-        ]
-        related[witness.winner] = tr("wins")
+        message += [tr("witness: {text}", text=witness.text), *witness.answers()]
+        if witness.winner:
+            related[witness.winner] = tr("wins")
     message += [tr("hint: {hint}", hint=finding.hint)] if finding.hint else []
     return types.Diagnostic(
         place(view, finding.at).range,

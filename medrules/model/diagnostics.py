@@ -26,12 +26,21 @@ class Witness(Struct, frozen=True):
     """A sentence that shows a conflict, with the engine's answers marked as in an example.
 
     `gives` is the answer of the clause or entry at `winner`, and `otherwise` what the losing one would give.
+    With no `winner` there is no contest: the project gives `gives`, and was meant to give `otherwise`.
     """
 
     text: str
     gives: str
     otherwise: str
-    winner: Location
+    winner: Location | None = None
+
+    def answers(self) -> list[str]:
+        if self.winner is None:
+            return [tr("it gives {gives}, but should give {wanted}", gives=self.gives, wanted=self.otherwise)]
+        return [
+            tr("{winner} wins, and gives {gives}", winner=self.winner, gives=self.gives),
+            tr("the other would give {otherwise}", otherwise=self.otherwise),
+        ]
 
 
 class Fix(Struct, frozen=True):

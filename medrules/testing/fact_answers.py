@@ -1,6 +1,7 @@
 """Facts as examples and case files state them: `item=CRP value=5.2; item=体温 value=38 general`."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from medrules.dsl.fact_types import fact_types
@@ -19,7 +20,9 @@ def stated(facts: Sequence[Fact]) -> str:
 
 def try_fact_case(extractor: Extractor, fact_type: str, text: str, answer: str) -> tuple[str, str]:
     """What was found, and what is wrong with it."""
-    if fact_type not in (types := fact_types(extractor.sources.rules)):
+    types = fact_types(extractor.sources.rules)
+    fact_type = fact_type if fact_type in types else _narrow(fact_type).lower()
+    if fact_type not in types:
         hint = suggest(fact_type, types) or tr("keep the file in rules/facts/")
         return "", tr(
             "profile {profile} has no type of fact {fact_table}; {hint}",
@@ -37,7 +40,8 @@ def mismatch(answer: str, facts: Sequence[Fact]) -> str:
     A slot that is not stated is not checked, and `slot=none` says that it is unfilled. A fact is positive
     unless another modality is stated.
     """
-    wanted = [] if answer.strip() == "none" else re.split("[;；]", answer.replace("＝", "="))
+    answer = _narrow(answer).strip()
+    wanted = [] if answer.lower() == "none" else answer.split(";")
     if len(wanted) != len(facts):
         return trn(
             "there is {count} fact, not {wanted}",
@@ -53,6 +57,12 @@ def mismatch(answer: str, facts: Sequence[Fact]) -> str:
         for name, is_pair, value in (part.partition("=") for part in parts if part not in MODALITIES):
             if not is_pair:
                 return tr("write slot=value or a modality, not {name}", name=name)
-            if (actual := str(fact.slots[name].value) if name in fact.slots else "none") != value:
+            actual = str(fact.slots[name].value) if name in fact.slots else "none"
+            if _narrow(actual) != value:
                 return tr("{name} is {actual}, not {value}", name=name, actual=actual, value=value)
     return ""
+
+
+def _narrow(text: str) -> str:
+    """A case may be typed with the IME on."""
+    return unicodedata.normalize("NFKC", text)

@@ -31,11 +31,8 @@ def render_diagnostic(diagnostic: Diagnostic, tag: str = "") -> str:
             lines.append(f"    {' ' * columns(source[left:caret])}^")
     lines += ["    " + tr("see also: {place}", place=place) for place in diagnostic.related]
     if witness := diagnostic.witness:
-        lines += [
-            "    " + tr("witness: {text}", text=witness.text),
-            "      " + tr("{winner} wins, and gives {gives}", winner=witness.winner, gives=witness.gives),
-        ]
-        lines.append("      " + tr("the other would give {otherwise}", otherwise=witness.otherwise))
+        lines.append("    " + tr("witness: {text}", text=witness.text))
+        lines += [f"      {answer}" for answer in witness.answers()]
     if diagnostic.hint:
         lines.append("    " + tr("hint: {hint}", hint=diagnostic.hint))
     return printable("\n".join(lines))

@@ -158,7 +158,8 @@ def test_explain_diff_and_case_files_follow(load, cli, tmp_path):
 
     cases = tmp_path / "cases.tsv"
     cases.write_text(
-        "fact\ttext\texpected\nplace\t膝に痛み\tsite=膝\nplace\t肘に痛み\tsite=膝\n", encoding="utf-8"
+        "fact\ttext\texpected\nＰｌａｃｅ\t膝に痛み\tｓｉｔｅ＝膝\nplace\t肘に痛み\tsite=膝\n",
+        encoding="utf-8",
     )
     status, out, _ = cli("test", "--project", folder, cases)
     assert status == 1 and "site is 肘, not 膝" in out and "1 passed" in out

@@ -84,6 +84,7 @@ def _of_part(
     what = (
         quote(word) if is_spelt and len(words) == 1 else tr("the pattern that finds {word}", word=quote(word))
     )
+    assert witness.winner
     places = [match.at, witness.winner]
     why = tr("it is a term of {label}, and a term comes before any rule", label=event.label)
     if event.kind == "excluded":

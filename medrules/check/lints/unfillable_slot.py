@@ -3,7 +3,7 @@ from medrules.check.lint import ExampleProject, Findings, Lint
 from medrules.check.profile import CheckedProfile
 from medrules.dsl.fact_types import fact_types, slots_filled
 from medrules.messages import deferred, tr
-from medrules.model.diagnostics import Location, Witness
+from medrules.model.diagnostics import Witness
 from medrules.testing.fact_answers import stated
 
 
@@ -21,7 +21,7 @@ def find(profile: CheckedProfile) -> Findings:
                 hint = tr(
                     'capture it with ({slot}: PATTERN), or add set {slot} = "value" to a clause', slot=slot
                 )
-                witness = _witness(profile, name, slot, declared.at)
+                witness = _witness(profile, name, slot)
                 yield LINT.finding(
                     tr("no clause fills the slot {slot} of {name}", slot=slot, name=name),
                     declared.at,
@@ -30,10 +30,10 @@ def find(profile: CheckedProfile) -> Findings:
                 )
 
 
-def _witness(profile: CheckedProfile, fact_type: str, slot: str, at: Location) -> Witness | None:
+def _witness(profile: CheckedProfile, fact_type: str, slot: str) -> Witness | None:
     for text in examples_of(profile, fact_type):
         if facts := [fact for fact in profile.extractor.facts(text) if fact.type == fact_type][:1]:
-            return Witness(text, f"{stated(facts)} {slot}=none", f"{stated(facts)} {slot}=…", at)
+            return Witness(text, f"{stated(facts)} {slot}=none", f"{stated(facts)} {slot}=…")
     return None
 
 
