@@ -83,10 +83,12 @@ nav:
       - tutorials/study-tutorial.ja.md
   - ルールを変える:
       - how-to/cookbook.ja.md
+      - how-to/workbench.ja.md
       - how-to/check.ja.md
       - how-to/review.ja.md
       - how-to/packs.ja.md
   - リファレンス:
       - reference/glossary.ja.md
       - reference/language.ja.md
+      - reference/layout.ja.md
       - reference/commands.ja.md

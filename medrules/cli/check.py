@@ -73,6 +73,9 @@ def run(
     findings = run_checks(sources, edited=edited, corpus=corpus, imported=imported)
     data = as_sarif(findings, project.root) if form == "sarif" else report.as_json(findings, scope.profile)
     write_report(output, form, data, report.text_lines(findings))
+    scope.tell_if_bundled()
+    if not files:
+        scope.tell_unread_rules(sources)
     say(f"{scope.profile}: {report.summary(findings)}")
     counts = report.counts(findings)
     unread = corpus.finish() if corpus else 0

@@ -49,6 +49,7 @@ def run(
     if re.search("[\ud800-\udfff]", text):
         raise MedrulesError(tr("the text is not valid in this terminal's encoding; pipe it in with -"))
     extractor = scope.extractor(tagger)
+    scope.tell_if_bundled()
     if span is None:
         views = explain(extractor, text)
         write_report(output, form, views, explanation_lines(views, verbose=verbose))

@@ -43,6 +43,20 @@ class Scope:
         self._used = load_sources(self.project.reopened(), self.profile), None
         return self._used[0]
 
+    def tell_if_bundled(self) -> None:
+        """Someone who forgot to go to their project would think that their edit had no effect."""
+        if self.project.read_only:
+            say(tr("no project is here, so the bundled rules are used; go to yours, or pass --project"))
+
+    def tell_unread_rules(self, sources: Sources) -> None:
+        """Names the project's own rule files that only other profiles read."""
+        from medrules.check.project_files import listed_files
+
+        project, read = sources.project, {file.path for file in sources.rule_files}
+        listed = listed_files(project)[0] if project.packs and not self.named_profile else []
+        if unread := [path for path in listed if path not in read and not project.pack_of(path)]:
+            say(tr("only another --profile reads {files}", files=", ".join(unread)))
+
     def provenance(self) -> Provenance:
         """Of the rules that the command ran. They are kept, so that their hash leads back to them."""
         sources, ruleset = self._used or (self.sources(), None)

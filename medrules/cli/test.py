@@ -47,6 +47,9 @@ def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: P
     results = run_tests(extractor, only if files else None, more_cases)
     results.outcomes.extend(run_examples(extractor, only if files else None))
     write_report(output, form, results, result_lines(results, verbose=verbose))
+    scope.tell_if_bundled()
+    if not files:
+        scope.tell_unread_rules(sources)
     if not results.outcomes:
         say(tr("nothing ran: there is no example and no case"))
     return int(bool(results.count(FAILED)) or not results.outcomes)

@@ -47,6 +47,8 @@ def describe(
         hint = tr("type {narrow} with the IME off", narrow=narrow)
         return Diagnostic("syntax", message, place, hint, fix=Fix(place, found, narrow))
     hint = wanted
+    if found in (",", "、") and "STRING" in names:
+        hint = tr("put spaces between the words of a list, and | between the choices of a pattern")
     if found[:1].isalnum() or found in ("「", "'"):
         keywords = [word for word in literals if word.isalpha()]
         if nearest(found, keywords):

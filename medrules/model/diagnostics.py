@@ -1,12 +1,12 @@
 """One type for every problem that points at a place in a user's file."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Literal
 
 from msgspec import Struct
 
-from medrules.messages import tr
+from medrules.messages import joined, tr
 
 Severity = Literal["error", "warning", "note"]
 
@@ -97,3 +97,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if close := nearest(word, names):
         return tr("did you mean {close}?", close=close)
     return tr("choose from {names}", names=", ".join(names)) if 0 < len(names) <= 20 else ""
+
+
+def suggest_label(label: str, known: Collection[str]) -> str:
+    """A label that is no slip for a known one is probably meant to be new."""
+    declaring = tr("declare a new label under `labels` at the top of medrules.toml, above the profiles")
+    return joined(suggest(label, known), "" if nearest(label, known) else declaring)

@@ -16,7 +16,7 @@ from medrules.dsl.syntax import Word
 from medrules.files.encoding import decode
 from medrules.lexicon.model import PREFIX, SUFFIX, Lexicon, ListWord
 from medrules.messages import tr
-from medrules.model.diagnostics import Diagnostic, Location, suggest
+from medrules.model.diagnostics import Diagnostic, Location, suggest, suggest_label
 from medrules.model.folding import Folding, WordEdges
 from medrules.project.cache import cached, digest
 from medrules.project.config import CONFIG, Layer, Project, bundled_root
@@ -224,7 +224,10 @@ class Sources:
         for label in self.labels:
             if label not in known:
                 yield self.project.problem(
-                    "unknown-label", tr("unknown label {label}", label=label), label, suggest(label, known)
+                    "unknown-label",
+                    tr("unknown label {label}", label=label),
+                    label,
+                    suggest_label(label, known),
                 )
         names = {rule.name for file in self.rule_files for rule in file.rules}
         for name in self.profile.disable:
@@ -244,7 +247,7 @@ class Sources:
             for line, label in places:
                 at = Location(lexicon.path, line)
                 yield Diagnostic(
-                    "unknown-label", tr("unknown label {label}", label=label), at, suggest(label, known)
+                    "unknown-label", tr("unknown label {label}", label=label), at, suggest_label(label, known)
                 )
 
 

@@ -183,8 +183,7 @@ def _patients(readings: list[list[JudgedPatient]], extractor: Extractor) -> Vali
         kappa=_kappa(pairs),
         changed=sum(patient.status != status for patient, status in zip(patients, statuses, strict=True)),
         errors=[
-            f"{patient.notes[0].patient if patient.notes else 'a patient'}: {status}, but judged "
-            f"{'to have' if patient.has else 'not to have'} it"
+            _disagreement(patient, status)
             for patient, status in zip(patients, statuses, strict=True)
             if patient.has != (status == INCLUDED)
         ],
@@ -220,6 +219,13 @@ def _kappa(pairs: Sequence[tuple[bool, bool]]) -> float | None:
     first, second = (sum(answers) / len(pairs) for answers in zip(*pairs, strict=True))
     by_chance = first * second + (1 - first) * (1 - second)
     return (sum(one == other for one, other in pairs) / len(pairs) - by_chance) / (1 - by_chance)
+
+
+def _disagreement(patient: JudgedPatient, status: str) -> str:
+    name = patient.notes[0].patient if patient.notes else tr("a patient")
+    if patient.has:
+        return tr("{patient}: {status}, but judged to have it", patient=name, status=status)
+    return tr("{patient}: {status}, but judged not to have it", patient=name, status=status)
 
 
 def validation_lines(validation: Validation) -> Iterator[str]:

@@ -45,6 +45,10 @@ def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None =
                 at, fact_type, text, expected, actual, problem, bool(cells.get("fails", "").strip())
             )
             continue
+        if "=" in kind and not text:
+            fault = tr("this row has only one cell; in a TSV file, put a tab between the cells")
+            yield Outcome(FAILED, at, "case", kind, "", "", fault)
+            continue
         if fault := _fault(text, expected):
             yield Outcome(FAILED, at, kind, text, expected, "", fault)
             continue

@@ -23,7 +23,8 @@ def find(profile: CheckedProfile) -> Findings:
 
 
 def _terms(profile: CheckedProfile) -> Iterator[Diagnostic]:
-    surfaces = [surface for surface in profile.surfaces if not surface.is_starter][:_MOST_WORDS]
+    extracted = (surface for surface in profile.surfaces if surface.concept.label in profile.sources.labels)
+    surfaces = [surface for surface in extracted if not surface.is_starter][:_MOST_WORDS]
     frames = _frames(profile) if surfaces else []
     for surface in surfaces:
         for sentence, start, end in _trials(profile, surface.key, frames):
