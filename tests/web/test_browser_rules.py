@@ -301,6 +301,17 @@ def test_a_broken_rule_is_mended_formatted_and_discarded(api, rules, expect):
     tab.shows(formatted)
 
 
+def test_the_caret_keeps_its_place_when_every_line_is_formatted(api, rules, expect):
+    write(api, "".join(f'list  words-{number} =  "語"\n' for number in range(3000)))
+    tab = rules(api)
+    tab.append()
+    tab.press("ArrowUp", "ArrowUp", "End", "ArrowLeft")
+    tab.click("Format")
+    expect(tab.page.locator(".cm-activeLine")).to_have_text(re.compile(r'^list words-2998 = "語"$'))
+    tab.type("句")
+    expect(tab.page.locator(".cm-activeLine")).to_have_text('list words-2998 = "語句"')
+
+
 @in_both_browsers
 def test_by_keyboard_alone_a_file_is_made_completed_searched_and_left(api, rules, expect):
     tab = rules(api)

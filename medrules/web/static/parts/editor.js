@@ -8,7 +8,7 @@ import {
 } from "../vendor/codemirror.js";
 import { completion, keys } from "./editor-keys.js";
 import { highlighting } from "./highlight.js";
-import { changesBetween } from "./text-changes.js";
+import { caretAfter, changesBetween } from "./text-changes.js";
 
 // CodeMirror's own labels, which are in words/editor.js.
 const PHRASES = [
@@ -69,12 +69,11 @@ export function createEditor(onChange) {
   const lineAt = (number) => view.state.doc.line(Math.min(Math.max(number, 1), view.state.doc.lines));
 
   function become(wanted, annotations) {
-    if (wanted === text()) return;
-    const changes = view.state.changes(changesBetween(text(), wanted));
-    // Lines that arrive at the start of the caret's line go above it.
-    const { head } = view.state.selection.main;
-    const startsLine = head < view.state.doc.length && view.state.doc.lineAt(head).from === head;
-    view.dispatch({ changes, annotations, selection: view.state.selection.map(changes, startsLine ? 1 : -1) });
+    const before = text();
+    if (wanted === before) return;
+    const changes = view.state.changes(changesBetween(before, wanted));
+    const { anchor, head } = view.state.selection.main;
+    view.dispatch({ changes, annotations, selection: { anchor: caretAfter(changes, before, anchor), head: caretAfter(changes, before, head) } });
   }
 
   /** Takes a change that was made elsewhere. It is no edit, and Ctrl+Z leaves it in place. */

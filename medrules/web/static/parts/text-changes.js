@@ -28,3 +28,16 @@ export function changesBetween(before, after) {
     return diff(gone, come, LIMITS).map((part) => ({ from: from + part.fromA, to: from + part.toA, insert: come.slice(part.fromB, part.toB) }));
   });
 }
+
+/** Where `caret` is after `changes`. Inside a replaced stretch, as many visible characters stay before it. */
+export function caretAfter(changes, before, caret) {
+  // Lines that arrive at the start of the caret's line go above it.
+  let place = changes.mapPos(caret, caret < before.length && (before[caret - 1] ?? "\n") === "\n" ? 1 : -1);
+  changes.iterChanges((from, to, start, _, inserted) => {
+    if (caret <= from || to <= caret) return;
+    const passed = before.slice(from, caret).match(/\S/gu)?.length ?? 0;
+    const last = [...inserted.toString().matchAll(/\S/gu)].slice(0, passed).at(-1);
+    place = start + (last ? last.index + last[0].length : 0);
+  });
+  return place;
+}
