@@ -134,7 +134,7 @@ concepts:
   - {id: "starter:気が重い", name: 気が重い}
   - {id: "starter:何もしたくない", name: 何もしたくない}
   - {id: "starter:おっくう", name: おっくう, variants: [億劫]}
-  - {id: "starter:涙が止まらない", name: 涙が止まらない}
+  - {id: "starter:涙が止まらない", name: 涙が止まらない, variants: [涙が止まりません]}
   - {id: "starter:心細い", name: 心細い}
   - {id: "starter:頭が回らない", name: 頭が回らない, variants: [頭が働かない]}
   - {id: "starter:寝た気がしない", name: 寝た気がしない}
@@ -202,3 +202,10 @@ concepts:
   - {id: "starter:黒ずむ", name: 黒ずむ, variants: [黒ずみ]}
   - {id: "starter:いたた", name: いたた, variants: [いたたた, イタタ, あいたた]}
   - {id: "starter:同じ話を繰り返す", name: 同じ話を繰り返す}
+  - {id: "starter:変な感じ", name: 変な感じ, variants: [へんな感じ]}
+  - {id: "starter:おしっこしたい感じ", name: おしっこしたい感じ}
+  - {id: "starter:おしっこに起きる", name: おしっこに起きる, variants: [おしっこで起きる]}
+  - {id: "starter:飛んで見える", name: 飛んで見える}
+  - {id: "starter:足が前に出ない", name: 足が前に出ない, variants: [足が出ない]}
+  - {id: "starter:引きずる", name: 引きずる}
+  - {id: "starter:口がまずい", name: 口がまずい}

@@ -226,3 +226,4 @@ concepts:
   - {id: "starter:黄視", name: 黄視}
   - {id: "starter:裂孔", name: 裂孔}
   - {id: "starter:垂れ込み", name: 垂れ込み}
+  - {id: "starter:Descemet皺襞", name: Descemet皺襞}

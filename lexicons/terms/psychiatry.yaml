@@ -182,3 +182,4 @@ concepts:
   - {id: "starter:吃音", name: 吃音}
   - {id: "starter:病的賭博", name: 病的賭博}
   - {id: "starter:どもり", name: どもり, variants: [どもる]}
+  - {id: "starter:大声", name: 大声}

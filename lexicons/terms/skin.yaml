@@ -168,3 +168,4 @@ concepts:
   - {id: "starter:自壊", name: 自壊}
   - {id: "starter:歯痕", name: 歯痕}
   - {id: "starter:角化", name: 角化}
+  - {id: "starter:白濁", name: 白濁}
