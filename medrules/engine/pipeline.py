@@ -96,7 +96,7 @@ def _mark_absent(document: list[Passage], gates: frozenset[NearWords]) -> None:
     """Most notes have none of the words that open a gate of the scanner, which one search shows."""
     present = [words for words in gates if words.are_in(document[0].document.text)] if document else ()
     for passage in document:
-        passage.absent = gates.difference(filter(passage.is_near, present)) if present else gates
+        passage.absent = gates - {words for words in present if passage.is_near(words)} if present else gates
 
 
 def _depending_on_their_place(documents: Sequence[list[Passage]]) -> list[Passage]:

@@ -114,7 +114,7 @@ class Scanner:
             for (gate, backward, loose), group in groups.items()
         ]
 
-    def __len__(self) -> int:
+    def size(self) -> int:
         """The number of dictionary entries that scanning has made."""
         return sum(map(len, self._starts.values()))
 

@@ -137,7 +137,7 @@ class Tables:
         if self._unchecked < _CHECK_EVERY:
             return
         self._unchecked = 0
-        if self.patterns.size() + len(self.scanner) > _MEMORY_BUDGET:
+        if self.patterns.size() + self.scanner.size() > _MEMORY_BUDGET:
             self.patterns.forget()
             self.scanner.clear()
             self.certainty_scanner.clear()

@@ -82,3 +82,15 @@ def test_a_copied_sentence_is_read_in_its_own_place(extractor, texts):
     lines = [*texts, "家族歴：", "既往歴：", "WBC 8000 Hb 12.1", "アムロジピン5mg 1錠"]
     notes = ["\n".join(chance.choices(lines, k=6)) for _ in range(150)]
     assert list(extractor.pipe(notes)) == [extractor.analyse(note).mentions for note in notes]
+
+
+@pytest.mark.parametrize("cue", ['"なし"', "any"], ids=["rare", "common"])
+def test_each_copy_of_a_sentence_sees_the_words_near_it(make_project, cue):
+    extract = medrules.load(
+        make_project(f'modality m:\n    negation when {cue} near "同意" in next\n', ["発熱"])
+    )
+    far = "あ" * 300
+    texts = ["発熱なし。", "同意。発熱なし。", f"発熱なし。{far}。発熱なし。同意", "発熱なし。"]
+    expected = [["positive"], ["negation"], ["positive", "negation"], ["positive"]]
+    for results in (extract.pipe(texts), map(extract, texts), map(extract, texts)):
+        assert [[mention.modality for mention in mentions] for mentions in results] == expected

@@ -15,12 +15,12 @@ from medrules.engine.facts.marks import marked_tokens
 from medrules.engine.facts.reach import Reach
 from medrules.engine.facts.rules import FactClause, FactRule, FactRules
 from medrules.engine.facts.values import AS_WRITTEN, Value
-from medrules.engine.scanner import precedence
+from medrules.engine.scanner import Scan, precedence
 from medrules.engine.sentence import Sentence, Span
 from medrules.engine.stages.modality import decide
 from medrules.engine.stages.phrases import Chunker
 from medrules.engine.tables import Tables
-from medrules.model.results import AXIS_OF
+from medrules.model.results import AXES, AXIS_OF
 
 _Slots = dict[str, Filled]
 # How many facts one anchor may give, so that lists of lists cannot multiply without end.
@@ -35,7 +35,7 @@ def find_facts(sentence: Sentence, rules: FactRules, tables: Tables, chunk: Chun
     if Anchor not in scan:
         return []
     marked = replace(sentence, tokens=tokens)
-    finder = _Finder(sentence, marked, rules, tables)
+    finder = _Finder(sentence, marked, scan, rules, tables)
     drafts: list[Draft] = []
     taken: dict[object, int] = {}
     for hit in sorted(scan[Anchor], key=precedence):
@@ -51,20 +51,29 @@ def find_facts(sentence: Sentence, rules: FactRules, tables: Tables, chunk: Chun
 
 
 class _Finder:
-    def __init__(self, plain: Sentence, marked: Sentence, rules: FactRules, tables: Tables) -> None:
+    def __init__(
+        self, plain: Sentence, marked: Sentence, scan: Scan, rules: FactRules, tables: Tables
+    ) -> None:
         self._rules = rules
         self._sentence = marked
         self._tables = tables
         self._reach = Reach(plain, marked)
+        self._reach.add(scan)
         self._mentions = {span.first: span for span in plain.spans}
 
     def facts_at(self, anchor: Hit[Any], rule: FactRule) -> list[Draft]:
         sentence, present = self._sentence, self._reach.hits
-        self._reach.search(self._rules.surroundings[rule.type])
+        if scanner := self._rules.surroundings.get(rule.type):
+            self._reach.search(scanner)
+        # Most anchors come to nothing, which the clauses for one needed slot are enough to show.
+        for needed in rule.needs:
+            if needed.isdisjoint(cast(FactClause[Any], anchor.by).slots):
+                for clause in filter(present.__contains__, rule.withs):
+                    if not needed.isdisjoint(clause.slots) and self._may_reach(clause, anchor):
+                        break
+                else:
+                    return []
         withs = [clause for clause in rule.withs if clause in present and self._may_reach(clause, anchor)]
-        fillable = cast(FactClause[Any], anchor.by).slots.union(*[clause.slots for clause in withs])
-        if any(map(fillable.isdisjoint, rule.needs)):
-            return []
         spread = self._fill(anchor, rule, {})
         for clause in withs:
             spread = [more for slots in spread for more in self._with(clause, anchor, rule, slots)]
@@ -179,6 +188,8 @@ def _borrow_modality(sentence: Sentence, drafts: list[Draft], tables: Tables, ch
             if is_label and ("certainty" in axes or _has_cue(sentence, axes)):
                 borrowers.setdefault((draft.rule.type, label), []).append(draft)
     for (_, label), some in borrowers.items():
+        if all(map(_follows_a_mention, some)):
+            continue
         spans = {each.first: Span(each.start, each.end, each.first, each.last, label, ()) for each in some}
         passage = replace(
             sentence.passage, reading=replace(sentence.passage.reading, spans=list(spans.values()))
@@ -187,6 +198,13 @@ def _borrow_modality(sentence: Sentence, drafts: list[Draft], tables: Tables, ch
         sentence.passage.reading.asked = passage.reading.asked
         for draft in some:
             draft.borrowed = spans[draft.first].verdicts | draft.borrowed
+
+
+def _follows_a_mention(draft: Draft) -> bool:
+    """Whether the first `like` is a slot that holds a mention, and so leaves the others nothing to say."""
+    source, axes = draft.rule.likes[0]
+    slot = draft.slots.get(source)
+    return slot is not None and slot.mention is not None and len(set(axes)) == len(AXES)
 
 
 def _has_cue(sentence: Sentence, axes: tuple[str, ...]) -> bool:

@@ -10,7 +10,7 @@ from medrules.dsl.fact_clauses import Reaching
 from medrules.engine.compiled import Compiled, Hit
 from medrules.engine.facts.rules import FactClause
 from medrules.engine.matching.automaton import MAX_TOKENS
-from medrules.engine.scanner import Scanner, winners
+from medrules.engine.scanner import Scan, Scanner, winners
 from medrules.engine.sentence import Sentence
 
 
@@ -29,9 +29,12 @@ class Reach:
         """Add the scanner's matches to `hits`, once."""
         if id(scanner) not in self._searched:
             self._searched.add(id(scanner))
-            for hit in scanner.scan(self._marked.tokens).get(Reaching, ()):
-                edge = hit.last if hit.by.clause.scope.text in ("earlier", "previous") else hit.first
-                self.hits.setdefault(hit.by, {}).setdefault(edge, []).append(hit)
+            self.add(scanner.scan(self._marked.tokens))
+
+    def add(self, scan: Scan) -> None:
+        for hit in scan.get(Reaching, ()):
+            edge = hit.last if hit.by.clause.scope.text in ("earlier", "previous") else hit.first
+            self.hits.setdefault(hit.by, {}).setdefault(edge, []).append(hit)
 
     @cached_property
     def _item_starts(self) -> list[int]:
@@ -55,9 +58,9 @@ class Reach:
             case "previous":
                 places = (first,)
             case "later":
-                places = self._reached(clause, last)
+                places = self._reached(clause, last) if max(edges) >= last else ()
             case "earlier":
-                places = self._reached(clause, first)
+                places = self._reached(clause, first) if min(edges) <= first else ()
             case _:
                 places = range(first, last)
         found: list[Hit[Any]] = []

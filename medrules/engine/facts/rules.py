@@ -29,7 +29,7 @@ from medrules.engine.facts.values import SlotReader
 from medrules.engine.matching.automaton import Automaton
 from medrules.engine.matching.patterns import Patterns
 from medrules.engine.scanner import Scanner, Sought
-from medrules.model.results import AXES
+from medrules.model.results import AXES, DISEASE
 from medrules.project.sources import Sources
 
 
@@ -92,16 +92,18 @@ class FactRules:
         shared = [each for each in self.compiled if each.name not in anchored]
         self.by_name = {name: self._whole(rule, shared) for name, rule in anchored.items()}
 
-        def scanner(kind: type[Clause], fact_type: str | None = None) -> Scanner:
-            members = (each for each in self.compiled if fact_type in (None, each.rule.type))
-            sought = (
-                Sought(each.clause.pattern, kind, each) for each in members if isinstance(each.clause, kind)
-            )
-            return Scanner(sought, patterns)
-
-        self.anchors = scanner(Anchor)
-        # By type, so that a sentence is searched only for the words of the types that have an anchor in it.
-        self.surroundings = {name: scanner(Reaching, name) for name in self._readers}
+        anchors = [each for each in self.compiled if isinstance(each.clause, Anchor)]
+        # Most sentences have a finding, so what such an anchor needs is found in the same pass as anchors.
+        common = {each.rule.type for each in anchors if _is_any_finding(each.clause)}
+        reaching: dict[str | None, list[Sought]] = {name: [] for name in self._readers}
+        first_pass = [Sought(each.clause.pattern, Anchor, each) for each in anchors]
+        for each in self.compiled:
+            if isinstance(each.clause, Reaching):
+                group = first_pass if each.rule.type in common else reaching.setdefault(each.rule.type, [])
+                group.append(Sought(each.clause.pattern, Reaching, each))
+        self.anchors = Scanner(first_pass, patterns)
+        # The other types' words are looked for only in a sentence that has one of their anchors.
+        self.surroundings = {name: Scanner(sought, patterns) for name, sought in reaching.items() if sought}
 
     def _whole(self, rule: Rule, shared: list[FactClause[Any]]) -> FactRule:
         members = [each for each in self.compiled if each.rule is rule]
@@ -131,3 +133,11 @@ class FactRules:
             of(Merge),
             [slots for slots in needs if not slots.isdisjoint(recalled)],
         )
+
+
+def _is_any_finding(anchor: Clause) -> bool:
+    """Whether an anchor is a mention of a finding, with nothing required beside it."""
+    leaves = [part for part in syntax.walk(anchor.pattern) if not syntax.children(part)]
+    marks = {value.text for part in leaves if isinstance(part, syntax.Tag) for value in part.values}
+    is_bare = all(isinstance(part, syntax.Tag) for part in leaves)
+    return is_bare and f"{DISEASE}/only" in marks and not any(each.wanted for each in anchor.contexts)

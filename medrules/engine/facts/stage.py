@@ -10,7 +10,7 @@ from medrules.engine.tables import Tables
 from medrules.model.results import Fact, Mention
 from medrules.project.sources import Sources
 
-# What the automata of facts may remember about words, in dictionary entries: about 100 MB.
+# What the automata of facts may remember about words, in dictionary entries: about 60 MB.
 _MEMORY_BUDGET = 1_200_000
 
 
@@ -25,7 +25,7 @@ class FactStage:
     def read(self, sentences: list[Sentence]) -> None:
         """Add drafts to the readings, which must have their mentions."""
         scanners = [self._rules.anchors, *self._rules.surroundings.values()]
-        if self._patterns.size() + sum(map(len, scanners)) > _MEMORY_BUDGET:
+        if self._patterns.size() + sum(scanner.size() for scanner in scanners) > _MEMORY_BUDGET:
             self._patterns.forget()
             for scanner in scanners:
                 scanner.clear()
