@@ -22,13 +22,17 @@ _PIECES = 4
 
 
 class Tally(Struct, frozen=True):
-    """`items` counts all that the readers yielded, which is what a resumed run skips."""
+    """`items` counts all that the readers yielded, which is what a resumed run skips.
+
+    In a run that writes a table of one type of fact, `facts` counts only those.
+    """
 
     items: int = 0
     documents: int = 0
     failed: int = 0
     mentions: int = 0
     characters: int = 0
+    facts: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
@@ -81,16 +85,17 @@ class Job:
         def attempt(batch: list[Item]) -> Done:
             documents = [item.document for item in batch if isinstance(item, Record)]
             texts = [document.text for document in documents]
-            parts, mentions = [], 0
+            parts, mentions, facts = [], 0, 0
             # Each result is written while it is still in the processor's cache.
             for document, found in zip(documents, extract.results(texts), strict=True):
                 result = Result(document, found.mentions, sentences(document.text), found.facts)
                 parts.append(form.render(result, self.context))
                 mentions += len(result.mentions)
+                facts += sum(self.context.fact_table in ("", fact.type) for fact in result.facts)
             problems = list(_problems(batch, form))
             failed = sum(problem.severity == "error" for problem in problems)
             characters = sum(len(text) for text in texts if not text.isspace())
-            tally = Tally(len(batch), len(parts), failed, mentions, characters)
+            tally = Tally(len(batch), len(parts), failed, mentions, characters, facts)
             return Done(form.separator.join(parts), problems, tally)
 
         def work(batch: list[Item]) -> Done:

@@ -14,10 +14,12 @@ _SECONDS_ON_TERMINAL = 0.5
 _SECONDS_IN_LOG = 10.0
 
 
-def counted(tally: Tally) -> str:
+def counted(tally: Tally, fact_table: str = "") -> str:
     parts = [
         trn("{count:,} document", "{count:,} documents", tally.documents),
-        trn("{count:,} mention", "{count:,} mentions", tally.mentions),
+        trn("{count:,} {type} fact", "{count:,} {type} facts", tally.facts, type=fact_table)
+        if fact_table
+        else trn("{count:,} mention", "{count:,} mentions", tally.mentions),
     ]
     if tally.failed:
         parts.append(tr("{count:,} failed", count=tally.failed))

@@ -160,12 +160,18 @@ def _cautions(run: Run, form: Format, context: Context, tally: Tally) -> Iterato
             format=run.format,
             lost=", ".join(lost),
         )
-    if tally.mentions >= EXCEL_ROWS and run.format == "xlsx":
+    if tally.facts and not run.fact_table and run.format in ("csv", "tsv", "parquet"):
+        yield tr(
+            "this table has only mentions; for the facts, pass --facts with one of {types}, or write XLSX",
+            types=", ".join(context.fact_types),
+        )
+    rows = tally.facts if run.fact_table else tally.mentions
+    if rows >= EXCEL_ROWS and run.format == "xlsx":
         yield tr(
             "a sheet holds {excel_rows:,} rows, so the mentions continue on further sheets",
             excel_rows=EXCEL_ROWS,
         )
-    if tally.mentions >= EXCEL_ROWS and run.format in ("csv", "tsv"):
+    if rows >= EXCEL_ROWS and run.format in ("csv", "tsv"):
         yield tr(
             "Excel will show only the first {excel_rows:,} rows of this file; XLSX holds them all",
             excel_rows=EXCEL_ROWS,

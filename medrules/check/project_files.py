@@ -1,10 +1,10 @@
 """Files across all the profiles of a project."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from medrules.project.config import Profile, Project
+from medrules.project.config import Profile, Project, bundled_root
 from medrules.project.kinds import lexicon_paths, rule_paths
 from medrules.project.loader import Loader
 from medrules.project.sources import Sources, load_sources
@@ -18,6 +18,26 @@ def listed_files(project: Project, extra: Sequence[str] = ()) -> tuple[list[str]
         path for profile in profiles for path in lexicon_paths(project, profile.lexicons, tuple(extra))
     }
     return sorted(rules), sorted(lexicons)
+
+
+def read_elsewhere(sources: Sources) -> Iterator[tuple[Sources, list[str]]]:
+    """The curator's own files that this profile leaves out, each with the first profile that reads it."""
+    project = sources.project
+
+    def own_files(name: str) -> list[str]:
+        profile = project.profile(name)
+        paths = rule_paths(project, profile.rules, ()) + lexicon_paths(project, profile.lexicons, ())
+        paths += project.files(profile.cases)
+        if project.packs:
+            return [path for path in paths if not project.pack_of(path)]
+        # A project from before packs has its copies of the shipped files in the shipped folders.
+        return [path for path in paths if not (bundled_root() / path).is_file()]
+
+    seen = set(own_files(sources.name))
+    for name in project.config.profiles:
+        if paths := [path for path in own_files(name) if path not in seen]:
+            seen.update(paths)
+            yield sources.reload(name), paths
 
 
 def load_files(

@@ -1,12 +1,14 @@
 """`medrules check`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from click import argument, option
 
 from medrules.check import report
 from medrules.check.lints import LINTS
+from medrules.check.load_errors import root_causes
+from medrules.check.project_files import read_elsewhere
 from medrules.check.run import run_checks
 from medrules.check.sarif import as_sarif
 from medrules.cli.guard import guard_output
@@ -17,7 +19,7 @@ from medrules.cli.scope import Scope
 from medrules.corpus.source import ReadOptions
 from medrules.edits.fixing import fix_project
 from medrules.messages import joined, tr
-from medrules.model.diagnostics import MedrulesError, suggest
+from medrules.model.diagnostics import Diagnostic, MedrulesError, suggest
 from medrules.project.config import CONFIG
 from medrules.project.sources import Sources
 from medrules.study.definitions import definition_paths
@@ -71,15 +73,29 @@ def run(
 
     corpus = Inputs(inputs, options) if inputs else None
     findings = run_checks(sources, edited=edited, corpus=corpus, imported=imported)
+    if not files and not scope.named_profile:
+        findings += _errors_elsewhere(sources)
     data = as_sarif(findings, project.root) if form == "sarif" else report.as_json(findings, scope.profile)
     write_report(output, form, data, report.text_lines(findings))
     scope.tell_if_bundled()
-    if not files:
-        scope.tell_unread_rules(sources)
     say(f"{scope.profile}: {report.summary(findings)}")
     counts = report.counts(findings)
     unread = corpus.finish() if corpus else 0
     return int(bool(counts["error"] or (strict and counts["warning"]) or unread))
+
+
+def _errors_elsewhere(sources: Sources) -> Iterator[Diagnostic]:
+    """Files of other profiles are only loaded, since their lints would take as long again."""
+    for other, paths in read_elsewhere(sources):
+        if loaded := [path for path in paths if path in other.digests]:
+            say(
+                tr(
+                    "{files}: checked for syntax and names only; `check --profile {profile}` does the rest",
+                    files=", ".join(loaded),
+                    profile=other.name,
+                )
+            )
+            yield from (problem for problem in root_causes(other) if problem.at.path in loaded)
 
 
 def _within(sources: Sources, file: Path) -> list[str]:

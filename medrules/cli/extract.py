@@ -151,7 +151,7 @@ def _shows_colour() -> bool:
 
 
 def _summary(outcome: RunSummary, settings: Run) -> str:
-    done, error = counted(outcome.tally), outcome.stopped
+    done, error = counted(outcome.tally, settings.fact_table), outcome.stopped
     if error is None:
         return done + (
             tr("; wrote {output} as {format}", output=settings.output, format=settings.format)

@@ -16,6 +16,8 @@ Function = Callable[..., int]
 PATH = click.Path(path_type=Path, readable=False)
 # A file or folder that may also be a wildcard, or - for standard input.
 NAME = click.Path(readable=False)
+# The parameters that name what the rules are run on.
+_INPUTS = ("inputs", "gold", "files")
 
 
 class Real(click.FloatRange):
@@ -60,6 +62,7 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         from medrules.cli.manifests import leaving_manifest
 
+        ctx.obj.tell_if_elsewhere(path for name in _INPUTS for path in ctx.params.get(name) or ())
         with leaving_manifest(ctx):
             return super().invoke(ctx)
 

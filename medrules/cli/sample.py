@@ -5,6 +5,7 @@ from pathlib import Path
 
 from click import IntRange, UsageError, argument, option
 
+from medrules import messages
 from medrules.cli.guard import guard_output
 from medrules.cli.inputs import input_paths
 from medrules.cli.options import NAME, at_most_one, command, output_option
@@ -18,7 +19,8 @@ from medrules.study.evidence import Selector
 from medrules.study.forms import note_sheets, patient_sheets, tasks
 from medrules.study.labelling import add_sample
 from medrules.study.notes import NoteColumns, Notes
-from medrules.study.sampling import SIZES, sample_notes, sample_patients
+from medrules.study.sampling import SIZES, note_stratum_shown, sample_notes, sample_patients
+from medrules.study.words import said
 
 
 @command
@@ -81,10 +83,11 @@ def run(
         with opened(output) as out:
             write_workbook(out, sheets, scope.provenance().rows())
     for stratum in strata:
+        name = said(stratum.name, messages.language()) if conditions else note_stratum_shown(stratum.name)
         say(
             tr(
                 "{stratum}: drew {drawn:,} of {population:,}",
-                stratum=stratum.name,
+                stratum=name,
                 drawn=stratum.drawn,
                 population=stratum.population,
             )

@@ -1,5 +1,7 @@
 """The project and the profile that a command works on."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING
 from medrules import Extractor
 from medrules.cli.output import say
 from medrules.messages import tr
-from medrules.project.config import Project, find_project
+from medrules.project.config import Project, bundled_root, find_project, nearest_root
 from medrules.project.history import Provenance, provenance_of, remember
 from medrules.project.sources import Sources, load_sources
 from medrules.upgrade.available import is_news
@@ -24,6 +26,7 @@ class Scope:
     project_folder: Path | None = None
     named_profile: str | None = None
     tells_news: bool = True
+    _told_of_project: bool = False
     # The rules that the command ran last, and their hash if it covers a tagger too.
     _used: tuple[Sources, str | None] | None = None
 
@@ -45,17 +48,27 @@ class Scope:
 
     def tell_if_bundled(self) -> None:
         """Someone who forgot to go to their project would think that their edit had no effect."""
-        if self.project.read_only:
+        if self.project.read_only and not self._told_of_project:
             say(tr("no project is here, so the bundled rules are used; go to yours, or pass --project"))
 
-    def tell_unread_rules(self, sources: Sources) -> None:
-        """Names the project's own rule files that only other profiles read."""
-        from medrules.check.project_files import listed_files
-
-        project, read = sources.project, {file.path for file in sources.rule_files}
-        listed = listed_files(project)[0] if project.packs and not self.named_profile else []
-        if unread := [path for path in listed if path not in read and not project.pack_of(path)]:
-            say(tr("only another --profile reads {files}", files=", ".join(unread)))
+    def tell_if_elsewhere(self, inputs: Iterable[str | Path]) -> None:
+        """Says so once if an input lies in a project other than the one that was found."""
+        if self.project_folder:
+            return
+        # What is wrong with a path is for its reader to say.
+        with suppress(OSError, ValueError):
+            in_use = nearest_root(Path.cwd()) or bundled_root()
+            paths = (Path(name).resolve() for name in inputs)
+            for folder in dict.fromkeys(path if path.is_dir() else path.parent for path in paths):
+                if (root := nearest_root(folder)) and root not in (in_use.resolve(), bundled_root()):
+                    message = tr(
+                        "the input lies in the project {root}, whose rules are not in use; "
+                        "go there, or pass --project",
+                        root=root,
+                    )
+                    say(message)
+                    self._told_of_project = True
+                    return
 
     def provenance(self) -> Provenance:
         """Of the rules that the command ran. They are kept, so that their hash leads back to them."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from click import argument, option
 
+from medrules.check.project_files import read_elsewhere
 from medrules.cli.guard import guard_output
 from medrules.cli.options import PATH, command, format_option, output_option
 from medrules.cli.output import say, write_report
@@ -46,10 +47,13 @@ def run(scope: Scope, files: Sequence[Path], verbose: bool, form: str, output: P
     extractor = Extractor(sources)
     results = run_tests(extractor, only if files else None, more_cases)
     results.outcomes.extend(run_examples(extractor, only if files else None))
+    if not files and not scope.named_profile:
+        for other, theirs in read_elsewhere(sources):
+            more = run_tests(Extractor(other), theirs)
+            results.outcomes.extend(more.outcomes)
+            results.without_example.extend(more.without_example)
     write_report(output, form, results, result_lines(results, verbose=verbose))
     scope.tell_if_bundled()
-    if not files:
-        scope.tell_unread_rules(sources)
     if not results.outcomes:
         say(tr("nothing ran: there is no example and no case"))
     return int(bool(results.count(FAILED)) or not results.outcomes)

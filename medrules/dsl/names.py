@@ -8,7 +8,7 @@ from medrules.dsl.fact_types import check_facts, check_only_in_facts
 from medrules.dsl.rules import NamedPattern, Rule, RuleFile
 from medrules.dsl.syntax import Pattern, Word
 from medrules.messages import deferred, tr
-from medrules.model.diagnostics import Diagnostic, Location, suggest, suggest_label
+from medrules.model.diagnostics import Diagnostic, Location, suggest, suggest_label, suggest_value
 from medrules.model.results import AXES, AXIS_OF
 from medrules.text.tokens import known_forms, known_parts_of_speech
 
@@ -71,7 +71,7 @@ def _unknown(
             name or f"unknown-{what}",
             tr("unknown {what} {word}", what=tr(what), word=word.text),
             word.at,
-            (suggest_label if what == "label" else suggest)(word.text, known),
+            {"label": suggest_label, "value": suggest_value}.get(what, suggest)(word.text, known),
         )
         for word in words
         if word and word.text not in known

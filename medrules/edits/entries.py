@@ -14,7 +14,7 @@ from medrules.lexicon.edit import edit_concepts, edit_list
 from medrules.lexicon.model import Concept, Lexicon
 from medrules.lexicon.reader import MAX_TERM_LENGTH, parse_lexicon
 from medrules.messages import joined, tr
-from medrules.model.diagnostics import MedrulesError, suggest
+from medrules.model.diagnostics import MedrulesError, suggest_label
 from medrules.project.cache import digest
 from medrules.project.config import CONFIG, Project
 from medrules.project.sources import Sources
@@ -46,7 +46,7 @@ def clean_codes(codes: Mapping[str, str]) -> dict[str, str]:
 def require_label(project: Project, label: str) -> None:
     if label not in project.config.labels:
         raise MedrulesError(
-            joined(tr("unknown label {label}", label=label), suggest(label, project.config.labels))
+            joined(tr("unknown label {label}", label=label), suggest_label(label, project.config.labels))
         )
 
 

@@ -1,6 +1,8 @@
 """Why a span was not extracted."""
 
-from msgspec import Struct
+from dataclasses import replace
+
+from msgspec import Struct, structs
 
 from medrules.engine import Extractor
 from medrules.explain.explanation import SentenceView, Step, explain
@@ -22,7 +24,7 @@ class WhyNot(Struct, frozen=True):
 
     extracted    it is a mention
     dropped      it was a candidate; `steps` say what became of it
-    other-label  a lexicon has it under a label that the profile does not extract, see `listed`
+    other-label  a lexicon or a match rule gives it a label that the profile does not extract, see `listed`
     removed      a pack has it, see `listed`, and a higher layer takes it out
     sentences    it runs over the end of a sentence
     other-span   `mentions` overlap it; `steps` say how they grew, and where they stopped
@@ -59,6 +61,8 @@ def why_not(extractor: Extractor, text: str, start: int, end: int) -> WhyNot:
     ]
     key = extractor.sources.normaliser.key(text[start:end])
     listed = _unextracted(extractor, key)
+    if not (listed or mentions or dropped):
+        listed = _matched_in_vain(extractor.sources, text, start, end)
     if any((mention.start, mention.end) == (start, end) for mention in mentions):
         reason, steps = "extracted", grown
     elif whole or (dropped and not mentions):
@@ -100,6 +104,22 @@ def _unextracted(extractor: Extractor, key: str) -> list[Neighbour]:
                     Neighbour(key, concept.name, concept.label, Location(lexicon.path, concept.line))
                 )
     return found
+
+
+def _matched_in_vain(sources: Sources, text: str, start: int, end: int) -> list[Neighbour]:
+    """What match rules would find there, if the profile extracted their labels."""
+    idle = {rule.targets[0] for rule in sources.rules if rule.kind == "match"}.difference(sources.labels)
+    if not idle:
+        return []
+    profile = structs.replace(sources.profile, labels=(*sources.labels, *sorted(idle)))
+    return [
+        Neighbour(step.text, step.text, step.label, step.at)
+        for view in explain(Extractor(replace(sources, profile=profile)), text)
+        for entry in view.mentions
+        for step in entry.steps
+        if step.kind == "selected" and step.label in idle and step.at
+        if step.start < end and start < step.end
+    ]
 
 
 def _removed(sources: Sources, key: str) -> list[Neighbour]:

@@ -169,6 +169,8 @@ def why_not_lines(answer: WhyNot) -> Iterator[str]:
         yield one_line(
             "  " + tr("{concept} is {label}", concept=entry.concept, label=entry.label) + f"  [{entry.at}]"
         )
+    if answer.reason == "other-label":
+        yield "  " + tr("to extract it, add the label to the profile's `labels` in medrules.toml")
     if answer.reason in ("unknown", "other-span"):
         yield one_line("  " + tr("tokens:") + f" {' / '.join(answer.tokens)}")
         yield "  " + tr("nearest entries:") if answer.nearest else "  " + tr("no entry is spelt like it")

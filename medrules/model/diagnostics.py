@@ -99,6 +99,15 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return tr("choose from {names}", names=", ".join(names)) if 0 < len(names) <= 20 else ""
 
 
+def suggest_value(value: str, known: Collection[str]) -> str:
+    """Someone who wrote a modality in Japanese is told what the English ones mean."""
+    meanings = tr(
+        "a finding that is there is positive, one that is absent negation, one in doubt suspicion, "
+        "a relative's family, and one that is only spoken of general"
+    )
+    return joined(suggest(value, known), "" if value.isascii() else meanings)
+
+
 def suggest_label(label: str, known: Collection[str]) -> str:
     """A label that is no slip for a known one is probably meant to be new."""
     declaring = tr("declare a new label under `labels` at the top of medrules.toml, above the profiles")

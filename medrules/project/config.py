@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import reduce
+from itertools import dropwhile
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -135,7 +136,7 @@ class Project(Struct, frozen=True):
             return tuple(item for link in chain.values() for item in getattr(link, field))
 
         return Profile(
-            labels=nearest("labels", (DISEASE,)),
+            labels=self._labels(chain),
             rules=inherited("rules"),
             lexicons=inherited("lexicons"),
             cases=inherited("cases"),
@@ -143,6 +144,22 @@ class Project(Struct, frozen=True):
             boundaries=nearest("boundaries", "tokens"),
             phrases=nearest("phrases", "rules"),
         )
+
+    def _labels(self, chain: dict[str, Profile]) -> tuple[str, ...]:
+        """The nearest list. A pack's also gets the labels that a higher layer adds further up `chain`."""
+        names = list(dropwhile(lambda name: not chain[name].labels, chain))
+        if not names:
+            return (DISEASE,)
+
+        def listed(name: str, layer: Layer) -> tuple[str, ...]:
+            return layer.settings.profiles.get(name, Profile()).labels or ()
+
+        below = list(dropwhile(lambda layer: not listed(names[0], layer), self.layers))
+        labels = chain[names[0]].labels or ()
+        for name in names[1:]:
+            known = next(filter(None, (listed(name, layer) for layer in below)), (DISEASE,))
+            labels += tuple(label for label in chain[name].labels or () if label not in (*known, *labels))
+        return labels
 
     def files(self, patterns: tuple[str, ...], extra: tuple[str, ...] = ()) -> list[str]:
         """The paths that `patterns` name in every layer, in order, among those on disk and `extra`.

@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from medrules.messages import tr
+from medrules.messages import deferred, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.model.results import DISEASE
 from medrules.study.cohort import cohort_rows, scratch_database
@@ -21,6 +21,7 @@ from medrules.study.saved import Finding, Result
 
 T = TypeVar("T")
 SIZES = 6, 100_000
+NO_TYPE, _FINDINGS, _NO_FINDING = deferred("no type"), deferred("findings"), deferred("no finding")
 _LEAST_IN_A_STRATUM = 2
 
 
@@ -63,12 +64,18 @@ def answer_of(result: Result) -> str:
     return digest([(each.text, each.modality, code_of(each)) for each in findings_of(result)])
 
 
+def note_stratum_shown(name: str) -> str:
+    """Strata are drawn in the order of their English names, so that a sample is the same in any language."""
+    kind, comma, found = name.rpartition(", ")
+    return (tr(kind) if kind == NO_TYPE else kind) + comma + tr(found)
+
+
 def sample_notes(
     notes: Iterable[Note], size: int, seed: int, *, by_type: bool
 ) -> tuple[list[tuple[Draw, Note]], list[Stratum]]:
     def stratum(note: Note) -> str:
-        name = "findings" if findings_of(note.result) else "no finding"
-        return f"{note.type or 'no type'}, {name}" if by_type else name
+        name = _FINDINGS if findings_of(note.result) else _NO_FINDING
+        return f"{note.type or NO_TYPE}, {name}" if by_type else name
 
     units = ((stratum(note), note) for note in _with_text(notes) if (note.result.text or "").strip())
     drawn, strata = _draw(units, size, seed)

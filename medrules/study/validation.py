@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from medrules.engine import Extractor
-from medrules.messages import tr
+from medrules.messages import deferred, language, tr
 from medrules.model.diagnostics import MedrulesError
 from medrules.study.checking import sources_for
 from medrules.study.cohort import patient_rows
@@ -19,11 +19,25 @@ from medrules.study.intervals import Estimate, Unit, estimate
 from medrules.study.judged import UNBOUNDED
 from medrules.study.judgements import Judged, JudgedNote, JudgedPatient, JudgedSpan, spans_of
 from medrules.study.notes import extracted
-from medrules.study.sampling import answer_of
+from medrules.study.sampling import NO_TYPE, answer_of
+from medrules.study.words import said
+from medrules.text.display import columns
 from medrules.text.excerpts import excerpt, one_line
 
 J = TypeVar("J", JudgedNote, JudgedPatient)
 _Agrees = Callable[[JudgedSpan, JudgedSpan], bool]
+# Translated only in the text report, since programs read these names in JSON.
+_SCORES = (
+    deferred("precision"),
+    deferred("recall"),
+    deferred("precision with modality"),
+    deferred("recall with modality"),
+    deferred("codes"),
+    deferred("PPV"),
+    deferred("sensitivity"),
+    deferred("sensitivity with review"),
+    deferred("agreement"),
+)
 
 
 class Validation(Struct):
@@ -125,7 +139,7 @@ def _notes(readings: list[list[JudgedNote]], extractor: Extractor) -> Validation
         len(notes),
         None if notes[0].draw.total == UNBOUNDED else notes[0].draw.total,
         scores(None),
-        {kind or "no type": scores(kind) for kind in kinds} if len(kinds) > 1 else {},
+        {kind or NO_TYPE: scores(kind) for kind in kinds} if len(kinds) > 1 else {},
         len(pairs),
         estimate(agreed, {0: UNBOUNDED}),
         changed=sum(
@@ -137,13 +151,18 @@ def _notes(readings: list[list[JudgedNote]], extractor: Extractor) -> Validation
 
 
 def _errors(note: JudgedNote, ours: list[JudgedSpan]) -> Iterator[str]:
+    def line(kind: str, span: JudgedSpan) -> str:
+        return tr("note {number}", number=note.draw.unit) + f": {kind}: {excerpt(note.text, [span])}"
+
     for span in note.spans:
         if not _matched([span], ours, _same_modality):
-            kind = f"should be {span.modality}" if _matched([span], ours, _overlap) else "missed"
-            yield f"note {note.draw.unit}: {kind}: {excerpt(note.text, [span])}"
+            if _matched([span], ours, _overlap):
+                yield line(tr("should be {modality}", modality=span.modality), span)
+            else:
+                yield line(tr("missed"), span)
     for span in ours:
         if not _matched([span], note.spans, _overlap):
-            yield f"note {note.draw.unit}: spurious: {excerpt(note.text, [span])}"
+            yield line(tr("spurious"), span)
 
 
 def _patients(readings: list[list[JudgedPatient]], extractor: Extractor) -> Validation:
@@ -223,16 +242,21 @@ def _kappa(pairs: Sequence[tuple[bool, bool]]) -> float | None:
 
 def _disagreement(patient: JudgedPatient, status: str) -> str:
     name = patient.notes[0].patient if patient.notes else tr("a patient")
+    status = said(status, language())
     if patient.has:
         return tr("{patient}: {status}, but judged to have it", patient=name, status=status)
     return tr("{patient}: {status}, but judged not to have it", patient=name, status=status)
 
 
 def validation_lines(validation: Validation) -> Iterator[str]:
+    def heading(name: str) -> str:
+        shown = tr(name) if name in _SCORES else name
+        return f"  {shown}{' ' * (24 - columns(shown))}"
+
     def line(name: str, score: Estimate) -> str:
         interval = tr("({low:.3f} to {high:.3f})", low=score.low, high=score.high)
         counted = tr("{right:,} of {total:,} in the sample", right=score.right, total=score.total)
-        return f"  {name:<24} {score.value:.3f}  {interval}  {counted}"
+        return f"{heading(name)} {score.value:.3f}  {interval}  {counted}"
 
     unit = tr("patients") if validation.unit == "patients" else tr("notes")
     of_all = tr(" of {population:,}", population=validation.population) if validation.population else ""
@@ -252,10 +276,10 @@ def validation_lines(validation: Validation) -> Iterator[str]:
             "sensitivity is unknown: it needs judged patients of every status, some with the condition"
         )
     for kind, scores in validation.by_type.items():
-        yield one_line(kind)
+        yield one_line(tr(NO_TYPE) if kind == NO_TYPE else kind)
         yield from (line(*score) for score in scores.items())
     if validation.agreement:
         yield tr("{count:,} {unit} were judged twice", count=validation.read_twice, unit=unit)
         yield line("agreement", validation.agreement)
-        yield from [f"  {'kappa':<24} {validation.kappa:.3f}"] if validation.kappa is not None else []
+        yield from [f"{heading('kappa')} {validation.kappa:.3f}"] if validation.kappa is not None else []
     yield from map(one_line, validation.errors)

@@ -14,7 +14,7 @@ _ENGLISH = {header_key(word): key for key, japanese in _JAPANESE.items() for wor
 
 
 def said(word: str, language: str) -> str:
-    return _JAPANESE[word] if language == "ja" else word
+    return _JAPANESE.get(word, word) if language == "ja" else word
 
 
 def read_flag(written: str) -> bool | None:

@@ -15,7 +15,7 @@ from medrules.engine import Extractor
 from medrules.evaluate.details import code_of
 from medrules.lexicon.codes import ICD10, normal_code
 from medrules.messages import tr
-from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest
+from medrules.model.diagnostics import Diagnostic, Location, MedrulesError, suggest_value
 from medrules.model.results import DISEASE, MODALITIES, UNCODED, Mention
 from medrules.testing.fact_answers import try_fact_case
 from medrules.testing.outcomes import FAILED, Outcome, outcome
@@ -34,6 +34,9 @@ def run_cases(extractor: Extractor, path: Path, name: str, unsaved: str | None =
         if not header:
             keys = [header_key(cell) for cell in row.cells]
             header = keys if {"text", "expected"} <= set(keys) else []
+            continue
+        # A table that was copied from the manual may still have its code fence.
+        if "".join(row.cells).strip() == "```":
             continue
         cells = dict(zip(header, row.cells, strict=False))
         at, kind = Location(name, row.line), cells.get("kind", "").strip() or "case"
@@ -91,7 +94,7 @@ def _fault(text: str, expected: str) -> str:
             return tr("{term} is not in the text", term=term)
         for value in values:
             if value not in ANSWERS and not _CODE_START.fullmatch(value):
-                return tr("unknown value {value}; {hint}", value=value, hint=suggest(value, ANSWERS))
+                return tr("unknown value {value}; {hint}", value=value, hint=suggest_value(value, ANSWERS))
     return ""
 
 

@@ -109,7 +109,14 @@ def _own_settings(stage: Stage, release: Pack) -> str:
             del document["lint"]["ignore"]
         for name, profile in shipped.profiles.items():
             if name in own.profiles:
-                _reduce_profile(stage, name, document["profiles"][name], own.profiles[name], profile)
+                table = document["profiles"][name]
+                _reduce_profile(stage, name, table, own.profiles[name], profile)
+                # Left to the pack, its labels would grow by those added to a profile that it extends.
+                if (labels := own.profiles[name].labels) and any(
+                    link.labels != shipped.profiles.get(base, link).labels
+                    for base, link in stage.project.lineage(name).items()
+                ):
+                    table.setdefault("labels", list(labels))
             else:
                 stage.note(
                     deferred("the profile {name}, which this project had deleted, comes with the pack"),

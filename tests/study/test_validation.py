@@ -1,9 +1,11 @@
 import json
+import re
 from itertools import pairwise
 
 import pytest
 from openpyxl import load_workbook
 
+from medrules.messages import speaking
 from medrules.study.intervals import Unit, estimate
 from medrules.study.judged import is_judged
 
@@ -166,3 +168,16 @@ def test_both_exports_of_label_studio_are_read(cli, notes, tmp_path):
 def test_labelled_text_gets_intervals_on_request(cli, root):
     result, values, _ = scored(cli, root / "examples/gold.xml", "--intervals")
     assert result["scores"]["recall"]["low"] < values["recall"]
+
+
+def test_statuses_and_scores_are_told_in_the_readers_language(cli, notes, make_project, tmp_path):
+    entry = 'concepts:\n  - {id: a, name: 心不全, codes: {icd10: "I509"}}\n'
+    root, sheet = make_project(files={"lexicons/terms.yaml": entry}), tmp_path / "sample.xlsx"
+    with speaking("ja"):
+        told = cli("sample", notes, "--by-type", "--project", root)[2]
+        told += cli("sample", notes, "--code", "I50", "-o", sheet, "--project", root)[2]
+        fill(sheet, truthfully)
+        told += cli("eval", sheet, "--errors", "--project", root)[1]
+        assert "sensitivity" in scored(cli, sheet, "--project", root)[1]
+    assert told.count("非該当") == 3
+    assert set(re.findall("[a-z]+", told)) == {"medrules"}

@@ -323,3 +323,21 @@ def test_imports_decisions_and_models_survive(release, tmp_path, root, cli):
     assert medrules.load(folder)("ヴォカキ熱")[0].concept.codes["icd10"] == "A99"
     assert cli("extract", notes, "--tagger", model, "--project", folder)[0] == 0
     assert cli("review", "--undo", proposal, "--by", "curator", "--project", folder)[0] == 0
+
+
+def test_a_label_of_one_profile_stays_out_of_the_others(tmp_path):
+    with tarfile.open(RELEASE_FILES) as archive:
+        for member in archive:
+            (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / member.name).write_bytes(archive.extractfile(member).read())
+    settings = (tmp_path / "medrules.toml").read_text(encoding="utf-8")
+    settings = settings.replace('"dose"]', '"dose", "aid"]', 1).replace(
+        '["disease"]', '["disease", "aid"]', 1
+    )
+    (tmp_path / "medrules.toml").write_text(settings, encoding="utf-8")
+    with planned(find_project(tmp_path), []) as plan:
+        project = plan.stage.project
+        assert project.packs
+        assert [name for name in project.config.profiles if "aid" in project.profile(name).labels] == [
+            "default"
+        ]

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from medrules.check.lint import ExampleProject, Findings, Lint
@@ -14,9 +14,10 @@ from medrules.project.sources import Sources
 def find(profile: CheckedProfile) -> Findings:
     sources = profile.loaded
     project = sources.project
+    originals = cache(lambda: originals_of(sources))
+    yield from _unrecorded(sources, originals)
     if profile.edited is not None and CONFIG not in profile.edited:
         return
-    originals = cache(lambda: originals_of(sources))
     settings = project.layers[0].settings if project.layers else project.config
     for key, recorded in settings.originals.items():
         kind, _, name = key.partition(" ")
@@ -55,6 +56,24 @@ def find(profile: CheckedProfile) -> Findings:
             at,
             tr("check the spelling, or delete this"),
         )
+
+
+def _unrecorded(sources: Sources, originals: Callable[[], Originals]) -> Findings:
+    """A rule may have got a pack's name by chance, or in the belief that the two add up."""
+    project = sources.project
+    for override in sources.overrides:
+        key = f"rule {override.name}"
+        if override.kind != "rule" or project.pack_of(override.at.path) or key in project.config.originals:
+            continue
+        for now in _fingerprints(originals(), "rule", override.name):
+            hint = tr(
+                "to add to that rule, rename yours; to replace it, start from a copy, "
+                "and put {line} under [originals] in {config}",
+                line=f'"{key}" = ["{now}"]',
+                config=CONFIG,
+            )
+            message = tr("rule {name} replaces the whole of the pack's rule of that name", name=override.name)
+            yield LINT.finding(message, override.at, hint, [override.original], severity="note")
 
 
 def _own_place(sources: Sources, kind: str, name: str) -> Location | None:
@@ -110,7 +129,8 @@ LINT = Lint(
     "warning",
     deferred(
         "A pack has changed or dropped a rule, a pattern or a concept since you replaced it or switched it "
-        "off, or it does not have a word or a term that you take out."
+        "off, or it does not have a word or a term that you take out. A rule that replaces a pack's gets a "
+        "note until `[originals]` records what it replaced."
     ),
     ExampleProject(_RULE, settings='[originals]\n"rule absent" = ["0123456789"]\n'),
     ExampleProject(_RULE),

@@ -47,7 +47,7 @@ export default {
   "try.why.dropped": ["A term was found here, and then dropped.", "ここで用語が見つかりましたが、その後に除かれました。"],
   "try.why.other-span": ["These words are no term as they stand. What was extracted here is “{0}”.", "この範囲は 1 つの用語ではありません。ここで抽出されたのは「{0}」です。"],
   "try.why.removed": ["A pack has this term, but the project takes it out in medrules.toml.", "この用語はパックにありますが、プロジェクトの medrules.toml で取り除かれています。"],
-  "try.why.other-label": ["A lexicon has this term as {1}, which this profile does not extract.", "この用語は「{1}」として辞書にありますが、このプロファイルの抽出対象ではありません。"],
+  "try.why.other-label": ["A lexicon or a rule has this term as {1}, which this profile does not extract.", "この用語は「{1}」として辞書かルールにありますが、このプロファイルの抽出対象ではありません。"],
   "try.why.sentences": ["These words run over the end of a sentence, and a mention never does.", "文の区切りをまたぐ範囲は抽出されません。"],
 
   "step.listed": ["“{0}” is in a lexicon", "「{0}」が辞書にあります"],
