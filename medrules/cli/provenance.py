@@ -8,6 +8,7 @@ from medrules.batch.manifest import is_manifest, manifest_path, read_manifest
 from medrules.cli.options import command, format_option
 from medrules.cli.output import show
 from medrules.cli.scope import Scope
+from medrules.corpus.reading import MANIFEST
 from medrules.project.history import recall
 from medrules.testing.revisions import ruleset_of
 
@@ -18,7 +19,8 @@ from medrules.testing.revisions import ruleset_of
 def run(scope: Scope, subject: str | None, form: str) -> int:
     """Say which medrules, packs, dictionaries and profile made an output or a ruleset, or are in use now."""
     path = Path(subject or ".")
-    if subject and path.exists() and (is_manifest(path) or manifest_path(path.resolve()).exists()):
+    names_manifest = path.name.endswith(MANIFEST) or is_manifest(path)
+    if subject and path.exists() and (names_manifest or manifest_path(path.resolve()).exists()):
         manifest = read_manifest(path.resolve())
         rows = [*manifest.rows(), ("made", manifest.made), ("command", manifest.command)]
         rows += [(f"option {name}", str(value)) for name, value in manifest.options.items() if value]

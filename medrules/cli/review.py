@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from click import option
@@ -83,7 +84,7 @@ def run(
         places = {answer.id: f"{sheet}:{line}: " for line, answer in rows.items()}
         return _report(decide(project, list(rows.values()), by), form, places)
     if export:
-        return _export(project, export, force=force)
+        return _export(scope, export, force=force)
     if shown:
         return _show(project, shown, term, concept, form)
     if log:
@@ -112,7 +113,8 @@ def _ids(project: Project, names: Sequence[str]) -> list[str]:
     return [by_term.get(name, name) for name in names]
 
 
-def _export(project: Project, path: Path, *, force: bool) -> int:
+def _export(scope: Scope, path: Path, *, force: bool) -> int:
+    project = scope.project
     waiting = queue.pending(project)
     if not waiting:
         raise MedrulesError(tr("nothing waits for review: run `medrules propose NOTES`"))
@@ -121,7 +123,9 @@ def _export(project: Project, path: Path, *, force: bool) -> int:
         raise MedrulesError(
             tr("{path} exists and may hold decisions: choose another name, or pass --force", path=path)
         )
-    write_atomically(path, sheet_bytes(waiting, path.suffix))
+    profiles = sorted({proposal.profile for proposal in waiting} & project.config.profiles.keys())
+    made_by = [row for name in profiles for row in replace(scope, named_profile=name).provenance().rows()]
+    write_atomically(path, sheet_bytes(waiting, path.suffix, made_by))
     return _tell(
         tr("wrote {count:,} proposals to {path}. It quotes patient text", count=len(waiting), path=path)
     )

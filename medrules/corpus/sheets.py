@@ -13,6 +13,7 @@ from medrules.messages import tr
 
 Cell = str | int | float | date | None
 
+PROVENANCE = "Provenance"
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767
 _CUT = "…[cut to fit Excel]"
@@ -115,7 +116,7 @@ def write_workbook(
                     page = _new_page(book, sheet, f"{sheet.title} {number // (EXCEL_ROWS - 1) + 1}")
                 page.append([_cell(page, value, wrap=sheet.wrap) for value in row])
         if provenance:
-            about = book.create_sheet("Provenance")
+            about = book.create_sheet(PROVENANCE)
             about.column_dimensions["A"].width = about.column_dimensions["B"].width = 48
             spool(about)
             for pair in provenance:

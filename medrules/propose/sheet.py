@@ -36,7 +36,7 @@ _VERDICTS: dict[str, Literal["accept", "reject"] | None] = {
 _ROWS_ABOVE_HEADER = 30
 
 
-def sheet_bytes(proposals: Iterable[Proposal], suffix: str) -> bytes:
+def sheet_bytes(proposals: Iterable[Proposal], suffix: str, provenance: Sequence[tuple[str, str]]) -> bytes:
     """`suffix` is .xlsx, .csv or .tsv. The result quotes patient text."""
     is_text = suffix.lower() in (".csv", ".tsv")
     # Excel shows a CSV cell on one line, so its parts need a separator that can be seen.
@@ -46,7 +46,7 @@ def sheet_bytes(proposals: Iterable[Proposal], suffix: str) -> bytes:
     if suffix.lower() != ".xlsx":
         raise MedrulesError(tr("the sheet's name must end in .xlsx, .csv or .tsv"))
     plain = io.BytesIO()
-    write_xlsx(plain, header, rows, "Proposals", list(_WIDTHS.values()))
+    write_xlsx(plain, header, rows, "Proposals", list(_WIDTHS.values()), provenance)
     return _as_form(plain, len(rows))
 
 

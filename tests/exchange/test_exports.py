@@ -88,7 +88,9 @@ def test_importing_an_export_loses_nothing(export, cli, small, tmp_path, kind, a
     other = shutil.copytree(small, tmp_path / "other")
     for name in ("terms", "local"):
         (other / f"lexicons/{name}.yaml").write_text("", encoding="utf-8")
-    assert cli("--project", other, "import", tmp_path / f"out.{kind}", "--as", as_)[0] == 0
+    status, out, err = cli("--project", other, "import", tmp_path / f"out.{kind}", "--as", as_)
+    assert status == 0
+    assert "--sheet" not in out + err
     assert entries(other) == [replace(it, source=it.source or "out") for it in entries(small)]
     assert len(data) > 100
 
@@ -103,6 +105,7 @@ def test_tables_are_safe_in_excel(export):
     kinds = {cell.value: cell.data_type for row in book.active for cell in row}
     assert [kinds[it] for it in ("=1+1", "0340006", "41E2")] == ["s"] * 3
     assert book.properties.modified.year == 1980
+    assert dict(book["Provenance"].values)["profile"] == "default"
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,7 @@ def test_a_workbook_goes_out_and_comes_back(review, desk, tmp_path):
     path = tmp_path / "queue.xlsx"
     assert review("--export", path)[0] == 0
     book = openpyxl.load_workbook(path)
+    assert dict(book["Provenance"].values)["profile"] == "default"
     rows = {row[1].value: row for row in book.active.iter_rows(min_row=2)}
     rows["腰痛"][0].value, rows["腰痛"][10].value = "○", "外来"
     rows["歯痛"][0].value = "Reject "

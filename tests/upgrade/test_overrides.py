@@ -13,9 +13,11 @@ CUES, TERMS = "packs/base/rules/base/cues.rules", "packs/base/lexicons/base/term
 
 def edit(ward, path, old, new):
     """As the workbench saves it."""
-    return files.save(
+    change = files.saving(
         find_project(ward.root), "default", path, ward.read(path), ward.read(path).replace(old, new)
     )
+    change.commit()
+    return change.paths
 
 
 def test_a_rule_replaces_its_namesake_in_that_rules_place(ward):

@@ -70,3 +70,6 @@ def test_changed_notes_and_unknown_rulesets_are_named(ward, notes):
 def test_other_commands_leave_a_manifest_too(ward, notes):
     ward.run("export", "--as", "csv", "-o", "terms.csv")
     assert "command: export" in ward.run("provenance", "terms.csv")
+    manifest = ward.root.parent / "terms.csv.manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()), sort_keys=True), encoding="utf-8")
+    assert "command: export" in ward.run("provenance", manifest)

@@ -15,6 +15,7 @@ from medrules.exchange.interchange import FORMAT, JsonConcept
 from medrules.lexicon.codes import ICD10, base_system
 from medrules.messages import advice, joined, tr
 from medrules.model.diagnostics import MedrulesError
+from medrules.project.history import provenance_of
 
 _TIME = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+Z")
 
@@ -42,7 +43,8 @@ def as_xlsx(export: Export) -> bytes:
                 advice("use {option}, or a filter", "--as csv"),
             )
         )
-    return _without_dates(xlsx_bytes(header, rows, "terms"))
+    made_by = provenance_of(export.sources, export.sources.ruleset)
+    return _without_dates(xlsx_bytes(header, rows, "terms", made_by.rows()))
 
 
 def as_json(export: Export) -> bytes:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from medrules.corpus.rows import Row
+from medrules.corpus.sheets import PROVENANCE
 from medrules.corpus.streams import unusable
 from medrules.corpus.tables import read_rows
 from medrules.exchange.imports.base import Options
@@ -22,7 +23,16 @@ MAX_BYTES = 2**29
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx")
 # Unpacking puts a folder around the download's top folder, which has folders of its own.
 _DEPTH = 5
+_SHEET_LIST = "xl/workbook.xml"
 _END_OF_FILE = "\x1a"
+
+
+def _has_provenance(workbook: zipfile.ZipFile) -> bool:
+    """The sheet on which an export says what made it is no table that was left unread."""
+    if _SHEET_LIST not in workbook.namelist():
+        return False
+    with workbook.open(_SHEET_LIST) as part:
+        return f'name="{PROVENANCE}"'.encode() in part.read(100_000)
 
 
 class Table:
@@ -46,6 +56,8 @@ class Table:
             if zipfile.is_zipfile(path):
                 with _archive(path) as workbook:
                     self.sheets = sum(fnmatch(name, "xl/worksheets/*.xml") for name in workbook.namelist())
+                    if self.sheets > 1 and _has_provenance(workbook):
+                        self.sheets -= 1
             try:
                 for row in read_rows(path, self._options.encoding, self._options.sheet):
                     row.cells[-1] = row.cells[-1].removesuffix(_END_OF_FILE)
