@@ -203,9 +203,12 @@ concepts:
   - {id: "starter:いたた", name: いたた, variants: [いたたた, イタタ, あいたた]}
   - {id: "starter:同じ話を繰り返す", name: 同じ話を繰り返す}
   - {id: "starter:変な感じ", name: 変な感じ, variants: [へんな感じ]}
-  - {id: "starter:おしっこしたい感じ", name: おしっこしたい感じ}
+  - {id: "starter:おしっこしたい感じ", name: おしっこしたい感じ, variants: [おしっこがしたい感じ]}
   - {id: "starter:おしっこに起きる", name: おしっこに起きる, variants: [おしっこで起きる]}
   - {id: "starter:飛んで見える", name: 飛んで見える}
   - {id: "starter:足が前に出ない", name: 足が前に出ない, variants: [足が出ない]}
   - {id: "starter:引きずる", name: 引きずる}
   - {id: "starter:口がまずい", name: 口がまずい}
+  - {id: "starter:変なにおい", name: 変なにおい, variants: [変な匂い]}
+  - {id: "starter:出てくる感じ", name: 出てくる感じ}
+  - {id: "starter:割れて聞こえる", name: 割れて聞こえる}
