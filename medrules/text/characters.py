@@ -14,6 +14,9 @@ NARROW = {wide: code for code, wide in _WIDE.items()} | {ord(SPACE): ord(" ")}
 _IRREGULAR = "\0"
 _UNKNOWN = "\1"
 _IRREGULAR_RUN = re.compile("\0+")
+# A table of all of Unicode takes 9 MB, and most text stays within this plane.
+_BASIC_PLANE = 0x10000
+_BEYOND_BASIC = re.compile("[\U00010000-\U0010ffff]")
 _VOICING = {ord("゛"): "\u3099", ord("゜"): "\u309a", ord("ﾞ"): "\u3099", ord("ﾟ"): "\u309a"}
 
 
@@ -45,10 +48,12 @@ class CharacterTable:
     def __init__(self, variants: Mapping[str, str]) -> None:
         self._variants = str.maketrans(dict(variants))
         # `str.translate` reads a list twice as fast as a dict that fills itself.
-        self._table = [_UNKNOWN] * (sys.maxunicode + 1)
+        self._table = [_UNKNOWN] * _BASIC_PLANE
 
     def translate(self, text: str) -> str:
         """Keeps the length: a character that does not fold one to one becomes NUL."""
+        if len(self._table) == _BASIC_PLANE and _BEYOND_BASIC.search(text):
+            self._table += [_UNKNOWN] * (sys.maxunicode + 1 - _BASIC_PLANE)
         translated = text.translate(self._table)
         if _UNKNOWN not in translated:
             return translated

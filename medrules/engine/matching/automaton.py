@@ -6,19 +6,18 @@ is at most `MAX_TOKENS` long, so time is linear in the text whatever the rules s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Final, Generic, TypeVar
 
-from medrules.engine.matching.nfa import Begun, Exits, Nfa, Nodes
+from medrules.engine.matching.nfa import Begun, Exits, Nfa
 from medrules.text.tokens import Token
 
 T = TypeVar("T")
 
 MAX_TOKENS: Final = 64
-_NO_WORDS: Begun = frozenset()
 # What a state takes in memory, in dictionary entries.
-_STATE_SIZE = 16
+_STATE_SIZE = 12
 
 
 class State(dict[Token, "State[T] | None"], Generic[T]):
@@ -69,7 +68,7 @@ class Automaton(Generic[T]):
         self.size = 0
         self._build = build
         self._tests = tests
-        self._exits: dict[Nodes, Exits] = {}
+        self._exits: dict[tuple[int, ...], Exits] = {}
         self._states: dict[tuple[Exits, Begun], State[T]] = {}
         self._by_tests: dict[tuple[Exits, int], State[T] | None] = {}
         self._unions: dict[tuple[State[T], State[T]], State[T] | None] = {}
@@ -80,7 +79,7 @@ class Automaton(Generic[T]):
 
     @cached_property
     def start(self) -> State[T]:
-        return State(self, self.nfa.exits(self.nfa.start), _NO_WORDS)
+        return State(self, self.nfa.exits(self.nfa.start), ())
 
     def forget(self) -> None:
         """Drop the states made so far, to bound memory. Results do not change."""
@@ -148,7 +147,7 @@ class Automaton(Generic[T]):
         if (tested := self._by_tests.get((exits, passed))) is None:
             self.size += 4
             reached = frozenset[int]().union(*[nodes for bit, nodes in exits.tests.items() if bit & passed])
-            tested = self._by_tests[exits, passed] = self._state(reached, _NO_WORDS)
+            tested = self._by_tests[exits, passed] = self._state(reached)
         return tested if spelt is None else self._union(spelt, tested)
 
     def _spell(self, state: State[T], token: Token) -> State[T] | None:
@@ -170,7 +169,7 @@ class Automaton(Generic[T]):
             for char in surface[skipped:]:
                 if current is None or (current := self._read(current, char)) is None:
                     break
-                reached = self._union(reached, self._state(frozenset(current.exits.accepted), _NO_WORDS))
+                reached = self._union(reached, self._state(current.exits.accepted))
             reached = self._union(reached, current)
         return reached
 
@@ -200,15 +199,17 @@ class Automaton(Generic[T]):
             return other if one is None else one
         if (both := self._unions.get((one, other))) is None:
             self.size += 3
-            both = self._state(one.exits.nodes | other.exits.nodes, one.begun | other.begun)
+            both = self._state({*one.exits.nodes, *other.exits.nodes}, {*one.begun, *other.begun})
             self._unions[one, other] = both
         return both
 
-    def _state(self, nodes: Nodes, begun: Begun) -> State[T] | None:
-        if not (nodes or begun):
+    def _state(self, reached: Collection[int], words: Collection[tuple[int, str]] = ()) -> State[T] | None:
+        if not (reached or words):
             return None
+        # Sorted tuples take a fraction of the memory of sets.
+        nodes, begun = tuple(sorted(reached)), tuple(sorted(words))
         if (exits := self._exits.get(nodes)) is None:
-            self.size += 2 * _STATE_SIZE + 2 * len(nodes)
+            self.size += 2 * _STATE_SIZE + len(nodes)
             exits = self._exits[nodes] = self.nfa.exits(nodes)
         if (state := self._states.get((exits, begun))) is None:
             self.size += _STATE_SIZE + 2 * len(begun)

@@ -11,7 +11,7 @@ from medrules.text.fold import Normaliser
 
 Nodes: TypeAlias = frozenset[int]
 # Word nodes that are part of the way through a word, each with the characters that it has read.
-Begun: TypeAlias = frozenset[tuple[int, str]]
+Begun: TypeAlias = tuple[tuple[int, str], ...]
 
 
 class WordSet:
@@ -38,7 +38,7 @@ class Exits:
 
     __slots__ = ("accepted", "classes", "letters", "nodes", "tested", "tests", "words")
 
-    def __init__(self, nodes: Nodes) -> None:
+    def __init__(self, nodes: tuple[int, ...]) -> None:
         self.nodes = nodes
         self.accepted: list[int] = []
         # The word nodes, and the characters with which their words start.
@@ -117,11 +117,11 @@ class Nfa:
         self._word_sets: dict[int, WordSet] = {}
         self.kinds = Kinds()
         starts = [self._build(pattern, number) for number, pattern in enumerate(patterns)]
-        self.start = self._closure(self._node(None, *starts))
+        self.start = tuple(sorted(self._closure(self._node(None, *starts))))
 
-    def exits(self, nodes: Nodes) -> Exits:
+    def exits(self, nodes: tuple[int, ...]) -> Exits:
         exits = Exits(nodes)
-        for node in sorted(nodes):
+        for node in nodes:
             edge = self._edges[node]
             if edge is None:
                 exits.accepted.append(node)
@@ -141,7 +141,7 @@ class Nfa:
         """The characters with which the begun words go on."""
         return "".join([self._word_sets[node].branches(read) for node, read in begun])
 
-    def after_character(self, exits: Exits, begun: Begun, char: str, kind: int) -> tuple[Nodes, Begun]:
+    def after_character(self, exits: Exits, begun: Begun, char: str, kind: int) -> tuple[set[int], Begun]:
         """`kind` has the bits of the classes that the character may pass for."""
         reached: set[int] = set()
         going_on = []
@@ -157,7 +157,7 @@ class Nfa:
         for bit, following in exits.classes.items():
             if bit & kind:
                 reached |= following
-        return frozenset(reached), frozenset(going_on)
+        return reached, tuple(going_on)
 
     def _following(self, node: int) -> Nodes:
         return self._closure(self._next[node][0])

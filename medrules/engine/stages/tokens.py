@@ -12,7 +12,7 @@ from medrules.text.tokens import tokenize
 T = TypeVar("T")
 
 # The tokenizer's tables and ours push each other out of the processor's cache, so each runs for a good while.
-CHARACTERS_AT_ONCE = 120_000
+CHARACTERS_AT_ONCE = 60_000
 # Few enough that what one stage makes is still in that cache for the next.
 _SENTENCES_AT_ONCE = 100
 
