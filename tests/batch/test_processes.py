@@ -53,7 +53,14 @@ def test_a_run_survives_being_stopped_in_every_way(command, corpus, small, tmp_p
     ]
     for stop, status, message in stops:
         size = partial.stat().st_size if partial.exists() else 0
-        process = subprocess.Popen(words, stderr=subprocess.PIPE, encoding="utf-8", start_new_session=True)
+        # A shell's background job, as the tests may be, passes on that it ignores Ctrl+C.
+        process = subprocess.Popen(
+            words,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         wait_for(lambda size=size: partial.exists() and partial.stat().st_size > size + 100_000)
         workers = workers_of(process)
         stop(process)

@@ -86,8 +86,8 @@ def test_a_second_copy_of_any_clause_is_an_error(shipped):
         lines.append(written[rule.at.line].replace(f" {rule.name}", f" {rule.name}-again", 1))
         for clause in rule.clauses:
             lines.append(written[clause.at.line])
-            # Most clauses of a concept rule add to each other, and do not compete.
-            if rule.kind not in ("template", "concept") and (
+            # Most clauses of a concept or a fact add to each other, and do not compete.
+            if rule.kind not in ("template", "concept", "fact") and (
                 rule.kind != "section" or clause.keyword == "heading"
             ):
                 copies.add(len(lines))

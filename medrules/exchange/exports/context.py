@@ -35,6 +35,8 @@ _CATEGORIES = {
 }
 _FORWARD = ("previous", "earlier")
 _MAX_PHRASES = 2000
+# With its optional parts left out, a cue that is still too large is lost, so it gets more room.
+_MAX_LEAN_PHRASES = 8000
 _MAX_LINKS = 5
 
 
@@ -167,7 +169,7 @@ class _Cues:
                 return inner(pattern.item)
             case syntax.Sequence():
                 parts = [inner(item) for item in pattern.items]
-                if prod(map(len, parts)) <= _MAX_PHRASES:
+                if prod(map(len, parts)) <= (_MAX_LEAN_PHRASES if lean else _MAX_PHRASES):
                     return [sum(choice, ()) for choice in product(*parts)]
                 return [] if lean else self._phrases(pattern, lean=True)
         return []
