@@ -91,4 +91,5 @@ nav:
       - reference/glossary.ja.md
       - reference/language.ja.md
       - reference/layout.ja.md
+      - reference/facts.ja.md
       - reference/commands.ja.md
