@@ -227,3 +227,7 @@ concepts:
   - {id: "starter:裂孔", name: 裂孔}
   - {id: "starter:垂れ込み", name: 垂れ込み}
   - {id: "starter:Descemet皺襞", name: Descemet皺襞}
+  - {id: "starter:鼻側階段", name: 鼻側階段}
+  - {id: "starter:貯留液", name: 貯留液}
+  - {id: "starter:水平埋伏", name: 水平埋伏}
+  - {id: "starter:ゆがむ", name: ゆがむ, variants: [歪む]}

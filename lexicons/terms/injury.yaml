@@ -219,3 +219,4 @@ concepts:
   - {id: "starter:注射痕", name: 注射痕}
   - {id: "starter:抑制帯痕", name: 抑制帯痕}
   - {id: "starter:誤穿刺", name: 誤穿刺}
+  - {id: "starter:墜落", name: 墜落}

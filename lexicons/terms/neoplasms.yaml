@@ -396,3 +396,4 @@ concepts:
   - {id: "starter:SCC", name: SCC, note: "Ambiguous: squamous cell carcinoma, small cell carcinoma or the tumour marker."}
   - {id: "starter:NET", name: NET, note: "Ambiguous: neuroendocrine tumour or nerve excitability test."}
   - {id: "starter:NEC", name: NEC, note: "Ambiguous: neuroendocrine carcinoma or necrotising enterocolitis."}
+  - {id: "starter:悪性転化", name: 悪性転化}

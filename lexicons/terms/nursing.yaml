@@ -262,7 +262,7 @@ concepts:
   - {id: "starter:発語低下", name: 発語低下, variants: [発語減少]}
   - {id: "starter:無表情", name: 無表情, variants: [表情が乏しい, 表情乏しい]}
   - {id: "starter:感情失禁", name: 感情失禁}
-  - {id: "starter:落ち着きがない", name: 落ち着きがない, variants: [そわそわする, ソワソワする]}
+  - {id: "starter:落ち着きがない", name: 落ち着きがない, variants: [落ち着きない, そわそわする, ソワソワする]}
   - {id: "starter:閉じこもり", name: 閉じこもり, variants: [引きこもり, ひきこもり]}
   - {id: "starter:自傷", name: 自傷, variants: [自傷行為, self-harm, "self harm", NSSI], codes: {icd10: "Z915"}}
   # Mother and child

@@ -136,3 +136,4 @@ concepts:
   - {id: "starter:基線細変動減少", name: 基線細変動減少}
   - {id: "starter:腹部の張り", name: 腹部の張り, variants: [腹部緊張感]}
   - {id: "starter:多胎", name: 多胎}
+  - {id: "starter:単一臍帯動脈", name: 単一臍帯動脈}

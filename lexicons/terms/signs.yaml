@@ -712,3 +712,7 @@ concepts:
   - {id: "starter:断端陽性", name: 断端陽性}
   - {id: "starter:遺伝子変異", name: 遺伝子変異}
   - {id: "starter:染色体異常", name: 染色体異常, codes: {icd10: "Q999"}}
+  - {id: "starter:助産師手位", name: 助産師手位}
+  - {id: "starter:神経学的異常", name: 神経学的異常}
+  - {id: "starter:呼名反応なし", name: 呼名反応なし, variants: [呼名に反応なし, 呼びかけに反応なし]}
+  - {id: "starter:突発波", name: 突発波}

@@ -169,3 +169,5 @@ concepts:
   - {id: "starter:歯痕", name: 歯痕}
   - {id: "starter:角化", name: 角化}
   - {id: "starter:白濁", name: 白濁}
+  - {id: "starter:色むら", name: 色むら}
+  - {id: "starter:傷あと", name: 傷あと, variants: [傷跡]}
