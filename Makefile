@@ -8,7 +8,7 @@ demo: $(VENV)/.core
 	$(BIN)/medrules extract examples/notes --format view
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Needs what .ci/run installs.
 heavy: $(VENV)/.dev

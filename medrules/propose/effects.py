@@ -65,9 +65,10 @@ def _effects(
         for number in batch:
             results[changes[number]] = _effect(before, after, places[number], found[number][1], sharing)
         if len(changes) > 1:
-            # Automata are cyclic, so each compilation would otherwise stay in memory.
+            # Automata are cyclic, so each compilation would otherwise stay in memory. It is young, and
+            # scanning the old objects too would take longer than the work.
             del after
-            gc.collect()
+            gc.collect(1)
     return results
 
 
