@@ -28,7 +28,7 @@ def page(site):
     faults = []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("requestfailed", lambda request: faults.append(request.url))
         yield page
     assert faults == []

@@ -14,8 +14,8 @@ def test_the_report_filters_and_runs_nothing_from_a_note(extract, notes, tmp_pat
     with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=chromium) as browser:
         page = browser.new_page()
         complaints = []
-        page.on("console", complaints.append)
-        page.on("pageerror", complaints.append)
+        page.on("console", lambda complaint: complaints.append(complaint))
+        page.on("pageerror", lambda complaint: complaints.append(complaint))
         page.goto((tmp_path / "report.html").as_uri())
 
         def shown():
