@@ -129,6 +129,17 @@ def test_a_double_click_or_another_reviewer_never_decides_an_unread_proposal(api
     expect(decided).to_have_text("3")
 
 
+def test_a_refused_undo_names_the_term(api, proposals, visit, expect):
+    term = proposals[0]["term"]
+    api("review/decide", answers=[{"id": proposals[0]["id"], "verdict": "accept"}])
+    api.change("lexicon/add", term="ゼブラ痘", variant_of=term)
+    page = visit(api.server.link + "#review")
+    page.click("[data-tab=decided]")
+    page.click(".queue button")
+    expect(page.locator(".toast")).to_contain_text(f"“{term}”")
+    assert api.found(term) == [(term, "positive")]
+
+
 def test_scores_keep_their_place_and_the_pasted_note_comes_back(api, visit, expect, save):
     records = [
         {

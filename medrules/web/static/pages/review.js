@@ -153,7 +153,7 @@ export default function () {
   }
 
   function tell({ made, refused, warnings }, words, caveat) {
-    const termOf = (id) => queue.proposals.find((it) => it.id === id)?.term ?? id;
+    const termOf = (id) => (queue.proposals.find((proposal) => proposal.id === id) ?? queue.decisions.find((decision) => decision.proposal === id)?.change)?.term ?? id;
     const terms = made.slice(0, 5).map((it) => it.change.phrase || it.change.term).join("、") + (made.length > 5 ? "…" : "");
     const refusals = refused.map((it) => [h("p", t("review.refused", termOf(it.id), it.reason)), findings(it.diagnostics)]);
     if (made.length + refused.length) {
