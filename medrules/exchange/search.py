@@ -111,7 +111,9 @@ def show(catalogue: Catalogue, word: str) -> Detail:
     }
     words = catalogue.sources.lists.get(EXCLUDED_TERMS, [])
     excluded = [
-        f"{word.text} at {word.at.path}:{word.at.line}" for word in words if catalogue.key(word.text) in keys
+        tr("{word} at {path}:{line}", word=word.text, path=word.at.path, line=word.at.line)
+        for word in words
+        if catalogue.key(word.text) in keys
     ]
     return Detail(entry, [*places.values()][: len(parts)], [*places.values()][len(parts) :], excluded)
 
