@@ -1,6 +1,6 @@
 """Turning the bytes of a file into text."""
 
-from contextlib import suppress
+import chardet
 
 from medrules.messages import tr
 from medrules.model.diagnostics import Diagnostic, Location, MedrulesError
@@ -10,12 +10,6 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932"]
 
 def detect_encoding(data: bytes) -> str:
     """Which of the encodings that Japanese users save in fits `data`; UTF-8 when none does."""
-    # Nearly every file is plain UTF-8, and loading chardet takes a tenth of a short run.
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            return "utf-8-sig" if data.decode().startswith("\ufeff") else "utf-8"
-    import chardet
-
     found = chardet.detect(
         data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, no_match_encoding="utf-8"
     )
