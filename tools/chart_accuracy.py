@@ -14,6 +14,8 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+from benchmark_corpus import MASTER
+
 import medrules
 from medrules.exchange.imports.update import import_dictionary
 from medrules.project.config import find_project
@@ -77,7 +79,7 @@ def main() -> None:
     args = parser.parse_args()
     with TemporaryDirectory() as folder:
         create_project(Path(folder))
-        import_dictionary(find_project(folder), [args.data / "ssk/b_20240601.zip"], "ssk-disease")
+        import_dictionary(find_project(folder), [args.data / MASTER], "ssk-disease")
         extractor = medrules.load(folder)
     for path in args.cases:
         report(path.name, list(answers(extractor, path)))

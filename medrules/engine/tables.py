@@ -25,7 +25,7 @@ from medrules.engine.terms import terms_of
 from medrules.model.diagnostics import Location
 from medrules.project.sources import Sources
 
-# What the automata may remember about words, in dictionary entries: about 60 MB.
+# What the automata may remember about words, in dictionary entries.
 _MEMORY_BUDGET = 1_250_000
 _CHECK_EVERY = 50_000
 _SIDES = ("left", "right")

@@ -177,11 +177,13 @@ class Sources:
 
     def derived(self, purpose: Hashable, lexicon: Lexicon, build: Callable[[], T]) -> T:
         """Something worked out from one lexicon, which the loader keeps while that and the folding last."""
-        # The value holds on to both, so no other object can come to have one of their ids.
-        version = id(lexicon), id(self.normaliser)
-        return self.loader.recent.get(
-            (purpose, lexicon.path), version, lambda: (build(), lexicon, self.normaliser)
-        )[0]
+        return self.derived_from((purpose, lexicon.path), [lexicon], build)
+
+    def derived_from(self, purpose: Hashable, lexicons: Iterable[Lexicon], build: Callable[[], T]) -> T:
+        """The same for several lexicons."""
+        # The value holds on to them all, so no other object can come to have one of their ids.
+        made_from = (*lexicons, self.normaliser)
+        return self.loader.recent.get(purpose, tuple(map(id, made_from)), lambda: (build(), made_from))[0]
 
     def reload(self, name: str | None = None, overlay: Mapping[str, str] | None = None) -> "Sources":
         """The files as they are now, by the same loader; under another profile or overlay if one is given."""

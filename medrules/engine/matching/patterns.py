@@ -1,6 +1,6 @@
 """Turning a profile's patterns into automata."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
@@ -95,17 +95,14 @@ class Patterns:
             return WordSet(words, backward=backward)
 
         if (name, backward) not in self._word_sets:
-            is_label = self._lexicons_by_label.get(name) and name not in self._sources.lists
-            self._word_sets[name, backward] = self._kept(name, backward, build) if is_label else build()
+            # A label has a whole dictionary's terms, so the loader keeps them while only rules are edited.
+            lexicons = None if name in self._sources.lists else self._lexicons_by_label.get(name)
+            self._word_sets[name, backward] = (
+                self._sources.derived_from(("words", name, backward), lexicons, build)
+                if lexicons
+                else build()
+            )
         return self._word_sets[name, backward]
-
-    def _kept(self, label: str, backward: bool, build: Callable[[], WordSet]) -> WordSet:
-        """A label has a whole dictionary's terms, so the loader keeps them while only rules are edited."""
-        # The value holds on to what it is made from, so no other object can come to have one of these ids.
-        made_from = (self.normaliser, *self._lexicons_by_label[label])
-        return self._sources.loader.recent.get(
-            ("words", label, backward), tuple(map(id, made_from)), lambda: (build(), made_from)
-        )[0]
 
     def characters(self, chars: syntax.Chars) -> CharSet:
         if chars not in self._classes:
