@@ -354,7 +354,7 @@ concepts:
   - {id: "starter:項部硬直", name: 項部硬直, variants: ["neck stiffness", "nuchal rigidity", "stiff neck"], codes: {icd10: "R298"}}
   - {id: "starter:髄膜刺激症状", name: 髄膜刺激症状, variants: [髄膜刺激徴候, "meningeal sign", "meningeal signs"]}
   - {id: "starter:錐体路徴候", name: 錐体路徴候}
-  - {id: "starter:錐体外路症状", name: 錐体外路症状}
+  - {id: "starter:錐体外路症状", name: 錐体外路症状, codes: {icd10: "G259"}}
   - {id: "starter:神経脱落症状", name: 神経脱落症状, variants: [神経学的脱落所見]}
   - {id: "starter:巣症状", name: 巣症状}
   - {id: "starter:除脳硬直", name: 除脳硬直, variants: [除脳肢位], codes: {icd10: "R298"}}

@@ -9,6 +9,8 @@ from medrules.exchange.imports.update import import_dictionary
 from medrules.project.config import find_project
 from medrules.project.scaffold import create_project
 from medrules.testing.cases import run_cases
+from medrules.testing.outcomes import FAILED
+from medrules.testing.run import run_tests
 
 pytestmark = pytest.mark.heavy
 
@@ -32,3 +34,9 @@ def test_every_line_gets_its_answer(with_masters, name):
 def test_a_result_can_be_written_as_a_claim(with_masters):
     [mention] = with_masters("両側急性中耳炎の疑い")
     assert [modifier.codes["ssk"] for modifier in mention.concept.modifiers] == ["2058", "8002"]
+
+
+def test_the_shipped_examples_pass_with_the_masters(with_masters):
+    outcomes = run_tests(with_masters).outcomes
+    assert outcomes
+    assert [(outcome.text, outcome.problem) for outcome in outcomes if outcome.status == FAILED] == []
